@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "base/weft-arena.h"
+
+#include "base/weft-error.h"
+
+#include <glib/gi18n.h>
+#include <sys/mman.h>
+
+#define MIB ((gsize) 1 << 20)
+#define LARGEST_RESERVATION                                                                        \
+  (G_MAXSIZE / 4 > 256 * 1024 * (guint64) MIB ? 256 * 1024 * MIB : 1024 * MIB)
+#define BATCH_ROOM (32 * MIB)
+#define GROWTH_STEP (16 * MIB)
+#define ALIGNMENT 16
+/* A small trace should not pay for clearing a huge page. */
+#define HUGE_PAGES_FROM (2 * MIB)
+
+static gsize
+round_up (gsize size, gsize step)
+{
+  return (size + step - 1) / step * step;
+}
+
+gboolean
+weft_arena_init (WeftArena *self, GError **error)
+{
+  /* Address space is free, except under `ulimit -v`. */
+  for (gsize size = LARGEST_RESERVATION; size > BATCH_ROOM; size /= 2)
+    {
+      char *base = mmap (NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+      if (base != MAP_FAILED)
+        {
+          *self = (WeftArena){ .base = base, .reserved = size };
+          madvise (base + HUGE_PAGES_FROM, size - HUGE_PAGES_FROM, MADV_HUGEPAGE);
+          return weft_arena_make_room (self, error);
+        }
+    }
+  return weft_fail (error, WEFT_ERROR_LIMIT, _ ("There is not enough memory"));
+}
+
+void
+weft_arena_clear (WeftArena *self)
+{
+  if (self->base != NULL)
+    munmap (self->base, self->reserved);
+  *self = (WeftArena){ 0 };
+}
+
+static gboolean
+grow_to (WeftArena *self, gsize size)
+{
+  if (size <= self->writable)
+    return TRUE;
+
+  size = round_up (size, GROWTH_STEP);
+  if (size > self->reserved
+      || mprotect (self->base + self->writable, size - self->writable, PROT_READ | PROT_WRITE) != 0)
+    return FALSE;
+  self->writable = size;
+  return TRUE;
+}
+
+gboolean
+weft_arena_make_room (WeftArena *self, GError **error)
+{
+  /* Every column may start a chunk, and a chunk is at most a quarter of its column. */
+  return grow_to (self, self->used + self->used / 4 + BATCH_ROOM)
+         || weft_fail (error, WEFT_ERROR_LIMIT, _ ("There is not enough memory"));
+}
+
+WeftOffset
+weft_arena_alloc (WeftArena *self, gsize size)
+{
+  WeftOffset offset = self->used;
+
+  self->used += round_up (size, ALIGNMENT);
+  if (!grow_to (self, self->used))
+    g_error ("A batch outgrew the room that was made for it");
+  return offset;
+}

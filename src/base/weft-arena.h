@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: MIT */
+
+/* One stretch of address space that only grows. What lives in it refers to other parts by offset,
+ * so its bytes mean the same wherever they are mapped. One thread writes; any may read. */
+
+#pragma once
+
+#include <glib.h>
+
+typedef guint64 WeftOffset;
+
+typedef struct
+{
+  char *base;
+  gsize used;
+  gsize writable;
+  gsize reserved;
+} WeftArena;
+
+gboolean weft_arena_init (WeftArena *self, GError **error);
+void weft_arena_clear (WeftArena *self);
+
+/* Secures the memory that one batch of appends can need, so that running out is an error
+ * between batches and no append has to be checked. */
+gboolean weft_arena_make_room (WeftArena *self, GError **error);
+
+/* Zeroed bytes that never move. */
+WeftOffset weft_arena_alloc (WeftArena *self, gsize size);
+
+static inline void *
+weft_arena_at (const WeftArena *self, WeftOffset offset)
+{
+  return self->base + offset;
+}

@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "base/weft-text.h"
+
+const char *
+weft_scan_hex (const char *start, const char *end, gint64 *number)
+{
+  const char *p = start;
+  guint64 value = 0;
+
+  for (; p < end && g_ascii_isxdigit (*p); p++)
+    value = value << 4 | (guint64) g_ascii_xdigit_value (*p);
+  *number = (gint64) value;
+  return p == start || p - start > 16 ? NULL : p;
+}
+
+gint64
+weft_text_to_number (WeftText text)
+{
+  gint64 number;
+
+  if (text.length == 0
+      || weft_scan_number (text.data, weft_text_end (text), &number) != weft_text_end (text))
+    return WEFT_UNKNOWN;
+  return number;
+}
+
+gint64
+weft_text_number_after (WeftText text, const char *label)
+{
+  const char *found = weft_text_find (text, label);
+  const char *end = weft_text_end (text);
+  gint64 number;
+
+  if (found == NULL
+      || weft_scan_number (weft_skip_spaces (found + strlen (label), end), end, &number) == NULL)
+    return WEFT_UNKNOWN;
+  return number;
+}
+
+WeftText
+weft_text_split (WeftText *rest, char separator)
+{
+  const char *found = rest->length > 0 ? memchr (rest->data, separator, rest->length) : NULL;
+  WeftText first = found != NULL ? weft_text_between (rest->data, found) : *rest;
+
+  *rest = weft_text_after (*rest, first.length + (found != NULL));
+  return first;
+}
+
+char *
+weft_text_dup_utf8 (WeftText text)
+{
+  return text.length > 0 ? g_utf8_make_valid (text.data, (gssize) text.length) : g_strdup ("");
+}
+
+char *
+weft_dup_printable (const char *utf8)
+{
+  GString *printable = g_string_new (NULL);
+
+  for (const char *p = utf8; *p != '\0'; p = g_utf8_next_char (p))
+    {
+      gunichar c = g_utf8_get_char (p);
+
+      if (c == '\n')
+        g_string_append (printable, "\\n");
+      else if (c == '\t')
+        g_string_append (printable, "\\t");
+      else if (g_unichar_iscntrl (c))
+        g_string_append_printf (printable, "\\x%02x", c);
+      else
+        g_string_append_unichar (printable, c);
+    }
+  return g_string_free (printable, FALSE);
+}
+
+guint32
+weft_text_hash (WeftText text)
+{
+  const guint64 multiplier = G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+  guint64 hash = text.length;
+  guint64 word = 0;
+
+  for (gsize i = 0; i + sizeof word < text.length; i += sizeof word)
+    {
+      memcpy (&word, text.data + i, sizeof word);
+      hash = (hash ^ word) * multiplier;
+      hash ^= hash >> 32;
+    }
+  if (text.length >= sizeof word)
+    memcpy (&word, weft_text_end (text) - sizeof word, sizeof word);
+  else
+    for (gsize i = 0; i < text.length; i++)
+      word = word << 8 | (guchar) text.data[i];
+  hash = (hash ^ word) * multiplier;
+  return (guint32) (((hash ^ hash >> 32) * multiplier) >> 32);
+}

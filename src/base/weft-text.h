@@ -1,0 +1,148 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A borrowed run of a trace's bytes: not terminated, and not always UTF-8. */
+
+#pragma once
+
+#include <glib.h>
+#include <string.h>
+
+/* A number that the trace does not give. */
+#define WEFT_UNKNOWN G_MININT64
+
+typedef struct
+{
+  const char *data; /* NULL when the trace does not give it */
+  gsize length;
+} WeftText;
+
+static inline WeftText
+weft_text_between (const char *start, const char *end)
+{
+  return (WeftText){ start, (gsize) (end - start) };
+}
+
+static inline WeftText
+weft_text_of (const char *string)
+{
+  return (WeftText){ string, strlen (string) };
+}
+
+static inline const char *
+weft_text_end (WeftText text)
+{
+  return text.data + text.length;
+}
+
+static inline WeftText
+weft_text_after (WeftText text, gsize skipped)
+{
+  return (WeftText){ text.data + skipped, text.length - skipped };
+}
+
+static inline gboolean
+weft_text_equal (WeftText a, WeftText b)
+{
+  return a.length == b.length && (a.length == 0 || memcmp (a.data, b.data, a.length) == 0);
+}
+
+static inline gboolean
+weft_text_is (WeftText text, const char *string)
+{
+  return weft_text_equal (text, weft_text_of (string));
+}
+
+static inline gboolean
+weft_text_has_prefix (WeftText text, const char *prefix)
+{
+  return text.length >= strlen (prefix) && memcmp (text.data, prefix, strlen (prefix)) == 0;
+}
+
+static inline gboolean
+weft_text_has_suffix (WeftText text, const char *suffix)
+{
+  return text.length >= strlen (suffix)
+         && weft_text_is (weft_text_after (text, text.length - strlen (suffix)), suffix);
+}
+
+/* Drops `prefix` if the text starts with it. */
+static inline gboolean
+weft_text_take (WeftText *text, const char *prefix)
+{
+  if (!weft_text_has_prefix (*text, prefix))
+    return FALSE;
+  *text = weft_text_after (*text, strlen (prefix));
+  return TRUE;
+}
+
+static inline const char *
+weft_text_find (WeftText text, const char *needle)
+{
+  return text.length == 0 ? NULL : memmem (text.data, text.length, needle, strlen (needle));
+}
+
+static inline gboolean
+weft_is_digit (char c)
+{
+  return (guchar) (c - '0') < 10;
+}
+
+static inline const char *
+weft_skip_spaces (const char *p, const char *end)
+{
+  while (p < end && *p == ' ')
+    p++;
+  return p;
+}
+
+static inline WeftText
+weft_text_trim (WeftText text)
+{
+  while (text.length > 0 && g_ascii_isspace (text.data[0]))
+    text = weft_text_after (text, 1);
+  while (text.length > 0 && g_ascii_isspace (text.data[text.length - 1]))
+    text.length--;
+  return text;
+}
+
+/* The scanners return where the number ends, or NULL if there is none or it does not fit. */
+static inline const char *
+weft_scan_digits (const char *start, const char *end, gint64 *number)
+{
+  const char *p = start;
+  guint64 value = 0;
+
+  for (; p < end && weft_is_digit (*p); p++)
+    value = value * 10 + (guint64) (*p - '0');
+  *number = (gint64) value;
+  return p == start || p - start > 19 || value > G_MAXINT64 ? NULL : p;
+}
+
+const char *weft_scan_hex (const char *start, const char *end, gint64 *number);
+
+/* Decimal with an optional sign, or hexadecimal after 0x. Never octal. */
+static inline const char *
+weft_scan_number (const char *p, const char *end, gint64 *number)
+{
+  if (end - p > 2 && p[1] == 'x' && p[0] == '0')
+    return weft_scan_hex (p + 2, end, number);
+  if (p == end || *p != '-')
+    return weft_scan_digits (p, end, number);
+  p = weft_scan_digits (p + 1, end, number);
+  if (p != NULL)
+    *number = -*number;
+  return p;
+}
+
+/* The number that is the whole of `text`, or WEFT_UNKNOWN. */
+gint64 weft_text_to_number (WeftText text);
+/* The number that follows `label` anywhere in `text`, or WEFT_UNKNOWN. */
+gint64 weft_text_number_after (WeftText text, const char *label);
+/* Takes what precedes the next `separator`, and the separator, off the front of `rest`. */
+WeftText weft_text_split (WeftText *rest, char separator);
+/* Bad bytes become U+FFFD. */
+char *weft_text_dup_utf8 (WeftText text);
+/* Control characters become visible escapes, so that a name stays on its line. */
+char *weft_dup_printable (const char *utf8);
+
+guint32 weft_text_hash (WeftText text);

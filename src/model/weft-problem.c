@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "model/weft-problem.h"
+
+#include "base/weft-time.h"
+
+#include <glib/gi18n.h>
+
+static const struct
+{
+  const char *name;
+  const char *message;
+} kinds[WEFT_N_PROBLEM_KINDS] = {
+  [WEFT_PROBLEM_INCOMPLETE] = { "incomplete", N_ ("Loading stopped early, so this is only the "
+                                                  "start of the trace") },
+  [WEFT_PROBLEM_CANCELLED] = { "cancelled", N_ ("Loading was cancelled, so this is only the start "
+                                                "of the trace") },
+  [WEFT_PROBLEM_FILE_CHANGED] = { "file-changed", N_ ("The file changed while it was being read") },
+  [WEFT_PROBLEM_LOST_EVENTS] = { "lost-events", N_ ("The kernel lost events, and what happened in "
+                                                    "those gaps is unknown") },
+  [WEFT_PROBLEM_OVERWRITTEN] = { "overwritten", N_ ("The buffer wrapped, so each CPU is unknown "
+                                                    "before its first event") },
+  [WEFT_PROBLEM_DAMAGED_CONTAINER] = { "damaged-container",
+                                       N_ ("The file could be unpacked only in part") },
+  [WEFT_PROBLEM_TRUNCATED] = { "truncated",
+                               N_ ("The file is cut short, and its unfinished end was dropped") },
+  [WEFT_PROBLEM_UNREADABLE_LINE] = { "unreadable-line",
+                                     N_ ("Lines that are not trace events were skipped") },
+  [WEFT_PROBLEM_UNREADABLE_FIELDS] = { "unreadable-fields",
+                                       N_ ("Events whose fields could not be read are kept, but "
+                                           "left out of the history") },
+  [WEFT_PROBLEM_SHIFTED_STATES] = { "shifted-states",
+                                    N_ ("This kernel prints the wrong state letters, so why a "
+                                        "thread left its CPU is not exact") },
+  [WEFT_PROBLEM_MISSING_SWITCH] = { "missing-switch",
+                                    N_ ("Switches are missing, so the runs around them are "
+                                        "inferred and not exact") },
+  [WEFT_PROBLEM_LIMIT] = { "limit", N_ ("Part of the trace is past a limit and was skipped") },
+};
+
+const char *
+weft_problem_get_name (const WeftProblem *self)
+{
+  return kinds[self->kind].name;
+}
+
+char *
+weft_problem_dup_message (const WeftProblem *self)
+{
+  GString *message = g_string_new (_ (kinds[self->kind].message));
+
+  if (self->detail != NULL)
+    g_string_append_printf (message, ": %s", self->detail);
+  if (self->events > 0)
+    {
+      g_string_append_c (message, ' ');
+      g_string_append_printf (
+          message, ngettext ("(at least %s event)", "(at least %s events)", self->events),
+          weft_format_count (self->events).text);
+    }
+  return g_string_free (message, FALSE);
+}

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What was wrong with a trace that could still be read. */
+
+#pragma once
+
+#include <glib.h>
+
+typedef enum
+{
+  WEFT_PROBLEM_INCOMPLETE,
+  WEFT_PROBLEM_CANCELLED,
+  WEFT_PROBLEM_FILE_CHANGED,
+  WEFT_PROBLEM_LOST_EVENTS,
+  WEFT_PROBLEM_OVERWRITTEN,
+  WEFT_PROBLEM_DAMAGED_CONTAINER,
+  WEFT_PROBLEM_TRUNCATED,
+  WEFT_PROBLEM_UNREADABLE_LINE,
+  WEFT_PROBLEM_UNREADABLE_FIELDS,
+  WEFT_PROBLEM_SHIFTED_STATES,
+  WEFT_PROBLEM_MISSING_SWITCH,
+  WEFT_PROBLEM_LIMIT,
+  WEFT_N_PROBLEM_KINDS,
+} WeftProblemKind;
+
+typedef enum
+{
+  WEFT_WHERE_NOWHERE,
+  WEFT_WHERE_LINE,
+  WEFT_WHERE_OFFSET,
+  WEFT_WHERE_TIME,
+} WeftWhere;
+
+/* One occurrence, or all those of a kind: then the place and the detail are the first one's. */
+typedef struct
+{
+  WeftProblemKind kind;
+  WeftWhere where;
+  gint64 position;
+  guint64 count;      /* of occurrences; 0 is taken as 1 */
+  guint64 events;     /* how many were lost, where that is known */
+  const char *detail; /* may be NULL */
+} WeftProblem;
+
+const char *weft_problem_get_name (const WeftProblem *self);
+char *weft_problem_dup_message (const WeftProblem *self);

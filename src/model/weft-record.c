@@ -1,0 +1,159 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "model/weft-record.h"
+
+#include <stddef.h>
+
+#define NUMBER(name, member)                                                                       \
+  {                                                                                                \
+    name, WEFT_FIELD_NUMBER, offsetof (WeftRecord, member), FALSE                                  \
+  }
+#define TEXT(name, member)                                                                         \
+  {                                                                                                \
+    name, WEFT_FIELD_TEXT, offsetof (WeftRecord, member), FALSE                                    \
+  }
+#define OPTIONAL_NUMBER(name, member)                                                              \
+  {                                                                                                \
+    name, WEFT_FIELD_NUMBER, offsetof (WeftRecord, member), TRUE                                   \
+  }
+#define MAX_FIELDS 7
+
+#define TASK_FIELDS TEXT ("comm", task.comm), NUMBER ("pid", task.pid)
+#define WAKEUP_FIELDS TASK_FIELDS, OPTIONAL_NUMBER ("target_cpu", task.cpu)
+
+static const WeftRecordField fields[WEFT_N_RECORD_KINDS][MAX_FIELDS + 1] = {
+  [WEFT_RECORD_SWITCH] = {
+    TEXT ("prev_comm", sched_switch.prev_comm),
+    NUMBER ("prev_pid", sched_switch.prev_pid),
+    NUMBER ("prev_prio", sched_switch.prev_prio),
+    TEXT ("prev_state", sched_switch.prev_state),
+    TEXT ("next_comm", sched_switch.next_comm),
+    NUMBER ("next_pid", sched_switch.next_pid),
+    NUMBER ("next_prio", sched_switch.next_prio),
+  },
+  [WEFT_RECORD_WAKING] = { WAKEUP_FIELDS },
+  [WEFT_RECORD_WAKEUP] = { WAKEUP_FIELDS },
+  [WEFT_RECORD_WAKEUP_NEW] = { WAKEUP_FIELDS },
+  [WEFT_RECORD_MIGRATE] = { TASK_FIELDS, NUMBER ("dest_cpu", task.cpu) },
+  [WEFT_RECORD_NEW_TASK] = { TASK_FIELDS, NUMBER ("clone_flags", task.clone_flags) },
+  [WEFT_RECORD_FORK] = { TEXT ("child_comm", task.comm), NUMBER ("child_pid", task.pid) },
+  [WEFT_RECORD_RENAME] = { TEXT ("newcomm", task.comm), OPTIONAL_NUMBER ("pid", task.pid) },
+  [WEFT_RECORD_EXIT] = { TASK_FIELDS },
+  [WEFT_RECORD_FREE] = { TASK_FIELDS },
+  [WEFT_RECORD_IRQ_ENTRY] = { NUMBER ("irq", irq.number), TEXT ("name", irq.name) },
+  [WEFT_RECORD_SOFTIRQ_ENTRY] = { NUMBER ("vec", irq.number) },
+};
+
+static const struct
+{
+  const char *name;
+  WeftRecordKind kind;
+} events[] = {
+  { "sched_switch", WEFT_RECORD_SWITCH },
+  { "sched_waking", WEFT_RECORD_WAKING },
+  { "sched_wakeup", WEFT_RECORD_WAKEUP },
+  { "sched_wakeup_new", WEFT_RECORD_WAKEUP_NEW },
+  { "sched_migrate_task", WEFT_RECORD_MIGRATE },
+  { "task_newtask", WEFT_RECORD_NEW_TASK },
+  { "sched_process_fork", WEFT_RECORD_FORK },
+  { "task_rename", WEFT_RECORD_RENAME },
+  { "sched_process_exit", WEFT_RECORD_EXIT },
+  { "sched_process_free", WEFT_RECORD_FREE },
+  { "irq_handler_entry", WEFT_RECORD_IRQ_ENTRY },
+  { "irq_handler_exit", WEFT_RECORD_IRQ_EXIT },
+  { "softirq_entry", WEFT_RECORD_SOFTIRQ_ENTRY },
+  { "softirq_exit", WEFT_RECORD_SOFTIRQ_EXIT },
+  { "hrtimer_expire_entry", WEFT_RECORD_TIMER_ENTRY },
+  { "hrtimer_expire_exit", WEFT_RECORD_TIMER_EXIT },
+};
+
+/* Interrupts that have a pair of events of their own, NAME_entry and NAME_exit. */
+static const char *const vectors[] = {
+  "local_timer",      "reschedule",   "call_function",  "call_function_single", "irq_work",
+  "x86_platform_ipi", "thermal_apic", "threshold_apic", "deferred_error_apic",  "error_apic",
+  "spurious_apic",    "ipi",
+};
+
+WeftRecordKind
+weft_record_kind_for_event (const char *name)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (events); i++)
+    if (g_str_equal (name, events[i].name))
+      return events[i].kind;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (vectors); i++)
+    {
+      WeftText rest = weft_text_of (name);
+
+      if (!weft_text_take (&rest, vectors[i]))
+        continue;
+      if (weft_text_is (rest, "_entry"))
+        return WEFT_RECORD_VECTOR_ENTRY;
+      if (weft_text_is (rest, "_exit"))
+        return WEFT_RECORD_VECTOR_EXIT;
+    }
+  return WEFT_RECORD_OTHER;
+}
+
+const WeftRecordField *
+weft_record_kind_get_fields (WeftRecordKind kind)
+{
+  return fields[kind];
+}
+
+const WeftRecordField *
+weft_record_kind_find_field (WeftRecordKind kind, WeftText name)
+{
+  for (const WeftRecordField *field = fields[kind]; field->name != NULL; field++)
+    if (weft_text_is (name, field->name))
+      return field;
+  return NULL;
+}
+
+void
+weft_record_clear_fields (WeftRecord *self)
+{
+  for (const WeftRecordField *field = fields[self->kind]; field->name != NULL; field++)
+    if (field->type == WEFT_FIELD_NUMBER)
+      *weft_record_number (self, field->offset) = WEFT_UNKNOWN;
+    else
+      *weft_record_text (self, field->offset) = (WeftText){ 0 };
+}
+
+WeftRecord *
+weft_record_copy (const WeftRecord *self)
+{
+  guint offsets[MAX_FIELDS + 1] = { offsetof (WeftRecord, comm) };
+  guint n_texts = 1;
+  gsize size = sizeof *self + self->comm.length;
+  WeftRecord *copy;
+  char *space;
+
+  for (const WeftRecordField *field = fields[self->kind]; field->name != NULL; field++)
+    if (field->type == WEFT_FIELD_TEXT)
+      {
+        offsets[n_texts++] = field->offset;
+        size += G_STRUCT_MEMBER (WeftText, self, field->offset).length;
+      }
+
+  copy = g_malloc (size);
+  *copy = *self;
+  space = (char *) (copy + 1);
+  for (guint i = 0; i < n_texts; i++)
+    {
+      WeftText *text = weft_record_text (copy, offsets[i]);
+
+      if (text->data != NULL)
+        text->data = memcpy (space, text->data, text->length);
+      space += text->length;
+    }
+  return copy;
+}
+
+const char *
+weft_context_get_name (WeftContext context)
+{
+  static const char *const names[] = { "unknown", "task", "softirq", "irq" };
+
+  return names[context];
+}

@@ -1,0 +1,128 @@
+/* SPDX-License-Identifier: MIT */
+
+/* An event on its way from a format to the decoders. Every format fills the same named fields, so
+ * each rule about what events mean exists once. */
+
+#pragma once
+
+#include "base/weft-text.h"
+
+/* What was running when an event was written. */
+typedef enum
+{
+  WEFT_CONTEXT_UNKNOWN,
+  WEFT_CONTEXT_TASK,
+  WEFT_CONTEXT_SOFTIRQ,
+  WEFT_CONTEXT_IRQ,
+} WeftContext;
+
+typedef enum
+{
+  WEFT_RECORD_OTHER,
+  WEFT_RECORD_SWITCH,
+  WEFT_RECORD_WAKING,
+  WEFT_RECORD_WAKEUP,
+  WEFT_RECORD_WAKEUP_NEW,
+  WEFT_RECORD_MIGRATE,
+  WEFT_RECORD_NEW_TASK,
+  WEFT_RECORD_FORK,
+  WEFT_RECORD_RENAME,
+  WEFT_RECORD_EXIT,
+  WEFT_RECORD_FREE,
+  WEFT_RECORD_IRQ_ENTRY,
+  WEFT_RECORD_IRQ_EXIT,
+  WEFT_RECORD_VECTOR_ENTRY,
+  WEFT_RECORD_VECTOR_EXIT,
+  WEFT_RECORD_SOFTIRQ_ENTRY,
+  WEFT_RECORD_SOFTIRQ_EXIT,
+  WEFT_RECORD_TIMER_ENTRY,
+  WEFT_RECORD_TIMER_EXIT,
+  WEFT_N_RECORD_KINDS,
+} WeftRecordKind;
+
+/* One name of event in one load. The format makes it; the decoders number it. */
+typedef struct
+{
+  const char *name;
+  guint number; /* its index in the trace plus 1, or 0 before its first event */
+} WeftRecordType;
+
+#define WEFT_LOST_UNCOUNTED G_MAXUINT32
+
+/* A number that is missing is WEFT_UNKNOWN; a text that is missing has no data. */
+typedef struct
+{
+  gint64 time;
+  guint64 place; /* where the format finds the event again */
+  WeftRecordType *type;
+  WeftText comm; /* the writer's name as the recorder last knew it */
+  gint32 tid;    /* the writer: 0 for idle, negative if unknown */
+  gint32 pid;    /* its process: 0 or less if unknown */
+  guint32 lost;  /* events lost on this CPU just before this one */
+  guint16 cpu;
+  guint8 kind;         /* WeftRecordKind: which fields are filled */
+  guint8 context : 2;  /* WeftContext */
+  guint8 instance : 6; /* the buffer that held it; 0 is the main one */
+
+  union
+  {
+    struct
+    {
+      gint64 prev_pid, prev_prio, next_pid, next_prio;
+      WeftText prev_comm, next_comm, prev_state;
+    } sched_switch;
+    /* Wake-ups, migration, birth, renaming and exit: all are about one thread. */
+    struct
+    {
+      gint64 pid, cpu;
+      WeftText comm;
+      gint64 clone_flags;
+    } task;
+    struct
+    {
+      gint64 number;
+      WeftText name;
+    } irq;
+  };
+} WeftRecord;
+
+#define WEFT_MAX_INSTANCES 64
+
+typedef enum
+{
+  WEFT_FIELD_NUMBER,
+  WEFT_FIELD_TEXT,
+} WeftFieldType;
+
+/* A field of the kernel's event, and where a record holds it. */
+typedef struct
+{
+  const char *name;
+  WeftFieldType type;
+  guint offset;
+  gboolean optional; /* some kernels lack it, and that is no problem */
+} WeftRecordField;
+
+WeftRecordKind weft_record_kind_for_event (const char *name);
+/* Ends with a field that has no name. */
+const WeftRecordField *weft_record_kind_get_fields (WeftRecordKind kind);
+const WeftRecordField *weft_record_kind_find_field (WeftRecordKind kind, WeftText name);
+
+static inline gint64 *
+weft_record_number (WeftRecord *self, guint offset)
+{
+  return G_STRUCT_MEMBER_P (self, offset);
+}
+
+static inline WeftText *
+weft_record_text (WeftRecord *self, guint offset)
+{
+  return G_STRUCT_MEMBER_P (self, offset);
+}
+
+/* Marks every field of the record's kind as missing. */
+void weft_record_clear_fields (WeftRecord *self);
+/* One block, for g_free(), that holds its texts too. */
+WeftRecord *weft_record_copy (const WeftRecord *self);
+
+const char *weft_context_get_name (WeftContext context);

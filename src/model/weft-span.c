@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "model/weft-span.h"
+
+WeftTrackView
+weft_trace_view_track (const WeftTrace *trace, WeftTrackId track)
+{
+  return track.type == WEFT_TRACK_CPU ? weft_trace_view_cpu (trace, track.index)
+                                      : weft_trace_view_thread (trace, track.index);
+}
+
+/* A loss is learned of only when it ends, after other CPUs have closed states inside it. So it is
+ * applied here, on reading, and not stored in the items. */
+gboolean
+weft_trace_trusts_off_cpu (const WeftTrace *trace, WeftRange range)
+{
+  WeftRange blind;
+
+  return !weft_trace_has_problem (trace, WEFT_PROBLEM_SHIFTED_STATES)
+         && !(weft_trace_find_blind_range (trace, range.start, &blind) && blind.start < range.end);
+}
+
+gboolean
+weft_span_get (const WeftTrace *trace, WeftTrackId track, guint64 index, WeftSpan *span)
+{
+  WeftTrackView view = weft_trace_view_track (trace, track);
+  WeftStateValue value;
+
+  if (index >= view.length)
+    return FALSE;
+  value.bits = weft_item_value (weft_track_view_item (&view, index));
+  if (value.state == WEFT_STATE_GONE)
+    return FALSE;
+
+  *span = (WeftSpan){ .track = track,
+                      .index = index,
+                      .range = weft_track_view_range (&view, index),
+                      .value = value,
+                      .state = value.state,
+                      .exact = value.exact };
+  if (track.type == WEFT_TRACK_CPU)
+    {
+      span->thread = value.of_cpu.thread;
+      span->cpu = track.index;
+      return TRUE;
+    }
+
+  span->thread = track.index;
+  span->cpu = value.of_thread.cpu;
+  if (value.state != WEFT_STATE_RUNNING)
+    span->exact = span->exact && weft_trace_trusts_off_cpu (trace, span->range);
+  if (value.state == WEFT_STATE_WOKEN && value.of_thread.cause < weft_trace_count_wakeups (trace))
+    span->wakeup = weft_trace_get_wakeup (trace, value.of_thread.cause);
+  return TRUE;
+}
+
+gboolean
+weft_span_find (const WeftTrace *trace, WeftTrackId track, gint64 time, WeftSpan *span)
+{
+  WeftTrackView view = weft_trace_view_track (trace, track);
+  guint64 index = weft_track_view_count_before (&view, time + 1) - 1;
+
+  /* At the moment of its exit, a thread is still in its last state. */
+  return (weft_span_get (trace, track, index, span)
+          || weft_span_get (trace, track, index - 1, span))
+         && time <= span->range.end;
+}
+
+gboolean
+weft_span_find_on_cpu (const WeftTrace *trace, const WeftSpan *run, WeftSpan *on_cpu)
+{
+  WeftTrackId track = { WEFT_TRACK_CPU, run->cpu };
+  gboolean found = FALSE;
+  WeftTrackView view;
+  WeftSpan span;
+
+  if (run->state != WEFT_STATE_RUNNING)
+    return FALSE;
+
+  /* Several runs can start at one time; all but the last are empty. */
+  view = weft_trace_view_track (trace, track);
+  for (guint64 i = weft_track_view_count_before (&view, run->range.start);
+       weft_span_get (trace, track, i, &span) && span.range.start == run->range.start; i++)
+    if (span.thread == run->thread && (!found || span.range.end == run->range.end))
+      {
+        *on_cpu = span;
+        found = TRUE;
+      }
+  return found;
+}

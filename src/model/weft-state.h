@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The values and summaries of the tracks that say what a CPU or a thread was doing. */
+
+#pragma once
+
+#include "model/weft-track.h"
+
+typedef enum
+{
+  WEFT_STATE_UNKNOWN,
+  WEFT_STATE_RUNNING,
+  WEFT_STATE_WOKEN,
+  WEFT_STATE_PREEMPTED,
+  WEFT_STATE_SLEEPING, /* of a CPU: idle */
+  WEFT_STATE_BLOCKED,
+  WEFT_STATE_STOPPED,
+  WEFT_STATE_GONE, /* ends a thread's track, and lasts no time */
+} WeftState;
+
+#define WEFT_N_STATES WEFT_STATE_GONE
+
+#define WEFT_CPU_BITS 14
+#define WEFT_NO_CPU ((1U << WEFT_CPU_BITS) - 1)
+#define WEFT_MAX_CPUS 8192
+
+/* An index into the trace's threads. A tid that is used again gets a new one. */
+typedef guint32 WeftThreadId;
+
+#define WEFT_THREAD_BITS 24
+#define WEFT_NO_THREAD ((1U << WEFT_THREAD_BITS) - 1)
+#define WEFT_IDLE_THREAD (WEFT_NO_THREAD - 1)
+#define WEFT_MAX_THREADS WEFT_IDLE_THREAD
+
+#define WEFT_NO_PRIORITY G_MININT16
+#define WEFT_END_STATE_BITS 8
+
+typedef union
+{
+  guint64 bits;
+  struct
+  {
+    guint64 state : 3;
+    guint64 exact : 1;    /* both ends were recorded; see also weft_span_get() */
+    guint64 migrated : 1; /* a thread's run, on another CPU than its last */
+  };
+  struct
+  {
+    guint64 : 5;
+    guint64 cpu : WEFT_CPU_BITS; /* where it ran or queued, or WEFT_NO_CPU */
+    guint64 cause : 45;          /* woken: the index of the wake-up */
+  } of_thread;
+  struct
+  {
+    guint64 : 5;
+    guint64 thread : WEFT_THREAD_BITS;
+    guint64 end_state : WEFT_END_STATE_BITS; /* see weft_trace_get_end_state() */
+    gint64 priority : 16;
+  } of_cpu;
+} WeftStateValue;
+
+G_STATIC_ASSERT (sizeof (WeftStateValue) == sizeof (guint64));
+
+typedef struct
+{
+  gint64 end;
+  gint64 time[WEFT_N_STATES];
+  gint64 inexact_time;
+  gint64 peak;        /* a thread's longest wait, or a CPU's longest run */
+  guint64 peak_value; /* that item's value, or 0 if there is none */
+  guint32 runs;
+  guint32 migrations;
+} WeftStateSummary;
+
+typedef struct
+{
+  WeftTrackKind parent;
+  guint peak_states; /* a bit for each state that counts towards the peak */
+} WeftStateTrackKind;
+
+extern const WeftStateTrackKind weft_thread_track_kind;
+extern const WeftStateTrackKind weft_cpu_track_kind;
+
+static inline gboolean
+weft_thread_id_is_real (WeftThreadId thread)
+{
+  return thread < WEFT_MAX_THREADS;
+}
+
+static inline gboolean
+weft_state_is_waiting (WeftState state)
+{
+  return state == WEFT_STATE_WOKEN || state == WEFT_STATE_PREEMPTED;
+}
+
+static inline guint
+weft_state_track_peak_states (const WeftTrackView *view)
+{
+  return ((const WeftStateTrackKind *) view->kind)->peak_states;
+}
+
+/* The word in tables, which scripts rely on, and the translated one for people. */
+const char *weft_state_get_name (WeftState state);
+const char *weft_state_get_title (WeftState state);
+
+/* Sums exactly the part of the track that lies in `range`. A run counts if any of it does. */
+WeftStateSummary weft_state_track_sum (const WeftTrackView *view, WeftRange range);
+/* Finds the first item whose time within `range` is `peak`, as weft_state_track_sum() gave it. */
+gboolean weft_state_track_find_peak (const WeftTrackView *view, WeftRange range, gint64 peak,
+                                     guint64 *index);

@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "model/weft-trace-private.h"
+
+WeftTrace *
+weft_trace_new (const char *format, WeftEventSource *source, GError **error)
+{
+  g_autoptr (WeftTrace) self = g_new0 (WeftTrace, 1);
+
+  self->ref_count = 1;
+  self->source = source;
+  if (!weft_arena_init (&self->arena, error))
+    return NULL;
+
+  self->root = weft_arena_at (&self->arena, weft_arena_alloc (&self->arena, sizeof *self->root));
+  self->strings = weft_string_pool_new (&self->arena, &self->root->strings);
+  self->root->format = weft_trace_intern (self, weft_text_of (format));
+  return g_steal_pointer (&self);
+}
+
+void
+weft_trace_publish (WeftTrace *self)
+{
+  guint64 n_events = weft_column_length (&self->root->event_times);
+
+  if (n_events > 0)
+    self->root->end = *weft_trace_row (self, event_times, gint64, n_events - 1);
+  self->root->n_events = n_events;
+}
+
+void
+weft_trace_seal (WeftTrace *self)
+{
+  weft_trace_publish (self);
+  g_clear_pointer (&self->strings, weft_string_pool_free);
+}
+
+void
+weft_trace_add_problem (WeftTrace *self, const WeftProblem *problem)
+{
+  WeftProblemTally *tally = &self->root->problems[problem->kind];
+
+  if (tally->count == 0)
+    {
+      tally->where = problem->where;
+      tally->position = problem->position;
+      if (problem->detail != NULL)
+        tally->detail = weft_trace_intern (self, weft_text_of (problem->detail));
+    }
+  tally->events += problem->events;
+  tally->count += MAX (problem->count, 1);
+}
+
+void
+weft_trace_add_gap (WeftTrace *self, guint cpu, WeftRange range, guint32 lost)
+{
+  for (guint64 i = weft_column_length (&self->root->gaps); i > 0; i--)
+    {
+      WeftGap *earlier = weft_trace_row (self, gaps, WeftGap, i - 1);
+
+      if (earlier->blind_start <= range.start)
+        break;
+      earlier->blind_start = range.start;
+    }
+  weft_trace_append (self, gaps, WeftGap,
+                     (WeftGap){ range.end, range.start, range.start, cpu, lost });
+}
+
+void
+weft_trace_rename_thread (WeftTrace *self, WeftThread *thread, gint64 time, WeftString name)
+{
+  WeftOffset offset = weft_arena_alloc (&self->arena, sizeof (WeftNaming));
+
+  *(WeftNaming *) weft_arena_at (&self->arena, offset) = (WeftNaming){ time, thread->naming, name };
+  thread->naming = offset;
+}

@@ -1,0 +1,137 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The layout of a trace in its arena. Only the model and those who build a trace see it. */
+
+#pragma once
+
+#include "model/weft-trace.h"
+
+typedef struct
+{
+  guint64 place : WEFT_PLACE_BITS;
+  guint64 thread : WEFT_THREAD_BITS;
+} WeftEventOrigin;
+
+typedef struct
+{
+  guint32 type : 16;
+  guint32 cpu : WEFT_CPU_BITS;
+  guint32 context : 2;
+} WeftEventClass;
+
+typedef struct
+{
+  WeftString name;
+  _Atomic guint64 count;
+} WeftEventType;
+
+/* A thread's names form a list from the newest back. */
+typedef struct
+{
+  gint64 since;
+  WeftOffset earlier;
+  WeftString name;
+} WeftNaming;
+
+typedef struct
+{
+  WeftTrack states;
+  _Atomic WeftOffset naming;
+  gint32 tid;
+  _Atomic WeftProcessId process;
+} WeftThread;
+
+typedef struct
+{
+  gint32 pid;
+  _Atomic WeftThreadId main_thread;
+} WeftProcess;
+
+/* Time for which a CPU's events are missing. Gaps are in the order of their ends. */
+typedef struct
+{
+  gint64 end;
+  gint64 start;
+  /* The earliest start of this gap and all later ones, which makes the column searchable. */
+  _Atomic gint64 blind_start;
+  guint32 cpu;
+  guint32 lost;
+} WeftGap;
+
+typedef struct
+{
+  _Atomic guint64 count; /* stored last: the rest is set once it is not 0 */
+  _Atomic guint64 events;
+  gint64 position;
+  WeftWhere where;
+  WeftString detail;
+} WeftProblemTally;
+
+/* At offset 0, which is why 0 can mean "none" for every other offset. */
+typedef struct
+{
+  WeftColumn strings;
+  WeftString format;
+  _Atomic WeftClock clock;
+  _Atomic gint64 start;
+  _Atomic gint64 end;
+  _Atomic guint64 n_events;
+
+  WeftColumn event_times;
+  WeftColumn event_origins;
+  WeftColumn event_classes;
+  WeftColumn event_types;
+
+  WeftColumn cpus; /* WeftTrack */
+  WeftColumn threads;
+  WeftColumn processes;
+  WeftColumn end_states; /* WeftString */
+  WeftColumn wakeups;
+  WeftColumn wakeup_details; /* WeftString */
+  WeftColumn gaps;
+
+  WeftProblemTally problems[WEFT_N_PROBLEM_KINDS];
+} WeftTraceRoot;
+
+struct _WeftTrace
+{
+  atomic_int ref_count;
+  WeftArena arena;
+  WeftTraceRoot *root;
+  WeftEventSource *source;
+  WeftStringPool *strings; /* until the trace is sealed */
+};
+
+/* The rest is for the one thread at a time that builds the trace. */
+
+/* Takes `source`, also on failure. */
+WeftTrace *weft_trace_new (const char *format, WeftEventSource *source, GError **error);
+/* Lets readers see the events appended so far, and the tracks up to the last one's time. */
+void weft_trace_publish (WeftTrace *self);
+/* Nothing more will be added. */
+void weft_trace_seal (WeftTrace *self);
+
+void weft_trace_add_problem (WeftTrace *self, const WeftProblem *problem);
+void weft_trace_add_gap (WeftTrace *self, guint cpu, WeftRange range, guint32 lost);
+void weft_trace_rename_thread (WeftTrace *self, WeftThread *thread, gint64 time, WeftString name);
+
+static inline WeftString
+weft_trace_intern (WeftTrace *self, WeftText text)
+{
+  return weft_string_pool_intern (self->strings, text);
+}
+
+#define weft_trace_row(self, column, Type, index)                                                  \
+  weft_column_get (&(self)->arena, &(self)->root->column, Type, index)
+#define weft_trace_append(self, column, Type, ...)                                                 \
+  weft_column_append (&(self)->arena, &(self)->root->column, Type, __VA_ARGS__)
+
+static inline void
+weft_trace_add_event (WeftTrace *self, const WeftEvent *event)
+{
+  weft_trace_append (self, event_times, gint64, event->time);
+  weft_trace_append (self, event_origins, WeftEventOrigin,
+                     (WeftEventOrigin){ event->place, event->thread });
+  weft_trace_append (self, event_classes, WeftEventClass,
+                     (WeftEventClass){ event->type, event->cpu, event->context });
+}

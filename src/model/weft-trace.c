@@ -1,0 +1,310 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "model/weft-trace-private.h"
+
+#include <glib/gi18n.h>
+#include <inttypes.h>
+
+WeftTrace *
+weft_trace_ref (WeftTrace *self)
+{
+  atomic_fetch_add (&self->ref_count, 1);
+  return self;
+}
+
+void
+weft_trace_unref (WeftTrace *self)
+{
+  if (atomic_fetch_sub (&self->ref_count, 1) > 1)
+    return;
+
+  self->source->free (self->source);
+  g_clear_pointer (&self->strings, weft_string_pool_free);
+  weft_arena_clear (&self->arena);
+  g_free (self);
+}
+
+void
+weft_set_trace (WeftTrace **holder, WeftTrace *trace)
+{
+  if (trace != NULL)
+    weft_trace_ref (trace);
+  g_clear_pointer (holder, weft_trace_unref);
+  *holder = trace;
+}
+
+const char *
+weft_trace_get_string (const WeftTrace *self, WeftString string)
+{
+  return weft_string_get (&self->arena, &self->root->strings, string);
+}
+
+const char *
+weft_trace_get_format (const WeftTrace *self)
+{
+  return weft_trace_get_string (self, self->root->format);
+}
+
+WeftClock
+weft_trace_get_clock (const WeftTrace *self)
+{
+  return self->root->clock;
+}
+
+WeftRange
+weft_trace_get_range (const WeftTrace *self)
+{
+  gint64 start = self->root->start;
+  gint64 end = self->root->end;
+
+  return (WeftRange){ start, MAX (start, end) };
+}
+
+GArray *
+weft_trace_list_problems (const WeftTrace *self)
+{
+  GArray *problems = g_array_new (FALSE, FALSE, sizeof (WeftProblem));
+
+  for (WeftProblemKind kind = 0; kind < WEFT_N_PROBLEM_KINDS; kind++)
+    if (weft_trace_has_problem (self, kind))
+      {
+        const WeftProblemTally *tally = &self->root->problems[kind];
+        WeftProblem problem = {
+          kind,         tally->where,  tally->position,
+          tally->count, tally->events, weft_trace_get_string (self, tally->detail)
+        };
+
+        g_array_append_val (problems, problem);
+      }
+  return problems;
+}
+
+gboolean
+weft_trace_has_problem (const WeftTrace *self, WeftProblemKind kind)
+{
+  return self->root->problems[kind].count > 0;
+}
+
+char *
+weft_trace_dup_problem_place (const WeftTrace *self, const WeftProblem *problem)
+{
+  g_autofree char *number = g_strdup_printf ("%" PRId64, problem->position);
+
+  switch (problem->where)
+    {
+    case WEFT_WHERE_LINE:
+      return g_strdup_printf (_ ("line %s"), number);
+    case WEFT_WHERE_OFFSET:
+      return g_strdup_printf (_ ("offset %s"), number);
+    case WEFT_WHERE_TIME:
+      return g_strdup (weft_format_time (problem->position, weft_trace_get_clock (self)).text);
+    default:
+      return NULL;
+    }
+}
+
+char *
+weft_trace_dup_problem_extent (const WeftTrace *self, const WeftProblem *problem)
+{
+  g_autofree char *place = weft_trace_dup_problem_place (self, problem);
+
+  if (place == NULL)
+    return NULL;
+  if (problem->count == 1)
+    return g_strdup_printf (_ ("At %s"), place);
+  return g_strdup_printf (
+      ngettext ("%s time, first at %s", "%s times, first at %s", problem->count),
+      weft_format_count (problem->count).text, place);
+}
+
+guint64
+weft_trace_count_events (const WeftTrace *self)
+{
+  return self->root->n_events;
+}
+
+guint64
+weft_trace_count_events_before (const WeftTrace *self, gint64 time)
+{
+  return weft_column_count_below (&self->arena, &self->root->event_times, self->root->n_events,
+                                  sizeof (gint64), time);
+}
+
+WeftEvent
+weft_trace_get_event (const WeftTrace *self, guint64 index)
+{
+  const WeftEventOrigin *origin = weft_trace_row (self, event_origins, WeftEventOrigin, index);
+  const WeftEventClass *class = weft_trace_row (self, event_classes, WeftEventClass, index);
+
+  return (WeftEvent){ *weft_trace_row (self, event_times, gint64, index),
+                      origin->place,
+                      origin->thread,
+                      class->type,
+                      class->cpu,
+                      class->context };
+}
+
+char *
+weft_trace_dup_event_text (const WeftTrace *self, const WeftEvent *event, GError **error)
+{
+  return self->source->dup_text (self->source, event, error);
+}
+
+guint
+weft_trace_count_event_types (const WeftTrace *self)
+{
+  return (guint) weft_column_length (&self->root->event_types);
+}
+
+const char *
+weft_trace_get_event_type_name (const WeftTrace *self, guint type)
+{
+  return weft_trace_get_string (self,
+                                weft_trace_row (self, event_types, WeftEventType, type)->name);
+}
+
+guint64
+weft_trace_count_events_of_type (const WeftTrace *self, guint type)
+{
+  return weft_trace_row (self, event_types, WeftEventType, type)->count;
+}
+
+guint
+weft_trace_count_cpus (const WeftTrace *self)
+{
+  return (guint) weft_column_length (&self->root->cpus);
+}
+
+WeftTrackView
+weft_trace_view_cpu (const WeftTrace *self, guint cpu)
+{
+  return weft_track_view (&self->arena, weft_trace_row (self, cpus, WeftTrack, cpu),
+                          &weft_cpu_track_kind.parent, weft_trace_get_range (self).end);
+}
+
+const char *
+weft_trace_get_end_state (const WeftTrace *self, WeftStateValue run)
+{
+  guint number = run.of_cpu.end_state;
+
+  if (number == 0 || number > weft_column_length (&self->root->end_states))
+    return NULL;
+  return weft_trace_get_string (self, *weft_trace_row (self, end_states, WeftString, number - 1));
+}
+
+guint
+weft_trace_count_threads (const WeftTrace *self)
+{
+  return (guint) weft_column_length (&self->root->threads);
+}
+
+/* NULL for idle and for no thread. */
+static const WeftThread *
+get_thread (const WeftTrace *self, WeftThreadId thread)
+{
+  return thread < weft_trace_count_threads (self)
+             ? weft_trace_row (self, threads, WeftThread, thread)
+             : NULL;
+}
+
+WeftTrackView
+weft_trace_view_thread (const WeftTrace *self, WeftThreadId thread)
+{
+  return weft_track_view (&self->arena, &get_thread (self, thread)->states,
+                          &weft_thread_track_kind.parent, weft_trace_get_range (self).end);
+}
+
+gint64
+weft_trace_get_tid (const WeftTrace *self, WeftThreadId thread)
+{
+  const WeftThread *found = get_thread (self, thread);
+
+  if (found != NULL)
+    return found->tid;
+  return thread == WEFT_IDLE_THREAD ? 0 : WEFT_UNKNOWN;
+}
+
+const char *
+weft_trace_get_thread_name (const WeftTrace *self, WeftThreadId thread, gint64 time)
+{
+  const WeftThread *found = get_thread (self, thread);
+  const WeftNaming *naming;
+
+  if (found == NULL || found->naming == 0)
+    return NULL;
+
+  naming = weft_arena_at (&self->arena, found->naming);
+  while (naming->since > time && naming->earlier != 0)
+    naming = weft_arena_at (&self->arena, naming->earlier);
+  return weft_trace_get_string (self, naming->name);
+}
+
+WeftProcessId
+weft_trace_get_thread_process (const WeftTrace *self, WeftThreadId thread)
+{
+  const WeftThread *found = get_thread (self, thread);
+
+  return found != NULL ? found->process : WEFT_NO_PROCESS;
+}
+
+guint
+weft_trace_count_processes (const WeftTrace *self)
+{
+  return (guint) weft_column_length (&self->root->processes);
+}
+
+gint64
+weft_trace_get_pid (const WeftTrace *self, WeftProcessId process)
+{
+  return process != WEFT_NO_PROCESS ? weft_trace_row (self, processes, WeftProcess, process)->pid
+                                    : WEFT_UNKNOWN;
+}
+
+const char *
+weft_trace_get_process_name (const WeftTrace *self, WeftProcessId process)
+{
+  if (process == WEFT_NO_PROCESS)
+    return NULL;
+  return weft_trace_get_thread_name (
+      self, weft_trace_row (self, processes, WeftProcess, process)->main_thread, WEFT_TIME_MAX);
+}
+
+guint64
+weft_trace_count_wakeups (const WeftTrace *self)
+{
+  return weft_column_length (&self->root->wakeups);
+}
+
+guint64
+weft_trace_count_wakeups_before (const WeftTrace *self, gint64 time)
+{
+  return weft_column_count_below (&self->arena, &self->root->wakeups,
+                                  weft_trace_count_wakeups (self), sizeof (WeftWakeup), time);
+}
+
+const WeftWakeup *
+weft_trace_get_wakeup (const WeftTrace *self, guint64 index)
+{
+  return weft_trace_row (self, wakeups, WeftWakeup, index);
+}
+
+const char *
+weft_trace_get_wakeup_detail (const WeftTrace *self, guint64 index)
+{
+  return weft_trace_get_string (self, *weft_trace_row (self, wakeup_details, WeftString, index));
+}
+
+gboolean
+weft_trace_find_blind_range (const WeftTrace *self, gint64 time, WeftRange *blind)
+{
+  guint64 n_gaps = weft_column_length (&self->root->gaps);
+  guint64 index =
+      weft_column_count_below (&self->arena, &self->root->gaps, n_gaps, sizeof (WeftGap), time + 1);
+  const WeftGap *gap;
+
+  if (index == n_gaps)
+    return FALSE;
+  gap = weft_trace_row (self, gaps, WeftGap, index);
+  *blind = (WeftRange){ gap->blind_start, gap->end };
+  return TRUE;
+}

@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A loaded trace, or the part of one that is loaded so far. Any thread may read it at any time. */
+
+#pragma once
+
+#include "base/weft-string-pool.h"
+#include "model/weft-event-source.h"
+#include "model/weft-problem.h"
+
+typedef struct _WeftTrace WeftTrace;
+
+/* An index into the trace's processes. A pid that is used again gets a new one. */
+typedef guint32 WeftProcessId;
+
+#define WEFT_NO_PROCESS G_MAXUINT32
+
+typedef struct
+{
+  gint64 time;
+  guint64 thread : WEFT_THREAD_BITS;
+  guint64 waker : WEFT_THREAD_BITS; /* WEFT_NO_THREAD for interrupts and idle */
+  guint64 cpu : WEFT_CPU_BITS;      /* where the event was written */
+  guint64 context : 2;
+} WeftWakeup;
+
+WeftTrace *weft_trace_ref (WeftTrace *self);
+void weft_trace_unref (WeftTrace *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftTrace, weft_trace_unref)
+
+/* Moves `*holder` from the trace that it refers to, if any, to `trace`, if any. */
+void weft_set_trace (WeftTrace **holder, WeftTrace *trace);
+
+const char *weft_trace_get_format (const WeftTrace *self);
+WeftClock weft_trace_get_clock (const WeftTrace *self);
+/* From the first event to the last that has been loaded. */
+WeftRange weft_trace_get_range (const WeftTrace *self);
+const char *weft_trace_get_string (const WeftTrace *self, WeftString string);
+
+/* Of WeftProblem, worst first. */
+GArray *weft_trace_list_problems (const WeftTrace *self);
+gboolean weft_trace_has_problem (const WeftTrace *self, WeftProblemKind kind);
+/* "line 12", or NULL if the problem has no place. */
+char *weft_trace_dup_problem_place (const WeftTrace *self, const WeftProblem *problem);
+/* "3 times, first at line 12", or NULL if there is nothing to say. */
+char *weft_trace_dup_problem_extent (const WeftTrace *self, const WeftProblem *problem);
+
+guint64 weft_trace_count_events (const WeftTrace *self);
+guint64 weft_trace_count_events_before (const WeftTrace *self, gint64 time);
+WeftEvent weft_trace_get_event (const WeftTrace *self, guint64 index);
+/* Reads the file, so it may block. */
+char *weft_trace_dup_event_text (const WeftTrace *self, const WeftEvent *event, GError **error);
+
+guint weft_trace_count_event_types (const WeftTrace *self);
+const char *weft_trace_get_event_type_name (const WeftTrace *self, guint type);
+guint64 weft_trace_count_events_of_type (const WeftTrace *self, guint type);
+
+guint weft_trace_count_cpus (const WeftTrace *self);
+WeftTrackView weft_trace_view_cpu (const WeftTrace *self, guint cpu);
+/* The letters that the kernel printed as a run ended, or NULL. */
+const char *weft_trace_get_end_state (const WeftTrace *self, WeftStateValue run);
+
+guint weft_trace_count_threads (const WeftTrace *self);
+WeftTrackView weft_trace_view_thread (const WeftTrace *self, WeftThreadId thread);
+/* 0 for the idle thread, WEFT_UNKNOWN for no thread. */
+gint64 weft_trace_get_tid (const WeftTrace *self, WeftThreadId thread);
+/* Its name at `time`; WEFT_TIME_MAX gives the last. NULL if the trace never names it. */
+const char *weft_trace_get_thread_name (const WeftTrace *self, WeftThreadId thread, gint64 time);
+WeftProcessId weft_trace_get_thread_process (const WeftTrace *self, WeftThreadId thread);
+
+guint weft_trace_count_processes (const WeftTrace *self);
+/* WEFT_UNKNOWN for no process. */
+gint64 weft_trace_get_pid (const WeftTrace *self, WeftProcessId process);
+/* The last name of its main thread, or NULL. */
+const char *weft_trace_get_process_name (const WeftTrace *self, WeftProcessId process);
+
+guint64 weft_trace_count_wakeups (const WeftTrace *self);
+guint64 weft_trace_count_wakeups_before (const WeftTrace *self, gint64 time);
+const WeftWakeup *weft_trace_get_wakeup (const WeftTrace *self, guint64 index);
+/* The device, timer or softirq behind a wake-up, or NULL. */
+const char *weft_trace_get_wakeup_detail (const WeftTrace *self, guint64 index);
+
+/* Finds the first stretch that ends after `time` in which some CPU was not observed. */
+gboolean weft_trace_find_blind_range (const WeftTrace *self, gint64 time, WeftRange *blind);
