@@ -1,0 +1,245 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "decoders/weft-decoding.h"
+
+#include "decoders/weft-decoder.h"
+
+#include <glib/gi18n.h>
+
+static const WeftDecoder *const decoders[] = {
+  &weft_irq_decoder,
+  &weft_task_decoder,
+  &weft_wakeup_decoder,
+  &weft_switch_decoder,
+};
+
+#define N_DECODERS G_N_ELEMENTS (decoders)
+#define NO_INSTANCE G_MAXUINT
+
+typedef struct
+{
+  WeftDecodeFunc handle;
+  gpointer state;
+} Listener;
+
+typedef struct
+{
+  /* Two buffers can hold the same events, so only the first that has this kind is believed. */
+  guint instance;
+  Listener listeners[N_DECODERS + 1];
+} Route;
+
+struct _WeftDecoding
+{
+  WeftScope scope;
+  gpointer states[N_DECODERS];
+  Route routes[WEFT_N_RECORD_KINDS];
+  GPtrArray *event_types; /* of WeftEventType, by number */
+  guint declared_cpus;
+  gint64 time; /* of the last record, or -1 */
+};
+
+#define TELL_DECODERS(self, hook)                                                                  \
+  for (gsize i_ = 0; i_ < N_DECODERS; i_++)                                                        \
+    if (decoders[i_]->hook != NULL)                                                                \
+  decoders[i_]->hook ((self)->states[i_], &(self)->scope)
+
+WeftDecoding *
+weft_decoding_new (WeftTrace *trace)
+{
+  WeftDecoding *self = g_new0 (WeftDecoding, 1);
+
+  self->scope.trace = weft_trace_ref (trace);
+  self->scope.cpus = g_new0 (WeftLiveCpu, WEFT_MAX_CPUS);
+  weft_thread_table_init (&self->scope.threads, trace);
+  self->event_types = g_ptr_array_new ();
+  self->time = -1;
+
+  for (gsize i = 0; i < N_DECODERS; i++)
+    self->states[i] = g_malloc0 (decoders[i]->state_size);
+  for (WeftRecordKind kind = 0; kind < WEFT_N_RECORD_KINDS; kind++)
+    {
+      Listener *listener = self->routes[kind].listeners;
+
+      self->routes[kind].instance = NO_INSTANCE;
+      for (gsize i = 0; i < N_DECODERS; i++)
+        if (decoders[i]->handlers[kind] != NULL)
+          *listener++ = (Listener){ decoders[i]->handlers[kind], self->states[i] };
+    }
+  return self;
+}
+
+void
+weft_decoding_free (WeftDecoding *self)
+{
+  for (gsize i = 0; i < N_DECODERS; i++)
+    {
+      if (decoders[i]->clear != NULL)
+        decoders[i]->clear (self->states[i]);
+      g_free (self->states[i]);
+    }
+  g_ptr_array_unref (self->event_types);
+  weft_thread_table_clear (&self->scope.threads);
+  g_free (self->scope.cpus);
+  weft_trace_unref (self->scope.trace);
+  g_free (self);
+}
+
+static void
+add_cpus (WeftDecoding *self, guint n_cpus)
+{
+  WeftScope *scope = &self->scope;
+
+  for (; scope->n_cpus < n_cpus; scope->n_cpus++)
+    {
+      weft_trace_append (scope->trace, cpus, WeftTrack, (WeftTrack){ 0 });
+      scope->cpu = &scope->cpus[scope->n_cpus];
+      scope->cpu->number = scope->n_cpus;
+      scope->cpu->runs = weft_trace_row (scope->trace, cpus, WeftTrack, scope->n_cpus);
+      scope->cpu->last_time = scope->trace->root->start;
+      TELL_DECODERS (self, add_cpu);
+    }
+}
+
+void
+weft_decoding_declare_cpus (WeftDecoding *self, guint n_cpus)
+{
+  self->declared_cpus = MAX (self->declared_cpus, n_cpus);
+}
+
+static void
+number_type (WeftDecoding *self, WeftRecordType *type)
+{
+  WeftTrace *trace = self->scope.trace;
+  guint n_types = self->event_types->len;
+
+  if (n_types < WEFT_MAX_EVENT_TYPES)
+    {
+      const char *name = n_types + 1 < WEFT_MAX_EVENT_TYPES ? type->name : "other";
+
+      weft_trace_append (trace, event_types, WeftEventType,
+                         (WeftEventType){ .name = weft_trace_intern (trace, weft_text_of (name)) });
+      g_ptr_array_add (self->event_types,
+                       weft_trace_row (trace, event_types, WeftEventType, n_types));
+    }
+  type->number = self->event_types->len;
+  if (type->number == WEFT_MAX_EVENT_TYPES)
+    weft_scope_report (&self->scope, WEFT_PROBLEM_LIMIT,
+                       _ ("too many names of events, so the rest are called “other”"));
+}
+
+static inline void
+find_writer (WeftScope *scope, const WeftRecord *record)
+{
+  WeftLiveThread *writer = weft_thread_table_find (&scope->threads, record->tid);
+
+  if (G_UNLIKELY (writer == NULL && record->tid > 0))
+    writer = weft_thread_table_add (&scope->threads, record->tid);
+  if (writer != NULL && (!writer->named || (!writer->has_process && record->pid > 0)))
+    weft_thread_table_hint (&scope->threads, writer, record->comm, record->pid);
+  scope->writer = writer;
+}
+
+static inline void
+keep_event (WeftDecoding *self, const WeftRecord *record)
+{
+  const WeftLiveThread *writer = self->scope.writer;
+  WeftThreadId nobody = record->tid == 0 ? WEFT_IDLE_THREAD : WEFT_NO_THREAD;
+  WeftEventType *type;
+
+  if (G_UNLIKELY (record->type->number == 0))
+    number_type (self, record->type);
+  type = self->event_types->pdata[record->type->number - 1];
+  /* There is one writer, so this needs no locked instruction. */
+  atomic_store_explicit (&type->count,
+                         atomic_load_explicit (&type->count, memory_order_relaxed) + 1,
+                         memory_order_relaxed);
+
+  weft_trace_add_event (self->scope.trace,
+                        &(WeftEvent){ record->time, record->place,
+                                      writer != NULL ? writer->id : nobody,
+                                      record->type->number - 1, record->cpu, record->context });
+}
+
+static void
+lose (WeftDecoding *self, const WeftRecord *record)
+{
+  guint scheduling = self->routes[WEFT_RECORD_SWITCH].instance;
+  WeftScope *scope = &self->scope;
+
+  if (scheduling != NO_INSTANCE && scheduling != record->instance)
+    return;
+  if (scope->cpu->last_time < record->time)
+    weft_trace_add_gap (scope->trace, record->cpu,
+                        (WeftRange){ scope->cpu->last_time, record->time }, record->lost);
+  TELL_DECODERS (self, lose);
+}
+
+/* Where a switch turns out to be missing, who wrote the events tells when it must have been. */
+static inline void
+note_witness (WeftLiveCpu *cpu, const WeftRecord *record)
+{
+  if (record->tid == cpu->tid)
+    {
+      cpu->seen_until = record->time;
+      cpu->stranger = WEFT_UNKNOWN;
+    }
+  else if (record->tid != cpu->stranger)
+    {
+      cpu->stranger = record->tid;
+      cpu->stranger_since = record->time;
+    }
+}
+
+static inline void
+decode (WeftDecoding *self, const WeftRecord *record)
+{
+  WeftScope *scope = &self->scope;
+  Route *route = &self->routes[record->kind];
+
+  scope->record = record;
+  if (G_UNLIKELY (record->cpu >= scope->n_cpus))
+    add_cpus (self, record->cpu + 1U);
+  scope->cpu = &scope->cpus[record->cpu];
+  if (G_UNLIKELY (record->lost > 0))
+    lose (self, record);
+
+  find_writer (scope, record);
+  keep_event (self, record);
+  /* The prefix of a switch is not evidence: some kernels name the incoming thread there. */
+  if (record->kind != WEFT_RECORD_SWITCH)
+    note_witness (scope->cpu, record);
+
+  if (G_UNLIKELY (route->instance == NO_INSTANCE))
+    route->instance = record->instance;
+  if (route->instance == record->instance)
+    for (const Listener *listener = route->listeners; listener->handle != NULL; listener++)
+      listener->handle (listener->state, scope);
+  scope->cpu->last_time = record->time;
+}
+
+gsize
+weft_decoding_feed (WeftDecoding *self, const WeftRecord *records, gsize n_records)
+{
+  gsize i = 0;
+
+  if (n_records == 0)
+    return 0;
+  if (self->time < 0)
+    self->scope.trace->root->start = records[0].time;
+  add_cpus (self, self->declared_cpus);
+
+  for (; i < n_records && records[i].time >= self->time; i++)
+    {
+      self->time = records[i].time;
+      decode (self, &records[i]);
+    }
+  return i;
+}
+
+void
+weft_decoding_finish (WeftDecoding *self)
+{
+  self->scope.record = NULL;
+  TELL_DECODERS (self, finish);
+}

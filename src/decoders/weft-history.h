@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Writing a thread's states, for the decoders of scheduling events. */
+
+#pragma once
+
+#include "decoders/weft-decoder.h"
+
+static inline WeftStateValue
+weft_history_get (const WeftLiveThread *thread)
+{
+  return (WeftStateValue){ thread->open != NULL ? weft_item_value (thread->open) : 0 };
+}
+
+static inline WeftStateValue
+weft_thread_state (WeftState state, guint cpu)
+{
+  WeftStateValue value = { 0 };
+
+  value.state = state;
+  value.of_thread.cpu = cpu;
+  return value;
+}
+
+static inline gboolean
+weft_history_runs_on (const WeftLiveThread *thread, const WeftLiveCpu *cpu)
+{
+  WeftStateValue now = weft_history_get (thread);
+
+  return now.state == WEFT_STATE_RUNNING && now.of_thread.cpu == cpu->number;
+}
+
+/* Nothing is known of a thread from its birth, or the start of the trace, to its first state. */
+static inline void
+weft_history_begin (WeftTrace *trace, WeftLiveThread *thread)
+{
+  thread->open =
+      weft_track_append (&trace->arena, &thread->stored->states, &weft_thread_track_kind.parent,
+                         MAX (thread->birth, trace->root->start),
+                         weft_thread_state (WEFT_STATE_UNKNOWN, WEFT_NO_CPU).bits);
+}
+
+typedef enum
+{
+  WEFT_EDGE_INFERRED = 0,
+  WEFT_EDGE_ENDS_EXACTLY = 1 << 0,   /* the old state truly ended then */
+  WEFT_EDGE_BEGINS_EXACTLY = 1 << 1, /* the new one truly began then */
+  WEFT_EDGE_RECORDED = WEFT_EDGE_ENDS_EXACTLY | WEFT_EDGE_BEGINS_EXACTLY,
+} WeftEdge;
+
+/* An inferred `time` may lie in the past; it is moved up to the start of the present state. */
+static inline void
+weft_history_enter (WeftTrace *trace, WeftLiveThread *thread, gint64 time, WeftStateValue value,
+                    WeftEdge edge)
+{
+  if (G_UNLIKELY (thread->open == NULL) && time > MAX (thread->birth, trace->root->start)
+      && !(thread->born_in_trace && value.state == WEFT_STATE_WOKEN))
+    weft_history_begin (trace, thread);
+
+  if (thread->open != NULL)
+    {
+      WeftStateValue old = weft_history_get (thread);
+
+      if (old.state == WEFT_STATE_UNKNOWN && value.state == WEFT_STATE_UNKNOWN)
+        return;
+      old.exact = thread->began_exactly && (edge & WEFT_EDGE_ENDS_EXACTLY) != 0;
+      weft_item_set_value (thread->open, old.bits);
+      time = MAX (time, thread->open->start);
+    }
+  thread->open = weft_track_append (&trace->arena, &thread->stored->states,
+                                    &weft_thread_track_kind.parent, time, value.bits);
+  thread->began_exactly =
+      (edge & WEFT_EDGE_BEGINS_EXACTLY) != 0 && value.state != WEFT_STATE_UNKNOWN;
+  thread->ended = value.state == WEFT_STATE_GONE;
+}

@@ -1,0 +1,124 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "decoders/weft-thread-table.h"
+
+#include <glib/gi18n.h>
+
+void
+weft_thread_table_init (WeftThreadTable *self, WeftTrace *trace)
+{
+  self->trace = trace;
+  self->by_small_tid = g_new0 (WeftLiveThread *, WEFT_SMALL_TIDS);
+  self->by_large_tid = g_hash_table_new (NULL, NULL);
+  self->processes = g_hash_table_new (NULL, NULL);
+  self->threads = g_ptr_array_new_with_free_func (g_free);
+}
+
+void
+weft_thread_table_clear (WeftThreadTable *self)
+{
+  g_free (self->by_small_tid);
+  g_hash_table_unref (self->by_large_tid);
+  g_hash_table_unref (self->processes);
+  g_ptr_array_unref (self->threads);
+}
+
+WeftLiveThread *
+weft_thread_table_add (WeftThreadTable *self, gint64 tid)
+{
+  WeftLiveThread *thread;
+
+  if (tid <= 0 || tid > G_MAXINT32)
+    return NULL;
+  if (self->threads->len >= WEFT_MAX_THREADS)
+    {
+      weft_trace_add_problem (self->trace, &(WeftProblem){ .kind = WEFT_PROBLEM_LIMIT,
+                                                           .detail = _ ("too many threads") });
+      return NULL;
+    }
+
+  weft_trace_append (self->trace, threads, WeftThread,
+                     (WeftThread){ .tid = (gint32) tid, .process = WEFT_NO_PROCESS });
+  thread = g_new0 (WeftLiveThread, 1);
+  thread->id = self->threads->len;
+  thread->stored = weft_trace_row (self->trace, threads, WeftThread, thread->id);
+  thread->tid = (gint32) tid;
+  thread->comm_length = WEFT_COMM_SIZE + 1;
+  thread->last_cpu = WEFT_NO_CPU;
+  g_ptr_array_add (self->threads, thread);
+
+  if (tid < WEFT_SMALL_TIDS)
+    self->by_small_tid[tid] = thread;
+  else
+    g_hash_table_insert (self->by_large_tid, GINT_TO_POINTER (tid), thread);
+  return thread;
+}
+
+void
+weft_thread_table_rename (WeftThreadTable *self, WeftLiveThread *thread, gint64 time, WeftText name)
+{
+  WeftString string = weft_trace_intern (self->trace, name);
+  const WeftNaming *last = weft_arena_at (&self->trace->arena, thread->stored->naming);
+
+  /* A name from a prefix is the last that the tid ever had, so it is no part of the history. */
+  if (!thread->named || last->name != string)
+    weft_trace_rename_thread (self->trace, thread->stored,
+                              thread->named && last->since >= 0 ? time : 0, string);
+  thread->named = TRUE;
+  thread->comm_length = MIN (name.length, WEFT_COMM_SIZE + 1);
+  memcpy (thread->comm, name.data, MIN (name.length, WEFT_COMM_SIZE));
+}
+
+void
+weft_thread_table_hint (WeftThreadTable *self, WeftLiveThread *thread, WeftText name, gint64 pid)
+{
+  if (!thread->named && name.data != NULL)
+    {
+      weft_trace_rename_thread (self->trace, thread->stored, -1,
+                                weft_trace_intern (self->trace, name));
+      thread->named = TRUE;
+    }
+  if (!thread->has_process && pid > 0 && pid <= G_MAXINT32)
+    weft_thread_table_join_process (self, thread,
+                                    weft_thread_table_meet_process (self, (gint32) pid));
+}
+
+static WeftProcessId
+add_process (WeftThreadTable *self, gint32 pid)
+{
+  WeftProcessId process = weft_trace_count_processes (self->trace);
+  const WeftLiveThread *main_thread = weft_thread_table_find (self, pid);
+
+  weft_trace_append (self->trace, processes, WeftProcess,
+                     (WeftProcess){ pid, main_thread != NULL ? main_thread->id : WEFT_NO_THREAD });
+  g_hash_table_insert (self->processes, GINT_TO_POINTER (pid), GUINT_TO_POINTER (process));
+  return process;
+}
+
+WeftProcessId
+weft_thread_table_meet_process (WeftThreadTable *self, gint32 pid)
+{
+  gpointer process;
+
+  if (g_hash_table_lookup_extended (self->processes, GINT_TO_POINTER (pid), NULL, &process))
+    return GPOINTER_TO_UINT (process);
+  return add_process (self, pid);
+}
+
+void
+weft_thread_table_start_process (WeftThreadTable *self, WeftLiveThread *thread)
+{
+  weft_thread_table_join_process (self, thread, add_process (self, thread->tid));
+}
+
+void
+weft_thread_table_join_process (WeftThreadTable *self, WeftLiveThread *thread,
+                                WeftProcessId process)
+{
+  WeftProcess *stored = weft_trace_row (self->trace, processes, WeftProcess, process);
+
+  if (stored->pid == thread->tid)
+    stored->main_thread = thread->id;
+  thread->stored->process = process;
+  thread->has_process = TRUE;
+}

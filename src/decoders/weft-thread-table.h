@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Which thread a tid means just now, and which process a pid. */
+
+#pragma once
+
+#include "model/weft-trace-private.h"
+
+#define WEFT_COMM_SIZE 16
+
+/* A thread as the decoders know it while loading. */
+typedef struct
+{
+  WeftThread *stored;
+  WeftThreadId id;
+  gint32 tid;
+  guint ended : 1;
+  guint has_process : 1;
+  guint named : 1;
+  guint comm_length : 5; /* of the name that an event's fields last gave, or more than fits */
+  char comm[WEFT_COMM_SIZE];
+
+  /* The scheduling decoder's */
+  WeftItem *open; /* its state now; NULL before the first */
+  guint began_exactly : 1;
+  guint born_in_trace : 1;
+  guint exiting : 1;
+  guint awaits_wakeup : 1; /* a sched_waking was seen, and its sched_wakeup was not yet */
+  guint last_cpu : WEFT_CPU_BITS;
+  guint64 early_wakeup; /* 1 + the index of a wake-up that came while it still ran, or 0 */
+  gint64 birth;
+} WeftLiveThread;
+
+typedef struct
+{
+  WeftTrace *trace;
+  WeftLiveThread **by_small_tid;
+  GHashTable *by_large_tid;
+  GHashTable *processes;
+  GPtrArray *threads; /* by id */
+} WeftThreadTable;
+
+/* Linux hands out no tid past this. The pages of the table cost nothing until they are used. */
+#define WEFT_SMALL_TIDS (1 << 22)
+
+void weft_thread_table_init (WeftThreadTable *self, WeftTrace *trace);
+void weft_thread_table_clear (WeftThreadTable *self);
+
+/* The latest thread with this tid, ended or not. NULL for idle and for a tid never seen. */
+static inline WeftLiveThread *
+weft_thread_table_find (const WeftThreadTable *self, gint64 tid)
+{
+  if (tid <= 0 || tid > G_MAXINT32)
+    return NULL;
+  return tid < WEFT_SMALL_TIDS ? self->by_small_tid[tid]
+                               : g_hash_table_lookup (self->by_large_tid, GINT_TO_POINTER (tid));
+}
+
+/* Gives the tid to a new thread. NULL for idle, for what is no tid, and past the limit. */
+WeftLiveThread *weft_thread_table_add (WeftThreadTable *self, gint64 tid);
+void weft_thread_table_rename (WeftThreadTable *self, WeftLiveThread *thread, gint64 time,
+                               WeftText name);
+
+/* The thread that an event's fields name, under that name: a new one if the last has ended. */
+static inline WeftLiveThread *
+weft_thread_table_meet (WeftThreadTable *self, gint64 tid, gint64 time, WeftText name)
+{
+  WeftLiveThread *thread = weft_thread_table_find (self, tid);
+
+  if (thread == NULL || thread->ended)
+    thread = tid > 0 ? weft_thread_table_add (self, tid) : NULL;
+  if (thread != NULL && name.data != NULL
+      && (name.length > WEFT_COMM_SIZE
+          || !weft_text_equal (name, (WeftText){ thread->comm, thread->comm_length })))
+    weft_thread_table_rename (self, thread, time, name);
+  return thread;
+}
+
+/* Takes what a line's prefix says of a thread, where nothing better is known. */
+void weft_thread_table_hint (WeftThreadTable *self, WeftLiveThread *thread, WeftText name,
+                             gint64 pid);
+/* Makes the thread the first of a new process. */
+void weft_thread_table_start_process (WeftThreadTable *self, WeftLiveThread *thread);
+void weft_thread_table_join_process (WeftThreadTable *self, WeftLiveThread *thread,
+                                     WeftProcessId process);
+/* The latest process with this pid, which is added if there is none. */
+WeftProcessId weft_thread_table_meet_process (WeftThreadTable *self, gint32 pid);

@@ -1,0 +1,120 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The three wake-up events and migration: when a thread became ready, who made it so, and where
+ * it queued. The kernel writes sched_waking where the waker runs, and sched_wakeup a little later,
+ * often on the CPU that the thread was given. Recorders enable either or both. */
+
+#include "decoders/weft-history.h"
+
+/* The index of the new wake-up. */
+static inline guint64
+add_wakeup (WeftScope *scope, const WeftLiveThread *thread)
+{
+  const WeftLiveCpu *cpu = scope->cpu;
+  const WeftOpenInterrupt *interrupt =
+      cpu->n_interrupts > 0 ? &cpu->interrupts[cpu->n_interrupts - 1] : NULL;
+  WeftContext context = scope->record->context;
+  WeftThreadId waker = WEFT_NO_THREAD;
+
+  if (context == WEFT_CONTEXT_UNKNOWN && interrupt != NULL)
+    context = interrupt->context;
+  /* The thread that an interrupt lands on is a bystander. */
+  if (scope->writer != NULL && (context == WEFT_CONTEXT_TASK || context == WEFT_CONTEXT_UNKNOWN))
+    waker = scope->writer->id;
+
+  weft_trace_append (scope->trace, wakeup_details, WeftString,
+                     interrupt != NULL && interrupt->context == context ? interrupt->cause : 0);
+  weft_trace_append (scope->trace, wakeups, WeftWakeup,
+                     (WeftWakeup){ scope->record->time, thread->id, waker, cpu->number, context });
+  return weft_column_length (&scope->trace->root->wakeups) - 1;
+}
+
+static inline gboolean
+is_runnable (const WeftLiveThread *thread)
+{
+  WeftState state = weft_history_get (thread).state;
+
+  return state == WEFT_STATE_RUNNING || weft_state_is_waiting (state);
+}
+
+static inline void
+wake (WeftScope *scope, WeftLiveThread *thread, guint64 wakeup)
+{
+  WeftStateValue value = weft_thread_state (WEFT_STATE_WOKEN, WEFT_NO_CPU);
+
+  value.of_thread.cause = wakeup;
+  weft_history_enter (scope->trace, thread, scope->record->time, value, WEFT_EDGE_RECORDED);
+}
+
+static inline void
+queue (WeftLiveThread *thread, gint64 cpu)
+{
+  WeftStateValue value = weft_history_get (thread);
+
+  if (weft_state_is_waiting (value.state) && cpu >= 0 && cpu < WEFT_MAX_CPUS)
+    {
+      value.of_thread.cpu = (guint) cpu;
+      weft_item_set_value (thread->open, value.bits);
+    }
+}
+
+static inline WeftLiveThread *
+meet_subject (WeftScope *scope)
+{
+  return weft_thread_table_meet (&scope->threads, scope->record->task.pid, scope->record->time,
+                                 scope->record->task.comm);
+}
+
+static void
+on_waking (gpointer state, WeftScope *scope)
+{
+  WeftLiveThread *thread = meet_subject (scope);
+  guint64 wakeup;
+
+  if (thread == NULL)
+    return;
+
+  wakeup = add_wakeup (scope, thread);
+  thread->awaits_wakeup = TRUE;
+  /* The kernel can trace the waking just before the switch that it cancels. */
+  thread->early_wakeup = weft_history_get (thread).state == WEFT_STATE_RUNNING ? wakeup + 1 : 0;
+  if (!is_runnable (thread))
+    wake (scope, thread, wakeup);
+}
+
+static void
+on_wakeup (gpointer state, WeftScope *scope)
+{
+  WeftLiveThread *thread = meet_subject (scope);
+
+  if (thread == NULL)
+    return;
+
+  if (!is_runnable (thread))
+    wake (scope, thread,
+          thread->early_wakeup != 0 ? thread->early_wakeup - 1 : add_wakeup (scope, thread));
+  else if (!thread->awaits_wakeup)
+    add_wakeup (scope, thread);
+
+  thread->awaits_wakeup = FALSE;
+  thread->early_wakeup = 0;
+  queue (thread, scope->record->task.cpu);
+}
+
+static void
+on_migrate (gpointer state, WeftScope *scope)
+{
+  WeftLiveThread *thread = meet_subject (scope);
+
+  if (thread != NULL)
+    queue (thread, scope->record->task.cpu);
+}
+
+const WeftDecoder weft_wakeup_decoder = {
+  .handlers = {
+    [WEFT_RECORD_WAKING] = on_waking,
+    [WEFT_RECORD_WAKEUP] = on_wakeup,
+    [WEFT_RECORD_WAKEUP_NEW] = on_wakeup,
+    [WEFT_RECORD_MIGRATE] = on_migrate,
+  },
+};

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The bytes of a trace, readable at any offset and from any thread.
+ *
+ * A plain file is read in place, with pread(): people record over a file that is open, and a
+ * mapping that shrinks raises SIGBUS. Anything else (a pipe, unpacked or converted bytes) is
+ * spooled to an unnamed file as far as it is asked for, so loading starts before unpacking ends. */
+
+#pragma once
+
+#include "base/weft-text.h"
+#include "model/weft-problem.h"
+
+#include <gio/gio.h>
+
+typedef struct _WeftStore WeftStore;
+
+/* Yields the next bytes of a spool: how many, 0 at the end, or -1 with `error` set. A
+ * WEFT_ERROR_DAMAGED ends the store there and becomes a problem, not a failure. */
+typedef gssize (*WeftFillFunc) (gpointer data, char *buffer, gsize size, GError **error);
+
+/* `cancellable` interrupts spooling, in this store and those made from it. */
+WeftStore *weft_store_open (GFile *file, GCancellable *cancellable, GError **error);
+/* A store whose bytes `fill` makes from those of `parent`. Takes `data`, also on failure. */
+WeftStore *weft_store_derive (WeftStore *parent, WeftFillFunc fill, gpointer data,
+                              GDestroyNotify destroy, GError **error);
+
+WeftStore *weft_store_ref (WeftStore *self);
+void weft_store_unref (WeftStore *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftStore, weft_store_unref)
+
+/* Reads fewer than `size` bytes only at the end. -1 on failure. */
+gssize weft_store_read (WeftStore *self, guint64 offset, gpointer buffer, gsize size,
+                        GError **error);
+/* For bytes that were loaded before: never waits for a pipe, and fails if the file has changed. */
+gssize weft_store_read_again (WeftStore *self, guint64 offset, gpointer buffer, gsize size,
+                              GError **error);
+/* The first bytes, by which a format is known. */
+GBytes *weft_store_read_head (WeftStore *self, GError **error);
+/* Spools everything. -1 on failure. */
+gint64 weft_store_measure (WeftStore *self, GError **error);
+
+/* How far into the file the last read was, from 0 to 1, or -1 for a pipe. */
+double weft_store_get_progress (WeftStore *self);
+/* Stops spooling, and appends what went wrong in this store and its parents to `problems`, an
+ * array of WeftProblem whose texts the store owns. */
+void weft_store_finish (WeftStore *self, GArray *problems);
+
+static inline WeftText
+weft_text_of_bytes (GBytes *bytes)
+{
+  return (WeftText){ g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes) };
+}

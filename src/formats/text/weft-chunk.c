@@ -1,0 +1,263 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "formats/text/weft-chunk.h"
+
+#include "model/weft-state.h"
+
+#define COMM_WIDTH 16
+/* A switch has two names, and each may hold a few line ends. */
+#define MAX_JOINED_LINES 4
+
+typedef struct
+{
+  WeftChunk *chunk;
+  WeftTextTypes *types;
+  WeftBatch *batch;
+  WeftText rest;
+  gboolean in_banner;
+  gboolean in_free_text;
+} Parser;
+
+WeftChunk *
+weft_chunk_new (void)
+{
+  WeftChunk *self = g_new0 (WeftChunk, 1);
+
+  self->losses = g_array_new (FALSE, FALSE, sizeof (WeftTextLoss));
+  self->buffer = g_byte_array_new ();
+  return self;
+}
+
+void
+weft_chunk_free (WeftChunk *self)
+{
+  g_array_unref (self->losses);
+  g_byte_array_unref (self->buffer);
+  g_free (self);
+}
+
+static void
+report (Parser *self, WeftProblemKind kind, gint64 events, const char *detail)
+{
+  weft_batch_add_problem (self->batch,
+                          (WeftProblem){ kind, WEFT_WHERE_LINE, (gint64) self->chunk->n_lines, 1,
+                                         (guint64) events, detail });
+}
+
+static void
+add_loss (Parser *self, gint64 cpu, gint64 events)
+{
+  WeftTextLoss loss = { self->batch->n_records, (guint) cpu,
+                        events > 0 && events < WEFT_LOST_UNCOUNTED ? (guint32) events
+                                                                   : WEFT_LOST_UNCOUNTED };
+
+  if (cpu < WEFT_MAX_CPUS || cpu == WEFT_NO_CPU)
+    g_array_append_val (self->chunk->losses, loss);
+}
+
+static gboolean
+is_unfinished (const Parser *self)
+{
+  return self->rest.length == 0 && self->chunk->following.data == NULL
+         && weft_text_end (self->chunk->text)[-1] != self->chunk->newline;
+}
+
+/* A name with a line end in it splits the task column: `text` is then its first part, and the
+ * two parts together have the column's width. */
+static gboolean
+starts_split_name (WeftText text, WeftText next)
+{
+  WeftEventLine line;
+
+  return text.length < COMM_WIDTH && weft_event_line_parse (next, &line) && line.comm.data != NULL
+         && text.length + 1 + (gsize) (weft_text_end (line.comm) - next.data) == COMM_WIDTH;
+}
+
+/* Joins following lines to a payload that is broken by a line end in a name. Returns how many. */
+static guint
+join_lines (const WeftShapes *shapes, WeftText *payload, WeftText *rest, char newline,
+            WeftRecord *record)
+{
+  WeftText ahead = *rest;
+  WeftEventLine unused;
+
+  for (guint n = 1; n <= MAX_JOINED_LINES && ahead.length > 0; n++)
+    {
+      WeftText next = weft_line_take (&ahead, newline);
+      WeftText joined = weft_text_between (payload->data, weft_text_end (next));
+
+      if (weft_event_line_parse (next, &unused))
+        break;
+      if (weft_shapes_match (shapes, joined, record))
+        {
+          *payload = joined;
+          *rest = ahead;
+          return n;
+        }
+    }
+  return 0;
+}
+
+/* FALSE if the event is to be dropped. */
+static gboolean
+read_odd_fields (Parser *self, const WeftTextType *type, WeftText payload, WeftRecord *record)
+{
+  guint joined = join_lines (type->shapes, &payload, &self->rest, self->chunk->newline, record);
+
+  self->chunk->n_lines += joined;
+  if (joined > 0)
+    return TRUE;
+
+  if (is_unfinished (self))
+    {
+      report (self, WEFT_PROBLEM_TRUNCATED, 0, NULL);
+      return FALSE;
+    }
+  if (!weft_payload_bind (payload, record))
+    {
+      report (self, WEFT_PROBLEM_UNREADABLE_FIELDS, 0, type->parent.name);
+      record->kind = WEFT_RECORD_OTHER;
+    }
+  return TRUE;
+}
+
+/* Programs write "B|400|name" and the like in one piece, so only other marks go on. */
+static gboolean
+is_free_text (const WeftTextType *type, WeftText payload)
+{
+  return type->is_mark && memchr (payload.data, '|', payload.length) == NULL
+         && !weft_text_has_suffix (payload, "E");
+}
+
+static void
+add_event (Parser *self, WeftText text, const WeftEventLine *line)
+{
+  WeftTextType *type = weft_text_types_look_up (self->types, &self->chunk->type_cache, line);
+  WeftRecord *record = weft_batch_prepare (self->batch);
+
+  self->in_banner = FALSE;
+  self->in_free_text = is_free_text (type, line->payload);
+  if (G_UNLIKELY (line->cpu >= WEFT_MAX_CPUS))
+    {
+      report (self, WEFT_PROBLEM_LIMIT, 0, "CPU ≥ " G_STRINGIFY (WEFT_MAX_CPUS));
+      return;
+    }
+
+  record->time = line->time;
+  record->place = self->chunk->offset + (guint64) (text.data - self->chunk->text.data);
+  record->type = &type->parent;
+  record->comm = line->comm;
+  record->tid = line->tid;
+  record->pid = line->pid;
+  record->lost = 0;
+  record->cpu = (guint16) line->cpu;
+  record->kind = type->kind;
+  record->context = line->context;
+  record->instance =
+      line->instance.length > 0 ? weft_text_types_number_instance (self->types, line->instance) : 0;
+
+  if (type->shapes != NULL && !weft_shapes_match (type->shapes, line->payload, record)
+      && !read_odd_fields (self, type, line->payload, record))
+    return;
+  if (self->batch->n_records++ == 0)
+    self->batch->clock = line->clock;
+}
+
+static void
+add_junk (Parser *self, WeftText text)
+{
+  WeftText ahead = self->rest;
+  WeftText next =
+      ahead.length > 0 ? weft_line_take (&ahead, self->chunk->newline) : self->chunk->following;
+
+  /* Anything may stand above a trace, but a piece of an event is damage. */
+  if (self->in_banner && weft_text_find (text, "pid=") == NULL)
+    return;
+  if (self->in_free_text || starts_split_name (text, next))
+    return;
+  report (self, is_unfinished (self) ? WEFT_PROBLEM_TRUNCATED : WEFT_PROBLEM_UNREADABLE_LINE, 0,
+          NULL);
+}
+
+static void
+add_other (Parser *self, WeftText text)
+{
+  WeftOtherLine line = weft_other_line_parse (text);
+
+  switch (line.kind)
+    {
+    case WEFT_LINE_HEADER:
+      self->chunk->has_header = TRUE;
+      self->in_banner = FALSE;
+      self->batch->n_cpus = MAX (self->batch->n_cpus, (guint) MIN (line.n_cpus, WEFT_MAX_CPUS));
+      if (line.events > 0)
+        {
+          report (self, WEFT_PROBLEM_OVERWRITTEN, line.events, NULL);
+          add_loss (self, WEFT_NO_CPU, 0);
+        }
+      break;
+    case WEFT_LINE_LOSS:
+      report (self, WEFT_PROBLEM_LOST_EVENTS, line.events, NULL);
+      add_loss (self, line.cpu, line.events);
+      break;
+    case WEFT_LINE_CPU_START:
+      report (self, WEFT_PROBLEM_OVERWRITTEN, 0, NULL);
+      add_loss (self, line.cpu, 0);
+      break;
+    case WEFT_LINE_JUNK:
+      add_junk (self, text);
+      break;
+    default:
+      break;
+    }
+}
+
+void
+weft_chunk_parse (WeftChunk *self, WeftTextTypes *types, WeftBatch *batch)
+{
+  Parser parser = { self, types, batch, self->text, .in_banner = self->starts_file };
+
+  self->n_lines = 0;
+  self->has_header = FALSE;
+  g_array_set_size (self->losses, 0);
+
+  while (parser.rest.length > 0)
+    {
+      WeftText text = weft_line_take (&parser.rest, self->newline);
+      WeftEventLine line;
+
+      self->n_lines++;
+      if (weft_event_line_parse (text, &line))
+        add_event (&parser, text, &line);
+      else
+        add_other (&parser, text);
+    }
+}
+
+void
+weft_chunk_extend_payload (WeftEventLine *line, WeftText rest, char newline, WeftTextTypes *types)
+{
+  WeftTextTypeCache cache = { 0 };
+  const WeftTextType *type = weft_text_types_look_up (types, &cache, line);
+  gboolean free_text = is_free_text (type, line->payload);
+  WeftRecord record = { .kind = type->kind };
+  WeftEventLine unused;
+
+  if (type->shapes != NULL && !weft_shapes_match (type->shapes, line->payload, &record))
+    join_lines (type->shapes, &line->payload, &rest, newline, &record);
+
+  while (rest.length > 0)
+    {
+      WeftText text = weft_line_take (&rest, newline);
+      WeftText ahead = rest;
+      WeftLineKind kind = weft_other_line_parse (text).kind;
+
+      if (weft_event_line_parse (text, &unused)
+          || starts_split_name (text, weft_line_take (&ahead, newline)))
+        break;
+      if (kind == WEFT_LINE_FRAME || (kind == WEFT_LINE_JUNK && free_text))
+        line->payload = weft_text_between (line->payload.data, weft_text_end (text));
+      else if (kind != WEFT_LINE_BLANK)
+        break;
+    }
+}

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A run of whole events that can be parsed without looking at the rest of the text. */
+
+#pragma once
+
+#include "formats/text/weft-text-types.h"
+#include "formats/weft-batch.h"
+
+/* Events are missing from `cpu` before the record at `index`. */
+typedef struct
+{
+  gsize index;
+  guint cpu; /* WEFT_NO_CPU for all of them */
+  guint32 events;
+} WeftTextLoss;
+
+typedef struct
+{
+  /* Given. The text ends before an event's line or at the end of the file. */
+  WeftText text;
+  WeftText following; /* that event's line, if any */
+  guint64 offset;
+  char newline;
+  gboolean starts_file;
+
+  /* Found. The batch's problems count lines from the start of the chunk. */
+  guint64 n_lines;
+  gboolean has_header;
+  GArray *losses;
+
+  GByteArray *buffer;
+  WeftTextTypeCache type_cache;
+} WeftChunk;
+
+WeftChunk *weft_chunk_new (void);
+void weft_chunk_free (WeftChunk *self);
+void weft_chunk_parse (WeftChunk *self, WeftTextTypes *types, WeftBatch *batch);
+
+/* Extends the payload of the event on `line` over the lines of `rest` that belong to it. */
+void weft_chunk_extend_payload (WeftEventLine *line, WeftText rest, char newline,
+                                WeftTextTypes *types);

@@ -1,0 +1,295 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "formats/text/weft-line.h"
+
+#include "model/weft-state.h"
+
+/* The kernel pads a name to this width, so the dash before the tid is nearly always here. */
+#define COMM_WIDTH 16
+/* An instance's name, a padded comm, and room for recorders that allow longer ones. */
+#define LONGEST_TASK_COLUMN 160
+#define MAX_FLAGS 8
+
+/* Each step takes where it starts and returns where it ends, or NULL. */
+
+static inline const char *
+skip_blanks (const char *p, const char *end)
+{
+  while (p < end && (*p == ' ' || *p == '\t'))
+    p++;
+  return p;
+}
+
+static inline const char *
+scan_id (const char *p, const char *end, gint32 *id)
+{
+  gint64 number;
+
+  p = weft_scan_digits (p, end, &number);
+  *id = (gint32) number;
+  return number <= G_MAXINT32 ? p : NULL;
+}
+
+/* "(  400)", or "(-------)" when it is not known. */
+static const char *
+scan_tgid (const char *p, const char *end, WeftEventLine *line)
+{
+  p = skip_blanks (p + 1, end);
+  if (p < end && *p == '-')
+    while (p < end && *p == '-')
+      p++;
+  else
+    p = scan_id (p, end, &line->pid);
+  return p != NULL && p < end && *p == ')' ? p + 1 : NULL;
+}
+
+/* The column has 3 to 7 characters, and real-time kernels insert one before the context's. */
+static const char *
+scan_flags (const char *start, const char *end, WeftEventLine *line)
+{
+  const char *p = start;
+
+  line->context = WEFT_CONTEXT_TASK;
+  for (; p < end && *p != ' ' && *p != '\t'; p++)
+    if (p - start < 2)
+      continue;
+    else if ((*p | 0x20) == 'h' || (*p | 0x20) == 'z')
+      line->context = WEFT_CONTEXT_IRQ;
+    else if (*p == 's')
+      line->context = WEFT_CONTEXT_SOFTIRQ;
+  return p - start >= 3 && p - start <= MAX_FLAGS ? p : NULL;
+}
+
+/* "50.000100:", or a whole number of ticks. */
+static inline const char *
+scan_time (const char *p, const char *end, WeftEventLine *line)
+{
+  static const gint64 scales[] = { 1000000000, 100000000, 10000000, 1000000, 100000,
+                                   10000,      1000,      100,      10,      1 };
+
+  p = weft_scan_digits (p, end, &line->time);
+  if (p == NULL || p == end)
+    return NULL;
+
+  line->clock = *p == '.' ? WEFT_CLOCK_NANOSECONDS : WEFT_CLOCK_TICKS;
+  if (*p == '.')
+    {
+      const char *decimals = p + 1;
+      gint64 fraction;
+
+      p = weft_scan_digits (decimals, end, &fraction);
+      if (p == NULL || p - decimals >= (gssize) G_N_ELEMENTS (scales)
+          || line->time >= WEFT_TIME_MAX / WEFT_SECOND)
+        return NULL;
+      line->time = line->time * WEFT_SECOND + fraction * scales[p - decimals];
+    }
+  return p < end && *p == ':' && line->time < WEFT_TIME_MAX ? p + 1 : NULL;
+}
+
+/* "[001] d..2. 50.000100:" */
+static inline const char *
+scan_standard_columns (const char *p, const char *end, WeftEventLine *line)
+{
+  p = weft_scan_digits (p + 1, end, &line->cpu);
+  if (p == NULL || p == end || *p != ']')
+    return NULL;
+
+  p = skip_blanks (p + 1, end);
+  line->context = WEFT_CONTEXT_UNKNOWN;
+  if (p < end && !weft_is_digit (*p))
+    p = scan_flags (p, end, line);
+  return p != NULL ? scan_time (skip_blanks (p, end), end, line) : NULL;
+}
+
+/* "3d..2.  95us!:", or from `trace-cmd report -l`, "3d..2. 50.000100:" */
+static const char *
+scan_latency_columns (const char *p, const char *end, WeftEventLine *line)
+{
+  const char *time;
+
+  if ((p = weft_scan_digits (p, end, &line->cpu)) == NULL
+      || (p = scan_flags (p, end, line)) == NULL)
+    return NULL;
+
+  time = skip_blanks (p, end);
+  p = weft_scan_digits (time, end, &line->time);
+  if (p == NULL || end - p < 4 || p[0] != 'u' || p[1] != 's')
+    return scan_time (time, end, line);
+  if (p[3] != ':' || line->time >= WEFT_TIME_MAX / WEFT_US)
+    return NULL;
+  line->time *= WEFT_US;
+  line->clock = WEFT_CLOCK_NANOSECONDS;
+  return p + 4;
+}
+
+/* From the tid to the colon after the time. */
+static inline const char *
+scan_columns (const char *p, const char *end, WeftEventLine *line)
+{
+  line->pid = 0;
+  if ((p = scan_id (p, end, &line->tid)) == NULL)
+    return NULL;
+
+  p = skip_blanks (p, end);
+  if (p < end && *p == '(')
+    {
+      if ((p = scan_tgid (p, end, line)) == NULL)
+        return NULL;
+      p = skip_blanks (p, end);
+    }
+  return p < end && *p == '[' ? scan_standard_columns (p, end, line)
+                              : scan_latency_columns (p, end, line);
+}
+
+static inline void
+set_comm (WeftEventLine *line, const char *start, const char *end)
+{
+  line->comm = weft_text_between (skip_blanks (start, end), end);
+  if (weft_text_is (line->comm, "<...>"))
+    line->comm = (WeftText){ 0 };
+}
+
+/* A name may hold "-12", so every dash is tried. */
+static const char *
+scan_unaligned_task (WeftText text, WeftEventLine *line)
+{
+  const char *limit = text.data + MIN (text.length, LONGEST_TASK_COLUMN);
+
+  for (const char *dash = text.data; (dash = memchr (dash, '-', (gsize) (limit - dash))) != NULL;
+       dash++)
+    {
+      const char *rest = scan_columns (dash + 1, weft_text_end (text), line);
+      const char *comm = text.data;
+
+      if (rest == NULL)
+        continue;
+      /* trace-cmd puts "instance: " before the padded name. */
+      if (dash - comm > COMM_WIDTH)
+        {
+          const char *colon =
+              weft_text_find (weft_text_between (comm, dash - COMM_WIDTH + 1), ": ");
+
+          if (colon != NULL)
+            {
+              line->instance = weft_text_trim (weft_text_between (comm, colon));
+              comm = colon + 1;
+            }
+        }
+      set_comm (line, comm, dash);
+      return rest;
+    }
+  return NULL;
+}
+
+/* Events that the kernel prints without "name:" in front. */
+static void
+name_bare_event (WeftEventLine *line, const char *end)
+{
+  WeftText whole = weft_text_between (line->name.data, end);
+  WeftText rest = weft_text_after (whole, line->name.length);
+  gboolean returns = weft_text_has_prefix (rest, " -> ");
+
+  line->payload = whole;
+  if (weft_text_has_prefix (whole, "<stack trace"))
+    line->name = weft_text_of ("kernel_stack");
+  else if (weft_text_has_prefix (whole, "<user stack trace"))
+    line->name = weft_text_of ("user_stack");
+  else if ((returns || weft_text_has_prefix (rest, "(")) && weft_text_take (&line->name, "sys_"))
+    {
+      line->name_prefix = weft_text_of (returns ? "sys_exit_" : "sys_enter_");
+      line->payload = weft_text_trim (rest);
+    }
+  else if (rest.length == 0 || weft_text_has_prefix (rest, " <-"))
+    line->name = weft_text_of ("function");
+  else
+    line->name = weft_text_of ("unnamed");
+}
+
+static inline gboolean
+scan_event (const char *p, const char *end, WeftEventLine *line)
+{
+  const char *name = skip_blanks (p, end);
+
+  for (p = name; p < end && *p != ':' && *p != ' ' && *p != '('; p++)
+    ;
+  line->name = weft_text_between (name, p);
+  line->name_prefix.length = 0;
+  if (p < end && *p == ':' && p > name)
+    line->payload = weft_text_between (skip_blanks (p + 1, end), end);
+  else if (name < end)
+    name_bare_event (line, end);
+  return name < end;
+}
+
+gboolean
+weft_event_line_parse (WeftText text, WeftEventLine *line)
+{
+  const char *end = weft_text_end (text);
+  const char *rest = NULL;
+
+  if (text.length == 0 || text.data[0] == '#')
+    return FALSE;
+
+  line->instance.length = 0;
+  if (text.length > COMM_WIDTH && text.data[COMM_WIDTH] == '-')
+    rest = scan_columns (text.data + COMM_WIDTH + 1, end, line);
+  if (rest != NULL)
+    set_comm (line, text.data, text.data + COMM_WIDTH);
+  else
+    rest = scan_unaligned_task (text, line);
+  return rest != NULL && scan_event (rest, end, line);
+}
+
+static gint64
+count_after (WeftText text, const char *label)
+{
+  return MAX (weft_text_number_after (text, label), 0);
+}
+
+static WeftOtherLine
+parse_comment (WeftText text)
+{
+  WeftOtherLine line = { .kind = WEFT_LINE_HEADER, .n_cpus = count_after (text, "#P:") };
+
+  if (weft_text_find (text, "buffer started") != NULL && weft_text_number_after (text, "CPU ") >= 0)
+    return (WeftOtherLine){ .kind = WEFT_LINE_CPU_START, .cpu = count_after (text, "CPU ") };
+
+  if (weft_text_take (&text, "# entries-in-buffer/entries-written:"))
+    line.events = MAX (count_after (text, "/") - count_after (text, ""), 0);
+  else if (line.n_cpus == 0 && !weft_text_has_prefix (text, "# tracer:"))
+    line.kind = WEFT_LINE_REMARK;
+  return line;
+}
+
+/* "CPU:0 [LOST 37 EVENTS]" from the kernel, "CPU:1 [5 EVENTS DROPPED]" from trace-cmd. */
+static gboolean
+is_loss (WeftText text)
+{
+  return weft_text_number_after (text, "CPU:") >= 0
+         && (weft_text_has_suffix (text, " EVENTS]")
+             || weft_text_has_suffix (text, "EVENTS DROPPED]"));
+}
+
+WeftOtherLine
+weft_other_line_parse (WeftText text)
+{
+  WeftText trimmed = weft_text_trim (text);
+
+  if (trimmed.length == 0)
+    return (WeftOtherLine){ .kind = WEFT_LINE_BLANK };
+  if (trimmed.data[0] == '#')
+    return parse_comment (trimmed);
+  if (weft_text_has_prefix (trimmed, "=> "))
+    return (WeftOtherLine){ .kind = WEFT_LINE_FRAME };
+  if (is_loss (trimmed))
+    return (WeftOtherLine){ .kind = WEFT_LINE_LOSS,
+                            .cpu = count_after (trimmed, "CPU:"),
+                            .events =
+                                MAX (count_after (trimmed, "[LOST "), count_after (trimmed, "[")) };
+  if (weft_text_has_prefix (trimmed, "cpus="))
+    return (WeftOtherLine){ .kind = WEFT_LINE_HEADER, .n_cpus = count_after (trimmed, "=") };
+  if (weft_text_has_prefix (trimmed, "version = ")
+      || (weft_text_has_prefix (trimmed, "CPU ") && weft_text_has_suffix (trimmed, " is empty")))
+    return (WeftOtherLine){ .kind = WEFT_LINE_REMARK };
+  return (WeftOtherLine){ .kind = WEFT_LINE_JUNK };
+}

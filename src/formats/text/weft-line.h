@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: MIT */
+
+/* One line of ftrace text: an event, or one of the other things that recorders print. */
+
+#pragma once
+
+#include "base/weft-time.h"
+#include "model/weft-record.h"
+
+typedef struct
+{
+  WeftText instance;
+  WeftText comm;
+  gint32 tid;
+  gint32 pid;
+  gint64 cpu;
+  WeftContext context;
+  gint64 time;
+  WeftClock clock;
+  WeftText name_prefix; /* for a system call, which is not printed by its event's name */
+  WeftText name;
+  WeftText payload;
+} WeftEventLine;
+
+gboolean weft_event_line_parse (WeftText text, WeftEventLine *line);
+
+typedef enum
+{
+  WEFT_LINE_JUNK,
+  WEFT_LINE_BLANK,
+  WEFT_LINE_REMARK,    /* a comment, or a recorder's chatter */
+  WEFT_LINE_HEADER,    /* begins the trace, and may give `n_cpus` and overwritten `events` */
+  WEFT_LINE_LOSS,      /* gives `cpu`, and `events` if they were counted */
+  WEFT_LINE_CPU_START, /* the first event of `cpu` in a wrapped buffer follows */
+  WEFT_LINE_FRAME,     /* of the stack of the event above */
+} WeftLineKind;
+
+typedef struct
+{
+  WeftLineKind kind;
+  gint64 cpu;
+  gint64 n_cpus;
+  gint64 events;
+} WeftOtherLine;
+
+/* For a line that is no event. Numbers that it does not give are 0. */
+WeftOtherLine weft_other_line_parse (WeftText text);
+
+/* Takes the next line off `rest`, without its line end. `newline` is LF, or CR in old Mac text. */
+static inline WeftText
+weft_line_take (WeftText *rest, char newline)
+{
+  const char *end = memchr (rest->data, newline, rest->length);
+  WeftText line = end != NULL ? weft_text_between (rest->data, end) : *rest;
+
+  *rest = weft_text_after (*rest, line.length + (end != NULL));
+  while (line.length > 0 && line.data[line.length - 1] == '\r')
+    line.length--;
+  return line;
+}

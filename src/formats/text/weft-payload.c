@@ -1,0 +1,270 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "formats/text/weft-payload.h"
+
+#define MAX_STEPS 10
+#define MAX_SHAPES 6
+/* Bounds the search for where a name ends. The kernel's own names have 15 bytes. */
+#define LONGEST_NAME 256
+
+#define PREV                                                                                       \
+  "prev_comm={prev_comm} prev_pid={#prev_pid} prev_prio={#prev_prio} prev_state={:prev_state}"
+#define NEXT "next_comm={next_comm} next_pid={#next_pid} next_prio={#next_prio}"
+#define SHORT_PREV "{prev_comm}:{#prev_pid} [{#prev_prio}]"
+#define SHORT_NEXT "{next_comm}:{#next_pid} [{#next_prio}]"
+#define TASK "comm={comm} pid={#pid} prio={#prio}"
+#define SHORT_TASK "{comm}:{#pid} [{#prio}]"
+#define WAKEUP                                                                                     \
+  TASK " target_cpu={#target_cpu}", TASK " success={#success} target_cpu={#target_cpu}",           \
+      TASK " success={#success} cpu={#target_cpu}", SHORT_TASK " CPU:{#target_cpu}",               \
+      SHORT_TASK "{} CPU:{#target_cpu}", "task " SHORT_TASK "{}"
+
+/* {name} is any text, {:name} a word, {#name} a number and {%name} one in bare hexadecimal. The
+ * kernel's own shape comes first, then those of trace-cmd, perf and old kernels. */
+static const char *const shape_texts[WEFT_N_RECORD_KINDS][MAX_SHAPES] = {
+  [WEFT_RECORD_SWITCH] = {
+    PREV " ==> " NEXT,
+    PREV " " NEXT,
+    PREV " ==> " NEXT " {}",
+    "task " SHORT_PREV " ({prev_state}) ==> " SHORT_NEXT,
+    SHORT_PREV " {:prev_state} ==> " SHORT_NEXT,
+  },
+  [WEFT_RECORD_WAKING] = { WAKEUP },
+  [WEFT_RECORD_WAKEUP] = { WAKEUP },
+  [WEFT_RECORD_WAKEUP_NEW] = { WAKEUP },
+  [WEFT_RECORD_MIGRATE] = { TASK " orig_cpu={#orig_cpu} dest_cpu={#dest_cpu}", "task " SHORT_TASK " from: {#orig_cpu}  to: {#dest_cpu}" },
+  [WEFT_RECORD_NEW_TASK] = {
+    "pid={#pid} comm={comm} clone_flags=0x{%clone_flags} oom_score_adj={#oom_score_adj}",
+    "pid={#pid} comm={comm} clone_flags={%clone_flags} oom_score_adj={#oom_score_adj}",
+  },
+  [WEFT_RECORD_FORK] = { "comm={comm} pid={#pid} child_comm={child_comm} child_pid={#child_pid}", "parent {comm}:{#pid}  child  {child_comm}:{#child_pid}" },
+  [WEFT_RECORD_RENAME] = {
+    "pid={#pid} oldcomm={oldcomm} newcomm={newcomm} oom_score_adj={#oom_score_adj}",
+    "oldcomm={oldcomm} newcomm={newcomm} oom_score_adj={#oom_score_adj}",
+  },
+  [WEFT_RECORD_EXIT] = { TASK, TASK " group_dead={:group_dead}", "task " SHORT_TASK },
+  [WEFT_RECORD_FREE] = { TASK, "task " SHORT_TASK },
+  [WEFT_RECORD_IRQ_ENTRY] = { "irq={#irq} name={name}", "irq={#irq} handler={name}" },
+  [WEFT_RECORD_SOFTIRQ_ENTRY] = { "vec={#vec} [action={}]", "vec={#vec}", "softirq={#vec} action={}" },
+};
+
+typedef enum
+{
+  SLOT_END,
+  SLOT_TEXT,
+  SLOT_WORD = ':',
+  SLOT_NUMBER = '#',
+  SLOT_HEX = '%',
+} Slot;
+
+/* Literal text, then a value. */
+typedef struct
+{
+  WeftText literal;
+  Slot slot;
+  guint offset; /* in the record; 0 if no decoder wants the value */
+} Step;
+
+struct _WeftShapes
+{
+  guint n_shapes;
+  gboolean has_optional_fields;
+  Step shapes[MAX_SHAPES][MAX_STEPS];
+};
+
+static void
+compile (WeftText text, WeftRecordKind kind, Step *step)
+{
+  for (;; step++)
+    {
+      const WeftRecordField *field;
+      WeftText name;
+
+      step->literal = weft_text_split (&text, '{');
+      if (text.length == 0)
+        return;
+
+      name = weft_text_split (&text, '}');
+      step->slot =
+          name.length > 0 && !g_ascii_isalpha (name.data[0]) ? (Slot) name.data[0] : SLOT_TEXT;
+      field = weft_record_kind_find_field (kind, weft_text_after (name, step->slot != SLOT_TEXT));
+      step->offset = field != NULL ? field->offset : 0;
+    }
+}
+
+WeftShapes *
+weft_shapes_new (const char *event)
+{
+  WeftRecordKind kind = weft_record_kind_for_event (event);
+  WeftShapes *self;
+
+  if (shape_texts[kind][0] == NULL)
+    return NULL;
+
+  self = g_new0 (WeftShapes, 1);
+  for (; self->n_shapes < MAX_SHAPES && shape_texts[kind][self->n_shapes] != NULL; self->n_shapes++)
+    compile (weft_text_of (shape_texts[kind][self->n_shapes]), kind, self->shapes[self->n_shapes]);
+  for (const WeftRecordField *field = weft_record_kind_get_fields (kind); field->name != NULL;
+       field++)
+    self->has_optional_fields |= field->optional;
+  return self;
+}
+
+void
+weft_shapes_free (WeftShapes *self)
+{
+  g_free (self);
+}
+
+/* Literals are short, and a call to memcmp() would cost more than the comparison. */
+static inline gboolean
+starts_with (const char *p, const char *end, WeftText literal)
+{
+  gsize n = literal.length;
+
+  if ((gsize) (end - p) < n)
+    return FALSE;
+  if (n >= 8 && n <= 16)
+    return memcmp (p, literal.data, 8) == 0 && memcmp (p + n - 8, literal.data + n - 8, 8) == 0;
+  if (n >= 4 && n < 8)
+    return memcmp (p, literal.data, 4) == 0 && memcmp (p + n - 4, literal.data + n - 4, 4) == 0;
+  return memcmp (p, literal.data, n) == 0;
+}
+
+static gboolean match (const Step *step, const char *p, const char *end, WeftRecord *record);
+
+/* The text is the shortest after which the rest of the shape matches. */
+static inline gboolean
+match_text (const Step *step, const char *start, const char *end, WeftRecord *record)
+{
+  const Step *next = step + 1;
+  const char *limit = MIN (end - start, LONGEST_NAME) + start;
+  const char *p = end;
+
+  if (next->literal.length > 0)
+    {
+      for (p = start; p < limit; p++)
+        if (*p == next->literal.data[0] && match (next, p, end, record))
+          break;
+      if (p == limit)
+        return FALSE;
+    }
+  if (step->offset != 0)
+    *weft_record_text (record, step->offset) = weft_text_between (start, p);
+  return TRUE;
+}
+
+static gboolean
+match (const Step *step, const char *p, const char *end, WeftRecord *record)
+{
+  for (; starts_with (p, end, step->literal); step++)
+    {
+      const char *start = p + step->literal.length;
+      gint64 number;
+
+      if (step->slot == SLOT_END)
+        return weft_skip_spaces (start, end) == end;
+      if (step->slot == SLOT_TEXT)
+        return match_text (step, start, end, record);
+
+      if (step->slot == SLOT_WORD)
+        {
+          for (p = start; p < end && *p != ' '; p++)
+            ;
+          if (step->offset != 0)
+            *weft_record_text (record, step->offset) = weft_text_between (start, p);
+          continue;
+        }
+
+      p = step->slot == SLOT_NUMBER ? weft_scan_number (start, end, &number)
+                                    : weft_scan_hex (start, end, &number);
+      if (p == NULL)
+        return FALSE;
+      if (step->offset != 0)
+        *weft_record_number (record, step->offset) = number;
+    }
+  return FALSE;
+}
+
+gboolean
+weft_shapes_match (const WeftShapes *self, WeftText payload, WeftRecord *record)
+{
+  for (guint i = 0; i < self->n_shapes; i++)
+    {
+      if (self->has_optional_fields)
+        weft_record_clear_fields (record);
+      if (match (self->shapes[i], payload.data, weft_text_end (payload), record))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* The "=" of a word that is "key=", or NULL. */
+static const char *
+find_key_end (const char *word, const char *end)
+{
+  const char *p = word;
+
+  while (p < end && (g_ascii_isalnum (*p) || *p == '_'))
+    p++;
+  return p > word && p < end && *p == '=' ? p : NULL;
+}
+
+static const char *
+find_key (const char *p, const char *end)
+{
+  while (p < end && find_key_end (p, end) == NULL)
+    {
+      while (p < end && *p != ' ')
+        p++;
+      p = weft_skip_spaces (p, end);
+    }
+  return p;
+}
+
+gboolean
+weft_payload_take_field (WeftText *rest, WeftText *key, WeftText *value)
+{
+  const char *end = weft_text_end (*rest);
+  const char *start = find_key (rest->data, end);
+  const char *equals = find_key_end (start, end);
+
+  if (equals == NULL)
+    return FALSE;
+
+  *key = weft_text_between (start, equals);
+  *rest = weft_text_between (find_key (equals, end), end);
+  *value = weft_text_trim (weft_text_between (equals + 1, rest->data));
+  if (weft_text_has_suffix (*value, " ==>"))
+    value->length -= strlen (" ==>");
+  return TRUE;
+}
+
+gboolean
+weft_payload_bind (WeftText payload, WeftRecord *record)
+{
+  WeftText key, value;
+
+  weft_record_clear_fields (record);
+  while (weft_payload_take_field (&payload, &key, &value))
+    {
+      const WeftRecordField *field = weft_record_kind_find_field (record->kind, key);
+
+      if (field == NULL)
+        continue;
+      if (field->type == WEFT_FIELD_TEXT)
+        *weft_record_text (record, field->offset) = value;
+      else
+        *weft_record_number (record, field->offset) =
+            weft_text_to_number (weft_text_split (&value, ' '));
+    }
+
+  for (const WeftRecordField *field = weft_record_kind_get_fields (record->kind);
+       field->name != NULL; field++)
+    if (!field->optional
+        && (field->type == WEFT_FIELD_TEXT
+                ? weft_record_text (record, field->offset)->data == NULL
+                : *weft_record_number (record, field->offset) == WEFT_UNKNOWN))
+      return FALSE;
+  return TRUE;
+}

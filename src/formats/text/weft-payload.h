@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The fields in what follows an event's name. */
+
+#pragma once
+
+#include "model/weft-record.h"
+
+/* The ways in which one event is known to be printed. */
+typedef struct _WeftShapes WeftShapes;
+
+WeftShapes *weft_shapes_new (const char *event);
+void weft_shapes_free (WeftShapes *self);
+
+/* Fills the record's fields if the payload has one of the shapes, exactly. A name may look like
+ * further fields, so only the whole shape can tell where it ends. */
+gboolean weft_shapes_match (const WeftShapes *self, WeftText payload, WeftRecord *record);
+
+/* Takes the next "key=value" off `rest`. Words without "=" extend the value before them. */
+gboolean weft_payload_take_field (WeftText *rest, WeftText *key, WeftText *value);
+
+/* Fills the record's fields from "key=value" pairs in any order, for kernels that print a shape
+ * of their own. FALSE if one that is needed is missing. */
+gboolean weft_payload_bind (WeftText payload, WeftRecord *record);

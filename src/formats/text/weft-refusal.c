@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "formats/text/weft-refusal.h"
+
+#include "base/weft-error.h"
+
+#include <glib/gi18n.h>
+
+static const char *
+explain_other_format (WeftText head)
+{
+  WeftText text = weft_text_trim (head);
+
+  if (weft_text_has_prefix (head, "\x17\x08\x44tracing"))
+    return _ ("This is a trace.dat. Make text of it with “trace-cmd report -N”");
+  if (head.length > 0 && memchr (head.data, '\0', head.length) != NULL)
+    return _ ("This is binary data, and not a trace that Weft reads");
+  if (weft_text_has_prefix (text, "{") || weft_text_has_prefix (text, "[{"))
+    return _ ("This is JSON, which Weft does not read");
+  if (weft_text_find (head, "# tracer: function_graph") != NULL)
+    return _ ("This is function_graph text, which Weft does not read. Record again with the “nop” "
+              "tracer");
+  return NULL;
+}
+
+gboolean
+weft_refuse_other_format (WeftText head, GError **error)
+{
+  const char *reason = explain_other_format (head);
+
+  return reason != NULL && !weft_fail (error, WEFT_ERROR_UNUSABLE, "%s", reason);
+}
+
+static const char *
+explain_text (WeftText head, gboolean has_header)
+{
+  if (weft_text_trim (head).length == 0)
+    return _ ("The file is empty");
+  if (weft_text_find (head, "sched_switch: ") != NULL
+      || weft_text_find (head, "tracing_mark_write: ") != NULL)
+    return _ ("No line is a whole event with its task, CPU and time. Record again with the tracefs "
+              "option “context-info” on");
+  if (has_header)
+    return _ ("The trace has a header but no events. Was tracing on, and were events enabled?");
+  return _ ("This is not a trace: no line of it is an ftrace event");
+}
+
+void
+weft_refuse_text (WeftText head, gboolean has_header, GError **error)
+{
+  if (!weft_refuse_other_format (head, error))
+    weft_fail (error, WEFT_ERROR_UNUSABLE, "%s", explain_text (head, has_header));
+}

@@ -1,0 +1,300 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "formats/text/weft-text-format.h"
+
+#include "base/weft-error.h"
+#include "formats/input/weft-filter.h"
+#include "formats/text/weft-chunk.h"
+#include "formats/text/weft-refusal.h"
+
+#include <glib/gi18n.h>
+
+/* With its records, a chunk of this size stays in a core's cache. */
+#define CHUNK_SIZE ((gsize) 256 << 10)
+#define MAX_STRETCH_MIB 16
+#define MAX_STRETCH ((gsize) MAX_STRETCH_MIB << 20)
+#define FIRST_REREAD_SIZE 1024
+#define UTF8_MARK "\xef\xbb\xbf"
+
+typedef struct
+{
+  WeftReader parent;
+  WeftStore *store;
+  GBytes *head;
+  WeftTextTypes *types;
+  char newline;
+  gsize chunk_size;
+
+  /* For claiming */
+  guint64 first_offset;
+  guint64 offset;
+
+  /* For settling */
+  guint64 n_lines;
+  gboolean has_header;
+  gboolean has_overwritten;
+  guint32 *lost; /* before each CPU's next event; NULL until there is a loss */
+} TextReader;
+
+static char
+find_newline (WeftText head)
+{
+  return weft_text_find (head, "\n") == NULL && weft_text_find (head, "\r") != NULL ? '\r' : '\n';
+}
+
+static const char *
+encoding_by_mark (WeftText head)
+{
+  return weft_text_has_prefix (head, "\xff\xfe") || weft_text_has_prefix (head, "\xfe\xff")
+             ? "UTF-16"
+             : NULL;
+}
+
+static gboolean
+recognize (WeftText head)
+{
+  char newline = find_newline (head);
+  WeftEventLine line;
+
+  if (encoding_by_mark (head) != NULL)
+    return TRUE;
+  while (head.length > 0)
+    if (weft_event_line_parse (weft_line_take (&head, newline), &line))
+      return TRUE;
+  return FALSE;
+}
+
+static WeftStore *
+prepare (WeftStore *store, const WeftReadOptions *options, GError **error)
+{
+  g_autoptr (GBytes) head = weft_store_read_head (store, error);
+  const char *encoding;
+
+  if (head == NULL)
+    return NULL;
+  encoding =
+      options->encoding != NULL ? options->encoding : encoding_by_mark (weft_text_of_bytes (head));
+  return encoding != NULL ? weft_filter_to_utf8 (store, encoding, error) : weft_store_ref (store);
+}
+
+/* The last whole line that is an event, unless it is the first line; else no text. */
+static WeftText
+find_last_event (WeftText text, char newline)
+{
+  const char *end = memrchr (text.data, newline, text.length);
+  const char *before;
+  WeftEventLine unused;
+
+  for (; end != NULL && (before = memrchr (text.data, newline, (gsize) (end - text.data))) != NULL;
+       end = before)
+    {
+      WeftText rest = weft_text_between (before + 1, end);
+      WeftText line = weft_line_take (&rest, newline);
+
+      if (weft_event_line_parse (line, &unused))
+        return line;
+    }
+  return (WeftText){ 0 };
+}
+
+/* Cuts before an event, so that the lines that continue one are never parted from it. */
+static gboolean
+claim (WeftReader *reader, WeftBatch *batch, GError **error)
+{
+  TextReader *self = (TextReader *) reader;
+  WeftChunk *chunk;
+
+  if (batch->scratch == NULL)
+    {
+      batch->scratch = weft_chunk_new ();
+      batch->scratch_free = (GDestroyNotify) weft_chunk_free;
+    }
+  chunk = batch->scratch;
+
+  for (gsize size = self->chunk_size;; size *= 2)
+    {
+      gssize n;
+
+      g_byte_array_set_size (chunk->buffer, (guint) size);
+      n = weft_store_read (self->store, self->offset, chunk->buffer->data, size, error);
+      if (n <= 0)
+        return FALSE;
+
+      chunk->text = (WeftText){ (const char *) chunk->buffer->data, (gsize) n };
+      chunk->following =
+          (gsize) n < size ? (WeftText){ 0 } : find_last_event (chunk->text, self->newline);
+      if ((gsize) n < size || chunk->following.data != NULL)
+        break;
+      if (size >= MAX_STRETCH)
+        return self->offset == self->first_offset
+                       && weft_refuse_other_format (weft_text_of_bytes (self->head), error)
+                   ? FALSE
+                   : weft_fail (error, WEFT_ERROR_LIMIT,
+                                _ ("There is no trace event in %d MiB of text"), MAX_STRETCH_MIB);
+    }
+
+  if (chunk->following.data != NULL)
+    chunk->text = weft_text_between (chunk->text.data, chunk->following.data);
+  chunk->offset = self->offset;
+  chunk->newline = self->newline;
+  chunk->starts_file = self->offset == self->first_offset;
+  self->offset += chunk->text.length;
+  batch->progress = weft_store_get_progress (self->store);
+  return TRUE;
+}
+
+static void
+parse (WeftReader *reader, WeftBatch *batch)
+{
+  weft_chunk_parse (batch->scratch, ((TextReader *) reader)->types, batch);
+}
+
+static void
+remember_loss (TextReader *self, const WeftTextLoss *loss)
+{
+  if (self->lost == NULL)
+    self->lost = g_new0 (guint32, WEFT_MAX_CPUS);
+
+  if (loss->cpu == WEFT_NO_CPU)
+    for (guint cpu = 0; cpu < WEFT_MAX_CPUS; cpu++)
+      self->lost[cpu] = loss->events;
+  else
+    self->lost[loss->cpu] =
+        (guint32) MIN ((guint64) self->lost[loss->cpu] + loss->events, WEFT_LOST_UNCOUNTED);
+}
+
+/* A notice has no time of its own: it belongs to the next event of its CPU, in whatever chunk. */
+static void
+attach_losses (TextReader *self, WeftBatch *batch, const GArray *losses)
+{
+  guint next = 0;
+
+  for (gsize i = 0; i <= batch->n_records; i++)
+    {
+      for (; next < losses->len && g_array_index (losses, WeftTextLoss, next).index == i; next++)
+        remember_loss (self, &g_array_index (losses, WeftTextLoss, next));
+
+      if (i < batch->n_records && self->lost != NULL)
+        {
+          batch->records[i].lost = self->lost[batch->records[i].cpu];
+          self->lost[batch->records[i].cpu] = 0;
+        }
+    }
+}
+
+static void
+settle (WeftReader *reader, WeftBatch *batch)
+{
+  TextReader *self = (TextReader *) reader;
+  const WeftChunk *chunk = batch->scratch;
+  guint kept = 0;
+
+  for (guint i = 0; i < batch->problems->len; i++)
+    {
+      WeftProblem problem = g_array_index (batch->problems, WeftProblem, i);
+
+      /* The header and each CPU's notice all tell of the same wrap. */
+      if (problem.kind == WEFT_PROBLEM_OVERWRITTEN && self->has_overwritten)
+        continue;
+      self->has_overwritten |= problem.kind == WEFT_PROBLEM_OVERWRITTEN;
+      problem.position += (gint64) self->n_lines;
+      g_array_index (batch->problems, WeftProblem, kept++) = problem;
+    }
+  g_array_set_size (batch->problems, kept);
+
+  if (self->lost != NULL || chunk->losses->len > 0)
+    attach_losses (self, batch, chunk->losses);
+  self->n_lines += chunk->n_lines;
+  self->has_header |= chunk->has_header;
+}
+
+static void
+explain_empty (WeftReader *reader, GError **error)
+{
+  TextReader *self = (TextReader *) reader;
+
+  weft_refuse_text (weft_text_of_bytes (self->head), self->has_header, error);
+}
+
+/* Reads the event at `place` into `buffer`, with all the lines that belong to it. */
+static gboolean
+read_again (TextReader *self, guint64 place, GByteArray *buffer, WeftEventLine *line,
+            GError **error)
+{
+  for (gsize size = FIRST_REREAD_SIZE;; size *= 4)
+    {
+      WeftText rest;
+      gboolean whole;
+      gssize n;
+
+      g_byte_array_set_size (buffer, (guint) size);
+      if ((n = weft_store_read_again (self->store, place, buffer->data, size, error)) < 0)
+        return FALSE;
+
+      rest = (WeftText){ (const char *) buffer->data, (gsize) n };
+      whole = (gsize) n < size || size >= MAX_STRETCH
+              || find_last_event (rest, self->newline).data != NULL;
+      if (!whole)
+        continue;
+      if (!weft_event_line_parse (weft_line_take (&rest, self->newline), line))
+        return weft_fail (error, WEFT_ERROR_CHANGED,
+                          _ ("The file has changed since it was opened"));
+      weft_chunk_extend_payload (line, rest, self->newline, self->types);
+      return TRUE;
+    }
+}
+
+static char *
+dup_text (WeftEventSource *source, const WeftEvent *event, GError **error)
+{
+  g_autoptr (GByteArray) buffer = g_byte_array_new ();
+  WeftEventLine line = { 0 };
+
+  if (!read_again ((TextReader *) source, event->place, buffer, &line, error))
+    return NULL;
+  return weft_text_dup_utf8 (line.payload);
+}
+
+static void
+reader_free (WeftEventSource *source)
+{
+  TextReader *self = (TextReader *) source;
+
+  weft_store_unref (self->store);
+  g_bytes_unref (self->head);
+  weft_text_types_free (self->types);
+  g_free (self->lost);
+  g_free (self);
+}
+
+static WeftReader *
+reader_open (WeftStore *store, const WeftReadOptions *options, GError **error)
+{
+  GBytes *head = weft_store_read_head (store, error);
+  TextReader *self;
+
+  if (head == NULL)
+    return NULL;
+
+  self = g_new0 (TextReader, 1);
+  self->parent = (WeftReader){ { dup_text, reader_free }, &weft_text_format };
+  self->store = weft_store_ref (store);
+  self->head = head;
+  self->types = weft_text_types_new ();
+  self->newline = find_newline (weft_text_of_bytes (head));
+  self->chunk_size = options->batch_size > 0 ? options->batch_size : CHUNK_SIZE;
+  self->offset = self->first_offset =
+      weft_text_has_prefix (weft_text_of_bytes (head), UTF8_MARK) ? strlen (UTF8_MARK) : 0;
+  return &self->parent;
+}
+
+const WeftFormat weft_text_format = {
+  .name = "ftrace-text",
+  .recognize = recognize,
+  .prepare = prepare,
+  .open = reader_open,
+  .claim = claim,
+  .parse = parse,
+  .settle = settle,
+  .explain_empty = explain_empty,
+};

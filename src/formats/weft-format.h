@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What a format is to the loader. To add one, define a WeftFormat and list it in weft-input.c. */
+
+#pragma once
+
+#include "formats/input/weft-store.h"
+#include "formats/weft-batch.h"
+#include "model/weft-event-source.h"
+
+typedef struct
+{
+  const char *encoding; /* of text; NULL for UTF-8, or what a byte-order mark says */
+  gsize batch_size;     /* in bytes of input; 0 for the format's own choice */
+} WeftReadOptions;
+
+typedef struct _WeftFormat WeftFormat;
+
+/* One pass over the input. The trace keeps it, as the source from which events are read again. */
+typedef struct
+{
+  WeftEventSource source;
+  const WeftFormat *format;
+} WeftReader;
+
+/* Every batch passes claim, parse and settle. One claim and one settle run at a time, each in the
+ * order of the input; any number of parses run beside them. Two readers of one store give the
+ * same batches. */
+struct _WeftFormat
+{
+  const char *name;
+  gboolean (*recognize) (WeftText head);
+  /* The store that the reader should be given instead of `store`. May be NULL. */
+  WeftStore *(*prepare) (WeftStore *store, const WeftReadOptions *options, GError **error);
+  WeftReader *(*open) (WeftStore *store, const WeftReadOptions *options, GError **error);
+
+  /* Takes the next part of the input. FALSE at the end or, with `error` set, on failure. */
+  gboolean (*claim) (WeftReader *reader, WeftBatch *batch, GError **error);
+  void (*parse) (WeftReader *reader, WeftBatch *batch);
+  /* Completes what depends on earlier batches. May be NULL. */
+  void (*settle) (WeftReader *reader, WeftBatch *batch);
+
+  /* Says why there was not a single event. */
+  void (*explain_empty) (WeftReader *reader, GError **error);
+};

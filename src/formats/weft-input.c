@@ -1,0 +1,131 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "formats/weft-input.h"
+
+#include "base/weft-error.h"
+#include "formats/input/weft-archive.h"
+#include "formats/input/weft-filter.h"
+#include "formats/text/weft-text-format.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_LAYERS 8
+
+static const WeftFormat *const formats[] = {
+  &weft_text_format,
+};
+
+typedef struct
+{
+  const char *magic;
+  WeftStore *(*open) (WeftStore *packed, guint64 offset, GError **error);
+} Compression;
+
+static const Compression compressions[] = {
+  { "\x1f\x8b\x08", weft_filter_inflate },
+  { "\3757zXZ", weft_filter_unxz },
+  { "\x28\xb5\x2f\xfd", weft_filter_unzstd },
+  /* The frame that pzstd puts first. */
+  { "\x50\x2a\x4d\x18", weft_filter_unzstd },
+};
+
+static const Compression *
+find_compression (WeftText head)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (compressions); i++)
+    if (weft_text_has_prefix (head, compressions[i].magic))
+      return &compressions[i];
+  return NULL;
+}
+
+static const WeftFormat *
+find_format (WeftText head)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    if (formats[i]->recognize (head))
+      return formats[i];
+  return NULL;
+}
+
+static gboolean
+is_packed (WeftText head)
+{
+  return find_compression (head) != NULL || weft_archive_recognize (head);
+}
+
+/* A trace that lies bare in the archive comes before anything packed, which could be anything. */
+static WeftStore *
+open_first_member (WeftStore *store, gboolean packed, GError **error)
+{
+  g_autoptr (WeftArchive) archive = weft_archive_open (store, error);
+  g_autoptr (GError) failure = NULL;
+  WeftText head;
+
+  if (archive == NULL)
+    return NULL;
+
+  while (weft_archive_next (archive, &failure) != NULL
+         && weft_archive_peek (archive, &head, &failure))
+    if (packed ? is_packed (head) : !is_packed (head) && find_format (head) != NULL)
+      return weft_archive_into_store (g_steal_pointer (&archive), error);
+
+  if (!packed)
+    return open_first_member (store, TRUE, error);
+  if (failure != NULL)
+    g_propagate_error (error, g_steal_pointer (&failure));
+  else
+    weft_fail (error, WEFT_ERROR_UNUSABLE, _ ("The archive holds no trace"));
+  return NULL;
+}
+
+/* Takes `store`, which may be NULL after a failure. */
+static gboolean
+replace_store (WeftInput *self, WeftStore *store)
+{
+  g_clear_pointer (&self->store, weft_store_unref);
+  self->store = store;
+  return store != NULL;
+}
+
+gboolean
+weft_input_open (WeftInput *self, GFile *file, const WeftReadOptions *options,
+                 GCancellable *cancellable, GError **error)
+{
+  if (!replace_store (self, weft_store_open (file, cancellable, error)))
+    return FALSE;
+
+  for (guint layer = 0; layer <= MAX_LAYERS; layer++)
+    {
+      g_autoptr (GBytes) bytes = weft_store_read_head (self->store, error);
+      const Compression *compression;
+      WeftText head;
+
+      if (bytes == NULL)
+        return FALSE;
+      head = weft_text_of_bytes (bytes);
+
+      if (!is_packed (head))
+        {
+          /* Text may have a banner longer than the head, and it can say best what is wrong. */
+          self->format = find_format (head);
+          if (self->format == NULL)
+            self->format = &weft_text_format;
+          return self->format->prepare == NULL
+                 || replace_store (self, self->format->prepare (self->store, options, error));
+        }
+
+      compression = find_compression (head);
+      if (!replace_store (self, compression != NULL
+                                    ? compression->open (self->store, 0, error)
+                                    : open_first_member (self->store, FALSE, error)))
+        return FALSE;
+    }
+  return weft_fail (error, WEFT_ERROR_LIMIT, _ ("The file is packed more than %d layers deep"),
+                    MAX_LAYERS);
+}
+
+void
+weft_input_clear (WeftInput *self)
+{
+  g_clear_pointer (&self->store, weft_store_unref);
+}

@@ -1,0 +1,187 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "loader/weft-loader.h"
+
+#include "base/weft-error.h"
+#include "formats/weft-input.h"
+#include "loader/weft-pipeline.h"
+#include "loader/weft-sorter.h"
+#include "model/weft-trace-private.h"
+
+#include <glib/gi18n.h>
+
+/* One thread decodes, and it cannot keep up with more parsers than this. */
+#define MAX_THREADS 4
+
+typedef enum
+{
+  PASS_IN_ORDER,  /* hopes that the input is sorted, as it nearly always is */
+  PASS_SURVEYING, /* has found that it is not, and only reads on for the sorter */
+  PASS_SORTING,
+} PassMode;
+
+/* One reading of the input, which makes one generation of the trace. */
+typedef struct
+{
+  const WeftLoadOptions *options;
+  WeftSorter *sorter;
+  PassMode mode;
+  WeftReader *reader; /* the trace's */
+  WeftTrace *trace;
+  WeftDecoding *decoding;
+  GError *stop; /* why it ended early */
+} Pass;
+
+static void
+pass_clear (Pass *self)
+{
+  g_clear_pointer (&self->decoding, weft_decoding_free);
+  g_clear_pointer (&self->trace, weft_trace_unref);
+  g_clear_error (&self->stop);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Pass, pass_clear)
+
+static void
+add_problems (WeftTrace *trace, const GArray *problems)
+{
+  for (guint i = 0; i < problems->len; i++)
+    weft_trace_add_problem (trace, &g_array_index (problems, WeftProblem, i));
+}
+
+static void
+feed_or_survey (Pass *self, const WeftBatch *batch)
+{
+  gint64 earliest = batch->n_records > 0 ? batch->records[0].time : WEFT_TIME_MAX;
+  gsize taken = self->mode == PASS_IN_ORDER
+                    ? weft_decoding_feed (self->decoding, batch->records, batch->n_records)
+                    : 0;
+
+  for (gsize i = taken; i < batch->n_records; i++)
+    {
+      self->mode = PASS_SURVEYING;
+      earliest = MIN (earliest, batch->records[i].time);
+    }
+  weft_sorter_note_batch (self->sorter, earliest);
+}
+
+static gboolean
+commit (gpointer data, WeftBatch *batch, GError **error)
+{
+  Pass *self = data;
+  WeftTrace *trace = self->trace;
+
+  if (!weft_arena_make_room (&trace->arena, error))
+    return FALSE;
+
+  if (weft_trace_count_events (trace) == 0 && batch->n_records > 0)
+    trace->root->clock = batch->clock;
+  weft_decoding_declare_cpus (self->decoding, batch->n_cpus);
+  add_problems (trace, batch->problems);
+
+  if (self->mode != PASS_SORTING)
+    feed_or_survey (self, batch);
+  else if (!weft_sorter_feed (self->sorter, batch, trace, self->decoding, error))
+    return FALSE;
+
+  weft_trace_publish (trace);
+  if (self->options->progress != NULL && weft_trace_count_events (trace) > 0)
+    self->options->progress (trace, batch->progress, self->options->progress_data);
+  return TRUE;
+}
+
+/* Fails only if it cannot start. */
+static gboolean
+run_pass (Pass *self, const WeftInput *input, GCancellable *cancellable, GError **error)
+{
+  guint n_threads = self->options->n_threads > 0 ? self->options->n_threads
+                                                 : MIN (g_get_num_processors (), MAX_THREADS);
+
+  if ((self->reader = input->format->open (input->store, &self->options->read, error)) == NULL
+      || (self->trace = weft_trace_new (input->format->name, &self->reader->source, error)) == NULL)
+    return FALSE;
+
+  self->decoding = weft_decoding_new (self->trace);
+  if (weft_pipeline_run (self->reader, n_threads, commit, self, cancellable, &self->stop))
+    g_cancellable_set_error_if_cancelled (cancellable, &self->stop);
+  return TRUE;
+}
+
+static gboolean
+was_cancelled (const Pass *self)
+{
+  return g_error_matches (self->stop, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+static void
+explain_empty (Pass *self, const GArray *store_problems, GError **error)
+{
+  if (self->stop != NULL)
+    g_propagate_error (error, g_steal_pointer (&self->stop));
+  else if (store_problems->len > 0)
+    {
+      g_autofree char *message =
+          weft_problem_dup_message (&g_array_index (store_problems, WeftProblem, 0));
+
+      weft_fail (error, WEFT_ERROR_UNUSABLE, _ ("No event was found. %s"), message);
+    }
+  else
+    self->reader->format->explain_empty (self->reader, error);
+}
+
+static WeftTrace *
+finish (Pass *self, const WeftInput *input, GError **error)
+{
+  g_autoptr (GArray) store_problems = g_array_new (FALSE, FALSE, sizeof (WeftProblem));
+
+  if (!was_cancelled (self))
+    weft_sorter_drain (self->sorter, self->trace, self->decoding,
+                       self->stop == NULL ? &self->stop : NULL);
+  weft_decoding_finish (self->decoding);
+  weft_trace_publish (self->trace);
+  weft_store_finish (input->store, store_problems);
+  if (weft_trace_count_events (self->trace) == 0)
+    {
+      explain_empty (self, store_problems, error);
+      return NULL;
+    }
+
+  if (was_cancelled (self))
+    weft_trace_add_problem (self->trace, &(WeftProblem){ .kind = WEFT_PROBLEM_CANCELLED });
+  else if (self->stop != NULL)
+    weft_trace_add_problem (self->trace, &(WeftProblem){ .kind = WEFT_PROBLEM_INCOMPLETE,
+                                                         .detail = self->stop->message });
+  add_problems (self->trace, store_problems);
+  weft_trace_seal (self->trace);
+  return g_steal_pointer (&self->trace);
+}
+
+WeftTrace *
+weft_load (GFile *file, const WeftLoadOptions *options, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (WeftSorter) sorter = weft_sorter_new ();
+  g_auto (WeftInput) input = { 0 };
+  g_auto (Pass) pass = { options, sorter, .mode = PASS_IN_ORDER };
+
+  if (!weft_input_open (&input, file, &options->read, cancellable, error)
+      || !run_pass (&pass, &input, cancellable, error))
+    return NULL;
+
+  if (pass.mode == PASS_SURVEYING && !was_cancelled (&pass))
+    {
+      pass_clear (&pass);
+      pass.mode = PASS_SORTING;
+      if (!run_pass (&pass, &input, cancellable, error))
+        return NULL;
+    }
+  return finish (&pass, &input, error);
+}
+
+GFile *
+weft_file_for_argument (const char *argument)
+{
+  /* A name such as "run:1.txt" would pass for a URI. */
+  if (g_file_test (argument, G_FILE_TEST_EXISTS) && !g_str_equal (argument, "-"))
+    return g_file_new_for_path (argument);
+  return g_file_new_for_commandline_arg (g_str_equal (argument, "-") ? "/dev/stdin" : argument);
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MIT */
+
+/* From a file to a trace. */
+
+#pragma once
+
+#include "formats/weft-format.h"
+#include "model/weft-trace.h"
+
+/* Called often, from the loader's threads, one call at a time. `trace` can be read and kept at
+ * once. If the input turns out to be out of order, later calls give a new trace to use instead.
+ * `fraction` is -1 when the size of the input is not known. */
+typedef void (*WeftProgressFunc) (WeftTrace *trace, double fraction, gpointer data);
+
+typedef struct
+{
+  WeftReadOptions read;
+  guint n_threads; /* 0 for one on each core */
+  WeftProgressFunc progress;
+  gpointer progress_data;
+} WeftLoadOptions;
+
+/* Blocks until the trace is loaded. Once there is an event it cannot fail: a cancel or an error
+ * then leaves a shorter trace that has a problem to say so. */
+WeftTrace *weft_load (GFile *file, const WeftLoadOptions *options, GCancellable *cancellable,
+                      GError **error);
+
+/* The file that a command line means by `argument`, where "-" is standard input. */
+GFile *weft_file_for_argument (const char *argument);

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Runs a reader on several threads and hands over its batches in the order of the input. */
+
+#pragma once
+
+#include "formats/weft-format.h"
+
+/* Called for one batch at a time, on any of the threads. FALSE, with `error` set, ends the run. */
+typedef gboolean (*WeftCommitFunc) (gpointer data, WeftBatch *batch, GError **error);
+
+/* The calling thread is one of the `n_threads`. After a cancel or a failure to read, the batches
+ * that were already claimed are still committed. */
+gboolean weft_pipeline_run (WeftReader *reader, guint n_threads, WeftCommitFunc commit,
+                            gpointer data, GCancellable *cancellable, GError **error);
