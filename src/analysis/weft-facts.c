@@ -1,0 +1,370 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "analysis/weft-facts.h"
+
+#include "analysis/weft-statistics.h"
+#include "analysis/weft-wake-links.h"
+
+#include <glib/gi18n.h>
+
+/* A clock that stands still can put any number of events at one time. */
+#define MAX_EVENTS_AT_ONE_TIME 4096
+
+static void
+clear_fact (gpointer data)
+{
+  g_free (((WeftFact *) data)->label);
+  g_free (((WeftFact *) data)->value);
+}
+
+/* Takes `title`. */
+static WeftFacts *
+facts_new (char *title)
+{
+  WeftFacts *self = g_new (WeftFacts, 1);
+
+  self->title = title;
+  self->facts = g_array_new (FALSE, FALSE, sizeof (WeftFact));
+  g_array_set_clear_func (self->facts, clear_fact);
+  return self;
+}
+
+void
+weft_facts_free (WeftFacts *self)
+{
+  g_free (self->title);
+  g_array_unref (self->facts);
+  g_free (self);
+}
+
+static void
+take (WeftFacts *self, const char *label, char *value)
+{
+  WeftFact fact = { g_strdup (label), value };
+
+  g_array_append_val (self->facts, fact);
+}
+
+static void
+add (WeftFacts *self, const char *label, const char *value)
+{
+  take (self, label, g_strdup (value));
+}
+
+char *
+weft_facts_to_string (const WeftFacts *self)
+{
+  GString *text = g_string_new (self->title);
+
+  for (guint i = 0; i < self->facts->len; i++)
+    g_string_append_printf (text, "\n%s: %s", g_array_index (self->facts, WeftFact, i).label,
+                            g_array_index (self->facts, WeftFact, i).value);
+  return g_string_free (text, FALSE);
+}
+
+char *
+weft_dup_thread_name (const WeftTrace *trace, WeftThreadId thread, gint64 time)
+{
+  const char *name = weft_trace_get_thread_name (trace, thread, time);
+
+  if (thread == WEFT_IDLE_THREAD)
+    return g_strdup (_ ("idle"));
+  return weft_dup_printable (name != NULL && *name != '\0' ? name : _ ("(no name)"));
+}
+
+char *
+weft_dup_thread_title (const WeftTrace *trace, WeftThreadId thread, gint64 time)
+{
+  g_autofree char *name = weft_dup_thread_name (trace, thread, time);
+
+  return weft_thread_id_is_real (thread)
+             ? g_strdup_printf ("%s (%d)", name, (int) weft_trace_get_tid (trace, thread))
+             : g_steal_pointer (&name);
+}
+
+char *
+weft_dup_trace_outline (const WeftTrace *trace)
+{
+  guint n_cpus = weft_trace_count_cpus (trace);
+  guint64 n_events = weft_trace_count_events (trace);
+  g_autofree char *cpus = g_strdup_printf (ngettext ("%u CPU", "%u CPUs", n_cpus), n_cpus);
+  g_autofree char *events = g_strdup_printf (ngettext ("%s event", "%s events", n_events),
+                                             weft_format_count (n_events).text);
+
+  return g_strdup_printf ("%s · %s · %s", cpus,
+                          weft_format_duration (weft_range_length (weft_trace_get_range (trace)),
+                                                weft_trace_get_clock (trace))
+                              .text,
+                          events);
+}
+
+static void
+add_times (WeftFacts *self, const WeftTrace *trace, WeftRange range)
+{
+  WeftClock clock = weft_trace_get_clock (trace);
+
+  add (self, _ ("Start"), weft_format_time (range.start, clock).text);
+  add (self, _ ("End"), weft_format_time (range.end, clock).text);
+  add (self, _ ("Duration"),
+       weft_format_exact (weft_range_length (range), weft_range_length (range), clock).text);
+}
+
+static gboolean
+has_any_run (const WeftTrace *trace)
+{
+  for (guint cpu = 0; cpu < weft_trace_count_cpus (trace); cpu++)
+    if (weft_trace_view_cpu (trace, cpu).length > 1)
+      return TRUE;
+  return FALSE;
+}
+
+WeftFacts *
+weft_facts_of_trace (const WeftTrace *trace)
+{
+  WeftFacts *self = facts_new (weft_dup_trace_outline (trace));
+
+  add (self, _ ("Format"), weft_trace_get_format (trace));
+  add (self, _ ("Threads"), weft_format_count (weft_trace_count_threads (trace)).text);
+  add_times (self, trace, weft_trace_get_range (trace));
+  if (weft_trace_get_clock (trace) == WEFT_CLOCK_TICKS)
+    add (self, _ ("Clock"), _ ("Counts ticks, of a length that the trace does not state"));
+
+  if (!has_any_run (trace))
+    add (self, _ ("Note"), _ ("There are no sched_switch events, so what ran is unknown"));
+  else if (weft_trace_count_wakeups (trace) == 0)
+    add (self, _ ("Note"),
+         _ ("There are no wake-up events, so the wait after waking counts as sleep"));
+  return self;
+}
+
+static char *
+dup_waker (const WeftTrace *trace, const WeftSpan *woken)
+{
+  const WeftWakeup *wakeup = woken->wakeup;
+  const char *detail = weft_trace_get_wakeup_detail (trace, woken->value.of_thread.cause);
+  g_autofree char *cause = detail != NULL ? weft_dup_printable (detail) : NULL;
+  g_autofree char *waker = weft_dup_thread_title (trace, wakeup->waker, wakeup->time);
+  guint cpu = wakeup->cpu;
+
+  if (weft_thread_id_is_real (wakeup->waker))
+    return g_strdup_printf (wakeup->context == WEFT_CONTEXT_TASK
+                                ? _ ("%s on CPU %u")
+                                : _ ("%s, or an interrupt that landed on it, on CPU %u"),
+                            waker, cpu);
+  if (wakeup->context == WEFT_CONTEXT_SOFTIRQ)
+    return cause != NULL ? g_strdup_printf (_ ("The %s softirq on CPU %u"), cause, cpu)
+                         : g_strdup_printf (_ ("A softirq on CPU %u"), cpu);
+  if (wakeup->context == WEFT_CONTEXT_IRQ)
+    return cause != NULL ? g_strdup_printf (_ ("An interrupt (%s) on CPU %u"), cause, cpu)
+                         : g_strdup_printf (_ ("An interrupt on CPU %u"), cpu);
+  return g_strdup_printf (_ ("No known thread, on CPU %u"), cpu);
+}
+
+static const char *
+explain_inexact (const WeftTrace *trace, const WeftSpan *span)
+{
+  if (span->state == WEFT_STATE_UNKNOWN)
+    return _ ("The trace does not say what happened here");
+  if (span->index + 1 == weft_trace_view_track (trace, span->track).length)
+    return _ ("It had not ended when the trace did");
+  if (!span->value.exact)
+    return _ ("Its start or end is inferred, because a switch is missing");
+  if (weft_trace_has_problem (trace, WEFT_PROBLEM_SHIFTED_STATES))
+    return _ ("This kernel prints the wrong state letters");
+  return _ ("A CPU was not being recorded, and the thread may have run there");
+}
+
+static const char *
+get_state_title (WeftTrackId track, WeftState state)
+{
+  return track.type == WEFT_TRACK_CPU && state == WEFT_STATE_SLEEPING
+             ? _ ("Idle")
+             : weft_state_get_title (state);
+}
+
+static char *
+dup_track_title (const WeftTrace *trace, WeftTrackId track, gint64 time)
+{
+  return track.type == WEFT_TRACK_CPU ? g_strdup_printf (_ ("CPU %u"), track.index)
+                                      : weft_dup_thread_title (trace, track.index, time);
+}
+
+static void
+add_process (WeftFacts *self, const WeftTrace *trace, WeftThreadId thread)
+{
+  WeftProcessId process = weft_trace_get_thread_process (trace, thread);
+  const char *name = weft_trace_get_process_name (trace, process);
+  g_autofree char *printable = weft_dup_printable (name != NULL ? name : _ ("(no name)"));
+
+  if (process != WEFT_NO_PROCESS)
+    take (self, _ ("Process"),
+          g_strdup_printf ("%s (%d)", printable, (int) weft_trace_get_pid (trace, process)));
+}
+
+static void
+add_run (WeftFacts *self, const WeftTrace *trace, const WeftSpan *run)
+{
+  const char *letters = weft_trace_get_end_state (trace, run->value);
+
+  if (run->value.of_cpu.priority != WEFT_NO_PRIORITY)
+    take (self, _ ("Priority"), g_strdup_printf ("%d", (int) run->value.of_cpu.priority));
+  if (letters != NULL)
+    take (self, _ ("Left as"), weft_dup_printable (letters));
+}
+
+static void
+add_successor (WeftFacts *self, const WeftTrace *trace, const WeftSpan *preempted)
+{
+  WeftSpan run, on_cpu;
+
+  if (weft_span_get (trace, preempted->track, preempted->index - 1, &run)
+      && weft_span_find_on_cpu (trace, &run, &on_cpu)
+      && weft_span_get (trace, on_cpu.track, on_cpu.index + 1, &on_cpu)
+      && on_cpu.state != WEFT_STATE_UNKNOWN)
+    take (self, _ ("Gave way to"),
+          weft_dup_thread_title (trace, on_cpu.thread, on_cpu.range.start));
+}
+
+WeftFacts *
+weft_facts_of_span (const WeftTrace *trace, const WeftSpan *span)
+{
+  WeftTrackId subject = weft_thread_id_is_real (span->thread)
+                            ? (WeftTrackId){ WEFT_TRACK_THREAD, span->thread }
+                            : span->track;
+  g_autofree char *name = dup_track_title (trace, subject, span->range.start);
+  WeftLabel duration =
+      weft_format_duration (weft_range_length (span->range), weft_trace_get_clock (trace));
+  WeftFacts *self = facts_new (g_strdup_printf ("%s · %s · %s%s", name,
+                                                get_state_title (span->track, span->state),
+                                                span->exact ? "" : "≈", duration.text));
+  WeftSpan other = *span;
+
+  add_times (self, trace, span->range);
+  if (subject.type == WEFT_TRACK_THREAD && span->cpu != WEFT_NO_CPU)
+    take (self, span->state == WEFT_STATE_RUNNING ? _ ("CPU") : _ ("Queued on CPU"),
+          g_strdup_printf ("%u", span->cpu));
+  add_process (self, trace, span->thread);
+
+  if (span->state == WEFT_STATE_RUNNING
+      && (span->track.type == WEFT_TRACK_CPU || weft_span_find_on_cpu (trace, span, &other)))
+    add_run (self, trace, &other);
+  if (span->state == WEFT_STATE_PREEMPTED)
+    add_successor (self, trace, span);
+  else if (weft_span_find_woken (trace, span, &other)
+           && (span->state != WEFT_STATE_RUNNING || other.range.end == span->range.start))
+    {
+      take (self, _ ("Woken by"), dup_waker (trace, &other));
+      if (span->state == WEFT_STATE_RUNNING)
+        add (self, _ ("Waited"),
+             weft_format_duration (weft_range_length (other.range), weft_trace_get_clock (trace))
+                 .text);
+    }
+
+  if (!span->exact)
+    add (self, _ ("Not exact"), explain_inexact (trace, span));
+  return self;
+}
+
+static gboolean
+find_switch (const WeftTrace *trace, const WeftSpan *run, gint64 time, guint skipped,
+             WeftEvent *event)
+{
+  guint64 first = weft_trace_count_events_before (trace, time);
+  guint64 end =
+      MIN (weft_trace_count_events_before (trace, time + 1), first + MAX_EVENTS_AT_ONE_TIME);
+
+  for (guint64 i = first; i < end; i++)
+    {
+      *event = weft_trace_get_event (trace, i);
+      if (event->cpu == run->cpu
+          && weft_record_kind_for_event (weft_trace_get_event_type_name (trace, event->type))
+                 == WEFT_RECORD_SWITCH
+          && skipped-- == 0)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+void
+weft_facts_add_event (WeftFacts *self, const WeftTrace *trace, const WeftSpan *span)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree char *text = NULL;
+  WeftSpan run = *span, before;
+  WeftTrackView runs;
+  WeftEvent event;
+
+  /* What a thread does off the CPU begins with the switch that ends its run. */
+  if (span->track.type == WEFT_TRACK_THREAD && !weft_span_find_on_cpu (trace, span, &run)
+      && !(weft_span_get (trace, span->track, span->index - 1, &before)
+           && weft_span_find_on_cpu (trace, &before, &run)
+           && weft_span_get (trace, run.track, run.index + 1, &run)))
+    return;
+
+  runs = weft_trace_view_track (trace, run.track);
+  if (!span->value.exact
+      || !find_switch (trace, &run, run.range.start,
+                       (guint) (run.index - weft_track_view_count_before (&runs, run.range.start)),
+                       &event))
+    return;
+
+  text = weft_trace_dup_event_text (trace, &event, &error);
+  take (self, weft_trace_get_event_type_name (trace, event.type),
+        weft_dup_printable (text != NULL ? text : error->message));
+}
+
+WeftFacts *
+weft_facts_of_range (const WeftTrace *trace, WeftRange range)
+{
+  WeftClock clock = weft_trace_get_clock (trace);
+  WeftFacts *self = facts_new (g_strdup_printf (
+      _ ("Range of %s"), weft_format_duration (weft_range_length (range), clock).text));
+  double running = 0, known = 0;
+
+  add_times (self, trace, range);
+  add (self, _ ("Events"),
+       weft_format_count (weft_trace_count_events_before (trace, range.end + 1)
+                          - weft_trace_count_events_before (trace, range.start))
+           .text);
+
+  for (guint cpu = 0; cpu < weft_trace_count_cpus (trace); cpu++)
+    {
+      WeftTrackView view = weft_trace_view_cpu (trace, cpu);
+      WeftStateSummary sum = weft_state_track_sum (&view, range);
+
+      running += (double) sum.time[WEFT_STATE_RUNNING];
+      known += (double) (sum.time[WEFT_STATE_RUNNING] + sum.time[WEFT_STATE_SLEEPING]);
+    }
+  if (known > 0)
+    take (self, _ ("CPUs busy"),
+          g_strdup_printf (_ ("%.1f %% of their known time"), 100 * running / known));
+  return self;
+}
+
+WeftFacts *
+weft_facts_of_track (const WeftTrace *trace, WeftTrackId track, WeftRange range)
+{
+  WeftFacts *self = facts_new (dup_track_title (trace, track, WEFT_TIME_MAX));
+  WeftClock clock = weft_trace_get_clock (trace);
+  WeftStatistics statistics;
+
+  if (track.type == WEFT_TRACK_THREAD)
+    add_process (self, trace, track.index);
+  if (!weft_statistics_measure (trace, track, range, &statistics))
+    return self;
+
+  for (guint i = 1; i <= WEFT_N_STATES; i++)
+    {
+      WeftState state = i % WEFT_N_STATES;
+
+      if (statistics.sum.time[state] > 0)
+        add (self, get_state_title (track, state),
+             weft_format_duration (statistics.sum.time[state], clock).text);
+    }
+  add (self, _ ("Switches"), weft_format_count (statistics.sum.runs).text);
+  if (statistics.has_peak)
+    take (self, track.type == WEFT_TRACK_THREAD ? _ ("Worst wait") : _ ("Longest run"),
+          g_strconcat (statistics.peak.exact ? "" : "≈",
+                       weft_format_duration (statistics.sum.peak, clock).text, NULL));
+  return self;
+}

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What there is to say about a trace, a span or a range, in words for people. The texts are
+ * plain, never markup. */
+
+#pragma once
+
+#include "model/weft-span.h"
+
+typedef struct
+{
+  char *label;
+  char *value;
+} WeftFact;
+
+typedef struct
+{
+  char *title;
+  GArray *facts; /* of WeftFact */
+} WeftFacts;
+
+WeftFacts *weft_facts_of_trace (const WeftTrace *trace);
+WeftFacts *weft_facts_of_span (const WeftTrace *trace, const WeftSpan *span);
+WeftFacts *weft_facts_of_range (const WeftTrace *trace, WeftRange range);
+WeftFacts *weft_facts_of_track (const WeftTrace *trace, WeftTrackId track, WeftRange range);
+/* Adds the switch that began the span, as the trace has it. Reads the file, so it may block. */
+void weft_facts_add_event (WeftFacts *self, const WeftTrace *trace, const WeftSpan *span);
+void weft_facts_free (WeftFacts *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftFacts, weft_facts_free)
+
+/* The title, then a line for each fact. */
+char *weft_facts_to_string (const WeftFacts *self);
+
+/* A thread's name at `time`, fit for one line; a placeholder if it has none. */
+char *weft_dup_thread_name (const WeftTrace *trace, WeftThreadId thread, gint64 time);
+/* "render (124)" */
+char *weft_dup_thread_title (const WeftTrace *trace, WeftThreadId thread, gint64 time);
+/* "4 CPUs · 2.73 s · 56,882 events" */
+char *weft_dup_trace_outline (const WeftTrace *trace);

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The part of a trace that a question is about. */
+
+#pragma once
+
+#include "model/weft-span.h"
+
+typedef struct
+{
+  WeftRange range;
+  GArray *tids; /* of gint64; NULL for all */
+  GArray *cpus; /* likewise */
+} WeftFilter;
+
+#define WEFT_FILTER_ALL ((WeftFilter){ .range = WEFT_RANGE_ALL })
+
+gboolean weft_filter_has_tid (const WeftFilter *self, gint64 tid);
+gboolean weft_filter_has_cpu (const WeftFilter *self, guint cpu);
+/* Whether the thread has one of the tids and, where CPUs are named, ran on one within the range. */
+gboolean weft_filter_has_thread (const WeftFilter *self, const WeftTrace *trace,
+                                 WeftThreadId thread);

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+
+/* How a thread or a CPU spent a range of time. */
+
+#pragma once
+
+#include "model/weft-span.h"
+
+typedef struct
+{
+  WeftStateSummary sum;
+  gboolean has_peak;
+  WeftSpan peak; /* a thread's longest wait, or a CPU's longest run */
+} WeftStatistics;
+
+/* FALSE if the track has nothing in the range: the thread did not exist then. */
+gboolean weft_statistics_measure (const WeftTrace *trace, WeftTrackId track, WeftRange range,
+                                  WeftStatistics *statistics);
+
+/* For each of `n` equal parts of the trace, how much of all CPUs' time was spent running, from 0
+ * to 1. In a trace with no runs it is the number of events, relative to the fullest part. */
+void weft_statistics_measure_activity (const WeftTrace *trace, WeftRange range, float *activity,
+                                       guint n);

@@ -1,0 +1,111 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "analysis/weft-wake-links.h"
+
+/* These answer a key press, so their searches are bounded. */
+#define MAX_SPANS_SEARCHED 10000
+#define MAX_WAKEUPS_SEARCHED 500000
+/* Of the spans that meet at one time, all but the first and the last are empty. */
+#define MAX_SPANS_AT_ONE_TIME 8
+
+static WeftTrackId
+thread_track (WeftThreadId thread)
+{
+  return (WeftTrackId){ WEFT_TRACK_THREAD, thread };
+}
+
+/* The thread's run that touches `time`, or else whatever it was doing then. */
+static gboolean
+find_run (const WeftTrace *trace, WeftThreadId thread, gint64 time, WeftSpan *run)
+{
+  WeftSpan span;
+
+  if (!weft_span_find (trace, thread_track (thread), time, run))
+    return FALSE;
+
+  span = *run;
+  for (guint i = 0; i < MAX_SPANS_AT_ONE_TIME && span.state != WEFT_STATE_RUNNING; i++)
+    if (!weft_span_get (trace, span.track, span.index - 1, &span) || span.range.end < time)
+      return TRUE;
+  if (span.state == WEFT_STATE_RUNNING)
+    *run = span;
+  return TRUE;
+}
+
+gboolean
+weft_span_find_on_thread (const WeftTrace *trace, const WeftSpan *span, WeftSpan *on_thread)
+{
+  if (span->track.type == WEFT_TRACK_THREAD)
+    {
+      *on_thread = *span;
+      return TRUE;
+    }
+  return weft_thread_id_is_real (span->thread)
+         && find_run (trace, span->thread, span->range.start, on_thread);
+}
+
+gboolean
+weft_span_find_woken (const WeftTrace *trace, const WeftSpan *span, WeftSpan *woken)
+{
+  if (!weft_span_find_on_thread (trace, span, woken))
+    return FALSE;
+
+  if (woken->state != WEFT_STATE_RUNNING && !weft_state_is_waiting (woken->state))
+    return weft_span_get (trace, woken->track, woken->index + 1, woken) && woken->wakeup != NULL;
+
+  for (guint i = 0; i < MAX_SPANS_SEARCHED
+                    && (woken->state == WEFT_STATE_RUNNING || woken->state == WEFT_STATE_PREEMPTED);
+       i++)
+    if (!weft_span_get (trace, woken->track, woken->index - 1, woken))
+      return FALSE;
+  return woken->wakeup != NULL;
+}
+
+gboolean
+weft_wakeup_find_source (const WeftTrace *trace, const WeftWakeup *wakeup, WeftSpan *source)
+{
+  return (weft_thread_id_is_real (wakeup->waker)
+          && find_run (trace, wakeup->waker, wakeup->time, source))
+         || weft_span_find (trace, (WeftTrackId){ WEFT_TRACK_CPU, wakeup->cpu }, wakeup->time,
+                            source);
+}
+
+gboolean
+weft_wakeup_find_target (const WeftTrace *trace, const WeftWakeup *wakeup, WeftSpan *target)
+{
+  WeftTrackId track = thread_track (wakeup->thread);
+  WeftTrackView view = weft_trace_view_track (trace, track);
+  guint64 first = weft_track_view_count_before (&view, wakeup->time);
+
+  for (guint i = 0; i < MAX_SPANS_AT_ONE_TIME && weft_span_get (trace, track, first + i, target);
+       i++)
+    if (target->wakeup == wakeup)
+      return TRUE;
+  return weft_span_find (trace, track, wakeup->time, target);
+}
+
+/* Idle and unknown time on a CPU stand for the interrupts there. */
+static gboolean
+was_made_by (const WeftWakeup *wakeup, const WeftSpan *run)
+{
+  return weft_thread_id_is_real (run->thread)
+             ? wakeup->waker == run->thread
+             : wakeup->cpu == run->cpu && wakeup->waker == WEFT_NO_THREAD;
+}
+
+const WeftWakeup *
+weft_span_find_wakeup_made (const WeftTrace *trace, const WeftSpan *run, gint64 time)
+{
+  guint64 first = weft_trace_count_wakeups_before (trace, run->range.start);
+  guint64 middle =
+      weft_trace_count_wakeups_before (trace, CLAMP (time, run->range.start, run->range.end));
+  guint64 end = weft_trace_count_wakeups_before (trace, run->range.end + 1);
+
+  for (guint64 i = middle; i < MIN (end, middle + MAX_WAKEUPS_SEARCHED); i++)
+    if (was_made_by (weft_trace_get_wakeup (trace, i), run))
+      return weft_trace_get_wakeup (trace, i);
+  for (guint64 i = middle; i > first && middle - i < MAX_WAKEUPS_SEARCHED; i--)
+    if (was_made_by (weft_trace_get_wakeup (trace, i - 1), run))
+      return weft_trace_get_wakeup (trace, i - 1);
+  return NULL;
+}

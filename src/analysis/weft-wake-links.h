@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Following wake-ups from one thread to another. */
+
+#pragma once
+
+#include "model/weft-span.h"
+
+/* A span on either kind of track, as its thread's own track has it. FALSE for idle and unknown. */
+gboolean weft_span_find_on_thread (const WeftTrace *trace, const WeftSpan *span,
+                                   WeftSpan *on_thread);
+
+/* The wait that a wake-up began: for a sleep the one that ended it, and for a run or a preemption
+ * the last one before it. */
+gboolean weft_span_find_woken (const WeftTrace *trace, const WeftSpan *span, WeftSpan *woken);
+
+/* What was running as the wake-up was written: the waker, or for an interrupt its CPU. */
+gboolean weft_wakeup_find_source (const WeftTrace *trace, const WeftWakeup *wakeup,
+                                  WeftSpan *source);
+/* The wait that it began, or else what its thread was doing then. */
+gboolean weft_wakeup_find_target (const WeftTrace *trace, const WeftWakeup *wakeup,
+                                  WeftSpan *target);
+
+/* The first wake-up that a run made at or after `time`, else its last before. NULL if none. */
+const WeftWakeup *weft_span_find_wakeup_made (const WeftTrace *trace, const WeftSpan *run,
+                                              gint64 time);

@@ -1,0 +1,160 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "base/weft-error.h"
+#include "base/weft-program.h"
+#include "cli/weft-command.h"
+#include "config.h"
+
+#include <glib/gi18n.h>
+#include <unistd.h>
+
+#define PROGRESS_DELAY (300 * G_TIME_SPAN_MILLISECOND)
+#define PROGRESS_INTERVAL (100 * G_TIME_SPAN_MILLISECOND)
+#define CLEAR_LINE "\r\033[K"
+
+enum
+{
+  STATUS_ANSWERED,
+  STATUS_UNUSABLE,
+  STATUS_USAGE,
+};
+
+static gboolean
+run_table (const WeftRequest *request, GError **error)
+{
+  weft_table_write (request->command.table, request->trace, &request->filter, request->format,
+                    stdout);
+  return TRUE;
+}
+
+static GArray *
+list_commands (void)
+{
+  static const WeftCommand info = { "info", N_ ("What the trace holds, and what was wrong with it"),
+                                    0, weft_run_info };
+  static const WeftCommand render = { "render", N_ ("Draw the time graph as PNG, SVG or PDF"),
+                                      WEFT_TAKES_FILTER | WEFT_TAKES_PICTURE, weft_run_render };
+  GArray *commands = g_array_new (FALSE, FALSE, sizeof (WeftCommand));
+
+  g_array_append_val (commands, info);
+  for (const WeftTable *const *table = weft_table_list (); *table != NULL; table++)
+    g_array_append_vals (
+        commands,
+        &(WeftCommand){ (*table)->name, (*table)->summary, WEFT_TAKES_FILTER, run_table, *table },
+        1);
+  g_array_append_val (commands, render);
+  return commands;
+}
+
+static void
+print_help (FILE *out, const GArray *commands)
+{
+  fprintf (out, "%s\n  weft-cli %s\n\n%s\n\n%s\n", _ ("Usage:"), _ ("COMMAND FILE [OPTION…]"),
+           _ ("Answers questions about a scheduler trace, with no display."), _ ("Commands:"));
+  for (guint i = 0; i < commands->len; i++)
+    fprintf (out, "  %-10s%s\n", g_array_index (commands, WeftCommand, i).name,
+             _ (g_array_index (commands, WeftCommand, i).summary));
+  fprintf (out, "\n%s\n", _ ("“weft-cli COMMAND --help” lists a command's options."));
+}
+
+static void
+show_progress (WeftTrace *trace, double fraction, gpointer data)
+{
+  gint64 *next_time = data;
+
+  if (g_get_monotonic_time () < *next_time)
+    return;
+  *next_time = g_get_monotonic_time () + PROGRESS_INTERVAL;
+
+  fputs (CLEAR_LINE, stderr);
+  fprintf (stderr, _ ("Loading: %s events"),
+           weft_format_count (weft_trace_count_events (trace)).text);
+  if (fraction >= 0)
+    fprintf (stderr, " (%d %%)", (int) (fraction * 100));
+}
+
+static gboolean
+load (WeftRequest *request, GError **error)
+{
+  g_autoptr (GFile) file = weft_file_for_argument (request->path);
+  g_autofree char *name = g_str_equal (request->path, "-")
+                              ? g_strdup (_ ("standard input"))
+                              : g_filename_display_name (request->path);
+  gint64 next_time = g_get_monotonic_time () + PROGRESS_DELAY;
+  WeftLoadOptions options = { .read.encoding = request->encoding,
+                              .progress = isatty (STDERR_FILENO) ? show_progress : NULL,
+                              .progress_data = &next_time };
+  g_autoptr (GArray) problems = NULL;
+
+  request->trace = weft_load (file, &options, NULL, error);
+  if (options.progress != NULL)
+    fputs (CLEAR_LINE, stderr);
+  if (request->trace == NULL)
+    {
+      g_prefix_error (error, "%s: ", name);
+      return FALSE;
+    }
+
+  /* On a terminal, the summary would show them twice. */
+  if (request->command.run == weft_run_info && isatty (STDOUT_FILENO))
+    return TRUE;
+
+  problems = weft_trace_list_problems (request->trace);
+  for (guint i = 0; i < problems->len; i++)
+    {
+      g_autofree char *line =
+          weft_dup_problem_line (request->trace, &g_array_index (problems, WeftProblem, i));
+
+      fprintf (stderr, "weft-cli: %s: %s\n", name, line);
+    }
+  return TRUE;
+}
+
+static gboolean
+run (const WeftCommand *command, char **arguments, GError **error)
+{
+  g_autofree char *program = g_strconcat ("weft-cli ", command->name, NULL);
+  g_auto (WeftRequest) request = { 0 };
+
+  g_set_prgname (program);
+  return weft_request_parse (&request, command, arguments, error) && load (&request, error)
+         && weft_request_resolve_times (&request, error) && command->run (&request, error)
+         && ((fflush (stdout) == 0 && !ferror (stdout))
+             || weft_fail_errno (error, _ ("Cannot write the answer")));
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (GArray) commands = list_commands ();
+  g_autoptr (GError) error = NULL;
+  const char *word = argc > 1 ? argv[1] : NULL;
+  guint i = 0;
+
+  /* Looking for remote file systems would cost more than loading a small trace. */
+  g_setenv ("GIO_USE_VFS", "local", FALSE);
+  weft_program_init ();
+
+  if (word == NULL || g_str_equal (word, "--help") || g_str_equal (word, "-h")
+      || g_str_equal (word, "help"))
+    {
+      print_help (word != NULL ? stdout : stderr, commands);
+      return word != NULL ? STATUS_ANSWERED : STATUS_USAGE;
+    }
+  if (g_str_equal (word, "--version"))
+    {
+      puts ("weft-cli " WEFT_VERSION);
+      return STATUS_ANSWERED;
+    }
+
+  while (i < commands->len && !g_str_equal (word, g_array_index (commands, WeftCommand, i).name))
+    i++;
+  if (i == commands->len)
+    weft_fail (&error, WEFT_ERROR_USAGE,
+               _ ("There is no command “%s”. “weft-cli --help” lists them"), word);
+  else if (run (&g_array_index (commands, WeftCommand, i), argv + 1, &error))
+    return STATUS_ANSWERED;
+
+  fprintf (stderr, "weft-cli: %s\n", error->message);
+  return g_error_matches (error, WEFT_ERROR, WEFT_ERROR_USAGE) ? STATUS_USAGE : STATUS_UNUSABLE;
+}

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: MIT */
+
+/* One run of weft-cli: what was asked, and of which trace. */
+
+#pragma once
+
+#include "graph/weft-picture.h"
+#include "loader/weft-loader.h"
+#include "tables/weft-table-writer.h"
+
+typedef struct _WeftRequest WeftRequest;
+
+typedef enum
+{
+  WEFT_TAKES_FILTER = 1 << 0,
+  WEFT_TAKES_PICTURE = 1 << 1,
+} WeftOptionSet;
+
+typedef struct
+{
+  const char *name;
+  const char *summary; /* untranslated */
+  WeftOptionSet options;
+  gboolean (*run) (const WeftRequest *request, GError **error);
+  const WeftTable *table;
+} WeftCommand;
+
+struct _WeftRequest
+{
+  WeftCommand command;
+  char *path;
+  char *encoding;
+  WeftOutputFormat format;
+
+  char *from;
+  char *to;
+  WeftFilter filter;
+
+  char *output;
+  WeftPictureType picture_type;
+  int width;
+  int height; /* 0 to fit the rows */
+  int scale;
+  gboolean dark;
+
+  WeftTrace *trace;
+};
+
+/* `arguments` starts with the command's name. Prints the help and exits if that is asked for. */
+gboolean weft_request_parse (WeftRequest *self, const WeftCommand *command, char **arguments,
+                             GError **error);
+/* Times may be offsets from the start, so they are settled only once the trace is loaded. */
+gboolean weft_request_resolve_times (WeftRequest *self, GError **error);
+void weft_request_clear (WeftRequest *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftRequest, weft_request_clear)
+
+gboolean weft_run_info (const WeftRequest *request, GError **error);
+gboolean weft_run_render (const WeftRequest *request, GError **error);
+
+/* "The kernel lost events… (3 times, first at line 12)" */
+char *weft_dup_problem_line (const WeftTrace *trace, const WeftProblem *problem);

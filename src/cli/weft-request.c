@@ -1,0 +1,220 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "base/weft-error.h"
+#include "cli/weft-command.h"
+
+#include <glib/gi18n.h>
+
+#define DEFAULT_WIDTH 1600
+#define LEAST_SIZE 200
+#define MOST_SIZE 16384
+#define MOST_SCALE 4
+
+/* The options as they were typed. */
+typedef struct
+{
+  char *format;
+  char *picture_type;
+  char *height;
+  char **tids;
+  char **cpus;
+  char **files;
+  gboolean no_cache;
+} Words;
+
+static void
+words_clear (Words *self)
+{
+  g_free (self->format);
+  g_free (self->picture_type);
+  g_free (self->height);
+  g_strfreev (self->tids);
+  g_strfreev (self->cpus);
+  g_strfreev (self->files);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Words, words_clear)
+
+static gboolean
+read_words (WeftRequest *self, Words *words, char **arguments, GError **error)
+{
+  const GOptionEntry common[] = {
+    { "format", 0, 0, G_OPTION_ARG_STRING, &words->format,
+      _ ("Print text (the default), csv or json"), _ ("FORMAT") },
+    { "encoding", 0, 0, G_OPTION_ARG_STRING, &self->encoding,
+      _ ("Read text in this encoding instead of UTF-8"), _ ("NAME") },
+    { "no-cache", 0, 0, G_OPTION_ARG_NONE, &words->no_cache, _ ("Neither read nor write a cache"),
+      NULL },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &words->files, NULL, _ ("FILE") },
+    G_OPTION_ENTRY_NULL,
+  };
+  /* As file names, times are taken byte for byte: "µs" must work in any locale. */
+  const GOptionEntry filter[] = {
+    { "from", 0, 0, G_OPTION_ARG_FILENAME, &self->from,
+      _ ("Start here: 3466292000, 3.466292s or +20ms"), _ ("TIME") },
+    { "to", 0, 0, G_OPTION_ARG_FILENAME, &self->to, _ ("End here"), _ ("TIME") },
+    { "tid", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->tids, _ ("Only these threads"), "N[,N]" },
+    { "cpu", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->cpus, _ ("Only these CPUs"), "N[,N]" },
+    G_OPTION_ENTRY_NULL,
+  };
+  const GOptionEntry picture[] = {
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
+      _ ("Write this .png, .svg or .pdf file, or - for standard output"), _ ("OUT") },
+    { "as", 0, 0, G_OPTION_ARG_STRING, &words->picture_type,
+      _ ("Write png, svg or pdf, whatever OUT is called"), _ ("TYPE") },
+    { "width", 0, 0, G_OPTION_ARG_INT, &self->width, _ ("Make it this wide (1600)"), "PX" },
+    { "height", 0, 0, G_OPTION_ARG_STRING, &words->height,
+      _ ("Make it this high (as the rows need, up to 2000)"), "PX" },
+    { "scale", 0, 0, G_OPTION_ARG_INT, &self->scale,
+      _ ("Give a PNG this many times the pixels each way (1)"), "N" },
+    { "dark", 0, 0, G_OPTION_ARG_NONE, &self->dark, _ ("Use the dark colours"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
+  g_auto (GStrv) rest = g_strdupv (arguments);
+  g_autoptr (GError) failure = NULL;
+
+  g_option_context_set_summary (context, _ (self->command.summary));
+  g_option_context_set_description (context, _ ("FILE may be - for standard input."));
+  if (self->command.options & WEFT_TAKES_PICTURE)
+    g_option_context_add_main_entries (context, picture, NULL);
+  if (self->command.options & WEFT_TAKES_FILTER)
+    g_option_context_add_main_entries (context, filter, NULL);
+  g_option_context_add_main_entries (context, common, NULL);
+  return g_option_context_parse_strv (context, &rest, &failure)
+         || weft_fail (error, WEFT_ERROR_USAGE, "%s", failure->message);
+}
+
+static gboolean
+parse_format (const char *word, WeftOutputFormat *format, GError **error)
+{
+  static const char *const names[] = {
+    [WEFT_OUTPUT_TEXT] = "text", [WEFT_OUTPUT_CSV] = "csv", [WEFT_OUTPUT_JSON] = "json"
+  };
+
+  for (*format = 0; *format < G_N_ELEMENTS (names); (*format)++)
+    if (word == NULL || g_str_equal (word, names[*format]))
+      return TRUE;
+  return weft_fail (error, WEFT_ERROR_USAGE,
+                    _ ("There is no format “%s”. Choose text, csv or json"), word);
+}
+
+static gboolean
+parse_ids (const char *option, char **words, GArray **ids, GError **error)
+{
+  if (words != NULL)
+    *ids = g_array_new (FALSE, FALSE, sizeof (gint64));
+
+  for (; words != NULL && *words != NULL; words++)
+    {
+      WeftText rest = weft_text_of (*words);
+
+      do
+        {
+          gint64 id = weft_text_to_number (weft_text_trim (weft_text_split (&rest, ',')));
+
+          if (id < 0)
+            return weft_fail (error, WEFT_ERROR_USAGE, _ ("%s takes numbers, not “%s”"), option,
+                              *words);
+          g_array_append_val (*ids, id);
+        }
+      while (rest.length > 0);
+    }
+  return TRUE;
+}
+
+static gboolean
+check_between (const char *option, gint64 value, int least, int most, GError **error)
+{
+  return (value >= least && value <= most)
+         || weft_fail (error, WEFT_ERROR_USAGE, _ ("%s takes a number from %d to %d"), option,
+                       least, most);
+}
+
+static gboolean
+parse_picture (WeftRequest *self, const Words *words, GError **error)
+{
+  gint64 height = words->height != NULL ? weft_text_to_number (weft_text_of (words->height)) : 0;
+  const char *type = words->picture_type;
+
+  if (self->output == NULL)
+    return weft_fail (error, WEFT_ERROR_USAGE,
+                      _ ("Name the picture with -o OUT.png, OUT.svg or OUT.pdf"));
+  if (type == NULL)
+    type = g_str_equal (self->output, "-") ? "png" : strrchr (self->output, '.');
+  if (type == NULL || !weft_picture_type_from_name (type + (*type == '.'), &self->picture_type))
+    return weft_fail (error, WEFT_ERROR_USAGE,
+                      _ ("A picture is png, svg or pdf. End its name so, or use --as"));
+
+  self->height = (int) CLAMP (height, 0, MOST_SIZE);
+  return check_between ("--scale", self->scale, 1, MOST_SCALE, error)
+         && check_between ("--width", self->width, LEAST_SIZE, MOST_SIZE / self->scale, error)
+         && (words->height == NULL
+             || check_between ("--height", height, LEAST_SIZE, MOST_SIZE / self->scale, error));
+}
+
+static gboolean
+check_time (const char *text, GError **error)
+{
+  gint64 unused;
+
+  return text == NULL || weft_parse_time (text, 0, WEFT_CLOCK_NANOSECONDS, &unused, error);
+}
+
+static gboolean
+check_encoding (const char *encoding, GError **error)
+{
+  g_autoptr (GCharsetConverter) converter =
+      encoding != NULL ? g_charset_converter_new ("UTF-8", encoding, NULL) : NULL;
+
+  return encoding == NULL || converter != NULL
+         || weft_fail (error, WEFT_ERROR_USAGE,
+                       _ ("There is no encoding “%s”. “iconv -l” lists them"), encoding);
+}
+
+gboolean
+weft_request_parse (WeftRequest *self, const WeftCommand *command, char **arguments, GError **error)
+{
+  g_auto (Words) words = { 0 };
+
+  *self = (WeftRequest){
+    .command = *command, .filter = WEFT_FILTER_ALL, .width = DEFAULT_WIDTH, .scale = 1
+  };
+  if (!read_words (self, &words, arguments, error))
+    return FALSE;
+  if (words.files == NULL || g_strv_length (words.files) != 1)
+    return weft_fail (error, WEFT_ERROR_USAGE, _ ("Name one trace file"));
+  self->path = g_strdup (words.files[0]);
+
+  return parse_format (words.format, &self->format, error) && check_encoding (self->encoding, error)
+         && check_time (self->from, error) && check_time (self->to, error)
+         && parse_ids ("--tid", words.tids, &self->filter.tids, error)
+         && parse_ids ("--cpu", words.cpus, &self->filter.cpus, error)
+         && (!(command->options & WEFT_TAKES_PICTURE) || parse_picture (self, &words, error));
+}
+
+gboolean
+weft_request_resolve_times (WeftRequest *self, GError **error)
+{
+  gint64 origin = weft_trace_get_range (self->trace).start;
+  WeftClock clock = weft_trace_get_clock (self->trace);
+  WeftRange *range = &self->filter.range;
+
+  return (self->from == NULL || weft_parse_time (self->from, origin, clock, &range->start, error))
+         && (self->to == NULL || weft_parse_time (self->to, origin, clock, &range->end, error))
+         && (range->start <= range->end
+             || weft_fail (error, WEFT_ERROR_USAGE, _ ("--from is later than --to")));
+}
+
+void
+weft_request_clear (WeftRequest *self)
+{
+  g_free (self->path);
+  g_free (self->encoding);
+  g_free (self->from);
+  g_free (self->to);
+  g_free (self->output);
+  g_clear_pointer (&self->filter.tids, g_array_unref);
+  g_clear_pointer (&self->filter.cpus, g_array_unref);
+  g_clear_pointer (&self->trace, weft_trace_unref);
+}

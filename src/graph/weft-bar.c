@@ -1,0 +1,233 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "graph/weft-bar.h"
+
+#include <math.h>
+
+/* A block that lasts less than this many columns is spread evenly over them. */
+#define GRAIN_COLUMNS 2
+/* Out of 256: how strongly the briefest item shows, and what is left of a dimmed one. */
+#define LEAST_STRENGTH 90
+#define DIMMED_STRENGTH 60
+/* A wait stands out when it is this many times the row's usual one, and this near its worst. */
+#define RARE_WAIT_FACTOR 8
+
+#define BIT(state) (1U << (state))
+#define BACKGROUND (BIT (WEFT_STATE_SLEEPING) | BIT (WEFT_STATE_UNKNOWN))
+
+/* What one column holds. Times are shares of the column. */
+typedef struct
+{
+  float time[WEFT_N_STATES];
+  float inexact;
+  guint states; /* also those that take no time */
+  gint64 peak;
+  WeftStateValue peak_value;
+} Column;
+
+typedef struct
+{
+  WeftBar *bar;
+  gboolean is_cpu;
+  gint64 rare_wait;
+  int x;
+  Column column;
+} Sweeper;
+
+typedef struct
+{
+  WeftColor color;
+  WeftShape shape;
+  gboolean off_cpu;
+} Look;
+
+static inline guint
+get_strength (float share)
+{
+  return LEAST_STRENGTH + (guint) ((256 - LEAST_STRENGTH) * MIN (share, 1));
+}
+
+static inline Look
+look_at_background (const Sweeper *self, const Column *column)
+{
+  const WeftTheme *theme = self->bar->theme;
+  WeftState state = column->time[WEFT_STATE_UNKNOWN] > column->time[WEFT_STATE_SLEEPING]
+                        ? WEFT_STATE_UNKNOWN
+                        : WEFT_STATE_SLEEPING;
+  gboolean blank = column->states == 0
+                   || (self->is_cpu && state == WEFT_STATE_SLEEPING && column->inexact < 0.5F);
+
+  return (Look){ theme->states[state], blank ? 0 : weft_state_get_shape (state), !self->is_cpu };
+}
+
+static inline Look
+look_at_cpu (const Sweeper *self, const Column *column)
+{
+  const WeftBar *bar = self->bar;
+  WeftThreadId thread = column->peak_value.of_cpu.thread;
+  guint strength = get_strength (column->time[WEFT_STATE_RUNNING]);
+
+  if (bar->focus != WEFT_NO_THREAD && bar->focus != thread)
+    strength = strength * DIMMED_STRENGTH / 256;
+  return (Look){ weft_color_mix (bar->theme->background,
+                                 weft_theme_get_thread_color (bar->theme, thread), strength),
+                 WEFT_SHAPE_LINES, FALSE };
+}
+
+/* The state with the most time gives the shape, and with the runner-up the colour. */
+static inline Look
+look_at_thread (const Sweeper *self, const Column *column)
+{
+  const WeftTheme *theme = self->bar->theme;
+  guint states = column->states & ~BACKGROUND;
+  WeftState first = (WeftState) __builtin_ctz (states), second = first;
+  float most = column->time[first], next = 0, total = most;
+  WeftColor color;
+
+  if (column->peak >= self->rare_wait)
+    return (Look){ theme->states[column->peak_value.state],
+                   weft_state_get_shape (column->peak_value.state), TRUE };
+
+  while ((states &= states - 1) != 0)
+    {
+      WeftState state = (WeftState) __builtin_ctz (states);
+      float time = column->time[state];
+
+      total += time;
+      second = time > most ? first : time > next ? state : second;
+      first = time > most ? state : first;
+      next = MAX (next, MIN (time, most));
+      most = MAX (most, time);
+    }
+
+  color = weft_color_mix (theme->states[first], theme->states[second],
+                          next > 0 ? (guint) (256 * next / (most + next)) : 0);
+  return (Look){ weft_color_mix (theme->background, color, get_strength (total)),
+                 weft_state_get_shape (first), first != WEFT_STATE_RUNNING };
+}
+
+/* Shows what has been gathered in all columns up to `end`. */
+static inline void
+flush (Sweeper *self, int end)
+{
+  const Column *column = &self->column;
+  const WeftBar *bar = self->bar;
+  Look look = (column->states & ~BACKGROUND) == 0 ? look_at_background (self, column)
+              : self->is_cpu                      ? look_at_cpu (self, column)
+                                                  : look_at_thread (self, column);
+  WeftShape slashed = look.shape == 0 || look.shape & WEFT_SHAPE_HATCHED
+                          ? look.shape
+                          : look.shape | WEFT_SHAPE_SLASHED;
+  WeftShape shape = column->inexact >= 0.5F ? slashed : look.shape;
+  WeftShape blind_shape = look.off_cpu ? slashed : shape;
+  WeftColor *restrict colors = bar->strip.colors;
+  WeftShape *restrict shapes = bar->strip.shapes;
+  const guint8 *restrict blind = bar->blind;
+
+  for (int x = self->x; x < end; x++)
+    {
+      colors[x] = look.color;
+      shapes[x] = blind[x] ? blind_shape : shape;
+    }
+  self->x = end;
+  self->column = (Column){ .peak = -1 };
+}
+
+/* Adds `share` of the column, filled as the piece is. */
+static inline void
+gather (Sweeper *self, const WeftPiece *piece, float share, guint peak_states)
+{
+  const WeftStateSummary *summary = piece->summary;
+  Column *column = &self->column;
+  WeftStateValue value = { piece->value };
+  gint64 peak = weft_range_length (piece->range);
+
+  if (summary != NULL)
+    {
+      float scale = share / (float) MAX (peak, 1);
+
+      for (guint state = 0; state < WEFT_N_STATES; state++)
+        {
+          column->time[state] += (float) summary->time[state] * scale;
+          column->states |= (guint) (summary->time[state] > 0) << state;
+        }
+      column->inexact += (float) summary->inexact_time * scale;
+      value.bits = summary->peak_value;
+      peak = summary->peak;
+    }
+  else
+    {
+      column->time[value.state] += share;
+      column->states |= BIT (value.state);
+      column->inexact += value.exact ? 0 : share;
+    }
+
+  peak = peak_states & BIT (value.state) ? peak : -1;
+  column->peak_value = peak > column->peak ? value : column->peak_value;
+  column->peak = MAX (column->peak, peak);
+}
+
+static gint64
+choose_rare_wait (const WeftTrackView *view, WeftRange range)
+{
+  WeftStateSummary sum = weft_state_track_sum (view, range);
+  gint64 usual =
+      (sum.time[WEFT_STATE_WOKEN] + sum.time[WEFT_STATE_PREEMPTED] - sum.peak) / MAX (sum.runs, 1);
+
+  return MAX (MAX (MIN (usual, WEFT_TIME_MAX / RARE_WAIT_FACTOR) * RARE_WAIT_FACTOR,
+                   sum.peak / RARE_WAIT_FACTOR),
+              1);
+}
+
+void
+weft_bar_lay_out (WeftBar *bar, const WeftTrace *trace, WeftTrackId track)
+{
+  WeftTrackView view = weft_trace_view_track (trace, track);
+  Sweeper self = { bar, track.type == WEFT_TRACK_CPU, .column.peak = -1 };
+  guint peak_states = weft_state_track_peak_states (&view);
+  int length = bar->strip.length;
+  double scale = length / (double) weft_range_length (bar->range);
+  WeftSweep sweep = weft_sweep (&view, bar->range, (gint64) (GRAIN_COLUMNS / scale));
+  double position = MAX ((double) (sweep.start - bar->range.start) * scale, 0);
+  WeftPiece piece;
+
+  g_array_set_size (bar->wide_items, 0);
+  if (!self.is_cpu)
+    self.rare_wait = choose_rare_wait (&view, bar->range);
+  flush (&self, (int) MIN (position, length));
+
+  while (self.x < length && weft_sweep_next (&sweep, &piece)
+         && (WeftStateValue){ piece.value }.state != WEFT_STATE_GONE)
+    {
+      double end = MIN ((double) (piece.range.end - bar->range.start) * scale, length);
+
+      if (end < 0)
+        continue;
+      if (end >= self.x + 1)
+        {
+          if (end - position >= bar->least_wide && piece.summary == NULL)
+            g_array_append_vals (
+                bar->wide_items,
+                &(WeftWideItem){
+                    (int) ceil (position), (int) end, piece.range.start, { piece.value } },
+                1);
+
+          gather (&self, &piece, (float) (self.x + 1 - position), peak_states);
+          flush (&self, self.x + 1);
+          if ((int) end > self.x)
+            {
+              gather (&self, &piece, 1, peak_states);
+              flush (&self, (int) end);
+            }
+          position = self.x;
+          if (end == position)
+            continue;
+        }
+      gather (&self, &piece, (float) (end - position), peak_states);
+      position = end;
+    }
+
+  if (self.x < length)
+    flush (&self, self.x + 1);
+  flush (&self, length);
+}

@@ -1,0 +1,235 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The rows: their names, bars and labels. */
+
+#include "analysis/weft-facts.h"
+#include "graph/weft-painter-private.h"
+
+#include <glib/gi18n.h>
+
+#define INDENT 10
+#define LABEL_PADDING 4
+/* Narrower than this, a name is shown whole or not at all. */
+#define LEAST_CUT_LABEL 56
+/* Past this, a thread's runs are marked only where they are a pixel's longest. */
+#define MAX_FOCUS_ITEMS 200000
+
+static char *
+dup_heading (const WeftTrace *trace, WeftGroupId group)
+{
+  const char *name;
+
+  if (group == WEFT_GROUP_PINNED)
+    return g_strdup (_ ("Pinned"));
+  if (group == WEFT_GROUP_CPUS)
+    return g_strdup (_ ("CPUs"));
+  if (group == WEFT_GROUP_NO_PROCESS)
+    return g_strdup (_ ("Process not recorded"));
+  name = weft_trace_get_process_name (trace, group);
+  return weft_dup_printable (name != NULL ? name : _ ("Process"));
+}
+
+static void
+paint_expander (WeftPainter *self, int middle, gboolean folded)
+{
+  cairo_t *cr = weft_canvas_get_cairo (self->canvas, self->theme.text, 1);
+
+  cairo_save (cr);
+  cairo_translate (cr, WEFT_PIN_WIDTH / 2.0 + 1, middle);
+  cairo_rotate (cr, folded ? -G_PI / 2 : 0);
+  cairo_move_to (cr, -4, -2);
+  cairo_line_to (cr, 4, -2);
+  cairo_line_to (cr, 0, 3);
+  cairo_fill (cr);
+  cairo_restore (cr);
+}
+
+static void
+paint_heading (WeftPainter *self, const WeftRow *row, int y, gboolean selected)
+{
+  g_autofree char *title = dup_heading (self->view.trace, row->group);
+  g_autoptr (GString) note = g_string_new (NULL);
+  int middle = y + row->height / 2;
+  int x = WEFT_PIN_WIDTH;
+
+  if (row->group < WEFT_GROUP_PINNED)
+    g_string_append_printf (note, "%d", (int) weft_trace_get_pid (self->view.trace, row->group));
+  if (row->folded)
+    {
+      g_string_append (note, note->len > 0 ? " · " : "");
+      g_string_append_printf (note, ngettext ("%u row", "%u rows", row->n_members), row->n_members);
+    }
+
+  weft_canvas_fill (self->canvas, 0, y + 1, self->view.width, row->height - 2,
+                    weft_color_mix (self->theme.heading, self->theme.accent, selected ? 50 : 0));
+  paint_expander (self, middle, row->folded);
+  x += weft_canvas_draw_text (self->canvas, title, WEFT_FONT_BOLD, self->theme.text, x, middle,
+                              self->view.width / 2);
+  weft_canvas_draw_text (self->canvas, note->str, WEFT_FONT_SMALL, self->theme.dim_text, x + 8,
+                         middle, G_MAXINT);
+}
+
+static void
+paint_pin (WeftPainter *self, int middle, gboolean pinned)
+{
+  cairo_t *cr =
+      weft_canvas_get_cairo (self->canvas, pinned ? self->theme.accent : self->theme.dim_text, 1);
+  double x = WEFT_PIN_WIDTH / 2.0 + 1;
+
+  cairo_rectangle (cr, x - 2.5, middle - 6, 5, 6);
+  cairo_rectangle (cr, x - 4.5, middle, 9, 2);
+  cairo_rectangle (cr, x - 0.5, middle + 2, 1, 4);
+  cairo_fill (cr);
+}
+
+static void
+paint_name (WeftPainter *self, const WeftRow *row, int y, gboolean selected)
+{
+  const WeftTrace *trace = self->view.trace;
+  gboolean is_cpu = row->track.type == WEFT_TRACK_CPU;
+  g_autofree char *name = is_cpu ? g_strdup_printf (_ ("CPU %u"), row->track.index)
+                                 : weft_dup_thread_name (trace, row->track.index, WEFT_TIME_MAX);
+  int x = WEFT_PIN_WIDTH + (row->stands_alone ? 0 : INDENT);
+  int middle = y + row->height / 2;
+  int right = self->plot_x - WEFT_MARGIN;
+
+  if (selected)
+    weft_canvas_fill (self->canvas, 0, y, self->plot_x - LABEL_PADDING, row->height,
+                      weft_color_mix (self->theme.background, self->theme.accent, 40));
+  if (row->stands_alone)
+    weft_canvas_fill (self->canvas, 0, y, self->view.width, 1, self->theme.grid);
+  if (row->group == WEFT_GROUP_PINNED || row == self->hovered_row)
+    paint_pin (self, middle, row->group == WEFT_GROUP_PINNED);
+
+  if (!is_cpu)
+    {
+      g_autofree char *tid =
+          g_strdup_printf ("%d", (int) weft_trace_get_tid (trace, row->track.index));
+
+      right -= weft_canvas_measure_text (self->canvas, tid, WEFT_FONT_SMALL);
+      weft_canvas_draw_text (self->canvas, tid, WEFT_FONT_SMALL, self->theme.dim_text, right,
+                             middle, G_MAXINT);
+    }
+  weft_canvas_draw_text (self->canvas, name, row->stands_alone ? WEFT_FONT_BOLD : WEFT_FONT_NORMAL,
+                         self->theme.text, x, middle, right - x - LABEL_PADDING);
+}
+
+static char *
+dup_label (const WeftPainter *self, WeftTrackId track, const WeftWideItem *item)
+{
+  if (item->value.state != WEFT_STATE_RUNNING)
+    return NULL;
+  if (track.type == WEFT_TRACK_THREAD)
+    return g_strdup_printf (_ ("CPU %u"), (guint) item->value.of_thread.cpu);
+  return weft_dup_thread_name (self->view.trace, item->value.of_cpu.thread, item->time);
+}
+
+static void
+paint_labels (WeftPainter *self, WeftTrackId track, int middle)
+{
+  int scale = weft_canvas_get_scale (self->canvas);
+
+  for (guint i = 0; i < self->bar.wide_items->len; i++)
+    {
+      const WeftWideItem *item = &g_array_index (self->bar.wide_items, WeftWideItem, i);
+      g_autofree char *label = dup_label (self, track, item);
+      gboolean dimmed = track.type == WEFT_TRACK_CPU && self->bar.focus != WEFT_NO_THREAD
+                        && self->bar.focus != item->value.of_cpu.thread;
+      int room = (item->end - item->start) / scale - 2 * LABEL_PADDING;
+
+      if (label != NULL
+          && (room >= LEAST_CUT_LABEL
+              || weft_canvas_measure_text (self->canvas, label, WEFT_FONT_SMALL) <= room))
+        weft_canvas_draw_text (self->canvas, label, WEFT_FONT_SMALL,
+                               dimmed ? self->theme.dim_text : self->theme.bar_text,
+                               self->plot_x + item->start / scale + LABEL_PADDING, middle, room);
+    }
+}
+
+/* For each CPU on which the focused thread ran, a byte for each column: whether it ran there.
+ * A pixel's colour is that of its longest run, which would hide the thread's short ones. */
+static GHashTable *
+find_focused_runs (const WeftPainter *self)
+{
+  GHashTable *columns_by_cpu = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  const WeftBar *bar = &self->bar;
+  double scale = bar->strip.length / (double) weft_range_length (bar->range);
+  WeftTrackView view;
+  WeftSweep sweep;
+  WeftPiece piece;
+
+  if (bar->focus == WEFT_NO_THREAD)
+    return columns_by_cpu;
+
+  view = weft_trace_view_thread (self->view.trace, bar->focus);
+  sweep = weft_sweep (&view, bar->range, WEFT_GRAIN_ITEMS);
+  if (weft_track_view_count_before (&view, bar->range.end) > sweep.index + MAX_FOCUS_ITEMS)
+    return columns_by_cpu;
+
+  while (weft_sweep_next (&sweep, &piece))
+    {
+      WeftStateValue value = { piece.value };
+      gpointer cpu = GUINT_TO_POINTER (value.of_thread.cpu);
+      int start = (int) (MAX ((double) (piece.range.start - bar->range.start), 0) * scale);
+      int last =
+          (int) MIN ((double) (piece.range.end - bar->range.start) * scale, bar->strip.length - 1);
+      guint8 *columns;
+
+      if (value.state != WEFT_STATE_RUNNING || piece.range.end < bar->range.start || start > last)
+        continue;
+      if ((columns = g_hash_table_lookup (columns_by_cpu, cpu)) == NULL)
+        g_hash_table_insert (columns_by_cpu, cpu, columns = g_new0 (guint8, bar->strip.length));
+      memset (columns + start, TRUE, (gsize) last - (gsize) start + 1);
+    }
+  return columns_by_cpu;
+}
+
+static void
+highlight (WeftBar *bar, const guint8 *columns)
+{
+  for (int x = 0; columns != NULL && x < bar->strip.length; x++)
+    if (columns[x])
+      {
+        bar->strip.colors[x] = weft_theme_get_thread_color (bar->theme, bar->focus);
+        bar->strip.shapes[x] = WEFT_SHAPE_LINES | (bar->strip.shapes[x] & WEFT_SHAPE_SLASHED);
+      }
+}
+
+static void
+paint_row (WeftPainter *self, const WeftRow *row, GHashTable *focused_runs)
+{
+  int y = weft_view_get_row_y (&self->view, row);
+
+  if (!weft_painter_clip_to_row (self, row, 0))
+    return;
+  if (row->is_heading)
+    {
+      paint_heading (self, row, y, row == self->selected_row);
+      return;
+    }
+
+  paint_name (self, row, y, row == self->selected_row);
+  weft_bar_lay_out (&self->bar, self->view.trace, row->track);
+  if (row->track.type == WEFT_TRACK_CPU)
+    highlight (&self->bar, g_hash_table_lookup (focused_runs, GUINT_TO_POINTER (row->track.index)));
+  weft_canvas_draw_strip (self->canvas, self->plot_x, y + WEFT_BAR_INSET, &self->bar.strip);
+  paint_labels (self, row->track, y + row->height / 2);
+}
+
+void
+weft_painter_paint_rows (WeftPainter *self)
+{
+  g_autoptr (GHashTable) focused_runs = find_focused_runs (self);
+  const WeftView *view = &self->view;
+  int fixed = weft_view_get_fixed_height (view);
+  const WeftRow *row;
+
+  for (int y = WEFT_ROWS_TOP; (row = weft_view_find_row (view, y)) != NULL;
+       y = weft_view_get_row_y (view, row) + row->height)
+    paint_row (self, row, focused_runs);
+
+  weft_canvas_clip (self->canvas, 0, 0, view->width, view->height);
+  if (fixed > 0)
+    weft_canvas_fill (self->canvas, 0, WEFT_ROWS_TOP + fixed - 1, view->width, 1,
+                      self->theme.dim_text);
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "graph/weft-bar.h"
+#include "graph/weft-navigation.h"
+#include "graph/weft-painter.h"
+
+#define WEFT_BAR_INSET ((WEFT_ROW_HEIGHT - WEFT_BAR_HEIGHT) / 2)
+
+struct _WeftPainter
+{
+  WeftCanvas *canvas;
+  WeftTheme theme;
+  const WeftRow *hovered_row;
+
+  /* For one frame. The view is a copy with its range fixed, as the trace may still be growing. */
+  WeftView view;
+  int plot_x;
+  int plot_width;
+  const WeftRow *selected_row;
+  WeftBar bar;
+};
+
+void weft_painter_paint_overview (WeftPainter *self);
+void weft_painter_paint_ruler (WeftPainter *self);
+void weft_painter_paint_legend (WeftPainter *self);
+void weft_painter_paint_rows (WeftPainter *self);
+void weft_painter_paint_selection (WeftPainter *self);
+
+/* Clips to the row's part of the plot, or to all of its width. Returns FALSE if it is not on show.
+ */
+gboolean weft_painter_clip_to_row (WeftPainter *self, const WeftRow *row, int x);
+/* Where a time is, held just outside the plot if it is far away. */
+double weft_painter_locate (const WeftPainter *self, gint64 time);

@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "graph/weft-rows.h"
+
+WeftRowOptions *
+weft_row_options_new (void)
+{
+  WeftRowOptions *self = g_new0 (WeftRowOptions, 1);
+
+  self->pinned = g_array_new (FALSE, FALSE, sizeof (WeftTrackId));
+  self->toggled = g_array_new (FALSE, FALSE, sizeof (WeftGroupId));
+  return self;
+}
+
+WeftRowOptions *
+weft_row_options_copy (const WeftRowOptions *self)
+{
+  WeftRowOptions *copy = weft_row_options_new ();
+
+  copy->order = self->order;
+  copy->search = g_strdup (self->search);
+  copy->fold_processes = self->fold_processes;
+  g_array_append_vals (copy->pinned, self->pinned->data, self->pinned->len);
+  g_array_append_vals (copy->toggled, self->toggled->data, self->toggled->len);
+  return copy;
+}
+
+void
+weft_row_options_free (WeftRowOptions *self)
+{
+  g_free (self->search);
+  g_array_unref (self->pinned);
+  g_array_unref (self->toggled);
+  g_free (self);
+}
+
+/* The array's length if it is not there. */
+static guint
+find (GArray *array, gconstpointer element)
+{
+  gsize size = g_array_get_element_size (array);
+  guint index = 0;
+
+  while (index < array->len && memcmp (array->data + index * size, element, size) != 0)
+    index++;
+  return index;
+}
+
+static void
+toggle (GArray *array, gconstpointer element)
+{
+  guint index = find (array, element);
+
+  if (index < array->len)
+    g_array_remove_index (array, index);
+  else
+    g_array_append_vals (array, element, 1);
+}
+
+gboolean
+weft_row_options_is_pinned (const WeftRowOptions *self, WeftTrackId track)
+{
+  return find (self->pinned, &track) < self->pinned->len;
+}
+
+void
+weft_row_options_toggle_pin (WeftRowOptions *self, WeftTrackId track)
+{
+  toggle (self->pinned, &track);
+}
+
+gboolean
+weft_row_options_is_folded (const WeftRowOptions *self, WeftGroupId group)
+{
+  gboolean by_default =
+      self->fold_processes && group != WEFT_GROUP_CPUS && group != WEFT_GROUP_PINNED;
+
+  return by_default != (find (self->toggled, &group) < self->toggled->len);
+}
+
+void
+weft_row_options_toggle_fold (WeftRowOptions *self, WeftGroupId group)
+{
+  toggle (self->toggled, &group);
+}

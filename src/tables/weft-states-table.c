@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tables/weft-table.h"
+
+#include <glib/gi18n.h>
+
+static const WeftTableColumn columns[] = {
+  { "tid", NULL, WEFT_CELL_ID },
+  { "start_ns", NULL, WEFT_CELL_TIME },
+  { "end_ns", NULL, WEFT_CELL_TIME },
+  { "state", NULL, WEFT_CELL_TEXT },
+  { "cpu", NULL, WEFT_CELL_ID },
+  { "waker_tid", NULL, WEFT_CELL_ID },
+  { "waker_context", NULL, WEFT_CELL_TEXT },
+  { "exact", NULL, WEFT_CELL_BOOLEAN },
+};
+
+static gboolean
+next (WeftCursor *cursor, WeftCell *row)
+{
+  const WeftSpan *span = &cursor->subject;
+
+  while (weft_cursor_next_span (cursor, WEFT_TRACK_THREAD))
+    {
+      if (!weft_filter_has_cpu (cursor->filter, span->cpu))
+        continue;
+
+      (row++)->number = weft_trace_get_tid (cursor->trace, span->thread);
+      (row++)->number = span->range.start;
+      (row++)->number = span->range.end;
+      (row++)->text = weft_state_get_name (span->state);
+      (row++)->number = span->cpu != WEFT_NO_CPU ? span->cpu : WEFT_UNKNOWN;
+      (row++)->number = span->wakeup != NULL
+                            ? weft_trace_get_tid (cursor->trace, span->wakeup->waker)
+                            : WEFT_UNKNOWN;
+      (row++)->text = span->wakeup != NULL ? weft_context_get_name (span->wakeup->context) : NULL;
+      row->number = span->exact;
+      return TRUE;
+    }
+  return FALSE;
+}
+
+const WeftTable weft_states_table = { "states",
+                                      N_ ("What each thread was doing, stretch by stretch"),
+                                      columns, G_N_ELEMENTS (columns), next };

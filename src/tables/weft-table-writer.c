@@ -1,0 +1,175 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tables/weft-table-writer.h"
+
+#include <inttypes.h>
+
+#define COLUMN_GAP 2
+
+void
+weft_write_json_text (FILE *out, const char *text)
+{
+  if (text == NULL)
+    {
+      fputs ("null", out);
+      return;
+    }
+
+  fputc ('"', out);
+  for (; *text != '\0'; text++)
+    if ((guchar) *text < ' ')
+      fprintf (out, "\\u%04x", (guint) *text);
+    else if (*text == '"' || *text == '\\')
+      fprintf (out, "\\%c", *text);
+    else
+      fputc (*text, out);
+  fputc ('"', out);
+}
+
+void
+weft_write_csv_text (FILE *out, const char *text)
+{
+  /* A spreadsheet would run it as a formula. */
+  gboolean guarded = text != NULL && *text != '\0' && strchr ("=+-@\t\r", *text) != NULL;
+
+  if (text == NULL)
+    return;
+  if (!guarded && strpbrk (text, ",;\"\t\r\n") == NULL)
+    {
+      fputs (text, out);
+      return;
+    }
+
+  fputs (guarded ? "\"'" : "\"", out);
+  for (; *text != '\0'; text++)
+    {
+      if (*text == '"')
+        fputc ('"', out);
+      fputc (*text, out);
+    }
+  fputc ('"', out);
+}
+
+static void
+write_cell (FILE *out, WeftCellType type, WeftCell cell, WeftOutputFormat format)
+{
+  if (type == WEFT_CELL_TEXT)
+    (format == WEFT_OUTPUT_JSON ? weft_write_json_text : weft_write_csv_text) (out, cell.text);
+  else if (cell.number == WEFT_UNKNOWN)
+    fputs (format == WEFT_OUTPUT_JSON ? "null" : "", out);
+  else if (type == WEFT_CELL_BOOLEAN)
+    fputs (cell.number ? "true" : "false", out);
+  else
+    fprintf (out, "%" PRId64, cell.number);
+}
+
+static void
+write_json (const WeftTable *table, WeftCursor cursor, WeftCell *row, FILE *out)
+{
+  fputc ('[', out);
+  for (const char *separator = "\n"; !ferror (out) && table->next (&cursor, row); separator = ",\n")
+    {
+      fputs (separator, out);
+      for (guint i = 0; i < table->n_columns; i++)
+        {
+          fputc (i == 0 ? '{' : ',', out);
+          weft_write_json_text (out, table->columns[i].name);
+          fputc (':', out);
+          write_cell (out, table->columns[i].type, row[i], WEFT_OUTPUT_JSON);
+        }
+      fputc ('}', out);
+    }
+  fputs ("\n]\n", out);
+}
+
+static void
+write_csv (const WeftTable *table, WeftCursor cursor, WeftCell *row, FILE *out)
+{
+  for (guint i = 0; i < table->n_columns; i++)
+    {
+      weft_write_csv_text (out, table->columns[i].name);
+      fputc (i + 1 < table->n_columns ? ',' : '\n', out);
+    }
+
+  while (!ferror (out) && table->next (&cursor, row))
+    for (guint i = 0; i < table->n_columns; i++)
+      {
+        write_cell (out, table->columns[i].type, row[i], WEFT_OUTPUT_CSV);
+        fputc (i + 1 < table->n_columns ? ',' : '\n', out);
+      }
+}
+
+static int
+measure_width (const char *text)
+{
+  int width = 0;
+
+  for (; *text != '\0'; text = g_utf8_next_char (text))
+    {
+      gunichar c = g_utf8_get_char (text);
+
+      width += c < 0x80 ? 1 : !g_unichar_iszerowidth (c) + g_unichar_iswide (c);
+    }
+  return width;
+}
+
+/* A NULL `row` gives the heading. Values carry their own units, so it drops "_ns". */
+static char *
+dup_text_cell (const WeftTable *table, const WeftCell *row, guint column, WeftClock clock)
+{
+  const char *name = table->columns[column].name;
+
+  if (row != NULL)
+    return weft_table_format_cell (table, row, column, clock);
+  return g_strndup (name, strlen (name) - (g_str_has_suffix (name, "_ns") ? strlen ("_ns") : 0));
+}
+
+/* With no `out` it only widens `widths`. */
+static void
+lay_out_row (const WeftTable *table, const WeftCell *row, WeftClock clock, int *widths, FILE *out)
+{
+  for (guint i = 0; i < table->n_columns; i++)
+    {
+      g_autofree char *text = dup_text_cell (table, row, i, clock);
+      gboolean last = i + 1 == table->n_columns;
+      int padding = widths[i] - measure_width (text);
+      int before = table->columns[i].type == WEFT_CELL_TEXT ? 0 : padding;
+
+      if (out == NULL)
+        widths[i] -= MIN (padding, 0);
+      else
+        fprintf (out, "%*s%s%*s%s", before, "", text, last ? 0 : padding - before + COLUMN_GAP, "",
+                 last ? "\n" : "");
+    }
+}
+
+static void
+write_text (const WeftTable *table, WeftCursor start, WeftCell *row, FILE *out)
+{
+  g_autofree int *widths = g_new0 (int, table->n_columns);
+  WeftClock clock = weft_trace_get_clock (start.trace);
+
+  for (guint pass = 0; pass < 2; pass++)
+    {
+      WeftCursor cursor = start;
+
+      lay_out_row (table, NULL, clock, widths, pass > 0 ? out : NULL);
+      while (!ferror (out) && table->next (&cursor, row))
+        lay_out_row (table, row, clock, widths, pass > 0 ? out : NULL);
+    }
+}
+
+void
+weft_table_write (const WeftTable *table, const WeftTrace *trace, const WeftFilter *filter,
+                  WeftOutputFormat format, FILE *out)
+{
+  g_autofree WeftCell *row = g_new0 (WeftCell, table->n_columns);
+  WeftCursor cursor = { .trace = trace, .filter = filter };
+
+  if (format == WEFT_OUTPUT_JSON)
+    write_json (table, cursor, row, out);
+  else if (format == WEFT_OUTPUT_CSV)
+    write_csv (table, cursor, row, out);
+  else
+    write_text (table, cursor, row, out);
+}
