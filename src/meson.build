@@ -54,6 +54,7 @@ core_sources = files(
   'model/weft-track.c',
   'tables/weft-runs-table.c',
   'tables/weft-states-table.c',
+  'tables/weft-table-rows.c',
   'tables/weft-table-writer.c',
   'tables/weft-table.c',
   'tables/weft-threads-table.c',
@@ -92,3 +93,33 @@ weft_cli = executable(
   dependencies: core,
   install: true,
 )
+
+app_sources = files(
+  'app/weft-application.c',
+  'app/weft-compat.c',
+  'app/weft-details-pane.c',
+  'app/weft-document.c',
+  'app/weft-graph-actions.c',
+  'app/weft-graph-pointer.c',
+  'app/weft-graph.c',
+  'app/weft-lazy-list.c',
+  'app/weft-page.c',
+  'app/weft-problems-button.c',
+  'app/weft-refresher.c',
+  'app/weft-table-view.c',
+  'app/weft-welcome.c',
+  'app/weft-window.c',
+)
+
+gtk = [
+  dependency('gtk4', version: '>= 4.8', include_type: 'system'),
+  dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
+]
+
+# A library, so that tests can make the real window. It is linked whole to keep the resources.
+app = declare_dependency(
+  link_whole: static_library('weft-app', app_sources, resources, dependencies: [core, gtk]),
+  dependencies: [core, gtk],
+)
+
+weft = executable('weft', 'app/main.c', dependencies: app, install: true)

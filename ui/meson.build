@@ -1,0 +1,10 @@
+resources = gnome.compile_resources(
+  'weft-resources',
+  configure_file(
+    input: 'weft.gresource.xml.in',
+    output: 'weft.gresource.xml',
+    configuration: {'RESOURCE_PATH': resource_path},
+  ),
+  source_dir: [meson.current_source_dir(), data_dir],
+  c_name: 'weft',
+)

@@ -122,6 +122,16 @@ weft_format_time (gint64 time, WeftClock clock)
   return format_decimal (time, unit_for (WEFT_SECOND), time % WEFT_US == 0 ? 6 : 9);
 }
 
+gboolean
+weft_check_overlap (WeftRange trace, WeftRange asked, WeftClock clock, GError **error)
+{
+  return weft_range_overlaps (trace, asked)
+         || weft_fail (error, WEFT_ERROR_USAGE,
+                       _ ("That time is not in the trace, which lasts from %s to %s"),
+                       weft_format_time (trace.start, clock).text,
+                       weft_format_time (trace.end, clock).text);
+}
+
 /* 0 if `symbol` is no unit. */
 static gint64
 unit_size (WeftText symbol, gboolean has_point)

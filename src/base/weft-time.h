@@ -63,3 +63,5 @@ WeftLabel weft_format_count (guint64 count);
  * for an offset from `origin`. */
 gboolean weft_parse_time (const char *text, gint64 origin, WeftClock clock, gint64 *time,
                           GError **error);
+/* Fails, saying how long the trace lasts, if nothing of `asked` is in it. */
+gboolean weft_check_overlap (WeftRange trace, WeftRange asked, WeftClock clock, GError **error);

@@ -40,12 +40,8 @@ weft_run_render (const WeftRequest *request, GError **error)
   g_autoptr (GBytes) picture = NULL;
   g_auto (WeftView) view = { .width = request->width, .height = request->height };
   WeftRange whole = weft_trace_get_range (request->trace), asked = request->filter.range;
-  WeftClock clock = weft_trace_get_clock (request->trace);
-
-  if (!weft_range_overlaps (whole, asked))
-    return weft_fail (
-        error, WEFT_ERROR_USAGE, _ ("That time is not in the trace, which lasts from %s to %s"),
-        weft_format_time (whole.start, clock).text, weft_format_time (whole.end, clock).text);
+  if (!weft_check_overlap (whole, asked, weft_trace_get_clock (request->trace), error))
+    return FALSE;
 
   weft_view_reset (&view, request->trace,
                    weft_rows_new (request->trace, options, &request->filter));

@@ -71,37 +71,6 @@ add_cpus (Builder *self)
   add_group (self, WEFT_GROUP_CPUS, tracks);
 }
 
-static gboolean
-name_matches (const char *name, const char *word)
-{
-  g_autofree char *folded = name != NULL ? g_utf8_casefold (name, -1) : NULL;
-
-  return folded != NULL && strstr (folded, word) != NULL;
-}
-
-static gboolean
-thread_matches (const WeftTrace *trace, WeftThreadId thread, char **words)
-{
-  WeftProcessId process = weft_trace_get_thread_process (trace, thread);
-  gboolean any_word = FALSE;
-
-  for (; *words != NULL; words++)
-    {
-      gint64 id = weft_text_to_number (weft_text_of (*words));
-
-      if (**words == '\0')
-        continue;
-      any_word = TRUE;
-      if ((id != WEFT_UNKNOWN
-           && (id == weft_trace_get_tid (trace, thread)
-               || id == weft_trace_get_pid (trace, process)))
-          || name_matches (weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX), *words)
-          || name_matches (weft_trace_get_process_name (trace, process), *words))
-        return TRUE;
-    }
-  return !any_word;
-}
-
 static Rank
 rank_thread (const Builder *self, WeftThreadId thread)
 {
@@ -160,13 +129,7 @@ compare_members (gconstpointer first, gconstpointer second)
 static GArray *
 list_members (const Builder *self, GHashTable *group_ranks)
 {
-  g_autofree char *search =
-      g_utf8_casefold (self->options->search != NULL ? self->options->search : "", -1);
-  g_auto (GStrv) words = g_strsplit (search, ",", -1);
   GArray *members = g_array_new (FALSE, FALSE, sizeof (Member));
-
-  for (char **word = words; *word != NULL; word++)
-    g_strstrip (*word);
 
   for (WeftTrackId track = { WEFT_TRACK_THREAD, 0 };
        track.index < self->rows->row_of_track[WEFT_TRACK_THREAD]->len; track.index++)
@@ -176,7 +139,7 @@ list_members (const Builder *self, GHashTable *group_ranks)
 
       if (weft_row_options_is_pinned (self->options, track)
           || !weft_filter_has_thread (self->filter, self->trace, track.index)
-          || !thread_matches (self->trace, track.index, words))
+          || !weft_row_options_finds (self->options, self->trace, track.index))
         continue;
 
       group_rank = g_hash_table_lookup (group_ranks, GUINT_TO_POINTER (member.group));

@@ -44,6 +44,10 @@ void weft_row_options_toggle_pin (WeftRowOptions *self, WeftTrackId track);
 gboolean weft_row_options_is_folded (const WeftRowOptions *self, WeftGroupId group);
 void weft_row_options_toggle_fold (WeftRowOptions *self, WeftGroupId group);
 
+/* Whether the thread matches the search. */
+gboolean weft_row_options_finds (const WeftRowOptions *self, const WeftTrace *trace,
+                                 WeftThreadId thread);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftRowOptions, weft_row_options_free)
 
 typedef struct

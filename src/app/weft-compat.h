@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+
+/* All that differs between the oldest GTK that Weft supports and the newest. */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* Not called if the user chooses nothing. */
+typedef void (*WeftFileChosenFunc) (GtkWindow *parent, GFile *file);
+
+void weft_choose_file_to_open (GtkWindow *parent, const char *title, WeftFileChosenFunc chosen);
+
+/* Which column a view is sorted by, and which way. NULL if it is not sorted. Each column's sorter
+ * must come from weft_column_sorter_new(). */
+GtkColumnViewColumn *weft_column_view_get_sort (GtkColumnView *view, GtkSortType *direction);
+/* Makes a column's heading sortable, for a model that does its own sorting. */
+GtkSorter *weft_column_sorter_new (GtkColumnViewColumn *column);

@@ -1,0 +1,203 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "app/weft-document.h"
+
+#include "config.h"
+#include "loader/weft-loader.h"
+
+#include <glib/gi18n.h>
+#include <pthread.h>
+
+/* The first look comes early, so that the first picture does. */
+#define FIRST_LOOK_MS 10
+#define LOOK_INTERVAL_MS 100
+
+/* Shared with the loader, which may outlive the document. */
+typedef struct
+{
+  GFile *file;
+  pthread_mutex_t lock;
+  WeftTrace *trace;
+  double progress;
+} Load;
+
+struct _WeftDocument
+{
+  GObject parent_instance;
+
+  Load *load;
+  GCancellable *cancellable;
+  guint look_source; /* while loading */
+  WeftTrace *trace;
+  double progress;
+  GError *error;
+};
+
+G_DEFINE_FINAL_TYPE (WeftDocument, weft_document, G_TYPE_OBJECT)
+
+static guint changed_signal;
+
+static void
+load_clear (gpointer data)
+{
+  Load *load = data;
+
+  g_object_unref (load->file);
+  weft_set_trace (&load->trace, NULL);
+  pthread_mutex_destroy (&load->lock);
+}
+
+static void
+load_unref (gpointer load)
+{
+  g_atomic_rc_box_release_full (load, load_clear);
+}
+
+static void
+progress_cb (WeftTrace *trace, double fraction, gpointer data)
+{
+  Load *load = data;
+
+  pthread_mutex_lock (&load->lock);
+  weft_set_trace (&load->trace, trace);
+  load->progress = fraction;
+  pthread_mutex_unlock (&load->lock);
+}
+
+static void
+load_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Load *load = data;
+  WeftLoadOptions options = { .progress = progress_cb, .progress_data = load };
+  GError *error = NULL;
+  WeftTrace *trace = weft_load (load->file, &options, cancellable, &error);
+
+  if (trace != NULL)
+    g_task_return_pointer (task, trace, (GDestroyNotify) weft_trace_unref);
+  else
+    g_task_return_error (task, error);
+}
+
+static gboolean
+look_cb (gpointer data)
+{
+  WeftDocument *self = data;
+
+  pthread_mutex_lock (&self->load->lock);
+  weft_set_trace (&self->trace, self->load->trace);
+  self->progress = self->load->progress;
+  pthread_mutex_unlock (&self->load->lock);
+
+  self->look_source =
+      g_timeout_add (self->trace != NULL ? LOOK_INTERVAL_MS : FIRST_LOOK_MS, look_cb, self);
+  g_signal_emit (self, changed_signal, 0);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+loaded_cb (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autofree GWeakRef *weak = data;
+  g_autoptr (WeftDocument) self = g_weak_ref_get (weak);
+
+  g_weak_ref_clear (weak);
+  if (self == NULL)
+    return;
+
+  g_clear_handle_id (&self->look_source, g_source_remove);
+  weft_set_trace (&self->trace, NULL);
+  self->trace = g_task_propagate_pointer (G_TASK (result), &self->error);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+WeftDocument *
+weft_document_new (GFile *file)
+{
+  WeftDocument *self = g_object_new (WEFT_TYPE_DOCUMENT, NULL);
+  GWeakRef *weak = g_new (GWeakRef, 1);
+  g_autoptr (GTask) task = g_task_new (NULL, self->cancellable, loaded_cb, weak);
+
+  g_weak_ref_init (weak, self);
+  self->load->file = g_object_ref (file);
+  self->look_source = g_timeout_add (FIRST_LOOK_MS, look_cb, self);
+
+  g_task_set_source_tag (task, weft_document_new);
+  g_task_set_check_cancellable (task, FALSE);
+  g_task_set_task_data (task, g_atomic_rc_box_acquire (self->load), load_unref);
+  g_task_run_in_thread (task, load_thread);
+  return self;
+}
+
+void
+weft_document_cancel (WeftDocument *self)
+{
+  g_cancellable_cancel (self->cancellable);
+}
+
+char *
+weft_document_dup_title (WeftDocument *self)
+{
+  g_autofree char *uri = g_file_get_uri (self->load->file);
+  g_autofree char *name = g_file_get_basename (self->load->file);
+
+  if (g_str_equal (uri, WEFT_DEMO_URI))
+    return g_strdup (_ ("Demo: A Media Player"));
+  return g_filename_display_name (name != NULL ? name : uri);
+}
+
+WeftTrace *
+weft_document_get_trace (WeftDocument *self)
+{
+  return self->trace;
+}
+
+gboolean
+weft_document_is_loading (WeftDocument *self)
+{
+  return self->look_source != 0;
+}
+
+double
+weft_document_get_progress (WeftDocument *self)
+{
+  return self->progress;
+}
+
+const GError *
+weft_document_get_error (WeftDocument *self)
+{
+  return self->error;
+}
+
+static void
+weft_document_finalize (GObject *object)
+{
+  WeftDocument *self = WEFT_DOCUMENT (object);
+
+  g_cancellable_cancel (self->cancellable);
+  g_clear_handle_id (&self->look_source, g_source_remove);
+  g_object_unref (self->cancellable);
+  load_unref (self->load);
+  weft_set_trace (&self->trace, NULL);
+  g_clear_error (&self->error);
+
+  G_OBJECT_CLASS (weft_document_parent_class)->finalize (object);
+}
+
+static void
+weft_document_class_init (WeftDocumentClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = weft_document_finalize;
+
+  changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
+                                 NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+weft_document_init (WeftDocument *self)
+{
+  self->cancellable = g_cancellable_new ();
+  self->load = g_atomic_rc_box_new0 (Load);
+  self->load->progress = self->progress = -1;
+  pthread_mutex_init (&self->load->lock, NULL);
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A list model that is nothing but a length. Its items are made when they are asked for and carry
+ * nothing: a list item's position says which row it is. */
+
+#pragma once
+
+#include <gio/gio.h>
+
+#define WEFT_TYPE_LAZY_LIST (weft_lazy_list_get_type ())
+
+G_DECLARE_FINAL_TYPE (WeftLazyList, weft_lazy_list, WEFT, LAZY_LIST, GObject)
+
+WeftLazyList *weft_lazy_list_new (void);
+/* Every row counts as changed. */
+void weft_lazy_list_reset (WeftLazyList *self, guint length);

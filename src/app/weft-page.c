@@ -1,0 +1,319 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "app/weft-page.h"
+
+#include "app/weft-details-pane.h"
+#include "app/weft-table-view.h"
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+/* Tables are measured again this often while the trace grows. */
+#define TABLE_INTERVAL G_TIME_SPAN_SECOND
+
+struct _WeftPage
+{
+  AdwBin parent_instance;
+
+  /* Template */
+  AdwToastOverlay *toasts;
+  GtkEditable *filter_entry;
+  GtkWidget *loading_box;
+  GtkProgressBar *progress;
+  GtkMenuButton *time_button;
+  GtkEditable *time_entry;
+  GtkLabel *time_error;
+  WeftGraph *graph;
+  GtkScrollbar *scrollbar;
+  GtkLabel *range_label;
+  GtkStack *panes;
+  WeftDetailsPane *details;
+  WeftTableView *threads;
+
+  GSimpleActionGroup *actions;
+  WeftDocument *document;
+  AdwToast *toast; /* weak */
+  WeftRange table_range;
+  gint64 next_table_time;
+};
+
+G_DEFINE_FINAL_TYPE (WeftPage, weft_page, ADW_TYPE_BIN)
+
+WeftDocument *
+weft_page_get_document (WeftPage *self)
+{
+  return self->document;
+}
+
+WeftGraph *
+weft_page_get_graph (WeftPage *self)
+{
+  return self->graph;
+}
+
+void
+weft_page_offer_actions (WeftPage *self, GtkWidget *ancestor)
+{
+  gtk_widget_insert_action_group (ancestor, "page", G_ACTION_GROUP (self->actions));
+  gtk_widget_insert_action_group (ancestor, "graph", weft_graph_get_actions (self->graph));
+}
+
+static void
+update_tables (WeftPage *self)
+{
+  WeftTrace *trace = weft_graph_get_view (self->graph)->trace;
+  WeftRange range = self->table_range;
+  g_autofree char *caption = NULL;
+
+  if (trace == NULL)
+    return;
+
+  if (range.end == WEFT_TIME_MAX)
+    caption = g_strdup (_ ("The whole trace. Drag in the graph to measure a range"));
+  else
+    caption = g_strdup_printf (
+        _ ("The %s from %s"),
+        weft_format_duration (weft_range_length (range), weft_trace_get_clock (trace)).text,
+        weft_format_time (range.start, weft_trace_get_clock (trace)).text);
+  gtk_label_set_text (self->range_label, caption);
+  weft_table_view_show (self->threads, trace, range);
+}
+
+static void
+selection_changed_cb (WeftPage *self)
+{
+  const WeftView *view = weft_graph_get_view (self->graph);
+  WeftSelection selection = view->selection;
+
+  weft_details_pane_show (self->details, view->trace, &selection);
+
+  /* Picking a span leaves the tables alone, so that one can go through their rows. */
+  if (selection.kind == WEFT_SELECTION_NONE)
+    self->table_range = WEFT_RANGE_ALL;
+  else if (selection.kind == WEFT_SELECTION_RANGE && weft_range_length (selection.range) > 0)
+    self->table_range = selection.range;
+  else
+    return;
+  update_tables (self);
+}
+
+static void
+pane_changed_cb (WeftPage *self)
+{
+  gtk_widget_set_visible (GTK_WIDGET (self->range_label),
+                          gtk_stack_get_visible_child (self->panes) == GTK_WIDGET (self->threads));
+}
+
+static void
+row_activated_cb (WeftPage *self, const WeftSelection *subject)
+{
+  weft_graph_show (self->graph, subject);
+}
+
+static void
+notice_cb (WeftPage *self, const char *text)
+{
+  g_autofree char *escaped = g_markup_escape_text (text, -1);
+
+  if (self->toast != NULL)
+    adw_toast_dismiss (self->toast);
+  g_set_weak_pointer (&self->toast, adw_toast_new (escaped));
+  adw_toast_set_timeout (self->toast, 3);
+  adw_toast_overlay_add_toast (self->toasts, self->toast);
+}
+
+static void
+enable_action (WeftPage *self, const char *name, gboolean enabled)
+{
+  g_simple_action_set_enabled (
+      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), name)), enabled);
+}
+
+static void
+update_actions (WeftPage *self)
+{
+  gboolean has_trace = self->document != NULL && weft_document_get_trace (self->document) != NULL;
+
+  enable_action (self, "cancel",
+                 self->document != NULL && weft_document_is_loading (self->document));
+  enable_action (self, "ask-time", has_trace);
+  enable_action (self, "focus-filter", has_trace);
+  gtk_widget_set_sensitive (GTK_WIDGET (self->time_button), has_trace);
+}
+
+static void
+document_changed_cb (WeftPage *self)
+{
+  WeftTrace *trace = weft_document_get_trace (self->document);
+  gboolean loading = weft_document_is_loading (self->document);
+  double progress = weft_document_get_progress (self->document);
+  const WeftView *view = weft_graph_get_view (self->graph);
+
+  update_actions (self);
+  gtk_widget_set_visible (self->loading_box, loading);
+  if (progress >= 0)
+    gtk_progress_bar_set_fraction (self->progress, progress);
+  else if (loading)
+    gtk_progress_bar_pulse (self->progress);
+  if (trace == NULL)
+    return;
+
+  weft_graph_set_trace (self->graph, trace, loading);
+  if (view->trace == trace && (!loading || g_get_monotonic_time () >= self->next_table_time))
+    {
+      self->next_table_time = g_get_monotonic_time () + TABLE_INTERVAL;
+      weft_details_pane_show (self->details, trace, &view->selection);
+      update_tables (self);
+    }
+}
+
+void
+weft_page_set_document (WeftPage *self, WeftDocument *document)
+{
+  g_set_object (&self->document, document);
+  g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  document_changed_cb (self);
+  gtk_widget_grab_focus (GTK_WIDGET (self->graph));
+}
+
+/* By where the keys are, not by their letters: on AZERTY they are ZQSD. */
+static gboolean
+key_pressed_cb (WeftPage *self, guint keyval, guint keycode, GdkModifierType state)
+{
+  static const struct
+  {
+    guint keycode; /* evdev's plus 8, on both X11 and Wayland */
+    const char *action;
+  } keys[] = {
+    { 25, "graph.zoom-in" },
+    { 38, "graph.pan-left" },
+    { 39, "graph.zoom-out" },
+    { 40, "graph.pan-right" },
+  };
+
+  if (state & (GDK_CONTROL_MASK | GDK_ALT_MASK | GDK_SUPER_MASK))
+    return GDK_EVENT_PROPAGATE;
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    if (keys[i].keycode == keycode)
+      return gtk_widget_activate_action (GTK_WIDGET (self), keys[i].action, NULL);
+  return GDK_EVENT_PROPAGATE;
+}
+
+static void
+leave_filter_cb (WeftPage *self)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (self->graph));
+}
+
+static void
+clear_filter_cb (WeftPage *self)
+{
+  gtk_editable_set_text (self->filter_entry, "");
+  leave_filter_cb (self);
+}
+
+static void
+go_to_time_cb (WeftPage *self)
+{
+  g_autoptr (GError) error = NULL;
+  gboolean went =
+      weft_graph_go_to_time (self->graph, gtk_editable_get_text (self->time_entry), &error);
+
+  gtk_label_set_text (self->time_error, went ? "" : error->message);
+  gtk_widget_set_visible (GTK_WIDGET (self->time_error), !went);
+  if (went)
+    {
+      gtk_menu_button_popdown (self->time_button);
+      gtk_widget_grab_focus (GTK_WIDGET (self->graph));
+    }
+}
+
+static void
+cancel_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  weft_document_cancel (WEFT_PAGE (self)->document);
+}
+
+static void
+ask_time_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_menu_button_popup (WEFT_PAGE (self)->time_button);
+}
+
+static void
+focus_filter_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (WEFT_PAGE (self)->filter_entry));
+}
+
+static void
+weft_page_dispose (GObject *object)
+{
+  WeftPage *self = WEFT_PAGE (object);
+
+  if (self->panes != NULL)
+    g_signal_handlers_disconnect_by_data (self->panes, self);
+  self->panes = NULL;
+  g_clear_weak_pointer (&self->toast);
+  g_clear_object (&self->document);
+  g_clear_object (&self->actions);
+
+  G_OBJECT_CLASS (weft_page_parent_class)->dispose (object);
+}
+
+static void
+weft_page_class_init (WeftPageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = weft_page_dispose;
+
+  g_type_ensure (WEFT_TYPE_DETAILS_PANE);
+  g_type_ensure (WEFT_TYPE_GRAPH);
+  g_type_ensure (WEFT_TYPE_TABLE_VIEW);
+  gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCE_PATH "/weft-page.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, toasts);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, filter_entry);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, loading_box);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, progress);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, time_button);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, time_entry);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, time_error);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, graph);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, scrollbar);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, range_label);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, panes);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, details);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, threads);
+  gtk_widget_class_bind_template_callback (widget_class, clear_filter_cb);
+  gtk_widget_class_bind_template_callback (widget_class, go_to_time_cb);
+  gtk_widget_class_bind_template_callback (widget_class, key_pressed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, leave_filter_cb);
+  gtk_widget_class_bind_template_callback (widget_class, notice_cb);
+  gtk_widget_class_bind_template_callback (widget_class, row_activated_cb);
+  gtk_widget_class_bind_template_callback (widget_class, selection_changed_cb);
+}
+
+static void
+weft_page_init (WeftPage *self)
+{
+  static const GActionEntry actions[] = {
+    { "cancel", cancel_cb },
+    { "ask-time", ask_time_cb },
+    { "focus-filter", focus_filter_cb },
+  };
+
+  self->table_range = WEFT_RANGE_ALL;
+  self->actions = g_simple_action_group_new ();
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), actions, G_N_ELEMENTS (actions),
+                                   self);
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect_swapped (self->panes, "notify::visible-child", G_CALLBACK (pane_changed_cb),
+                            self);
+  gtk_scrollbar_set_adjustment (self->scrollbar, weft_graph_get_adjustment (self->graph));
+  weft_table_view_set_table (self->threads, &weft_threads_table, "running_ns");
+  pane_changed_cb (self);
+  update_actions (self);
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT */
+
+/* One document: its toolbar, its graph, and the panes below. */
+
+#pragma once
+
+#include "app/weft-document.h"
+#include "app/weft-graph.h"
+
+#include <adwaita.h>
+
+#define WEFT_TYPE_PAGE (weft_page_get_type ())
+
+G_DECLARE_FINAL_TYPE (WeftPage, weft_page, WEFT, PAGE, AdwBin)
+
+void weft_page_set_document (WeftPage *self, WeftDocument *document);
+WeftDocument *weft_page_get_document (WeftPage *self);
+WeftGraph *weft_page_get_graph (WeftPage *self);
+/* Makes the "page" and "graph" actions those of `ancestor`, for its menus and accelerators. */
+void weft_page_offer_actions (WeftPage *self, GtkWidget *ancestor);

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "app/weft-refresher.h"
+
+typedef struct
+{
+  const WeftRefresherFuncs *funcs;
+  gpointer job;
+} Work;
+
+void
+weft_refresher_init (WeftRefresher *self, const WeftRefresherFuncs *funcs, gpointer owner)
+{
+  *self = (WeftRefresher){ .funcs = funcs, .owner = owner };
+}
+
+static void
+work_free (gpointer data)
+{
+  Work *work = data;
+
+  work->funcs->free_job (work->job);
+  g_free (work);
+}
+
+static void
+work_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  const Work *work = data;
+
+  work->funcs->work (work->job, cancellable);
+  g_task_return_boolean (task, TRUE);
+}
+
+/* The task has no source object: its last reference may go on the worker, and a widget's may not.
+ */
+static void
+done_cb (GObject *source, GAsyncResult *result, gpointer data)
+{
+  const Work *work = g_task_get_task_data (G_TASK (result));
+  WeftRefresher *self = data;
+  gboolean outdated;
+
+  /* Once cancelled, `self` may be gone. */
+  if (!g_task_propagate_boolean (G_TASK (result), NULL))
+    return;
+
+  g_clear_object (&self->running);
+  outdated = self->asked_again;
+  self->funcs->apply (self->owner, work->job, outdated);
+  if (outdated)
+    weft_refresher_queue (self);
+}
+
+void
+weft_refresher_queue (WeftRefresher *self)
+{
+  g_autoptr (GTask) task = NULL;
+  Work work = { self->funcs, NULL };
+
+  self->asked_again = self->running != NULL;
+  if (self->asked_again || (work.job = self->funcs->prepare (self->owner)) == NULL)
+    return;
+
+  self->running = g_cancellable_new ();
+  task = g_task_new (NULL, self->running, done_cb, self);
+  g_task_set_source_tag (task, weft_refresher_queue);
+  g_task_set_task_data (task, g_memdup2 (&work, sizeof work), work_free);
+  g_task_run_in_thread (task, work_thread);
+}
+
+void
+weft_refresher_stop (WeftRefresher *self)
+{
+  g_cancellable_cancel (self->running);
+  g_clear_object (&self->running);
+  self->asked_again = FALSE;
+}

@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "app/weft-welcome.h"
+
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+struct _WeftWelcome
+{
+  AdwBin parent_instance;
+
+  AdwPreferencesGroup *recipes;
+};
+
+G_DEFINE_FINAL_TYPE (WeftWelcome, weft_welcome, ADW_TYPE_BIN)
+
+static const struct
+{
+  const char *title;
+  const char *command;
+} recipes[] = {
+  { N_ ("With trace-cmd"), "sudo trace-cmd record -e sched -e irq -e task sleep 5 && trace-cmd "
+                           "report -N -t -l > trace.txt" },
+  { N_ ("With nothing but the kernel"),
+    "sudo sh -c 'cd /sys/kernel/tracing; echo 1 > options/record-tgid; echo \"sched:* irq:* "
+    "task:*\" > set_event; "
+    "timeout 5 cat trace_pipe; echo > set_event' > trace.txt" },
+  { N_ ("On Android"), "adb shell atrace -t 5 -b 16384 sched irq freq idle gfx view > trace.txt" },
+};
+
+static void
+copy_cb (GtkWidget *widget, const char *action, GVariant *command)
+{
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), g_variant_get_string (command, NULL));
+}
+
+static GtkWidget *
+create_row (const char *title, const char *command)
+{
+  g_autofree char *markup = g_markup_printf_escaped ("<tt>%s</tt>", command);
+  GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", title, "subtitle", markup, NULL);
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_BUTTON, "icon-name", "edit-copy-symbolic", "tooltip-text",
+                    _ ("Copy the Command"), "valign", GTK_ALIGN_CENTER, "has-frame", FALSE, NULL);
+
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", command);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "welcome.copy");
+  adw_action_row_add_suffix (ADW_ACTION_ROW (row), button);
+  return row;
+}
+
+static void
+weft_welcome_class_init (WeftWelcomeClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCE_PATH "/weft-welcome.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeftWelcome, recipes);
+  gtk_widget_class_install_action (widget_class, "welcome.copy", "s", copy_cb);
+}
+
+static void
+weft_welcome_init (WeftWelcome *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  for (gsize i = 0; i < G_N_ELEMENTS (recipes); i++)
+    adw_preferences_group_add (self->recipes,
+                               create_row (_ (recipes[i].title), recipes[i].command));
+}
