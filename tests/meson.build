@@ -1,0 +1,60 @@
+test_environment = environment(
+  {
+    'G_TEST_SRCDIR': meson.current_source_dir(),
+    'G_TEST_BUILDDIR': meson.current_build_dir(),
+    'G_DEBUG': 'gc-friendly',
+    'G_SLICE': 'always-malloc',
+    'LC_ALL': 'C.UTF-8',
+    'GIO_USE_VFS': 'local',
+    'GSETTINGS_BACKEND': 'memory',
+    'DBUS_SESSION_BUS_ADDRESS': 'disabled:',
+    'GDK_BACKEND': 'x11',
+    'GDK_DEBUG': 'gl-disable',
+    'GSK_RENDERER': 'cairo',
+    'GTK_A11Y': 'none',
+    'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
+    'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+    'XDG_CACHE_HOME': meson.current_build_dir() / 'home',
+    'XDG_CONFIG_HOME': meson.current_build_dir() / 'home',
+    'XDG_DATA_HOME': meson.current_build_dir() / 'home',
+    'WEFT_CLI': weft_cli.full_path(),
+    'WEFT_DEMO': data_dir / 'demo.txt.zst',
+  },
+)
+
+helpers = declare_dependency(
+  link_with: static_library('weft-test', 'weft-test.c', 'weft-simulator.c', dependencies: core),
+  dependencies: core,
+)
+
+core_tests = ['base', 'cli', 'graph', 'input', 'loader', 'scheduling', 'summaries', 'text']
+
+foreach name : core_tests
+  test(
+    name,
+    executable('test-' + name, 'test-' + name + '.c', dependencies: helpers),
+    depends: weft_cli,
+    env: test_environment,
+    protocol: 'tap',
+    timeout: 180,
+  )
+endforeach
+
+xvfb_run = find_program('xvfb-run', required: false)
+if xvfb_run.found()
+  test(
+    'window',
+    xvfb_run,
+    args: [
+      '--auto-servernum',
+      '--server-args=-screen 0 1600x1200x24',
+      executable('test-window', 'test-window.c', 'weft-driver.c', dependencies: [helpers, app]),
+    ],
+    env: test_environment,
+    is_parallel: false,
+    protocol: 'tap',
+    timeout: 300,
+  )
+endif
+
+subdir('bench')

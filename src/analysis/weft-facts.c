@@ -123,9 +123,9 @@ weft_facts_of_trace (const WeftTrace *trace)
 {
   WeftFacts *self = facts_new (weft_dup_trace_outline (trace));
 
+  add_times (self, trace, weft_trace_get_range (trace));
   add (self, _ ("Format"), weft_trace_get_format (trace));
   add (self, _ ("Threads"), weft_format_count (weft_trace_count_threads (trace)).text);
-  add_times (self, trace, weft_trace_get_range (trace));
   if (weft_trace_get_clock (trace) == WEFT_CLOCK_TICKS)
     add (self, _ ("Clock"), _ ("Counts ticks, of a length that the trace does not state"));
 

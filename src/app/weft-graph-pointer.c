@@ -288,7 +288,8 @@ weft_graph_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard, Gt
   g_autofree char *text = NULL;
   WeftHit hit;
 
-  if (keyboard || self->view.trace == NULL || self->drag.mode != WEFT_DRAG_NONE)
+  if (keyboard || self->view.trace == NULL || self->drag.mode != WEFT_DRAG_NONE
+      || gtk_widget_get_visible (GTK_WIDGET (self->context_menu)))
     return FALSE;
 
   hit = weft_view_hit (&self->view, x, y);

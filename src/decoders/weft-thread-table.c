@@ -7,8 +7,7 @@
 void
 weft_thread_table_init (WeftThreadTable *self, WeftTrace *trace)
 {
-  self->trace = trace;
-  self->by_small_tid = g_new0 (WeftLiveThread *, WEFT_SMALL_TIDS);
+  *self = (WeftThreadTable){ .trace = trace };
   self->by_large_tid = g_hash_table_new (NULL, NULL);
   self->processes = g_hash_table_new (NULL, NULL);
   self->threads = g_ptr_array_new_with_free_func (g_free);
@@ -17,7 +16,8 @@ weft_thread_table_init (WeftThreadTable *self, WeftTrace *trace)
 void
 weft_thread_table_clear (WeftThreadTable *self)
 {
-  g_free (self->by_small_tid);
+  for (gsize i = 0; i < G_N_ELEMENTS (self->by_small_tid); i++)
+    g_free (self->by_small_tid[i]);
   g_hash_table_unref (self->by_large_tid);
   g_hash_table_unref (self->processes);
   g_ptr_array_unref (self->threads);
@@ -48,7 +48,13 @@ weft_thread_table_add (WeftThreadTable *self, gint64 tid)
   g_ptr_array_add (self->threads, thread);
 
   if (tid < WEFT_SMALL_TIDS)
-    self->by_small_tid[tid] = thread;
+    {
+      WeftLiveThread ***page = &self->by_small_tid[tid / WEFT_TIDS_PER_PAGE];
+
+      if (*page == NULL)
+        *page = g_new0 (WeftLiveThread *, WEFT_TIDS_PER_PAGE);
+      (*page)[tid % WEFT_TIDS_PER_PAGE] = thread;
+    }
   else
     g_hash_table_insert (self->by_large_tid, GINT_TO_POINTER (tid), thread);
   return thread;

@@ -31,17 +31,18 @@ typedef struct
   gint64 birth;
 } WeftLiveThread;
 
+/* Linux hands out no tid past this, and these are found without hashing. */
+#define WEFT_SMALL_TIDS (1 << 22)
+#define WEFT_TIDS_PER_PAGE 4096
+
 typedef struct
 {
   WeftTrace *trace;
-  WeftLiveThread **by_small_tid;
+  WeftLiveThread **by_small_tid[WEFT_SMALL_TIDS / WEFT_TIDS_PER_PAGE];
   GHashTable *by_large_tid;
   GHashTable *processes;
   GPtrArray *threads; /* by id */
 } WeftThreadTable;
-
-/* Linux hands out no tid past this. The pages of the table cost nothing until they are used. */
-#define WEFT_SMALL_TIDS (1 << 22)
 
 void weft_thread_table_init (WeftThreadTable *self, WeftTrace *trace);
 void weft_thread_table_clear (WeftThreadTable *self);
@@ -50,10 +51,14 @@ void weft_thread_table_clear (WeftThreadTable *self);
 static inline WeftLiveThread *
 weft_thread_table_find (const WeftThreadTable *self, gint64 tid)
 {
+  WeftLiveThread *const *page;
+
   if (tid <= 0 || tid > G_MAXINT32)
     return NULL;
-  return tid < WEFT_SMALL_TIDS ? self->by_small_tid[tid]
-                               : g_hash_table_lookup (self->by_large_tid, GINT_TO_POINTER (tid));
+  if (tid >= WEFT_SMALL_TIDS)
+    return g_hash_table_lookup (self->by_large_tid, GINT_TO_POINTER (tid));
+  page = self->by_small_tid[(gsize) tid / WEFT_TIDS_PER_PAGE];
+  return page != NULL ? page[(gsize) tid % WEFT_TIDS_PER_PAGE] : NULL;
 }
 
 /* Gives the tid to a new thread. NULL for idle, for what is no tid, and past the limit. */

@@ -1,0 +1,132 @@
+"""Measure Weft beside its yardsticks. docs/performance.md describes the method."""
+
+from __future__ import annotations
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROUNDS = 11
+MEGABYTE = 1_000_000
+
+Command = Sequence[str | Path]
+
+
+@dataclass
+class Run:
+    seconds: float
+    peak_bytes: int
+    output: str
+
+
+def run(command: Command) -> Run:
+    start = time.monotonic()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        assert process.stdout is not None
+        output = process.stdout.read().decode()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"failed: {' '.join(map(str, command))}")
+    return Run(time.monotonic() - start, usage.ru_maxrss * 1024, output)
+
+
+def race(*commands: Command, rounds: int = ROUNDS) -> list[Run]:
+    """Run the commands in turn, after one round that warms the cache, and give their medians."""
+    results = [[run(command) for command in commands] for _ in range(rounds + 1)][1:]
+    return [
+        Run(
+            statistics.median(one.seconds for one in runs),
+            max(one.peak_bytes for one in runs),
+            runs[0].output,
+        )
+        for runs in zip(*results)
+    ]
+
+
+class Bench:
+    def __init__(self, build: Path) -> None:
+        self.build = build
+        self.work = Path(os.environ.get("WEFT_BENCH_DIR", build / "bench-traces"))
+        self.missed = 0
+
+    def make(self, name: str, command: Callable[[Path], Command], to_stdout: bool = True) -> Path:
+        path = self.work / name
+        if not path.exists():
+            print(f"making {path}", file=sys.stderr)
+            self.work.mkdir(parents=True, exist_ok=True)
+            partial = path.with_suffix(".partial")
+            with open(partial if to_stdout else os.devnull, "wb") as out:
+                subprocess.run(command(partial), stdout=out, check=True)
+            partial.rename(path)
+        return path
+
+    def binary(self, times: int) -> Path:
+        once = self.make("bench.dat", lambda _: ["zstd", "-dc", HERE / "bench.dat.zst"])
+        if times == 1:
+            return once
+        tile: Command = [sys.executable, HERE / "tile_trace.py", once, str(times)]
+        return self.make(f"bench{times}.dat", lambda out: [*tile, out], to_stdout=False)
+
+    def text(self, times: int) -> Path:
+        name = self.binary(times).with_suffix(".txt").name
+        return self.make(name, lambda _: ["trace-cmd", "report", "-N", self.binary(times)])
+
+    def info(self, trace: Path) -> Command:
+        return [self.build / "src/weft-cli", "info", "--no-cache", "--format", "json", trace]
+
+    def program(self, name: str) -> Path:
+        return self.build / "tests/bench" / name
+
+    def report(self, what: str, value: float, limit: float, note: str = "") -> None:
+        self.missed += value > limit
+        verdict = "MISSED" if value > limit else "ok"
+        print(f"{what:<44}{value:8.2f}  limit {limit:6.2f}  {verdict:<7}{note}", flush=True)
+
+    def load_text(self) -> None:
+        trace = self.text(1)
+        grep, weft = race(["grep", "-c", "sched_switch", trace], self.info(trace))
+        events = json.loads(weft.output)["events"]
+        note = f"{weft.seconds:.3f} s against {grep.seconds:.3f} s"
+        self.report("text: time, in greps", weft.seconds / grep.seconds, 3, note)
+        self.report("text: peak memory, MB", weft.peak_bytes / MEGABYTE, 48 * events / MEGABYTE + 32)
+
+    def paint(self) -> None:
+        def measure(*traces: Path) -> list[list[float]]:
+            lines = run([self.program("bench-paint"), *traces]).output.splitlines()
+            return [[float(word) for word in line.split()] for line in lines]
+
+        once, tenfold = measure(self.text(1), self.text(10))
+        self.report("paint: 99th percentile, ms", once[1], 8, f"median {once[0]} ms")
+        self.report("paint: the same at 10 times, ratio", tenfold[1] / once[1], 1.3)
+        self.report("paint: scrolling 10,000 threads, ms", measure()[0][1], 8)
+
+    def first_picture(self) -> None:
+        def measure(trace: Path) -> float:
+            start = time.monotonic()
+            return (int(run([self.program("bench-open"), trace]).output) / 1e6 - start) * 1000
+
+        for trace in self.text(1), self.text(10):
+            median = statistics.median(measure(trace) for _ in range(ROUNDS))
+            self.report(f"first picture of {trace.name}, ms", median, 300)
+
+
+def main(build: str, names: list[str]) -> int:
+    os.environ["LC_ALL"] = "C"
+    bench = Bench(Path(build))
+    parts = {"text": bench.load_text, "paint": bench.paint, "open": bench.first_picture}
+    if not set(names) <= set(parts):
+        sys.exit(f"usage: tests/bench/run [{'|'.join(parts)}]...")
+    for name in names or parts:
+        parts[name]()
+    return 1 if bench.missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1], sys.argv[2:]))

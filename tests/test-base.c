@@ -1,0 +1,164 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "base/weft-error.h"
+#include "base/weft-heap.h"
+#include "weft-test.h"
+
+static void
+test_column_items_stay (void)
+{
+  const gint64 n = 100000;
+  WeftColumn column = { 0 }, other = { 0 };
+  const gint64 *first = NULL;
+  WeftArena arena;
+
+  g_assert_true (weft_arena_init (&arena, NULL));
+  for (gint64 i = 0; i < n; i++)
+    {
+      weft_column_append (&arena, &column, gint64, i * 2);
+      weft_column_append (&arena, &other, guint8, 0xff);
+      if (i == 0)
+        first = weft_column_get (&arena, &column, gint64, 0);
+    }
+
+  g_assert_true (first == weft_column_get (&arena, &column, gint64, 0));
+  for (gint64 i = 0; i < n; i++)
+    g_assert_cmpint (*weft_column_get (&arena, &column, gint64, i), ==, i * 2);
+  g_assert_cmpuint (weft_column_count_below (&arena, &column, n, sizeof (gint64), 501), ==, 251);
+  g_assert_cmpuint (arena.used, <, n * 9 * 5 / 4 + 4096);
+  weft_arena_clear (&arena);
+}
+
+static void
+test_arena_can_be_moved (void)
+{
+  WeftArena arena, moved;
+  WeftColumn *column;
+
+  g_assert_true (weft_arena_init (&arena, NULL));
+  column = weft_arena_at (&arena, weft_arena_alloc (&arena, sizeof *column));
+  for (gint64 i = 0; i < 1000; i++)
+    weft_column_append (&arena, column, gint64, i);
+
+  moved = (WeftArena){ .base = g_memdup2 (arena.base, arena.used) };
+  weft_arena_clear (&arena);
+  g_assert_cmpint (*weft_column_get (&moved, weft_arena_at (&moved, 0), gint64, 999), ==, 999);
+  g_free (moved.base);
+}
+
+static void
+test_string_pool (void)
+{
+  WeftColumn strings = { 0 };
+  WeftStringPool *pool;
+  WeftArena arena;
+
+  g_assert_true (weft_arena_init (&arena, NULL));
+  pool = weft_string_pool_new (&arena, &strings);
+  for (guint i = 0; i < 4000; i++)
+    g_assert_cmpuint (
+        weft_string_pool_intern (pool, weft_text_of (weft_format_count (i % 2000).text)), ==,
+        i % 2000 + 1);
+
+  g_assert_cmpstr (weft_string_get (&arena, &strings, 43), ==, "42");
+  g_assert_cmpstr (weft_string_get (&arena, &strings,
+                                    weft_string_pool_intern (pool, (WeftText){ "a\xff\0z", 4 })),
+                   ==, "a\uFFFD\uFFFDz");
+  g_assert_null (
+      weft_string_get (&arena, &strings, weft_string_pool_intern (pool, (WeftText){ 0 })));
+  weft_string_pool_free (pool);
+  weft_arena_clear (&arena);
+}
+
+static void
+test_heap_is_stable (void)
+{
+  g_autoptr (GRand) rand = weft_test_rand_new ();
+  WeftHeapEntry last = { -1 };
+  WeftHeap heap = { 0 };
+
+  for (guint i = 0; i < 1000; i++)
+    weft_heap_push (&heap, (WeftHeapEntry){ g_rand_int_range (rand, 0, 50), i });
+  for (guint i = 0; i < 1000; i++)
+    {
+      g_assert_true (weft_heap_entry_precedes (&last, &heap.entries[0]));
+      last = heap.entries[0];
+      weft_heap_pop (&heap);
+    }
+  g_assert_cmpuint (heap.length, ==, 0);
+  weft_heap_clear (&heap);
+}
+
+static void
+test_format_duration (void)
+{
+  static const struct
+  {
+    gint64 duration;
+    const char *text;
+  } cases[] = {
+    { 0, "0 ns" },
+    { 999, "999 ns" },
+    { 1000, "1.00 µs" },
+    { 53249000, "53.2 ms" },
+    { 999600, "1.00 ms" },
+    { 2732065000, "2.73 s" },
+    { 119 * WEFT_SECOND, "119 s" },
+    { 620 * WEFT_SECOND, "10 min 20 s" },
+    { 125 * WEFT_MINUTE, "2 h 5 min" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    weft_assert_text (
+        g_strdup (weft_format_duration (cases[i].duration, WEFT_CLOCK_NANOSECONDS).text),
+        cases[i].text);
+  weft_assert_text (g_strdup (weft_format_duration (3000, WEFT_CLOCK_TICKS).text), "3000 ticks");
+  weft_assert_text (g_strdup (weft_format_time (1700000000000000001, WEFT_CLOCK_NANOSECONDS).text),
+                    "1700000000.000000001 s");
+}
+
+static void
+test_parse_time (void)
+{
+  static const struct
+  {
+    const char *text;
+    gint64 time;
+  } good[] = {
+    { "3466292000", 3466292000 },  { "3.466292s", 3466292000 },
+    { " 3.466292: ", 3466292000 }, { "+20ms", 20000007 },
+    { "+1.5 µs", 1507 },           { "+5", 12 },
+    { "2min", 2 * WEFT_MINUTE },   { "1700000000.000000001 s", 1700000000000000001 },
+  };
+  static const char *const bad[] = {
+    "", "soon", "-1", "1.5x", "+", "99999999999999999999", "9999999999h", "1,5s"
+  };
+  gint64 time;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (good); i++)
+    {
+      g_assert_true (weft_parse_time (good[i].text, 7, WEFT_CLOCK_NANOSECONDS, &time, NULL));
+      g_assert_cmpint (time, ==, good[i].time);
+    }
+  for (gsize i = 0; i < G_N_ELEMENTS (bad); i++)
+    {
+      g_autoptr (GError) error = NULL;
+
+      weft_parse_time (bad[i], 0, WEFT_CLOCK_NANOSECONDS, &time, &error);
+      g_assert_error (error, WEFT_ERROR, WEFT_ERROR_USAGE);
+    }
+  g_assert_false (weft_parse_time ("+20ms", 0, WEFT_CLOCK_TICKS, &time, NULL));
+}
+
+int
+main (int argc, char **argv)
+{
+  weft_test_init (&argc, &argv);
+  g_test_add_func ("/base/column-items-stay", test_column_items_stay);
+  g_test_add_func ("/base/arena-can-be-moved", test_arena_can_be_moved);
+  g_test_add_func ("/base/string-pool", test_string_pool);
+  g_test_add_func ("/base/heap-is-stable", test_heap_is_stable);
+  g_test_add_func ("/base/format-duration", test_format_duration);
+  g_test_add_func ("/base/parse-time", test_parse_time);
+  return g_test_run ();
+}

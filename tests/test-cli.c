@@ -1,0 +1,194 @@
+/* SPDX-License-Identifier: MIT */
+
+/* weft-cli as scripts see it. */
+
+#include "weft-test.h"
+
+#define TRACE                                                                                      \
+  SWITCH (0, "100", 0, "R", 7)                                                                     \
+  WAKE ("sched_waking", 0, "d..3", "150", 7, 8, 1)                                                 \
+  SWITCH (1, "160", 0, "R", 8) SWITCH (0, "200", 7, "S", 0) SWITCH (1, "300", 8, "D", 0)
+
+typedef struct
+{
+  int status;
+  char *out;
+  char *err;
+} Result;
+
+static void
+result_clear (Result *self)
+{
+  g_free (self->out);
+  g_free (self->err);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Result, result_clear)
+
+/* Runs a shell command in a folder where the file "trace" holds `text`. */
+static Result
+run (const char *text, const char *command)
+{
+  g_autoptr (GFile) file = weft_test_write ("trace", weft_text_of (text));
+  g_autofree char *script = g_strconcat ("weft () { \"$WEFT_CLI\" \"$@\"; }; ", command, NULL);
+  g_auto (GStrv) environment =
+      g_environ_setenv (g_get_environ (), "XDG_CACHE_HOME", g_get_user_cache_dir (), TRUE);
+  const char *arguments[] = { "/bin/sh", "-c", script, NULL };
+  Result result;
+
+  g_assert_true (g_spawn_sync (g_get_user_data_dir (), (char **) arguments, environment, 0, NULL,
+                               NULL, &result.out, &result.err, &result.status, NULL));
+  result.status = WEXITSTATUS (result.status);
+  return result;
+}
+
+static void
+assert_prints (const char *text, const char *command, const char *expected)
+{
+  g_auto (Result) result = run (text, command);
+
+  g_assert_cmpstr (result.out, ==, expected);
+  g_assert_cmpint (result.status, ==, 0);
+}
+
+static void
+assert_fails (const char *command, int status, const char *part_of_message)
+{
+  g_auto (Result) result = run (TRACE, command);
+
+  g_assert_cmpint (result.status, ==, status);
+  g_assert_cmpstr (result.out, ==, "");
+  if (strstr (result.err, part_of_message) == NULL)
+    g_assert_cmpstr (result.err, ==, part_of_message);
+}
+
+static void
+test_columns_are_kept (void)
+{
+  assert_prints (
+      TRACE, "for t in threads runs states wakeups; do weft $t trace --format csv | head -1; done",
+      "tid,pid,name,running_ns,woken_ns,preempted_ns,sleeping_ns,blocked_ns,stopped_ns,unknown_ns,"
+      "switches,migrations,max_wait_ns,max_wait_exact\n"
+      "cpu,start_ns,end_ns,tid,priority,end_state,exact,name\n"
+      "tid,start_ns,end_ns,state,cpu,waker_tid,waker_context,exact\n"
+      "time_ns,cpu,tid,waker_tid,context,detail\n");
+}
+
+static void
+test_formats (void)
+{
+  assert_prints (TRACE, "weft wakeups trace --format json",
+                 "[\n{\"time_ns\":1000150000,\"cpu\":0,\"tid\":8,\"waker_tid\":7,\"context\":"
+                 "\"task\",\"detail\":null}\n]\n");
+  assert_prints (TRACE, "weft wakeups trace --format json --tid 99", "[\n]\n");
+  assert_prints (TRACE, "weft wakeups trace",
+                 "      time  cpu  tid  waker_tid  context  detail\n1.000150 s    0    8          "
+                 "7  task     –\n");
+}
+
+static void
+test_info (void)
+{
+  g_auto (Result) result =
+      run (TRACE "junk\n", "weft info --no-cache trace --format json | tr -d ' \n'");
+
+  g_assert_cmpstr (result.out, ==,
+                   "{\"format\":\"ftrace-text\",\"time_unit\":\"ns\",\"events\":5,\"cpus\":2,"
+                   "\"threads\":2,\"start_ns\":1000100000,\"end_ns\":1000300000,"
+                   "\"event_counts\":{\"sched_switch\":4,\"sched_waking\":1},\"problems\":[{"
+                   "\"kind\":\"unreadable-line\",\"count\":1,"
+                   "\"where\":\"line6\",\"message\":\"Linesthatarenottraceeventswereskipped\"}]}");
+  g_assert_nonnull (strstr (result.err, "line 6"));
+}
+
+static void
+test_narrowing (void)
+{
+  assert_prints (TRACE, "weft runs trace --format csv --cpu 1 | cut -d, -f4", "tid\n8\n");
+  assert_prints (TRACE, "weft runs trace --format csv --from +100us | cut -d, -f4", "tid\n8\n");
+  assert_prints (TRACE, "weft runs trace --format csv --to 1.000160s --tid 7,8 | cut -d, -f4",
+                 "tid\n7\n");
+  assert_prints (TRACE,
+                 "weft threads trace --format csv --from 1000190000 --to +110µs | cut -d, -f1,4",
+                 "tid,running_ns\n7,10000\n8,20000\n");
+}
+
+static void
+test_names_stay_text (void)
+{
+  const char *text = LINE ("t7-7", 0, "....", "100",
+                           "task_rename: pid=7 oldcomm=a newcomm==1+\"\\\033<b>, oom_score_adj=0");
+
+  assert_prints (text, "weft threads trace --format csv | tail -1 | cut -c4-18",
+                 "\"'=1+\"\"\\\033<b>,\",\n");
+  assert_prints (text, "weft threads trace --format json | grep -o '\"name.*>,\"'",
+                 "\"name\":\"=1+\\\"\\\\\\u001b<b>,\"\n");
+  assert_prints (text, "weft threads trace | grep -c 'x1b'", "1\n");
+  assert_prints (text, "weft render trace -o - --as svg | grep -c '<b>' || true", "0\n");
+}
+
+static void
+test_pipes (void)
+{
+  assert_prints (TRACE, "cat trace | weft runs - --format csv | wc -l", "3\n");
+  assert_prints (TRACE, "gzip < trace | weft runs - --format csv | wc -l", "3\n");
+  assert_prints (TRACE,
+                 "mkfifo fifo; (sleep 0.1; cat trace > fifo) & weft runs fifo --format csv | wc -l",
+                 "3\n");
+}
+
+static void
+test_render (void)
+{
+  assert_prints (
+      TRACE, "weft render trace -o a.png --width 512 --height 256 && od -An -tx1 -j16 -N8 a.png",
+      " 00 00 02 00 00 00 01 00\n");
+  assert_prints (TRACE, "weft render trace -o a.svg --dark && grep -c '<svg' a.svg", "1\n");
+  assert_prints (TRACE, "weft render trace -o a.PDF --tid 7 && head -c4 a.PDF", "%PDF");
+}
+
+static void
+test_help (void)
+{
+  assert_prints (TRACE, "weft --help | grep -cE '^  (info|threads|runs|states|wakeups|render) '",
+                 "6\n");
+  assert_prints (TRACE, "weft render --help | grep -c -e --width", "1\n");
+}
+
+static void
+test_statuses (void)
+{
+  assert_fails ("weft info missing.txt", 1, "missing.txt");
+  assert_fails ("echo hello > letter; weft info letter", 1, "letter: This is not a trace");
+  assert_fails ("weft runs trace > /dev/full", 1, "Cannot write");
+  assert_fails ("weft render trace -o no/folder.png", 1, "folder.png");
+  assert_fails ("weft", 2, "Usage");
+  assert_fails ("weft explain trace", 2, "explain");
+  assert_fails ("weft runs", 2, "file");
+  assert_fails ("weft runs trace --colour", 2, "--colour");
+  assert_fails ("weft runs trace --format xml", 2, "xml");
+  assert_fails ("weft runs trace --from soon", 2, "soon");
+  assert_fails ("weft runs trace --from +2ms --to +1ms", 2, "later");
+  assert_fails ("weft runs trace --tid me", 2, "--tid");
+  assert_fails ("weft runs trace --encoding runes", 2, "runes");
+  assert_fails ("weft render trace -o a.gif", 2, "png");
+  assert_fails ("weft render trace -o a.png --width 99999", 2, "--width");
+  assert_fails ("weft render trace -o a.png --from 5s", 2, "not in the trace");
+  assert_fails ("weft render trace -o ./trace --as png", 2, "replace the trace");
+}
+
+int
+main (int argc, char **argv)
+{
+  weft_test_init (&argc, &argv);
+  g_test_add_func ("/cli/columns-are-kept", test_columns_are_kept);
+  g_test_add_func ("/cli/formats", test_formats);
+  g_test_add_func ("/cli/info", test_info);
+  g_test_add_func ("/cli/narrowing", test_narrowing);
+  g_test_add_func ("/cli/names-stay-text", test_names_stay_text);
+  g_test_add_func ("/cli/pipes", test_pipes);
+  g_test_add_func ("/cli/render", test_render);
+  g_test_add_func ("/cli/help", test_help);
+  g_test_add_func ("/cli/statuses", test_statuses);
+  return g_test_run ();
+}

@@ -1,0 +1,304 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "app/weft-application.h"
+#include "graph/weft-navigation.h"
+#include "weft-driver.h"
+#include "weft-simulator.h"
+#include "weft-test.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+/* In the demo, ui wakes render, which then waits 23 ms. */
+#define UI 123
+#define RENDER 124
+#define IN_LONG_WAIT 3480000000
+
+#define find_label(driver, glob) weft_driver_find (driver, GTK_TYPE_LABEL, glob)
+#define get_length(driver) weft_range_length (weft_view_get_range ((driver)->view))
+#define get_start(driver) weft_view_get_range ((driver)->view).start
+
+static GtkApplication *application;
+
+static void
+set_up (WeftDriver *driver, gconstpointer data)
+{
+  weft_driver_start (driver, application);
+}
+
+static void
+tear_down (WeftDriver *driver, gconstpointer data)
+{
+  weft_driver_stop (driver);
+}
+
+static void
+load_demo (WeftDriver *driver)
+{
+  g_autoptr (GFile) demo = g_file_new_for_path (g_getenv ("WEFT_DEMO"));
+
+  weft_driver_load (driver, demo);
+}
+
+static void
+point (WeftDriver *driver, double x, double y)
+{
+  weft_driver_point (driver, weft_page_get_graph (driver->page), x, y);
+}
+
+static const WeftRow *
+find_row (WeftDriver *driver, gint64 tid)
+{
+  return weft_rows_find_track (
+      driver->view->rows,
+      (WeftTrackId){ WEFT_TRACK_THREAD, weft_test_find_thread (driver->view->trace, tid) });
+}
+
+static void
+point_at (WeftDriver *driver, gint64 tid, gint64 time)
+{
+  point (driver, weft_view_time_to_x (driver->view, time),
+         weft_view_get_row_y (driver->view, find_row (driver, tid)) + WEFT_ROW_HEIGHT / 2.0);
+}
+
+static void
+drag (int button, int dx)
+{
+  weft_driver_send ("mousedown %d", button);
+  weft_driver_send ("mousemove_relative -- %d 0", dx);
+  weft_driver_send ("mouseup %d", button);
+}
+
+static void
+test_welcome_offers_the_demo (WeftDriver *driver, gconstpointer data)
+{
+  g_assert_nonnull (find_label (driver, "*trace-cmd record*"));
+  weft_driver_click (driver, find_label (driver, "Try the Demo"));
+  weft_wait_until (find_label (driver, "4 CPUs · 2.73 s · 56*882 events") != NULL);
+}
+
+static void
+test_zoom_and_pan (WeftDriver *driver, gconstpointer data)
+{
+  gint64 whole, length, start;
+
+  load_demo (driver);
+  whole = get_length (driver);
+  point_at (driver, RENDER, IN_LONG_WAIT);
+  weft_driver_send ("key w plus keydown ctrl click 4 keyup ctrl");
+  weft_wait_until (get_length (driver) < whole / 2.9);
+  g_assert_cmpuint (weft_view_hit (driver->view, weft_view_time_to_x (driver->view, IN_LONG_WAIT),
+                                   WEFT_ROWS_TOP - 1)
+                        .kind,
+                    ==, WEFT_HIT_RULER);
+
+  length = get_length (driver);
+  start = get_start (driver);
+  weft_driver_send ("key d");
+  weft_wait_until (get_start (driver) > start);
+  weft_driver_send ("key a keydown shift click 4 keyup shift");
+  weft_wait_until (get_start (driver) < start);
+  drag (GDK_BUTTON_MIDDLE, -300);
+  weft_wait_until (get_start (driver) > start);
+  g_assert_cmpint (get_length (driver), ==, length);
+
+  weft_driver_send ("click 5");
+  weft_wait_until (driver->view->scroll > 0);
+  weft_driver_send ("key ctrl+0");
+  weft_wait_until (get_length (driver) == whole);
+  weft_driver_send ("key alt+Left");
+  weft_wait_until (get_length (driver) == length);
+}
+
+static void
+test_overview_viewport (WeftDriver *driver, gconstpointer data)
+{
+  gint64 whole, start;
+
+  load_demo (driver);
+  whole = get_length (driver);
+  point (driver, 300, 20);
+  drag (GDK_BUTTON_PRIMARY, 100);
+  weft_wait_until (get_length (driver) < whole / 10);
+
+  start = get_start (driver);
+  point (driver, 350, 20);
+  drag (GDK_BUTTON_PRIMARY, 400);
+  weft_wait_until (get_start (driver) > start + whole / 4);
+}
+
+static void
+test_select_and_follow (WeftDriver *driver, gconstpointer data)
+{
+  load_demo (driver);
+  point_at (driver, RENDER, IN_LONG_WAIT);
+  weft_driver_send ("click 1");
+  weft_wait_until (find_label (driver, "render (124) · Woken · 23.0 ms") != NULL);
+  g_assert_nonnull (find_label (driver, "ui (123) on CPU 3"));
+
+  weft_driver_send ("key f");
+  weft_wait_until (get_length (driver) < 30 * WEFT_MS);
+  weft_driver_send ("key bracketleft");
+  weft_wait_until (find_label (driver, "ui (123) · Running*") != NULL);
+  weft_driver_send ("key bracketright Right");
+  weft_wait_until (find_label (driver, "render (124) · Running*") != NULL);
+  weft_driver_send ("key Up");
+  weft_wait_until (find_label (driver, "ui (123) · *") != NULL);
+  weft_driver_send ("key Escape");
+  weft_wait_until (driver->view->selection.kind == WEFT_SELECTION_NONE);
+}
+
+static void
+test_threads_of_a_range (WeftDriver *driver, gconstpointer data)
+{
+  load_demo (driver);
+  point_at (driver, UI, 3400 * WEFT_MS);
+  drag (GDK_BUTTON_PRIMARY, 60);
+  weft_wait_until (driver->view->selection.kind == WEFT_SELECTION_RANGE);
+
+  weft_driver_click (driver, find_label (driver, "Threads"));
+  weft_wait_until (weft_driver_find (driver, GTK_TYPE_INSCRIPTION, "*") != NULL);
+  weft_driver_click (driver, find_label (driver, "Worst Wait"));
+  weft_driver_send ("sleep 0.5 click 1");
+  weft_wait_until (weft_driver_find (driver, GTK_TYPE_INSCRIPTION, "*")
+                   == weft_driver_find (driver, GTK_TYPE_INSCRIPTION, G_STRINGIFY (RENDER)));
+
+  weft_driver_click (driver, weft_driver_find (driver, GTK_TYPE_INSCRIPTION, "render"));
+  weft_driver_send ("key Return");
+  weft_wait_until (driver->view->selection.kind == WEFT_SELECTION_SPAN);
+  g_assert_true (weft_range_overlaps (weft_view_get_range (driver->view),
+                                      (WeftRange){ IN_LONG_WAIT, IN_LONG_WAIT }));
+}
+
+static void
+test_pin_fold_and_filter (WeftDriver *driver, gconstpointer data)
+{
+  load_demo (driver);
+  point (driver, 10, weft_view_get_row_y (driver->view, find_row (driver, RENDER)) + 8);
+  weft_driver_send ("click 1");
+  weft_wait_until (find_row (driver, RENDER)->group == WEFT_GROUP_PINNED);
+
+  point (driver, 60, weft_view_get_row_y (driver->view, find_row (driver, UI)) - 10);
+  weft_driver_send ("click 1");
+  weft_wait_until (find_row (driver, UI) == NULL);
+
+  weft_driver_send ("key ctrl+l type kswapd");
+  weft_wait_until (find_row (driver, 1) == NULL);
+  g_assert_false (driver->view->zoomed);
+
+  /* The waker's row is both folded away and filtered out. */
+  point_at (driver, RENDER, IN_LONG_WAIT);
+  weft_driver_send ("click 1 key bracketleft");
+  weft_wait_until (find_row (driver, UI) != NULL);
+}
+
+static void
+test_go_to_time (WeftDriver *driver, gconstpointer data)
+{
+  load_demo (driver);
+  weft_driver_send ("key ctrl+g");
+  weft_wait_until (weft_driver_find (driver, GTK_TYPE_ENTRY, "*") != NULL);
+  weft_driver_send ("type 99s");
+  weft_driver_send ("key Return");
+  weft_wait_until (find_label (driver, "*not in the trace*") != NULL);
+
+  weft_driver_send ("key ctrl+a type 3.48s");
+  weft_driver_send ("key Return");
+  weft_wait_until (driver->view->selection.range.start == IN_LONG_WAIT);
+}
+
+static void
+test_problems_and_failures (WeftDriver *driver, gconstpointer data)
+{
+  g_autoptr (GFile) letter = weft_test_find ("not-a-trace.txt");
+  g_autoptr (GFile) lossy = weft_test_find ("lost-pipe.txt.zst");
+
+  weft_window_open (driver->window, letter);
+  weft_wait_until (find_label (driver, "This is not a trace*") != NULL);
+
+  weft_driver_load (driver, lossy);
+  weft_driver_click (driver, find_label (driver, "1 Problem"));
+  weft_wait_until (find_label (driver, "42 times, first at line 1") != NULL);
+  weft_driver_send ("key Escape");
+}
+
+/* Opens a pipe that stays open, so that the load cannot finish by itself. */
+static int
+open_endless_trace (WeftDriver *driver)
+{
+  g_autoptr (GRand) rand = weft_test_rand_new ();
+  g_autofree char *text = weft_simulate (rand, (WeftSimulation){ 4, 30, 8000 });
+  g_autoptr (GFile) file = weft_test_write ("pipe", weft_text_of (""));
+  int fd;
+
+  g_assert_no_errno (unlink (g_file_peek_path (file)));
+  g_assert_no_errno (mkfifo (g_file_peek_path (file), 0600));
+  weft_window_open (driver->window, file);
+  fd = open (g_file_peek_path (file), O_WRONLY | O_CLOEXEC);
+  g_assert_cmpint (write (fd, text, strlen (text)), ==, (gssize) strlen (text));
+  weft_wait_until (driver->view->trace != NULL && driver->view->width > 0);
+  return fd;
+}
+
+static void
+test_use_while_loading_then_cancel (WeftDriver *driver, gconstpointer data)
+{
+  int fd = open_endless_trace (driver);
+
+  weft_driver_send ("key w");
+  weft_wait_until (driver->view->zoomed);
+  g_assert_true (weft_document_is_loading (weft_page_get_document (driver->page)));
+  g_assert_nonnull (weft_driver_find (driver, GTK_TYPE_PROGRESS_BAR, "*"));
+
+  weft_driver_click (driver, find_label (driver, "Cancel"));
+  weft_wait_until (find_label (driver, "Cancel") == NULL);
+  weft_assert_problems (driver->view->trace, "cancelled*1");
+  g_assert_cmpuint (weft_trace_count_events (driver->view->trace), ==, 8000);
+  close (fd);
+}
+
+static void
+test_close_while_loading (WeftDriver *driver, gconstpointer data)
+{
+  GPollFD writer = { open_endless_trace (driver), G_IO_ERR, 0 };
+
+  weft_driver_send ("key ctrl+w");
+  weft_wait_until (driver->window == NULL);
+  /* The loader has let go of the pipe. */
+  weft_wait_until (g_poll (&writer, 1, 0) == 1);
+  close (writer.fd);
+}
+
+int
+main (int argc, char **argv)
+{
+  int status;
+
+  /* Not cut off from the system's folders, as the other tests are: GTK needs its icons. */
+  g_test_init (&argc, &argv, NULL);
+  application = GTK_APPLICATION (weft_application_new ());
+  g_application_register (G_APPLICATION (application), NULL, NULL);
+  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);
+
+  g_test_add ("/window/welcome-offers-the-demo", WeftDriver, NULL, set_up,
+              test_welcome_offers_the_demo, tear_down);
+  g_test_add ("/window/zoom-and-pan", WeftDriver, NULL, set_up, test_zoom_and_pan, tear_down);
+  g_test_add ("/window/overview-viewport", WeftDriver, NULL, set_up, test_overview_viewport,
+              tear_down);
+  g_test_add ("/window/select-and-follow", WeftDriver, NULL, set_up, test_select_and_follow,
+              tear_down);
+  g_test_add ("/window/threads-of-a-range", WeftDriver, NULL, set_up, test_threads_of_a_range,
+              tear_down);
+  g_test_add ("/window/pin-fold-and-filter", WeftDriver, NULL, set_up, test_pin_fold_and_filter,
+              tear_down);
+  g_test_add ("/window/go-to-time", WeftDriver, NULL, set_up, test_go_to_time, tear_down);
+  g_test_add ("/window/problems-and-failures", WeftDriver, NULL, set_up, test_problems_and_failures,
+              tear_down);
+  g_test_add ("/window/use-while-loading-then-cancel", WeftDriver, NULL, set_up,
+              test_use_while_loading_then_cancel, tear_down);
+  g_test_add ("/window/close-while-loading", WeftDriver, NULL, set_up, test_close_while_loading,
+              tear_down);
+  status = g_test_run ();
+  g_object_unref (application);
+  return status;
+}

@@ -1,0 +1,141 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "weft-driver.h"
+
+#include <gdk/x11/gdkx.h>
+
+void
+weft_driver_spin (gint64 deadline, const char *awaited)
+{
+  if (g_get_monotonic_time () > deadline)
+    g_error ("Gave up waiting at %s", awaited);
+  if (!g_main_context_iteration (NULL, FALSE))
+    g_usleep (1000);
+}
+
+static void
+set_true_cb (GObject *source, GAsyncResult *result, gpointer flag)
+{
+  *(gboolean *) flag = TRUE;
+}
+
+void
+weft_driver_send (const char *format, ...)
+{
+  g_autoptr (GSubprocess) process = NULL;
+  g_auto (GStrv) arguments = NULL;
+  g_autoptr (GString) words = g_string_new ("xdotool ");
+  gboolean done = FALSE;
+  va_list values;
+
+  va_start (values, format);
+  g_string_append_vprintf (words, format, values);
+  va_end (values);
+
+  g_assert_true (g_shell_parse_argv (words->str, NULL, &arguments, NULL));
+  process = g_subprocess_newv ((const char *const *) arguments, G_SUBPROCESS_FLAGS_NONE, NULL);
+  g_assert_nonnull (process);
+  g_subprocess_wait_async (process, NULL, set_true_cb, &done);
+  weft_wait_until (done);
+  g_assert_true (g_subprocess_get_successful (process));
+
+  gdk_display_sync (gdk_display_get_default ());
+  while (g_main_context_iteration (NULL, FALSE))
+    ;
+}
+
+static gulong
+get_xid (WeftDriver *self)
+{
+  G_GNUC_BEGIN_IGNORE_DEPRECATIONS
+  return gdk_x11_surface_get_xid (gtk_native_get_surface (GTK_NATIVE (self->window)));
+  G_GNUC_END_IGNORE_DEPRECATIONS
+}
+
+void
+weft_driver_start (WeftDriver *self, GtkApplication *application)
+{
+  self->window = weft_window_new (application);
+  self->page = weft_window_get_page (self->window);
+  self->view = weft_graph_get_view (weft_page_get_graph (self->page));
+  g_object_add_weak_pointer (G_OBJECT (self->window), (gpointer *) &self->window);
+
+  gtk_window_present (GTK_WINDOW (self->window));
+  weft_wait_until (gtk_widget_get_width (GTK_WIDGET (self->window)) > 0);
+  weft_driver_send ("mousemove 1590 1190 windowfocus --sync %lu", get_xid (self));
+  weft_wait_until (gtk_window_is_active (GTK_WINDOW (self->window)));
+}
+
+void
+weft_driver_stop (WeftDriver *self)
+{
+  if (self->window != NULL)
+    gtk_window_destroy (GTK_WINDOW (self->window));
+  weft_wait_until (self->window == NULL);
+}
+
+void
+weft_driver_load (WeftDriver *self, GFile *file)
+{
+  weft_window_open (self->window, file);
+  weft_wait_until (!weft_document_is_loading (weft_page_get_document (self->page)));
+  weft_wait_until (self->view->trace != NULL && self->view->width > 0
+                   && self->view->rows->activity_range.end
+                          == weft_trace_get_range (self->view->trace).end);
+}
+
+void
+weft_driver_point (WeftDriver *self, gpointer widget, double x, double y)
+{
+  graphene_point_t point;
+  double left, top;
+
+  g_assert_true (gtk_widget_compute_point (widget, GTK_WIDGET (self->window),
+                                           &GRAPHENE_POINT_INIT ((float) x, (float) y), &point));
+  gtk_native_get_surface_transform (GTK_NATIVE (self->window), &left, &top);
+  weft_driver_send ("mousemove --window %lu %d %d", get_xid (self), (int) (point.x + left),
+                    (int) (point.y + top));
+}
+
+void
+weft_driver_click (WeftDriver *self, gpointer widget)
+{
+  g_assert_nonnull (widget);
+  weft_wait_until (gtk_widget_get_width (widget) > 0);
+  weft_driver_point (self, widget, gtk_widget_get_width (widget) / 2.0,
+                     gtk_widget_get_height (widget) / 2.0);
+  weft_driver_send ("click 1");
+}
+
+static const char *
+get_text (GtkWidget *widget)
+{
+  const char *text = GTK_IS_LABEL (widget) ? gtk_label_get_text (GTK_LABEL (widget))
+                     : GTK_IS_INSCRIPTION (widget)
+                         ? gtk_inscription_get_text (GTK_INSCRIPTION (widget))
+                         : NULL;
+
+  return text != NULL ? text : "";
+}
+
+static GtkWidget *
+find_below (GtkWidget *widget, GType type, const char *glob)
+{
+  GtkWidget *found = NULL;
+
+  if (!gtk_widget_get_mapped (widget))
+    return NULL;
+  if (G_TYPE_CHECK_INSTANCE_TYPE (widget, type) && g_pattern_match_simple (glob, get_text (widget)))
+    return widget;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL && found == NULL;
+       child = gtk_widget_get_next_sibling (child))
+    found = find_below (child, type, glob);
+  return found;
+}
+
+GtkWidget *
+weft_driver_find (WeftDriver *self, GType type, const char *glob)
+{
+  return find_below (GTK_WIDGET (self->window), type, glob);
+}

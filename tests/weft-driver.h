@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Drives a real window with real X events, as a user would. */
+
+#pragma once
+
+#include "app/weft-window.h"
+
+typedef struct
+{
+  WeftWindow *window;
+  WeftPage *page;
+  const WeftView *view;
+} WeftDriver;
+
+/* Runs the main loop until `condition` holds, and fails the test if it never does. */
+#define weft_wait_until(condition)                                                                 \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    gint64 deadline_ = g_get_monotonic_time () + 30 * G_TIME_SPAN_SECOND;                          \
+    while (!(condition))                                                                           \
+      weft_driver_spin (deadline_, G_STRLOC ": " #condition);                                      \
+  }                                                                                                \
+  G_STMT_END
+
+void weft_driver_spin (gint64 deadline, const char *awaited);
+
+void weft_driver_start (WeftDriver *self, GtkApplication *application);
+void weft_driver_stop (WeftDriver *self);
+/* Opens the file, and waits until it is loaded and drawn. */
+void weft_driver_load (WeftDriver *self, GFile *file);
+
+/* Words for xdotool. */
+void weft_driver_send (const char *format, ...) G_GNUC_PRINTF (1, 2);
+void weft_driver_point (WeftDriver *self, gpointer widget, double x, double y);
+void weft_driver_click (WeftDriver *self, gpointer widget);
+/* The first widget on show of this type and, for a label or a button, with text that matches the
+ * glob. NULL if there is none. */
+GtkWidget *weft_driver_find (WeftDriver *self, GType type, const char *glob);

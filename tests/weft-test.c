@@ -1,0 +1,202 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "weft-test.h"
+
+#include <inttypes.h>
+
+void
+weft_test_init (int *argc, char ***argv)
+{
+  g_test_init (argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+}
+
+GRand *
+weft_test_rand_new (void)
+{
+  const char *seed = g_getenv ("WEFT_TEST_SEED");
+
+  return g_rand_new_with_seed (seed != NULL ? (guint32) g_ascii_strtoull (seed, NULL, 10) : 1);
+}
+
+GFile *
+weft_test_write (const char *name, WeftText content)
+{
+  GFile *file = g_file_new_build_filename (g_get_user_data_dir (), name, NULL);
+
+  g_assert_no_errno (g_mkdir_with_parents (g_get_user_data_dir (), 0700));
+  g_file_delete (file, NULL, NULL);
+  g_assert_true (g_file_set_contents_full (g_file_peek_path (file), content.data,
+                                           (gssize) content.length, G_FILE_SET_CONTENTS_NONE, 0600,
+                                           NULL));
+  return file;
+}
+
+GFile *
+weft_test_find (const char *name)
+{
+  return g_file_new_for_path (g_test_get_filename (G_TEST_DIST, "traces", name, NULL));
+}
+
+char *
+weft_test_read (const char *name)
+{
+  char *content = NULL;
+
+  g_assert_true (g_file_get_contents (g_test_get_filename (G_TEST_DIST, "traces", name, NULL),
+                                      &content, NULL, NULL));
+  return content;
+}
+
+WeftTrace *
+weft_test_load_file (GFile *file)
+{
+  g_autoptr (GError) error = NULL;
+  WeftTrace *trace = weft_load (file, &(WeftLoadOptions){ 0 }, NULL, &error);
+
+  g_assert_no_error (error);
+  return trace;
+}
+
+WeftTrace *
+weft_test_load (const char *name)
+{
+  g_autoptr (GFile) file = weft_test_find (name);
+
+  return weft_test_load_file (file);
+}
+
+WeftTrace *
+weft_test_load_text (const char *text)
+{
+  static guint n_files;
+  g_autofree char *name = g_strdup_printf ("trace-%u", n_files++);
+  g_autoptr (GFile) file = weft_test_write (name, weft_text_of (text));
+
+  return weft_test_load_file (file);
+}
+
+WeftTrace *
+weft_test_load_demo (void)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (g_getenv ("WEFT_DEMO"));
+
+  return weft_test_load_file (file);
+}
+
+void
+weft_test_assert_refused (WeftText content, const char *part_of_message)
+{
+  g_autoptr (GFile) file = weft_test_write ("refused", content);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (weft_load (file, &(WeftLoadOptions){ 0 }, NULL, &error));
+  if (strstr (error->message, part_of_message) == NULL)
+    g_assert_cmpstr (error->message, ==, part_of_message);
+}
+
+static void
+append_cell (GString *out, const WeftTable *table, const WeftCell *row, const char *name)
+{
+  guint i = 0;
+
+  while (!g_str_equal (table->columns[i].name, name))
+    {
+      i++;
+      g_assert_cmpuint (i, <, table->n_columns);
+    }
+
+  if (table->columns[i].type == WEFT_CELL_TEXT)
+    g_string_append (out, row[i].text != NULL ? row[i].text : "-");
+  else if (row[i].number == WEFT_UNKNOWN)
+    g_string_append_c (out, '-');
+  else
+    g_string_append_printf (out, "%" PRId64,
+                            g_str_has_suffix (name, "_ns") ? row[i].number % WEFT_SECOND / WEFT_US
+                                                           : row[i].number);
+}
+
+char *
+weft_test_dup_rows (const WeftTrace *trace, const char *name, gint64 tid, const char *columns)
+{
+  const WeftTable *table = weft_table_find (name);
+  g_autoptr (GArray) tids = g_array_append_vals (g_array_new (FALSE, FALSE, sizeof tid), &tid, 1);
+  g_autofree WeftCell *row = g_new (WeftCell, table->n_columns);
+  g_auto (GStrv) names = g_strsplit (columns, " ", -1);
+  WeftFilter filter = { WEFT_RANGE_ALL, tid != WEFT_UNKNOWN ? tids : NULL, NULL };
+  WeftCursor cursor = { .trace = trace, .filter = &filter };
+  GString *out = g_string_new (NULL);
+
+  for (const char *separator = ""; table->next (&cursor, row); separator = "; ")
+    for (guint i = 0; names[i] != NULL; i++)
+      {
+        g_string_append (out, i == 0 ? separator : " ");
+        append_cell (out, table, row, names[i]);
+      }
+  return g_string_free (out, FALSE);
+}
+
+char *
+weft_test_dup_problems (const WeftTrace *trace)
+{
+  g_autoptr (GArray) problems = weft_trace_list_problems (trace);
+  GString *out = g_string_new (NULL);
+
+  for (guint i = 0; i < problems->len; i++)
+    {
+      const WeftProblem *problem = &g_array_index (problems, WeftProblem, i);
+      g_autofree char *place = weft_trace_dup_problem_place (trace, problem);
+
+      g_string_append_printf (out, "%s%s*%" PRIu64, i > 0 ? " " : "",
+                              weft_problem_get_name (problem), problem->count);
+      if (place != NULL)
+        g_string_append_printf (out, "@%s", place);
+    }
+  return g_string_free (out, FALSE);
+}
+
+char *
+weft_test_dup_history (const WeftTrace *trace)
+{
+  char *text = NULL;
+  gsize size;
+  FILE *out = open_memstream (&text, &size);
+
+  for (guint64 i = 0; i < weft_trace_count_events (trace); i++)
+    {
+      WeftEvent event = weft_trace_get_event (trace, i);
+
+      fprintf (out, "%" PRId64 " %u %u %s\n", event.time, event.cpu, event.thread,
+               weft_trace_get_event_type_name (trace, event.type));
+    }
+  for (const WeftTable *const *table = weft_table_list (); *table != NULL; table++)
+    weft_table_write (*table, trace, &WEFT_FILTER_ALL, WEFT_OUTPUT_CSV, out);
+  fclose (out);
+  return text;
+}
+
+void
+weft_assert_same_history (const WeftTrace *a, const WeftTrace *b)
+{
+  g_autofree char *first = weft_test_dup_history (a);
+  g_autofree char *second = weft_test_dup_history (b);
+  WeftText expected = weft_text_of (first), actual = weft_text_of (second);
+
+  /* Line by line, so that a failure shows the first difference and not megabytes. */
+  while (expected.length > 0 || actual.length > 0)
+    {
+      WeftText wanted = weft_text_split (&expected, '\n'), got = weft_text_split (&actual, '\n');
+
+      if (!weft_text_equal (wanted, got))
+        g_error ("“%.*s” became “%.*s”", (int) wanted.length, wanted.data, (int) got.length,
+                 got.data);
+    }
+}
+
+WeftThreadId
+weft_test_find_thread (const WeftTrace *trace, gint64 tid)
+{
+  for (WeftThreadId thread = 0; thread < weft_trace_count_threads (trace); thread++)
+    if (weft_trace_get_tid (trace, thread) == tid)
+      return thread;
+  g_error ("There is no thread %d", (int) tid);
+}
