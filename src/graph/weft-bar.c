@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* A block that lasts less than this many columns is spread evenly over them. */
-#define GRAIN_COLUMNS 2
+#define GRAIN_COLUMNS 4
 /* Out of 256: how strongly the briefest item shows, and what is left of a dimmed one. */
 #define LEAST_STRENGTH 90
 #define DIMMED_STRENGTH 60

@@ -17,6 +17,7 @@ struct _WeftCanvas
   WeftLabelCache *labels;
   cairo_t *cr;
   int scale;
+  int width;
 
   /* Of an image surface, in device pixels */
   guint32 *pixels;
@@ -49,6 +50,7 @@ weft_canvas_begin (WeftCanvas *self, cairo_surface_t *surface, int width, int he
   cairo_surface_get_device_scale (surface, &scale, &unused);
   self->cr = cairo_create (surface);
   self->scale = (int) scale;
+  self->width = width;
   self->pixels = NULL;
   if (cairo_surface_get_type (surface) == CAIRO_SURFACE_TYPE_IMAGE)
     {
@@ -135,16 +137,50 @@ weft_canvas_fill (WeftCanvas *self, double x, int y, double width, int height, W
     }
 }
 
-static void
-apply_patterns (WeftStrip *strip, int x, int scale)
+void
+weft_canvas_fill_ruled (WeftCanvas *self, int y, int height, WeftColor color, const GArray *rules,
+                        WeftColor rule_color)
 {
-  for (int i = 0; i < strip->length; i++)
-    if (strip->shapes[i] > WEFT_SHAPE_LINES)
-      {
-        WeftShape hatch = HATCH_LINES >> (x + i / scale) % HATCH_PERIOD;
+  cairo_rectangle_int_t clip = self->clip;
+  cairo_rectangle_int_t area = intersect (
+      clip, (cairo_rectangle_int_t){ 0, y * self->scale, self->size.width, height * self->scale });
 
-        strip->shapes[i] &= strip->shapes[i] & WEFT_SHAPE_HATCHED ? hatch : ~(hatch | hatch << 1);
+  /* Pixels are made for one line and copied down: a vertical line would touch all of memory twice.
+   */
+  self->clip = (cairo_rectangle_int_t){ area.x, area.y, area.width, MIN (area.height, 1) };
+  weft_canvas_fill (self, 0, y, self->width, height, color);
+  for (guint i = 0; i < rules->len; i++)
+    weft_canvas_fill (self, g_array_index (rules, int, i), y, 1, height, rule_color);
+  self->clip = clip;
+
+  for (int line = area.y + 1; self->pixels != NULL && area.width > 0 && line < area.y + area.height;
+       line++)
+    memcpy (get_pixel (self, area.x, line), get_pixel (self, area.x, area.y),
+            (gsize) area.width * sizeof (guint32));
+}
+
+/* Applies the patterns, and finds which lines have anything on them and which differ from the
+ * line above. */
+static void
+finish_shapes (WeftShape *shapes, int length, int x, int scale, WeftShape *used, WeftShape *changes)
+{
+  WeftShape any = 0, differing = 0;
+
+  for (int i = 0; i < length; i++)
+    any |= shapes[i];
+
+  for (int i = 0; any > WEFT_SHAPE_LINES && i < length; i++)
+    if (shapes[i] > WEFT_SHAPE_LINES)
+      {
+        WeftShape hatch = HATCH_LINES >> (guint) ((x + i) / scale) % HATCH_PERIOD;
+
+        shapes[i] &= shapes[i] & WEFT_SHAPE_HATCHED ? hatch : ~(hatch | hatch << 1);
       }
+
+  for (int i = 0; i < length; i++)
+    differing |= shapes[i] ^ shapes[i] << 1;
+  *used = any;
+  *changes = differing;
 }
 
 /* Written without a branch, so that the compiler makes vector code of it. */
@@ -168,14 +204,25 @@ draw_strip_as_pixels (WeftCanvas *self, int x, int y, WeftStrip *strip)
       intersect (self->clip, (cairo_rectangle_int_t){ x * scale, y * scale, strip->length,
                                                       WEFT_BAR_HEIGHT * scale });
   int skipped = area.x - x * scale;
+  WeftShape used, changes;
 
   if (area.width <= 0)
     return;
 
-  apply_patterns (strip, x, scale);
+  finish_shapes (strip->shapes + skipped, area.width, area.x, scale, &used, &changes);
   for (int line = area.y; line < area.y + area.height; line++)
-    draw_scanline (get_pixel (self, area.x, line), strip->colors + skipped, strip->shapes + skipped,
-                   area.width, 1U << (line / scale - y));
+    {
+      WeftShape bit = 1U << (line / scale - y);
+
+      if ((used & bit) == 0)
+        continue;
+      if (line > area.y && (line % scale != 0 || (changes & bit) == 0))
+        memcpy (get_pixel (self, area.x, line), get_pixel (self, area.x, line - 1),
+                (gsize) area.width * sizeof (guint32));
+      else
+        draw_scanline (get_pixel (self, area.x, line), strip->colors + skipped,
+                       strip->shapes + skipped, area.width, bit);
+    }
 }
 
 static void

@@ -44,7 +44,10 @@ cairo_t *weft_canvas_get_cairo (WeftCanvas *self, WeftColor color, double opacit
 void weft_canvas_clip (WeftCanvas *self, int x, int y, int width, int height);
 void weft_canvas_fill (WeftCanvas *self, double x, int y, double width, int height,
                        WeftColor color);
-/* Changes the strip's shapes. */
+/* The whole width, with a vertical line at each int of `rules`. */
+void weft_canvas_fill_ruled (WeftCanvas *self, int y, int height, WeftColor color,
+                             const GArray *rules, WeftColor rule_color);
+/* Changes the strip's shapes. What lies under it must be the same on all its lines. */
 void weft_canvas_draw_strip (WeftCanvas *self, int x, int y, WeftStrip *strip);
 
 int weft_canvas_measure_text (WeftCanvas *self, const char *text, WeftFont font);

@@ -64,7 +64,7 @@ weft_painter_paint_ruler (WeftPainter *self)
   WeftRuler ruler =
       weft_ruler_for (view->range, self->plot_width, weft_trace_get_clock (view->trace));
   int middle = WEFT_OVERVIEW_HEIGHT + WEFT_RULER_HEIGHT / 2;
-  int bottom = weft_view_get_rows_bottom (view);
+  g_array_set_size (self->grid, 0);
 
   weft_canvas_draw_text (self->canvas, weft_ruler_format_base (&ruler).text, WEFT_FONT_SMALL,
                          self->theme.dim_text, WEFT_MARGIN, middle, self->plot_x - WEFT_MARGIN);
@@ -76,8 +76,7 @@ weft_painter_paint_ruler (WeftPainter *self)
 
       weft_canvas_fill (self->canvas, x, WEFT_OVERVIEW_HEIGHT + 6, 1, WEFT_RULER_HEIGHT - 6,
                         self->theme.border);
-      weft_canvas_fill (self->canvas, x, WEFT_ROWS_TOP, 1, bottom - WEFT_ROWS_TOP,
-                        self->theme.grid);
+      g_array_append_val (self->grid, x);
       if (x + 4 + weft_canvas_measure_text (self->canvas, label.text, WEFT_FONT_SMALL)
           < view->width)
         weft_canvas_draw_text (self->canvas, label.text, WEFT_FONT_SMALL, self->theme.dim_text,
@@ -113,6 +112,8 @@ weft_painter_paint_legend (WeftPainter *self)
 {
   int x = WEFT_MARGIN;
 
+  weft_canvas_fill (self->canvas, 0, weft_view_get_rows_bottom (&self->view), self->view.width,
+                    WEFT_LEGEND_HEIGHT, self->theme.background);
   weft_canvas_fill (self->canvas, 0, weft_view_get_rows_bottom (&self->view), self->view.width, 1,
                     self->theme.grid);
   for (WeftState state = WEFT_STATE_RUNNING; state < WEFT_N_STATES; state++)

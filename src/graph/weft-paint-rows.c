@@ -195,6 +195,14 @@ highlight (WeftBar *bar, const guint8 *columns)
       }
 }
 
+/* Row by row, so that the pixels are still in the cache when the bar is drawn over them. */
+static void
+paint_background (WeftPainter *self, int y, int height)
+{
+  weft_canvas_fill_ruled (self->canvas, y, height, self->theme.background, self->grid,
+                          self->theme.grid);
+}
+
 static void
 paint_row (WeftPainter *self, const WeftRow *row, GHashTable *focused_runs)
 {
@@ -202,6 +210,7 @@ paint_row (WeftPainter *self, const WeftRow *row, GHashTable *focused_runs)
 
   if (!weft_painter_clip_to_row (self, row, 0))
     return;
+  paint_background (self, y, row->height);
   if (row->is_heading)
     {
       paint_heading (self, row, y, row == self->selected_row);
@@ -222,13 +231,15 @@ weft_painter_paint_rows (WeftPainter *self)
   g_autoptr (GHashTable) focused_runs = find_focused_runs (self);
   const WeftView *view = &self->view;
   int fixed = weft_view_get_fixed_height (view);
+  int y = WEFT_ROWS_TOP;
   const WeftRow *row;
 
-  for (int y = WEFT_ROWS_TOP; (row = weft_view_find_row (view, y)) != NULL;
+  for (; (row = weft_view_find_row (view, y)) != NULL;
        y = weft_view_get_row_y (view, row) + row->height)
     paint_row (self, row, focused_runs);
 
   weft_canvas_clip (self->canvas, 0, 0, view->width, view->height);
+  paint_background (self, y, MAX (weft_view_get_rows_bottom (view) - y, 0));
   if (fixed > 0)
     weft_canvas_fill (self->canvas, 0, WEFT_ROWS_TOP + fixed - 1, view->width, 1,
                       self->theme.dim_text);

@@ -19,6 +19,7 @@ struct _WeftPainter
   int plot_x;
   int plot_width;
   const WeftRow *selected_row;
+  GArray *grid; /* of int: where the ruler's ticks are */
   WeftBar bar;
 };
 

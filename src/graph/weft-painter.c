@@ -14,6 +14,7 @@ weft_painter_new (const char *font_family)
 
   self->canvas = weft_canvas_new (font_family);
   self->bar.wide_items = g_array_new (FALSE, FALSE, sizeof (WeftWideItem));
+  self->grid = g_array_new (FALSE, FALSE, sizeof (int));
   weft_theme_init (&self->theme, FALSE);
   return self;
 }
@@ -23,6 +24,7 @@ weft_painter_free (WeftPainter *self)
 {
   weft_canvas_free (self->canvas);
   g_array_unref (self->bar.wide_items);
+  g_array_unref (self->grid);
   g_free (self);
 }
 
@@ -116,8 +118,7 @@ paint_frame (WeftPainter *self)
                          { colors, shapes, length },
                          self->bar.wide_items };
 
-  weft_canvas_fill (self->canvas, 0, 0, self->view.width, self->view.height,
-                    self->theme.background);
+  weft_canvas_fill (self->canvas, 0, 0, self->view.width, WEFT_ROWS_TOP, self->theme.background);
   weft_painter_paint_overview (self);
   weft_painter_paint_legend (self);
   weft_painter_paint_ruler (self);
