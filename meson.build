@@ -7,7 +7,8 @@ project(
   default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=release'],
 )
 
-app_id = 'dev.weft.Weft'
+# The manifest cannot take the id from anywhere else, so everything else takes it from there.
+app_id = import('fs').read('flatpak/weft.json').split('"id": "')[1].split('"')[0]
 resource_path = '/' + app_id.replace('.', '/')
 
 gnome = import('gnome')
