@@ -95,7 +95,8 @@ class Bench:
         events = json.loads(weft.output)["events"]
         note = f"{weft.seconds:.3f} s against {grep.seconds:.3f} s"
         self.report("text: time, in greps", weft.seconds / grep.seconds, 3, note)
-        self.report("text: peak memory, MB", weft.peak_bytes / MEGABYTE, 48 * events / MEGABYTE + 32)
+        allowed = 48 * events / MEGABYTE + 32
+        self.report("text: peak memory, MB", weft.peak_bytes / MEGABYTE, allowed)
 
     def paint(self) -> None:
         def measure(*traces: Path) -> list[list[float]]:
