@@ -48,6 +48,18 @@ weft_text_split (WeftText *rest, char separator)
   return first;
 }
 
+gsize
+weft_text_copy_out (WeftText *rest, char *buffer, gsize size)
+{
+  size = MIN (size, rest->length);
+  if (size > 0)
+    {
+      memcpy (buffer, rest->data, size);
+      *rest = weft_text_after (*rest, size);
+    }
+  return size;
+}
+
 char *
 weft_text_dup_utf8 (WeftText text)
 {

@@ -140,6 +140,8 @@ gint64 weft_text_to_number (WeftText text);
 gint64 weft_text_number_after (WeftText text, const char *label);
 /* Takes what precedes the next `separator`, and the separator, off the front of `rest`. */
 WeftText weft_text_split (WeftText *rest, char separator);
+/* Moves up to `size` bytes from the front of `rest` into `buffer`, and returns how many. */
+gsize weft_text_copy_out (WeftText *rest, char *buffer, gsize size);
 /* Bad bytes become U+FFFD. */
 char *weft_text_dup_utf8 (WeftText text);
 /* Control characters become visible escapes, so that a name stays on its line. */

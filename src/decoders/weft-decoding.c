@@ -35,6 +35,7 @@ struct _WeftDecoding
   gpointer states[N_DECODERS];
   Route routes[WEFT_N_RECORD_KINDS];
   GPtrArray *event_types; /* of WeftEventType, by number */
+  GArray *lost_tails;     /* of WeftRecord: stand-ins for the events that never came */
   guint declared_cpus;
   gint64 time; /* of the last record, or -1 */
 };
@@ -53,6 +54,7 @@ weft_decoding_new (WeftTrace *trace)
   self->scope.cpus = g_new0 (WeftLiveCpu, WEFT_MAX_CPUS);
   weft_thread_table_init (&self->scope.threads, trace);
   self->event_types = g_ptr_array_new ();
+  self->lost_tails = g_array_new (FALSE, FALSE, sizeof (WeftRecord));
   self->time = -1;
 
   for (gsize i = 0; i < N_DECODERS; i++)
@@ -79,6 +81,7 @@ weft_decoding_free (WeftDecoding *self)
       g_free (self->states[i]);
     }
   g_ptr_array_unref (self->event_types);
+  g_array_unref (self->lost_tails);
   weft_thread_table_clear (&self->scope.threads);
   g_free (self->scope.cpus);
   weft_trace_unref (self->scope.trace);
@@ -161,13 +164,21 @@ keep_event (WeftDecoding *self, const WeftRecord *record)
                                       record->type->number - 1, record->cpu, record->context });
 }
 
+/* Only the buffer that has the switches says whether a CPU was observed. */
+static inline gboolean
+observes_cpu (const WeftDecoding *self, const WeftRecord *record)
+{
+  guint scheduling = self->routes[WEFT_RECORD_SWITCH].instance;
+
+  return scheduling == record->instance || scheduling == NO_INSTANCE;
+}
+
 static void
 lose (WeftDecoding *self, const WeftRecord *record)
 {
-  guint scheduling = self->routes[WEFT_RECORD_SWITCH].instance;
   WeftScope *scope = &self->scope;
 
-  if (scheduling != NO_INSTANCE && scheduling != record->instance)
+  if (!observes_cpu (self, record))
     return;
   if (scope->cpu->last_time < record->time)
     weft_trace_add_gap (scope->trace, record->cpu,
@@ -215,7 +226,8 @@ decode (WeftDecoding *self, const WeftRecord *record)
   if (route->instance == record->instance)
     for (const Listener *listener = route->listeners; listener->handle != NULL; listener++)
       listener->handle (listener->state, scope);
-  scope->cpu->last_time = record->time;
+  if (observes_cpu (self, record))
+    scope->cpu->last_time = record->time;
 }
 
 gsize
@@ -238,8 +250,26 @@ weft_decoding_feed (WeftDecoding *self, const WeftRecord *records, gsize n_recor
 }
 
 void
+weft_decoding_lose_tail (WeftDecoding *self, guint cpu, guint instance)
+{
+  g_array_append_vals (
+      self->lost_tails,
+      &(WeftRecord){ .lost = WEFT_LOST_UNCOUNTED, .cpu = (guint16) cpu, .instance = instance }, 1);
+}
+
+void
 weft_decoding_finish (WeftDecoding *self)
 {
+  for (guint i = 0; i < self->lost_tails->len && self->time >= 0; i++)
+    {
+      WeftRecord *record = &g_array_index (self->lost_tails, WeftRecord, i);
+
+      record->time = self->time;
+      add_cpus (self, record->cpu + 1U);
+      self->scope.record = record;
+      self->scope.cpu = &self->scope.cpus[record->cpu];
+      lose (self, record);
+    }
   self->scope.record = NULL;
   TELL_DECODERS (self, finish);
 }

@@ -18,4 +18,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftDecoding, weft_decoding_free)
 void weft_decoding_declare_cpus (WeftDecoding *self, guint n_cpus);
 /* Returns how many were taken: it stops at a record that is earlier than the one before. */
 gsize weft_decoding_feed (WeftDecoding *self, const WeftRecord *records, gsize n_records);
+/* Whatever follows this CPU's last event in that buffer is missing. */
+void weft_decoding_lose_tail (WeftDecoding *self, guint cpu, guint instance);
 void weft_decoding_finish (WeftDecoding *self);

@@ -7,7 +7,8 @@
 void
 weft_batch_init (WeftBatch *self)
 {
-  *self = (WeftBatch){ .problems = g_array_new (FALSE, FALSE, sizeof (WeftProblem)) };
+  *self = (WeftBatch){ .problems = g_array_new (FALSE, FALSE, sizeof (WeftProblem)),
+                       .lost_tails = g_array_new (FALSE, FALSE, sizeof (WeftLostTail)) };
 }
 
 void
@@ -16,6 +17,7 @@ weft_batch_clear (WeftBatch *self)
   if (self->scratch != NULL)
     self->scratch_free (self->scratch);
   g_array_unref (self->problems);
+  g_array_unref (self->lost_tails);
   g_free (self->records);
 }
 
@@ -25,6 +27,13 @@ weft_batch_reset (WeftBatch *self)
   self->n_records = 0;
   self->n_cpus = 0;
   g_array_set_size (self->problems, 0);
+  g_array_set_size (self->lost_tails, 0);
+}
+
+void
+weft_batch_lose_tail (WeftBatch *self, guint cpu, guint instance)
+{
+  g_array_append_vals (self->lost_tails, &(WeftLostTail){ cpu, instance }, 1);
 }
 
 void

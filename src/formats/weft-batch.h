@@ -10,10 +10,17 @@
 
 typedef struct
 {
+  guint cpu;
+  guint instance;
+} WeftLostTail;
+
+typedef struct
+{
   WeftRecord *records;
   gsize n_records;
   gsize capacity;
-  GArray *problems; /* of WeftProblem; the reader owns their texts */
+  GArray *problems;   /* of WeftProblem; the reader owns their texts */
+  GArray *lost_tails; /* of WeftLostTail */
 
   guint n_cpus;    /* that the file declares, or 0 */
   WeftClock clock; /* of its first record */
@@ -29,6 +36,8 @@ void weft_batch_clear (WeftBatch *self);
 void weft_batch_reset (WeftBatch *self);
 void weft_batch_grow (WeftBatch *self);
 void weft_batch_add_problem (WeftBatch *self, WeftProblem problem);
+/* Whatever followed this CPU's last event is missing. */
+void weft_batch_lose_tail (WeftBatch *self, guint cpu, guint instance);
 
 /* The place of the next record, not cleared. It counts once `n_records` is raised. */
 static inline WeftRecord *

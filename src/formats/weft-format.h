@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "formats/input/weft-store.h"
+#include "formats/input/weft-bundle.h"
 #include "formats/weft-batch.h"
 #include "model/weft-event-source.h"
 
@@ -15,6 +15,14 @@ typedef struct
 } WeftReadOptions;
 
 typedef struct _WeftFormat WeftFormat;
+
+/* A trace with all its packing taken off. */
+typedef struct
+{
+  WeftStore *store;
+  GArray *members; /* of WeftMember, if it is several files; else NULL */
+  const WeftFormat *format;
+} WeftInput;
 
 /* One pass over the input. The trace keeps it, as the source from which events are read again. */
 typedef struct
@@ -29,10 +37,12 @@ typedef struct
 struct _WeftFormat
 {
   const char *name;
+  /* It has the first if it is one file, and the second if it is several. */
   gboolean (*recognize) (WeftText head);
+  WeftJudgeFunc judge_member;
   /* The store that the reader should be given instead of `store`. May be NULL. */
   WeftStore *(*prepare) (WeftStore *store, const WeftReadOptions *options, GError **error);
-  WeftReader *(*open) (WeftStore *store, const WeftReadOptions *options, GError **error);
+  WeftReader *(*open) (const WeftInput *input, const WeftReadOptions *options, GError **error);
 
   /* Takes the next part of the input. FALSE at the end or, with `error` set, on failure. */
   gboolean (*claim) (WeftReader *reader, WeftBatch *batch, GError **error);

@@ -3,6 +3,7 @@
 #include "formats/weft-input.h"
 
 #include "base/weft-error.h"
+#include "formats/binary/weft-binary-formats.h"
 #include "formats/input/weft-archive.h"
 #include "formats/input/weft-filter.h"
 #include "formats/text/weft-text-format.h"
@@ -12,6 +13,8 @@
 #define MAX_LAYERS 8
 
 static const WeftFormat *const formats[] = {
+  &weft_dat_format,
+  &weft_pages_format,
   &weft_text_format,
 };
 
@@ -42,7 +45,7 @@ static const WeftFormat *
 find_format (WeftText head)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
-    if (formats[i]->recognize (head))
+    if (formats[i]->recognize != NULL && formats[i]->recognize (head))
       return formats[i];
   return NULL;
 }
@@ -53,24 +56,43 @@ is_packed (WeftText head)
   return find_compression (head) != NULL || weft_archive_recognize (head);
 }
 
-/* A trace that lies bare in the archive comes before anything packed, which could be anything. */
-static WeftStore *
-open_first_member (WeftStore *store, gboolean packed, GError **error)
+static const WeftFormat *
+find_format_of_member (const char *path)
 {
-  g_autoptr (WeftArchive) archive = weft_archive_open (store, error);
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    if (formats[i]->judge_member != NULL && formats[i]->judge_member (path) == WEFT_MEMBER_TELLING)
+      return formats[i];
+  return NULL;
+}
+
+/* A trace that lies bare in the archive comes before anything packed, which could be anything.
+ * Sets the format if the archive as a whole is the trace. */
+static WeftStore *
+open_archive (WeftInput *self, gboolean packed, GError **error)
+{
+  g_autoptr (WeftArchive) archive = weft_archive_open (self->store, error);
   g_autoptr (GError) failure = NULL;
+  const char *path;
   WeftText head;
 
   if (archive == NULL)
     return NULL;
 
-  while (weft_archive_next (archive, &failure) != NULL
+  while ((path = weft_archive_next (archive, &failure)) != NULL
          && weft_archive_peek (archive, &head, &failure))
-    if (packed ? is_packed (head) : !is_packed (head) && find_format (head) != NULL)
-      return weft_archive_into_store (g_steal_pointer (&archive), error);
+    {
+      if ((self->format = find_format_of_member (path)) != NULL)
+        return weft_bundle_gather_archive (self->store, self->format->judge_member, &self->members,
+                                           error);
+      /* In a copy of tracefs, these files hold only one CPU's share. */
+      if (strstr (path, "/per_cpu/") != NULL)
+        continue;
+      if (packed ? is_packed (head) : !is_packed (head) && find_format (head) != NULL)
+        return weft_archive_into_store (g_steal_pointer (&archive), error);
+    }
 
   if (!packed)
-    return open_first_member (store, TRUE, error);
+    return open_archive (self, TRUE, error);
   if (failure != NULL)
     g_propagate_error (error, g_steal_pointer (&failure));
   else
@@ -91,6 +113,12 @@ gboolean
 weft_input_open (WeftInput *self, GFile *file, const WeftReadOptions *options,
                  GCancellable *cancellable, GError **error)
 {
+  if (g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, cancellable) == G_FILE_TYPE_DIRECTORY)
+    {
+      self->format = &weft_pages_format;
+      return replace_store (self, weft_bundle_gather_folder (file, self->format->judge_member,
+                                                             &self->members, cancellable, error));
+    }
   if (!replace_store (self, weft_store_open (file, cancellable, error)))
     return FALSE;
 
@@ -115,10 +143,11 @@ weft_input_open (WeftInput *self, GFile *file, const WeftReadOptions *options,
         }
 
       compression = find_compression (head);
-      if (!replace_store (self, compression != NULL
-                                    ? compression->open (self->store, 0, error)
-                                    : open_first_member (self->store, FALSE, error)))
+      if (!replace_store (self, compression != NULL ? compression->open (self->store, 0, error)
+                                                    : open_archive (self, FALSE, error)))
         return FALSE;
+      if (self->format != NULL)
+        return TRUE;
     }
   return weft_fail (error, WEFT_ERROR_LIMIT, _ ("The file is packed more than %d layers deep"),
                     MAX_LAYERS);
@@ -127,5 +156,6 @@ weft_input_open (WeftInput *self, GFile *file, const WeftReadOptions *options,
 void
 weft_input_clear (WeftInput *self)
 {
+  g_clear_pointer (&self->members, g_array_unref);
   g_clear_pointer (&self->store, weft_store_unref);
 }

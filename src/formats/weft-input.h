@@ -6,12 +6,6 @@
 
 #include "formats/weft-format.h"
 
-typedef struct
-{
-  WeftStore *store;
-  const WeftFormat *format;
-} WeftInput;
-
 gboolean weft_input_open (WeftInput *self, GFile *file, const WeftReadOptions *options,
                           GCancellable *cancellable, GError **error);
 void weft_input_clear (WeftInput *self);

@@ -78,6 +78,9 @@ commit (gpointer data, WeftBatch *batch, GError **error)
     trace->root->clock = batch->clock;
   weft_decoding_declare_cpus (self->decoding, batch->n_cpus);
   add_problems (trace, batch->problems);
+  for (guint i = 0; i < batch->lost_tails->len; i++)
+    weft_decoding_lose_tail (self->decoding, g_array_index (batch->lost_tails, WeftLostTail, i).cpu,
+                             g_array_index (batch->lost_tails, WeftLostTail, i).instance);
 
   if (self->mode != PASS_SORTING)
     feed_or_survey (self, batch);
@@ -97,8 +100,9 @@ run_pass (Pass *self, const WeftInput *input, GCancellable *cancellable, GError 
   guint n_threads = self->options->n_threads > 0 ? self->options->n_threads
                                                  : MIN (g_get_num_processors (), MAX_THREADS);
 
-  if ((self->reader = input->format->open (input->store, &self->options->read, error)) == NULL
-      || (self->trace = weft_trace_new (input->format->name, &self->reader->source, error)) == NULL)
+  if ((self->reader = input->format->open (input, &self->options->read, error)) == NULL
+      || (self->trace = weft_trace_new (self->reader->format->name, &self->reader->source, error))
+             == NULL)
     return FALSE;
 
   self->decoding = weft_decoding_new (self->trace);

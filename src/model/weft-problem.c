@@ -24,6 +24,15 @@ static const struct
                                        N_ ("The file could be unpacked only in part") },
   [WEFT_PROBLEM_TRUNCATED] = { "truncated",
                                N_ ("The file is cut short, and its unfinished end was dropped") },
+  [WEFT_PROBLEM_INFERRED_CPUS] = { "inferred-cpus", N_ ("The table of CPUs is gone, so they are "
+                                                        "numbered in the order of their data") },
+  [WEFT_PROBLEM_BAD_PAGE] = { "bad-page", N_ ("Damaged pages were skipped, and what happened in "
+                                              "those gaps is unknown") },
+  [WEFT_PROBLEM_BAD_METADATA] = { "bad-metadata", N_ ("A damaged part of the file was skipped") },
+  [WEFT_PROBLEM_MISSING_FIELD] = { "missing-field",
+                                   N_ ("Fields are missing, or of a type that does not fit") },
+  [WEFT_PROBLEM_MIXED_CLOCKS] = { "mixed-clocks", N_ ("Its buffers use different clocks, so their "
+                                                      "events do not line up") },
   [WEFT_PROBLEM_UNREADABLE_LINE] = { "unreadable-line",
                                      N_ ("Lines that are not trace events were skipped") },
   [WEFT_PROBLEM_UNREADABLE_FIELDS] = { "unreadable-fields",

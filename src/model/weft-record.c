@@ -16,17 +16,16 @@
   {                                                                                                \
     name, WEFT_FIELD_NUMBER, offsetof (WeftRecord, member), TRUE                                   \
   }
-#define MAX_FIELDS 7
 
 #define TASK_FIELDS TEXT ("comm", task.comm), NUMBER ("pid", task.pid)
 #define WAKEUP_FIELDS TASK_FIELDS, OPTIONAL_NUMBER ("target_cpu", task.cpu)
 
-static const WeftRecordField fields[WEFT_N_RECORD_KINDS][MAX_FIELDS + 1] = {
+static const WeftRecordField fields[WEFT_N_RECORD_KINDS][WEFT_MAX_RECORD_FIELDS + 1] = {
   [WEFT_RECORD_SWITCH] = {
     TEXT ("prev_comm", sched_switch.prev_comm),
     NUMBER ("prev_pid", sched_switch.prev_pid),
     NUMBER ("prev_prio", sched_switch.prev_prio),
-    TEXT ("prev_state", sched_switch.prev_state),
+    { "prev_state", WEFT_FIELD_TASK_STATE, offsetof (WeftRecord, sched_switch.prev_state) },
     TEXT ("next_comm", sched_switch.next_comm),
     NUMBER ("next_pid", sched_switch.next_pid),
     NUMBER ("next_prio", sched_switch.next_prio),
@@ -123,14 +122,14 @@ weft_record_clear_fields (WeftRecord *self)
 WeftRecord *
 weft_record_copy (const WeftRecord *self)
 {
-  guint offsets[MAX_FIELDS + 1] = { offsetof (WeftRecord, comm) };
+  guint offsets[WEFT_MAX_RECORD_FIELDS + 1] = { offsetof (WeftRecord, comm) };
   guint n_texts = 1;
   gsize size = sizeof *self + self->comm.length;
   WeftRecord *copy;
   char *space;
 
   for (const WeftRecordField *field = fields[self->kind]; field->name != NULL; field++)
-    if (field->type == WEFT_FIELD_TEXT)
+    if (field->type != WEFT_FIELD_NUMBER)
       {
         offsets[n_texts++] = field->offset;
         size += G_STRUCT_MEMBER (WeftText, self, field->offset).length;

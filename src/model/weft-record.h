@@ -49,6 +49,14 @@ typedef struct
 
 #define WEFT_LOST_UNCOUNTED G_MAXUINT32
 
+/* `more` is 0 if they were not counted. */
+static inline guint32
+weft_add_lost (guint32 lost, guint64 more)
+{
+  return more > 0 && more < WEFT_LOST_UNCOUNTED - lost ? lost + (guint32) more
+                                                       : WEFT_LOST_UNCOUNTED;
+}
+
 /* A number that is missing is WEFT_UNKNOWN; a text that is missing has no data. */
 typedef struct
 {
@@ -87,11 +95,13 @@ typedef struct
 } WeftRecord;
 
 #define WEFT_MAX_INSTANCES 64
+#define WEFT_MAX_RECORD_FIELDS 7
 
 typedef enum
 {
   WEFT_FIELD_NUMBER,
   WEFT_FIELD_TEXT,
+  WEFT_FIELD_TASK_STATE, /* text: the letters that the kernel prints for the number */
 } WeftFieldType;
 
 /* A field of the kernel's event, and where a record holds it. */

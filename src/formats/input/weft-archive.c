@@ -17,6 +17,7 @@ struct _WeftArchive
   WeftStore *store;
   gint64 offset;
   GError *store_error;
+  char *path;
   WeftText peeked;
   char block[BLOCK_SIZE];
   char head[BLOCK_SIZE];
@@ -111,6 +112,7 @@ weft_archive_free (WeftArchive *self)
   archive_read_free (self->archive);
   weft_store_unref (self->store);
   g_clear_error (&self->store_error);
+  g_free (self->path);
   g_free (self);
 }
 
@@ -124,7 +126,10 @@ weft_archive_next (WeftArchive *self, GError **error)
   while ((status = archive_read_next_header (self->archive, &entry)) == ARCHIVE_OK
          || status == ARCHIVE_WARN)
     if (archive_entry_filetype (entry) == AE_IFREG)
-      return archive_entry_pathname (entry) != NULL ? archive_entry_pathname (entry) : "";
+      {
+        g_free (self->path);
+        return self->path = g_strconcat ("/", archive_entry_pathname (entry), NULL);
+      }
 
   if (status != ARCHIVE_EOF)
     fail (self, error);
@@ -137,12 +142,7 @@ weft_archive_read (WeftArchive *self, char *buffer, gsize size, GError **error)
   gssize n;
 
   if (self->peeked.length > 0)
-    {
-      size = MIN (size, self->peeked.length);
-      memcpy (buffer, self->peeked.data, size);
-      self->peeked = weft_text_after (self->peeked, size);
-      return (gssize) size;
-    }
+    return (gssize) weft_text_copy_out (&self->peeked, buffer, size);
 
   /* A read that meets damage loses all that it had gathered, so none is large. */
   n = archive_read_data (self->archive, buffer, MIN (size, BLOCK_SIZE));

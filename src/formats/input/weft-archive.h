@@ -15,7 +15,8 @@ void weft_archive_free (WeftArchive *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftArchive, weft_archive_free)
 
-/* The path of the next regular file, or NULL at the end or, with `error` set, on failure. */
+/* The path of the next regular file, after a slash. NULL at the end or, with `error` set, on
+ * failure. */
 const char *weft_archive_next (WeftArchive *self, GError **error);
 /* The start of the current file, without using it up. */
 gboolean weft_archive_peek (WeftArchive *self, WeftText *head, GError **error);

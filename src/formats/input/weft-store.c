@@ -92,9 +92,9 @@ open_unnamed_file (const char *folder)
   return fd;
 }
 
-static WeftStore *
-spool_new (GCancellable *cancellable, WeftFillFunc fill, gpointer data, GDestroyNotify destroy,
-           GError **error)
+WeftStore *
+weft_store_spool (GCancellable *cancellable, WeftFillFunc fill, gpointer data,
+                  GDestroyNotify destroy, GError **error)
 {
   /* The temporary folder is often memory, so it comes second. */
   g_autofree char *cache = g_build_filename (g_get_user_cache_dir (), "weft", NULL);
@@ -117,7 +117,7 @@ WeftStore *
 weft_store_derive (WeftStore *parent, WeftFillFunc fill, gpointer data, GDestroyNotify destroy,
                    GError **error)
 {
-  WeftStore *self = spool_new (parent->cancellable, fill, data, destroy, error);
+  WeftStore *self = weft_store_spool (parent->cancellable, fill, data, destroy, error);
 
   if (self != NULL)
     self->parent = weft_store_ref (parent);
@@ -159,8 +159,8 @@ spool_stream (GInputStream *stream, GCancellable *cancellable, GError **error)
 
   if (stream == NULL)
     return NULL;
-  return spool_new (cancellable, fill_from_stream, g_memdup2 (&source, sizeof source), stream_free,
-                    error);
+  return weft_store_spool (cancellable, fill_from_stream, g_memdup2 (&source, sizeof source),
+                           stream_free, error);
 }
 
 WeftStore *
@@ -182,11 +182,6 @@ weft_store_open (GFile *file, GCancellable *cancellable, GError **error)
   if (self->fd < 0 || fstat (self->fd, &status) != 0)
     {
       weft_fail_errno (error, _ ("Cannot open the file"));
-      return NULL;
-    }
-  if (S_ISDIR (status.st_mode))
-    {
-      weft_fail (error, WEFT_ERROR_UNUSABLE, _ ("This is a folder, not a trace"));
       return NULL;
     }
 

@@ -21,7 +21,10 @@ typedef gssize (*WeftFillFunc) (gpointer data, char *buffer, gsize size, GError 
 
 /* `cancellable` interrupts spooling, in this store and those made from it. */
 WeftStore *weft_store_open (GFile *file, GCancellable *cancellable, GError **error);
-/* A store whose bytes `fill` makes from those of `parent`. Takes `data`, also on failure. */
+/* A store whose bytes `fill` makes. Takes `data`, also on failure. */
+WeftStore *weft_store_spool (GCancellable *cancellable, WeftFillFunc fill, gpointer data,
+                             GDestroyNotify destroy, GError **error);
+/* Likewise, from those of `parent`. */
 WeftStore *weft_store_derive (WeftStore *parent, WeftFillFunc fill, gpointer data,
                               GDestroyNotify destroy, GError **error);
 
@@ -50,5 +53,7 @@ void weft_store_finish (WeftStore *self, GArray *problems);
 static inline WeftText
 weft_text_of_bytes (GBytes *bytes)
 {
-  return (WeftText){ g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes) };
+  gsize size = g_bytes_get_size (bytes);
+
+  return (WeftText){ size > 0 ? g_bytes_get_data (bytes, NULL) : "", size };
 }

@@ -47,9 +47,7 @@ report (Parser *self, WeftProblemKind kind, gint64 events, const char *detail)
 static void
 add_loss (Parser *self, gint64 cpu, gint64 events)
 {
-  WeftTextLoss loss = { self->batch->n_records, (guint) cpu,
-                        events > 0 && events < WEFT_LOST_UNCOUNTED ? (guint32) events
-                                                                   : WEFT_LOST_UNCOUNTED };
+  WeftTextLoss loss = { self->batch->n_records, (guint) cpu, weft_add_lost (0, (guint64) events) };
 
   if (cpu < WEFT_MAX_CPUS || cpu == WEFT_NO_CPU)
     g_array_append_val (self->chunk->losses, loss);

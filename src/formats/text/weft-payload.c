@@ -252,7 +252,7 @@ weft_payload_bind (WeftText payload, WeftRecord *record)
 
       if (field == NULL)
         continue;
-      if (field->type == WEFT_FIELD_TEXT)
+      if (field->type != WEFT_FIELD_NUMBER)
         *weft_record_text (record, field->offset) = value;
       else
         *weft_record_number (record, field->offset) =
@@ -262,7 +262,7 @@ weft_payload_bind (WeftText payload, WeftRecord *record)
   for (const WeftRecordField *field = weft_record_kind_get_fields (record->kind);
        field->name != NULL; field++)
     if (!field->optional
-        && (field->type == WEFT_FIELD_TEXT
+        && (field->type != WEFT_FIELD_NUMBER
                 ? weft_record_text (record, field->offset)->data == NULL
                 : *weft_record_number (record, field->offset) == WEFT_UNKNOWN))
       return FALSE;

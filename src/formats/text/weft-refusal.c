@@ -11,8 +11,6 @@ explain_other_format (WeftText head)
 {
   WeftText text = weft_text_trim (head);
 
-  if (weft_text_has_prefix (head, "\x17\x08\x44tracing"))
-    return _ ("This is a trace.dat. Make text of it with “trace-cmd report -N”");
   if (head.length > 0 && memchr (head.data, '\0', head.length) != NULL)
     return _ ("This is binary data, and not a trace that Weft reads");
   if (weft_text_has_prefix (text, "{") || weft_text_has_prefix (text, "[{"))

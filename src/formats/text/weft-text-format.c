@@ -159,8 +159,7 @@ remember_loss (TextReader *self, const WeftTextLoss *loss)
     for (guint cpu = 0; cpu < WEFT_MAX_CPUS; cpu++)
       self->lost[cpu] = loss->events;
   else
-    self->lost[loss->cpu] =
-        (guint32) MIN ((guint64) self->lost[loss->cpu] + loss->events, WEFT_LOST_UNCOUNTED);
+    self->lost[loss->cpu] = weft_add_lost (self->lost[loss->cpu], loss->events);
 }
 
 /* A notice has no time of its own: it belongs to the next event of its CPU, in whatever chunk. */
@@ -268,9 +267,9 @@ reader_free (WeftEventSource *source)
 }
 
 static WeftReader *
-reader_open (WeftStore *store, const WeftReadOptions *options, GError **error)
+reader_open (const WeftInput *input, const WeftReadOptions *options, GError **error)
 {
-  GBytes *head = weft_store_read_head (store, error);
+  GBytes *head = weft_store_read_head (input->store, error);
   TextReader *self;
 
   if (head == NULL)
@@ -278,7 +277,7 @@ reader_open (WeftStore *store, const WeftReadOptions *options, GError **error)
 
   self = g_new0 (TextReader, 1);
   self->parent = (WeftReader){ { dup_text, reader_free }, &weft_text_format };
-  self->store = weft_store_ref (store);
+  self->store = weft_store_ref (input->store);
   self->head = head;
   self->types = weft_text_types_new ();
   self->newline = find_newline (weft_text_of_bytes (head));

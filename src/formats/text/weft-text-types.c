@@ -63,20 +63,27 @@ add_type (WeftTextTypes *self, char *name)
   return type;
 }
 
+WeftTextType *
+weft_text_types_find (WeftTextTypes *self, const char *name)
+{
+  WeftTextType *type;
+
+  pthread_mutex_lock (&self->lock);
+  type = g_hash_table_lookup (self->types, name);
+  if (type == NULL)
+    type = add_type (self, g_strdup (name));
+  pthread_mutex_unlock (&self->lock);
+  return type;
+}
+
 static WeftTextType *
 look_up_shared (WeftTextTypes *self, const WeftEventLine *line)
 {
   g_autofree char *stem = weft_text_dup_utf8 (line->name);
   g_autofree char *name =
       g_strconcat (line->name_prefix.length > 0 ? line->name_prefix.data : "", stem, NULL);
-  WeftTextType *type;
 
-  pthread_mutex_lock (&self->lock);
-  type = g_hash_table_lookup (self->types, name);
-  if (type == NULL)
-    type = add_type (self, g_steal_pointer (&name));
-  pthread_mutex_unlock (&self->lock);
-  return type;
+  return weft_text_types_find (self, name);
 }
 
 WeftTextType *

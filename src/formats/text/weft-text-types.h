@@ -27,6 +27,7 @@ typedef struct
 WeftTextTypes *weft_text_types_new (void);
 void weft_text_types_free (WeftTextTypes *self);
 
+WeftTextType *weft_text_types_find (WeftTextTypes *self, const char *name);
 WeftTextType *weft_text_types_look_up (WeftTextTypes *self, WeftTextTypeCache *cache,
                                        const WeftEventLine *line);
 guint weft_text_types_number_instance (WeftTextTypes *self, WeftText instance);

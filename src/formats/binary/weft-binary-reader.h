@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The reader that both binary formats share. Each only says where the pages are. */
+
+#pragma once
+
+#include "formats/binary/weft-recording.h"
+#include "formats/weft-format.h"
+
+/* Takes `recording`, also on failure. */
+WeftReader *weft_binary_reader_new (const WeftFormat *format, WeftRecording *recording,
+                                    const WeftReadOptions *options, GError **error);
+
+gboolean weft_binary_reader_claim (WeftReader *reader, WeftBatch *batch, GError **error);
+void weft_binary_reader_parse (WeftReader *reader, WeftBatch *batch);
+void weft_binary_reader_explain_empty (WeftReader *reader, GError **error);

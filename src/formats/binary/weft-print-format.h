@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The outline of the kernel's printf-like formats. None of them is ever handed to printf. */
+
+#pragma once
+
+#include "base/weft-text.h"
+
+#define WEFT_FROM_ARGUMENT (-2)
+
+typedef struct
+{
+  WeftText flags;
+  gint64 width;     /* -1 if there is none, or WEFT_FROM_ARGUMENT */
+  gint64 precision; /* likewise */
+  WeftText length;  /* "ll", "h" and so on */
+  char type;        /* 0 if the format ends early */
+  WeftText suffix;  /* of %p: "S", "I4" and so on */
+} WeftConversion;
+
+/* `rest` starts just after a percent sign. */
+WeftConversion weft_conversion_take (WeftText *rest);
+
+static inline gboolean
+weft_conversion_is_symbol (const WeftConversion *self)
+{
+  return self->type == 'p' && self->suffix.length > 0
+         && strchr ("sSfF", self->suffix.data[0]) != NULL;
+}
+
+typedef struct
+{
+  WeftConversion conversion;
+  WeftText expression;
+} WeftPrintArgument;
+
+/* Pairs each conversion in a `print fmt` with its C expression, as WeftPrintArgument. NULL if they
+ * do not pair up. */
+GArray *weft_print_format_split (const char *print_format);
+
+/* Takes what precedes the next comma outside brackets and quotes, and the comma, off `rest`. */
+WeftText weft_take_c_argument (WeftText *rest);
+/* Takes a string in quotes off `rest`, and gives what is between them. No text if there is none. */
+WeftText weft_take_c_string (WeftText *rest);

@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Ring-buffer pages and all that is needed to read them, whichever kind of file they came in. */
+
+#pragma once
+
+#include "base/weft-time.h"
+#include "formats/binary/weft-kernel.h"
+#include "formats/binary/weft-time-shift.h"
+#include "formats/input/weft-store.h"
+
+#define WEFT_MAX_PAGE_SIZE (16 << 20)
+
+typedef enum
+{
+  WEFT_PACKED_NOT,
+  WEFT_PACKED_ZLIB,
+  WEFT_PACKED_ZSTD,
+} WeftPacking;
+
+/* Whole pages that are read, or unpacked, together. Places count the bytes of all extents. */
+typedef struct
+{
+  guint64 place;
+  guint64 offset;
+  guint32 size;
+  guint32 packed_size; /* 0 if it is not packed */
+  guint stream;
+} WeftExtent;
+
+/* The pages of one CPU in one buffer. */
+typedef struct
+{
+  guint cpu;
+  guint instance;
+  guint page_size;
+  guint first_extent;
+  guint n_extents;
+  gboolean is_cut;
+} WeftStream;
+
+typedef struct
+{
+  WeftStore *store;
+  WeftKernel kernel;
+  WeftTimeShift time_shift;
+  WeftPacking packing;
+  guint n_cpus;
+  char *clock_name; /* NULL if the file does not say */
+
+  GArray *streams;
+  GArray *extents;
+  guint64 total_size;
+  GArray *problems; /* of WeftProblem, found while opening; their texts are static */
+} WeftRecording;
+
+WeftRecording *weft_recording_new (WeftStore *store);
+void weft_recording_free (WeftRecording *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftRecording, weft_recording_free)
+
+/* `offset` may be -1. */
+void weft_recording_report (WeftRecording *self, WeftProblemKind kind, gint64 offset,
+                            const char *detail);
+
+/* A buffer that has pages uses this clock: a name, or tracefs' list with one in brackets. */
+void weft_recording_use_clock (WeftRecording *self, WeftText clock);
+WeftClock weft_recording_get_clock (const WeftRecording *self);
+
+/* Starts a stream, to which the extents added next belong. NULL, and a problem, past a limit. */
+WeftStream *weft_recording_add_stream (WeftRecording *self, guint64 cpu, guint instance,
+                                       guint64 page_size);
+void weft_recording_add_extent (WeftRecording *self, guint64 offset, guint32 size,
+                                guint32 packed_size);
+/* Adds pages that are not packed, as far as the store has them. */
+void weft_recording_add_pages (WeftRecording *self, guint64 offset, guint64 size);
+/* The last stream ends early, at `offset`. */
+void weft_recording_cut_stream (WeftRecording *self, guint64 offset);
+
+/* Whether a file may claim that `packed_size` bytes unpack to `size`. */
+gboolean weft_is_plausibly_packed (guint64 packed_size, guint64 size);
+/* FALSE unless exactly `size` bytes come out. */
+gboolean weft_unpack (WeftPacking packing, WeftText packed, char *out, gsize size);
+
+/* Its bytes, for g_free(). Fails with WEFT_ERROR_DAMAGED if they do not unpack. */
+char *weft_recording_read_extent (const WeftRecording *self, const WeftExtent *extent,
+                                  gboolean again, GError **error);
+const WeftExtent *weft_recording_find_extent (const WeftRecording *self, guint64 place);

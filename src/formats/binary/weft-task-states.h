@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The bits of sched_switch's `prev_state`, which differ from kernel to kernel. */
+
+#pragma once
+
+#include <glib.h>
+
+#define WEFT_MAX_STATE_LETTERS 32
+
+typedef struct
+{
+  guint64 preempted; /* 0 if it is not known */
+  guint n_letters;
+  struct
+  {
+    guint64 bits;
+    char text[8];
+  } letters[WEFT_MAX_STATE_LETTERS];
+} WeftTaskStates;
+
+#define WEFT_KERNEL_VERSION(major, minor) ((major) *1000 + (minor))
+
+/* From sched_switch's print format. `version`, or 0, stands in for what that leaves unresolved. */
+WeftTaskStates weft_task_states_parse (const char *print_format, guint version);
+/* As the kernel prints it: "R+", "D|K". Bits with no letter are given as a number. */
+char *weft_task_states_format (const WeftTaskStates *self, guint64 state);
