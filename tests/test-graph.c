@@ -132,7 +132,8 @@ test_ruler_from_hours_to_nanoseconds (void)
   assert_ruler (10 * WEFT_MINUTE, 5 * WEFT_HOUR, "|30 min|1 h");
   assert_ruler (3700 * WEFT_SECOND, 10 * WEFT_MINUTE, "3600 s +|2 min|3 min");
   assert_ruler (2898022000, 2732065000, "|3 s|3.5 s");
-  assert_ruler (4515000000, 85 * WEFT_MS, "4.5 s +|20 ms|30 ms");
+  assert_ruler (4515000000, 85 * WEFT_MS, "|4.52 s|4.53 s");
+  assert_ruler (4515000000, 40 * WEFT_MS, "4.5 s +|15 ms|20 ms");
   assert_ruler (1700000000123456781, 20, "1700000000.1234567 s +|82 ns|84 ns");
 }
 

@@ -57,10 +57,10 @@ test_waking_then_wakeup_is_one_wakeup (void)
 static void
 test_queue_follows_migration (void)
 {
-  g_autoptr (WeftTrace) waking =
-      weft_test_load_text (WAKE ("sched_waking", 0, "d..3", "200", 8, 7, 0));
+  g_autoptr (WeftTrace) waking = weft_test_load_text (
+      SWITCH (0, "200", 0, "R", 8) WAKE ("sched_waking", 0, "d..3", "200", 8, 7, 0));
   g_autoptr (WeftTrace) moved = weft_test_load_text (
-      WAKE ("sched_wakeup", 0, "d..3", "200", 8, 7, 0)
+      SWITCH (0, "200", 0, "R", 8) WAKE ("sched_wakeup", 0, "d..3", "200", 8, 7, 0)
           LINE ("t8-8", 0, "d..3", "210",
                 "sched_migrate_task: comm=t7 pid=7 prio=120 orig_cpu=0 dest_cpu=3"));
 
@@ -161,6 +161,77 @@ test_loss_blinds_every_thread (void)
   weft_assert_problems (trace, "lost-events*1@line 8");
 }
 
+#define LOST(cpu) "CPU:" #cpu " [LOST 5 EVENTS]\n"
+
+static void
+test_a_loss_is_never_taken_for_a_wait (void)
+{
+  g_autoptr (WeftTrace) early = weft_test_load_text (SWITCH (0, "100", 0, "R", 7) WAKE (
+      "sched_waking", 1, "d..3", "110", 8, 7, 0) LOST (0) SWITCH (0, "900", 0, "R", 7));
+  g_autoptr (WeftTrace) preempted =
+      weft_test_load_text (SWITCH (0, "100", 7, "R+", 8) LOST (0) SWITCH (0, "900", 0, "R", 7));
+  g_autoptr (WeftTrace) twice = weft_test_load_text (
+      WAKE ("sched_waking", 1, "d..3", "100", 8, 7, 0) LOST (1)
+          WAKE ("sched_waking", 1, "d..3", "890", 8, 7, 0) SWITCH (0, "900", 0, "R", 7));
+  g_autoptr (WeftTrace) damaged = weft_test_load_text (SWITCH (0, "100", 7, "R+", 8) LINE (
+      "t8-8", 0, "d..2", "200", "sched_switch: prev_comm=t8") SWITCH (0, "900", 8, "S", 7));
+
+  weft_assert_rows (early, "threads", 7, "max_wait_ns", "0");
+  weft_assert_rows (preempted, "threads", 7, "max_wait_ns unknown_ns", "0 800");
+  weft_assert_rows (twice, "states", 7, "start_ns state", "100 unknown; 890 woken; 900 running");
+  weft_assert_rows (damaged, "threads", 7, "max_wait_ns", "0");
+}
+
+static void
+test_loss_after_the_last_event (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_text (SWITCH (1, "100", 8, "S", 0) SWITCH (
+      0, "110", 7, "S", 0) LOST (1) SWITCH (0, "900", 0, "R", 7));
+
+  weft_assert_rows (trace, "states", 7, "state exact",
+                    "unknown 0; running 0; sleeping 0; running 0");
+}
+
+static void
+test_runs_that_only_their_events_show (void)
+{
+  g_autoptr (WeftTrace) early = weft_test_load_text (
+      SWITCH (0, "100", 7, "S", 0) WAKE ("sched_waking", 1, "d..3", "110", 9, 7, 0)
+          LINE ("t7-7", 0, "....", "120", "loom: a=1")
+              WAKE ("sched_waking", 1, "d..3", "400", 8, 7, 0) SWITCH (0, "410", 7, "S", 0)
+                  SWITCH (0, "900", 0, "R", 7));
+  g_autoptr (WeftTrace) endless = weft_test_load_text (
+      SWITCH (0, "100", 7, "S", 0) WAKE ("sched_waking", 1, "d..3", "110", 9, 7, 0)
+          LINE ("t7-7", 0, "....", "120", "loom: a=1") SWITCH (1, "900", 9, "S", 0));
+
+  weft_assert_rows (
+      early, "states", 7, "start_ns state waker_tid",
+      "100 running -; 100 sleeping -; 110 woken 9; 120 running -; 410 woken 8; 900 running -");
+  weft_assert_rows (endless, "runs", 7, RUNS, "0 100 100 7 0; 0 120 900 7 0");
+}
+
+static void
+test_events_just_after_a_switch_are_no_run (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_text (SWITCH (0, "100", 7, "S", 0) LINE (
+      "t7-7", 0, "d..2", "105", "<stack trace>") WAKE ("sched_waking", 1, "d..3", "400", 8, 7, 0));
+
+  weft_assert_rows (trace, "states", 7, "start_ns state", "100 running; 100 sleeping; 400 woken");
+}
+
+#define IN(instance, line) instance ":                 " line
+
+static void
+test_instances (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_text (
+      IN ("a", SWITCH (0, "100", 0, "R", 7)) IN ("b", SWITCH (0, "100", 0, "R", 7))
+          IN ("b", SWITCH (1, "150", 0, "R", 8)) IN ("a", SWITCH (0, "200", 7, "S", 0))
+              IN ("b", SWITCH (0, "200", 7, "S", 0)) IN ("b", SWITCH (1, "250", 8, "S", 0)));
+
+  weft_assert_rows (trace, "runs", ALL, RUNS, "0 100 200 7 1; 1 150 250 8 1");
+}
+
 static void
 test_wrapped_buffer (void)
 {
@@ -194,7 +265,7 @@ test_reused_tid_is_a_new_thread (void)
       weft_test_load_text (SWITCH (0, "100", 7, "X", 0) SWITCH (0, "200", 0, "R", 7));
 
   weft_assert_rows (recorded, "threads", 303, "pid name", "303 first-prog; 303 second-prog");
-  weft_assert_rows (unforked, "threads", 7, "switches", "1; 1");
+  weft_assert_rows (unforked, "threads", 7, "switches unknown_ns", "1 0; 1 0");
 }
 
 static void
@@ -248,5 +319,13 @@ main (int argc, char **argv)
   g_test_add_func ("/scheduling/reused-tid-is-a-new-thread", test_reused_tid_is_a_new_thread);
   g_test_add_func ("/scheduling/names-and-processes", test_names_and_processes);
   g_test_add_func ("/scheduling/thread-totals", test_thread_totals);
+  g_test_add_func ("/scheduling/a-loss-is-never-taken-for-a-wait",
+                   test_a_loss_is_never_taken_for_a_wait);
+  g_test_add_func ("/scheduling/loss-after-the-last-event", test_loss_after_the_last_event);
+  g_test_add_func ("/scheduling/runs-that-only-their-events-show",
+                   test_runs_that_only_their_events_show);
+  g_test_add_func ("/scheduling/instances", test_instances);
+  g_test_add_func ("/scheduling/events-just-after-a-switch-are-no-run",
+                   test_events_just_after_a_switch_are_no_run);
   return g_test_run ();
 }

@@ -46,7 +46,7 @@ scan (const WeftTrackView *view, WeftRange range, gint64 *peak_index)
                             ? value.state == WEFT_STATE_RUNNING
                             : weft_state_is_waiting (value.state);
 
-      if (!weft_range_overlaps (item, range))
+      if (value.state == WEFT_STATE_GONE || !weft_range_overlaps (item, range))
         continue;
       sum.time[value.state] += time;
       sum.inexact_time += value.exact ? 0 : time;

@@ -145,11 +145,26 @@ test_damage_is_reported (void)
 }
 
 static void
+test_a_huge_hole_loses_nothing_around_it (void)
+{
+  g_autoptr (GString) text = g_string_new (SWITCH (0, "100", 0, "R", 7));
+  g_autofree char *hole = g_malloc0 (17 << 20);
+  g_autoptr (WeftTrace) trace = NULL;
+  g_autoptr (GFile) file = NULL;
+
+  g_string_append (g_string_append_len (text, hole, 17 << 20), "\n" SWITCH (0, "200", 7, "S", 0));
+  file = weft_test_write ("holed", (WeftText){ text->str, text->len });
+  trace = weft_test_load_file (file);
+  g_assert_cmpuint (weft_trace_count_events (trace), ==, 2);
+  g_assert_true (weft_trace_has_problem (trace, WEFT_PROBLEM_UNREADABLE_LINE));
+}
+
+static void
 test_fields_of_a_vendor_kernel (void)
 {
-  g_autoptr (WeftTrace) trace = weft_test_load_text (
-      LINE ("t8-8", 0, "d..2", "100",
-            "sched_wakeup: pid=7 comm=my thread prio=120 util=9 target_cpu=002 state=R"));
+  g_autoptr (WeftTrace) trace = weft_test_load_text (SWITCH (0, "100", 0, "R", 8) LINE (
+      "t8-8", 0, "d..2", "100",
+      "sched_wakeup: pid=7 comm=my thread prio=120 util=9 target_cpu=002 state=R"));
 
   weft_assert_rows (trace, "states", 7, "state cpu", "woken 2");
   weft_assert_rows (trace, "threads", 7, "name", "my thread");
@@ -218,5 +233,7 @@ main (int argc, char **argv)
   g_test_add_func ("/text/cut-at-any-byte", test_cut_at_any_byte);
   g_test_add_func ("/text/refusals-name-the-cause", test_refusals_name_the_cause);
   g_test_add_func ("/text/changed-file-is-not-misread", test_changed_file_is_not_misread);
+  g_test_add_func ("/text/a-huge-hole-loses-nothing-around-it",
+                   test_a_huge_hole_loses_nothing_around_it);
   return g_test_run ();
 }

@@ -81,16 +81,15 @@ static void
 test_zoom_and_pan (WeftDriver *driver, gconstpointer data)
 {
   gint64 whole, length, start;
+  double x;
 
   load_demo (driver);
   whole = get_length (driver);
   point_at (driver, RENDER, IN_LONG_WAIT);
+  x = weft_view_time_to_x (driver->view, IN_LONG_WAIT);
   weft_driver_send ("key w plus keydown ctrl click 4 keyup ctrl");
   weft_wait_until (get_length (driver) < whole / 2.9);
-  g_assert_cmpuint (weft_view_hit (driver->view, weft_view_time_to_x (driver->view, IN_LONG_WAIT),
-                                   WEFT_ROWS_TOP - 1)
-                        .kind,
-                    ==, WEFT_HIT_RULER);
+  g_assert_cmpfloat_with_epsilon (weft_view_time_to_x (driver->view, IN_LONG_WAIT), x, 4);
 
   length = get_length (driver);
   start = get_start (driver);
@@ -151,6 +150,8 @@ test_select_and_follow (WeftDriver *driver, gconstpointer data)
 static void
 test_threads_of_a_range (WeftDriver *driver, gconstpointer data)
 {
+  GtkWidget *first;
+
   load_demo (driver);
   point_at (driver, UI, 3400 * WEFT_MS);
   drag (GDK_BUTTON_PRIMARY, 60);
@@ -159,9 +160,11 @@ test_threads_of_a_range (WeftDriver *driver, gconstpointer data)
   weft_driver_click (driver, find_label (driver, "Threads"));
   weft_wait_until (weft_driver_find (driver, GTK_TYPE_INSCRIPTION, "*") != NULL);
   weft_driver_click (driver, find_label (driver, "Worst Wait"));
-  weft_driver_send ("sleep 0.5 click 1");
-  weft_wait_until (weft_driver_find (driver, GTK_TYPE_INSCRIPTION, "*")
-                   == weft_driver_find (driver, GTK_TYPE_INSCRIPTION, G_STRINGIFY (RENDER)));
+  /* Over the whole trace, another thread waited longer. */
+  weft_wait_until ((first = weft_driver_find (driver, GTK_TYPE_INSCRIPTION, "*")) != NULL
+                   && first
+                          == weft_driver_find (driver, GTK_TYPE_INSCRIPTION, G_STRINGIFY (RENDER)));
+  g_assert_nonnull (weft_driver_find (driver, GTK_TYPE_INSCRIPTION, "23.0 ms"));
 
   weft_driver_click (driver, weft_driver_find (driver, GTK_TYPE_INSCRIPTION, "render"));
   weft_driver_send ("key Return");

@@ -64,7 +64,10 @@ switch_to (Machine *self, int cpu, int next)
 {
   static const char *const letters[] = { "R+", "R", "S", "S", "D", "T" };
   int prev = self->current[cpu];
-  const char *state = prev < 0 ? "R" : letters[choose (self, G_N_ELEMENTS (letters))];
+  const char *state = prev < 0 ? "R"
+                      : self->simulation.untidy && prev == 2 && choose (self, 100) == 0
+                          ? "X"
+                          : letters[choose (self, G_N_ELEMENTS (letters))];
   g_autofree char *prev_name = dup_name (self, prev);
   g_autofree char *next_name = dup_name (self, next);
 
@@ -86,9 +89,11 @@ wake (Machine *self, int cpu, int thread)
   g_autofree char *name = dup_name (self, thread);
 
   start_line (self, cpu);
-  g_string_append_printf (self->text, "sched_waking: comm=%s pid=%d prio=120 target_cpu=%03d\n",
-                          name, get_tid (thread), cpu);
-  self->states[thread] = READY;
+  g_string_append_printf (self->text, "%s: comm=%s pid=%d prio=120 target_cpu=%03d\n",
+                          choose (self, 4) == 0 ? "sched_wakeup" : "sched_waking", name,
+                          get_tid (thread), cpu);
+  if (self->states[thread] == ASLEEP)
+    self->states[thread] = READY;
 }
 
 static void
@@ -124,7 +129,7 @@ weft_simulate (GRand *rand, WeftSimulation simulation)
       int cpu = choose (&self, simulation.n_cpus);
       int thread = choose (&self, simulation.n_threads);
 
-      if (states[thread] == ASLEEP)
+      if (states[thread] == ASLEEP || (simulation.untidy && choose (&self, 30) == 0))
         wake (&self, cpu, thread);
       else if (states[thread] == READY)
         switch_to (&self, cpu, thread);

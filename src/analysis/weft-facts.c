@@ -9,6 +9,7 @@
 
 /* A clock that stands still can put any number of events at one time. */
 #define MAX_EVENTS_AT_ONE_TIME 4096
+#define MAX_LISTED_CPUS 32
 
 static void
 clear_fact (gpointer data)
@@ -51,14 +52,21 @@ add (WeftFacts *self, const char *label, const char *value)
   take (self, label, g_strdup (value));
 }
 
+static void
+make_last_minor (WeftFacts *self)
+{
+  g_array_index (self->facts, WeftFact, self->facts->len - 1).is_minor = TRUE;
+}
+
 char *
-weft_facts_to_string (const WeftFacts *self)
+weft_facts_to_string (const WeftFacts *self, gboolean brief)
 {
   GString *text = g_string_new (self->title);
 
   for (guint i = 0; i < self->facts->len; i++)
-    g_string_append_printf (text, "\n%s: %s", g_array_index (self->facts, WeftFact, i).label,
-                            g_array_index (self->facts, WeftFact, i).value);
+    if (!brief || !g_array_index (self->facts, WeftFact, i).is_minor)
+      g_string_append_printf (text, "\n%s: %s", g_array_index (self->facts, WeftFact, i).label,
+                              g_array_index (self->facts, WeftFact, i).value);
   return g_string_free (text, FALSE);
 }
 
@@ -105,8 +113,10 @@ add_times (WeftFacts *self, const WeftTrace *trace, WeftRange range)
 
   add (self, _ ("Start"), weft_format_time (range.start, clock).text);
   add (self, _ ("End"), weft_format_time (range.end, clock).text);
+  make_last_minor (self);
   add (self, _ ("Duration"),
        weft_format_exact (weft_range_length (range), weft_range_length (range), clock).text);
+  make_last_minor (self);
 }
 
 static gboolean
@@ -116,6 +126,16 @@ has_any_run (const WeftTrace *trace)
     if (weft_trace_view_cpu (trace, cpu).length > 1)
       return TRUE;
   return FALSE;
+}
+
+const char *
+weft_trace_get_caveat (const WeftTrace *trace)
+{
+  if (!has_any_run (trace))
+    return _ ("There are no sched_switch events, so what ran is unknown");
+  return weft_trace_count_wakeups (trace) == 0
+             ? _ ("There are no wake-up events, so the wait after waking counts as sleep")
+             : NULL;
 }
 
 WeftFacts *
@@ -129,11 +149,8 @@ weft_facts_of_trace (const WeftTrace *trace)
   if (weft_trace_get_clock (trace) == WEFT_CLOCK_TICKS)
     add (self, _ ("Clock"), _ ("Counts ticks, of a length that the trace does not state"));
 
-  if (!has_any_run (trace))
-    add (self, _ ("Note"), _ ("There are no sched_switch events, so what ran is unknown"));
-  else if (weft_trace_count_wakeups (trace) == 0)
-    add (self, _ ("Note"),
-         _ ("There are no wake-up events, so the wait after waking counts as sleep"));
+  if (weft_trace_get_caveat (trace) != NULL)
+    add (self, _ ("Note"), weft_trace_get_caveat (trace));
   return self;
 }
 
@@ -166,7 +183,7 @@ explain_inexact (const WeftTrace *trace, const WeftSpan *span)
   if (span->state == WEFT_STATE_UNKNOWN)
     return _ ("The trace does not say what happened here");
   if (span->index + 1 == weft_trace_view_track (trace, span->track).length)
-    return _ ("It had not ended when the trace did");
+    return _ ("It goes on past the last event that was read");
   if (!span->value.exact)
     return _ ("Its start or end is inferred, because a switch is missing");
   if (weft_trace_has_problem (trace, WEFT_PROBLEM_SHIFTED_STATES))
@@ -196,9 +213,11 @@ add_process (WeftFacts *self, const WeftTrace *trace, WeftThreadId thread)
   const char *name = weft_trace_get_process_name (trace, process);
   g_autofree char *printable = weft_dup_printable (name != NULL ? name : _ ("(no name)"));
 
-  if (process != WEFT_NO_PROCESS)
-    take (self, _ ("Process"),
-          g_strdup_printf ("%s (%d)", printable, (int) weft_trace_get_pid (trace, process)));
+  if (process == WEFT_NO_PROCESS)
+    return;
+  take (self, _ ("Process"),
+        g_strdup_printf ("%s (%d)", printable, (int) weft_trace_get_pid (trace, process)));
+  make_last_minor (self);
 }
 
 static void
@@ -212,17 +231,35 @@ add_run (WeftFacts *self, const WeftTrace *trace, const WeftSpan *run)
     take (self, _ ("Left as"), weft_dup_printable (letters));
 }
 
-static void
-add_successor (WeftFacts *self, const WeftTrace *trace, const WeftSpan *preempted)
+static char *
+dup_duration (const WeftTrace *trace, gint64 duration, gboolean exact)
 {
-  WeftSpan run, on_cpu;
+  return g_strconcat (exact ? "" : "≈",
+                      weft_format_duration (duration, weft_trace_get_clock (trace)).text, NULL);
+}
 
-  if (weft_span_get (trace, preempted->track, preempted->index - 1, &run)
-      && weft_span_find_on_cpu (trace, &run, &on_cpu)
-      && weft_span_get (trace, on_cpu.track, on_cpu.index + 1, &on_cpu)
-      && on_cpu.state != WEFT_STATE_UNKNOWN)
-    take (self, _ ("Gave way to"),
-          weft_dup_thread_title (trace, on_cpu.thread, on_cpu.range.start));
+/* The longest run, during a wait, on the CPU that the thread then got. */
+static void
+add_holder (WeftFacts *self, const WeftTrace *trace, const WeftSpan *wait)
+{
+  g_autofree char *holder = NULL, *duration = NULL;
+  WeftStatistics cpu;
+  WeftSpan run;
+
+  if (weft_span_get (trace, wait->track, wait->index + 1, &run)
+      && weft_span_find_on_cpu (trace, &run, &run) && run.value.of_cpu.priority != WEFT_NO_PRIORITY)
+    take (self, _ ("Priority"), g_strdup_printf ("%d", (int) run.value.of_cpu.priority));
+
+  if (wait->cpu >= weft_trace_count_cpus (trace)
+      || !weft_statistics_measure (trace, (WeftTrackId){ WEFT_TRACK_CPU, wait->cpu }, wait->range,
+                                   &cpu)
+      || cpu.sum.peak == 0)
+    return;
+  holder = weft_dup_thread_title (trace, cpu.peak.thread, cpu.peak.range.start);
+  duration = dup_duration (trace, cpu.sum.peak, cpu.peak.exact);
+  take (self, _ ("CPU held by"),
+        g_strdup_printf (_ ("%s, at priority %d, for %s of it"), holder,
+                         (int) cpu.peak.value.of_cpu.priority, duration));
 }
 
 WeftFacts *
@@ -248,16 +285,15 @@ weft_facts_of_span (const WeftTrace *trace, const WeftSpan *span)
   if (span->state == WEFT_STATE_RUNNING
       && (span->track.type == WEFT_TRACK_CPU || weft_span_find_on_cpu (trace, span, &other)))
     add_run (self, trace, &other);
-  if (span->state == WEFT_STATE_PREEMPTED)
-    add_successor (self, trace, span);
-  else if (weft_span_find_woken (trace, span, &other)
-           && (span->state != WEFT_STATE_RUNNING || other.range.end == span->range.start))
+  if (weft_state_is_waiting (span->state))
+    add_holder (self, trace, span);
+  if (span->state != WEFT_STATE_PREEMPTED && weft_span_find_woken (trace, span, &other)
+      && (span->state != WEFT_STATE_RUNNING || other.range.end == span->range.start))
     {
       take (self, _ ("Woken by"), dup_waker (trace, &other));
       if (span->state == WEFT_STATE_RUNNING)
-        add (self, _ ("Waited"),
-             weft_format_duration (weft_range_length (other.range), weft_trace_get_clock (trace))
-                 .text);
+        take (self, _ ("Waited"),
+              dup_duration (trace, weft_range_length (other.range), other.exact));
     }
 
   if (!span->exact)
@@ -265,9 +301,9 @@ weft_facts_of_span (const WeftTrace *trace, const WeftSpan *span)
   return self;
 }
 
-static gboolean
-find_switch (const WeftTrace *trace, const WeftSpan *run, gint64 time, guint skipped,
-             WeftEvent *event)
+/* Of the switches on `cpu` at `time`, the one after `skipped` others. */
+static void
+add_switch (WeftFacts *self, const WeftTrace *trace, guint cpu, gint64 time, guint64 skipped)
 {
   guint64 first = weft_trace_count_events_before (trace, time);
   guint64 end =
@@ -275,46 +311,63 @@ find_switch (const WeftTrace *trace, const WeftSpan *run, gint64 time, guint ski
 
   for (guint64 i = first; i < end; i++)
     {
-      *event = weft_trace_get_event (trace, i);
-      if (event->cpu == run->cpu
-          && weft_record_kind_for_event (weft_trace_get_event_type_name (trace, event->type))
-                 == WEFT_RECORD_SWITCH
+      WeftEvent event = weft_trace_get_event (trace, i);
+      const char *name = weft_trace_get_event_type_name (trace, event.type);
+
+      if (event.cpu == cpu && weft_record_kind_for_event (name) == WEFT_RECORD_SWITCH
           && skipped-- == 0)
-        return TRUE;
+        {
+          g_autoptr (GError) error = NULL;
+          g_autofree char *text = weft_trace_dup_event_text (trace, &event, &error);
+
+          take (self, name, weft_dup_printable (text != NULL ? text : error->message));
+          return;
+        }
     }
-  return FALSE;
 }
 
 void
 weft_facts_add_event (WeftFacts *self, const WeftTrace *trace, const WeftSpan *span)
 {
-  g_autoptr (GError) error = NULL;
-  g_autofree char *text = NULL;
   WeftSpan run = *span, before;
   WeftTrackView runs;
-  WeftEvent event;
 
   /* What a thread does off the CPU begins with the switch that ends its run. */
-  if (span->track.type == WEFT_TRACK_THREAD && !weft_span_find_on_cpu (trace, span, &run)
-      && !(weft_span_get (trace, span->track, span->index - 1, &before)
-           && weft_span_find_on_cpu (trace, &before, &run)
-           && weft_span_get (trace, run.track, run.index + 1, &run)))
+  if (!span->value.exact
+      || (span->track.type == WEFT_TRACK_THREAD && !weft_span_find_on_cpu (trace, span, &run)
+          && !(weft_span_get (trace, span->track, span->index - 1, &before)
+               && weft_span_find_on_cpu (trace, &before, &run)
+               && weft_span_get (trace, run.track, run.index + 1, &run))))
     return;
 
   runs = weft_trace_view_track (trace, run.track);
-  if (!span->value.exact
-      || !find_switch (trace, &run, run.range.start,
-                       (guint) (run.index - weft_track_view_count_before (&runs, run.range.start)),
-                       &event))
-    return;
-
-  text = weft_trace_dup_event_text (trace, &event, &error);
-  take (self, weft_trace_get_event_type_name (trace, event.type),
-        weft_dup_printable (text != NULL ? text : error->message));
+  add_switch (self, trace, run.cpu, run.range.start,
+              run.index - weft_track_view_count_before (&runs, run.range.start));
 }
 
-WeftFacts *
-weft_facts_of_range (const WeftTrace *trace, WeftRange range)
+static WeftFacts *
+facts_of_moment (const WeftTrace *trace, gint64 time)
+{
+  WeftFacts *self =
+      facts_new (g_strdup (weft_format_time (time, weft_trace_get_clock (trace)).text));
+  WeftSpan run;
+
+  for (WeftTrackId cpu = { WEFT_TRACK_CPU, 0 };
+       cpu.index < MIN (weft_trace_count_cpus (trace), MAX_LISTED_CPUS)
+       && weft_span_find (trace, cpu, time, &run);
+       cpu.index++)
+    {
+      g_autofree char *label = dup_track_title (trace, cpu, time);
+
+      take (self, label,
+            run.state == WEFT_STATE_RUNNING ? weft_dup_thread_title (trace, run.thread, time)
+                                            : g_strdup (get_state_title (cpu, run.state)));
+    }
+  return self;
+}
+
+static WeftFacts *
+facts_of_stretch (const WeftTrace *trace, WeftRange range)
 {
   WeftClock clock = weft_trace_get_clock (trace);
   WeftFacts *self = facts_new (g_strdup_printf (
@@ -342,6 +395,13 @@ weft_facts_of_range (const WeftTrace *trace, WeftRange range)
 }
 
 WeftFacts *
+weft_facts_of_range (const WeftTrace *trace, WeftRange range)
+{
+  return range.start == range.end ? facts_of_moment (trace, range.start)
+                                  : facts_of_stretch (trace, range);
+}
+
+WeftFacts *
 weft_facts_of_track (const WeftTrace *trace, WeftTrackId track, WeftRange range)
 {
   WeftFacts *self = facts_new (dup_track_title (trace, track, WEFT_TIME_MAX));
@@ -364,7 +424,8 @@ weft_facts_of_track (const WeftTrace *trace, WeftTrackId track, WeftRange range)
   add (self, _ ("Switches"), weft_format_count (statistics.sum.runs).text);
   if (statistics.has_peak)
     take (self, track.type == WEFT_TRACK_THREAD ? _ ("Worst wait") : _ ("Longest run"),
-          g_strconcat (statistics.peak.exact ? "" : "≈",
-                       weft_format_duration (statistics.sum.peak, clock).text, NULL));
+          dup_duration (trace, statistics.sum.peak, statistics.peak_is_exact));
+  if (statistics.sum.inexact_time > 0)
+    add (self, _ ("Not exact"), weft_format_duration (statistics.sum.inexact_time, clock).text);
   return self;
 }

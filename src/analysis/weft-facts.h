@@ -11,6 +11,7 @@ typedef struct
 {
   char *label;
   char *value;
+  gboolean is_minor; /* left out of a tooltip */
 } WeftFact;
 
 typedef struct
@@ -23,14 +24,17 @@ WeftFacts *weft_facts_of_trace (const WeftTrace *trace);
 WeftFacts *weft_facts_of_span (const WeftTrace *trace, const WeftSpan *span);
 WeftFacts *weft_facts_of_range (const WeftTrace *trace, WeftRange range);
 WeftFacts *weft_facts_of_track (const WeftTrace *trace, WeftTrackId track, WeftRange range);
-/* Adds the switch that began the span, as the trace has it. Reads the file, so it may block. */
+/* Adds the event that began the span, as the trace has it. Reads the file, so it may block. */
 void weft_facts_add_event (WeftFacts *self, const WeftTrace *trace, const WeftSpan *span);
 void weft_facts_free (WeftFacts *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftFacts, weft_facts_free)
 
 /* The title, then a line for each fact. */
-char *weft_facts_to_string (const WeftFacts *self);
+char *weft_facts_to_string (const WeftFacts *self, gboolean brief);
+
+/* What the trace cannot tell because a whole kind of event was not recorded, or NULL. */
+const char *weft_trace_get_caveat (const WeftTrace *trace);
 
 /* A thread's name at `time`, fit for one line; a placeholder if it has none. */
 char *weft_dup_thread_name (const WeftTrace *trace, WeftThreadId thread, gint64 time);

@@ -25,6 +25,11 @@ weft_statistics_measure (const WeftTrace *trace, WeftTrackId track, WeftRange ra
   statistics->has_peak = statistics->sum.peak_value != 0
                          && weft_state_track_find_peak (&view, range, statistics->sum.peak, &index)
                          && weft_span_get (trace, track, index, &statistics->peak);
+  /* Without wake-ups, the longest wait may be hidden in a sleep. */
+  statistics->peak_is_exact =
+      statistics->has_peak && statistics->peak.exact
+      && weft_range_length (statistics->peak.range) == statistics->sum.peak
+      && (track.type == WEFT_TRACK_CPU || weft_trace_count_wakeups (trace) > 0);
   return TRUE;
 }
 

@@ -10,7 +10,8 @@ typedef struct
 {
   WeftStateSummary sum;
   gboolean has_peak;
-  WeftSpan peak; /* a thread's longest wait, or a CPU's longest run */
+  gboolean peak_is_exact; /* and the range does not cut it */
+  WeftSpan peak;          /* a thread's longest wait, or a CPU's longest run */
 } WeftStatistics;
 
 /* FALSE if the track has nothing in the range: the thread did not exist then. */

@@ -65,6 +65,7 @@ weft_application_startup (GApplication *application)
     { "app.quit", { "<Control>q" } },
     { "window.close", { "<Control>w" } },
     { "win.open", { "<Control>o" } },
+    { "win.open-folder", { "<Control><Shift>o" } },
     { "page.ask-time", { "<Control>g" } },
     { "page.focus-filter", { "<Control>l" } },
     { "graph.zoom-all", { "<Control>0", "<Control>KP_0" } },

@@ -25,7 +25,25 @@ choice_finish (Choice *self, GFile *file)
   g_free (self);
 }
 
+/* No GTK has a call for this. If its widgets are arranged otherwise, the heading stays as it is. */
+void
+weft_column_view_align_last_title_to_end (GtkColumnView *view)
+{
+  GtkWidget *title = gtk_widget_get_last_child (gtk_widget_get_first_child (GTK_WIDGET (view)));
+  GtkWidget *content = title != NULL ? gtk_widget_get_first_child (title) : NULL;
+
+  if (GTK_IS_BOX (content))
+    gtk_widget_set_halign (content, GTK_ALIGN_END);
+}
+
 #if GTK_CHECK_VERSION(4, 10, 0)
+
+static void
+folder_selected_cb (GObject *dialog, GAsyncResult *result, gpointer choice)
+{
+  choice_finish (choice,
+                 gtk_file_dialog_select_folder_finish (GTK_FILE_DIALOG (dialog), result, NULL));
+}
 
 static void
 opened_cb (GObject *dialog, GAsyncResult *result, gpointer choice)
@@ -34,12 +52,17 @@ opened_cb (GObject *dialog, GAsyncResult *result, gpointer choice)
 }
 
 void
-weft_choose_file_to_open (GtkWindow *parent, const char *title, WeftFileChosenFunc chosen)
+weft_choose_file_to_open (GtkWindow *parent, const char *title, GFileType type,
+                          WeftFileChosenFunc chosen)
 {
   g_autoptr (GtkFileDialog) dialog = gtk_file_dialog_new ();
 
   gtk_file_dialog_set_title (dialog, title);
-  gtk_file_dialog_open (dialog, parent, NULL, opened_cb, choice_new (parent, chosen));
+  if (type == G_FILE_TYPE_DIRECTORY)
+    gtk_file_dialog_select_folder (dialog, parent, NULL, folder_selected_cb,
+                                   choice_new (parent, chosen));
+  else
+    gtk_file_dialog_open (dialog, parent, NULL, opened_cb, choice_new (parent, chosen));
 }
 
 GtkSorter *
@@ -68,10 +91,14 @@ response_cb (GtkFileChooser *dialog, int response, gpointer choice)
 }
 
 void
-weft_choose_file_to_open (GtkWindow *parent, const char *title, WeftFileChosenFunc chosen)
+weft_choose_file_to_open (GtkWindow *parent, const char *title, GFileType type,
+                          WeftFileChosenFunc chosen)
 {
-  GtkFileChooserNative *dialog =
-      gtk_file_chooser_native_new (title, parent, GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+  GtkFileChooserNative *dialog = gtk_file_chooser_native_new (
+      title, parent,
+      type == G_FILE_TYPE_DIRECTORY ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER
+                                    : GTK_FILE_CHOOSER_ACTION_OPEN,
+      NULL, NULL);
 
   g_signal_connect (dialog, "response", G_CALLBACK (response_cb), choice_new (parent, chosen));
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (dialog), TRUE);

@@ -9,10 +9,13 @@
 /* Not called if the user chooses nothing. */
 typedef void (*WeftFileChosenFunc) (GtkWindow *parent, GFile *file);
 
-void weft_choose_file_to_open (GtkWindow *parent, const char *title, WeftFileChosenFunc chosen);
+void weft_choose_file_to_open (GtkWindow *parent, const char *title, GFileType type,
+                               WeftFileChosenFunc chosen);
 
 /* Which column a view is sorted by, and which way. NULL if it is not sorted. Each column's sorter
  * must come from weft_column_sorter_new(). */
 GtkColumnViewColumn *weft_column_view_get_sort (GtkColumnView *view, GtkSortType *direction);
+/* Puts the last column's heading over the right of it, as its numbers are. */
+void weft_column_view_align_last_title_to_end (GtkColumnView *view);
 /* Makes a column's heading sortable, for a model that does its own sorting. */
 GtkSorter *weft_column_sorter_new (GtkColumnViewColumn *column);

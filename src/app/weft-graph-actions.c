@@ -9,6 +9,7 @@
 
 #define ZOOM_STEP 1.5
 #define PAN_SHARE 8
+#define WIDEST_VIEW_OF_A_TIME (50 * WEFT_MS)
 /* After this long without a zoom or pan, the next one starts a new step of the history. */
 #define MOVE_PAUSE (700 * G_TIME_SPAN_MILLISECOND)
 
@@ -304,9 +305,8 @@ weft_graph_go_to_time (WeftGraph *self, const char *text, GError **error)
     return TRUE;
 
   begin_jump (self);
-  half = weft_range_length (weft_view_get_range (&self->view)) / 2;
-  if (self->view.zoomed)
-    weft_view_set_range (&self->view, (WeftRange){ time - half, time + half });
+  half = MIN (weft_range_length (weft_view_get_range (&self->view)), WIDEST_VIEW_OF_A_TIME) / 2;
+  weft_view_set_range (&self->view, (WeftRange){ time - half, time + half });
   weft_view_select_range (&self->view, time, time);
   weft_graph_notify_selection (self);
   return TRUE;

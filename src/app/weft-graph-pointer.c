@@ -278,7 +278,7 @@ dup_tooltip (const WeftView *view, const WeftHit *hit)
     facts = weft_facts_of_span (view->trace, &hit->span);
   if (hit->kind == WEFT_HIT_NAME)
     facts = weft_facts_of_track (view->trace, hit->row->track, WEFT_RANGE_ALL);
-  return facts != NULL ? weft_facts_to_string (facts) : NULL;
+  return facts != NULL ? weft_facts_to_string (facts, TRUE) : NULL;
 }
 
 gboolean

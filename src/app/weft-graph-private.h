@@ -45,6 +45,7 @@ struct _WeftGraph
   WeftRefresher rows_refresher;
   gint64 next_rows_time;
   gboolean reveal_when_ready;
+  gboolean show_matches_when_ready;
 
   WeftPainter *painter;
   cairo_surface_t *surfaces[WEFT_GRAPH_SURFACES];

@@ -4,6 +4,7 @@
 #include "config.h"
 
 #include <adwaita.h>
+#include <glib/gi18n.h>
 
 /* Rows are put in order again this often while the trace grows. */
 #define ROWS_INTERVAL (500 * G_TIME_SPAN_MILLISECOND)
@@ -114,12 +115,20 @@ apply_rows (gpointer owner, gpointer data, gboolean outdated)
 
   if (job->trace != self->view.trace)
     {
+      WeftRange range = self->view.zoomed ? self->view.range : WEFT_RANGE_ALL;
+
       weft_view_reset (&self->view, job->trace, g_steal_pointer (&job->rows));
+      weft_view_set_range (&self->view, range);
       weft_graph_notify_selection (self);
       return;
     }
 
   weft_view_set_rows (&self->view, g_steal_pointer (&job->rows));
+  /* Many CPUs would hide what the filter found. */
+  if (self->show_matches_when_ready && self->view.rows->threads_y > self->view.height / 2)
+    weft_view_set_scroll (&self->view,
+                          self->view.rows->threads_y - weft_view_get_fixed_height (&self->view));
+  self->show_matches_when_ready = self->show_matches_when_ready && outdated;
   if (self->reveal_when_ready)
     weft_view_reveal_selection (&self->view);
   self->reveal_when_ready = self->reveal_when_ready && outdated;
@@ -192,7 +201,10 @@ weft_graph_reveal_selection (WeftGraph *self)
         weft_graph_toggle_fold (self, group);
       if (group != WEFT_GROUP_PINNED && group != WEFT_GROUP_CPUS
           && !weft_row_options_finds (self->options, self->view.trace, track.index))
-        g_object_set (self, "search", "", NULL);
+        {
+          g_object_set (self, "search", "", NULL);
+          weft_graph_notice (self, _ ("The filter was cleared to show this thread"));
+        }
     }
   weft_view_reveal_selection (&self->view);
   weft_graph_notify_selection (self);
@@ -297,6 +309,7 @@ weft_graph_set_property (GObject *object, guint id, const GValue *value, GParamS
     self->options->order = g_value_get_uint (value);
 
   self->view.scroll = 0;
+  self->show_matches_when_ready = self->options->search != NULL && *self->options->search != '\0';
   weft_refresher_queue (&self->rows_refresher);
 }
 

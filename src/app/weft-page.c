@@ -2,14 +2,15 @@
 
 #include "app/weft-page.h"
 
+#include "analysis/weft-facts.h"
 #include "app/weft-details-pane.h"
 #include "app/weft-table-view.h"
 #include "config.h"
 
 #include <glib/gi18n.h>
 
-/* Tables are measured again this often while the trace grows. */
-#define TABLE_INTERVAL G_TIME_SPAN_SECOND
+/* Details are worked out again this often while the trace grows. */
+#define DETAILS_INTERVAL G_TIME_SPAN_SECOND
 
 struct _WeftPage
 {
@@ -34,7 +35,7 @@ struct _WeftPage
   WeftDocument *document;
   AdwToast *toast; /* weak */
   WeftRange table_range;
-  gint64 next_table_time;
+  gint64 next_details_time;
 };
 
 G_DEFINE_FINAL_TYPE (WeftPage, weft_page, ADW_TYPE_BIN)
@@ -68,7 +69,9 @@ update_tables (WeftPage *self)
   if (trace == NULL)
     return;
 
-  if (range.end == WEFT_TIME_MAX)
+  if (range.end == WEFT_TIME_MAX && weft_document_is_loading (self->document))
+    caption = g_strdup (_ ("Part of the trace. This is measured again once it is loaded"));
+  else if (range.end == WEFT_TIME_MAX)
     caption = g_strdup (_ ("The whole trace. Drag in the graph to measure a range"));
   else
     caption = g_strdup_printf (
@@ -159,12 +162,16 @@ document_changed_cb (WeftPage *self)
     return;
 
   weft_graph_set_trace (self->graph, trace, loading);
-  if (view->trace == trace && (!loading || g_get_monotonic_time () >= self->next_table_time))
-    {
-      self->next_table_time = g_get_monotonic_time () + TABLE_INTERVAL;
-      weft_details_pane_show (self->details, trace, &view->selection);
-      update_tables (self);
-    }
+  if (!loading && weft_trace_get_caveat (trace) != NULL)
+    notice_cb (self, weft_trace_get_caveat (trace));
+  if (view->trace != trace || (loading && g_get_monotonic_time () < self->next_details_time))
+    return;
+
+  self->next_details_time = g_get_monotonic_time () + DETAILS_INTERVAL;
+  weft_details_pane_show (self->details, trace, &view->selection);
+  /* Filling a table again loses its selection, so it is not done while loading goes on. */
+  if (!loading)
+    update_tables (self);
 }
 
 void

@@ -36,6 +36,7 @@ struct _WeftTableView
   const WeftTable *table;
   WeftTrace *trace;
   WeftRange range;
+  GtkColumnViewColumn *sort_column;
   gboolean stale;
   WeftTableRows *rows;
 };
@@ -103,9 +104,31 @@ invalidate (WeftTableView *self)
   weft_refresher_queue (&self->refresher);
 }
 
+static void
+sort_changed_cb (WeftTableView *self)
+{
+  GtkSortType direction;
+  GtkColumnViewColumn *column = weft_column_view_get_sort (self->column_view, &direction);
+  gboolean is_new = column != NULL && column != self->sort_column;
+  WeftCellType type = is_new ? self->table->columns[get_column_index (column)].type : WEFT_CELL_ID;
+
+  /* Of amounts, the greatest is what people look for. */
+  self->sort_column = column;
+  if ((type == WEFT_CELL_DURATION || type == WEFT_CELL_COUNT) && direction == GTK_SORT_ASCENDING)
+    gtk_column_view_sort_by_column (self->column_view, column, GTK_SORT_DESCENDING);
+  else
+    invalidate (self);
+}
+
 void
 weft_table_view_show (WeftTableView *self, WeftTrace *trace, WeftRange range)
 {
+  /* The old rows name threads by their indices in the old trace. */
+  if (trace != self->trace)
+    {
+      weft_refresher_stop (&self->refresher);
+      weft_lazy_list_reset (self->list, 0);
+    }
   weft_set_trace (&self->trace, trace);
   self->range = range;
   invalidate (self);
@@ -149,6 +172,8 @@ add_column (WeftTableView *self, guint index, gboolean sorted)
   gtk_column_view_column_set_resizable (column, TRUE);
   gtk_column_view_column_set_expand (column, self->table->columns[index].type == WEFT_CELL_TEXT);
   gtk_column_view_append_column (self->column_view, column);
+  if (self->table->columns[index].type != WEFT_CELL_TEXT)
+    weft_column_view_align_last_title_to_end (self->column_view);
   if (sorted)
     gtk_column_view_sort_by_column (self->column_view, column, GTK_SORT_DESCENDING);
 }
@@ -230,5 +255,5 @@ weft_table_view_init (WeftTableView *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_column_view_set_model (self->column_view, GTK_SELECTION_MODEL (selection));
   g_signal_connect_swapped (gtk_column_view_get_sorter (self->column_view), "changed",
-                            G_CALLBACK (invalidate), self);
+                            G_CALLBACK (sort_changed_cb), self);
 }

@@ -20,12 +20,11 @@ static const struct
   const char *title;
   const char *command;
 } recipes[] = {
-  { N_ ("With trace-cmd"), "sudo trace-cmd record -e sched -e irq -e task sleep 5 && trace-cmd "
-                           "report -N -t -l > trace.txt" },
+  { N_ ("With trace-cmd"), "sudo trace-cmd record -e sched -e irq -e task sleep 5" },
   { N_ ("With nothing but the kernel"),
-    "sudo sh -c 'cd /sys/kernel/tracing; echo 1 > options/record-tgid; echo \"sched:* irq:* "
-    "task:*\" > set_event; "
-    "timeout 5 cat trace_pipe; echo > set_event' > trace.txt" },
+    "sudo sh -c 'i=/sys/kernel/tracing/instances/weft; mkdir $i; echo 1 > $i/options/record-tgid; "
+    "echo \"sched:* irq:* task:*\" > $i/set_event; timeout 5 cat $i/trace_pipe; rmdir $i' > "
+    "trace.txt" },
   { N_ ("On Android"), "adb shell atrace -t 5 -b 16384 sched irq freq idle gfx view > trace.txt" },
 };
 

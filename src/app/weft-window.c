@@ -103,7 +103,14 @@ open_file (GtkWindow *window, GFile *file)
 static void
 open_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  weft_choose_file_to_open (self, _ ("Open a Trace"), open_file);
+  weft_choose_file_to_open (self, _ ("Open a Trace"), G_FILE_TYPE_REGULAR, open_file);
+}
+
+static void
+open_folder_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  weft_choose_file_to_open (self, _ ("Open a Folder of Raw Pages"), G_FILE_TYPE_DIRECTORY,
+                            open_file);
 }
 
 static void
@@ -150,6 +157,7 @@ weft_window_init (WeftWindow *self)
 {
   static const GActionEntry actions[] = {
     { "open", open_cb },
+    { "open-folder", open_folder_cb },
     { "open-demo", open_demo_cb },
   };
 

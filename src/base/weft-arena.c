@@ -15,6 +15,8 @@
 #define ALIGNMENT 16
 /* A small trace should not pay for clearing a huge page. */
 #define HUGE_PAGES_FROM (2 * MIB)
+#define PREFAULT_STEP (2 * MIB)
+#define MOST_PREFAULTED_AHEAD (6 * MIB)
 
 static gsize
 round_up (gsize size, gsize step)
@@ -66,8 +68,25 @@ gboolean
 weft_arena_make_room (WeftArena *self, GError **error)
 {
   /* Every column may start a chunk, and a chunk is at most a quarter of its column. */
-  return grow_to (self, self->used + self->used / 4 + BATCH_ROOM)
-         || weft_fail (error, WEFT_ERROR_LIMIT, _ ("There is not enough memory"));
+  if (!grow_to (self, self->used + self->used / 4 + BATCH_ROOM))
+    return weft_fail (error, WEFT_ERROR_LIMIT, _ ("There is not enough memory"));
+
+  atomic_store_explicit (&self->soon_used, self->used + MIN (self->used / 4, MOST_PREFAULTED_AHEAD),
+                         memory_order_release);
+  return TRUE;
+}
+
+void
+weft_arena_prefault (WeftArena *self)
+{
+  gsize start = self->prefaulted;
+
+  while (start + PREFAULT_STEP <= self->soon_used)
+    if (atomic_compare_exchange_strong (&self->prefaulted, &start, start + PREFAULT_STEP))
+      {
+        madvise (self->base + start, PREFAULT_STEP, MADV_POPULATE_WRITE);
+        start += PREFAULT_STEP;
+      }
 }
 
 WeftOffset

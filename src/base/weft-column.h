@@ -3,8 +3,8 @@
 /* An append-only array in an arena. Items never move, so readers need no lock: whatever lies below
  * the length that they loaded is complete. All zeros is an empty column.
  *
- * Chunks start at 16 items and double after every fourth, which wastes at most a fifth of a column
- * and still finds an item with one count of leading zeros. */
+ * Chunks start at 16 items and double after every fourth, up to a limit, which wastes at most a
+ * fifth of a column and still finds an item with one count of leading zeros. */
 
 #pragma once
 
@@ -13,6 +13,7 @@
 #include <stdatomic.h>
 
 #define WEFT_COLUMN_FIRST_CHUNK_BITS 4
+#define WEFT_COLUMN_LARGEST_CHUNK_BITS 14
 #define WEFT_COLUMN_BIAS (4 << WEFT_COLUMN_FIRST_CHUNK_BITS)
 
 typedef struct
@@ -33,7 +34,7 @@ static inline WeftColumnPlace
 weft_column_locate (guint64 index)
 {
   guint64 biased = index + WEFT_COLUMN_BIAS;
-  guint bits = 61 - (guint) __builtin_clzll (biased);
+  guint bits = MIN (61 - (guint) __builtin_clzll (biased), WEFT_COLUMN_LARGEST_CHUNK_BITS);
   guint64 capacity = (guint64) 1 << bits;
 
   return (WeftColumnPlace){ (bits - WEFT_COLUMN_FIRST_CHUNK_BITS) * 4 + (guint) (biased >> bits)

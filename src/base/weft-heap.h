@@ -27,7 +27,8 @@ gpointer weft_heap_pop (WeftHeap *self);
 static inline gboolean
 weft_heap_entry_precedes (const WeftHeapEntry *a, const WeftHeapEntry *b)
 {
-  return a->time < b->time || (a->time == b->time && a->rank < b->rank);
+  /* Without branches: which comes first is as good as random. */
+  return (a->time < b->time) | ((a->time == b->time) & (a->rank < b->rank));
 }
 
 /* Gives the first entry a new time and lets it sink: cheaper than a pop and a push. */

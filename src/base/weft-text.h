@@ -40,10 +40,23 @@ weft_text_after (WeftText text, gsize skipped)
   return (WeftText){ text.data + skipped, text.length - skipped };
 }
 
+/* Most texts are short, and then a call to memcmp() would cost more than the comparison. */
+static inline gboolean
+weft_bytes_equal (const char *a, const char *b, gsize n)
+{
+  if (n > 16)
+    return memcmp (a, b, n) == 0;
+  if (n >= 8)
+    return memcmp (a, b, 8) == 0 && memcmp (a + n - 8, b + n - 8, 8) == 0;
+  if (n >= 4)
+    return memcmp (a, b, 4) == 0 && memcmp (a + n - 4, b + n - 4, 4) == 0;
+  return n == 0 || (a[0] == b[0] && a[n / 2] == b[n / 2] && a[n - 1] == b[n - 1]);
+}
+
 static inline gboolean
 weft_text_equal (WeftText a, WeftText b)
 {
-  return a.length == b.length && (a.length == 0 || memcmp (a.data, b.data, a.length) == 0);
+  return a.length == b.length && weft_bytes_equal (a.data, b.data, a.length);
 }
 
 static inline gboolean

@@ -126,10 +126,12 @@ gboolean
 weft_check_overlap (WeftRange trace, WeftRange asked, WeftClock clock, GError **error)
 {
   return weft_range_overlaps (trace, asked)
-         || weft_fail (error, WEFT_ERROR_USAGE,
-                       _ ("That time is not in the trace, which lasts from %s to %s"),
-                       weft_format_time (trace.start, clock).text,
-                       weft_format_time (trace.end, clock).text);
+         || weft_fail (
+             error, WEFT_ERROR_USAGE, _ ("%s is not in the trace, which lasts from %s to %s"),
+             weft_format_exact (asked.start > trace.start ? asked.start : asked.end,
+                                asked.start > trace.start ? WEFT_SECOND : asked.end, clock)
+                 .text,
+             weft_format_time (trace.start, clock).text, weft_format_time (trace.end, clock).text);
 }
 
 /* 0 if `symbol` is no unit. */

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "analysis/weft-facts.h"
 #include "base/weft-error.h"
 #include "base/weft-program.h"
 #include "cli/weft-command.h"
@@ -22,6 +23,14 @@ enum
 static gboolean
 run_table (const WeftRequest *request, GError **error)
 {
+  g_autoptr (GError) outside = NULL;
+
+  /* An empty table is a true answer, but rarely the one that was wanted. */
+  if (!weft_check_overlap (weft_trace_get_range (request->trace), request->filter.range,
+                           weft_trace_get_clock (request->trace), &outside))
+    fprintf (stderr, "weft-cli: %s\n", outside->message);
+  if (weft_trace_get_caveat (request->trace) != NULL)
+    fprintf (stderr, "weft-cli: %s\n", weft_trace_get_caveat (request->trace));
   weft_table_write (request->command.table, request->trace, &request->filter, request->format,
                     stdout);
   return TRUE;

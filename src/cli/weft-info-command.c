@@ -48,7 +48,7 @@ static void
 print_text (const WeftTrace *trace, const GArray *counts, const GArray *problems)
 {
   g_autoptr (WeftFacts) facts = weft_facts_of_trace (trace);
-  g_autofree char *summary = weft_facts_to_string (facts);
+  g_autofree char *summary = weft_facts_to_string (facts, FALSE);
 
   printf ("%s\n\n%s\n", summary, _ ("Events:"));
   for (guint i = 0; i < counts->len; i++)

@@ -111,12 +111,16 @@ parse_ids (const char *option, char **words, GArray **ids, GError **error)
 
       do
         {
-          gint64 id = weft_text_to_number (weft_text_trim (weft_text_split (&rest, ',')));
+          WeftText item = weft_text_trim (weft_text_split (&rest, ','));
+          gboolean is_range = weft_text_find (item, "-") != NULL;
+          gint64 id = weft_text_to_number (weft_text_split (&item, '-'));
+          gint64 last = is_range ? weft_text_to_number (item) : id;
 
-          if (id < 0)
-            return weft_fail (error, WEFT_ERROR_USAGE, _ ("%s takes numbers, not “%s”"), option,
-                              *words);
-          g_array_append_val (*ids, id);
+          if (id < 0 || last < id || last > G_MAXINT32 || last - id >= WEFT_MAX_CPUS)
+            return weft_fail (error, WEFT_ERROR_USAGE,
+                              _ ("%s takes numbers such as 1,4-7, not “%s”"), option, *words);
+          for (; id <= last; id++)
+            g_array_append_val (*ids, id);
         }
       while (rest.length > 0);
     }
@@ -203,7 +207,9 @@ weft_request_resolve_times (WeftRequest *self, GError **error)
   return (self->from == NULL || weft_parse_time (self->from, origin, clock, &range->start, error))
          && (self->to == NULL || weft_parse_time (self->to, origin, clock, &range->end, error))
          && (range->start <= range->end
-             || weft_fail (error, WEFT_ERROR_USAGE, _ ("--from is later than --to")));
+             || weft_fail (
+                 error, WEFT_ERROR_USAGE,
+                 _ ("--from is later than --to. An offset counts from the start of the trace")));
 }
 
 void

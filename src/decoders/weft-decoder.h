@@ -22,7 +22,12 @@ typedef struct
   WeftTrack *runs;
   gint64 last_time; /* of its last event, or the start of the trace */
 
+  /* Two buffers can hold the same events, so each kind is believed only from the first that has
+   * it here. This is its number plus 1, or 0. */
+  guint8 instances[WEFT_N_RECORD_KINDS];
+
   /* The scheduling decoder's */
+  gint64 gap_end; /* of the last loss, or 0 */
   WeftItem *open;
   WeftLiveThread *thread; /* of the open run; NULL for idle and unknown */
   gint64 tid;             /* likewise; WEFT_UNKNOWN for unknown */
@@ -30,6 +35,7 @@ typedef struct
   gint64 seen_until; /* the last event that this thread wrote */
   gint64 stranger;   /* another tid that has been writing events here, or WEFT_UNKNOWN */
   gint64 stranger_since;
+  gint64 leaver; /* the tid that the last switch took off */
 
   /* The interrupt decoder's */
   guint n_interrupts;
@@ -43,6 +49,7 @@ typedef struct
   WeftThreadTable threads;
   WeftLiveCpu *cpus;
   guint n_cpus;
+  gint64 gap_end; /* of the last loss on any of them, or 0 */
 
   const WeftRecord *record;
   WeftLiveCpu *cpu;       /* the record's */

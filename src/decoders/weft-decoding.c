@@ -2,7 +2,7 @@
 
 #include "decoders/weft-decoding.h"
 
-#include "decoders/weft-decoder.h"
+#include "decoders/weft-history.h"
 
 #include <glib/gi18n.h>
 
@@ -14,7 +14,8 @@ static const WeftDecoder *const decoders[] = {
 };
 
 #define N_DECODERS G_N_ELEMENTS (decoders)
-#define NO_INSTANCE G_MAXUINT
+/* A thread still writes events, such as its stack, just after the switch that takes it off. */
+#define SWITCH_AFTERMATH (100 * WEFT_US)
 
 typedef struct
 {
@@ -22,18 +23,11 @@ typedef struct
   gpointer state;
 } Listener;
 
-typedef struct
-{
-  /* Two buffers can hold the same events, so only the first that has this kind is believed. */
-  guint instance;
-  Listener listeners[N_DECODERS + 1];
-} Route;
-
 struct _WeftDecoding
 {
   WeftScope scope;
   gpointer states[N_DECODERS];
-  Route routes[WEFT_N_RECORD_KINDS];
+  Listener listeners[WEFT_N_RECORD_KINDS][N_DECODERS + 1];
   GPtrArray *event_types; /* of WeftEventType, by number */
   GArray *lost_tails;     /* of WeftRecord: stand-ins for the events that never came */
   guint declared_cpus;
@@ -61,9 +55,7 @@ weft_decoding_new (WeftTrace *trace)
     self->states[i] = g_malloc0 (decoders[i]->state_size);
   for (WeftRecordKind kind = 0; kind < WEFT_N_RECORD_KINDS; kind++)
     {
-      Listener *listener = self->routes[kind].listeners;
-
-      self->routes[kind].instance = NO_INSTANCE;
+      Listener *listener = self->listeners[kind];
       for (gsize i = 0; i < N_DECODERS; i++)
         if (decoders[i]->handlers[kind] != NULL)
           *listener++ = (Listener){ decoders[i]->handlers[kind], self->states[i] };
@@ -136,8 +128,9 @@ find_writer (WeftScope *scope, const WeftRecord *record)
 {
   WeftLiveThread *writer = weft_thread_table_find (&scope->threads, record->tid);
 
-  if (G_UNLIKELY (writer == NULL && record->tid > 0))
-    writer = weft_thread_table_add (&scope->threads, record->tid);
+  if (G_UNLIKELY (writer == NULL ? record->tid > 0
+                                 : writer->ended && record->time > writer->open->start))
+    writer = weft_thread_table_add (&scope->threads, record->tid, record->time);
   if (writer != NULL && (!writer->named || (!writer->has_process && record->pid > 0)))
     weft_thread_table_hint (&scope->threads, writer, record->comm, record->pid);
   scope->writer = writer;
@@ -166,11 +159,10 @@ keep_event (WeftDecoding *self, const WeftRecord *record)
 
 /* Only the buffer that has the switches says whether a CPU was observed. */
 static inline gboolean
-observes_cpu (const WeftDecoding *self, const WeftRecord *record)
+observes_cpu (const WeftLiveCpu *cpu, const WeftRecord *record)
 {
-  guint scheduling = self->routes[WEFT_RECORD_SWITCH].instance;
-
-  return scheduling == record->instance || scheduling == NO_INSTANCE;
+  return cpu->instances[WEFT_RECORD_SWITCH] == record->instance + 1
+         || cpu->instances[WEFT_RECORD_SWITCH] == 0;
 }
 
 static void
@@ -178,27 +170,37 @@ lose (WeftDecoding *self, const WeftRecord *record)
 {
   WeftScope *scope = &self->scope;
 
-  if (!observes_cpu (self, record))
+  if (!observes_cpu (scope->cpu, record))
     return;
   if (scope->cpu->last_time < record->time)
     weft_trace_add_gap (scope->trace, record->cpu,
                         (WeftRange){ scope->cpu->last_time, record->time }, record->lost);
+  scope->gap_end = record->time;
   TELL_DECODERS (self, lose);
+}
+
+static inline gboolean
+is_aftermath (const WeftLiveCpu *cpu, const WeftRecord *record, const WeftLiveThread *writer)
+{
+  return record->tid == cpu->leaver && record->time - cpu->open->start <= SWITCH_AFTERMATH
+         && (writer == NULL || weft_history_get (writer).state != WEFT_STATE_WOKEN);
 }
 
 /* Where a switch turns out to be missing, who wrote the events tells when it must have been. */
 static inline void
-note_witness (WeftLiveCpu *cpu, const WeftRecord *record)
+note_witness (WeftLiveCpu *cpu, const WeftRecord *record, WeftLiveThread *writer)
 {
   if (record->tid == cpu->tid)
     {
       cpu->seen_until = record->time;
       cpu->stranger = WEFT_UNKNOWN;
     }
-  else if (record->tid != cpu->stranger)
+  else if (record->tid != cpu->stranger && !is_aftermath (cpu, record, writer))
     {
       cpu->stranger = record->tid;
       cpu->stranger_since = record->time;
+      if (writer != NULL)
+        writer->stranger_on = record->cpu;
     }
 }
 
@@ -206,7 +208,7 @@ static inline void
 decode (WeftDecoding *self, const WeftRecord *record)
 {
   WeftScope *scope = &self->scope;
-  Route *route = &self->routes[record->kind];
+  guint8 *instance;
 
   scope->record = record;
   if (G_UNLIKELY (record->cpu >= scope->n_cpus))
@@ -219,14 +221,16 @@ decode (WeftDecoding *self, const WeftRecord *record)
   keep_event (self, record);
   /* The prefix of a switch is not evidence: some kernels name the incoming thread there. */
   if (record->kind != WEFT_RECORD_SWITCH)
-    note_witness (scope->cpu, record);
+    note_witness (scope->cpu, record, scope->writer);
 
-  if (G_UNLIKELY (route->instance == NO_INSTANCE))
-    route->instance = record->instance;
-  if (route->instance == record->instance)
-    for (const Listener *listener = route->listeners; listener->handle != NULL; listener++)
+  instance = &scope->cpu->instances[record->kind];
+  if (G_UNLIKELY (*instance == 0))
+    *instance = record->instance + 1;
+  if (*instance == record->instance + 1)
+    for (const Listener *listener = self->listeners[record->kind]; listener->handle != NULL;
+         listener++)
       listener->handle (listener->state, scope);
-  if (observes_cpu (self, record))
+  if (observes_cpu (scope->cpu, record))
     scope->cpu->last_time = record->time;
 }
 

@@ -40,6 +40,25 @@ weft_history_begin (WeftTrace *trace, WeftLiveThread *thread)
                          weft_thread_state (WEFT_STATE_UNKNOWN, WEFT_NO_CPU).bits);
 }
 
+/* The present state turns out not to have lasted, and what came instead is not known. */
+static inline void
+weft_history_disown (WeftLiveThread *thread)
+{
+  weft_item_set_value (thread->open, weft_thread_state (WEFT_STATE_UNKNOWN, WEFT_NO_CPU).bits);
+  thread->began_exactly = FALSE;
+}
+
+/* A wait cannot be followed through a loss on the very CPU that it was for. */
+static inline void
+weft_history_doubt_wait (const WeftScope *scope, WeftLiveThread *thread)
+{
+  WeftStateValue now = weft_history_get (thread);
+
+  if (weft_state_is_waiting (now.state) && now.of_thread.cpu < scope->n_cpus
+      && G_UNLIKELY (scope->cpus[now.of_thread.cpu].gap_end > thread->open->start))
+    weft_history_disown (thread);
+}
+
 typedef enum
 {
   WEFT_EDGE_INFERRED = 0,

@@ -139,8 +139,7 @@ start_running (WeftTrace *trace, WeftLiveThread *thread, const WeftLiveCpu *cpu,
   WeftStateValue value = weft_thread_state (WEFT_STATE_RUNNING, cpu->number);
 
   /* Woken just before it left the CPU, with no later word: it never slept at all. */
-  if (thread->early_wakeup != 0 && before.state != WEFT_STATE_RUNNING
-      && !weft_state_is_waiting (before.state))
+  if (thread->early_wakeup != 0 && before.state >= WEFT_STATE_SLEEPING)
     {
       before.state = WEFT_STATE_WOKEN;
       before.of_thread.cause = thread->early_wakeup - 1;
@@ -155,7 +154,11 @@ start_running (WeftTrace *trace, WeftLiveThread *thread, const WeftLiveCpu *cpu,
 
   value.migrated = thread->last_cpu != cpu->number && thread->last_cpu != WEFT_NO_CPU;
   thread->last_cpu = cpu->number;
-  thread->early_wakeup = 0;
+  /* A run that is inferred afterwards may already have had its early waking. */
+  if (thread->early_wakeup != 0
+      && (edge != WEFT_EDGE_INFERRED
+          || weft_trace_get_wakeup (trace, thread->early_wakeup - 1)->time < time))
+    thread->early_wakeup = 0;
   weft_history_enter (trace, thread, time, value, edge);
 }
 
@@ -188,20 +191,23 @@ infer_arrival (const WeftLiveCpu *cpu, const WeftLiveThread *thread, gint64 tid,
 }
 
 static void
-infer_run (WeftScope *scope, WeftLiveThread *thread, gint64 tid, gint64 priority)
+infer_run (WeftScope *scope, WeftLiveThread *thread, gint64 tid, gint64 priority, gint64 now)
 {
   WeftLiveCpu *cpu = scope->cpu;
-  gint64 arrival = infer_arrival (cpu, thread, tid, scope->record->time);
+  gint64 arrival = infer_arrival (cpu, thread, tid, now);
 
   if (cpu->tid != WEFT_UNKNOWN)
-    weft_scope_report (scope, WEFT_PROBLEM_MISSING_SWITCH, NULL);
+    weft_trace_add_problem (scope->trace,
+                            &(WeftProblem){ WEFT_PROBLEM_MISSING_SWITCH, WEFT_WHERE_TIME, now });
   /* Idle writes few events, so its silence says nothing. */
   if (cpu->thread != NULL)
     lose_track (scope->trace, cpu, cpu->seen_until, cpu->seen_until < arrival);
 
   start_on_cpu (scope->trace, cpu, arrival, tid, thread, priority, FALSE);
-  if (thread != NULL)
-    start_running (scope->trace, thread, cpu, arrival, WEFT_EDGE_INFERRED);
+  if (thread == NULL)
+    return;
+  weft_history_doubt_wait (scope, thread);
+  start_running (scope->trace, thread, cpu, arrival, WEFT_EDGE_INFERRED);
 }
 
 static inline void
@@ -241,15 +247,18 @@ on_switch (gpointer state, WeftScope *scope)
   WeftLiveThread *next;
 
   if (G_UNLIKELY (prev_tid != cpu->tid || prev != cpu->thread))
-    infer_run (scope, prev, prev_tid, record->sched_switch.prev_prio);
+    infer_run (scope, prev, prev_tid, record->sched_switch.prev_prio, record->time);
+  cpu->leaver = prev_tid;
   end_run (scope, find_end_state (state, scope->trace, record->sched_switch.prev_state));
 
   next = weft_thread_table_meet (&scope->threads, record->sched_switch.next_pid, record->time,
                                  record->sched_switch.next_comm);
   start_on_cpu (scope->trace, cpu, record->time, record->sched_switch.next_pid, next,
                 record->sched_switch.next_prio, TRUE);
-  if (next != NULL)
-    start_running (scope->trace, next, cpu, record->time, WEFT_EDGE_RECORDED);
+  if (next == NULL)
+    return;
+  weft_history_doubt_wait (scope, next);
+  start_running (scope->trace, next, cpu, record->time, WEFT_EDGE_RECORDED);
 }
 
 static void
@@ -259,23 +268,53 @@ add_cpu (gpointer state, WeftScope *scope)
                 FALSE);
 }
 
+/* No switch will come to name a thread that is writing events on a CPU that should be idle. */
+static void
+believe_stranger (WeftScope *scope)
+{
+  WeftLiveCpu *cpu = scope->cpu;
+  WeftLiveThread *thread =
+      cpu->tid == 0 ? weft_thread_table_find (&scope->threads, cpu->stranger) : NULL;
+
+  if (thread != NULL && !thread->ended
+      && (thread->open == NULL || thread->open->start <= cpu->stranger_since))
+    infer_run (scope, thread, thread->tid, WEFT_UNKNOWN, cpu->stranger_since);
+}
+
 static void
 lose (gpointer state, WeftScope *scope)
 {
-  lose_track (scope->trace, scope->cpu, scope->cpu->last_time, TRUE);
-  scope->cpu->seen_until = scope->record->time;
-  scope->cpu->stranger = WEFT_UNKNOWN;
+  WeftLiveCpu *cpu = scope->cpu;
+
+  believe_stranger (scope);
+  if (cpu->thread != NULL)
+    cpu->thread->early_wakeup = 0;
+  lose_track (scope->trace, cpu, MAX (cpu->last_time, cpu->open->start), TRUE);
+  cpu->seen_until = cpu->gap_end = scope->record->time;
+  cpu->stranger = WEFT_UNKNOWN;
 }
 
 static void
 finish (gpointer state, WeftScope *scope)
 {
+  gboolean any_switch = FALSE;
+
+  for (scope->cpu = scope->cpus; scope->cpu < scope->cpus + scope->n_cpus; scope->cpu++)
+    {
+      any_switch |= scope->cpu->instances[WEFT_RECORD_SWITCH] != 0;
+      believe_stranger (scope);
+    }
+
   for (guint i = 0; i < scope->threads.threads->len; i++)
     {
       WeftLiveThread *thread = scope->threads.threads->pdata[i];
 
       if (thread->open == NULL)
         weft_history_begin (scope->trace, thread);
+      else if (any_switch)
+        weft_history_doubt_wait (scope, thread);
+      else if (!thread->ended)
+        weft_history_disown (thread);
     }
 }
 

@@ -24,7 +24,7 @@ weft_thread_table_clear (WeftThreadTable *self)
 }
 
 WeftLiveThread *
-weft_thread_table_add (WeftThreadTable *self, gint64 tid)
+weft_thread_table_add (WeftThreadTable *self, gint64 tid, gint64 time)
 {
   WeftLiveThread *thread;
 
@@ -45,6 +45,9 @@ weft_thread_table_add (WeftThreadTable *self, gint64 tid)
   thread->tid = (gint32) tid;
   thread->comm_length = WEFT_COMM_SIZE + 1;
   thread->last_cpu = WEFT_NO_CPU;
+  /* Two lives of one tid cannot overlap. */
+  if (weft_thread_table_find (self, tid) != NULL)
+    thread->birth = time;
   g_ptr_array_add (self->threads, thread);
 
   if (tid < WEFT_SMALL_TIDS)

@@ -26,7 +26,9 @@ typedef struct
   guint born_in_trace : 1;
   guint exiting : 1;
   guint awaits_wakeup : 1; /* a sched_waking was seen, and its sched_wakeup was not yet */
+  guint had_waking : 1;    /* the present wait began with a sched_waking */
   guint last_cpu : WEFT_CPU_BITS;
+  guint16 stranger_on;  /* the CPU where it last began to write events without a switch to it */
   guint64 early_wakeup; /* 1 + the index of a wake-up that came while it still ran, or 0 */
   gint64 birth;
 } WeftLiveThread;
@@ -62,7 +64,7 @@ weft_thread_table_find (const WeftThreadTable *self, gint64 tid)
 }
 
 /* Gives the tid to a new thread. NULL for idle, for what is no tid, and past the limit. */
-WeftLiveThread *weft_thread_table_add (WeftThreadTable *self, gint64 tid);
+WeftLiveThread *weft_thread_table_add (WeftThreadTable *self, gint64 tid, gint64 time);
 void weft_thread_table_rename (WeftThreadTable *self, WeftLiveThread *thread, gint64 time,
                                WeftText name);
 
@@ -73,7 +75,7 @@ weft_thread_table_meet (WeftThreadTable *self, gint64 tid, gint64 time, WeftText
   WeftLiveThread *thread = weft_thread_table_find (self, tid);
 
   if (thread == NULL || thread->ended)
-    thread = tid > 0 ? weft_thread_table_add (self, tid) : NULL;
+    thread = tid > 0 ? weft_thread_table_add (self, tid, time) : NULL;
   if (thread != NULL && name.data != NULL
       && (name.length > WEFT_COMM_SIZE
           || !weft_text_equal (name, (WeftText){ thread->comm, thread->comm_length })))

@@ -29,12 +29,21 @@ add_wakeup (WeftScope *scope, const WeftLiveThread *thread)
   return weft_column_length (&scope->trace->root->wakeups) - 1;
 }
 
+/* Also when the switch to it is missing, and only its events show it. */
 static inline gboolean
-is_runnable (const WeftLiveThread *thread)
+is_running (const WeftScope *scope, const WeftLiveThread *thread)
 {
-  WeftState state = weft_history_get (thread).state;
+  const WeftLiveCpu *cpu = &scope->cpus[thread->stranger_on];
 
-  return state == WEFT_STATE_RUNNING || weft_state_is_waiting (state);
+  return weft_history_get (thread).state == WEFT_STATE_RUNNING
+         || (cpu->stranger == thread->tid && cpu->tid == 0
+             && (thread->open == NULL || thread->open->start <= cpu->stranger_since));
+}
+
+static inline gboolean
+is_runnable (const WeftScope *scope, const WeftLiveThread *thread)
+{
+  return weft_state_is_waiting (weft_history_get (thread).state) || is_running (scope, thread);
 }
 
 static inline void
@@ -43,6 +52,7 @@ wake (WeftScope *scope, WeftLiveThread *thread, guint64 wakeup)
   WeftStateValue value = weft_thread_state (WEFT_STATE_WOKEN, WEFT_NO_CPU);
 
   value.of_thread.cause = wakeup;
+  thread->had_waking = scope->record->kind == WEFT_RECORD_WAKING;
   weft_history_enter (scope->trace, thread, scope->record->time, value, WEFT_EDGE_RECORDED);
 }
 
@@ -58,9 +68,14 @@ queue (WeftLiveThread *thread, gint64 cpu)
     }
 }
 
+/* Switches keep a thread's name up to date, so it is compared here only until one has. */
 static inline WeftLiveThread *
 meet_subject (WeftScope *scope)
 {
+  WeftLiveThread *thread = weft_thread_table_find (&scope->threads, scope->record->task.pid);
+
+  if (thread != NULL && !thread->ended && thread->last_cpu != WEFT_NO_CPU)
+    return thread;
   return weft_thread_table_meet (&scope->threads, scope->record->task.pid, scope->record->time,
                                  scope->record->task.comm);
 }
@@ -77,8 +92,19 @@ on_waking (gpointer state, WeftScope *scope)
   wakeup = add_wakeup (scope, thread);
   thread->awaits_wakeup = TRUE;
   /* The kernel can trace the waking just before the switch that it cancels. */
-  thread->early_wakeup = weft_history_get (thread).state == WEFT_STATE_RUNNING ? wakeup + 1 : 0;
-  if (!is_runnable (thread))
+  thread->early_wakeup = is_running (scope, thread) ? wakeup + 1 : 0;
+  if (thread->early_wakeup != 0)
+    return;
+
+  /* To be woken a second time it must have run, unseen. */
+  if (weft_history_get (thread).state == WEFT_STATE_WOKEN && thread->had_waking)
+    {
+      thread->began_exactly = FALSE;
+      if (scope->gap_end > thread->open->start)
+        weft_history_disown (thread);
+    }
+  weft_history_doubt_wait (scope, thread);
+  if (!is_runnable (scope, thread))
     wake (scope, thread, wakeup);
 }
 
@@ -90,7 +116,9 @@ on_wakeup (gpointer state, WeftScope *scope)
   if (thread == NULL)
     return;
 
-  if (!is_runnable (thread))
+  if (!thread->awaits_wakeup)
+    weft_history_doubt_wait (scope, thread);
+  if (!is_runnable (scope, thread))
     wake (scope, thread,
           thread->early_wakeup != 0 ? thread->early_wakeup - 1 : add_wakeup (scope, thread));
   else if (!thread->awaits_wakeup)

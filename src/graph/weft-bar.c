@@ -9,7 +9,7 @@
 /* Out of 256: how strongly the briefest item shows, and what is left of a dimmed one. */
 #define LEAST_STRENGTH 90
 #define DIMMED_STRENGTH 60
-/* A wait stands out when it is this many times the row's usual one, and this near its worst. */
+/* A wait stands out when it is this many times the row's usual one, and at least half its worst. */
 #define RARE_WAIT_FACTOR 8
 
 #define BIT(state) (1U << (state))
@@ -174,8 +174,7 @@ choose_rare_wait (const WeftTrackView *view, WeftRange range)
   gint64 usual =
       (sum.time[WEFT_STATE_WOKEN] + sum.time[WEFT_STATE_PREEMPTED] - sum.peak) / MAX (sum.runs, 1);
 
-  return MAX (MAX (MIN (usual, WEFT_TIME_MAX / RARE_WAIT_FACTOR) * RARE_WAIT_FACTOR,
-                   sum.peak / RARE_WAIT_FACTOR),
+  return MAX (MAX (MIN (usual, WEFT_TIME_MAX / RARE_WAIT_FACTOR) * RARE_WAIT_FACTOR, sum.peak / 2),
               1);
 }
 
@@ -187,7 +186,8 @@ weft_bar_lay_out (WeftBar *bar, const WeftTrace *trace, WeftTrackId track)
   guint peak_states = weft_state_track_peak_states (&view);
   int length = bar->strip.length;
   double scale = length / (double) weft_range_length (bar->range);
-  WeftSweep sweep = weft_sweep (&view, bar->range, (gint64) (GRAIN_COLUMNS / scale));
+  gint64 grain = (gint64) (GRAIN_COLUMNS / scale);
+  WeftSweep sweep = weft_sweep (&view, bar->range, grain);
   double position = MAX ((double) (sweep.start - bar->range.start) * scale, 0);
   WeftPiece piece;
 
@@ -201,8 +201,17 @@ weft_bar_lay_out (WeftBar *bar, const WeftTrace *trace, WeftTrackId track)
     {
       double end = MIN ((double) (piece.range.end - bar->range.start) * scale, length);
 
+      sweep.grain = grain;
       if (end < 0)
         continue;
+      /* Spread with its block, a rare wait would look longer than it was. */
+      if (piece.summary != NULL && !self.is_cpu
+          && ((const WeftStateSummary *) piece.summary)->peak >= self.rare_wait
+          && end >= self.x + 1)
+        {
+          weft_sweep_retake (&sweep, &piece, weft_range_length (piece.range) - 1);
+          continue;
+        }
       if (end >= self.x + 1)
         {
           if (end - position >= bar->least_wide && piece.summary == NULL)

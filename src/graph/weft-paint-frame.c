@@ -41,7 +41,9 @@ weft_painter_paint_overview (WeftPainter *self)
   WeftColor outside = weft_color_mix (self->theme.background, self->theme.dim_text, 90);
   cairo_t *cr;
 
-  for (int x = WEFT_MARGIN; x < view->width - WEFT_MARGIN; x++)
+  weft_canvas_draw_text (self->canvas, _ ("Whole trace"), WEFT_FONT_SMALL, self->theme.dim_text,
+                         WEFT_MARGIN, WEFT_OVERVIEW_HEIGHT / 2, self->plot_x - WEFT_MARGIN);
+  for (int x = self->plot_x; x < view->width - WEFT_MARGIN; x++)
     {
       int height = (int) ceilf (get_activity (view, x) * (float) (bottom - OVERVIEW_INSET - 2));
 

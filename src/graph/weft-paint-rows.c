@@ -12,7 +12,7 @@
 /* Narrower than this, a name is shown whole or not at all. */
 #define LEAST_CUT_LABEL 56
 /* Past this, a thread's runs are marked only where they are a pixel's longest. */
-#define MAX_FOCUS_ITEMS 200000
+#define MAX_FOCUS_ITEMS 50000
 
 static char *
 dup_heading (const WeftTrace *trace, WeftGroupId group)
@@ -21,6 +21,8 @@ dup_heading (const WeftTrace *trace, WeftGroupId group)
 
   if (group == WEFT_GROUP_PINNED)
     return g_strdup (_ ("Pinned"));
+  if (group == WEFT_GROUP_NO_MATCH)
+    return g_strdup (_ ("No thread matches the filter"));
   if (group == WEFT_GROUP_CPUS)
     return g_strdup (_ ("CPUs"));
   if (group == WEFT_GROUP_NO_PROCESS)
@@ -52,7 +54,7 @@ paint_heading (WeftPainter *self, const WeftRow *row, int y, gboolean selected)
   int middle = y + row->height / 2;
   int x = WEFT_PIN_WIDTH;
 
-  if (row->group < WEFT_GROUP_PINNED)
+  if (row->group < WEFT_GROUP_NO_MATCH)
     g_string_append_printf (note, "%d", (int) weft_trace_get_pid (self->view.trace, row->group));
   if (row->folded)
     {
@@ -62,7 +64,8 @@ paint_heading (WeftPainter *self, const WeftRow *row, int y, gboolean selected)
 
   weft_canvas_fill (self->canvas, 0, y + 1, self->view.width, row->height - 2,
                     weft_color_mix (self->theme.heading, self->theme.accent, selected ? 50 : 0));
-  paint_expander (self, middle, row->folded);
+  if (row->n_members > 0)
+    paint_expander (self, middle, row->folded);
   x += weft_canvas_draw_text (self->canvas, title, WEFT_FONT_BOLD, self->theme.text, x, middle,
                               self->view.width / 2);
   weft_canvas_draw_text (self->canvas, note->str, WEFT_FONT_SMALL, self->theme.dim_text, x + 8,

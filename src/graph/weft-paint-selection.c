@@ -9,6 +9,7 @@
 
 #define ARROW_BOW 26
 #define ARROW_HEAD 7
+#define PAST_EDGE 60
 #define RANGE_OPACITY 0.14
 #define BADGE_PADDING 6
 
@@ -73,7 +74,8 @@ paint_outline (WeftPainter *self, const WeftSpan *span)
   cairo_stroke (cr);
 }
 
-/* The middle of the first of the tracks that has a row, held at the edge if it is scrolled away. */
+/* The middle of the first of the tracks that has a row, held just past the edge if it is scrolled
+ * away. */
 static gboolean
 find_anchor (const WeftPainter *self, WeftTrackId track, WeftTrackId fallback, double *y)
 {
@@ -86,8 +88,8 @@ find_anchor (const WeftPainter *self, WeftTrackId track, WeftTrackId fallback, d
     return FALSE;
 
   *y = weft_view_get_row_y (&self->view, row) + row->height / 2.0;
-  *y = MIN (MAX (*y, WEFT_ROWS_TOP + (row->y < fixed ? 0 : fixed)),
-            weft_view_get_rows_bottom (&self->view));
+  *y = MIN (MAX (*y, WEFT_ROWS_TOP + (row->y < fixed || fixed == 0 ? -PAST_EDGE : fixed)),
+            weft_view_get_rows_bottom (&self->view) + PAST_EDGE);
   return TRUE;
 }
 

@@ -199,7 +199,10 @@ weft_rows_new (const WeftTrace *trace, const WeftRowOptions *options, const Weft
   add_group (&builder, WEFT_GROUP_PINNED, options->pinned);
   self->pinned_height = self->height;
   add_cpus (&builder);
+  self->threads_y = self->height;
   add_threads (&builder);
+  if (self->height == self->threads_y && options->search != NULL && *options->search != '\0')
+    add_row (self, (WeftRow){ .group = WEFT_GROUP_NO_MATCH, .is_heading = TRUE });
 
   self->activity_range = weft_trace_get_range (trace);
   weft_statistics_measure_activity (trace, self->activity_range, self->activity,

@@ -18,6 +18,7 @@ typedef guint32 WeftGroupId;
 #define WEFT_GROUP_NO_PROCESS WEFT_NO_PROCESS
 #define WEFT_GROUP_CPUS (WEFT_NO_PROCESS - 1)
 #define WEFT_GROUP_PINNED (WEFT_NO_PROCESS - 2)
+#define WEFT_GROUP_NO_MATCH (WEFT_NO_PROCESS - 3)
 
 typedef enum
 {
@@ -67,6 +68,7 @@ typedef struct
   GArray *rows; /* of WeftRow; the pinned ones come first */
   int height;
   int pinned_height;
+  int threads_y;           /* where the CPUs end */
   GArray *row_of_track[2]; /* by WeftTrackType, then index: the row plus 1, or 0 */
 
   WeftRange activity_range;

@@ -3,6 +3,8 @@
 #include "graph/weft-ruler.h"
 
 #define LEAST_TICK_SPACING 100
+/* Up to here, times are short enough to be given as the trace prints them. */
+#define LATEST_PLAIN_TIME (100000 * WEFT_SECOND)
 
 static const gint64 clock_face_steps[] = {
   30 * WEFT_SECOND, WEFT_MINUTE,      2 * WEFT_MINUTE,
@@ -35,6 +37,7 @@ weft_ruler_for (WeftRange range, int width, WeftClock clock)
   gint64 length = weft_range_length (range);
   WeftRuler self = { .step = choose_step (length / MAX (width / LEAST_TICK_SPACING, 1), clock),
                      .clock = clock };
+  gint64 scale = self.step >= WEFT_MINUTE ? self.step : MIN (self.step * 10, WEFT_SECOND);
   gint64 period = 1;
 
   while (period < length && period <= WEFT_TIME_MAX / 10)
@@ -43,8 +46,14 @@ weft_ruler_for (WeftRange range, int width, WeftClock clock)
     period = MAX (self.step, WEFT_HOUR);
 
   self.base = range.start - range.start % MAX (period, self.step);
+  if (clock == WEFT_CLOCK_NANOSECONDS && self.step >= 10 * WEFT_MS
+      && self.step < clock_face_steps[0] && range.end < LATEST_PLAIN_TIME)
+    {
+      self.base = 0;
+      scale = WEFT_SECOND;
+    }
   self.first = self.base + (range.start - self.base + self.step - 1) / self.step * self.step;
-  self.scale = self.step >= WEFT_MINUTE ? self.step : MIN (self.step * 10, WEFT_SECOND);
+  self.scale = scale;
   return self;
 }
 

@@ -178,22 +178,17 @@ weft_view_x_to_time (const WeftView *self, double x)
   return get_time (weft_view_get_range (self), CLAMP (get_plot_share (self, x), 0, 1));
 }
 
-static int
-get_overview_width (const WeftView *self)
-{
-  return MAX (self->width - 2 * WEFT_MARGIN, 1);
-}
-
 double
 weft_view_time_to_overview_x (const WeftView *self, gint64 time)
 {
-  return WEFT_MARGIN + get_share (weft_view_get_bounds (self), time) * get_overview_width (self);
+  return weft_view_get_plot_x (self)
+         + get_share (weft_view_get_bounds (self), time) * weft_view_get_plot_width (self);
 }
 
 gint64
 weft_view_overview_x_to_time (const WeftView *self, double x)
 {
-  double share = (x - WEFT_MARGIN) / get_overview_width (self);
+  double share = get_plot_share (self, x);
 
   return get_time (weft_view_get_bounds (self), CLAMP (share, 0, 1));
 }
@@ -246,5 +241,6 @@ weft_view_reveal_row (WeftView *self, const WeftRow *row)
 
   if (row->y >= fixed)
     weft_view_set_scroll (
-        self, MIN (MAX (self->scroll, row->y + row->height - get_room (self)), row->y - fixed));
+        self, MIN (MAX (self->scroll, row->y + row->height + WEFT_ROW_HEIGHT - get_room (self)),
+                   row->y - fixed));
 }

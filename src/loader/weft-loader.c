@@ -16,7 +16,8 @@
 typedef enum
 {
   PASS_IN_ORDER,  /* hopes that the input is sorted, as it nearly always is */
-  PASS_SURVEYING, /* has found that it is not, and only reads on for the sorter */
+  PASS_SURVEYING, /* has found that it is not, and leaves late records out to have something to show
+                   */
   PASS_SORTING,
 } PassMode;
 
@@ -29,7 +30,8 @@ typedef struct
   WeftReader *reader; /* the trace's */
   WeftTrace *trace;
   WeftDecoding *decoding;
-  GError *stop; /* why it ended early */
+  WeftTrace *shown; /* instead of its own until it is complete; may be NULL */
+  GError *stop;     /* why it ended early */
 } Pass;
 
 static void
@@ -53,11 +55,10 @@ static void
 feed_or_survey (Pass *self, const WeftBatch *batch)
 {
   gint64 earliest = batch->n_records > 0 ? batch->records[0].time : WEFT_TIME_MAX;
-  gsize taken = self->mode == PASS_IN_ORDER
-                    ? weft_decoding_feed (self->decoding, batch->records, batch->n_records)
-                    : 0;
-
-  for (gsize i = taken; i < batch->n_records; i++)
+  for (gsize i = 0;
+       (i += weft_decoding_feed (self->decoding, batch->records + i, batch->n_records - i))
+       < batch->n_records;
+       i++)
     {
       self->mode = PASS_SURVEYING;
       earliest = MIN (earliest, batch->records[i].time);
@@ -82,15 +83,24 @@ commit (gpointer data, WeftBatch *batch, GError **error)
     weft_decoding_lose_tail (self->decoding, g_array_index (batch->lost_tails, WeftLostTail, i).cpu,
                              g_array_index (batch->lost_tails, WeftLostTail, i).instance);
 
-  if (self->mode != PASS_SORTING)
+  if (batch->n_records > 0 && self->mode != PASS_SORTING)
     feed_or_survey (self, batch);
+  else if (self->mode != PASS_SORTING)
+    weft_sorter_note_batch (self->sorter, WEFT_TIME_MAX);
   else if (!weft_sorter_feed (self->sorter, batch, trace, self->decoding, error))
     return FALSE;
 
   weft_trace_publish (trace);
   if (self->options->progress != NULL && weft_trace_count_events (trace) > 0)
-    self->options->progress (trace, batch->progress, self->options->progress_data);
+    self->options->progress (self->shown != NULL ? self->shown : trace, batch->progress,
+                             self->options->progress_data);
   return TRUE;
+}
+
+static void
+assist (gpointer self)
+{
+  weft_arena_prefault (&((Pass *) self)->trace->arena);
 }
 
 /* Fails only if it cannot start. */
@@ -106,7 +116,8 @@ run_pass (Pass *self, const WeftInput *input, GCancellable *cancellable, GError 
     return FALSE;
 
   self->decoding = weft_decoding_new (self->trace);
-  if (weft_pipeline_run (self->reader, n_threads, commit, self, cancellable, &self->stop))
+  if (weft_pipeline_run (self->reader, n_threads, (WeftPipelineClient){ commit, assist, self },
+                         cancellable, &self->stop))
     g_cancellable_set_error_if_cancelled (cancellable, &self->stop);
   return TRUE;
 }
@@ -138,7 +149,7 @@ finish (Pass *self, const WeftInput *input, GError **error)
 {
   g_autoptr (GArray) store_problems = g_array_new (FALSE, FALSE, sizeof (WeftProblem));
 
-  if (!was_cancelled (self))
+  if (self->mode == PASS_SORTING)
     weft_sorter_drain (self->sorter, self->trace, self->decoding,
                        self->stop == NULL ? &self->stop : NULL);
   weft_decoding_finish (self->decoding);
@@ -151,7 +162,11 @@ finish (Pass *self, const WeftInput *input, GError **error)
     }
 
   if (was_cancelled (self))
-    weft_trace_add_problem (self->trace, &(WeftProblem){ .kind = WEFT_PROBLEM_CANCELLED });
+    weft_trace_add_problem (
+        self->trace, &(WeftProblem){ .kind = WEFT_PROBLEM_CANCELLED,
+                                     .detail = self->mode == PASS_SURVEYING ? _ (
+                                                   "events that came out of order are left out")
+                                                                            : NULL });
   else if (self->stop != NULL)
     weft_trace_add_problem (self->trace, &(WeftProblem){ .kind = WEFT_PROBLEM_INCOMPLETE,
                                                          .detail = self->stop->message });
@@ -165,20 +180,27 @@ weft_load (GFile *file, const WeftLoadOptions *options, GCancellable *cancellabl
 {
   g_autoptr (WeftSorter) sorter = weft_sorter_new ();
   g_auto (WeftInput) input = { 0 };
-  g_auto (Pass) pass = { options, sorter, .mode = PASS_IN_ORDER };
+  g_auto (Pass) first = { options, sorter, .mode = PASS_IN_ORDER };
+  g_auto (Pass) second = { options, sorter, .mode = PASS_SORTING };
 
   if (!weft_input_open (&input, file, &options->read, cancellable, error)
-      || !run_pass (&pass, &input, cancellable, error))
+      || !run_pass (&first, &input, cancellable, error))
     return NULL;
+  if (first.mode == PASS_IN_ORDER || was_cancelled (&first))
+    return finish (&first, &input, error);
 
-  if (pass.mode == PASS_SURVEYING && !was_cancelled (&pass))
-    {
-      pass_clear (&pass);
-      pass.mode = PASS_SORTING;
-      if (!run_pass (&pass, &input, cancellable, error))
-        return NULL;
-    }
-  return finish (&pass, &input, error);
+  /* With nobody to show it to, the first trace would only take memory. */
+  if (cancellable == NULL)
+    pass_clear (&first);
+  second.shown = first.trace;
+  if (!run_pass (&second, &input, cancellable, error))
+    return NULL;
+  if (!was_cancelled (&second))
+    return finish (&second, &input, error);
+
+  g_clear_error (&first.stop);
+  first.stop = g_steal_pointer (&second.stop);
+  return finish (&first, &input, error);
 }
 
 GFile *

@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-#define SLOTS_PER_THREAD 2
+#define SLOTS_PER_THREAD 3
 
 typedef struct
 {
@@ -18,8 +18,7 @@ typedef struct
 typedef struct
 {
   WeftReader *reader;
-  WeftCommitFunc commit;
-  gpointer data;
+  WeftPipelineClient client;
   GCancellable *cancellable;
 
   pthread_mutex_t lock;
@@ -46,7 +45,7 @@ commit_next (Pipeline *self, Slot *slot)
   pthread_mutex_unlock (&self->lock);
   if (self->reader->format->settle != NULL)
     self->reader->format->settle (self->reader, &slot->batch);
-  self->commit (self->data, &slot->batch, &error);
+  self->client.commit (self->client.data, &slot->batch, &error);
   pthread_mutex_lock (&self->lock);
 
   self->committing = FALSE;
@@ -82,6 +81,7 @@ read_next (Pipeline *self, Slot *slot)
 
   pthread_mutex_unlock (&self->lock);
   format->parse (self->reader, &slot->batch);
+  self->client.assist (self->client.data);
   pthread_mutex_lock (&self->lock);
   slot->parsed = TRUE;
 }
@@ -109,12 +109,11 @@ work (gpointer data)
 }
 
 gboolean
-weft_pipeline_run (WeftReader *reader, guint n_threads, WeftCommitFunc commit, gpointer data,
+weft_pipeline_run (WeftReader *reader, guint n_threads, WeftPipelineClient client,
                    GCancellable *cancellable, GError **error)
 {
   Pipeline self = { reader,
-                    commit,
-                    data,
+                    client,
                     cancellable,
                     .lock = PTHREAD_MUTEX_INITIALIZER,
                     .changed = PTHREAD_COND_INITIALIZER,

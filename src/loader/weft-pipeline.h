@@ -9,7 +9,15 @@
 /* Called for one batch at a time, on any of the threads. FALSE, with `error` set, ends the run. */
 typedef gboolean (*WeftCommitFunc) (gpointer data, WeftBatch *batch, GError **error);
 
+typedef struct
+{
+  WeftCommitFunc commit;
+  /* Called after each parse, beside a commit, for chores that would hold the commits up. */
+  void (*assist) (gpointer data);
+  gpointer data;
+} WeftPipelineClient;
+
 /* The calling thread is one of the `n_threads`. After a cancel or a failure to read, the batches
  * that were already claimed are still committed. */
-gboolean weft_pipeline_run (WeftReader *reader, guint n_threads, WeftCommitFunc commit,
-                            gpointer data, GCancellable *cancellable, GError **error);
+gboolean weft_pipeline_run (WeftReader *reader, guint n_threads, WeftPipelineClient client,
+                            GCancellable *cancellable, GError **error);

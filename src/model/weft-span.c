@@ -70,9 +70,12 @@ gboolean
 weft_span_find_on_cpu (const WeftTrace *trace, const WeftSpan *run, WeftSpan *on_cpu)
 {
   WeftTrackId track = { WEFT_TRACK_CPU, run->cpu };
+  WeftSpan wanted = *run, span;
   gboolean found = FALSE;
   WeftTrackView view;
-  WeftSpan span;
+
+  /* The two may be the same. */
+  run = &wanted;
 
   if (run->state != WEFT_STATE_RUNNING)
     return FALSE;

@@ -128,19 +128,15 @@ gboolean
 weft_state_track_find_peak (const WeftTrackView *view, WeftRange range, gint64 peak, guint64 *index)
 {
   WeftSweep sweep = weft_sweep (view, range, WEFT_GRAIN_COARSEST);
-  WeftSweep before = sweep;
+
   WeftPiece piece;
 
-  for (; weft_sweep_next (&sweep, &piece); before = sweep)
+  while (weft_sweep_next (&sweep, &piece))
     {
       const WeftStateSummary *summary = piece.summary;
 
       if (summary != NULL && summary->peak_value != 0 && summary->peak == peak)
-        {
-          /* Go over this block again, in smaller pieces. */
-          sweep = before;
-          sweep.grain = weft_range_length (piece.range) - 1;
-        }
+        weft_sweep_retake (&sweep, &piece, weft_range_length (piece.range) - 1);
       else if (summary == NULL && time_within (&piece, range) == peak
                && weft_state_track_peak_states (view) >> (WeftStateValue){ piece.value }.state & 1)
         {

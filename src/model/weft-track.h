@@ -111,6 +111,16 @@ typedef struct
 WeftSweep weft_sweep (const WeftTrackView *view, WeftRange range, gint64 grain);
 gboolean weft_sweep_take_block (WeftSweep *self, WeftPiece *piece);
 
+/* Goes back to the start of the last piece, to take it again with a finer grain. */
+static inline void
+weft_sweep_retake (WeftSweep *self, const WeftPiece *piece, gint64 grain)
+{
+  self->index = piece->index;
+  self->start = piece->range.start;
+  self->item = NULL;
+  self->grain = grain;
+}
+
 static inline gboolean
 weft_sweep_next (WeftSweep *self, WeftPiece *piece)
 {

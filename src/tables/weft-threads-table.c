@@ -48,7 +48,7 @@ next (WeftCursor *cursor, WeftCell *row)
       (row++)->number = measured.sum.runs;
       (row++)->number = measured.sum.migrations;
       (row++)->number = measured.sum.peak;
-      row->number = measured.has_peak ? measured.peak.exact : WEFT_UNKNOWN;
+      row->number = measured.has_peak ? measured.peak_is_exact : WEFT_UNKNOWN;
 
       cursor->subject = measured.has_peak ? measured.peak : (WeftSpan){ .track = track };
       cursor->subject_is_span = measured.has_peak;

@@ -50,6 +50,10 @@ def race(*commands: Command, rounds: int = ROUNDS) -> list[Run]:
     ]
 
 
+def count_events(info: Run) -> int:
+    return int(json.loads(info.output)["events"])
+
+
 class Bench:
     def __init__(self, build: Path) -> None:
         self.build = build
@@ -78,6 +82,15 @@ class Bench:
         name = self.binary(times).with_suffix(".txt").name
         return self.make(name, lambda _: ["trace-cmd", "report", "-N", self.binary(times)])
 
+    def version_7(self) -> Path:
+        convert = ["trace-cmd", "convert", "--file-version", "7", "--compression", "zstd", "-i"]
+        source = self.binary(10)
+        return self.make("bench10-v7.dat", lambda out: [*convert, source, "-o", out], False)
+
+    def spread(self, cpus: int) -> Path:
+        spread: Command = [sys.executable, HERE / "spread_trace.py", self.binary(1), str(cpus)]
+        return self.make(f"bench-{cpus}-cpus.dat", lambda out: [*spread, out], to_stdout=False)
+
     def info(self, trace: Path) -> Command:
         return [self.build / "src/weft-cli", "info", "--no-cache", "--format", "json", trace]
 
@@ -92,11 +105,34 @@ class Bench:
     def load_text(self) -> None:
         trace = self.text(1)
         grep, weft = race(["grep", "-c", "sched_switch", trace], self.info(trace))
-        events = json.loads(weft.output)["events"]
+        events = count_events(weft)
         note = f"{weft.seconds:.3f} s against {grep.seconds:.3f} s"
         self.report("text: time, in greps", weft.seconds / grep.seconds, 3, note)
         allowed = 48 * events / MEGABYTE + 32
         self.report("text: peak memory, MB", weft.peak_bytes / MEGABYTE, allowed)
+
+    def load_binary(self) -> None:
+        once, tenfold = self.binary(1), self.binary(10)
+        peer, weft, small, wide, packed = race(
+            [self.program("bench-kshark"), tenfold],
+            self.info(tenfold),
+            self.info(once),
+            self.info(self.spread(256)),
+            self.info(self.version_7()),
+            rounds=7,
+        )
+        events = count_events(weft)
+        if int(peer.output) != events:
+            sys.exit(f"KernelShark read {peer.output.strip()} events, and Weft {events}")
+
+        note = f"{weft.seconds:.2f} s against {peer.seconds:.2f} s"
+        self.report("trace.dat: time, in KernelSharks", weft.seconds / peer.seconds, 1 / 3, note)
+        note = f"KernelShark {peer.peak_bytes / events:.0f}"
+        self.report("trace.dat: peak bytes an event", weft.peak_bytes / events, 48, note)
+        self.report("trace.dat: time at 10 times, ratio", weft.seconds / small.seconds, 11)
+        self.report("trace.dat: memory at 10 times, ratio", weft.peak_bytes / small.peak_bytes, 11)
+        self.report("trace.dat: time, 256 CPUs to 8", wide.seconds / small.seconds, 2)
+        self.report("trace.dat: time, version 7 zstd to 6", packed.seconds / weft.seconds, 2)
 
     def paint(self) -> None:
         def measure(*traces: Path) -> list[list[float]]:
@@ -121,7 +157,12 @@ class Bench:
 def main(build: str, names: list[str]) -> int:
     os.environ["LC_ALL"] = "C"
     bench = Bench(Path(build))
-    parts = {"text": bench.load_text, "paint": bench.paint, "open": bench.first_picture}
+    parts = {
+        "text": bench.load_text,
+        "binary": bench.load_binary,
+        "paint": bench.paint,
+        "open": bench.first_picture,
+    }
     if not set(names) <= set(parts):
         sys.exit(f"usage: tests/bench/run [{'|'.join(parts)}]...")
     for name in names or parts:

@@ -1,4 +1,7 @@
-bench_programs = [
-  executable('bench-paint', 'bench-paint.c', dependencies: helpers),
-  executable('bench-open', 'bench-open.c', dependencies: app),
-]
+executable('bench-paint', 'bench-paint.c', dependencies: helpers)
+executable('bench-open', 'bench-open.c', dependencies: app)
+
+kshark = dependency('libkshark', required: false, include_type: 'system')
+if kshark.found()
+  executable('bench-kshark', 'bench-kshark.c', dependencies: kshark)
+endif

@@ -10,7 +10,7 @@
 
 #include <glib/gi18n.h>
 
-#define BATCH_EVENTS 4096
+#define BATCH_EVENTS 2048
 #define TYPICAL_EVENT_SIZE 40
 #define N_EVENT_IDS (G_MAXUINT16 + 1)
 #define N_KEPT_EXTENTS 64
@@ -43,8 +43,7 @@ typedef struct
 {
   WeftReader parent;
   WeftRecording *recording;
-  WeftEventFormat *common;
-  const WeftKernelField *id_field, *tid_field, *flags_field; /* the last two may be NULL */
+  WeftBoundNumber id_field, tid_field, flags_field;
   WeftTextTypes *types;
   WeftBinding *_Atomic *bindings; /* by id */
   pthread_mutex_t binding_lock;
@@ -98,17 +97,15 @@ weft_binary_reader_claim (WeftReader *reader, WeftBatch *batch, GError **error)
 }
 
 static inline gint64
-get_common (const BinaryReader *self, const WeftKernelField *field, WeftText payload)
+get_common (const BinaryReader *self, const WeftBoundNumber *field, WeftText payload)
 {
-  return field != NULL
-             ? weft_kernel_field_get_number (field, payload, self->recording->kernel.big_endian)
-             : WEFT_UNKNOWN;
+  return weft_bound_number_get (field, payload, self->recording->kernel.big_endian);
 }
 
 static inline const WeftBinding *
 get_binding (BinaryReader *self, WeftText payload)
 {
-  guint id = (guint16) get_common (self, self->id_field, payload);
+  guint id = (guint16) get_common (self, &self->id_field, payload);
   WeftBinding *binding = atomic_load_explicit (&self->bindings[id], memory_order_acquire);
 
   if (G_LIKELY (binding != NULL))
@@ -141,11 +138,12 @@ get_task (const WeftKernel *kernel, Scratch *scratch, gint64 number)
 static inline WeftContext
 get_context (gint64 flags)
 {
-  if (flags == WEFT_UNKNOWN)
-    return WEFT_CONTEXT_UNKNOWN;
-  return flags & (FLAG_HARDIRQ | FLAG_NMI) ? WEFT_CONTEXT_IRQ
-         : flags & FLAG_SOFTIRQ            ? WEFT_CONTEXT_SOFTIRQ
-                                           : WEFT_CONTEXT_TASK;
+  static const WeftContext contexts[2][2] = { { WEFT_CONTEXT_TASK, WEFT_CONTEXT_SOFTIRQ },
+                                              { WEFT_CONTEXT_IRQ, WEFT_CONTEXT_IRQ } };
+
+  return flags == WEFT_UNKNOWN
+             ? WEFT_CONTEXT_UNKNOWN
+             : contexts[(flags & (FLAG_HARDIRQ | FLAG_NMI)) != 0][(flags & FLAG_SOFTIRQ) != 0];
 }
 
 void
@@ -164,7 +162,7 @@ weft_binary_reader_parse (WeftReader *reader, WeftBatch *batch)
     {
       WeftText payload = { event->payload, event->size };
       const WeftBinding *binding = get_binding (self, payload);
-      const Task *task = get_task (kernel, scratch, get_common (self, self->tid_field, payload));
+      const Task *task = get_task (kernel, scratch, get_common (self, &self->tid_field, payload));
       WeftRecord *record = weft_batch_prepare (batch);
 
       record->time = event->time;
@@ -176,7 +174,7 @@ weft_binary_reader_parse (WeftReader *reader, WeftBatch *batch)
       record->lost = event->lost;
       record->cpu = (guint16) event->stream->cpu;
       record->kind = binding->type->kind;
-      record->context = get_context (get_common (self, self->flags_field, payload));
+      record->context = get_context (get_common (self, &self->flags_field, payload));
       record->instance = event->stream->instance;
       weft_binding_fill (binding, kernel, payload, &scratch->states, record);
       batch->n_records++;
@@ -227,7 +225,9 @@ read_again (BinaryReader *self, guint64 place, GError **error)
                             .big_endian = self->recording->kernel.big_endian };
 
       if (weft_ring_page_step (&page) == WEFT_RING_EVENT)
-        payload = g_bytes_new (page.payload.data, page.payload.length);
+        payload =
+            g_bytes_new_take (g_memdup2 (page.payload.data, page.payload.length + WEFT_PAGE_SLACK),
+                              page.payload.length);
       else
         weft_fail (error, WEFT_ERROR_CHANGED, _ ("The file has changed since it was opened"));
     }
@@ -266,26 +266,24 @@ reader_free (WeftEventSource *source)
     g_free (self->kept[i].bytes);
   g_free ((gpointer) self->bindings);
   weft_text_types_free (self->types);
-  weft_event_format_free (self->common);
+
   weft_recording_free (self->recording);
   pthread_mutex_destroy (&self->binding_lock);
   pthread_mutex_destroy (&self->kept_lock);
   g_free (self);
 }
 
-static const WeftKernelField *
+static WeftBoundNumber
 find_common (const WeftEventFormat *format, const char *name)
 {
-  const WeftKernelField *field = weft_event_format_find (format, weft_text_of (name));
-
-  return field != NULL && field->type == WEFT_KERNEL_INTEGER ? field : NULL;
+  return weft_bound_number_for (weft_event_format_find (format, weft_text_of (name)), 0);
 }
 
 WeftReader *
 weft_binary_reader_new (const WeftFormat *format, WeftRecording *recording,
                         const WeftReadOptions *options, GError **error)
 {
-  WeftEventFormat *common = weft_kernel_parse_any_format (&recording->kernel);
+  g_autoptr (WeftEventFormat) common = weft_kernel_parse_any_format (&recording->kernel);
   BinaryReader *self;
 
   if (common == NULL)
@@ -299,7 +297,7 @@ weft_binary_reader_new (const WeftFormat *format, WeftRecording *recording,
   self = g_new0 (BinaryReader, 1);
   self->parent = (WeftReader){ { dup_text, reader_free }, format };
   self->recording = recording;
-  self->common = common;
+
   self->id_field = find_common (common, "common_type");
   self->tid_field = find_common (common, "common_pid");
   self->flags_field = find_common (common, "common_flags");

@@ -4,19 +4,29 @@
 
 #include <glib/gi18n.h>
 
+#define COMM_SIZE 16
+
+WeftBoundNumber
+weft_bound_number_for (const WeftKernelField *field, guint record_offset)
+{
+  if (field == NULL || !weft_kernel_field_is_number (field))
+    return (WeftBoundNumber){ .end = G_MAXUINT, .record_offset = record_offset };
+  return (WeftBoundNumber){ field->offset, field->offset + field->size, 64 - 8 * field->size,
+                            record_offset,
+                            G_MAXUINT64 >> (field->is_signed ? 0 : 64 - 8 * field->size) };
+}
+
 static WeftBindOperation
 choose_operation (const WeftRecordField *wanted, const WeftKernelField *field)
 {
-  WeftKernelType type = field != NULL ? field->type : WEFT_KERNEL_BYTES;
-
-  if (wanted->type == WEFT_FIELD_NUMBER)
-    return field != NULL && weft_kernel_field_is_number (field) ? WEFT_BIND_NUMBER
-                                                                : WEFT_BIND_MISSING_NUMBER;
+  if (field == NULL)
+    return WEFT_BIND_MISSING;
   if (wanted->type == WEFT_FIELD_TASK_STATE)
-    return type == WEFT_KERNEL_INTEGER ? WEFT_BIND_TASK_STATE : WEFT_BIND_MISSING_TEXT;
-  return type == WEFT_KERNEL_STRING           ? WEFT_BIND_STRING
-         : type == WEFT_KERNEL_STRING_POINTER ? WEFT_BIND_STRING_POINTER
-                                              : WEFT_BIND_MISSING_TEXT;
+    return field->type == WEFT_KERNEL_INTEGER ? WEFT_BIND_TASK_STATE : WEFT_BIND_MISSING;
+  if (field->type == WEFT_KERNEL_STRING)
+    return field->storage == WEFT_STORED_IN_PLACE && field->size == COMM_SIZE ? WEFT_BIND_COMM
+                                                                              : WEFT_BIND_STRING;
+  return field->type == WEFT_KERNEL_STRING_POINTER ? WEFT_BIND_STRING_POINTER : WEFT_BIND_MISSING;
 }
 
 static void
@@ -24,19 +34,24 @@ bind_field (WeftBinding *self, const WeftKernel *kernel, const WeftRecordField *
             GString *missing)
 {
   const WeftKernelField *field = weft_event_format_find (self->format, weft_text_of (wanted->name));
-  WeftBindStep *step = &self->steps[self->n_steps++];
+  WeftBoundNumber number = weft_bound_number_for (field, wanted->offset);
+  WeftBindOperation operation = choose_operation (wanted, field);
+  gboolean fits =
+      wanted->type == WEFT_FIELD_NUMBER ? number.end != G_MAXUINT : operation != WEFT_BIND_MISSING;
 
-  step->operation = choose_operation (wanted, field);
-  step->record_offset = wanted->offset;
-  if (field != NULL)
-    step->field = *field;
+  if (wanted->type == WEFT_FIELD_NUMBER)
+    self->numbers[self->n_numbers++] = number;
+  else
+    self->texts[self->n_texts++] =
+        (WeftBoundText){ operation, wanted->offset, field != NULL ? *field : (WeftKernelField){ 0 },
+                         number };
 
-  if (step->operation == WEFT_BIND_TASK_STATE)
+  if (operation == WEFT_BIND_TASK_STATE)
     {
       self->states = g_new (WeftTaskStates, 1);
       *self->states = weft_task_states_parse (self->format->print_format, kernel->version);
     }
-  if (step->operation >= WEFT_BIND_MISSING_NUMBER && (field != NULL || !wanted->optional))
+  if (!fits && (field != NULL || !wanted->optional))
     g_string_append_printf (missing, "%s%s.%s", missing->len > 0 ? ", " : "", self->format->name,
                             wanted->name);
 }
@@ -44,7 +59,7 @@ bind_field (WeftBinding *self, const WeftKernel *kernel, const WeftRecordField *
 WeftBinding *
 weft_binding_new (const WeftKernel *kernel, guint id, WeftTextTypes *types)
 {
-  WeftBinding *self = g_malloc0 (sizeof *self + WEFT_MAX_RECORD_FIELDS * sizeof (WeftBindStep));
+  WeftBinding *self = g_new0 (WeftBinding, 1);
   g_autofree char *stand_in = g_strdup_printf ("unknown_%u", id);
   g_autoptr (GString) missing = g_string_new (NULL);
 
@@ -74,8 +89,8 @@ weft_binding_free (WeftBinding *self)
   g_free (self);
 }
 
-WeftText
-weft_state_cache_look_up (WeftStateCache *self, const WeftTaskStates *states, gint64 state)
+static WeftText
+spell_state (WeftStateCache *self, const WeftTaskStates *states, gint64 state)
 {
   gboolean is_small = (guint64) state < G_N_ELEMENTS (self->small);
   char *letters;
@@ -94,6 +109,27 @@ weft_state_cache_look_up (WeftStateCache *self, const WeftTaskStates *states, gi
   if (is_small)
     self->small[state] = weft_text_of (letters);
   return weft_text_of (letters);
+}
+
+WeftText
+weft_binding_get_text (const WeftBinding *self, const WeftBoundText *text, const WeftKernel *kernel,
+                       WeftText payload, WeftStateCache *states)
+{
+  gint64 number = weft_bound_number_get (&text->number, payload, kernel->big_endian);
+  const char *string;
+
+  switch (text->operation)
+    {
+    case WEFT_BIND_TASK_STATE:
+      return spell_state (states, self->states, number);
+    case WEFT_BIND_STRING_POINTER:
+      string = weft_kernel_find_string (kernel, (guint64) number);
+      return string != NULL ? weft_text_of (string) : (WeftText){ 0 };
+    case WEFT_BIND_MISSING:
+      return (WeftText){ 0 };
+    default:
+      return weft_kernel_field_get_string (&text->field, payload, kernel->big_endian);
+    }
 }
 
 void

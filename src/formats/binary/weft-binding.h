@@ -8,14 +8,39 @@
 #include "formats/binary/weft-task-states.h"
 #include "formats/text/weft-text-types.h"
 
+/* An integer field as the hot loop reads it: eight bytes and two shifts, with no branch on its
+ * size or sign. That is why pages are followed by WEFT_PAGE_SLACK bytes. */
+typedef struct
+{
+  guint offset;
+  guint end; /* G_MAXUINT if the field is missing */
+  guint unused_bits;
+  guint record_offset;
+  guint64 mask;
+} WeftBoundNumber;
+
+/* `field` may be NULL. */
+WeftBoundNumber weft_bound_number_for (const WeftKernelField *field, guint record_offset);
+
+static inline gint64
+weft_bound_number_get (const WeftBoundNumber *self, WeftText payload, gboolean big_endian)
+{
+  guint64 word;
+
+  if (G_UNLIKELY (self->end > payload.length))
+    return WEFT_UNKNOWN;
+  memcpy (&word, payload.data + self->offset, sizeof word);
+  word = big_endian ? GUINT64_FROM_BE (word) : GUINT64_FROM_LE (word) << self->unused_bits;
+  return (gint64) ((guint64) ((gint64) word >> self->unused_bits) & self->mask);
+}
+
 typedef enum
 {
-  WEFT_BIND_NUMBER,
+  WEFT_BIND_COMM, /* a string of exactly 16 bytes */
   WEFT_BIND_STRING,
   WEFT_BIND_STRING_POINTER,
   WEFT_BIND_TASK_STATE,
-  WEFT_BIND_MISSING_NUMBER,
-  WEFT_BIND_MISSING_TEXT,
+  WEFT_BIND_MISSING,
 } WeftBindOperation;
 
 typedef struct
@@ -23,7 +48,8 @@ typedef struct
   WeftBindOperation operation;
   guint record_offset;
   WeftKernelField field;
-} WeftBindStep;
+  WeftBoundNumber number;
+} WeftBoundText;
 
 typedef struct
 {
@@ -31,8 +57,10 @@ typedef struct
   WeftTextType *type;
   char *problem; /* what is missing, or NULL */
   WeftTaskStates *states;
-  guint n_steps;
-  WeftBindStep steps[];
+  guint n_numbers;
+  guint n_texts;
+  WeftBoundNumber numbers[WEFT_MAX_RECORD_FIELDS];
+  WeftBoundText texts[WEFT_MAX_RECORD_FIELDS];
 } WeftBinding;
 
 /* One parser's own memory of how states are spelt. The texts live as long as it does. */
@@ -45,42 +73,37 @@ typedef struct
 WeftBinding *weft_binding_new (const WeftKernel *kernel, guint id, WeftTextTypes *types);
 void weft_binding_free (WeftBinding *self);
 
-WeftText weft_state_cache_look_up (WeftStateCache *self, const WeftTaskStates *states,
-                                   gint64 state);
 void weft_state_cache_clear (WeftStateCache *self);
 
 static inline WeftText
-weft_binding_get_string (const WeftKernel *kernel, gint64 address)
+weft_comm_at (const char *comm)
 {
-  const char *string = weft_kernel_find_string (kernel, (guint64) address);
+  const guint64 ones = G_MAXUINT64 / 255;
+  guint64 low = weft_get_unsigned (comm, 8, FALSE), high = weft_get_unsigned (comm + 8, 8, FALSE);
 
-  return string != NULL ? weft_text_of (string) : (WeftText){ 0 };
+  /* The top bit of the first zero byte is the lowest that is left set. */
+  low = (low - ones) & ~low & ones << 7;
+  high = (high - ones) & ~high & ones << 7;
+  return (WeftText){ comm, (gsize) (low != 0    ? __builtin_ctzll (low) / 8
+                                    : high != 0 ? 8 + __builtin_ctzll (high) / 8
+                                                : 16) };
 }
+
+WeftText weft_binding_get_text (const WeftBinding *self, const WeftBoundText *text,
+                                const WeftKernel *kernel, WeftText payload, WeftStateCache *states);
 
 static inline void
 weft_binding_fill (const WeftBinding *self, const WeftKernel *kernel, WeftText payload,
                    WeftStateCache *states, WeftRecord *record)
 {
-  gboolean big_endian = kernel->big_endian;
+  for (const WeftBoundNumber *number = self->numbers; number < self->numbers + self->n_numbers;
+       number++)
+    *weft_record_number (record, number->record_offset) =
+        weft_bound_number_get (number, payload, kernel->big_endian);
 
-  for (const WeftBindStep *step = self->steps; step < self->steps + self->n_steps; step++)
-    {
-      WeftText *text = weft_record_text (record, step->record_offset);
-      gint64 *number = weft_record_number (record, step->record_offset);
-
-      if (step->operation == WEFT_BIND_NUMBER)
-        *number = weft_kernel_field_get_number (&step->field, payload, big_endian);
-      else if (step->operation == WEFT_BIND_STRING)
-        *text = weft_kernel_field_get_string (&step->field, payload, big_endian);
-      else if (step->operation == WEFT_BIND_TASK_STATE)
-        *text = weft_state_cache_look_up (
-            states, self->states, weft_kernel_field_get_number (&step->field, payload, big_endian));
-      else if (step->operation == WEFT_BIND_STRING_POINTER)
-        *text = weft_binding_get_string (
-            kernel, weft_kernel_field_get_number (&step->field, payload, big_endian));
-      else if (step->operation == WEFT_BIND_MISSING_NUMBER)
-        *number = WEFT_UNKNOWN;
-      else
-        *text = (WeftText){ 0 };
-    }
+  for (const WeftBoundText *text = self->texts; text < self->texts + self->n_texts; text++)
+    *weft_record_text (record, text->record_offset) =
+        text->operation == WEFT_BIND_COMM && weft_kernel_field_fits (&text->field, payload)
+            ? weft_comm_at (payload.data + text->field.offset)
+            : weft_binding_get_text (self, text, kernel, payload, states);
 }

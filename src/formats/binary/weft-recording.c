@@ -177,7 +177,7 @@ weft_recording_read_extent (const WeftRecording *self, const WeftExtent *extent,
                             GError **error)
 {
   gsize size = extent->packed_size > 0 ? extent->packed_size : extent->size;
-  g_autofree char *stored = g_malloc (size);
+  g_autofree char *stored = g_malloc (size + WEFT_PAGE_SLACK);
   g_autofree char *unpacked = NULL;
   gssize n = (again ? weft_store_read_again : weft_store_read) (self->store, extent->offset, stored,
                                                                 size, error);
@@ -187,7 +187,7 @@ weft_recording_read_extent (const WeftRecording *self, const WeftExtent *extent,
   if ((gsize) n == size && extent->packed_size == 0)
     return g_steal_pointer (&stored);
 
-  unpacked = g_malloc (extent->size);
+  unpacked = g_malloc (extent->size + WEFT_PAGE_SLACK);
   if ((gsize) n == size
       && weft_unpack (self->packing, (WeftText){ stored, size }, unpacked, extent->size))
     return g_steal_pointer (&unpacked);

@@ -10,6 +10,8 @@
 #include "formats/input/weft-store.h"
 
 #define WEFT_MAX_PAGE_SIZE (16 << 20)
+/* Bytes after an extent that may be read, though they mean nothing. */
+#define WEFT_PAGE_SLACK 8
 
 typedef enum
 {

@@ -114,6 +114,8 @@ read_odd_fields (Parser *self, const WeftTextType *type, WeftText payload, WeftR
   if (!weft_payload_bind (payload, record))
     {
       report (self, WEFT_PROBLEM_UNREADABLE_FIELDS, 0, type->parent.name);
+      if (record->kind == WEFT_RECORD_SWITCH)
+        record->lost = WEFT_LOST_UNCOUNTED;
       record->kind = WEFT_RECORD_OTHER;
     }
   return TRUE;

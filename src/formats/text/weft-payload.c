@@ -116,19 +116,10 @@ weft_shapes_free (WeftShapes *self)
   g_free (self);
 }
 
-/* Literals are short, and a call to memcmp() would cost more than the comparison. */
 static inline gboolean
 starts_with (const char *p, const char *end, WeftText literal)
 {
-  gsize n = literal.length;
-
-  if ((gsize) (end - p) < n)
-    return FALSE;
-  if (n >= 8 && n <= 16)
-    return memcmp (p, literal.data, 8) == 0 && memcmp (p + n - 8, literal.data + n - 8, 8) == 0;
-  if (n >= 4 && n < 8)
-    return memcmp (p, literal.data, 4) == 0 && memcmp (p + n - 4, literal.data + n - 4, 4) == 0;
-  return memcmp (p, literal.data, n) == 0;
+  return (gsize) (end - p) >= literal.length && weft_bytes_equal (p, literal.data, literal.length);
 }
 
 static gboolean match (const Step *step, const char *p, const char *end, WeftRecord *record);

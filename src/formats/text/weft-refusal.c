@@ -11,6 +11,9 @@ explain_other_format (WeftText head)
 {
   WeftText text = weft_text_trim (head);
 
+  if (weft_text_has_prefix (head, "BZh") || weft_text_has_prefix (head, "\x04\x22\x4d\x18")
+      || weft_text_has_prefix (head, "7z\xbc\xaf"))
+    return _ ("Unpack this file first: Weft unpacks only gzip, xz, zstd, zip and tar");
   if (head.length > 0 && memchr (head.data, '\0', head.length) != NULL)
     return _ ("This is binary data, and not a trace that Weft reads");
   if (weft_text_has_prefix (text, "{") || weft_text_has_prefix (text, "[{"))

@@ -33,6 +33,8 @@ typedef struct
   guint64 n_lines;
   gboolean has_header;
   gboolean has_overwritten;
+  gboolean *noticed; /* for each CPU: its pending loss was told of by name */
+  guint switch_instance;
   guint32 *lost; /* before each CPU's next event; NULL until there is a loss */
 } TextReader;
 
@@ -113,6 +115,7 @@ claim (WeftReader *reader, WeftBatch *batch, GError **error)
 
   for (gsize size = self->chunk_size;; size *= 2)
     {
+      const char *last_line_end;
       gssize n;
 
       g_byte_array_set_size (chunk->buffer, (guint) size);
@@ -125,12 +128,18 @@ claim (WeftReader *reader, WeftBatch *batch, GError **error)
           (gsize) n < size ? (WeftText){ 0 } : find_last_event (chunk->text, self->newline);
       if ((gsize) n < size || chunk->following.data != NULL)
         break;
-      if (size >= MAX_STRETCH)
-        return self->offset == self->first_offset
-                       && weft_refuse_other_format (weft_text_of_bytes (self->head), error)
-                   ? FALSE
-                   : weft_fail (error, WEFT_ERROR_LIMIT,
-                                _ ("There is no trace event in %d MiB of text"), MAX_STRETCH_MIB);
+      if (size < MAX_STRETCH)
+        continue;
+
+      /* Inside a trace such a stretch is only junk, but a file is not searched for ever. */
+      if (self->offset == self->first_offset && !recognize (chunk->text))
+        return !weft_refuse_other_format (weft_text_of_bytes (self->head), error)
+               && weft_fail (error, WEFT_ERROR_LIMIT,
+                             _ ("There is no trace event in its first %d MiB"), MAX_STRETCH_MIB);
+      last_line_end = memrchr (chunk->text.data + size / 2, self->newline, size / 2);
+      chunk->following =
+          (WeftText){ last_line_end != NULL ? last_line_end + 1 : weft_text_end (chunk->text), 0 };
+      break;
     }
 
   if (chunk->following.data != NULL)
@@ -153,13 +162,33 @@ static void
 remember_loss (TextReader *self, const WeftTextLoss *loss)
 {
   if (self->lost == NULL)
-    self->lost = g_new0 (guint32, WEFT_MAX_CPUS);
+    {
+      self->lost = g_new0 (guint32, WEFT_MAX_CPUS);
+      self->noticed = g_new0 (gboolean, WEFT_MAX_CPUS);
+    }
+  if (loss->cpu != WEFT_NO_CPU)
+    self->noticed[loss->cpu] = TRUE;
 
   if (loss->cpu == WEFT_NO_CPU)
     for (guint cpu = 0; cpu < WEFT_MAX_CPUS; cpu++)
       self->lost[cpu] = loss->events;
   else
     self->lost[loss->cpu] = weft_add_lost (self->lost[loss->cpu], loss->events);
+}
+
+/* A notice does not say which instance it is about, so it is taken for the one with the switches.
+ */
+static void
+attach_loss (TextReader *self, WeftRecord *record)
+{
+  if (record->kind == WEFT_RECORD_SWITCH)
+    self->switch_instance = record->instance;
+  if (record->instance != self->switch_instance)
+    return;
+
+  record->lost = MAX (record->lost, self->lost[record->cpu]);
+  self->lost[record->cpu] = 0;
+  self->noticed[record->cpu] = FALSE;
 }
 
 /* A notice has no time of its own: it belongs to the next event of its CPU, in whatever chunk. */
@@ -174,10 +203,7 @@ attach_losses (TextReader *self, WeftBatch *batch, const GArray *losses)
         remember_loss (self, &g_array_index (losses, WeftTextLoss, next));
 
       if (i < batch->n_records && self->lost != NULL)
-        {
-          batch->records[i].lost = self->lost[batch->records[i].cpu];
-          self->lost[batch->records[i].cpu] = 0;
-        }
+        attach_loss (self, &batch->records[i]);
     }
 }
 
@@ -203,6 +229,10 @@ settle (WeftReader *reader, WeftBatch *batch)
 
   if (self->lost != NULL || chunk->losses->len > 0)
     attach_losses (self, batch, chunk->losses);
+  for (guint cpu = 0; self->lost != NULL && chunk->following.data == NULL && cpu < WEFT_MAX_CPUS;
+       cpu++)
+    if (self->noticed[cpu])
+      weft_batch_lose_tail (batch, cpu, self->switch_instance);
   self->n_lines += chunk->n_lines;
   self->has_header |= chunk->has_header;
 }
@@ -263,6 +293,7 @@ reader_free (WeftEventSource *source)
   g_bytes_unref (self->head);
   weft_text_types_free (self->types);
   g_free (self->lost);
+  g_free (self->noticed);
   g_free (self);
 }
 
