@@ -1,2 +1,1 @@
-demo = files('demo.txt.zst')
 data_dir = meson.current_source_dir()

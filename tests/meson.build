@@ -18,16 +18,27 @@ test_environment = environment(
     'XDG_CONFIG_HOME': meson.current_build_dir() / 'home',
     'XDG_DATA_HOME': meson.current_build_dir() / 'home',
     'WEFT_CLI': weft_cli.full_path(),
-    'WEFT_DEMO': data_dir / 'demo.txt.zst',
+    'WEFT_DEMO': data_dir / 'demo.dat',
   },
 )
 
 helpers = declare_dependency(
-  link_with: static_library('weft-test', 'weft-test.c', 'weft-simulator.c', dependencies: core),
+  link_with: static_library('weft-test', 'weft-test.c', 'weft-simulator.c', 'weft-dat-writer.c', dependencies: core),
   dependencies: core,
 )
 
-core_tests = ['base', 'cli', 'graph', 'input', 'loader', 'scheduling', 'summaries', 'text']
+core_tests = [
+  'base',
+  'binary',
+  'cli',
+  'event-formats',
+  'graph',
+  'input',
+  'loader',
+  'scheduling',
+  'summaries',
+  'text',
+]
 
 foreach name : core_tests
   test(

@@ -153,7 +153,7 @@ test_parse_time (void)
 int
 main (int argc, char **argv)
 {
-  weft_test_init (&argc, &argv);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/base/column-items-stay", test_column_items_stay);
   g_test_add_func ("/base/arena-can-be-moved", test_arena_can_be_moved);
   g_test_add_func ("/base/string-pool", test_string_pool);

@@ -31,13 +31,12 @@ run (const char *text, const char *command)
 {
   g_autoptr (GFile) file = weft_test_write ("trace", weft_text_of (text));
   g_autofree char *script = g_strconcat ("weft () { \"$WEFT_CLI\" \"$@\"; }; ", command, NULL);
-  g_auto (GStrv) environment =
-      g_environ_setenv (g_get_environ (), "XDG_CACHE_HOME", g_get_user_cache_dir (), TRUE);
+
   const char *arguments[] = { "/bin/sh", "-c", script, NULL };
   Result result;
 
-  g_assert_true (g_spawn_sync (g_get_user_data_dir (), (char **) arguments, environment, 0, NULL,
-                               NULL, &result.out, &result.err, &result.status, NULL));
+  g_assert_true (g_spawn_sync (weft_test_get_folder (), (char **) arguments, NULL, 0, NULL, NULL,
+                               &result.out, &result.err, &result.status, NULL));
   result.status = WEXITSTATUS (result.status);
   return result;
 }
@@ -180,7 +179,7 @@ test_statuses (void)
 int
 main (int argc, char **argv)
 {
-  weft_test_init (&argc, &argv);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/cli/columns-are-kept", test_columns_are_kept);
   g_test_add_func ("/cli/formats", test_formats);
   g_test_add_func ("/cli/info", test_info);

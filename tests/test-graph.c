@@ -294,7 +294,7 @@ test_any_view_can_be_painted (void)
 int
 main (int argc, char **argv)
 {
-  weft_test_init (&argc, &argv);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/graph/rows-are-grouped-and-ordered", test_rows_are_grouped_and_ordered);
   g_test_add_func ("/graph/zoom-keeps-its-center-and-bounds",
                    test_zoom_keeps_its_center_and_bounds);

@@ -161,7 +161,7 @@ test_nesting_is_limited (void)
 int
 main (int argc, char **argv)
 {
-  weft_test_init (&argc, &argv);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/input/every-packing-reads-the-same", test_every_packing_reads_the_same);
   g_test_add_func ("/input/joined-streams", test_joined_streams);
   g_test_add_func ("/input/cut-stream-keeps-its-start", test_cut_stream_keeps_its_start);

@@ -164,7 +164,7 @@ test_painting_while_loading (void)
 int
 main (int argc, char **argv)
 {
-  weft_test_init (&argc, &argv);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/loader/chunked-equals-serial", test_chunked_equals_serial);
   g_test_add_func ("/loader/shuffled-equals-sorted", test_shuffled_equals_sorted);
   g_test_add_func ("/loader/sorting-keeps-ties-in-file-order",

@@ -302,7 +302,7 @@ test_thread_totals (void)
 int
 main (int argc, char **argv)
 {
-  weft_test_init (&argc, &argv);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/scheduling/letters", test_letters);
   g_test_add_func ("/scheduling/shifted-letters", test_shifted_letters);
   g_test_add_func ("/scheduling/waking-then-wakeup-is-one-wakeup",

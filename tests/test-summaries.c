@@ -145,7 +145,7 @@ test_sweep_tiles_time_within_its_grain (void)
 int
 main (int argc, char **argv)
 {
-  weft_test_init (&argc, &argv);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/summaries/sums-equal-a-scan", test_sums_equal_a_scan);
   g_test_add_func ("/summaries/an-earlier-end-hides-later-items",
                    test_an_earlier_end_hides_later_items);

@@ -217,7 +217,7 @@ test_changed_file_is_not_misread (void)
 int
 main (int argc, char **argv)
 {
-  weft_test_init (&argc, &argv);
+  g_test_init (&argc, &argv, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autofree char *path = g_strconcat ("/text/cases/", cases[i].file, NULL);

@@ -225,6 +225,15 @@ test_problems_and_failures (WeftDriver *driver, gconstpointer data)
   weft_driver_send ("key Escape");
 }
 
+static void
+test_open_a_folder (WeftDriver *driver, gconstpointer data)
+{
+  g_autoptr (GFile) folder = weft_test_unpack ("forms-tracefs.tar.gz");
+
+  weft_driver_load (driver, folder);
+  weft_wait_until (find_label (driver, "ftrace-pages") != NULL);
+}
+
 /* Opens a pipe that stays open, so that the load cannot finish by itself. */
 static int
 open_endless_trace (WeftDriver *driver)
@@ -277,7 +286,6 @@ main (int argc, char **argv)
 {
   int status;
 
-  /* Not cut off from the system's folders, as the other tests are: GTK needs its icons. */
   g_test_init (&argc, &argv, NULL);
   application = GTK_APPLICATION (weft_application_new ());
   g_application_register (G_APPLICATION (application), NULL, NULL);
@@ -301,6 +309,7 @@ main (int argc, char **argv)
               test_use_while_loading_then_cancel, tear_down);
   g_test_add ("/window/close-while-loading", WeftDriver, NULL, set_up, test_close_while_loading,
               tear_down);
+  g_test_add ("/window/open-a-folder", WeftDriver, NULL, set_up, test_open_a_folder, tear_down);
   status = g_test_run ();
   g_object_unref (application);
   return status;

@@ -4,10 +4,30 @@
 
 #include <inttypes.h>
 
-void
-weft_test_init (int *argc, char ***argv)
+static void
+run (const char *const *command)
 {
-  g_test_init (argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  int status;
+
+  g_assert_true (g_spawn_sync (NULL, (char **) command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
+                               NULL, &status, NULL)
+                 && status == 0);
+}
+
+const char *
+weft_test_get_folder (void)
+{
+  static const char *prepared;
+  g_autofree char *path = g_test_build_filename (G_TEST_BUILT, "scratch", g_test_get_path (), NULL);
+  g_autofree char *absolute = g_canonicalize_filename (path, NULL);
+
+  if (prepared != g_intern_string (absolute))
+    {
+      prepared = g_intern_string (absolute);
+      run ((const char *const[]){ "rm", "-rf", prepared, NULL });
+      g_assert_no_errno (g_mkdir_with_parents (prepared, 0700));
+    }
+  return prepared;
 }
 
 GRand *
@@ -21,9 +41,7 @@ weft_test_rand_new (void)
 GFile *
 weft_test_write (const char *name, WeftText content)
 {
-  GFile *file = g_file_new_build_filename (g_get_user_data_dir (), name, NULL);
-
-  g_assert_no_errno (g_mkdir_with_parents (g_get_user_data_dir (), 0700));
+  GFile *file = g_file_new_build_filename (weft_test_get_folder (), name, NULL);
   g_file_delete (file, NULL, NULL);
   g_assert_true (g_file_set_contents_full (g_file_peek_path (file), content.data,
                                            (gssize) content.length, G_FILE_SET_CONTENTS_NONE, 0600,
@@ -45,6 +63,14 @@ weft_test_read (const char *name)
   g_assert_true (g_file_get_contents (g_test_get_filename (G_TEST_DIST, "traces", name, NULL),
                                       &content, NULL, NULL));
   return content;
+}
+
+GFile *
+weft_test_unpack (const char *name)
+{
+  run ((const char *const[]){ "tar", "-xf", g_test_get_filename (G_TEST_DIST, "traces", name, NULL),
+                              "-C", weft_test_get_folder (), NULL });
+  return g_file_new_for_path (weft_test_get_folder ());
 }
 
 WeftTrace *

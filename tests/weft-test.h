@@ -18,14 +18,16 @@
   LINE ("t" #writer "-" #writer, cpu, flags, time,                                                 \
         event ": comm=t" #tid " pid=" #tid " prio=120 target_cpu=00" #target)
 
-void weft_test_init (int *argc, char ***argv);
+/* The running test's own folder, in the build folder. It is empty at first. */
+const char *weft_test_get_folder (void);
 /* Always the same numbers, unless WEFT_TEST_SEED is set. */
 GRand *weft_test_rand_new (void);
 
-/* In the test's own data folder. */
 GFile *weft_test_write (const char *name, WeftText content);
 GFile *weft_test_find (const char *name_in_traces);
 char *weft_test_read (const char *name_in_traces);
+/* Gives the folder into which the archive was unpacked. */
+GFile *weft_test_unpack (const char *name_in_traces);
 
 WeftTrace *weft_test_load_file (GFile *file);
 WeftTrace *weft_test_load (const char *name_in_traces);

@@ -16,7 +16,8 @@ def spread(data: bytes, cpu_count: int) -> bytes:
     pieces_each = cpu_count // len(layout.cpus)
     streams = []
     for offset, size in layout.cpus:
-        pages = [read_page(data, layout, at) for at in range(offset, offset + size, layout.page_size)]
+        starts = range(offset, offset + size, layout.page_size)
+        pages = [read_page(data, layout, at) for at in starts]
         for piece in range(pieces_each):
             part = pages[len(pages) * piece // pieces_each:len(pages) * (piece + 1) // pieces_each]
             shift = pages[0].first_time - part[0].first_time
