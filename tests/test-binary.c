@@ -313,16 +313,16 @@ test_messages_give_their_text (void)
   weft_assert_text (dup_last_text (WEFT_PLAIN_DAT,
                                    FORMAT ("print", 5, IP FIELD ("char buf", 16, 0, 0), "\"\""),
                                    "ip=0x1010,buf=100 %s\n"),
-                    "spin: 100 %s");
-  weft_assert_text (dup_last_text (WEFT_PLAIN_DAT, bputs, "ip=0x2000,str=0x500"), "weave: plain");
-  weft_assert_text (dup_last_text (WEFT_PLAIN_DAT, bputs, "ip=0x10,str=0x777"), "0x10: 0x777");
+                    "100 %s");
+  weft_assert_text (dup_last_text (WEFT_PLAIN_DAT, bputs, "ip=0x2000,str=0x500"), "plain");
+  weft_assert_text (dup_last_text (WEFT_PLAIN_DAT, bputs, "ip=0x10,str=0x777"), "0x777");
   weft_assert_text (
       dup_last_text (WEFT_PLAIN_DAT, bprint,
                      "ip=0x1000,fmt=0x600,buf=x:"
                      "61620000feffffffc8000000ff000000010000005a0000000420000000000000"),
-      "spin: ab=-2  |200|0x1000000ff|Z|weave|…");
+      "ab=-2  |200|0x1000000ff|Z|weave|…");
   weft_assert_text (dup_last_text (WEFT_PLAIN_DAT, bprint, "ip=0x1000,fmt=0x600,buf=x:61620000"),
-                    "spin: ab=…");
+                    "ab=…");
 }
 
 #define SAMPLE_FIELDS                                                                              \
@@ -365,11 +365,12 @@ assert_same_to_the_microsecond (const WeftTrace *binary, const WeftTrace *text,
   g_autofree WeftCell *a = g_new (WeftCell, table->n_columns);
   g_autofree WeftCell *b = g_new (WeftCell, table->n_columns);
   WeftFilter all = WEFT_FILTER_ALL;
-  WeftCursor first = { binary, &all }, second = { text, &all };
+  g_auto (WeftCursor) first = { table, binary, &all };
+  g_auto (WeftCursor) second = { table, text, &all };
 
-  while (table->next (&first, a))
+  while (weft_cursor_next (&first, a))
     {
-      g_assert_true (table->next (&second, b));
+      g_assert_true (weft_cursor_next (&second, b));
       for (guint i = 0; i < table->n_columns; i++)
         if (table->columns[i].type == WEFT_CELL_TEXT)
           g_assert_cmpstr (a[i].text, ==, b[i].text);
@@ -378,7 +379,7 @@ assert_same_to_the_microsecond (const WeftTrace *binary, const WeftTrace *text,
         else
           g_assert_cmpint (a[i].number, ==, b[i].number);
     }
-  g_assert_false (table->next (&second, b));
+  g_assert_false (weft_cursor_next (&second, b));
 }
 
 static void

@@ -82,13 +82,10 @@ test_states_follow_the_print_format (void)
     }
 }
 
-#define FIELDS                                                                                     \
-  FIELD ("int a", 8, 4, 1)                                                                         \
-  FIELD ("int b", 12, 4, 1)                                                                        \
-  FIELD ("u8 mac[6]", 16, 6, 0)                                                                    \
-  FIELD ("char text[8]", 22, 8, 0)                                                                 \
-  FIELD ("__data_loc u8[] blob", 32, 4, 0) FIELD ("__data_loc char[] name", 36, 4, 0)              \
-      FIELD ("const char * word", 40, 8, 0)
+#define NUMBERS FIELD ("int a", 8, 4, 1) FIELD ("int b", 12, 4, 1)
+#define ARRAYS FIELD ("u8 mac[6]", 16, 6, 0) FIELD ("char text[8]", 22, 8, 0)
+#define LOCATED FIELD ("__data_loc u8[] blob", 32, 4, 0) FIELD ("__data_loc char[] name", 36, 4, 0)
+#define FIELDS NUMBERS ARRAYS LOCATED FIELD ("const char * word", 40, 8, 0)
 
 static WeftEventFormat *
 parse_with (const char *print_format)

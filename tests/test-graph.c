@@ -67,6 +67,8 @@ dup_first_rows (WeftTrace *trace, const WeftRowOptions *options, guint n)
       g_string_append_printf (out, "%s%u ", row->folded ? "+" : "-", row->n_members);
     else if (row->track.type == WEFT_TRACK_CPU)
       g_string_append_printf (out, "cpu%u ", row->track.index);
+    else if (row->track.type == WEFT_TRACK_LANE)
+      g_string_append (out, "lane ");
     else
       g_string_append_printf (out, "%s ",
                               weft_trace_get_thread_name (trace, row->track.index, WEFT_TIME_MAX));
@@ -79,16 +81,20 @@ test_rows_are_grouped_and_ordered (void)
   g_autoptr (WeftTrace) trace = weft_test_load_demo ();
   g_autoptr (WeftRowOptions) options = weft_row_options_new ();
 
-  weft_assert_text (dup_first_rows (trace, options, 8), "-4 cpu0 cpu1 cpu2 cpu3 -20 ui render");
+  weft_assert_text (dup_first_rows (trace, options, 13),
+                    "-4 cpu0 cpu1 cpu2 cpu3 +4 +4 -27 ui lane lane lane render");
+  options->hide_slices = TRUE;
+  weft_assert_text (dup_first_rows (trace, options, 10),
+                    "-4 cpu0 cpu1 cpu2 cpu3 +4 +4 -20 ui render");
   weft_row_options_toggle_fold (options, WEFT_GROUP_CPUS);
   options->order = WEFT_ROW_ORDER_WORST_WAIT;
-  weft_assert_text (dup_first_rows (trace, options, 4), "+4 -20 cache[trim] render");
+  weft_assert_text (dup_first_rows (trace, options, 6), "+4 +4 +4 -20 cache[trim] render");
 
   options->order = WEFT_ROW_ORDER_NAME;
   options->search = g_strdup ("RASTER, 122,übers");
   weft_row_options_toggle_pin (options, track_of (trace, AUDIO));
   weft_assert_text (dup_first_rows (trace, options, 99),
-                    "-1 audio +4 -4 raster-0 raster-1 raster-2 Übersetzer Web Content");
+                    "-1 audio +4 +4 +4 -4 raster-0 raster-1 raster-2 Übersetzer Web Content");
 }
 
 static void
@@ -163,7 +169,9 @@ test_hit_snap_and_follow (void)
   g_assert_cmpuint (view.selection.index, ==, hit.span.index);
   g_assert_true (weft_view_step_along (&view, 1) && weft_view_get_selected_span (&view, &span));
   g_assert_cmpint (span.range.start, ==, hit.span.range.end);
-  g_assert_true (weft_view_step_across (&view, -1));
+  /* Past the three rows of its slices. */
+  for (guint i = 0; i < 4; i++)
+    g_assert_true (weft_view_step_across (&view, -1));
   g_assert_true (weft_track_id_equal (view.selection.track, track_of (trace, UI)));
 }
 

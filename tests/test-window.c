@@ -15,8 +15,11 @@
 #define IN_LONG_WAIT 3480000000
 
 #define find_label(driver, glob) weft_driver_find (driver, GTK_TYPE_LABEL, glob)
+#define find_cell(driver, glob) weft_driver_find (driver, GTK_TYPE_INSCRIPTION, glob)
 #define get_length(driver) weft_range_length (weft_view_get_range ((driver)->view))
 #define get_start(driver) weft_view_get_range ((driver)->view).start
+
+#define LOOMS EVENT ("100", "heddle: lift=3 yarn=<b>=x") EVENT ("200", "heddle: lift=5 yarn=@sum")
 
 static GtkApplication *application;
 
@@ -141,7 +144,7 @@ test_select_and_follow (WeftDriver *driver, gconstpointer data)
   weft_wait_until (find_label (driver, "ui (123) · Running*") != NULL);
   weft_driver_send ("key bracketright Right");
   weft_wait_until (find_label (driver, "render (124) · Running*") != NULL);
-  weft_driver_send ("key Up");
+  weft_driver_send ("key Up Up Up Up");
   weft_wait_until (find_label (driver, "ui (123) · *") != NULL);
   weft_driver_send ("key Escape");
   weft_wait_until (driver->view->selection.kind == WEFT_SELECTION_NONE);
@@ -171,6 +174,91 @@ test_threads_of_a_range (WeftDriver *driver, gconstpointer data)
   weft_wait_until (driver->view->selection.kind == WEFT_SELECTION_SPAN);
   g_assert_true (weft_range_overlaps (weft_view_get_range (driver->view),
                                       (WeftRange){ IN_LONG_WAIT, IN_LONG_WAIT }));
+}
+
+static void
+test_events_follow_the_graph_both_ways (WeftDriver *driver, gconstpointer data)
+{
+  load_demo (driver);
+  weft_driver_click (driver, find_label (driver, "Events"));
+  weft_wait_until (find_cell (driver, "task_newtask") != NULL);
+
+  point_at (driver, RENDER, IN_LONG_WAIT);
+  weft_driver_send ("click 1");
+  weft_wait_until (find_cell (driver, "3.466289919 s") != NULL);
+  weft_driver_click (driver, find_cell (driver, "3.466288011 s"));
+  weft_wait_until (driver->view->selection.kind == WEFT_SELECTION_EVENT);
+  g_assert_cmpint (driver->view->selection.time, ==, 3466288011);
+}
+
+static void
+clipboard_read_cb (GObject *clipboard, GAsyncResult *result, gpointer text)
+{
+  *(char **) text = gdk_clipboard_read_text_finish (GDK_CLIPBOARD (clipboard), result, NULL);
+}
+
+static void
+test_field_becomes_a_counter_and_csv (WeftDriver *driver, gconstpointer data)
+{
+  g_autoptr (GFile) file = weft_test_write ("trace", weft_text_of (LOOMS));
+  g_autofree char *copied = NULL;
+
+  weft_driver_load (driver, file);
+  weft_driver_click (driver, find_label (driver, "Events"));
+  weft_wait_until (find_cell (driver, "heddle") != NULL);
+  gtk_drop_down_set_selected (GTK_DROP_DOWN (gtk_widget_get_ancestor (
+                                  find_label (driver, "All Events"), GTK_TYPE_DROP_DOWN)),
+                              1);
+  weft_wait_until (find_cell (driver, "<b>=x") != NULL);
+
+  gtk_widget_activate_action (find_label (driver, "Events"), "panes.copy-table", NULL);
+  weft_wait_until (find_label (driver, "The table was copied") != NULL);
+  gdk_clipboard_read_text_async (gtk_widget_get_clipboard (GTK_WIDGET (driver->page)), NULL,
+                                 clipboard_read_cb, &copied);
+  weft_wait_until (copied != NULL);
+  g_assert_cmpstr (copied, ==,
+                   "time_ns,event_cpu,event_tid,event_comm,lift,yarn\n"
+                   "1000100000,0,7,t7,3,<b>=x\n"
+                   "1000200000,0,7,t7,5,\"'@sum\"\n");
+
+  gtk_menu_button_popup (GTK_MENU_BUTTON (
+      gtk_widget_get_ancestor (find_label (driver, "Add Counter"), GTK_TYPE_MENU_BUTTON)));
+  weft_wait_until (find_label (driver, "Add") != NULL);
+  gtk_widget_activate (gtk_widget_get_parent (find_label (driver, "Add")));
+  weft_wait_until (driver->view->rows->pinned_height > 0);
+  g_assert_cmpint (weft_rows_get (driver->view->rows, 1)->track.type, ==, WEFT_TRACK_LANE);
+}
+
+static void
+test_find_and_slice_totals (WeftDriver *driver, gconstpointer data)
+{
+  load_demo (driver);
+  weft_driver_send ("key slash");
+  weft_wait_until (weft_driver_find (driver, GTK_TYPE_SEARCH_BAR, NULL) != NULL
+                   && GTK_IS_TEXT (gtk_window_get_focus (GTK_WINDOW (driver->window))));
+  weft_driver_send ("type rebuild");
+  /* A slice, and the event that began it. */
+  weft_wait_until (find_label (driver, "2 matches") != NULL);
+  weft_driver_send ("key Return");
+  weft_wait_until (find_label (driver, "rebuild filters*") != NULL);
+  weft_driver_send ("key shift+Return");
+  weft_wait_until (find_label (driver, "2 of 2") != NULL);
+  g_assert_cmpint (driver->view->selection.kind, ==, WEFT_SELECTION_EVENT);
+
+  weft_driver_click (driver, find_label (driver, "Slices"));
+  weft_wait_until (find_cell (driver, "decode picture") != NULL);
+}
+
+static void
+test_choice_of_encoding (WeftDriver *driver, gconstpointer data)
+{
+  g_autoptr (GFile) file = weft_test_write (
+      "trace", weft_text_of (LINE ("caf\xe9-7", 0, "....", "100", "heddle: lift=3")));
+
+  weft_driver_load (driver, file);
+  gtk_widget_activate_action (GTK_WIDGET (driver->window), "win.encoding", "s", "WINDOWS-1252");
+  weft_driver_click (driver, find_label (driver, "Events"));
+  weft_wait_until (find_cell (driver, "café") != NULL);
 }
 
 static void
@@ -310,6 +398,14 @@ main (int argc, char **argv)
   g_test_add ("/window/close-while-loading", WeftDriver, NULL, set_up, test_close_while_loading,
               tear_down);
   g_test_add ("/window/open-a-folder", WeftDriver, NULL, set_up, test_open_a_folder, tear_down);
+  g_test_add ("/window/events-follow-the-graph-both-ways", WeftDriver, NULL, set_up,
+              test_events_follow_the_graph_both_ways, tear_down);
+  g_test_add ("/window/field-becomes-a-counter-and-csv", WeftDriver, NULL, set_up,
+              test_field_becomes_a_counter_and_csv, tear_down);
+  g_test_add ("/window/find-and-slice-totals", WeftDriver, NULL, set_up, test_find_and_slice_totals,
+              tear_down);
+  g_test_add ("/window/choice-of-encoding", WeftDriver, NULL, set_up, test_choice_of_encoding,
+              tear_down);
   status = g_test_run ();
   g_object_unref (application);
   return status;

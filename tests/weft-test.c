@@ -102,6 +102,19 @@ weft_test_load_text (const char *text)
 }
 
 WeftTrace *
+weft_test_load_lines (const char *first, ...)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  va_list lines;
+
+  va_start (lines, first);
+  for (const char *line = first; line != NULL; line = va_arg (lines, const char *))
+    g_string_append (text, line);
+  va_end (lines);
+  return weft_test_load_text (text->str);
+}
+
+WeftTrace *
 weft_test_load_demo (void)
 {
   g_autoptr (GFile) file = g_file_new_for_path (g_getenv ("WEFT_DEMO"));
@@ -131,10 +144,12 @@ append_cell (GString *out, const WeftTable *table, const WeftCell *row, const ch
       g_assert_cmpuint (i, <, table->n_columns);
     }
 
-  if (table->columns[i].type == WEFT_CELL_TEXT)
-    g_string_append (out, row[i].text != NULL ? row[i].text : "-");
-  else if (row[i].number == WEFT_UNKNOWN)
+  if (!weft_cell_is_known (row[i], table->columns[i].type))
     g_string_append_c (out, '-');
+  else if (table->columns[i].type >= WEFT_CELL_TEXT)
+    g_string_append (out, row[i].text);
+  else if (table->columns[i].type == WEFT_CELL_VALUE)
+    g_string_append (out, weft_number_format (row[i].value).text);
   else
     g_string_append_printf (out, "%" PRId64,
                             g_str_has_suffix (name, "_ns") ? row[i].number % WEFT_SECOND / WEFT_US
@@ -149,10 +164,10 @@ weft_test_dup_rows (const WeftTrace *trace, const char *name, gint64 tid, const 
   g_autofree WeftCell *row = g_new (WeftCell, table->n_columns);
   g_auto (GStrv) names = g_strsplit (columns, " ", -1);
   WeftFilter filter = { WEFT_RANGE_ALL, tid != WEFT_UNKNOWN ? tids : NULL, NULL };
-  WeftCursor cursor = { .trace = trace, .filter = &filter };
+  g_auto (WeftCursor) cursor = { table, trace, &filter };
   GString *out = g_string_new (NULL);
 
-  for (const char *separator = ""; table->next (&cursor, row); separator = "; ")
+  for (const char *separator = ""; weft_cursor_next (&cursor, row); separator = "; ")
     for (guint i = 0; names[i] != NULL; i++)
       {
         g_string_append (out, i == 0 ? separator : " ");
@@ -195,7 +210,7 @@ weft_test_dup_history (const WeftTrace *trace)
                weft_trace_get_event_type_name (trace, event.type));
     }
   for (const WeftTable *const *table = weft_table_list (); *table != NULL; table++)
-    weft_table_write (*table, trace, &WEFT_FILTER_ALL, WEFT_OUTPUT_CSV, out);
+    g_assert_true (weft_table_write (*table, trace, &WEFT_FILTER_ALL, WEFT_OUTPUT_CSV, out, NULL));
   fclose (out);
   return text;
 }

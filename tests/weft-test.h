@@ -18,6 +18,9 @@
   LINE ("t" #writer "-" #writer, cpu, flags, time,                                                 \
         event ": comm=t" #tid " pid=" #tid " prio=120 target_cpu=00" #target)
 
+#define EVENT(time, event) LINE ("t7-7", 0, "....", time, event)
+#define MARK(time, text) EVENT (time, "tracing_mark_write: " text)
+
 /* The running test's own folder, in the build folder. It is empty at first. */
 const char *weft_test_get_folder (void);
 /* Always the same numbers, unless WEFT_TEST_SEED is set. */
@@ -32,6 +35,7 @@ GFile *weft_test_unpack (const char *name_in_traces);
 WeftTrace *weft_test_load_file (GFile *file);
 WeftTrace *weft_test_load (const char *name_in_traces);
 WeftTrace *weft_test_load_text (const char *text);
+WeftTrace *weft_test_load_lines (const char *first, ...) G_GNUC_NULL_TERMINATED;
 WeftTrace *weft_test_load_demo (void);
 void weft_test_assert_refused (WeftText content, const char *part_of_message);
 

@@ -1,14 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "analysis/weft-facts.h"
+#include "analysis/weft-facts-private.h"
 
 #include "analysis/weft-statistics.h"
 #include "analysis/weft-wake-links.h"
 
 #include <glib/gi18n.h>
 
-/* A clock that stands still can put any number of events at one time. */
-#define MAX_EVENTS_AT_ONE_TIME 4096
 #define MAX_LISTED_CPUS 32
 
 static void
@@ -18,9 +16,8 @@ clear_fact (gpointer data)
   g_free (((WeftFact *) data)->value);
 }
 
-/* Takes `title`. */
-static WeftFacts *
-facts_new (char *title)
+WeftFacts *
+weft_facts_new (char *title)
 {
   WeftFacts *self = g_new (WeftFacts, 1);
 
@@ -38,18 +35,18 @@ weft_facts_free (WeftFacts *self)
   g_free (self);
 }
 
-static void
-take (WeftFacts *self, const char *label, char *value)
+void
+weft_facts_take (WeftFacts *self, const char *label, char *value)
 {
   WeftFact fact = { g_strdup (label), value };
 
   g_array_append_val (self->facts, fact);
 }
 
-static void
-add (WeftFacts *self, const char *label, const char *value)
+void
+weft_facts_add (WeftFacts *self, const char *label, const char *value)
 {
-  take (self, label, g_strdup (value));
+  weft_facts_take (self, label, g_strdup (value));
 }
 
 static void
@@ -106,16 +103,17 @@ weft_dup_trace_outline (const WeftTrace *trace)
                           events);
 }
 
-static void
-add_times (WeftFacts *self, const WeftTrace *trace, WeftRange range)
+void
+weft_facts_add_times (WeftFacts *self, const WeftTrace *trace, WeftRange range)
 {
   WeftClock clock = weft_trace_get_clock (trace);
 
-  add (self, _ ("Start"), weft_format_time (range.start, clock).text);
-  add (self, _ ("End"), weft_format_time (range.end, clock).text);
+  weft_facts_add (self, _ ("Start"), weft_format_time (range.start, clock).text);
+  weft_facts_add (self, _ ("End"), weft_format_time (range.end, clock).text);
   make_last_minor (self);
-  add (self, _ ("Duration"),
-       weft_format_exact (weft_range_length (range), weft_range_length (range), clock).text);
+  weft_facts_add (
+      self, _ ("Duration"),
+      weft_format_exact (weft_range_length (range), weft_range_length (range), clock).text);
   make_last_minor (self);
 }
 
@@ -141,16 +139,17 @@ weft_trace_get_caveat (const WeftTrace *trace)
 WeftFacts *
 weft_facts_of_trace (const WeftTrace *trace)
 {
-  WeftFacts *self = facts_new (weft_dup_trace_outline (trace));
+  WeftFacts *self = weft_facts_new (weft_dup_trace_outline (trace));
 
-  add_times (self, trace, weft_trace_get_range (trace));
-  add (self, _ ("Format"), weft_trace_get_format (trace));
-  add (self, _ ("Threads"), weft_format_count (weft_trace_count_threads (trace)).text);
+  weft_facts_add_times (self, trace, weft_trace_get_range (trace));
+  weft_facts_add (self, _ ("Format"), weft_trace_get_format (trace));
+  weft_facts_add (self, _ ("Threads"), weft_format_count (weft_trace_count_threads (trace)).text);
   if (weft_trace_get_clock (trace) == WEFT_CLOCK_TICKS)
-    add (self, _ ("Clock"), _ ("Counts ticks, of a length that the trace does not state"));
+    weft_facts_add (self, _ ("Clock"),
+                    _ ("Counts ticks, of a length that the trace does not state"));
 
   if (weft_trace_get_caveat (trace) != NULL)
-    add (self, _ ("Note"), weft_trace_get_caveat (trace));
+    weft_facts_add (self, _ ("Note"), weft_trace_get_caveat (trace));
   return self;
 }
 
@@ -215,8 +214,9 @@ add_process (WeftFacts *self, const WeftTrace *trace, WeftThreadId thread)
 
   if (process == WEFT_NO_PROCESS)
     return;
-  take (self, _ ("Process"),
-        g_strdup_printf ("%s (%d)", printable, (int) weft_trace_get_pid (trace, process)));
+  weft_facts_take (
+      self, _ ("Process"),
+      g_strdup_printf ("%s (%d)", printable, (int) weft_trace_get_pid (trace, process)));
   make_last_minor (self);
 }
 
@@ -226,13 +226,14 @@ add_run (WeftFacts *self, const WeftTrace *trace, const WeftSpan *run)
   const char *letters = weft_trace_get_end_state (trace, run->value);
 
   if (run->value.of_cpu.priority != WEFT_NO_PRIORITY)
-    take (self, _ ("Priority"), g_strdup_printf ("%d", (int) run->value.of_cpu.priority));
+    weft_facts_take (self, _ ("Priority"),
+                     g_strdup_printf ("%d", (int) run->value.of_cpu.priority));
   if (letters != NULL)
-    take (self, _ ("Left as"), weft_dup_printable (letters));
+    weft_facts_take (self, _ ("Left as"), weft_dup_printable (letters));
 }
 
-static char *
-dup_duration (const WeftTrace *trace, gint64 duration, gboolean exact)
+char *
+weft_dup_duration (const WeftTrace *trace, gint64 duration, gboolean exact)
 {
   return g_strconcat (exact ? "" : "≈",
                       weft_format_duration (duration, weft_trace_get_clock (trace)).text, NULL);
@@ -248,7 +249,7 @@ add_holder (WeftFacts *self, const WeftTrace *trace, const WeftSpan *wait)
 
   if (weft_span_get (trace, wait->track, wait->index + 1, &run)
       && weft_span_find_on_cpu (trace, &run, &run) && run.value.of_cpu.priority != WEFT_NO_PRIORITY)
-    take (self, _ ("Priority"), g_strdup_printf ("%d", (int) run.value.of_cpu.priority));
+    weft_facts_take (self, _ ("Priority"), g_strdup_printf ("%d", (int) run.value.of_cpu.priority));
 
   if (wait->cpu >= weft_trace_count_cpus (trace)
       || !weft_statistics_measure (trace, (WeftTrackId){ WEFT_TRACK_CPU, wait->cpu }, wait->range,
@@ -256,14 +257,26 @@ add_holder (WeftFacts *self, const WeftTrace *trace, const WeftSpan *wait)
       || cpu.sum.peak == 0)
     return;
   holder = weft_dup_thread_title (trace, cpu.peak.thread, cpu.peak.range.start);
-  duration = dup_duration (trace, cpu.sum.peak, cpu.peak.exact);
-  take (self, _ ("CPU held by"),
-        g_strdup_printf (_ ("%s, at priority %d, for %s of it"), holder,
-                         (int) cpu.peak.value.of_cpu.priority, duration));
+  duration = weft_dup_duration (trace, cpu.sum.peak, cpu.peak.exact);
+  weft_facts_take (self, _ ("CPU held by"),
+                   g_strdup_printf (_ ("%s, at priority %d, for %s of it"), holder,
+                                    (int) cpu.peak.value.of_cpu.priority, duration));
 }
 
-WeftFacts *
-weft_facts_of_span (const WeftTrace *trace, const WeftSpan *span)
+static void
+add_blocked_reason (WeftFacts *self, const WeftTrace *trace, WeftStateValue blocked)
+{
+  const char *reason = weft_trace_get_string (trace, blocked.of_blocked.reason);
+
+  if (reason != NULL)
+    weft_facts_take (self, _ ("Blocked in"), weft_dup_printable (reason));
+  if (blocked.of_blocked.io_wait != 0)
+    weft_facts_add (self, _ ("Waiting for I/O"),
+                    blocked.of_blocked.io_wait > 1 ? _ ("yes") : _ ("no"));
+}
+
+static WeftFacts *
+facts_of_state (const WeftTrace *trace, const WeftSpan *span)
 {
   WeftTrackId subject = weft_thread_id_is_real (span->thread)
                             ? (WeftTrackId){ WEFT_TRACK_THREAD, span->thread }
@@ -271,85 +284,50 @@ weft_facts_of_span (const WeftTrace *trace, const WeftSpan *span)
   g_autofree char *name = dup_track_title (trace, subject, span->range.start);
   WeftLabel duration =
       weft_format_duration (weft_range_length (span->range), weft_trace_get_clock (trace));
-  WeftFacts *self = facts_new (g_strdup_printf ("%s · %s · %s%s", name,
-                                                get_state_title (span->track, span->state),
-                                                span->exact ? "" : "≈", duration.text));
+  WeftFacts *self = weft_facts_new (g_strdup_printf ("%s · %s · %s%s", name,
+                                                     get_state_title (span->track, span->state),
+                                                     span->exact ? "" : "≈", duration.text));
   WeftSpan other = *span;
 
-  add_times (self, trace, span->range);
+  weft_facts_add_times (self, trace, span->range);
   if (subject.type == WEFT_TRACK_THREAD && span->cpu != WEFT_NO_CPU)
-    take (self, span->state == WEFT_STATE_RUNNING ? _ ("CPU") : _ ("Queued on CPU"),
-          g_strdup_printf ("%u", span->cpu));
+    weft_facts_take (self, span->state == WEFT_STATE_RUNNING ? _ ("CPU") : _ ("Queued on CPU"),
+                     g_strdup_printf ("%u", span->cpu));
   add_process (self, trace, span->thread);
 
   if (span->state == WEFT_STATE_RUNNING
       && (span->track.type == WEFT_TRACK_CPU || weft_span_find_on_cpu (trace, span, &other)))
     add_run (self, trace, &other);
+  if (span->state == WEFT_STATE_BLOCKED)
+    add_blocked_reason (self, trace, span->value);
   if (weft_state_is_waiting (span->state))
     add_holder (self, trace, span);
   if (span->state != WEFT_STATE_PREEMPTED && weft_span_find_woken (trace, span, &other)
       && (span->state != WEFT_STATE_RUNNING || other.range.end == span->range.start))
     {
-      take (self, _ ("Woken by"), dup_waker (trace, &other));
+      weft_facts_take (self, _ ("Woken by"), dup_waker (trace, &other));
       if (span->state == WEFT_STATE_RUNNING)
-        take (self, _ ("Waited"),
-              dup_duration (trace, weft_range_length (other.range), other.exact));
+        weft_facts_take (self, _ ("Waited"),
+                         weft_dup_duration (trace, weft_range_length (other.range), other.exact));
     }
 
   if (!span->exact)
-    add (self, _ ("Not exact"), explain_inexact (trace, span));
+    weft_facts_add (self, _ ("Not exact"), explain_inexact (trace, span));
   return self;
 }
 
-/* Of the switches on `cpu` at `time`, the one after `skipped` others. */
-static void
-add_switch (WeftFacts *self, const WeftTrace *trace, guint cpu, gint64 time, guint64 skipped)
+WeftFacts *
+weft_facts_of_span (const WeftTrace *trace, const WeftSpan *span)
 {
-  guint64 first = weft_trace_count_events_before (trace, time);
-  guint64 end =
-      MIN (weft_trace_count_events_before (trace, time + 1), first + MAX_EVENTS_AT_ONE_TIME);
-
-  for (guint64 i = first; i < end; i++)
-    {
-      WeftEvent event = weft_trace_get_event (trace, i);
-      const char *name = weft_trace_get_event_type_name (trace, event.type);
-
-      if (event.cpu == cpu && weft_record_kind_for_event (name) == WEFT_RECORD_SWITCH
-          && skipped-- == 0)
-        {
-          g_autoptr (GError) error = NULL;
-          g_autofree char *text = weft_trace_dup_event_text (trace, &event, &error);
-
-          take (self, name, weft_dup_printable (text != NULL ? text : error->message));
-          return;
-        }
-    }
-}
-
-void
-weft_facts_add_event (WeftFacts *self, const WeftTrace *trace, const WeftSpan *span)
-{
-  WeftSpan run = *span, before;
-  WeftTrackView runs;
-
-  /* What a thread does off the CPU begins with the switch that ends its run. */
-  if (!span->value.exact
-      || (span->track.type == WEFT_TRACK_THREAD && !weft_span_find_on_cpu (trace, span, &run)
-          && !(weft_span_get (trace, span->track, span->index - 1, &before)
-               && weft_span_find_on_cpu (trace, &before, &run)
-               && weft_span_get (trace, run.track, run.index + 1, &run))))
-    return;
-
-  runs = weft_trace_view_track (trace, run.track);
-  add_switch (self, trace, run.cpu, run.range.start,
-              run.index - weft_track_view_count_before (&runs, run.range.start));
+  return span->track.type == WEFT_TRACK_LANE ? weft_facts_of_lane_span (trace, span)
+                                             : facts_of_state (trace, span);
 }
 
 static WeftFacts *
 facts_of_moment (const WeftTrace *trace, gint64 time)
 {
   WeftFacts *self =
-      facts_new (g_strdup (weft_format_time (time, weft_trace_get_clock (trace)).text));
+      weft_facts_new (g_strdup (weft_format_time (time, weft_trace_get_clock (trace)).text));
   WeftSpan run;
 
   for (WeftTrackId cpu = { WEFT_TRACK_CPU, 0 };
@@ -359,9 +337,10 @@ facts_of_moment (const WeftTrace *trace, gint64 time)
     {
       g_autofree char *label = dup_track_title (trace, cpu, time);
 
-      take (self, label,
-            run.state == WEFT_STATE_RUNNING ? weft_dup_thread_title (trace, run.thread, time)
-                                            : g_strdup (get_state_title (cpu, run.state)));
+      weft_facts_take (self, label,
+                       run.state == WEFT_STATE_RUNNING
+                           ? weft_dup_thread_title (trace, run.thread, time)
+                           : g_strdup (get_state_title (cpu, run.state)));
     }
   return self;
 }
@@ -370,15 +349,15 @@ static WeftFacts *
 facts_of_stretch (const WeftTrace *trace, WeftRange range)
 {
   WeftClock clock = weft_trace_get_clock (trace);
-  WeftFacts *self = facts_new (g_strdup_printf (
+  WeftFacts *self = weft_facts_new (g_strdup_printf (
       _ ("Range of %s"), weft_format_duration (weft_range_length (range), clock).text));
   double running = 0, known = 0;
 
-  add_times (self, trace, range);
-  add (self, _ ("Events"),
-       weft_format_count (weft_trace_count_events_before (trace, range.end + 1)
-                          - weft_trace_count_events_before (trace, range.start))
-           .text);
+  weft_facts_add_times (self, trace, range);
+  weft_facts_add (self, _ ("Events"),
+                  weft_format_count (weft_trace_count_events_before (trace, range.end + 1)
+                                     - weft_trace_count_events_before (trace, range.start))
+                      .text);
 
   for (guint cpu = 0; cpu < weft_trace_count_cpus (trace); cpu++)
     {
@@ -389,8 +368,8 @@ facts_of_stretch (const WeftTrace *trace, WeftRange range)
       known += (double) (sum.time[WEFT_STATE_RUNNING] + sum.time[WEFT_STATE_SLEEPING]);
     }
   if (known > 0)
-    take (self, _ ("CPUs busy"),
-          g_strdup_printf (_ ("%.1f %% of their known time"), 100 * running / known));
+    weft_facts_take (self, _ ("CPUs busy"),
+                     g_strdup_printf (_ ("%.1f %% of their known time"), 100 * running / known));
   return self;
 }
 
@@ -404,9 +383,13 @@ weft_facts_of_range (const WeftTrace *trace, WeftRange range)
 WeftFacts *
 weft_facts_of_track (const WeftTrace *trace, WeftTrackId track, WeftRange range)
 {
-  WeftFacts *self = facts_new (dup_track_title (trace, track, WEFT_TIME_MAX));
   WeftClock clock = weft_trace_get_clock (trace);
   WeftStatistics statistics;
+  WeftFacts *self;
+
+  if (track.type == WEFT_TRACK_LANE)
+    return weft_facts_of_lane (trace, track.index);
+  self = weft_facts_new (dup_track_title (trace, track, WEFT_TIME_MAX));
 
   if (track.type == WEFT_TRACK_THREAD)
     add_process (self, trace, track.index);
@@ -418,14 +401,15 @@ weft_facts_of_track (const WeftTrace *trace, WeftTrackId track, WeftRange range)
       WeftState state = i % WEFT_N_STATES;
 
       if (statistics.sum.time[state] > 0)
-        add (self, get_state_title (track, state),
-             weft_format_duration (statistics.sum.time[state], clock).text);
+        weft_facts_add (self, get_state_title (track, state),
+                        weft_format_duration (statistics.sum.time[state], clock).text);
     }
-  add (self, _ ("Switches"), weft_format_count (statistics.sum.runs).text);
+  weft_facts_add (self, _ ("Switches"), weft_format_count (statistics.sum.runs).text);
   if (statistics.has_peak)
-    take (self, track.type == WEFT_TRACK_THREAD ? _ ("Worst wait") : _ ("Longest run"),
-          dup_duration (trace, statistics.sum.peak, statistics.peak_is_exact));
+    weft_facts_take (self, track.type == WEFT_TRACK_THREAD ? _ ("Worst wait") : _ ("Longest run"),
+                     weft_dup_duration (trace, statistics.sum.peak, statistics.peak_is_exact));
   if (statistics.sum.inexact_time > 0)
-    add (self, _ ("Not exact"), weft_format_duration (statistics.sum.inexact_time, clock).text);
+    weft_facts_add (self, _ ("Not exact"),
+                    weft_format_duration (statistics.sum.inexact_time, clock).text);
   return self;
 }

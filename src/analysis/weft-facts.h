@@ -24,7 +24,8 @@ WeftFacts *weft_facts_of_trace (const WeftTrace *trace);
 WeftFacts *weft_facts_of_span (const WeftTrace *trace, const WeftSpan *span);
 WeftFacts *weft_facts_of_range (const WeftTrace *trace, WeftRange range);
 WeftFacts *weft_facts_of_track (const WeftTrace *trace, WeftTrackId track, WeftRange range);
-/* Adds the event that began the span, as the trace has it. Reads the file, so it may block. */
+/* These two read the file, so they may block. The second adds the span's switch and its stack. */
+WeftFacts *weft_facts_of_event (const WeftTrace *trace, guint64 index);
 void weft_facts_add_event (WeftFacts *self, const WeftTrace *trace, const WeftSpan *span);
 void weft_facts_free (WeftFacts *self);
 
@@ -40,5 +41,9 @@ const char *weft_trace_get_caveat (const WeftTrace *trace);
 char *weft_dup_thread_name (const WeftTrace *trace, WeftThreadId thread, gint64 time);
 /* "render (124)" */
 char *weft_dup_thread_title (const WeftTrace *trace, WeftThreadId thread, gint64 time);
+char *weft_dup_lane_name (const WeftTrace *trace, WeftLaneId lane);
+char *weft_dup_slice_name (const WeftTrace *trace, WeftStateValue slice);
+/* "1200 MHz" */
+char *weft_dup_counter_label (const WeftLane *lane, WeftNumber value);
 /* "4 CPUs · 2.73 s · 56,882 events" */
 char *weft_dup_trace_outline (const WeftTrace *trace);

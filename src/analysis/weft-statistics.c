@@ -18,7 +18,8 @@ weft_statistics_measure (const WeftTrace *trace, WeftTrackId track, WeftRange ra
   WeftTrackView view = weft_trace_view_track (trace, track);
   guint64 index;
 
-  if (view.length == 0 || !weft_range_overlaps (get_lifetime (&view), range))
+  if (view.length == 0 || weft_track_view_is_counter (&view)
+      || !weft_range_overlaps (get_lifetime (&view), range))
     return FALSE;
 
   statistics->sum = weft_state_track_sum (&view, range);
@@ -29,8 +30,19 @@ weft_statistics_measure (const WeftTrace *trace, WeftTrackId track, WeftRange ra
   statistics->peak_is_exact =
       statistics->has_peak && statistics->peak.exact
       && weft_range_length (statistics->peak.range) == statistics->sum.peak
-      && (track.type == WEFT_TRACK_CPU || weft_trace_count_wakeups (trace) > 0);
+      && (track.type != WEFT_TRACK_THREAD || weft_trace_count_wakeups (trace) > 0);
   return TRUE;
+}
+
+gint64
+weft_slice_measure_self (const WeftTrace *trace, const WeftLane *lane, WeftRange range)
+{
+  WeftTrackView deeper;
+
+  if (lane->deeper == WEFT_NO_LANE)
+    return weft_range_length (range);
+  deeper = weft_trace_view_lane (trace, lane->deeper);
+  return weft_range_length (range) - weft_state_track_sum (&deeper, range).time[WEFT_STATE_RUNNING];
 }
 
 static WeftRange

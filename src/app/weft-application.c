@@ -67,6 +67,7 @@ weft_application_startup (GApplication *application)
     { "win.open", { "<Control>o" } },
     { "win.open-folder", { "<Control><Shift>o" } },
     { "page.ask-time", { "<Control>g" } },
+    { "page.find", { "<Control>f" } },
     { "page.focus-filter", { "<Control>l" } },
     { "graph.zoom-all", { "<Control>0", "<Control>KP_0" } },
     { "graph.go-back", { "<Alt>Left" } },

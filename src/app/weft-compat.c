@@ -4,12 +4,12 @@
 
 typedef struct
 {
-  GtkWindow *parent;
+  GtkWidget *parent;
   WeftFileChosenFunc chosen;
 } Choice;
 
 static Choice *
-choice_new (GtkWindow *parent, WeftFileChosenFunc chosen)
+choice_new (GtkWidget *parent, WeftFileChosenFunc chosen)
 {
   return g_memdup2 (&(Choice){ g_object_ref (parent), chosen }, sizeof (Choice));
 }
@@ -18,11 +18,28 @@ choice_new (GtkWindow *parent, WeftFileChosenFunc chosen)
 static void
 choice_finish (Choice *self, GFile *file)
 {
-  if (file != NULL && gtk_widget_get_visible (GTK_WIDGET (self->parent)))
+  if (file != NULL && gtk_widget_get_mapped (self->parent))
     self->chosen (self->parent, file);
   g_clear_object (&file);
   g_object_unref (self->parent);
   g_free (self);
+}
+
+static GtkWindow *
+get_window (GtkWidget *widget)
+{
+  return GTK_WINDOW (gtk_widget_get_root (widget));
+}
+
+void
+weft_column_view_scroll_to (GtkColumnView *view, guint row)
+{
+#if GTK_CHECK_VERSION(4, 12, 0)
+  gtk_column_view_scroll_to (view, row, NULL, GTK_LIST_SCROLL_NONE, NULL);
+#else
+  gtk_widget_activate_action (gtk_widget_get_last_child (GTK_WIDGET (view)), "list.scroll-to-item",
+                              "u", row);
+#endif
 }
 
 /* No GTK has a call for this. If its widgets are arranged otherwise, the heading stays as it is. */
@@ -52,17 +69,35 @@ opened_cb (GObject *dialog, GAsyncResult *result, gpointer choice)
 }
 
 void
-weft_choose_file_to_open (GtkWindow *parent, const char *title, GFileType type,
+weft_choose_file_to_open (GtkWidget *parent, const char *title, GFileType type,
                           WeftFileChosenFunc chosen)
 {
   g_autoptr (GtkFileDialog) dialog = gtk_file_dialog_new ();
 
   gtk_file_dialog_set_title (dialog, title);
   if (type == G_FILE_TYPE_DIRECTORY)
-    gtk_file_dialog_select_folder (dialog, parent, NULL, folder_selected_cb,
+    gtk_file_dialog_select_folder (dialog, get_window (parent), NULL, folder_selected_cb,
                                    choice_new (parent, chosen));
   else
-    gtk_file_dialog_open (dialog, parent, NULL, opened_cb, choice_new (parent, chosen));
+    gtk_file_dialog_open (dialog, get_window (parent), NULL, opened_cb,
+                          choice_new (parent, chosen));
+}
+
+static void
+saved_cb (GObject *dialog, GAsyncResult *result, gpointer choice)
+{
+  choice_finish (choice, gtk_file_dialog_save_finish (GTK_FILE_DIALOG (dialog), result, NULL));
+}
+
+void
+weft_choose_file_to_save (GtkWidget *parent, const char *title, const char *name,
+                          WeftFileChosenFunc chosen)
+{
+  g_autoptr (GtkFileDialog) dialog = gtk_file_dialog_new ();
+
+  gtk_file_dialog_set_title (dialog, title);
+  gtk_file_dialog_set_initial_name (dialog, name);
+  gtk_file_dialog_save (dialog, get_window (parent), NULL, saved_cb, choice_new (parent, chosen));
 }
 
 GtkSorter *
@@ -90,19 +125,36 @@ response_cb (GtkFileChooser *dialog, int response, gpointer choice)
   g_object_unref (dialog);
 }
 
+static void
+show_chooser (GtkFileChooserNative *dialog, Choice *choice)
+{
+  g_signal_connect (dialog, "response", G_CALLBACK (response_cb), choice);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (dialog), TRUE);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (dialog));
+}
+
 void
-weft_choose_file_to_open (GtkWindow *parent, const char *title, GFileType type,
+weft_choose_file_to_open (GtkWidget *parent, const char *title, GFileType type,
                           WeftFileChosenFunc chosen)
 {
   GtkFileChooserNative *dialog = gtk_file_chooser_native_new (
-      title, parent,
+      title, get_window (parent),
       type == G_FILE_TYPE_DIRECTORY ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER
                                     : GTK_FILE_CHOOSER_ACTION_OPEN,
       NULL, NULL);
 
-  g_signal_connect (dialog, "response", G_CALLBACK (response_cb), choice_new (parent, chosen));
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (dialog), TRUE);
-  gtk_native_dialog_show (GTK_NATIVE_DIALOG (dialog));
+  show_chooser (dialog, choice_new (parent, chosen));
+}
+
+void
+weft_choose_file_to_save (GtkWidget *parent, const char *title, const char *name,
+                          WeftFileChosenFunc chosen)
+{
+  GtkFileChooserNative *dialog = gtk_file_chooser_native_new (
+      title, get_window (parent), GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
+
+  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), name);
+  show_chooser (dialog, choice_new (parent, chosen));
 }
 
 /* This GTK does not say how a view is sorted. So its sorter is asked to compare two stand-ins: the

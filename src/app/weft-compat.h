@@ -7,11 +7,14 @@
 #include <gtk/gtk.h>
 
 /* Not called if the user chooses nothing. */
-typedef void (*WeftFileChosenFunc) (GtkWindow *parent, GFile *file);
+typedef void (*WeftFileChosenFunc) (GtkWidget *parent, GFile *file);
 
-void weft_choose_file_to_open (GtkWindow *parent, const char *title, GFileType type,
+void weft_choose_file_to_open (GtkWidget *parent, const char *title, GFileType type,
+                               WeftFileChosenFunc chosen);
+void weft_choose_file_to_save (GtkWidget *parent, const char *title, const char *name,
                                WeftFileChosenFunc chosen);
 
+void weft_column_view_scroll_to (GtkColumnView *view, guint row);
 /* Which column a view is sorted by, and which way. NULL if it is not sorted. Each column's sorter
  * must come from weft_column_sorter_new(). */
 GtkColumnViewColumn *weft_column_view_get_sort (GtkColumnView *view, GtkSortType *direction);

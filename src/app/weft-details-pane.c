@@ -54,6 +54,8 @@ work (gpointer data, GCancellable *cancellable)
       job->facts = weft_facts_of_span (job->trace, &span);
       weft_facts_add_event (job->facts, job->trace, &span);
     }
+  else if (selection->kind == WEFT_SELECTION_EVENT)
+    job->facts = weft_facts_of_event (job->trace, selection->index);
   else if (selection->kind == WEFT_SELECTION_TRACK)
     job->facts = weft_facts_of_track (job->trace, selection->track, WEFT_RANGE_ALL);
   else if (selection->kind == WEFT_SELECTION_RANGE)
@@ -97,7 +99,7 @@ apply (gpointer owner, gpointer data, gboolean outdated)
     {
       const WeftFact *fact = &g_array_index (facts->facts, WeftFact, i);
 
-      if (g_utf8_strlen (fact->value, -1) > LONGEST_SHORT_FACT
+      if (g_utf8_strlen (fact->value, -1) > LONGEST_SHORT_FACT || strchr (fact->value, '\n') != NULL
           || n_short == FACTS_PER_COLUMN * N_COLUMNS)
         attach_fact (self, fact, 0, FACTS_PER_COLUMN + n_long++, N_COLUMNS + 1);
       else

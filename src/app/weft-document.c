@@ -16,6 +16,7 @@
 typedef struct
 {
   GFile *file;
+  char *encoding;
   pthread_mutex_t lock;
   WeftTrace *trace;
   double progress;
@@ -43,6 +44,7 @@ load_clear (gpointer data)
   Load *load = data;
 
   g_object_unref (load->file);
+  g_free (load->encoding);
   weft_set_trace (&load->trace, NULL);
   pthread_mutex_destroy (&load->lock);
 }
@@ -68,7 +70,9 @@ static void
 load_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Load *load = data;
-  WeftLoadOptions options = { .progress = progress_cb, .progress_data = load };
+  WeftLoadOptions options = { .read.encoding = load->encoding,
+                              .progress = progress_cb,
+                              .progress_data = load };
   GError *error = NULL;
   WeftTrace *trace = weft_load (load->file, &options, cancellable, &error);
 
@@ -111,7 +115,7 @@ loaded_cb (GObject *source, GAsyncResult *result, gpointer data)
 }
 
 WeftDocument *
-weft_document_new (GFile *file)
+weft_document_new (GFile *file, const char *encoding)
 {
   WeftDocument *self = g_object_new (WEFT_TYPE_DOCUMENT, NULL);
   GWeakRef *weak = g_new (GWeakRef, 1);
@@ -119,6 +123,7 @@ weft_document_new (GFile *file)
 
   g_weak_ref_init (weak, self);
   self->load->file = g_object_ref (file);
+  self->load->encoding = g_strdup (encoding);
   self->look_source = g_timeout_add (FIRST_LOOK_MS, look_cb, self);
 
   g_task_set_source_tag (task, weft_document_new);
@@ -126,6 +131,12 @@ weft_document_new (GFile *file)
   g_task_set_task_data (task, g_atomic_rc_box_acquire (self->load), load_unref);
   g_task_run_in_thread (task, load_thread);
   return self;
+}
+
+GFile *
+weft_document_get_file (WeftDocument *self)
+{
+  return self->load->file;
 }
 
 void

@@ -15,7 +15,9 @@
 
 G_DECLARE_FINAL_TYPE (WeftDocument, weft_document, WEFT, DOCUMENT, GObject)
 
-WeftDocument *weft_document_new (GFile *file);
+/* `encoding` is of text, and NULL for the usual. */
+WeftDocument *weft_document_new (GFile *file, const char *encoding);
+GFile *weft_document_get_file (WeftDocument *self);
 /* Stops loading, and keeps what has been read. */
 void weft_document_cancel (WeftDocument *self);
 

@@ -241,6 +241,16 @@ activate_cb (WeftGraph *self, GVariant *parameter, GAction *action)
   weft_graph_repaint (self);
 }
 
+static void
+hide_slices_cb (GSimpleAction *action, GVariant *state, gpointer data)
+{
+  WeftGraph *self = data;
+
+  g_simple_action_set_state (action, state);
+  self->options->hide_slices = g_variant_get_boolean (state);
+  weft_refresher_queue (&self->rows_refresher);
+}
+
 void
 weft_graph_update_actions (WeftGraph *self)
 {
@@ -249,7 +259,8 @@ weft_graph_update_actions (WeftGraph *self)
     [NEEDS_TRACE] = self->view.trace != NULL,
     [NEEDS_HISTORY] = self->view.n_history > 0,
     [NEEDS_SELECTION] = kind != WEFT_SELECTION_NONE,
-    [NEEDS_ROW] = kind != WEFT_SELECTION_NONE && kind != WEFT_SELECTION_RANGE,
+    [NEEDS_ROW] =
+        kind != WEFT_SELECTION_NONE && kind != WEFT_SELECTION_RANGE && kind != WEFT_SELECTION_EVENT,
     [NEEDS_TRACK] = kind == WEFT_SELECTION_TRACK || kind == WEFT_SELECTION_SPAN,
     [NEEDS_EXTENT] = kind == WEFT_SELECTION_RANGE || kind == WEFT_SELECTION_SPAN,
     [NEEDS_SPAN] = kind == WEFT_SELECTION_SPAN,
@@ -265,6 +276,9 @@ void
 weft_graph_init_actions (WeftGraph *self)
 {
   self->actions = g_simple_action_group_new ();
+  g_action_map_add_action_entries (
+      G_ACTION_MAP (self->actions),
+      &(GActionEntry){ "hide-slices", .state = "false", .change_state = hide_slices_cb }, 1, self);
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     {
       g_autoptr (GSimpleAction) action = g_simple_action_new (commands[i].name, NULL);
@@ -277,17 +291,10 @@ weft_graph_init_actions (WeftGraph *self)
 }
 
 void
-weft_graph_show (WeftGraph *self, const WeftSelection *selection)
+weft_graph_show (WeftGraph *self, const WeftSubject *subject)
 {
-  WeftSpan span;
-
   begin_jump (self);
-  self->view.selection = *selection;
-  if (weft_view_get_selected_span (&self->view, &span))
-    {
-      weft_view_select_span (&self->view, &span, span.range.start);
-      weft_view_fit (&self->view, span.range);
-    }
+  weft_view_show_subject (&self->view, subject);
   weft_graph_reveal_selection (self);
 }
 

@@ -68,7 +68,6 @@ void weft_graph_repaint (WeftGraph *self);
 void weft_graph_notify_selection (WeftGraph *self);
 /* Also makes the selection's row appear if it is folded away or filtered out. */
 void weft_graph_reveal_selection (WeftGraph *self);
-void weft_graph_notice (WeftGraph *self, const char *text);
 /* Comes before each zoom or pan. A run of them is one step of the history. */
 void weft_graph_begin_move (WeftGraph *self);
 void weft_graph_toggle_pin (WeftGraph *self, WeftTrackId track);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "analysis/weft-search.h"
 #include "app/weft-graph-private.h"
 #include "config.h"
 
@@ -172,8 +173,16 @@ weft_graph_toggle_pin (WeftGraph *self, WeftTrackId track)
 {
   if (self->view.trace != self->trace)
     return;
-  weft_row_options_toggle_pin (self->options, track);
+  weft_row_options_toggle_pin (self->options, weft_track_get_pinnable (self->trace, track));
   weft_refresher_queue (&self->rows_refresher);
+}
+
+void
+weft_graph_pin (WeftGraph *self, WeftTrackId track)
+{
+  if (!weft_row_options_is_pinned (self->options, track))
+    weft_graph_toggle_pin (self, track);
+  weft_view_set_scroll (&self->view, 0);
 }
 
 void
@@ -192,15 +201,20 @@ weft_graph_reveal_selection (WeftGraph *self)
 
   if (has_track && weft_view_get_selected_row (&self->view) == NULL)
     {
-      WeftGroupId group = weft_row_options_is_pinned (self->options, track)
+      WeftTrackId owner = weft_track_get_pinnable (self->view.trace, track);
+      WeftGroupId group = weft_row_options_is_pinned (self->options, owner)
                               ? WEFT_GROUP_PINNED
                               : weft_group_of_track (self->view.trace, track);
 
       self->reveal_when_ready = TRUE;
       if (weft_row_options_is_folded (self->options, group))
         weft_graph_toggle_fold (self, group);
-      if (group != WEFT_GROUP_PINNED && group != WEFT_GROUP_CPUS
-          && !weft_row_options_finds (self->options, self->view.trace, track.index))
+      if (track.type == WEFT_TRACK_LANE && self->options->hide_slices
+          && !weft_row_options_is_pinned (self->options, track))
+        g_action_group_change_action_state (G_ACTION_GROUP (self->actions), "hide-slices",
+                                            g_variant_new_boolean (FALSE));
+      if (group != WEFT_GROUP_PINNED && owner.type == WEFT_TRACK_THREAD
+          && !weft_thread_matches (self->view.trace, owner.index, self->options->search))
         {
           g_object_set (self, "search", "", NULL);
           weft_graph_notice (self, _ ("The filter was cleared to show this thread"));

@@ -4,7 +4,7 @@
  * the actions and the texture.
  *
  * Properties: "search" and "order", as in WeftRowOptions.
- * Signals: "selection-changed"; "notice", with a sentence on why a command did nothing. */
+ * Signals: "selection-changed"; "notice", with a sentence for the user. */
 
 #pragma once
 
@@ -23,7 +23,9 @@ const WeftView *weft_graph_get_view (WeftGraph *self);
 GActionGroup *weft_graph_get_actions (WeftGraph *self);
 GtkAdjustment *weft_graph_get_adjustment (WeftGraph *self);
 
-/* Selects a span or a track, and zooms, unfolds and scrolls so that it is seen. */
-void weft_graph_show (WeftGraph *self, const WeftSelection *selection);
+/* Selects it, and zooms, unfolds and scrolls so that it is seen. */
+void weft_graph_show (WeftGraph *self, const WeftSubject *subject);
+void weft_graph_pin (WeftGraph *self, WeftTrackId track);
+void weft_graph_notice (WeftGraph *self, const char *text);
 /* `text` is as weft_parse_time() takes it. */
 gboolean weft_graph_go_to_time (WeftGraph *self, const char *text, GError **error);

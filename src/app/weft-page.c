@@ -3,14 +3,11 @@
 #include "app/weft-page.h"
 
 #include "analysis/weft-facts.h"
-#include "app/weft-details-pane.h"
-#include "app/weft-table-view.h"
+#include "app/weft-find-bar.h"
+#include "app/weft-panes.h"
 #include "config.h"
 
 #include <glib/gi18n.h>
-
-/* Details are worked out again this often while the trace grows. */
-#define DETAILS_INTERVAL G_TIME_SPAN_SECOND
 
 struct _WeftPage
 {
@@ -26,16 +23,12 @@ struct _WeftPage
   GtkLabel *time_error;
   WeftGraph *graph;
   GtkScrollbar *scrollbar;
-  GtkLabel *range_label;
-  GtkStack *panes;
-  WeftDetailsPane *details;
-  WeftTableView *threads;
+  WeftFindBar *find_bar;
+  WeftPanes *panes;
 
   GSimpleActionGroup *actions;
   WeftDocument *document;
   AdwToast *toast; /* weak */
-  WeftRange table_range;
-  gint64 next_details_time;
 };
 
 G_DEFINE_FINAL_TYPE (WeftPage, weft_page, ADW_TYPE_BIN)
@@ -57,60 +50,6 @@ weft_page_offer_actions (WeftPage *self, GtkWidget *ancestor)
 {
   gtk_widget_insert_action_group (ancestor, "page", G_ACTION_GROUP (self->actions));
   gtk_widget_insert_action_group (ancestor, "graph", weft_graph_get_actions (self->graph));
-}
-
-static void
-update_tables (WeftPage *self)
-{
-  WeftTrace *trace = weft_graph_get_view (self->graph)->trace;
-  WeftRange range = self->table_range;
-  g_autofree char *caption = NULL;
-
-  if (trace == NULL)
-    return;
-
-  if (range.end == WEFT_TIME_MAX && weft_document_is_loading (self->document))
-    caption = g_strdup (_ ("Part of the trace. This is measured again once it is loaded"));
-  else if (range.end == WEFT_TIME_MAX)
-    caption = g_strdup (_ ("The whole trace. Drag in the graph to measure a range"));
-  else
-    caption = g_strdup_printf (
-        _ ("The %s from %s"),
-        weft_format_duration (weft_range_length (range), weft_trace_get_clock (trace)).text,
-        weft_format_time (range.start, weft_trace_get_clock (trace)).text);
-  gtk_label_set_text (self->range_label, caption);
-  weft_table_view_show (self->threads, trace, range);
-}
-
-static void
-selection_changed_cb (WeftPage *self)
-{
-  const WeftView *view = weft_graph_get_view (self->graph);
-  WeftSelection selection = view->selection;
-
-  weft_details_pane_show (self->details, view->trace, &selection);
-
-  /* Picking a span leaves the tables alone, so that one can go through their rows. */
-  if (selection.kind == WEFT_SELECTION_NONE)
-    self->table_range = WEFT_RANGE_ALL;
-  else if (selection.kind == WEFT_SELECTION_RANGE && weft_range_length (selection.range) > 0)
-    self->table_range = selection.range;
-  else
-    return;
-  update_tables (self);
-}
-
-static void
-pane_changed_cb (WeftPage *self)
-{
-  gtk_widget_set_visible (GTK_WIDGET (self->range_label),
-                          gtk_stack_get_visible_child (self->panes) == GTK_WIDGET (self->threads));
-}
-
-static void
-row_activated_cb (WeftPage *self, const WeftSelection *subject)
-{
-  weft_graph_show (self->graph, subject);
 }
 
 static void
@@ -140,6 +79,7 @@ update_actions (WeftPage *self)
   enable_action (self, "cancel",
                  self->document != NULL && weft_document_is_loading (self->document));
   enable_action (self, "ask-time", has_trace);
+  enable_action (self, "find", has_trace);
   enable_action (self, "focus-filter", has_trace);
   gtk_widget_set_sensitive (GTK_WIDGET (self->time_button), has_trace);
 }
@@ -150,7 +90,6 @@ document_changed_cb (WeftPage *self)
   WeftTrace *trace = weft_document_get_trace (self->document);
   gboolean loading = weft_document_is_loading (self->document);
   double progress = weft_document_get_progress (self->document);
-  const WeftView *view = weft_graph_get_view (self->graph);
 
   update_actions (self);
   gtk_widget_set_visible (self->loading_box, loading);
@@ -164,14 +103,9 @@ document_changed_cb (WeftPage *self)
   weft_graph_set_trace (self->graph, trace, loading);
   if (!loading && weft_trace_get_caveat (trace) != NULL)
     notice_cb (self, weft_trace_get_caveat (trace));
-  if (view->trace != trace || (loading && g_get_monotonic_time () < self->next_details_time))
-    return;
-
-  self->next_details_time = g_get_monotonic_time () + DETAILS_INTERVAL;
-  weft_details_pane_show (self->details, trace, &view->selection);
-  /* Filling a table again loses its selection, so it is not done while loading goes on. */
+  weft_panes_update (self->panes, loading);
   if (!loading)
-    update_tables (self);
+    weft_find_bar_restart (self->find_bar);
 }
 
 void
@@ -249,6 +183,12 @@ ask_time_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
+find_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  weft_find_bar_open (WEFT_PAGE (self)->find_bar, WEFT_PAGE (self)->graph);
+}
+
+static void
 focus_filter_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   gtk_widget_grab_focus (GTK_WIDGET (WEFT_PAGE (self)->filter_entry));
@@ -259,9 +199,6 @@ weft_page_dispose (GObject *object)
 {
   WeftPage *self = WEFT_PAGE (object);
 
-  if (self->panes != NULL)
-    g_signal_handlers_disconnect_by_data (self->panes, self);
-  self->panes = NULL;
   g_clear_weak_pointer (&self->toast);
   g_clear_object (&self->document);
   g_clear_object (&self->actions);
@@ -276,9 +213,9 @@ weft_page_class_init (WeftPageClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = weft_page_dispose;
 
-  g_type_ensure (WEFT_TYPE_DETAILS_PANE);
+  g_type_ensure (WEFT_TYPE_FIND_BAR);
   g_type_ensure (WEFT_TYPE_GRAPH);
-  g_type_ensure (WEFT_TYPE_TABLE_VIEW);
+  g_type_ensure (WEFT_TYPE_PANES);
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCE_PATH "/weft-page.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftPage, toasts);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, filter_entry);
@@ -289,17 +226,13 @@ weft_page_class_init (WeftPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftPage, time_error);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, graph);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, scrollbar);
-  gtk_widget_class_bind_template_child (widget_class, WeftPage, range_label);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, find_bar);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, panes);
-  gtk_widget_class_bind_template_child (widget_class, WeftPage, details);
-  gtk_widget_class_bind_template_child (widget_class, WeftPage, threads);
   gtk_widget_class_bind_template_callback (widget_class, clear_filter_cb);
   gtk_widget_class_bind_template_callback (widget_class, go_to_time_cb);
   gtk_widget_class_bind_template_callback (widget_class, key_pressed_cb);
   gtk_widget_class_bind_template_callback (widget_class, leave_filter_cb);
   gtk_widget_class_bind_template_callback (widget_class, notice_cb);
-  gtk_widget_class_bind_template_callback (widget_class, row_activated_cb);
-  gtk_widget_class_bind_template_callback (widget_class, selection_changed_cb);
 }
 
 static void
@@ -308,19 +241,16 @@ weft_page_init (WeftPage *self)
   static const GActionEntry actions[] = {
     { "cancel", cancel_cb },
     { "ask-time", ask_time_cb },
+    { "find", find_cb },
     { "focus-filter", focus_filter_cb },
   };
 
-  self->table_range = WEFT_RANGE_ALL;
   self->actions = g_simple_action_group_new ();
   g_action_map_add_action_entries (G_ACTION_MAP (self->actions), actions, G_N_ELEMENTS (actions),
                                    self);
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  g_signal_connect_swapped (self->panes, "notify::visible-child", G_CALLBACK (pane_changed_cb),
-                            self);
+  weft_panes_set_graph (self->panes, self->graph);
   gtk_scrollbar_set_adjustment (self->scrollbar, weft_graph_get_adjustment (self->graph));
-  weft_table_view_set_table (self->threads, &weft_threads_table, "running_ns");
-  pane_changed_cb (self);
   update_actions (self);
 }

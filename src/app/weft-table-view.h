@@ -1,15 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Any table, sortable by any column. Rows are collected and sorted off the main thread, and only
- * while the view is on show.
- *
- * "row-activated" gives the WeftSelection that the row is about. */
+ * while the view is on show. */
 
 #pragma once
 
-#include "tables/weft-table.h"
-
-#include <adwaita.h>
+#include "app/weft-sheet-view.h"
 
 #define WEFT_TYPE_TABLE_VIEW (weft_table_view_get_type ())
 
@@ -19,3 +15,4 @@ G_DECLARE_FINAL_TYPE (WeftTableView, weft_table_view, WEFT, TABLE_VIEW, AdwBin)
 void weft_table_view_set_table (WeftTableView *self, const WeftTable *table,
                                 const char *sort_column);
 void weft_table_view_show (WeftTableView *self, WeftTrace *trace, WeftRange range);
+WeftSheetView *weft_table_view_get_rows (WeftTableView *self);

@@ -75,11 +75,19 @@ document_changed_cb (WeftWindow *self)
     show_failure (self, error);
 }
 
-void
-weft_window_open (WeftWindow *self, GFile *file)
+/* `encoding` is empty for the usual one. */
+static void
+load (WeftWindow *self, GFile *file, const char *encoding)
 {
-  g_autoptr (WeftDocument) document = weft_document_new (file);
+  g_autoptr (WeftDocument) document = weft_document_new (file, *encoding != '\0' ? encoding : NULL);
   g_autofree char *title = weft_document_dup_title (document);
+  GSimpleAction *choice =
+      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), "encoding"));
+
+  g_simple_action_set_enabled (choice, TRUE);
+  g_simple_action_set_state (choice, g_variant_new_string (encoding));
+  if (self->document != NULL)
+    g_signal_handlers_disconnect_by_data (self->document, self);
 
   g_set_object (&self->document, document);
   g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
@@ -91,13 +99,27 @@ weft_window_open (WeftWindow *self, GFile *file)
   weft_page_set_document (self->page, document);
 }
 
+void
+weft_window_open (WeftWindow *self, GFile *file)
+{
+  load (self, file, "");
+}
+
 static void
-open_file (GtkWindow *window, GFile *file)
+encoding_cb (GSimpleAction *action, GVariant *encoding, gpointer self)
+{
+  load (self, weft_document_get_file (WEFT_WINDOW (self)->document),
+        g_variant_get_string (encoding, NULL));
+}
+
+static void
+open_file (GtkWidget *window, GFile *file)
 {
   if (weft_window_is_vacant (WEFT_WINDOW (window)))
     weft_window_open (WEFT_WINDOW (window), file);
   else
-    weft_application_open_file (WEFT_APPLICATION (gtk_window_get_application (window)), file);
+    weft_application_open_file (WEFT_APPLICATION (gtk_window_get_application (GTK_WINDOW (window))),
+                                file);
 }
 
 static void
@@ -159,9 +181,12 @@ weft_window_init (WeftWindow *self)
     { "open", open_cb },
     { "open-folder", open_folder_cb },
     { "open-demo", open_demo_cb },
+    { "encoding", NULL, "s", "''", encoding_cb },
   };
 
   gtk_widget_init_template (GTK_WIDGET (self));
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  g_simple_action_set_enabled (
+      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), "encoding")), FALSE);
   weft_page_offer_actions (self->page, GTK_WIDGET (self));
 }

@@ -3,7 +3,7 @@
 /* An append-only array in an arena. Items never move, so readers need no lock: whatever lies below
  * the length that they loaded is complete. All zeros is an empty column.
  *
- * Chunks start at 16 items and double after every fourth, up to a limit, which wastes at most a
+ * Chunks start at 32 items and double after every fourth, up to a limit, which wastes at most a
  * fifth of a column and still finds an item with one count of leading zeros. */
 
 #pragma once
@@ -12,7 +12,7 @@
 
 #include <stdatomic.h>
 
-#define WEFT_COLUMN_FIRST_CHUNK_BITS 4
+#define WEFT_COLUMN_FIRST_CHUNK_BITS 5
 #define WEFT_COLUMN_LARGEST_CHUNK_BITS 14
 #define WEFT_COLUMN_BIAS (4 << WEFT_COLUMN_FIRST_CHUNK_BITS)
 

@@ -5,6 +5,7 @@
 #include "base/weft-program.h"
 #include "cli/weft-command.h"
 #include "config.h"
+#include "tables/weft-sheet.h"
 
 #include <glib/gi18n.h>
 #include <unistd.h>
@@ -21,7 +22,7 @@ enum
 };
 
 static gboolean
-run_table (const WeftRequest *request, GError **error)
+print_table (const WeftRequest *request, const WeftTable *table, GError **error)
 {
   g_autoptr (GError) outside = NULL;
 
@@ -29,11 +30,34 @@ run_table (const WeftRequest *request, GError **error)
   if (!weft_check_overlap (weft_trace_get_range (request->trace), request->filter.range,
                            weft_trace_get_clock (request->trace), &outside))
     fprintf (stderr, "weft-cli: %s\n", outside->message);
-  if (weft_trace_get_caveat (request->trace) != NULL)
-    fprintf (stderr, "weft-cli: %s\n", weft_trace_get_caveat (request->trace));
-  weft_table_write (request->command.table, request->trace, &request->filter, request->format,
-                    stdout);
-  return TRUE;
+  return weft_table_write (table, request->trace, &request->filter, request->format, stdout, error);
+}
+
+static gboolean
+run_table (const WeftRequest *request, GError **error)
+{
+  const WeftTable *table = request->command.table;
+  const char *caveat =
+      table == &weft_threads_table || table == &weft_runs_table || table == &weft_states_table
+          ? weft_trace_get_caveat (request->trace)
+          : NULL;
+
+  if (caveat != NULL)
+    fprintf (stderr, "weft-cli: %s\n", caveat);
+  return print_table (request, table, error);
+}
+
+static gboolean
+run_events (const WeftRequest *request, GError **error)
+{
+  g_autoptr (WeftSheet) sheet = weft_event_sheet_new (
+      request->trace, &request->filter,
+      &(WeftEventQuery){ .event = request->event, .text = request->text }, NULL, error);
+
+  if (sheet != NULL && sheet->n_rows == 0)
+    fprintf (stderr, "weft-cli: %s\n",
+             _ ("No event matches. “weft-cli info” lists the kinds that the trace has"));
+  return sheet != NULL && print_table (request, &sheet->table, error);
 }
 
 static GArray *
@@ -43,6 +67,9 @@ list_commands (void)
                                     0, weft_run_info };
   static const WeftCommand render = { "render", N_ ("Draw the time graph as PNG, SVG or PDF"),
                                       WEFT_TAKES_FILTER | WEFT_TAKES_PICTURE, weft_run_render };
+  static const WeftCommand events = { "events",
+                                      N_ ("Every event, or one kind with a column for each field"),
+                                      WEFT_TAKES_FILTER | WEFT_TAKES_EVENT, run_events };
   GArray *commands = g_array_new (FALSE, FALSE, sizeof (WeftCommand));
 
   g_array_append_val (commands, info);
@@ -51,6 +78,7 @@ list_commands (void)
         commands,
         &(WeftCommand){ (*table)->name, (*table)->summary, WEFT_TAKES_FILTER, run_table, *table },
         1);
+  g_array_append_val (commands, events);
   g_array_append_val (commands, render);
   return commands;
 }
@@ -61,7 +89,7 @@ print_help (FILE *out, const GArray *commands)
   fprintf (out, "%s\n  weft-cli %s\n\n%s\n\n%s\n", _ ("Usage:"), _ ("COMMAND FILE [OPTION…]"),
            _ ("Answers questions about a scheduler trace, with no display."), _ ("Commands:"));
   for (guint i = 0; i < commands->len; i++)
-    fprintf (out, "  %-10s%s\n", g_array_index (commands, WeftCommand, i).name,
+    fprintf (out, "  %-14s%s\n", g_array_index (commands, WeftCommand, i).name,
              _ (g_array_index (commands, WeftCommand, i).summary));
   fprintf (out, "\n%s\n", _ ("“weft-cli COMMAND --help” lists a command's options."));
 }

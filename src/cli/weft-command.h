@@ -14,6 +14,7 @@ typedef enum
 {
   WEFT_TAKES_FILTER = 1 << 0,
   WEFT_TAKES_PICTURE = 1 << 1,
+  WEFT_TAKES_EVENT = 1 << 2,
 } WeftOptionSet;
 
 typedef struct
@@ -35,6 +36,8 @@ struct _WeftRequest
   char *from;
   char *to;
   WeftFilter filter;
+  char *event;
+  char *text;
 
   char *output;
   WeftPictureType picture_type;

@@ -57,6 +57,13 @@ read_words (WeftRequest *self, Words *words, char **arguments, GError **error)
     { "cpu", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->cpus, _ ("Only these CPUs"), "N[,N]" },
     G_OPTION_ENTRY_NULL,
   };
+  const GOptionEntry event[] = {
+    { "event", 0, 0, G_OPTION_ARG_FILENAME, &self->event,
+      _ ("Only this kind, with a column for each field"), _ ("NAME") },
+    { "text", 0, 0, G_OPTION_ARG_STRING, &self->text, _ ("Only events whose name or text has this"),
+      _ ("TEXT") },
+    G_OPTION_ENTRY_NULL,
+  };
   const GOptionEntry picture[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
       _ ("Write this .png, .svg or .pdf file, or - for standard output"), _ ("OUT") },
@@ -78,6 +85,8 @@ read_words (WeftRequest *self, Words *words, char **arguments, GError **error)
   g_option_context_set_description (context, _ ("FILE may be - for standard input."));
   if (self->command.options & WEFT_TAKES_PICTURE)
     g_option_context_add_main_entries (context, picture, NULL);
+  if (self->command.options & WEFT_TAKES_EVENT)
+    g_option_context_add_main_entries (context, event, NULL);
   if (self->command.options & WEFT_TAKES_FILTER)
     g_option_context_add_main_entries (context, filter, NULL);
   g_option_context_add_main_entries (context, common, NULL);
@@ -220,6 +229,8 @@ weft_request_clear (WeftRequest *self)
   g_free (self->from);
   g_free (self->to);
   g_free (self->output);
+  g_free (self->event);
+  g_free (self->text);
   g_clear_pointer (&self->filter.tids, g_array_unref);
   g_clear_pointer (&self->filter.cpus, g_array_unref);
   g_clear_pointer (&self->trace, weft_trace_unref);

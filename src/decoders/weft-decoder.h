@@ -5,6 +5,7 @@
 #pragma once
 
 #include "decoders/weft-thread-table.h"
+#include "model/weft-lane-writer.h"
 
 #define WEFT_MAX_OPEN_INTERRUPTS 6
 
@@ -13,6 +14,7 @@ typedef struct
   WeftRecordKind exit; /* the event that ends it */
   WeftContext context;
   WeftString cause;
+  WeftLaneWriter *lane; /* NULL for a timer, which is no slice */
 } WeftOpenInterrupt;
 
 /* A CPU as the decoders know it while loading. */
@@ -36,10 +38,15 @@ typedef struct
   gint64 stranger;   /* another tid that has been writing events here, or WEFT_UNKNOWN */
   gint64 stranger_since;
   gint64 leaver; /* the tid that the last switch took off */
+  guint n_waiting;
+  guint n_shown_waiting;
+  WeftLaneWriter run_queue;
 
   /* The interrupt decoder's */
   guint n_interrupts;
   WeftOpenInterrupt interrupts[WEFT_MAX_OPEN_INTERRUPTS];
+  WeftLaneWriter hard_lanes[2]; /* a vector's events may lie within a handler's */
+  WeftLaneWriter soft_lane;
 } WeftLiveCpu;
 
 /* What the decoders share, and where in the trace they are. */
@@ -62,6 +69,7 @@ typedef void (*WeftDecodeFunc) (gpointer state, WeftScope *scope);
 typedef struct
 {
   gsize state_size; /* zeroed at the start */
+  void (*init) (gpointer state);
   void (*clear) (gpointer state);
   WeftDecodeFunc handlers[WEFT_N_RECORD_KINDS];
   /* A CPU exists from now on: `scope->cpu`. */
@@ -72,6 +80,8 @@ typedef struct
 } WeftDecoder;
 
 extern const WeftDecoder weft_irq_decoder;
+extern const WeftDecoder weft_mark_decoder;
+extern const WeftDecoder weft_power_decoder;
 extern const WeftDecoder weft_switch_decoder;
 extern const WeftDecoder weft_task_decoder;
 extern const WeftDecoder weft_wakeup_decoder;

@@ -7,10 +7,8 @@
 #include <glib/gi18n.h>
 
 static const WeftDecoder *const decoders[] = {
-  &weft_irq_decoder,
-  &weft_task_decoder,
-  &weft_wakeup_decoder,
-  &weft_switch_decoder,
+  &weft_irq_decoder,    &weft_task_decoder, &weft_wakeup_decoder,
+  &weft_switch_decoder, &weft_mark_decoder, &weft_power_decoder,
 };
 
 #define N_DECODERS G_N_ELEMENTS (decoders)
@@ -23,8 +21,17 @@ typedef struct
   gpointer state;
 } Listener;
 
+typedef struct
+{
+  gint32 tid;
+  gint32 pid;
+  WeftString name;
+  gboolean is_process;
+} ListedTask;
+
 struct _WeftDecoding
 {
+  GArray *listed_tasks;
   WeftScope scope;
   gpointer states[N_DECODERS];
   Listener listeners[WEFT_N_RECORD_KINDS][N_DECODERS + 1];
@@ -49,10 +56,15 @@ weft_decoding_new (WeftTrace *trace)
   weft_thread_table_init (&self->scope.threads, trace);
   self->event_types = g_ptr_array_new ();
   self->lost_tails = g_array_new (FALSE, FALSE, sizeof (WeftRecord));
+  self->listed_tasks = g_array_new (FALSE, FALSE, sizeof (ListedTask));
   self->time = -1;
 
   for (gsize i = 0; i < N_DECODERS; i++)
-    self->states[i] = g_malloc0 (decoders[i]->state_size);
+    {
+      self->states[i] = g_malloc0 (decoders[i]->state_size);
+      if (decoders[i]->init != NULL)
+        decoders[i]->init (self->states[i]);
+    }
   for (WeftRecordKind kind = 0; kind < WEFT_N_RECORD_KINDS; kind++)
     {
       Listener *listener = self->listeners[kind];
@@ -74,6 +86,7 @@ weft_decoding_free (WeftDecoding *self)
     }
   g_ptr_array_unref (self->event_types);
   g_array_unref (self->lost_tails);
+  g_array_unref (self->listed_tasks);
   weft_thread_table_clear (&self->scope.threads);
   g_free (self->scope.cpus);
   weft_trace_unref (self->scope.trace);
@@ -218,6 +231,9 @@ decode (WeftDecoding *self, const WeftRecord *record)
     lose (self, record);
 
   find_writer (scope, record);
+  if (G_UNLIKELY (record->has_frames || record->kind == WEFT_RECORD_STACK))
+    weft_trace_append (scope->trace, stacks, gint64,
+                       (gint64) weft_column_length (&scope->trace->root->events));
   keep_event (self, record);
   /* The prefix of a switch is not evidence: some kernels name the incoming thread there. */
   if (record->kind != WEFT_RECORD_SWITCH)
@@ -226,7 +242,8 @@ decode (WeftDecoding *self, const WeftRecord *record)
   instance = &scope->cpu->instances[record->kind];
   if (G_UNLIKELY (*instance == 0))
     *instance = record->instance + 1;
-  if (*instance == record->instance + 1)
+  /* A mark is written to one buffer only, so it is never a copy. */
+  if (*instance == record->instance + 1 || record->kind == WEFT_RECORD_MARK)
     for (const Listener *listener = self->listeners[record->kind]; listener->handle != NULL;
          listener++)
       listener->handle (listener->state, scope);
@@ -262,8 +279,42 @@ weft_decoding_lose_tail (WeftDecoding *self, guint cpu, guint instance)
 }
 
 void
+weft_decoding_list_task (WeftDecoding *self, gint32 tid, gint32 pid, WeftText name,
+                         gboolean is_process)
+{
+  g_array_append_vals (
+      self->listed_tasks,
+      &(ListedTask){ tid, pid, weft_trace_intern (self->scope.trace, name), is_process }, 1);
+}
+
+/* The list has every task of the machine, so it only completes those that the events brought. */
+static void
+apply_listed_tasks (WeftDecoding *self)
+{
+  WeftScope *scope = &self->scope;
+
+  for (guint i = 0; i < self->listed_tasks->len; i++)
+    {
+      const ListedTask *task = &g_array_index (self->listed_tasks, ListedTask, i);
+      WeftLiveThread *thread = weft_thread_table_find (&scope->threads, task->tid);
+
+      if (thread != NULL)
+        weft_thread_table_hint (
+            &scope->threads, thread,
+            task->is_process ? (WeftText){ 0 }
+                             : weft_text_of (weft_trace_get_string (scope->trace, task->name)),
+            task->pid);
+      if (task->is_process)
+        weft_trace_row (scope->trace, processes, WeftProcess,
+                        weft_thread_table_meet_process (&scope->threads, task->pid))
+            ->name = task->name;
+    }
+}
+
+void
 weft_decoding_finish (WeftDecoding *self)
 {
+  apply_listed_tasks (self);
   for (guint i = 0; i < self->lost_tails->len && self->time >= 0; i++)
     {
       WeftRecord *record = &g_array_index (self->lost_tails, WeftRecord, i);

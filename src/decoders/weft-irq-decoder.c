@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Interrupts, softirqs and timers: which are under way on each CPU. They give a wake-up its cause,
+/* Interrupts, softirqs and timers: slices on their CPU. Those under way give a wake-up its cause,
  * and its context where the trace has no flags. */
 
 #include "decoders/weft-decoder.h"
@@ -16,26 +16,64 @@ typedef struct
   WeftString last_vector_name;
 } Interrupts;
 
+/* When one whose end was not recorded ended is unknown, so its slice lasts no time. */
+static inline void
+close_down_to (WeftScope *scope, guint n_left, gboolean last_is_recorded)
+{
+  WeftLiveCpu *cpu = scope->cpu;
+
+  while (cpu->n_interrupts > n_left)
+    {
+      WeftLaneWriter *lane = cpu->interrupts[--cpu->n_interrupts].lane;
+      gboolean exact = last_is_recorded && cpu->n_interrupts == n_left;
+
+      if (lane != NULL)
+        weft_lane_writer_end (lane, scope->trace, exact ? scope->record->time : 0, exact);
+    }
+}
+
 /* Ends the innermost interrupt of this kind, and whatever lost its own end inside it. */
 static inline void
-close_interrupt (WeftLiveCpu *cpu, WeftRecordKind exit)
+close_interrupt (WeftScope *scope, WeftRecordKind exit, gboolean is_recorded)
 {
-  for (guint i = cpu->n_interrupts; i > 0; i--)
-    if (cpu->interrupts[i - 1].exit == exit)
+  for (guint i = scope->cpu->n_interrupts; i > 0; i--)
+    if (scope->cpu->interrupts[i - 1].exit == exit)
       {
-        cpu->n_interrupts = i - 1;
+        close_down_to (scope, i - 1, is_recorded);
         return;
       }
 }
 
-static inline void
-open_interrupt (WeftLiveCpu *cpu, WeftRecordKind exit, WeftContext context, WeftString cause)
+static inline WeftLaneWriter *
+choose_lane (WeftScope *scope, gboolean is_soft)
 {
+  WeftLiveCpu *cpu = scope->cpu;
+  WeftLaneWriter *lane =
+      is_soft ? &cpu->soft_lane : &cpu->hard_lanes[cpu->hard_lanes[0].open != NULL];
+
+  if (G_UNLIKELY (lane->stored == NULL))
+    *lane = lane == &cpu->hard_lanes[1]
+                ? weft_lane_writer_below (cpu->hard_lanes, scope->trace, TRUE)
+                : weft_lane_writer (scope->trace, is_soft ? WEFT_LANE_SOFTIRQ : WEFT_LANE_INTERRUPT,
+                                    WEFT_OWNER_CPU, cpu->number, 0);
+  return lane;
+}
+
+static inline void
+open_interrupt (WeftScope *scope, WeftRecordKind exit, WeftContext context, WeftString cause)
+{
+  WeftLiveCpu *cpu = scope->cpu;
+  WeftLaneWriter *lane = NULL;
+
+  close_down_to (scope, WEFT_MAX_OPEN_INTERRUPTS - 1, FALSE);
   /* Only timers nest within their own kind, a hard one in a soft one. */
   if (exit != WEFT_RECORD_TIMER_EXIT)
-    close_interrupt (cpu, exit);
-  cpu->n_interrupts = MIN (cpu->n_interrupts, WEFT_MAX_OPEN_INTERRUPTS - 1);
-  cpu->interrupts[cpu->n_interrupts++] = (WeftOpenInterrupt){ exit, context, cause };
+    {
+      close_interrupt (scope, exit, FALSE);
+      lane = choose_lane (scope, exit == WEFT_RECORD_SOFTIRQ_EXIT);
+      weft_lane_writer_begin (lane, scope->trace, scope->record->time, cause, 0);
+    }
+  cpu->interrupts[cpu->n_interrupts++] = (WeftOpenInterrupt){ exit, context, cause, lane };
 }
 
 static inline WeftString
@@ -49,7 +87,7 @@ intern_once (WeftString *cache, WeftTrace *trace, const char *text)
 static void
 on_irq (gpointer state, WeftScope *scope)
 {
-  open_interrupt (scope->cpu, WEFT_RECORD_IRQ_EXIT, WEFT_CONTEXT_IRQ,
+  open_interrupt (scope, WEFT_RECORD_IRQ_EXIT, WEFT_CONTEXT_IRQ,
                   weft_trace_intern (scope->trace, scope->record->irq.name));
 }
 
@@ -65,7 +103,7 @@ on_vector (gpointer state, WeftScope *scope)
       self->last_vector_name = weft_trace_intern (
           scope->trace, (WeftText){ type->name, strlen (type->name) - strlen ("_entry") });
     }
-  open_interrupt (scope->cpu, WEFT_RECORD_VECTOR_EXIT, WEFT_CONTEXT_IRQ, self->last_vector_name);
+  open_interrupt (scope, WEFT_RECORD_VECTOR_EXIT, WEFT_CONTEXT_IRQ, self->last_vector_name);
 }
 
 static void
@@ -74,8 +112,8 @@ on_softirq (gpointer state, WeftScope *scope)
   Interrupts *self = state;
   guint64 vector = (guint64) scope->record->irq.number;
 
-  scope->cpu->n_interrupts = 0;
-  open_interrupt (scope->cpu, WEFT_RECORD_SOFTIRQ_EXIT, WEFT_CONTEXT_SOFTIRQ,
+  close_down_to (scope, 0, FALSE);
+  open_interrupt (scope, WEFT_RECORD_SOFTIRQ_EXIT, WEFT_CONTEXT_SOFTIRQ,
                   vector < G_N_ELEMENTS (softirq_names)
                       ? intern_once (&self->softirqs[vector], scope->trace, softirq_names[vector])
                       : 0);
@@ -90,21 +128,21 @@ on_timer (gpointer state, WeftScope *scope)
   if (context == WEFT_CONTEXT_UNKNOWN)
     context =
         cpu->n_interrupts > 0 ? cpu->interrupts[cpu->n_interrupts - 1].context : WEFT_CONTEXT_IRQ;
-  open_interrupt (cpu, WEFT_RECORD_TIMER_EXIT, context,
+  open_interrupt (scope, WEFT_RECORD_TIMER_EXIT, context,
                   intern_once (&((Interrupts *) state)->timer, scope->trace, "hrtimer"));
 }
 
 static void
 on_end (gpointer state, WeftScope *scope)
 {
-  close_interrupt (scope->cpu, scope->record->kind);
+  close_interrupt (scope, scope->record->kind, TRUE);
 }
 
 /* No interrupt outlasts a switch, so one whose end was not recorded cannot hide wakers for long. */
 static void
 close_all (gpointer state, WeftScope *scope)
 {
-  scope->cpu->n_interrupts = 0;
+  close_down_to (scope, 0, FALSE);
 }
 
 const WeftDecoder weft_irq_decoder = {

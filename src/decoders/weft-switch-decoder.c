@@ -182,7 +182,8 @@ infer_arrival (const WeftLiveCpu *cpu, const WeftLiveThread *thread, gint64 tid,
 
   if (cpu->stranger == tid)
     time = cpu->stranger_since;
-  else if (cpu->tid == 0 && thread != NULL && weft_history_get (thread).state == WEFT_STATE_WOKEN)
+  else if (cpu->tid == 0 && thread != NULL && thread->open != NULL
+           && weft_history_get (thread).state == WEFT_STATE_WOKEN)
     time = thread->open->start;
 
   if (thread != NULL)
@@ -208,6 +209,7 @@ infer_run (WeftScope *scope, WeftLiveThread *thread, gint64 tid, gint64 priority
     return;
   weft_history_doubt_wait (scope, thread);
   start_running (scope->trace, thread, cpu, arrival, WEFT_EDGE_INFERRED);
+  weft_run_queue_update (scope, thread);
 }
 
 static inline void
@@ -233,6 +235,11 @@ end_run (WeftScope *scope, EndState end)
       scope->trace, cpu->thread, scope->record->time,
       weft_thread_state (end.state, end.state == WEFT_STATE_PREEMPTED ? cpu->number : WEFT_NO_CPU),
       WEFT_EDGE_RECORDED);
+  weft_run_queue_update (scope, cpu->thread);
+  if (end.state == WEFT_STATE_BLOCKED)
+    cpu->thread->last_blocked = cpu->thread->open;
+  else
+    cpu->thread->last_blocked = NULL;
 }
 
 static void
@@ -255,10 +262,35 @@ on_switch (gpointer state, WeftScope *scope)
                                  record->sched_switch.next_comm);
   start_on_cpu (scope->trace, cpu, record->time, record->sched_switch.next_pid, next,
                 record->sched_switch.next_prio, TRUE);
-  if (next == NULL)
+  if (next != NULL)
+    {
+      weft_history_doubt_wait (scope, next);
+      start_running (scope->trace, next, cpu, record->time, WEFT_EDGE_RECORDED);
+      weft_run_queue_update (scope, next);
+    }
+  weft_run_queue_show (scope->trace, cpu);
+}
+
+/* Android's kernels write it as the thread is woken, or as it leaves the CPU. */
+static void
+on_blocked_reason (gpointer state, WeftScope *scope)
+{
+  const WeftLiveThread *thread =
+      weft_thread_table_find (&scope->threads, scope->record->blocked.pid);
+  WeftText caller = scope->record->blocked.caller;
+  gint64 io_wait = scope->record->blocked.io_wait;
+  WeftStateValue value;
+
+  if (thread == NULL || thread->last_blocked == NULL
+      || weft_history_get (thread).state == WEFT_STATE_RUNNING)
     return;
-  weft_history_doubt_wait (scope, next);
-  start_running (scope->trace, next, cpu, record->time, WEFT_EDGE_RECORDED);
+
+  value.bits = weft_item_value (thread->last_blocked);
+  if (value.state != WEFT_STATE_BLOCKED)
+    return;
+  value.of_blocked.io_wait = io_wait == WEFT_UNKNOWN ? 0 : 1 + (io_wait != 0);
+  value.of_blocked.reason = weft_trace_intern (scope->trace, weft_text_split (&caller, '+'));
+  weft_item_set_value (thread->last_blocked, value.bits);
 }
 
 static void
@@ -320,7 +352,8 @@ finish (gpointer state, WeftScope *scope)
 
 const WeftDecoder weft_switch_decoder = {
   .state_size = sizeof (Switches),
-  .handlers = { [WEFT_RECORD_SWITCH] = on_switch },
+  .handlers = { [WEFT_RECORD_SWITCH] = on_switch,
+                [WEFT_RECORD_BLOCKED_REASON] = on_blocked_reason },
   .add_cpu = add_cpu,
   .lose = lose,
   .finish = finish,

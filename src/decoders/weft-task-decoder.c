@@ -11,6 +11,7 @@ end_thread (WeftScope *scope, WeftLiveThread *thread)
 {
   weft_history_enter (scope->trace, thread, scope->record->time,
                       weft_thread_state (WEFT_STATE_GONE, WEFT_NO_CPU), WEFT_EDGE_INFERRED);
+  weft_run_queue_update (scope, thread);
 }
 
 /* Up to three events tell of one birth, and all precede the thread's first state. */

@@ -28,7 +28,9 @@ typedef struct
   guint awaits_wakeup : 1; /* a sched_waking was seen, and its sched_wakeup was not yet */
   guint had_waking : 1;    /* the present wait began with a sched_waking */
   guint last_cpu : WEFT_CPU_BITS;
-  guint16 stranger_on;  /* the CPU where it last began to write events without a switch to it */
+  guint16 stranger_on; /* the CPU where it last began to write events without a switch to it */
+  guint16 queue;       /* 1 + the CPU in whose run queue it is counted, or 0 */
+  WeftItem *last_blocked;
   guint64 early_wakeup; /* 1 + the index of a wake-up that came while it still ran, or 0 */
   gint64 birth;
 } WeftLiveThread;

@@ -57,7 +57,7 @@ wake (WeftScope *scope, WeftLiveThread *thread, guint64 wakeup)
 }
 
 static inline void
-queue (WeftLiveThread *thread, gint64 cpu)
+queue (WeftScope *scope, WeftLiveThread *thread, gint64 cpu)
 {
   WeftStateValue value = weft_history_get (thread);
 
@@ -66,6 +66,8 @@ queue (WeftLiveThread *thread, gint64 cpu)
       value.of_thread.cpu = (guint) cpu;
       weft_item_set_value (thread->open, value.bits);
     }
+  weft_run_queue_update (scope, thread);
+  weft_run_queue_show (scope->trace, scope->cpu);
 }
 
 /* Switches keep a thread's name up to date, so it is compared here only until one has. */
@@ -126,7 +128,7 @@ on_wakeup (gpointer state, WeftScope *scope)
 
   thread->awaits_wakeup = FALSE;
   thread->early_wakeup = 0;
-  queue (thread, scope->record->task.cpu);
+  queue (scope, thread, scope->record->task.cpu);
 }
 
 static void
@@ -135,7 +137,7 @@ on_migrate (gpointer state, WeftScope *scope)
   WeftLiveThread *thread = meet_subject (scope);
 
   if (thread != NULL)
-    queue (thread, scope->record->task.cpu);
+    queue (scope, thread, scope->record->task.cpu);
 }
 
 const WeftDecoder weft_wakeup_decoder = {

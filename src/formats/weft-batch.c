@@ -8,7 +8,8 @@ void
 weft_batch_init (WeftBatch *self)
 {
   *self = (WeftBatch){ .problems = g_array_new (FALSE, FALSE, sizeof (WeftProblem)),
-                       .lost_tails = g_array_new (FALSE, FALSE, sizeof (WeftLostTail)) };
+                       .lost_tails = g_array_new (FALSE, FALSE, sizeof (WeftLostTail)),
+                       .tasks = g_array_new (FALSE, FALSE, sizeof (WeftListedTask)) };
 }
 
 void
@@ -18,6 +19,7 @@ weft_batch_clear (WeftBatch *self)
     self->scratch_free (self->scratch);
   g_array_unref (self->problems);
   g_array_unref (self->lost_tails);
+  g_array_unref (self->tasks);
   g_free (self->records);
 }
 
@@ -28,6 +30,7 @@ weft_batch_reset (WeftBatch *self)
   self->n_cpus = 0;
   g_array_set_size (self->problems, 0);
   g_array_set_size (self->lost_tails, 0);
+  g_array_set_size (self->tasks, 0);
 }
 
 void

@@ -14,6 +14,15 @@ typedef struct
   guint instance;
 } WeftLostTail;
 
+/* An entry of the recorder's list of processes and threads. */
+typedef struct
+{
+  gint32 tid;
+  gint32 pid;
+  WeftText name;
+  gboolean is_process;
+} WeftListedTask;
+
 typedef struct
 {
   WeftRecord *records;
@@ -21,6 +30,7 @@ typedef struct
   gsize capacity;
   GArray *problems;   /* of WeftProblem; the reader owns their texts */
   GArray *lost_tails; /* of WeftLostTail */
+  GArray *tasks;      /* of WeftListedTask */
 
   guint n_cpus;    /* that the file declares, or 0 */
   WeftClock clock; /* of its first record */

@@ -11,6 +11,8 @@
 #include <glib/gi18n.h>
 
 #define MAX_LAYERS 8
+#define LONGEST_BANNER 4096
+#define ZLIB_SAMPLE 64
 
 static const WeftFormat *const formats[] = {
   &weft_dat_format,
@@ -32,13 +34,32 @@ static const Compression compressions[] = {
   { "\x50\x2a\x4d\x18", weft_filter_unzstd },
 };
 
-static const Compression *
-find_compression (WeftText head)
+static const Compression zlib = { NULL, weft_filter_inflate };
+
+/* Its two bytes could be text, but then what follows would be too. */
+static gboolean
+starts_zlib (WeftText text)
 {
+  return text.length > 2 && text.data[0] == 'x' && (0x7800 + (guchar) text.data[1]) % 31 == 0
+         && !g_utf8_validate_len (text.data, MIN (text.length, ZLIB_SAMPLE), NULL)
+         && (text.data[1] & 0x20) == 0;
+}
+
+/* hitrace compresses from the first byte, and atrace after its banner. */
+static const Compression *
+find_compression (WeftText head, guint64 *offset)
+{
+  const char *banner =
+      weft_text_find ((WeftText){ head.data, MIN (head.length, LONGEST_BANNER) }, "TRACE:\n");
+
+  *offset = 0;
   for (gsize i = 0; i < G_N_ELEMENTS (compressions); i++)
     if (weft_text_has_prefix (head, compressions[i].magic))
       return &compressions[i];
-  return NULL;
+
+  if (banner != NULL && !starts_zlib (head) && !weft_archive_recognize (head))
+    *offset = (guint64) (banner - head.data) + strlen ("TRACE:\n");
+  return starts_zlib (weft_text_after (head, *offset)) ? &zlib : NULL;
 }
 
 static const WeftFormat *
@@ -53,7 +74,9 @@ find_format (WeftText head)
 static gboolean
 is_packed (WeftText head)
 {
-  return find_compression (head) != NULL || weft_archive_recognize (head);
+  guint64 unused;
+
+  return find_compression (head, &unused) != NULL || weft_archive_recognize (head);
 }
 
 static const WeftFormat *
@@ -127,6 +150,7 @@ weft_input_open (WeftInput *self, GFile *file, const WeftReadOptions *options,
       g_autoptr (GBytes) bytes = weft_store_read_head (self->store, error);
       const Compression *compression;
       WeftText head;
+      guint64 offset;
 
       if (bytes == NULL)
         return FALSE;
@@ -142,8 +166,8 @@ weft_input_open (WeftInput *self, GFile *file, const WeftReadOptions *options,
                  || replace_store (self, self->format->prepare (self->store, options, error));
         }
 
-      compression = find_compression (head);
-      if (!replace_store (self, compression != NULL ? compression->open (self->store, 0, error)
+      compression = find_compression (head, &offset);
+      if (!replace_store (self, compression != NULL ? compression->open (self->store, offset, error)
                                                     : open_archive (self, FALSE, error)))
         return FALSE;
       if (self->format != NULL)

@@ -28,7 +28,9 @@ typedef struct
 typedef struct
 {
   WeftBar *bar;
-  gboolean is_cpu;
+  gboolean is_cpu; /* or a lane of slices, which is laid out like one */
+  gboolean is_lane;
+  WeftLaneKind lane_kind;
   gint64 rare_wait;
   int x;
   Column column;
@@ -54,7 +56,7 @@ look_at_background (const Sweeper *self, const Column *column)
   WeftState state = column->time[WEFT_STATE_UNKNOWN] > column->time[WEFT_STATE_SLEEPING]
                         ? WEFT_STATE_UNKNOWN
                         : WEFT_STATE_SLEEPING;
-  gboolean blank = column->states == 0
+  gboolean blank = column->states == 0 || self->is_lane
                    || (self->is_cpu && state == WEFT_STATE_SLEEPING && column->inexact < 0.5F);
 
   return (Look){ theme->states[state], blank ? 0 : weft_state_get_shape (state), !self->is_cpu };
@@ -72,6 +74,25 @@ look_at_cpu (const Sweeper *self, const Column *column)
   return (Look){ weft_color_mix (bar->theme->background,
                                  weft_theme_get_thread_color (bar->theme, thread), strength),
                  WEFT_SHAPE_LINES, FALSE };
+}
+
+static inline Look
+look_at_lane (const Sweeper *self, const Column *column)
+{
+  const WeftTheme *theme = self->bar->theme;
+  gboolean is_band = self->lane_kind == WEFT_LANE_INTERRUPT || self->lane_kind == WEFT_LANE_SOFTIRQ;
+  WeftColor color = !is_band
+                        ? theme->slices[column->peak_value.of_slice.name % WEFT_N_THREAD_COLORS]
+                    : self->lane_kind == WEFT_LANE_SOFTIRQ ? theme->softirq
+                                                           : theme->interrupt;
+
+  if (self->lane_kind == WEFT_LANE_INSTANT)
+    return (Look){ theme->dim_text, WEFT_SHAPE_LINES, FALSE };
+  return (Look){
+    weft_color_mix (theme->background, color, get_strength (column->time[WEFT_STATE_RUNNING])),
+    is_band ? weft_band_get_shape (self->lane_kind == WEFT_LANE_SOFTIRQ) : WEFT_SHAPE_LINES,
+    self->lane_kind < WEFT_LANE_INSTANT
+  };
 }
 
 /* The state with the most time gives the shape, and with the runner-up the colour. */
@@ -113,6 +134,7 @@ flush (Sweeper *self, int end)
   const Column *column = &self->column;
   const WeftBar *bar = self->bar;
   Look look = (column->states & ~BACKGROUND) == 0 ? look_at_background (self, column)
+              : self->is_lane                     ? look_at_lane (self, column)
               : self->is_cpu                      ? look_at_cpu (self, column)
                                                   : look_at_thread (self, column);
   WeftShape slashed = look.shape == 0 || look.shape & WEFT_SHAPE_HATCHED
@@ -182,7 +204,8 @@ void
 weft_bar_lay_out (WeftBar *bar, const WeftTrace *trace, WeftTrackId track)
 {
   WeftTrackView view = weft_trace_view_track (trace, track);
-  Sweeper self = { bar, track.type == WEFT_TRACK_CPU, .column.peak = -1 };
+  Sweeper self = { bar, track.type != WEFT_TRACK_THREAD, track.type == WEFT_TRACK_LANE,
+                   .column.peak = -1 };
   guint peak_states = weft_state_track_peak_states (&view);
   int length = bar->strip.length;
   double scale = length / (double) weft_range_length (bar->range);
@@ -192,6 +215,8 @@ weft_bar_lay_out (WeftBar *bar, const WeftTrace *trace, WeftTrackId track)
   WeftPiece piece;
 
   g_array_set_size (bar->wide_items, 0);
+  if (self.is_lane)
+    self.lane_kind = weft_trace_get_lane (trace, track.index).kind;
   if (!self.is_cpu)
     self.rare_wait = choose_rare_wait (&view, bar->range);
   flush (&self, (int) MIN (position, length));

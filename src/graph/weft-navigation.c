@@ -60,6 +60,18 @@ find_span (const WeftView *self, WeftTrackId track, double x, WeftSpan *span)
   return found;
 }
 
+/* Below a CPU's runs are its bands. */
+static WeftTrackId
+find_track (const WeftView *self, const WeftRow *row, double y)
+{
+  int below = (int) y - weft_view_get_row_y (self, row) - (WEFT_ROW_HEIGHT - 2);
+  int band = below > WEFT_BAND_HEIGHT;
+
+  return row->track.type == WEFT_TRACK_CPU && below >= 0 && row->bands[band] != WEFT_NO_LANE
+             ? (WeftTrackId){ WEFT_TRACK_LANE, row->bands[band] }
+             : row->track;
+}
+
 WeftHit
 weft_view_hit (const WeftView *self, double x, double y)
 {
@@ -77,7 +89,11 @@ weft_view_hit (const WeftView *self, double x, double y)
   else if (!in_plot)
     hit.kind = x < WEFT_PIN_WIDTH ? WEFT_HIT_PIN : WEFT_HIT_NAME;
   else
-    hit.kind = find_span (self, hit.row->track, x, &hit.span) ? WEFT_HIT_SPAN : WEFT_HIT_PLOT;
+    hit.kind =
+        find_span (self, find_track (self, hit.row, y), x, &hit.span)
+                && !(hit.span.track.type == WEFT_TRACK_LANE && weft_span_is_space (&hit.span))
+            ? WEFT_HIT_SPAN
+            : WEFT_HIT_PLOT;
   return hit;
 }
 
@@ -146,6 +162,27 @@ weft_view_select_range (WeftView *self, gint64 one_end, gint64 other_end)
                        .time = other_end };
 }
 
+void
+weft_view_show_subject (WeftView *self, const WeftSubject *subject)
+{
+  gint64 time = subject->time;
+  WeftSpan span;
+
+  if (subject->kind == WEFT_SUBJECT_EVENT)
+    self->selection = (WeftSelection){ WEFT_SELECTION_EVENT, .index = subject->index,
+                                       .range = { time, time }, .time = time };
+  else if (subject->kind == WEFT_SUBJECT_SPAN
+           && weft_span_get (self->trace, subject->track, subject->index, &span))
+    {
+      weft_view_select_span (self, &span, span.range.start);
+      if (weft_range_length (span.range) > 0)
+        weft_view_fit (self, span.range);
+    }
+  else
+    self->selection =
+        (WeftSelection){ WEFT_SELECTION_TRACK, .track = subject->track, .time = get_moment (self) };
+}
+
 gboolean
 weft_view_get_selected_span (const WeftView *self, WeftSpan *span)
 {
@@ -186,7 +223,7 @@ weft_view_reveal_selection (WeftView *self)
 
   if (row != NULL)
     weft_view_reveal_row (self, row);
-  if (self->selection.kind == WEFT_SELECTION_SPAN || self->selection.kind == WEFT_SELECTION_RANGE)
+  if (self->selection.kind >= WEFT_SELECTION_SPAN)
     weft_view_reveal_range (self, (WeftRange){ self->selection.time, self->selection.time });
 }
 
@@ -222,9 +259,8 @@ weft_view_step_along (WeftView *self, int step)
         index -= weft_span_get (self->trace, track, index - 1, &span) ? 1 : 2;
     }
 
-  /* On a CPU, idle is the space between items. */
   for (; weft_span_get (self->trace, track, index, &span); index += (guint64) step)
-    if (track.type != WEFT_TRACK_CPU || span.state != WEFT_STATE_SLEEPING)
+    if (!weft_span_is_space (&span))
       {
         weft_view_select_span (self, &span, choose_moment (self, &span));
         return TRUE;
@@ -243,7 +279,8 @@ weft_view_step_across (WeftView *self, int step)
 
   if (row == NULL)
     return FALSE;
-  if (!row->is_heading && weft_span_find (self->trace, row->track, time, &span))
+  if (!row->is_heading && weft_span_find (self->trace, row->track, time, &span)
+      && !(row->track.type == WEFT_TRACK_LANE && weft_span_is_space (&span)))
     weft_view_select_span (self, &span, time);
   else
     weft_view_select_row (self, row);

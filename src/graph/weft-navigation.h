@@ -34,6 +34,8 @@ gint64 weft_view_snap (const WeftView *self, double x, double y);
 void weft_view_select_row (WeftView *self, const WeftRow *row);
 void weft_view_select_span (WeftView *self, const WeftSpan *span, gint64 time);
 void weft_view_select_range (WeftView *self, gint64 one_end, gint64 other_end);
+/* Also zooms to a span, and pans to an event. */
+void weft_view_show_subject (WeftView *self, const WeftSubject *subject);
 gboolean weft_view_get_selected_span (const WeftView *self, WeftSpan *span);
 /* The time that the selected span or range covers. */
 gboolean weft_view_get_selected_range (const WeftView *self, WeftRange *range);

@@ -87,7 +87,7 @@ weft_painter_paint_ruler (WeftPainter *self)
 }
 
 static int
-paint_key (WeftPainter *self, int x, const char *title, WeftState state, WeftShape pattern)
+paint_key (WeftPainter *self, int x, const char *title, WeftColor color, WeftShape shape)
 {
   int top = weft_view_get_rows_bottom (&self->view) + (WEFT_LEGEND_HEIGHT - WEFT_BAR_HEIGHT) / 2;
   WeftColor colors[SWATCH_WIDTH * MAX_SCALE];
@@ -97,8 +97,8 @@ paint_key (WeftPainter *self, int x, const char *title, WeftState state, WeftSha
 
   for (int i = 0; i < strip.length; i++)
     {
-      colors[i] = self->theme.states[state];
-      shapes[i] = weft_state_get_shape (state) | pattern;
+      colors[i] = color;
+      shapes[i] = shape;
     }
   weft_canvas_draw_strip (self->canvas, x, top, &strip);
 
@@ -118,8 +118,11 @@ weft_painter_paint_legend (WeftPainter *self)
                     WEFT_LEGEND_HEIGHT, self->theme.background);
   weft_canvas_fill (self->canvas, 0, weft_view_get_rows_bottom (&self->view), self->view.width, 1,
                     self->theme.grid);
-  for (WeftState state = WEFT_STATE_RUNNING; state < WEFT_N_STATES; state++)
-    x = paint_key (self, x, weft_state_get_title (state), state, 0);
-  x = paint_key (self, x, weft_state_get_title (WEFT_STATE_UNKNOWN), WEFT_STATE_UNKNOWN, 0);
-  paint_key (self, x, _ ("Not exact"), WEFT_STATE_RUNNING, WEFT_SHAPE_SLASHED);
+  for (guint i = 1; i <= WEFT_N_STATES; i++)
+    x = paint_key (self, x, weft_state_get_title (i % WEFT_N_STATES),
+                   self->theme.states[i % WEFT_N_STATES], weft_state_get_shape (i % WEFT_N_STATES));
+  x = paint_key (self, x, _ ("Not exact"), self->theme.states[WEFT_STATE_RUNNING],
+                 WEFT_SHAPE_LINES | WEFT_SHAPE_SLASHED);
+  x = paint_key (self, x, _ ("Interrupt"), self->theme.interrupt, weft_band_get_shape (FALSE) << 6);
+  paint_key (self, x, _ ("Softirq"), self->theme.softirq, weft_band_get_shape (TRUE) << 6);
 }

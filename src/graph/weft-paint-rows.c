@@ -23,6 +23,12 @@ dup_heading (const WeftTrace *trace, WeftGroupId group)
     return g_strdup (_ ("Pinned"));
   if (group == WEFT_GROUP_NO_MATCH)
     return g_strdup (_ ("No thread matches the filter"));
+  if (group == WEFT_GROUP_RUN_QUEUES)
+    return g_strdup (_ ("Threads Waiting"));
+  if (group == WEFT_GROUP_FREQUENCIES)
+    return g_strdup (_ ("Frequency"));
+  if (group == WEFT_GROUP_IDLE_STATES)
+    return g_strdup (_ ("Idle State"));
   if (group == WEFT_GROUP_CPUS)
     return g_strdup (_ ("CPUs"));
   if (group == WEFT_GROUP_NO_PROCESS)
@@ -54,7 +60,7 @@ paint_heading (WeftPainter *self, const WeftRow *row, int y, gboolean selected)
   int middle = y + row->height / 2;
   int x = WEFT_PIN_WIDTH;
 
-  if (row->group < WEFT_GROUP_NO_MATCH)
+  if (weft_group_is_process (row->group))
     g_string_append_printf (note, "%d", (int) weft_trace_get_pid (self->view.trace, row->group));
   if (row->folded)
     {
@@ -85,13 +91,30 @@ paint_pin (WeftPainter *self, int middle, gboolean pinned)
   cairo_fill (cr);
 }
 
+/* A thread's slices stand under its name, and a track's deeper lanes under its first. */
+static char *
+dup_row_name (const WeftTrace *trace, const WeftRow *row)
+{
+  WeftLane lane;
+
+  if (row->track.type == WEFT_TRACK_THREAD)
+    return weft_dup_thread_name (trace, row->track.index, WEFT_TIME_MAX);
+  if (row->track.type == WEFT_TRACK_CPU)
+    return g_strdup_printf (_ ("CPU %u"), row->track.index);
+
+  lane = weft_trace_get_lane (trace, row->track.index);
+  if (row->group != WEFT_GROUP_PINNED && lane.owner_type == WEFT_OWNER_CPU)
+    return g_strdup_printf (_ ("CPU %u"), lane.owner);
+  return lane.owner_type == WEFT_OWNER_THREAD || (lane.depth > 0 && row->group != WEFT_GROUP_PINNED)
+             ? NULL
+             : weft_dup_lane_name (trace, row->track.index);
+}
+
 static void
 paint_name (WeftPainter *self, const WeftRow *row, int y, gboolean selected)
 {
   const WeftTrace *trace = self->view.trace;
-  gboolean is_cpu = row->track.type == WEFT_TRACK_CPU;
-  g_autofree char *name = is_cpu ? g_strdup_printf (_ ("CPU %u"), row->track.index)
-                                 : weft_dup_thread_name (trace, row->track.index, WEFT_TIME_MAX);
+  g_autofree char *name = dup_row_name (trace, row);
   int x = WEFT_PIN_WIDTH + (row->stands_alone ? 0 : INDENT);
   int middle = y + row->height / 2;
   int right = self->plot_x - WEFT_MARGIN;
@@ -101,10 +124,12 @@ paint_name (WeftPainter *self, const WeftRow *row, int y, gboolean selected)
                       weft_color_mix (self->theme.background, self->theme.accent, 40));
   if (row->stands_alone)
     weft_canvas_fill (self->canvas, 0, y, self->view.width, 1, self->theme.grid);
+  if (name == NULL)
+    return;
   if (row->group == WEFT_GROUP_PINNED || row == self->hovered_row)
     paint_pin (self, middle, row->group == WEFT_GROUP_PINNED);
 
-  if (!is_cpu)
+  if (row->track.type == WEFT_TRACK_THREAD)
     {
       g_autofree char *tid =
           g_strdup_printf ("%d", (int) weft_trace_get_tid (trace, row->track.index));
@@ -122,6 +147,8 @@ dup_label (const WeftPainter *self, WeftTrackId track, const WeftWideItem *item)
 {
   if (item->value.state != WEFT_STATE_RUNNING)
     return NULL;
+  if (track.type == WEFT_TRACK_LANE)
+    return weft_dup_slice_name (self->view.trace, item->value);
   if (track.type == WEFT_TRACK_THREAD)
     return g_strdup_printf (_ ("CPU %u"), (guint) item->value.of_thread.cpu);
   return weft_dup_thread_name (self->view.trace, item->value.of_cpu.thread, item->time);
@@ -207,6 +234,19 @@ paint_background (WeftPainter *self, int y, int height)
 }
 
 static void
+paint_bands (WeftPainter *self, const WeftRow *row, int y)
+{
+  for (guint i = 0; i < WEFT_N_BANDS; i++)
+    if (row->bands[i] != WEFT_NO_LANE)
+      {
+        weft_bar_lay_out (&self->bar, self->view.trace,
+                          (WeftTrackId){ WEFT_TRACK_LANE, row->bands[i] });
+        weft_canvas_draw_strip (self->canvas, self->plot_x, y + WEFT_ROW_HEIGHT - 1,
+                                &self->bar.strip);
+      }
+}
+
+static void
 paint_row (WeftPainter *self, const WeftRow *row, GHashTable *focused_runs)
 {
   int y = weft_view_get_row_y (&self->view, row);
@@ -221,11 +261,21 @@ paint_row (WeftPainter *self, const WeftRow *row, GHashTable *focused_runs)
     }
 
   paint_name (self, row, y, row == self->selected_row);
+  if (row->track.type == WEFT_TRACK_LANE
+      && weft_trace_get_lane (self->view.trace, row->track.index).kind == WEFT_LANE_COUNTER)
+    {
+      weft_painter_paint_counter (self, row->track.index, y + WEFT_BAR_INSET);
+      return;
+    }
+  if (row->track.type == WEFT_TRACK_CPU)
+    paint_bands (self, row, y);
+
+  y += row->track.type == WEFT_TRACK_LANE ? 1 : WEFT_BAR_INSET;
   weft_bar_lay_out (&self->bar, self->view.trace, row->track);
   if (row->track.type == WEFT_TRACK_CPU)
     highlight (&self->bar, g_hash_table_lookup (focused_runs, GUINT_TO_POINTER (row->track.index)));
-  weft_canvas_draw_strip (self->canvas, self->plot_x, y + WEFT_BAR_INSET, &self->bar.strip);
-  paint_labels (self, row->track, y + row->height / 2);
+  weft_canvas_draw_strip (self->canvas, self->plot_x, y, &self->bar.strip);
+  paint_labels (self, row->track, y + WEFT_BAR_HEIGHT / 2);
 }
 
 void

@@ -128,6 +128,8 @@ paint_span (WeftPainter *self, const WeftSpan *span)
   WeftSpan other;
 
   paint_outline (self, span);
+  if (span->track.type == WEFT_TRACK_LANE)
+    return;
   if (span->track.type == WEFT_TRACK_CPU ? weft_span_find_on_thread (self->view.trace, span, &other)
                                          : weft_span_find_on_cpu (self->view.trace, span, &other))
     paint_outline (self, &other);
@@ -144,7 +146,8 @@ weft_painter_paint_selection (WeftPainter *self)
 {
   WeftSpan span;
 
-  if (self->view.selection.kind == WEFT_SELECTION_RANGE)
+  if (self->view.selection.kind == WEFT_SELECTION_RANGE
+      || self->view.selection.kind == WEFT_SELECTION_EVENT)
     paint_range (self, self->view.selection.range);
   else if (weft_view_get_selected_span (&self->view, &span))
     paint_span (self, &span);

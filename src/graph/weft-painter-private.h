@@ -28,6 +28,7 @@ void weft_painter_paint_ruler (WeftPainter *self);
 void weft_painter_paint_legend (WeftPainter *self);
 void weft_painter_paint_rows (WeftPainter *self);
 void weft_painter_paint_selection (WeftPainter *self);
+void weft_painter_paint_counter (WeftPainter *self, WeftLaneId lane, int y);
 
 /* Clips to the row's part of the plot, or to all of its width. Returns FALSE if it is not on show.
  */

@@ -97,6 +97,7 @@ find_focus (const WeftView *view)
       && view->selection.track.type == WEFT_TRACK_THREAD)
     return view->selection.track.index;
   return weft_view_get_selected_span (view, &span) && span.state == WEFT_STATE_RUNNING
+                 && span.track.type != WEFT_TRACK_LANE
              ? span.thread
              : WEFT_NO_THREAD;
 }

@@ -20,6 +20,7 @@ weft_row_options_copy (const WeftRowOptions *self)
   copy->order = self->order;
   copy->search = g_strdup (self->search);
   copy->fold_processes = self->fold_processes;
+  copy->hide_slices = self->hide_slices;
   g_array_append_vals (copy->pinned, self->pinned->data, self->pinned->len);
   g_array_append_vals (copy->toggled, self->toggled->data, self->toggled->len);
   return copy;
@@ -72,8 +73,9 @@ weft_row_options_toggle_pin (WeftRowOptions *self, WeftTrackId track)
 gboolean
 weft_row_options_is_folded (const WeftRowOptions *self, WeftGroupId group)
 {
-  gboolean by_default =
-      self->fold_processes && group != WEFT_GROUP_CPUS && group != WEFT_GROUP_PINNED;
+  gboolean by_default = weft_group_is_process (group) || group == WEFT_GROUP_NO_PROCESS
+                            ? self->fold_processes
+                            : group <= WEFT_GROUP_RUN_QUEUES;
 
   return by_default != (find (self->toggled, &group) < self->toggled->len);
 }
@@ -82,38 +84,4 @@ void
 weft_row_options_toggle_fold (WeftRowOptions *self, WeftGroupId group)
 {
   toggle (self->toggled, &group);
-}
-
-static gboolean
-name_matches (const char *name, WeftText word)
-{
-  g_autofree char *folded_name = name != NULL ? g_utf8_casefold (name, -1) : NULL;
-  g_autofree char *folded_word = g_utf8_casefold (word.data, (gssize) word.length);
-
-  return name != NULL && strstr (folded_name, folded_word) != NULL;
-}
-
-gboolean
-weft_row_options_finds (const WeftRowOptions *self, const WeftTrace *trace, WeftThreadId thread)
-{
-  WeftProcessId process = weft_trace_get_thread_process (trace, thread);
-  WeftText rest = weft_text_of (self->search != NULL ? self->search : "");
-  gboolean any_word = FALSE;
-
-  while (rest.length > 0)
-    {
-      WeftText word = weft_text_trim (weft_text_split (&rest, ','));
-      gint64 id = weft_text_to_number (word);
-
-      if (word.length == 0)
-        continue;
-      any_word = TRUE;
-      if ((id != WEFT_UNKNOWN
-           && (id == weft_trace_get_tid (trace, thread)
-               || id == weft_trace_get_pid (trace, process)))
-          || name_matches (weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX), word)
-          || name_matches (weft_trace_get_process_name (trace, process), word))
-        return TRUE;
-    }
-  return !any_word;
 }

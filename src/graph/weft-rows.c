@@ -2,25 +2,22 @@
 
 #include "graph/weft-rows.h"
 
+#include "analysis/weft-search.h"
 #include "analysis/weft-statistics.h"
+#include "graph/weft-lane-index.h"
+#include "graph/weft-thread-order.h"
 
 #include <stdlib.h>
 
-/* What threads and groups are ordered by: the greatest weight, then the name, then the id. */
-typedef struct
+static const struct
 {
-  gint64 weight;
-  const char *name;
-  gint64 id;
-} Rank;
-
-typedef struct
-{
-  WeftThreadId thread;
+  const char *counter;
   WeftGroupId group;
-  Rank rank;
-  const Rank *group_rank;
-} Member;
+} cpu_counters[] = {
+  { WEFT_COUNTER_RUN_QUEUE, WEFT_GROUP_RUN_QUEUES },
+  { WEFT_COUNTER_FREQUENCY, WEFT_GROUP_FREQUENCIES },
+  { WEFT_COUNTER_IDLE, WEFT_GROUP_IDLE_STATES },
+};
 
 typedef struct
 {
@@ -28,181 +25,210 @@ typedef struct
   const WeftTrace *trace;
   const WeftRowOptions *options;
   const WeftFilter *filter;
+  const WeftLaneIndex *lanes;
+  guint n_threads;
+  GArray *tracks; /* of the group that is being gathered */
 } Builder;
+
+static gpointer
+track_key (WeftTrackId track)
+{
+  return GUINT_TO_POINTER (track.index);
+}
 
 static void
 add_row (WeftRows *self, WeftRow row)
 {
   row.y = self->height;
-  row.height = row.is_heading ? WEFT_HEADING_HEIGHT : WEFT_ROW_HEIGHT;
   self->height += row.height;
   g_array_append_val (self->rows, row);
-
   if (!row.is_heading)
-    g_array_index (self->row_of_track[row.track.type], guint, row.track.index) = self->rows->len;
+    g_hash_table_insert (self->row_of_track[row.track.type], track_key (row.track),
+                         GUINT_TO_POINTER (self->rows->len));
 }
 
 static void
-add_group (Builder *self, WeftGroupId group, const GArray *tracks)
+add_lane (Builder *self, WeftGroupId group, WeftLaneId lane)
+{
+  gboolean is_counter = weft_trace_get_lane (self->trace, lane).kind == WEFT_LANE_COUNTER;
+
+  add_row (self->rows,
+           (WeftRow){ .height = is_counter ? WEFT_COUNTER_HEIGHT + 4 : WEFT_BAR_HEIGHT + 2,
+                      .group = group,
+                      .track = { WEFT_TRACK_LANE, lane } });
+}
+
+/* Interrupts and softirqs are bands in the CPU's own row. */
+static void
+add_cpu (Builder *self, WeftRow row)
+{
+  const GArray *lanes = weft_lane_index_get (self->lanes, WEFT_OWNER_CPU, row.track.index);
+
+  for (guint i = 0; i < lanes->len && !self->options->hide_slices; i++)
+    {
+      WeftLaneId id = g_array_index (lanes, WeftLaneId, i);
+      WeftLane lane = weft_trace_get_lane (self->trace, id);
+
+      if (lane.kind == WEFT_LANE_COUNTER)
+        continue;
+      if (lane.depth == 0)
+        row.bands[lane.kind == WEFT_LANE_SOFTIRQ] = id;
+      row.height = WEFT_ROW_HEIGHT + WEFT_N_BANDS * WEFT_BAND_HEIGHT;
+      g_hash_table_insert (self->rows->row_of_track[WEFT_TRACK_LANE], GUINT_TO_POINTER (id),
+                           GUINT_TO_POINTER (self->rows->rows->len + 1));
+    }
+  add_row (self->rows, row);
+}
+
+static void
+add_track (Builder *self, WeftGroupId group, WeftTrackId track, gboolean stands_alone)
+{
+  WeftRow row = { .height = WEFT_ROW_HEIGHT,
+                  .group = group,
+                  .track = track,
+                  .bands = { WEFT_NO_LANE, WEFT_NO_LANE },
+                  .stands_alone = stands_alone };
+  const GArray *lanes = weft_lane_index_get (self->lanes, WEFT_OWNER_THREAD, track.index);
+
+  if (track.type == WEFT_TRACK_LANE)
+    add_lane (self, group, track.index);
+  else if (track.type == WEFT_TRACK_CPU)
+    add_cpu (self, row);
+  else
+    {
+      add_row (self->rows, row);
+      for (guint i = 0; i < lanes->len && !self->options->hide_slices; i++)
+        add_lane (self, group, g_array_index (lanes, WeftLaneId, i));
+    }
+}
+
+static void
+gather (Builder *self, WeftTrackId track)
+{
+  if (!weft_row_options_is_pinned (self->options, track))
+    g_array_append_val (self->tracks, track);
+}
+
+/* Adds what has been gathered, and starts afresh. */
+static void
+add_group (Builder *self, WeftGroupId group)
 {
   gboolean folded = weft_row_options_is_folded (self->options, group);
 
-  if (tracks->len == 0)
-    return;
-
-  add_row (
-      self->rows,
-      (WeftRow){ .group = group, .n_members = tracks->len, .is_heading = TRUE, .folded = folded });
-  for (guint i = 0; !folded && i < tracks->len; i++)
-    add_row (self->rows,
-             (WeftRow){ .group = group, .track = g_array_index (tracks, WeftTrackId, i) });
+  if (self->tracks->len > 0)
+    add_row (self->rows, (WeftRow){ .height = WEFT_HEADING_HEIGHT,
+                                    .group = group,
+                                    .n_members = self->tracks->len,
+                                    .is_heading = TRUE,
+                                    .folded = folded });
+  for (guint i = 0; !folded && i < self->tracks->len; i++)
+    add_track (self, group, g_array_index (self->tracks, WeftTrackId, i), FALSE);
+  g_array_set_size (self->tracks, 0);
 }
 
 static void
 add_cpus (Builder *self)
 {
-  g_autoptr (GArray) tracks = g_array_new (FALSE, FALSE, sizeof (WeftTrackId));
+  guint n_cpus = weft_trace_count_cpus (self->trace);
 
-  for (WeftTrackId track = { WEFT_TRACK_CPU, 0 };
-       track.index < self->rows->row_of_track[WEFT_TRACK_CPU]->len; track.index++)
-    if (weft_filter_has_cpu (self->filter, track.index)
-        && !weft_row_options_is_pinned (self->options, track))
-      g_array_append_val (tracks, track);
-  add_group (self, WEFT_GROUP_CPUS, tracks);
-}
+  for (guint cpu = 0; cpu < n_cpus; cpu++)
+    if (weft_filter_has_cpu (self->filter, cpu))
+      gather (self, (WeftTrackId){ WEFT_TRACK_CPU, cpu });
+  add_group (self, WEFT_GROUP_CPUS);
 
-static Rank
-rank_thread (const Builder *self, WeftThreadId thread)
-{
-  Rank rank = { .id = weft_trace_get_tid (self->trace, thread) };
-  WeftRowOrder order = self->options->order;
-
-  if (order == WEFT_ROW_ORDER_NAME)
-    rank.name = weft_trace_get_thread_name (self->trace, thread, WEFT_TIME_MAX);
-  else if (order != WEFT_ROW_ORDER_ID)
+  for (gsize kind = 0; kind < G_N_ELEMENTS (cpu_counters); kind++)
     {
-      WeftTrackView states = weft_trace_view_thread (self->trace, thread);
-      WeftStateSummary sum = weft_state_track_sum (&states, self->filter->range);
+      for (guint cpu = 0; cpu < WEFT_MAX_CPUS; cpu++)
+        {
+          const GArray *lanes = weft_lane_index_get (self->lanes, WEFT_OWNER_CPU, cpu);
 
-      rank.weight = order == WEFT_ROW_ORDER_BUSIEST ? sum.time[WEFT_STATE_RUNNING] : sum.peak;
+          for (guint i = 0; i < lanes->len && weft_filter_has_cpu (self->filter, cpu); i++)
+            if (g_strcmp0 (
+                    weft_trace_get_lane (self->trace, g_array_index (lanes, WeftLaneId, i)).name,
+                    cpu_counters[kind].counter)
+                == 0)
+              gather (self, (WeftTrackId){ WEFT_TRACK_LANE, g_array_index (lanes, WeftLaneId, i) });
+        }
+      add_group (self, cpu_counters[kind].group);
     }
-  return rank;
 }
 
+/* Its threads have been gathered. */
 static void
-add_to_group_rank (const Builder *self, Rank *rank, const Member *member)
+add_process (Builder *self, WeftProcessId process)
 {
-  if (self->options->order == WEFT_ROW_ORDER_WORST_WAIT)
-    rank->weight = MAX (rank->weight, member->rank.weight);
+  const GArray *lanes = weft_lane_index_get (self->lanes, WEFT_OWNER_PROCESS, process);
+  WeftTrackId first = self->tracks->len == 1 ? g_array_index (self->tracks, WeftTrackId, 0)
+                                             : (WeftTrackId){ WEFT_TRACK_THREAD, WEFT_NO_THREAD };
+
+  for (guint i = 0; i < lanes->len && self->filter->tids == NULL && !self->options->hide_slices;
+       i++)
+    if (weft_process_matches (
+            self->trace, process,
+            weft_trace_get_lane (self->trace, g_array_index (lanes, WeftLaneId, i)).name,
+            self->options->search))
+      gather (self, (WeftTrackId){ WEFT_TRACK_LANE, g_array_index (lanes, WeftLaneId, i) });
+
+  if (self->tracks->len == 1 && process != WEFT_NO_PROCESS
+      && weft_trace_get_tid (self->trace, first.index) == weft_trace_get_pid (self->trace, process))
+    {
+      add_track (self, process, first, TRUE);
+      g_array_set_size (self->tracks, 0);
+    }
   else
-    rank->weight += MIN (member->rank.weight, G_MAXINT64 - rank->weight);
-  if (self->options->order == WEFT_ROW_ORDER_NAME)
-    rank->name = weft_trace_get_process_name (self->trace, member->group);
-  rank->id = member->group != WEFT_GROUP_NO_PROCESS
-                 ? weft_trace_get_pid (self->trace, member->group)
-                 : G_MAXINT64;
-}
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
-static int
-compare_ranks (const Rank *a, const Rank *b)
-{
-  int order = COMPARE (b->weight, a->weight);
-
-  if (order == 0)
-    order = a->name != NULL && b->name != NULL ? g_ascii_strcasecmp (a->name, b->name)
-                                               : COMPARE (a->name == NULL, b->name == NULL);
-  return order != 0 ? order : COMPARE (a->id, b->id);
-}
-
-static int
-compare_members (gconstpointer first, gconstpointer second)
-{
-  const Member *a = first, *b = second;
-  int order = a->group == b->group ? compare_ranks (&a->rank, &b->rank)
-                                   : compare_ranks (a->group_rank, b->group_rank);
-
-  return order != 0 ? order : COMPARE (a->group, b->group);
-}
-
-static GArray *
-list_members (const Builder *self, GHashTable *group_ranks)
-{
-  GArray *members = g_array_new (FALSE, FALSE, sizeof (Member));
-
-  for (WeftTrackId track = { WEFT_TRACK_THREAD, 0 };
-       track.index < self->rows->row_of_track[WEFT_TRACK_THREAD]->len; track.index++)
-    {
-      Member member = { track.index, weft_group_of_track (self->trace, track) };
-      Rank *group_rank;
-
-      if (weft_row_options_is_pinned (self->options, track)
-          || !weft_filter_has_thread (self->filter, self->trace, track.index)
-          || !weft_row_options_finds (self->options, self->trace, track.index))
-        continue;
-
-      group_rank = g_hash_table_lookup (group_ranks, GUINT_TO_POINTER (member.group));
-      if (group_rank == NULL)
-        g_hash_table_insert (group_ranks, GUINT_TO_POINTER (member.group),
-                             group_rank = g_new0 (Rank, 1));
-      member.rank = rank_thread (self, track.index);
-      member.group_rank = group_rank;
-      add_to_group_rank (self, group_rank, &member);
-      g_array_append_val (members, member);
-    }
-  g_array_sort (members, compare_members);
-  return members;
+    add_group (self, process);
 }
 
 static void
-add_threads (Builder *self)
+add_processes (Builder *self)
 {
-  g_autoptr (GHashTable) group_ranks = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  g_autoptr (GArray) members = list_members (self, group_ranks);
-  g_autoptr (GArray) tracks = g_array_new (FALSE, FALSE, sizeof (WeftTrackId));
+  g_autoptr (GArray) threads =
+      weft_order_threads (self->trace, self->n_threads, self->options, self->filter);
+  g_autoptr (GHashTable) done = g_hash_table_new (NULL, NULL);
 
-  for (guint i = 0; i < members->len; i++)
+  for (guint i = 0; i < threads->len; i++)
     {
-      const Member *member = &g_array_index (members, Member, i);
-      WeftTrackId track = { WEFT_TRACK_THREAD, member->thread };
+      const WeftThreadId *thread = &g_array_index (threads, WeftThreadId, i);
+      WeftProcessId process = weft_trace_get_thread_process (self->trace, *thread);
 
-      g_array_append_val (tracks, track);
-      if (i + 1 < members->len && member[1].group == member->group)
+      gather (self, (WeftTrackId){ WEFT_TRACK_THREAD, *thread });
+      if (i + 1 < threads->len && weft_trace_get_thread_process (self->trace, thread[1]) == process)
         continue;
-
-      if (tracks->len == 1 && member->rank.id == member->group_rank->id)
-        add_row (self->rows,
-                 (WeftRow){ .group = member->group, .track = track, .stands_alone = TRUE });
-      else
-        add_group (self, member->group, tracks);
-      g_array_set_size (tracks, 0);
+      add_process (self, process);
+      g_hash_table_add (done, GUINT_TO_POINTER (process));
     }
-}
 
-static GArray *
-zeros_new (guint length)
-{
-  return g_array_set_size (g_array_new (FALSE, TRUE, sizeof (guint)), length);
+  /* A process may have tracks, and no thread with a row. */
+  for (WeftProcessId process = 0; process < weft_trace_count_processes (self->trace); process++)
+    if (!g_hash_table_contains (done, GUINT_TO_POINTER (process)))
+      add_process (self, process);
+  if (!g_hash_table_contains (done, GUINT_TO_POINTER (WEFT_NO_PROCESS)))
+    add_process (self, WEFT_NO_PROCESS);
 }
 
 WeftRows *
 weft_rows_new (const WeftTrace *trace, const WeftRowOptions *options, const WeftFilter *filter)
 {
+  g_autoptr (WeftLaneIndex) lanes = weft_lane_index_new (trace, weft_trace_count_lanes (trace));
+  g_autoptr (GArray) tracks = g_array_copy (options->pinned);
   WeftRows *self = g_new0 (WeftRows, 1);
-  Builder builder = { self, trace, options, filter };
+  Builder builder = {
+    self, trace, options, filter, lanes, weft_trace_count_threads (trace), tracks
+  };
 
   self->rows = g_array_new (FALSE, FALSE, sizeof (WeftRow));
-  self->row_of_track[WEFT_TRACK_CPU] = zeros_new (weft_trace_count_cpus (trace));
-  self->row_of_track[WEFT_TRACK_THREAD] = zeros_new (weft_trace_count_threads (trace));
+  for (WeftTrackType type = 0; type < WEFT_N_TRACK_TYPES; type++)
+    self->row_of_track[type] = g_hash_table_new (NULL, NULL);
 
-  add_group (&builder, WEFT_GROUP_PINNED, options->pinned);
+  add_group (&builder, WEFT_GROUP_PINNED);
   self->pinned_height = self->height;
   add_cpus (&builder);
   self->threads_y = self->height;
-  add_threads (&builder);
+  add_processes (&builder);
   if (self->height == self->threads_y && options->search != NULL && *options->search != '\0')
-    add_row (self, (WeftRow){ .group = WEFT_GROUP_NO_MATCH, .is_heading = TRUE });
+    add_row (self, (WeftRow){ .height = WEFT_HEADING_HEIGHT,
+                              .group = WEFT_GROUP_NO_MATCH,
+                              .is_heading = TRUE });
 
   self->activity_range = weft_trace_get_range (trace);
   weft_statistics_measure_activity (trace, self->activity_range, self->activity,
@@ -214,8 +240,8 @@ void
 weft_rows_free (WeftRows *self)
 {
   g_array_unref (self->rows);
-  g_array_unref (self->row_of_track[WEFT_TRACK_CPU]);
-  g_array_unref (self->row_of_track[WEFT_TRACK_THREAD]);
+  for (WeftTrackType type = 0; type < WEFT_N_TRACK_TYPES; type++)
+    g_hash_table_unref (self->row_of_track[type]);
   g_free (self);
 }
 
@@ -245,11 +271,9 @@ weft_rows_find_at (const WeftRows *self, int y)
 const WeftRow *
 weft_rows_find_track (const WeftRows *self, WeftTrackId track)
 {
-  const GArray *rows = self->row_of_track[track.type];
-
-  return track.index < rows->len
-             ? weft_rows_get (self, (gint64) g_array_index (rows, guint, track.index) - 1)
-             : NULL;
+  return weft_rows_get (self, (gint64) GPOINTER_TO_UINT (g_hash_table_lookup (
+                                  self->row_of_track[track.type], track_key (track)))
+                                  - 1);
 }
 
 const WeftRow *
@@ -268,9 +292,33 @@ weft_rows_step (const WeftRows *self, const WeftRow *row, int step)
   return weft_rows_get (self, row - &g_array_index (self->rows, WeftRow, 0) + step);
 }
 
+WeftTrackId
+weft_track_get_pinnable (const WeftTrace *trace, WeftTrackId track)
+{
+  WeftLane lane = track.type == WEFT_TRACK_LANE ? weft_trace_get_lane (trace, track.index)
+                                                : (WeftLane){ .owner_type = WEFT_OWNER_NONE };
+
+  if (lane.owner_type == WEFT_OWNER_THREAD)
+    return (WeftTrackId){ WEFT_TRACK_THREAD, lane.owner };
+  return lane.owner_type == WEFT_OWNER_CPU && lane.kind != WEFT_LANE_COUNTER
+             ? (WeftTrackId){ WEFT_TRACK_CPU, lane.owner }
+             : track;
+}
+
 WeftGroupId
 weft_group_of_track (const WeftTrace *trace, WeftTrackId track)
 {
-  return track.type == WEFT_TRACK_CPU ? WEFT_GROUP_CPUS
-                                      : weft_trace_get_thread_process (trace, track.index);
+  WeftLane lane;
+
+  if (track.type != WEFT_TRACK_LANE)
+    return track.type == WEFT_TRACK_CPU ? WEFT_GROUP_CPUS
+                                        : weft_trace_get_thread_process (trace, track.index);
+
+  lane = weft_trace_get_lane (trace, track.index);
+  if (lane.owner_type != WEFT_OWNER_CPU)
+    return weft_lane_get_process (&lane, trace);
+  for (gsize kind = 0; kind < G_N_ELEMENTS (cpu_counters); kind++)
+    if (g_strcmp0 (lane.name, cpu_counters[kind].counter) == 0)
+      return cpu_counters[kind].group;
+  return WEFT_GROUP_CPUS;
 }

@@ -10,6 +10,10 @@
 #define WEFT_BAR_HEIGHT 16
 #define WEFT_ROW_HEIGHT 20
 #define WEFT_HEADING_HEIGHT 24
+#define WEFT_COUNTER_HEIGHT 32
+/* Below a CPU's runs: its interrupts, and then its softirqs. */
+#define WEFT_N_BANDS 2
+#define WEFT_BAND_HEIGHT 3
 #define WEFT_ACTIVITY_PARTS 1024
 
 /* A process, or one of these. */
@@ -19,6 +23,16 @@ typedef guint32 WeftGroupId;
 #define WEFT_GROUP_CPUS (WEFT_NO_PROCESS - 1)
 #define WEFT_GROUP_PINNED (WEFT_NO_PROCESS - 2)
 #define WEFT_GROUP_NO_MATCH (WEFT_NO_PROCESS - 3)
+/* These three start folded. */
+#define WEFT_GROUP_RUN_QUEUES (WEFT_NO_PROCESS - 4)
+#define WEFT_GROUP_FREQUENCIES (WEFT_NO_PROCESS - 5)
+#define WEFT_GROUP_IDLE_STATES (WEFT_NO_PROCESS - 6)
+
+static inline gboolean
+weft_group_is_process (WeftGroupId group)
+{
+  return group < WEFT_GROUP_IDLE_STATES;
+}
 
 typedef enum
 {
@@ -35,6 +49,7 @@ typedef struct
   GArray *pinned;  /* of WeftTrackId */
   GArray *toggled; /* of WeftGroupId: groups that differ from `fold_processes` */
   gboolean fold_processes;
+  gboolean hide_slices; /* and interrupts, and the counters of processes */
 } WeftRowOptions;
 
 WeftRowOptions *weft_row_options_new (void);
@@ -45,10 +60,6 @@ void weft_row_options_toggle_pin (WeftRowOptions *self, WeftTrackId track);
 gboolean weft_row_options_is_folded (const WeftRowOptions *self, WeftGroupId group);
 void weft_row_options_toggle_fold (WeftRowOptions *self, WeftGroupId group);
 
-/* Whether the thread matches the search. */
-gboolean weft_row_options_finds (const WeftRowOptions *self, const WeftTrace *trace,
-                                 WeftThreadId thread);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftRowOptions, weft_row_options_free)
 
 typedef struct
@@ -56,8 +67,9 @@ typedef struct
   int y;
   int height;
   WeftGroupId group;
-  WeftTrackId track; /* unless it is a heading */
-  guint n_members;   /* of a heading */
+  WeftTrackId track;              /* unless it is a heading */
+  WeftLaneId bands[WEFT_N_BANDS]; /* of a CPU; either may be WEFT_NO_LANE */
+  guint n_members;                /* of a heading */
   guint is_heading : 1;
   guint folded : 1;
   guint stands_alone : 1; /* a process's only thread needs no heading */
@@ -68,8 +80,8 @@ typedef struct
   GArray *rows; /* of WeftRow; the pinned ones come first */
   int height;
   int pinned_height;
-  int threads_y;           /* where the CPUs end */
-  GArray *row_of_track[2]; /* by WeftTrackType, then index: the row plus 1, or 0 */
+  int threads_y;                                /* where the CPUs end */
+  GHashTable *row_of_track[WEFT_N_TRACK_TYPES]; /* by index: the row plus 1 */
 
   WeftRange activity_range;
   float activity[WEFT_ACTIVITY_PARTS];
@@ -89,4 +101,6 @@ const WeftRow *weft_rows_find_track (const WeftRows *self, WeftTrackId track);
 const WeftRow *weft_rows_find_heading (const WeftRows *self, WeftGroupId group);
 const WeftRow *weft_rows_step (const WeftRows *self, const WeftRow *row, int step);
 
+/* Slices are pinned with their thread, and interrupts with their CPU. */
+WeftTrackId weft_track_get_pinnable (const WeftTrace *trace, WeftTrackId track);
 WeftGroupId weft_group_of_track (const WeftTrace *trace, WeftTrackId track);

@@ -29,8 +29,11 @@ typedef struct
   WeftColor bar_text;
   WeftColor accent;
   WeftColor activity;
+  WeftColor interrupt;
+  WeftColor softirq;
   WeftColor states[WEFT_N_STATES];
   WeftColor threads[WEFT_N_THREAD_COLORS];
+  WeftColor slices[WEFT_N_THREAD_COLORS];
 } WeftTheme;
 
 void weft_theme_init (WeftTheme *self, gboolean dark);
@@ -39,6 +42,13 @@ static inline WeftColor
 weft_theme_get_thread_color (const WeftTheme *self, WeftThreadId thread)
 {
   return self->threads[thread % WEFT_N_THREAD_COLORS];
+}
+
+/* A band's lines, counted from the top of the first. */
+static inline WeftShape
+weft_band_get_shape (gboolean is_softirq)
+{
+  return is_softirq ? 0x18 : 0x03;
 }
 
 static inline WeftShape

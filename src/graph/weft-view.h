@@ -21,6 +21,7 @@ typedef enum
   WEFT_SELECTION_TRACK,
   WEFT_SELECTION_SPAN,
   WEFT_SELECTION_RANGE, /* an instant, if it is empty */
+  WEFT_SELECTION_EVENT, /* `index`, and `range` is its instant */
 } WeftSelectionKind;
 
 typedef struct

@@ -66,6 +66,26 @@ feed_or_survey (Pass *self, const WeftBatch *batch)
   weft_sorter_note_batch (self->sorter, earliest);
 }
 
+static void
+pass_on_notes (Pass *self, const WeftBatch *batch)
+{
+  weft_decoding_declare_cpus (self->decoding, batch->n_cpus);
+  add_problems (self->trace, batch->problems);
+
+  for (guint i = 0; i < batch->lost_tails->len; i++)
+    {
+      const WeftLostTail *tail = &g_array_index (batch->lost_tails, WeftLostTail, i);
+
+      weft_decoding_lose_tail (self->decoding, tail->cpu, tail->instance);
+    }
+  for (guint i = 0; i < batch->tasks->len; i++)
+    {
+      const WeftListedTask *task = &g_array_index (batch->tasks, WeftListedTask, i);
+
+      weft_decoding_list_task (self->decoding, task->tid, task->pid, task->name, task->is_process);
+    }
+}
+
 static gboolean
 commit (gpointer data, WeftBatch *batch, GError **error)
 {
@@ -77,11 +97,7 @@ commit (gpointer data, WeftBatch *batch, GError **error)
 
   if (weft_trace_count_events (trace) == 0 && batch->n_records > 0)
     trace->root->clock = batch->clock;
-  weft_decoding_declare_cpus (self->decoding, batch->n_cpus);
-  add_problems (trace, batch->problems);
-  for (guint i = 0; i < batch->lost_tails->len; i++)
-    weft_decoding_lose_tail (self->decoding, g_array_index (batch->lost_tails, WeftLostTail, i).cpu,
-                             g_array_index (batch->lost_tails, WeftLostTail, i).instance);
+  pass_on_notes (self, batch);
 
   if (batch->n_records > 0 && self->mode != PASS_SORTING)
     feed_or_survey (self, batch);

@@ -4,17 +4,11 @@
 
 #include <pthread.h>
 
-#define SLOTS_PER_THREAD 3
+/* A second batch gives a thread something to do while its first waits for its turn. */
+#define BATCHES_PER_THREAD 2
 
-typedef struct
-{
-  WeftBatch batch;
-  gboolean parsed;
-} Slot;
-
-/* No thread has a stage of its own: each takes whatever is most urgent, so the cores stay busy
- * however the work divides between the stages. The lock is a pthread mutex because
- * ThreadSanitizer cannot see through GMutex. */
+/* Each thread takes its own batches through every stage, so their records never move between
+ * cores. The lock is a pthread mutex because ThreadSanitizer cannot see through GMutex. */
 typedef struct
 {
   WeftReader *reader;
@@ -23,88 +17,91 @@ typedef struct
 
   pthread_mutex_t lock;
   pthread_cond_t changed;
-  Slot *slots;
-  guint n_slots;
   guint64 n_claimed;
   guint64 n_committed;
   gboolean claiming;
-  gboolean committing;
   gboolean exhausted;
   GError *read_error;
   GError *commit_error;
 } Pipeline;
 
+typedef struct
+{
+  WeftBatch batch;
+  guint64 turn;
+} Slot;
+
 /* Both are entered and left with the lock held. */
 
 static void
-commit_next (Pipeline *self, Slot *slot)
+commit (Pipeline *self, Slot *slot)
 {
   GError *error = NULL;
 
-  self->committing = TRUE;
   pthread_mutex_unlock (&self->lock);
   if (self->reader->format->settle != NULL)
     self->reader->format->settle (self->reader, &slot->batch);
   self->client.commit (self->client.data, &slot->batch, &error);
   pthread_mutex_lock (&self->lock);
 
-  self->committing = FALSE;
   self->commit_error = error;
   self->n_committed++;
-  slot->parsed = FALSE;
   pthread_cond_broadcast (&self->changed);
 }
 
-static void
-read_next (Pipeline *self, Slot *slot)
+static gboolean
+claim_and_parse (Pipeline *self, Slot *slot)
 {
   const WeftFormat *format = self->reader->format;
   GError *error = NULL;
   gboolean claimed;
 
   self->claiming = TRUE;
+  slot->turn = self->n_claimed;
   pthread_mutex_unlock (&self->lock);
   weft_batch_reset (&slot->batch);
   /* The first batch is always read: the bytes of a pipe that was cancelled at once are in it. */
-  claimed =
-      (self->n_claimed == 0 || !g_cancellable_set_error_if_cancelled (self->cancellable, &error))
-      && format->claim (self->reader, &slot->batch, &error);
+  claimed = (slot->turn == 0 || !g_cancellable_set_error_if_cancelled (self->cancellable, &error))
+            && format->claim (self->reader, &slot->batch, &error);
   pthread_mutex_lock (&self->lock);
 
   self->claiming = FALSE;
   self->exhausted = !claimed;
   self->read_error = error;
-  self->n_claimed += claimed != FALSE;
+  self->n_claimed++;
   pthread_cond_broadcast (&self->changed);
   if (!claimed)
-    return;
+    return FALSE;
 
   pthread_mutex_unlock (&self->lock);
   format->parse (self->reader, &slot->batch);
   self->client.assist (self->client.data);
   pthread_mutex_lock (&self->lock);
-  slot->parsed = TRUE;
+  return TRUE;
 }
 
 static gpointer
 work (gpointer data)
 {
   Pipeline *self = data;
+  Slot slots[BATCHES_PER_THREAD];
+  guint64 n_parsed = 0, n_done = 0;
+
+  for (guint i = 0; i < BATCHES_PER_THREAD; i++)
+    weft_batch_init (&slots[i].batch);
 
   pthread_mutex_lock (&self->lock);
-  while (self->commit_error == NULL && !(self->exhausted && self->n_committed == self->n_claimed))
-    {
-      Slot *oldest = &self->slots[self->n_committed % self->n_slots];
-
-      if (!self->committing && oldest->parsed)
-        commit_next (self, oldest);
-      else if (!self->claiming && !self->exhausted
-               && self->n_claimed - self->n_committed < self->n_slots)
-        read_next (self, &self->slots[self->n_claimed % self->n_slots]);
-      else
-        pthread_cond_wait (&self->changed, &self->lock);
-    }
+  while (self->commit_error == NULL && !(self->exhausted && n_done == n_parsed))
+    if (n_done < n_parsed && slots[n_done % BATCHES_PER_THREAD].turn == self->n_committed)
+      commit (self, &slots[n_done++ % BATCHES_PER_THREAD]);
+    else if (!self->claiming && !self->exhausted && n_parsed - n_done < BATCHES_PER_THREAD)
+      n_parsed += claim_and_parse (self, &slots[n_parsed % BATCHES_PER_THREAD]);
+    else
+      pthread_cond_wait (&self->changed, &self->lock);
   pthread_mutex_unlock (&self->lock);
+
+  for (guint i = 0; i < BATCHES_PER_THREAD; i++)
+    weft_batch_clear (&slots[i].batch);
   return NULL;
 }
 
@@ -112,19 +109,10 @@ gboolean
 weft_pipeline_run (WeftReader *reader, guint n_threads, WeftPipelineClient client,
                    GCancellable *cancellable, GError **error)
 {
-  Pipeline self = { reader,
-                    client,
-                    cancellable,
-                    .lock = PTHREAD_MUTEX_INITIALIZER,
-                    .changed = PTHREAD_COND_INITIALIZER,
-                    .n_slots = n_threads * SLOTS_PER_THREAD };
-  g_autofree Slot *slots = g_new0 (Slot, self.n_slots);
+  Pipeline self = { reader, client, cancellable, .lock = PTHREAD_MUTEX_INITIALIZER,
+                    .changed = PTHREAD_COND_INITIALIZER };
   g_autofree pthread_t *helpers = g_new (pthread_t, n_threads);
   guint n_helpers = 0;
-
-  self.slots = slots;
-  for (guint i = 0; i < self.n_slots; i++)
-    weft_batch_init (&slots[i].batch);
 
   while (n_helpers + 1 < n_threads && pthread_create (&helpers[n_helpers], NULL, work, &self) == 0)
     n_helpers++;
@@ -132,8 +120,6 @@ weft_pipeline_run (WeftReader *reader, guint n_threads, WeftPipelineClient clien
   while (n_helpers > 0)
     pthread_join (helpers[--n_helpers], NULL);
 
-  for (guint i = 0; i < self.n_slots; i++)
-    weft_batch_clear (&slots[i].batch);
   if (self.commit_error == NULL && self.read_error == NULL)
     return TRUE;
 

@@ -21,11 +21,23 @@ typedef struct
   WeftContext context;
 } WeftEvent;
 
+/* A value is as the kernel prints it, and an array is "{1 2 3}". Neither text outlives the call. */
+typedef void (*WeftFieldFunc) (WeftText name, WeftText value, gpointer data);
+
+/* What is wanted of an event. Either may be NULL. */
+typedef struct
+{
+  GString
+      *text; /* receives what the kernel prints after the event's name, less a mark's wrappers */
+  WeftFieldFunc field; /* must not read another event */
+  gpointer data;
+} WeftEventRequest;
+
 typedef struct _WeftEventSource WeftEventSource;
 
 struct _WeftEventSource
 {
-  /* What follows the event's name when the kernel prints it, as UTF-8. */
-  char *(*dup_text) (WeftEventSource *self, const WeftEvent *event, GError **error);
+  gboolean (*read) (WeftEventSource *self, const WeftEvent *event, const WeftEventRequest *request,
+                    GError **error);
   void (*free) (WeftEventSource *self);
 };

@@ -41,6 +41,11 @@ static const WeftRecordField fields[WEFT_N_RECORD_KINDS][WEFT_MAX_RECORD_FIELDS 
   [WEFT_RECORD_FREE] = { TASK_FIELDS },
   [WEFT_RECORD_IRQ_ENTRY] = { NUMBER ("irq", irq.number), TEXT ("name", irq.name) },
   [WEFT_RECORD_SOFTIRQ_ENTRY] = { NUMBER ("vec", irq.number) },
+  [WEFT_RECORD_BLOCKED_REASON] = { NUMBER ("pid", blocked.pid), OPTIONAL_NUMBER ("io_wait", blocked.io_wait), TEXT ("caller", blocked.caller) },
+  [WEFT_RECORD_FREQUENCY] = { NUMBER ("state", power.state), NUMBER ("cpu_id", power.cpu) },
+  [WEFT_RECORD_IDLE] = { NUMBER ("state", power.state), NUMBER ("cpu_id", power.cpu) },
+  [WEFT_RECORD_WORK_START] = { TEXT ("function", mark.text) },
+  [WEFT_RECORD_MARK] = { TEXT ("string", mark.text) },
 };
 
 static const struct
@@ -64,6 +69,13 @@ static const struct
   { "softirq_exit", WEFT_RECORD_SOFTIRQ_EXIT },
   { "hrtimer_expire_entry", WEFT_RECORD_TIMER_ENTRY },
   { "hrtimer_expire_exit", WEFT_RECORD_TIMER_EXIT },
+  { "sched_blocked_reason", WEFT_RECORD_BLOCKED_REASON },
+  { "cpu_frequency", WEFT_RECORD_FREQUENCY },
+  { "cpu_idle", WEFT_RECORD_IDLE },
+  { "workqueue_execute_start", WEFT_RECORD_WORK_START },
+  { "workqueue_execute_end", WEFT_RECORD_WORK_END },
+  { "kernel_stack", WEFT_RECORD_STACK },
+  { "user_stack", WEFT_RECORD_STACK },
 };
 
 /* Interrupts that have a pair of events of their own, NAME_entry and NAME_exit. */
@@ -104,7 +116,9 @@ const WeftRecordField *
 weft_record_kind_find_field (WeftRecordKind kind, WeftText name)
 {
   for (const WeftRecordField *field = fields[kind]; field->name != NULL; field++)
-    if (weft_text_is (name, field->name))
+    /* The one field that the kernel prints under another name than it records. */
+    if (weft_text_is (name, field->name)
+        || (weft_text_is (name, "iowait") && g_str_equal (field->name, "io_wait")))
       return field;
   return NULL;
 }

@@ -37,6 +37,13 @@ typedef enum
   WEFT_RECORD_SOFTIRQ_EXIT,
   WEFT_RECORD_TIMER_ENTRY,
   WEFT_RECORD_TIMER_EXIT,
+  WEFT_RECORD_BLOCKED_REASON,
+  WEFT_RECORD_FREQUENCY,
+  WEFT_RECORD_IDLE,
+  WEFT_RECORD_WORK_START,
+  WEFT_RECORD_WORK_END,
+  WEFT_RECORD_STACK,
+  WEFT_RECORD_MARK, /* text from a program or from trace_printk() */
   WEFT_N_RECORD_KINDS,
 } WeftRecordKind;
 
@@ -68,9 +75,10 @@ typedef struct
   gint32 pid;    /* its process: 0 or less if unknown */
   guint32 lost;  /* events lost on this CPU just before this one */
   guint16 cpu;
-  guint8 kind;         /* WeftRecordKind: which fields are filled */
-  guint8 context : 2;  /* WeftContext */
-  guint8 instance : 6; /* the buffer that held it; 0 is the main one */
+  guint8 kind : 7;       /* WeftRecordKind: which fields are filled */
+  guint8 has_frames : 1; /* its own text ends with a stack */
+  guint8 context : 2;    /* WeftContext */
+  guint8 instance : 6;   /* the buffer that held it; 0 is the main one */
 
   union
   {
@@ -91,6 +99,20 @@ typedef struct
       gint64 number;
       WeftText name;
     } irq;
+    struct
+    {
+      gint64 pid, io_wait;
+      WeftText caller;
+    } blocked;
+    struct
+    {
+      gint64 state, cpu;
+    } power;
+    /* A mark, or a work item's function */
+    struct
+    {
+      WeftText text;
+    } mark;
   };
 } WeftRecord;
 

@@ -2,22 +2,48 @@
 
 #include "model/weft-span.h"
 
+#include <math.h>
+
 WeftTrackView
 weft_trace_view_track (const WeftTrace *trace, WeftTrackId track)
 {
+  if (track.type == WEFT_TRACK_LANE)
+    return weft_trace_view_lane (trace, track.index);
   return track.type == WEFT_TRACK_CPU ? weft_trace_view_cpu (trace, track.index)
                                       : weft_trace_view_thread (trace, track.index);
 }
 
 /* A loss is learned of only when it ends, after other CPUs have closed states inside it. So it is
  * applied here, on reading, and not stored in the items. */
-gboolean
-weft_trace_trusts_off_cpu (const WeftTrace *trace, WeftRange range)
+static gboolean
+is_observed (const WeftTrace *trace, WeftRange range)
 {
   WeftRange blind;
 
-  return !weft_trace_has_problem (trace, WEFT_PROBLEM_SHIFTED_STATES)
-         && !(weft_trace_find_blind_range (trace, range.start, &blind) && blind.start < range.end);
+  return !(weft_trace_find_blind_range (trace, range.start, &blind) && blind.start < range.end);
+}
+
+gboolean
+weft_trace_trusts_off_cpu (const WeftTrace *trace, WeftRange range)
+{
+  return !weft_trace_has_problem (trace, WEFT_PROBLEM_SHIFTED_STATES) && is_observed (trace, range);
+}
+
+static void
+complete_lane_span (const WeftTrace *trace, WeftSpan *span)
+{
+  WeftLane lane = weft_trace_get_lane (trace, span->track.index);
+
+  span->thread = weft_lane_get_thread (&lane);
+  span->cpu = lane.owner_type == WEFT_OWNER_CPU ? lane.owner : WEFT_NO_CPU;
+  if (lane.kind == WEFT_LANE_COUNTER)
+    {
+      span->exact = !isnan (weft_counter_value (span->value.bits));
+      span->state = span->exact ? WEFT_STATE_RUNNING : WEFT_STATE_UNKNOWN;
+    }
+  /* A thread's true end may have been lost on any CPU, and a later one taken for it. */
+  if (lane.kind == WEFT_LANE_CALL || lane.kind == WEFT_LANE_ASYNC)
+    span->exact = span->exact && is_observed (trace, span->range);
 }
 
 gboolean
@@ -29,7 +55,7 @@ weft_span_get (const WeftTrace *trace, WeftTrackId track, guint64 index, WeftSpa
   if (index >= view.length)
     return FALSE;
   value.bits = weft_item_value (weft_track_view_item (&view, index));
-  if (value.state == WEFT_STATE_GONE)
+  if (track.type == WEFT_TRACK_THREAD && value.state == WEFT_STATE_GONE)
     return FALSE;
 
   *span = (WeftSpan){ .track = track,
@@ -38,6 +64,11 @@ weft_span_get (const WeftTrace *trace, WeftTrackId track, guint64 index, WeftSpa
                       .value = value,
                       .state = value.state,
                       .exact = value.exact };
+  if (track.type == WEFT_TRACK_LANE)
+    {
+      complete_lane_span (trace, span);
+      return TRUE;
+    }
   if (track.type == WEFT_TRACK_CPU)
     {
       span->thread = value.of_cpu.thread;
@@ -77,7 +108,7 @@ weft_span_find_on_cpu (const WeftTrace *trace, const WeftSpan *run, WeftSpan *on
   /* The two may be the same. */
   run = &wanted;
 
-  if (run->state != WEFT_STATE_RUNNING)
+  if (run->state != WEFT_STATE_RUNNING || run->track.type != WEFT_TRACK_THREAD)
     return FALSE;
 
   /* Several runs can start at one time; all but the last are empty. */

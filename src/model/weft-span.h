@@ -1,21 +1,23 @@
 /* SPDX-License-Identifier: MIT */
 
-/* One item of a CPU's or a thread's track, unpacked and with everything that bears on it. */
+/* One item of any track, unpacked and with everything that bears on it. */
 
 #pragma once
 
-#include "model/weft-trace.h"
+#include "model/weft-lane.h"
 
 typedef enum
 {
   WEFT_TRACK_CPU,
   WEFT_TRACK_THREAD,
+  WEFT_TRACK_LANE,
+  WEFT_N_TRACK_TYPES,
 } WeftTrackType;
 
 typedef struct
 {
   WeftTrackType type;
-  guint32 index; /* of the CPU or the thread */
+  guint32 index; /* of the CPU, the thread or the lane */
 } WeftTrackId;
 
 typedef struct
@@ -24,12 +26,35 @@ typedef struct
   guint64 index;
   WeftRange range;
   WeftStateValue value;
-  WeftState state;
+  WeftState state; /* a slice, and a counter's known value, count as running */
   gboolean exact;
   WeftThreadId thread;
   guint cpu;
   const WeftWakeup *wakeup; /* of a woken thread, else NULL */
 } WeftSpan;
+
+typedef enum
+{
+  WEFT_SUBJECT_NONE,
+  WEFT_SUBJECT_TRACK,
+  WEFT_SUBJECT_SPAN,
+  WEFT_SUBJECT_EVENT,
+} WeftSubjectKind;
+
+/* Something that a table's row or a search has found, and that the graph can show. */
+typedef struct
+{
+  WeftSubjectKind kind;
+  WeftTrackId track;
+  guint64 index; /* of the span or the event */
+  gint64 time;
+} WeftSubject;
+
+static inline WeftSubject
+weft_subject_of_span (const WeftSpan *span)
+{
+  return (WeftSubject){ WEFT_SUBJECT_SPAN, span->track, span->index, span->range.start };
+}
 
 static inline gboolean
 weft_track_id_equal (WeftTrackId a, WeftTrackId b)
@@ -38,6 +63,19 @@ weft_track_id_equal (WeftTrackId a, WeftTrackId b)
 }
 
 WeftTrackView weft_trace_view_track (const WeftTrace *trace, WeftTrackId track);
+
+static inline gboolean
+weft_track_view_is_counter (const WeftTrackView *view)
+{
+  return view->kind == &weft_counter_track_kind;
+}
+
+/* Idle on a CPU, and the time between two slices, are only the space between spans. */
+static inline gboolean
+weft_span_is_space (const WeftSpan *span)
+{
+  return span->track.type != WEFT_TRACK_THREAD && span->state == WEFT_STATE_SLEEPING;
+}
 
 /* FALSE past either end of the track. */
 gboolean weft_span_get (const WeftTrace *trace, WeftTrackId track, guint64 index, WeftSpan *span);

@@ -34,6 +34,7 @@ typedef guint32 WeftThreadId;
 
 #define WEFT_NO_PRIORITY G_MININT16
 #define WEFT_END_STATE_BITS 8
+#define WEFT_MAX_SLICE_STRING ((1U << 29) - 1)
 
 typedef union
 {
@@ -48,7 +49,7 @@ typedef union
   {
     guint64 : 5;
     guint64 cpu : WEFT_CPU_BITS; /* where it ran or queued, or WEFT_NO_CPU */
-    guint64 cause : 45;          /* woken: the index of the wake-up */
+    guint64 cause : 45;          /* woken: the index of the wake-up; blocked: see below */
   } of_thread;
   struct
   {
@@ -57,6 +58,18 @@ typedef union
     guint64 end_state : WEFT_END_STATE_BITS; /* see weft_trace_get_end_state() */
     gint64 priority : 16;
   } of_cpu;
+  struct
+  {
+    guint64 : 5 + WEFT_CPU_BITS;
+    guint64 io_wait : 2; /* 1 + what sched_blocked_reason said, or 0 */
+    guint64 reason : 32; /* a WeftString */
+  } of_blocked;
+  struct
+  {
+    guint64 : 6;
+    guint64 name : 29; /* both are WeftString */
+    guint64 args : 29;
+  } of_slice;
 } WeftStateValue;
 
 G_STATIC_ASSERT (sizeof (WeftStateValue) == sizeof (guint64));

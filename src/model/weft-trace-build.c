@@ -9,6 +9,7 @@ weft_trace_new (const char *format, WeftEventSource *source, GError **error)
 
   self->ref_count = 1;
   self->source = source;
+  self->last_time = -1;
   if (!weft_arena_init (&self->arena, error))
     return NULL;
 
@@ -21,11 +22,8 @@ weft_trace_new (const char *format, WeftEventSource *source, GError **error)
 void
 weft_trace_publish (WeftTrace *self)
 {
-  guint64 n_events = weft_column_length (&self->root->event_times);
-
-  if (n_events > 0)
-    self->root->end = *weft_trace_row (self, event_times, gint64, n_events - 1);
-  self->root->n_events = n_events;
+  self->root->end = MAX (self->last_time, 0);
+  self->root->n_events = weft_column_length (&self->root->events);
 }
 
 void

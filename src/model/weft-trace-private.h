@@ -4,20 +4,43 @@
 
 #pragma once
 
-#include "model/weft-trace.h"
+#include "model/weft-lane.h"
+
+/* An event keeps only the low half of its time. The high half changes every 4.3 s. */
+typedef struct
+{
+  gint64 first_event;
+  gint64 time;
+} WeftEpoch;
+
+/* A counter's value that a double cannot hold. */
+typedef struct
+{
+  gint64 index;
+  gint64 value;
+} WeftLargeValue;
+
+typedef struct
+{
+  WeftTrack track;
+  WeftColumn large_values;
+  guint8 kind;
+  guint8 owner_type;
+  guint16 depth;
+  guint32 owner;
+  WeftString name;
+  _Atomic WeftLaneId deeper;
+} WeftStoredLane;
 
 typedef struct
 {
   guint64 place : WEFT_PLACE_BITS;
   guint64 thread : WEFT_THREAD_BITS;
-} WeftEventOrigin;
-
-typedef struct
-{
+  guint32 low_time;
   guint32 type : 16;
   guint32 cpu : WEFT_CPU_BITS;
   guint32 context : 2;
-} WeftEventClass;
+} WeftStoredEvent;
 
 typedef struct
 {
@@ -45,6 +68,7 @@ typedef struct
 {
   gint32 pid;
   _Atomic WeftThreadId main_thread;
+  _Atomic WeftString name;
 } WeftProcess;
 
 /* Time for which a CPU's events are missing. Gaps are in the order of their ends. */
@@ -77,9 +101,9 @@ typedef struct
   _Atomic gint64 end;
   _Atomic guint64 n_events;
 
-  WeftColumn event_times;
-  WeftColumn event_origins;
-  WeftColumn event_classes;
+  WeftColumn events;
+  WeftColumn epochs;
+  WeftColumn stacks; /* gint64: the indices of events */
   WeftColumn event_types;
 
   WeftColumn cpus; /* WeftTrack */
@@ -89,6 +113,7 @@ typedef struct
   WeftColumn wakeups;
   WeftColumn wakeup_details; /* WeftString */
   WeftColumn gaps;
+  WeftColumn lanes;
 
   WeftProblemTally problems[WEFT_N_PROBLEM_KINDS];
 } WeftTraceRoot;
@@ -99,12 +124,14 @@ struct _WeftTrace
   WeftArena arena;
   WeftTraceRoot *root;
   WeftEventSource *source;
-  WeftStringPool *strings; /* until the trace is sealed */
+  WeftStringPool *strings;    /* until the trace is sealed */
+  gint64 last_time;           /* the writer's; -1 at first */
+  WeftTrace *_Atomic derived; /* holds the lanes that are made after loading */
 };
 
 /* The rest is for the one thread at a time that builds the trace. */
 
-/* Takes `source`, also on failure. */
+/* Takes `source`, which may be NULL, also on failure. */
 WeftTrace *weft_trace_new (const char *format, WeftEventSource *source, GError **error);
 /* Lets readers see the events appended so far, and the tracks up to the last one's time. */
 void weft_trace_publish (WeftTrace *self);
@@ -129,9 +156,12 @@ weft_trace_intern (WeftTrace *self, WeftText text)
 static inline void
 weft_trace_add_event (WeftTrace *self, const WeftEvent *event)
 {
-  weft_trace_append (self, event_times, gint64, event->time);
-  weft_trace_append (self, event_origins, WeftEventOrigin,
-                     (WeftEventOrigin){ event->place, event->thread });
-  weft_trace_append (self, event_classes, WeftEventClass,
-                     (WeftEventClass){ event->type, event->cpu, event->context });
+  if (G_UNLIKELY (event->time >> 32 != self->last_time >> 32))
+    weft_trace_append (
+        self, epochs, WeftEpoch,
+        (WeftEpoch){ (gint64) weft_column_length (&self->root->events), event->time >> 32 << 32 });
+  self->last_time = event->time;
+  weft_trace_append (self, events, WeftStoredEvent,
+                     (WeftStoredEvent){ event->place, event->thread, (guint32) event->time,
+                                        event->type, event->cpu, event->context });
 }

@@ -18,7 +18,10 @@ weft_trace_unref (WeftTrace *self)
   if (atomic_fetch_sub (&self->ref_count, 1) > 1)
     return;
 
-  self->source->free (self->source);
+  if (self->source != NULL)
+    self->source->free (self->source);
+  if (self->derived != NULL)
+    weft_trace_unref (self->derived);
   g_clear_pointer (&self->strings, weft_string_pool_free);
   weft_arena_clear (&self->arena);
   g_free (self);
@@ -126,28 +129,72 @@ weft_trace_count_events (const WeftTrace *self)
 guint64
 weft_trace_count_events_before (const WeftTrace *self, gint64 time)
 {
-  return weft_column_count_below (&self->arena, &self->root->event_times, self->root->n_events,
-                                  sizeof (gint64), time);
+  guint64 low = 0;
+
+  for (guint64 high = self->root->n_events; low < high;)
+    {
+      guint64 middle = low + (high - low) / 2;
+
+      if (weft_trace_get_event (self, middle).time < time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
 }
 
 WeftEvent
 weft_trace_get_event (const WeftTrace *self, guint64 index)
 {
-  const WeftEventOrigin *origin = weft_trace_row (self, event_origins, WeftEventOrigin, index);
-  const WeftEventClass *class = weft_trace_row (self, event_classes, WeftEventClass, index);
+  const WeftStoredEvent *event = weft_trace_row (self, events, WeftStoredEvent, index);
+  guint64 epoch = weft_column_count_below (&self->arena, &self->root->epochs,
+                                           weft_column_length (&self->root->epochs),
+                                           sizeof (WeftEpoch), (gint64) index + 1)
+                  - 1;
 
-  return (WeftEvent){ *weft_trace_row (self, event_times, gint64, index),
-                      origin->place,
-                      origin->thread,
-                      class->type,
-                      class->cpu,
-                      class->context };
+  return (WeftEvent){ weft_trace_row (self, epochs, WeftEpoch, epoch)->time + event->low_time,
+                      event->place,
+                      event->thread,
+                      event->type,
+                      event->cpu,
+                      event->context };
+}
+
+gboolean
+weft_trace_read_event (const WeftTrace *self, const WeftEvent *event,
+                       const WeftEventRequest *request, GError **error)
+{
+  return self->source->read (self->source, event, request, error);
 }
 
 char *
 weft_trace_dup_event_text (const WeftTrace *self, const WeftEvent *event, GError **error)
 {
-  return self->source->dup_text (self->source, event, error);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  return weft_trace_read_event (self, event, &(WeftEventRequest){ .text = text }, error)
+             ? weft_text_dup_utf8 ((WeftText){ text->str, text->len })
+             : NULL;
+}
+
+guint64
+weft_trace_count_stacks (const WeftTrace *self)
+{
+  return weft_trace_count_stacks_before (self, self->root->n_events);
+}
+
+guint64
+weft_trace_count_stacks_before (const WeftTrace *self, guint64 event)
+{
+  return weft_column_count_below (&self->arena, &self->root->stacks,
+                                  weft_column_length (&self->root->stacks), sizeof (gint64),
+                                  (gint64) event);
+}
+
+guint64
+weft_trace_get_stack_event (const WeftTrace *self, guint64 stack)
+{
+  return (guint64) *weft_trace_row (self, stacks, gint64, stack);
 }
 
 guint
@@ -263,10 +310,13 @@ weft_trace_get_pid (const WeftTrace *self, WeftProcessId process)
 const char *
 weft_trace_get_process_name (const WeftTrace *self, WeftProcessId process)
 {
-  if (process == WEFT_NO_PROCESS)
+  const WeftProcess *stored =
+      process != WEFT_NO_PROCESS ? weft_trace_row (self, processes, WeftProcess, process) : NULL;
+
+  if (stored == NULL)
     return NULL;
-  return weft_trace_get_thread_name (
-      self, weft_trace_row (self, processes, WeftProcess, process)->main_thread, WEFT_TIME_MAX);
+  return stored->name != 0 ? weft_trace_get_string (self, stored->name)
+                           : weft_trace_get_thread_name (self, stored->main_thread, WEFT_TIME_MAX);
 }
 
 guint64

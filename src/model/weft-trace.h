@@ -49,8 +49,15 @@ char *weft_trace_dup_problem_extent (const WeftTrace *self, const WeftProblem *p
 guint64 weft_trace_count_events (const WeftTrace *self);
 guint64 weft_trace_count_events_before (const WeftTrace *self, gint64 time);
 WeftEvent weft_trace_get_event (const WeftTrace *self, guint64 index);
-/* Reads the file, so it may block. */
+/* Both read the file, so they may block. The second gives UTF-8. */
+gboolean weft_trace_read_event (const WeftTrace *self, const WeftEvent *event,
+                                const WeftEventRequest *request, GError **error);
 char *weft_trace_dup_event_text (const WeftTrace *self, const WeftEvent *event, GError **error);
+
+/* The events that are a stack or end with one, in order. */
+guint64 weft_trace_count_stacks (const WeftTrace *self);
+guint64 weft_trace_count_stacks_before (const WeftTrace *self, guint64 event);
+guint64 weft_trace_get_stack_event (const WeftTrace *self, guint64 stack);
 
 guint weft_trace_count_event_types (const WeftTrace *self);
 const char *weft_trace_get_event_type_name (const WeftTrace *self, guint type);
@@ -72,7 +79,7 @@ WeftProcessId weft_trace_get_thread_process (const WeftTrace *self, WeftThreadId
 guint weft_trace_count_processes (const WeftTrace *self);
 /* WEFT_UNKNOWN for no process. */
 gint64 weft_trace_get_pid (const WeftTrace *self, WeftProcessId process);
-/* The last name of its main thread, or NULL. */
+/* What the recorder called it, else the last name of its main thread, else NULL. */
 const char *weft_trace_get_process_name (const WeftTrace *self, WeftProcessId process);
 
 guint64 weft_trace_count_wakeups (const WeftTrace *self);

@@ -3,7 +3,7 @@
 #include "model/weft-track.h"
 
 /* Scanning a track this short is quicker than its summaries would be large. */
-#define SHORT_TRACK_ITEMS 128
+#define SHORT_TRACK_ITEMS 512
 
 G_STATIC_ASSERT ((1 << WEFT_COLUMN_FIRST_CHUNK_BITS) % WEFT_BLOCK_ITEMS == 0);
 

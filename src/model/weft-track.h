@@ -9,7 +9,7 @@
 #include "base/weft-column.h"
 #include "base/weft-time.h"
 
-#define WEFT_BLOCK_ITEMS 16
+#define WEFT_BLOCK_ITEMS 32
 #define WEFT_FAN_OUT_BITS 3
 #define WEFT_FAN_OUT (1 << WEFT_FAN_OUT_BITS)
 
@@ -59,6 +59,8 @@ weft_track_append (WeftArena *arena, WeftTrack *self, const WeftTrackKind *kind,
   item->start = start;
   weft_item_set_value (item, value);
   weft_column_publish (&self->items);
+  /* Many tracks grow at once, more than the processor can follow by itself. */
+  __builtin_prefetch (item + 4, 1);
   if (weft_column_length (&self->items) % WEFT_BLOCK_ITEMS == 1)
     weft_track_summarize (arena, self, kind);
   return item;

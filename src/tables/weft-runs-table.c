@@ -14,7 +14,7 @@ static const WeftTableColumn columns[] = {
 static gboolean
 next (WeftCursor *cursor, WeftCell *row)
 {
-  const WeftSpan *run = &cursor->subject;
+  const WeftSpan *run = &cursor->span;
 
   while (weft_cursor_next_span (cursor, WEFT_TRACK_CPU))
     {

@@ -13,12 +13,14 @@ static const WeftTableColumn columns[] = {
   { "waker_tid", NULL, WEFT_CELL_ID },
   { "waker_context", NULL, WEFT_CELL_TEXT },
   { "exact", NULL, WEFT_CELL_BOOLEAN },
+  { "blocked_reason", NULL, WEFT_CELL_TEXT },
+  { "io_wait", NULL, WEFT_CELL_BOOLEAN },
 };
 
 static gboolean
 next (WeftCursor *cursor, WeftCell *row)
 {
-  const WeftSpan *span = &cursor->subject;
+  const WeftSpan *span = &cursor->span;
 
   while (weft_cursor_next_span (cursor, WEFT_TRACK_THREAD))
     {
@@ -34,7 +36,13 @@ next (WeftCursor *cursor, WeftCell *row)
                             ? weft_trace_get_tid (cursor->trace, span->wakeup->waker)
                             : WEFT_UNKNOWN;
       (row++)->text = span->wakeup != NULL ? weft_context_get_name (span->wakeup->context) : NULL;
-      row->number = span->exact;
+      (row++)->number = span->exact;
+      (row++)->text = span->state == WEFT_STATE_BLOCKED
+                          ? weft_trace_get_string (cursor->trace, span->value.of_blocked.reason)
+                          : NULL;
+      row->number = span->state == WEFT_STATE_BLOCKED && span->value.of_blocked.io_wait != 0
+                        ? span->value.of_blocked.io_wait - 1
+                        : WEFT_UNKNOWN;
       return TRUE;
     }
   return FALSE;

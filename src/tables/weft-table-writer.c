@@ -51,12 +51,30 @@ weft_write_csv_text (FILE *out, const char *text)
 }
 
 static void
+write_json_list (FILE *out, const char *lines)
+{
+  g_auto (GStrv) items = g_strsplit (lines, "\n", -1);
+
+  fputc ('[', out);
+  for (guint i = 0; items[i] != NULL; i++)
+    {
+      fputs (i > 0 ? "," : "", out);
+      weft_write_json_text (out, items[i]);
+    }
+  fputc (']', out);
+}
+
+static void
 write_cell (FILE *out, WeftCellType type, WeftCell cell, WeftOutputFormat format)
 {
-  if (type == WEFT_CELL_TEXT)
-    (format == WEFT_OUTPUT_JSON ? weft_write_json_text : weft_write_csv_text) (out, cell.text);
-  else if (cell.number == WEFT_UNKNOWN)
+  if (!weft_cell_is_known (cell, type))
     fputs (format == WEFT_OUTPUT_JSON ? "null" : "", out);
+  else if (type == WEFT_CELL_LIST && format == WEFT_OUTPUT_JSON)
+    write_json_list (out, cell.text);
+  else if (type >= WEFT_CELL_TEXT)
+    (format == WEFT_OUTPUT_JSON ? weft_write_json_text : weft_write_csv_text) (out, cell.text);
+  else if (type == WEFT_CELL_VALUE)
+    fputs (weft_number_format (cell.value).text, out);
   else if (type == WEFT_CELL_BOOLEAN)
     fputs (cell.number ? "true" : "false", out);
   else
@@ -64,10 +82,11 @@ write_cell (FILE *out, WeftCellType type, WeftCell cell, WeftOutputFormat format
 }
 
 static void
-write_json (const WeftTable *table, WeftCursor cursor, WeftCell *row, FILE *out)
+write_json (const WeftTable *table, WeftCursor *cursor, WeftCell *row, FILE *out)
 {
   fputc ('[', out);
-  for (const char *separator = "\n"; !ferror (out) && table->next (&cursor, row); separator = ",\n")
+  for (const char *separator = "\n"; !ferror (out) && weft_cursor_next (cursor, row);
+       separator = ",\n")
     {
       fputs (separator, out);
       for (guint i = 0; i < table->n_columns; i++)
@@ -83,7 +102,7 @@ write_json (const WeftTable *table, WeftCursor cursor, WeftCell *row, FILE *out)
 }
 
 static void
-write_csv (const WeftTable *table, WeftCursor cursor, WeftCell *row, FILE *out)
+write_csv (const WeftTable *table, WeftCursor *cursor, WeftCell *row, FILE *out)
 {
   for (guint i = 0; i < table->n_columns; i++)
     {
@@ -91,7 +110,7 @@ write_csv (const WeftTable *table, WeftCursor cursor, WeftCell *row, FILE *out)
       fputc (i + 1 < table->n_columns ? ',' : '\n', out);
     }
 
-  while (!ferror (out) && table->next (&cursor, row))
+  while (!ferror (out) && weft_cursor_next (cursor, row))
     for (guint i = 0; i < table->n_columns; i++)
       {
         write_cell (out, table->columns[i].type, row[i], WEFT_OUTPUT_CSV);
@@ -133,7 +152,7 @@ lay_out_row (const WeftTable *table, const WeftCell *row, WeftClock clock, int *
       g_autofree char *text = dup_text_cell (table, row, i, clock);
       gboolean last = i + 1 == table->n_columns;
       int padding = widths[i] - measure_width (text);
-      int before = table->columns[i].type == WEFT_CELL_TEXT ? 0 : padding;
+      int before = table->columns[i].type >= WEFT_CELL_TEXT ? 0 : padding;
 
       if (out == NULL)
         widths[i] -= MIN (padding, 0);
@@ -144,32 +163,33 @@ lay_out_row (const WeftTable *table, const WeftCell *row, WeftClock clock, int *
 }
 
 static void
-write_text (const WeftTable *table, WeftCursor start, WeftCell *row, FILE *out)
+write_text (const WeftTable *table, WeftCursor *cursor, WeftCell *row, FILE *out)
 {
+  g_auto (WeftCursor) measuring = *cursor;
   g_autofree int *widths = g_new0 (int, table->n_columns);
-  WeftClock clock = weft_trace_get_clock (start.trace);
+  WeftClock clock = weft_trace_get_clock (cursor->trace);
 
-  for (guint pass = 0; pass < 2; pass++)
-    {
-      WeftCursor cursor = start;
+  lay_out_row (table, NULL, clock, widths, NULL);
+  while (weft_cursor_next (&measuring, row))
+    lay_out_row (table, row, clock, widths, NULL);
 
-      lay_out_row (table, NULL, clock, widths, pass > 0 ? out : NULL);
-      while (!ferror (out) && table->next (&cursor, row))
-        lay_out_row (table, row, clock, widths, pass > 0 ? out : NULL);
-    }
+  lay_out_row (table, NULL, clock, widths, out);
+  while (!ferror (out) && weft_cursor_next (cursor, row))
+    lay_out_row (table, row, clock, widths, out);
 }
 
-void
+gboolean
 weft_table_write (const WeftTable *table, const WeftTrace *trace, const WeftFilter *filter,
-                  WeftOutputFormat format, FILE *out)
+                  WeftOutputFormat format, FILE *out, GError **error)
 {
   g_autofree WeftCell *row = g_new0 (WeftCell, table->n_columns);
-  WeftCursor cursor = { .trace = trace, .filter = filter };
+  g_auto (WeftCursor) cursor = { table, trace, filter };
 
-  if (format == WEFT_OUTPUT_JSON)
-    write_json (table, cursor, row, out);
-  else if (format == WEFT_OUTPUT_CSV)
-    write_csv (table, cursor, row, out);
-  else
-    write_text (table, cursor, row, out);
+  (format == WEFT_OUTPUT_JSON  ? write_json
+   : format == WEFT_OUTPUT_CSV ? write_csv
+                               : write_text) (table, &cursor, row, out);
+  if (cursor.error == NULL)
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&cursor.error));
+  return FALSE;
 }

@@ -13,9 +13,10 @@ typedef enum
   WEFT_OUTPUT_JSON,
 } WeftOutputFormat;
 
-/* Stops early once `out` has an error, which the caller checks. */
-void weft_table_write (const WeftTable *table, const WeftTrace *trace, const WeftFilter *filter,
-                       WeftOutputFormat format, FILE *out);
+/* Fails if the trace's file cannot be read. It stops early once `out` has an error, which the
+ * caller checks. */
+gboolean weft_table_write (const WeftTable *table, const WeftTrace *trace, const WeftFilter *filter,
+                           WeftOutputFormat format, FILE *out, GError **error);
 
 /* NULL is written as null, and as an empty field. */
 void weft_write_json_text (FILE *out, const char *text);

@@ -6,7 +6,9 @@
 #include <inttypes.h>
 
 static const WeftTable *const tables[] = {
-  &weft_threads_table, &weft_runs_table, &weft_states_table, &weft_wakeups_table, NULL,
+  &weft_threads_table,  &weft_runs_table,   &weft_states_table,
+  &weft_wakeups_table,  &weft_slices_table, &weft_slice_totals_table,
+  &weft_counters_table, &weft_stacks_table, NULL,
 };
 
 const WeftTable *const *
@@ -25,6 +27,15 @@ weft_table_find (const char *name)
   return *table;
 }
 
+static char *
+dup_list (const char *lines)
+{
+  g_autoptr (GString) joined = g_string_new (lines);
+
+  g_string_replace (joined, "\n", " < ", 0);
+  return weft_dup_printable (joined->str);
+}
+
 char *
 weft_table_format_cell (const WeftTable *self, const WeftCell *row, guint column, WeftClock clock)
 {
@@ -32,13 +43,17 @@ weft_table_format_cell (const WeftTable *self, const WeftCell *row, guint column
   gboolean exact = about->exact_column == 0 || row[about->exact_column].number != FALSE;
   WeftCell cell = row[column];
 
-  if (about->type == WEFT_CELL_TEXT ? cell.text == NULL : cell.number == WEFT_UNKNOWN)
+  if (!weft_cell_is_known (cell, about->type))
     return g_strdup ("–");
 
   switch (about->type)
     {
     case WEFT_CELL_TEXT:
       return weft_dup_printable (cell.text);
+    case WEFT_CELL_LIST:
+      return dup_list (cell.text);
+    case WEFT_CELL_VALUE:
+      return g_strdup (weft_number_format (cell.value).text);
     case WEFT_CELL_COUNT:
       return g_strdup (weft_format_count ((guint64) cell.number).text);
     case WEFT_CELL_TIME:
@@ -54,12 +69,53 @@ weft_table_format_cell (const WeftTable *self, const WeftCell *row, guint column
     }
 }
 
-static gboolean
-wants_track (const WeftCursor *self, WeftTrackId track)
+gboolean
+weft_cursor_next (WeftCursor *self, WeftCell *row)
 {
-  return track.type == WEFT_TRACK_CPU
-             ? weft_filter_has_cpu (self->filter, track.index)
-             : weft_filter_has_tid (self->filter, weft_trace_get_tid (self->trace, track.index));
+  if (self->texts != NULL)
+    g_ptr_array_set_size (self->texts, 0);
+  return self->table->next (self, row);
+}
+
+void
+weft_cursor_clear (WeftCursor *self)
+{
+  g_clear_error (&self->error);
+  g_clear_pointer (&self->summed, g_array_unref);
+  g_clear_pointer (&self->texts, g_ptr_array_unref);
+}
+
+const char *
+weft_cursor_keep (WeftCursor *self, char *text)
+{
+  if (self->texts == NULL)
+    self->texts = g_ptr_array_new_with_free_func (g_free);
+  g_ptr_array_add (self->texts, text);
+  return text;
+}
+
+/* Moves within the present track. */
+static gboolean
+step (WeftCursor *self, WeftTrackType type)
+{
+  WeftTrackId track = { type, self->track };
+  WeftRange range = self->filter->range;
+
+  if (!self->positioned)
+    {
+      WeftTrackView view = weft_trace_view_track (self->trace, track);
+
+      self->position = weft_sweep (&view, range, WEFT_GRAIN_ITEMS).index;
+      self->positioned = TRUE;
+    }
+  while (weft_span_get (self->trace, track, self->position++, &self->span)
+         && self->span.range.start <= range.end)
+    if (weft_range_overlaps (self->span.range, range) && !weft_span_is_space (&self->span))
+      {
+        self->subject = weft_subject_of_span (&self->span);
+        return TRUE;
+      }
+  return FALSE;
 }
 
 gboolean
@@ -67,26 +123,30 @@ weft_cursor_next_span (WeftCursor *self, WeftTrackType type)
 {
   guint n_tracks = type == WEFT_TRACK_CPU ? weft_trace_count_cpus (self->trace)
                                           : weft_trace_count_threads (self->trace);
-  WeftRange range = self->filter->range;
 
-  self->subject_is_span = TRUE;
   for (; self->track < n_tracks; self->track++, self->positioned = FALSE)
+    if ((type == WEFT_TRACK_CPU
+             ? weft_filter_has_cpu (self->filter, self->track)
+             : weft_filter_has_tid (self->filter, weft_trace_get_tid (self->trace, self->track)))
+        && step (self, type))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+weft_cursor_next_in_lanes (WeftCursor *self, gboolean counters, WeftLane *lane)
+{
+  for (; self->track < weft_trace_count_lanes (self->trace);
+       self->track++, self->positioned = FALSE)
     {
-      WeftTrackId track = { type, self->track };
-
-      if (!self->positioned)
-        {
-          WeftTrackView view = weft_trace_view_track (self->trace, track);
-
-          if (!wants_track (self, track))
-            continue;
-          self->position = weft_sweep (&view, range, WEFT_GRAIN_ITEMS).index;
-          self->positioned = TRUE;
-        }
-      while (weft_span_get (self->trace, track, self->position++, &self->subject)
-             && self->subject.range.start <= range.end)
-        if (weft_range_overlaps (self->subject.range, range))
-          return TRUE;
+      *lane = weft_trace_get_lane (self->trace, self->track);
+      if ((lane->kind == WEFT_LANE_COUNTER) == counters
+          && weft_filter_has_tid (self->filter,
+                                  weft_trace_get_tid (self->trace, weft_lane_get_thread (lane)))
+          && weft_filter_has_cpu (self->filter,
+                                  lane->owner_type == WEFT_OWNER_CPU ? lane->owner : WEFT_NO_CPU)
+          && step (self, WEFT_TRACK_LANE))
+        return TRUE;
     }
   return FALSE;
 }

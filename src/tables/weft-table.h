@@ -14,15 +14,28 @@ typedef enum
   WEFT_CELL_TIME,
   WEFT_CELL_DURATION,
   WEFT_CELL_BOOLEAN,
+  WEFT_CELL_VALUE,
   WEFT_CELL_TEXT,
+  WEFT_CELL_LIST, /* a text of lines */
 } WeftCellType;
 
-/* What is not known is WEFT_UNKNOWN or NULL. A text lives as long as the trace. */
+/* A text lives until its cursor moves on. */
 typedef union
 {
   gint64 number;
+  WeftNumber value;
   const char *text;
 } WeftCell;
+
+static inline gboolean
+weft_cell_is_known (WeftCell cell, WeftCellType type)
+{
+  return type >= WEFT_CELL_TEXT    ? cell.text != NULL
+         : type == WEFT_CELL_VALUE ? cell.value.type != WEFT_NUMBER_NONE
+                                   : cell.number != WEFT_UNKNOWN;
+}
+
+typedef struct _WeftTable WeftTable;
 
 typedef struct
 {
@@ -32,34 +45,47 @@ typedef struct
   guint exact_column; /* that says whether this one is exact, or 0 */
 } WeftTableColumn;
 
-/* A walk over a table's rows. Set the first two members and leave the rest zero. */
+/* A walk over a table's rows. Set the first three members and leave the rest zero. */
 typedef struct
 {
+  const WeftTable *table;
   const WeftTrace *trace;
   const WeftFilter *filter;
 
+  WeftSubject subject; /* what the row is about */
+  GError *error;       /* the first failure to read the file */
+
+  /* The table's own */
   guint32 track;
   guint64 position;
   gboolean positioned;
-
-  /* What the row is about, to be shown when it is activated */
-  WeftSpan subject;
-  gboolean subject_is_span; /* else only its track is set */
+  WeftSpan span;
+  GArray *summed;
+  GPtrArray *texts;
 } WeftCursor;
 
-typedef struct
+struct _WeftTable
 {
   const char *name;
   const char *summary; /* untranslated */
   const WeftTableColumn *columns;
   guint n_columns;
   gboolean (*next) (WeftCursor *cursor, WeftCell *row);
-} WeftTable;
+};
+
+gboolean weft_cursor_next (WeftCursor *self, WeftCell *row);
+void weft_cursor_clear (WeftCursor *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftCursor, weft_cursor_clear)
 
 extern const WeftTable weft_threads_table;
 extern const WeftTable weft_runs_table;
 extern const WeftTable weft_states_table;
 extern const WeftTable weft_wakeups_table;
+extern const WeftTable weft_slices_table;
+extern const WeftTable weft_slice_totals_table;
+extern const WeftTable weft_counters_table;
+extern const WeftTable weft_stacks_table;
 
 /* Ends with NULL. */
 const WeftTable *const *weft_table_list (void);
@@ -71,3 +97,7 @@ char *weft_table_format_cell (const WeftTable *self, const WeftCell *row, guint 
 
 /* For tables of spans: the next one in the filter's range, track by track. */
 gboolean weft_cursor_next_span (WeftCursor *self, WeftTrackType type);
+/* Likewise the next slice, or the next value of a counter. */
+gboolean weft_cursor_next_in_lanes (WeftCursor *self, gboolean counters, WeftLane *lane);
+/* Takes `text`, which may be NULL, and keeps it for this row. */
+const char *weft_cursor_keep (WeftCursor *self, char *text);

@@ -50,8 +50,8 @@ next (WeftCursor *cursor, WeftCell *row)
       (row++)->number = measured.sum.peak;
       row->number = measured.has_peak ? measured.peak_is_exact : WEFT_UNKNOWN;
 
-      cursor->subject = measured.has_peak ? measured.peak : (WeftSpan){ .track = track };
-      cursor->subject_is_span = measured.has_peak;
+      cursor->subject = measured.has_peak ? weft_subject_of_span (&measured.peak)
+                                          : (WeftSubject){ WEFT_SUBJECT_TRACK, track };
       return TRUE;
     }
   return FALSE;

@@ -5,8 +5,10 @@
 #include "base/weft-error.h"
 #include "formats/binary/weft-binding.h"
 #include "formats/binary/weft-event-printer.h"
+#include "formats/binary/weft-event-text.h"
 #include "formats/binary/weft-merge.h"
 #include "formats/binary/weft-ring-page.h"
+#include "formats/common/weft-printed-fields.h"
 
 #include <glib/gi18n.h>
 
@@ -26,9 +28,19 @@ typedef struct
   WeftText comm;
 } Task;
 
+/* For turning messages into records. Starts zeroed. */
+typedef struct
+{
+  WeftNameCache names;
+  gint64 last_caller;
+  gboolean last_was_marker;
+  GStringChunk *texts; /* those that had to be formatted; may be NULL */
+} Messages;
+
 typedef struct
 {
   WeftMerged merged;
+  Messages messages;
   WeftStateCache states;
   Task tasks[512];
 } Scratch;
@@ -44,7 +56,7 @@ typedef struct
   WeftReader parent;
   WeftRecording *recording;
   WeftBoundNumber id_field, tid_field, flags_field;
-  WeftTextTypes *types;
+  WeftEventNames *types;
   WeftBinding *_Atomic *bindings; /* by id */
   pthread_mutex_t binding_lock;
 
@@ -68,6 +80,7 @@ scratch_free (gpointer data)
   g_ptr_array_unref (scratch->merged.segments);
   g_ptr_array_unref (scratch->merged.wanted);
   weft_state_cache_clear (&scratch->states);
+  g_clear_pointer (&scratch->messages.texts, g_string_chunk_free);
   g_free (scratch);
 }
 
@@ -146,16 +159,63 @@ get_context (gint64 flags)
              : contexts[(flags & (FLAG_HARDIRQ | FLAG_NMI)) != 0][(flags & FLAG_SOFTIRQ) != 0];
 }
 
+static WeftText
+get_message (BinaryReader *self, const WeftBinding *binding, WeftText payload, Messages *messages)
+{
+  g_autoptr (GString) formatted = NULL;
+
+  if (binding->message != NULL)
+    {
+      WeftText text = weft_kernel_field_get_string (binding->message, payload,
+                                                    self->recording->kernel.big_endian);
+
+      text.length -= weft_text_has_suffix (text, "\n");
+      return text.data != NULL ? text : weft_text_of ("");
+    }
+
+  formatted = g_string_new (NULL);
+  weft_event_printer_append (self->printer, binding->format, payload, formatted);
+  if (messages->texts == NULL)
+    messages->texts = g_string_chunk_new (BATCH_EVENTS);
+  return (WeftText){ g_string_chunk_insert_len (messages->texts, formatted->str,
+                                                (gssize) formatted->len),
+                     formatted->len };
+}
+
+/* As for text, where the caller's name stands before the message. `*payload` becomes the message.
+ */
+static WeftNamedType *
+unwrap (BinaryReader *self, const WeftBinding *binding, WeftText *payload, Messages *messages)
+{
+  gint64 caller = get_common (self, &binding->caller, *payload);
+
+  if (caller != messages->last_caller && binding->type->wrapper == WEFT_WRAPPER_PRINT)
+    {
+      const char *symbol =
+          weft_kernel_find_symbol (&self->recording->kernel, (guint64) caller, NULL);
+
+      messages->last_caller = caller;
+      messages->last_was_marker = symbol != NULL && weft_is_marker_name (weft_text_of (symbol));
+    }
+  *payload = get_message (self, binding, *payload, messages);
+  return weft_event_names_classify (self->types, &messages->names, binding->type,
+                                    caller == messages->last_caller && messages->last_was_marker,
+                                    payload);
+}
+
 void
 weft_binary_reader_parse (WeftReader *reader, WeftBatch *batch)
 {
   BinaryReader *self = (BinaryReader *) reader;
-  const WeftKernel *kernel = &self->recording->kernel;
+  WeftKernel *kernel = &self->recording->kernel;
   Scratch *scratch = batch->scratch;
   const WeftMerged *merged = &scratch->merged;
 
   for (guint i = 0; i < merged->wanted->len; i++)
     weft_segment_prefetch (merged->wanted->pdata[i]);
+
+  if (scratch->messages.texts != NULL)
+    g_string_chunk_clear (scratch->messages.texts);
 
   for (const WeftRawEvent *event = merged->events; event < merged->events + merged->n_events;
        event++)
@@ -176,7 +236,15 @@ weft_binary_reader_parse (WeftReader *reader, WeftBatch *batch)
       record->kind = binding->type->kind;
       record->context = get_context (get_common (self, &self->flags_field, payload));
       record->instance = event->stream->instance;
-      weft_binding_fill (binding, kernel, payload, &scratch->states, record);
+      record->has_frames = FALSE;
+      if (binding->type->wrapper == WEFT_WRAPPER_NONE)
+        weft_binding_fill (binding, kernel, payload, &scratch->states, record);
+      else
+        {
+          WeftNamedType *type = unwrap (self, binding, &payload, &scratch->messages);
+
+          weft_named_type_fill_unwrapped (type, payload, record);
+        }
       batch->n_records++;
 
       if (G_UNLIKELY (binding->problem != NULL))
@@ -235,21 +303,74 @@ read_again (BinaryReader *self, guint64 place, GError **error)
   return payload;
 }
 
-static char *
-dup_text (WeftEventSource *source, const WeftEvent *event, GError **error)
+static void
+list_fields (WeftKernel *kernel, const WeftBinding *binding, WeftText payload,
+             const WeftEventRequest *request)
+{
+  g_autoptr (GString) value = g_string_new (NULL);
+
+  for (guint i = 0; i < binding->format->fields->len; i++)
+    {
+      const WeftKernelField *field = &g_array_index (binding->format->fields, WeftKernelField, i);
+
+      if (weft_kernel_field_is_common (field) || !weft_kernel_field_fits (field, payload))
+        continue;
+
+      g_string_truncate (value, 0);
+      if (binding->states != NULL && field->type == WEFT_KERNEL_INTEGER
+          && g_str_equal (field->name, "prev_state"))
+        {
+          g_autofree char *letters = weft_task_states_format (
+              binding->states,
+              (guint64) weft_kernel_field_get_number (field, payload, kernel->big_endian));
+
+          g_string_assign (value, letters);
+        }
+      else
+        weft_kernel_field_append (field, kernel, payload, value);
+      request->field (weft_text_of (field->name), (WeftText){ value->str, value->len },
+                      request->data);
+    }
+}
+
+static void
+describe_message (BinaryReader *self, const WeftBinding *binding, WeftText payload,
+                  const WeftEventRequest *request)
+{
+  Messages messages = { 0 };
+  const WeftNamedType *type = unwrap (self, binding, &payload, &messages);
+
+  if (request->text != NULL)
+    g_string_append_len (request->text, payload.data, (gssize) payload.length);
+  if (request->field != NULL)
+    weft_list_printed_fields (type, payload, request->field, request->data);
+  g_clear_pointer (&messages.texts, g_string_chunk_free);
+}
+
+static gboolean
+describe (WeftEventSource *source, const WeftEvent *event, const WeftEventRequest *request,
+          GError **error)
 {
   BinaryReader *self = (BinaryReader *) source;
   g_autoptr (GBytes) bytes = read_again (self, event->place, error);
-  g_autoptr (GString) text = g_string_new (NULL);
   const WeftBinding *binding;
+  WeftText payload;
 
   if (bytes == NULL)
-    return NULL;
+    return FALSE;
 
-  binding = get_binding (self, weft_text_of_bytes (bytes));
-  if (binding->format != NULL)
-    weft_event_printer_append (self->printer, binding->format, weft_text_of_bytes (bytes), text);
-  return weft_text_dup_utf8 (weft_text_trim ((WeftText){ text->str, text->len }));
+  payload = weft_text_of_bytes (bytes);
+  binding = get_binding (self, payload);
+  if (binding->type->wrapper != WEFT_WRAPPER_NONE)
+    describe_message (self, binding, payload, request);
+  else if (binding->format != NULL)
+    {
+      if (request->text != NULL)
+        weft_event_printer_append (self->printer, binding->format, payload, request->text);
+      if (request->field != NULL)
+        list_fields (&self->recording->kernel, binding, payload, request);
+    }
+  return TRUE;
 }
 
 static void
@@ -265,7 +386,7 @@ reader_free (WeftEventSource *source)
   for (guint i = 0; i < N_KEPT_EXTENTS; i++)
     g_free (self->kept[i].bytes);
   g_free ((gpointer) self->bindings);
-  weft_text_types_free (self->types);
+  weft_event_names_free (self->types);
 
   weft_recording_free (self->recording);
   pthread_mutex_destroy (&self->binding_lock);
@@ -295,13 +416,13 @@ weft_binary_reader_new (const WeftFormat *format, WeftRecording *recording,
     }
 
   self = g_new0 (BinaryReader, 1);
-  self->parent = (WeftReader){ { dup_text, reader_free }, format };
+  self->parent = (WeftReader){ { describe, reader_free }, format };
   self->recording = recording;
 
   self->id_field = find_common (common, "common_type");
   self->tid_field = find_common (common, "common_pid");
   self->flags_field = find_common (common, "common_flags");
-  self->types = weft_text_types_new ();
+  self->types = weft_event_names_new ();
   self->bindings = g_malloc0_n (N_EVENT_IDS, sizeof *self->bindings);
   self->merge = weft_merge_new (recording);
   self->batch_events =

@@ -26,6 +26,8 @@ choose_operation (const WeftRecordField *wanted, const WeftKernelField *field)
   if (field->type == WEFT_KERNEL_STRING)
     return field->storage == WEFT_STORED_IN_PLACE && field->size == COMM_SIZE ? WEFT_BIND_COMM
                                                                               : WEFT_BIND_STRING;
+  if (field->type == WEFT_KERNEL_SYMBOL)
+    return WEFT_BIND_SYMBOL;
   return field->type == WEFT_KERNEL_STRING_POINTER ? WEFT_BIND_STRING_POINTER : WEFT_BIND_MISSING;
 }
 
@@ -56,8 +58,19 @@ bind_field (WeftBinding *self, const WeftKernel *kernel, const WeftRecordField *
                             wanted->name);
 }
 
+static void
+bind_message (WeftBinding *self)
+{
+  const WeftKernelField *text = weft_event_format_find (self->format, weft_text_of ("buf"));
+
+  self->caller =
+      weft_bound_number_for (weft_event_format_find (self->format, weft_text_of ("ip")), 0);
+  if (self->type->wrapper == WEFT_WRAPPER_PRINT && text != NULL && text->type == WEFT_KERNEL_STRING)
+    self->message = text;
+}
+
 WeftBinding *
-weft_binding_new (const WeftKernel *kernel, guint id, WeftTextTypes *types)
+weft_binding_new (const WeftKernel *kernel, guint id, WeftEventNames *types)
 {
   WeftBinding *self = g_new0 (WeftBinding, 1);
   g_autofree char *stand_in = g_strdup_printf ("unknown_%u", id);
@@ -66,7 +79,10 @@ weft_binding_new (const WeftKernel *kernel, guint id, WeftTextTypes *types)
   self->format = weft_kernel_parse_format (kernel, id);
   if (self->format != NULL && self->format->name == NULL)
     g_clear_pointer (&self->format, weft_event_format_free);
-  self->type = weft_text_types_find (types, self->format != NULL ? self->format->name : stand_in);
+  self->type = weft_event_names_look_up (
+      types, NULL, NULL, weft_text_of (self->format != NULL ? self->format->name : stand_in));
+  if (self->type->wrapper != WEFT_WRAPPER_NONE)
+    bind_message (self);
 
   if (self->format == NULL)
     g_string_printf (missing, _ ("all of event %u, which has no format file"), id);
@@ -112,7 +128,7 @@ spell_state (WeftStateCache *self, const WeftTaskStates *states, gint64 state)
 }
 
 WeftText
-weft_binding_get_text (const WeftBinding *self, const WeftBoundText *text, const WeftKernel *kernel,
+weft_binding_get_text (const WeftBinding *self, const WeftBoundText *text, WeftKernel *kernel,
                        WeftText payload, WeftStateCache *states)
 {
   gint64 number = weft_bound_number_get (&text->number, payload, kernel->big_endian);
@@ -123,7 +139,10 @@ weft_binding_get_text (const WeftBinding *self, const WeftBoundText *text, const
     case WEFT_BIND_TASK_STATE:
       return spell_state (states, self->states, number);
     case WEFT_BIND_STRING_POINTER:
-      string = weft_kernel_find_string (kernel, (guint64) number);
+    case WEFT_BIND_SYMBOL:
+      string = text->operation == WEFT_BIND_SYMBOL
+                   ? weft_kernel_find_symbol (kernel, (guint64) number, NULL)
+                   : weft_kernel_find_string (kernel, (guint64) number);
       return string != NULL ? weft_text_of (string) : (WeftText){ 0 };
     case WEFT_BIND_MISSING:
       return (WeftText){ 0 };

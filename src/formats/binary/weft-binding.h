@@ -6,7 +6,7 @@
 
 #include "formats/binary/weft-kernel.h"
 #include "formats/binary/weft-task-states.h"
-#include "formats/text/weft-text-types.h"
+#include "formats/common/weft-event-names.h"
 
 /* An integer field as the hot loop reads it: eight bytes and two shifts, with no branch on its
  * size or sign. That is why pages are followed by WEFT_PAGE_SLACK bytes. */
@@ -39,6 +39,7 @@ typedef enum
   WEFT_BIND_COMM, /* a string of exactly 16 bytes */
   WEFT_BIND_STRING,
   WEFT_BIND_STRING_POINTER,
+  WEFT_BIND_SYMBOL,
   WEFT_BIND_TASK_STATE,
   WEFT_BIND_MISSING,
 } WeftBindOperation;
@@ -54,9 +55,11 @@ typedef struct
 typedef struct
 {
   WeftEventFormat *format; /* NULL if the file has none for this id */
-  WeftTextType *type;
+  WeftNamedType *type;
   char *problem; /* what is missing, or NULL */
   WeftTaskStates *states;
+  WeftBoundNumber caller;         /* of a message */
+  const WeftKernelField *message; /* where it is plain text; else NULL */
   guint n_numbers;
   guint n_texts;
   WeftBoundNumber numbers[WEFT_MAX_RECORD_FIELDS];
@@ -70,7 +73,7 @@ typedef struct
   GHashTable *all;
 } WeftStateCache;
 
-WeftBinding *weft_binding_new (const WeftKernel *kernel, guint id, WeftTextTypes *types);
+WeftBinding *weft_binding_new (const WeftKernel *kernel, guint id, WeftEventNames *types);
 void weft_binding_free (WeftBinding *self);
 
 void weft_state_cache_clear (WeftStateCache *self);
@@ -90,10 +93,10 @@ weft_comm_at (const char *comm)
 }
 
 WeftText weft_binding_get_text (const WeftBinding *self, const WeftBoundText *text,
-                                const WeftKernel *kernel, WeftText payload, WeftStateCache *states);
+                                WeftKernel *kernel, WeftText payload, WeftStateCache *states);
 
 static inline void
-weft_binding_fill (const WeftBinding *self, const WeftKernel *kernel, WeftText payload,
+weft_binding_fill (const WeftBinding *self, WeftKernel *kernel, WeftText payload,
                    WeftStateCache *states, WeftRecord *record)
 {
   for (const WeftBoundNumber *number = self->numbers; number < self->numbers + self->n_numbers;

@@ -186,7 +186,8 @@ weft_event_printer_append (WeftEventPrinter *self, const WeftEventFormat *format
   gboolean printed;
   gpointer id;
 
-  if (weft_event_append_special (format, self->kernel, payload, out))
+  if (weft_event_append_message (format, self->kernel, payload, out)
+      || weft_event_append_stack (format, self->kernel, payload, out))
     return;
 
   pthread_mutex_lock (&library_lock);

@@ -159,26 +159,13 @@ append_stack (const WeftEventFormat *format, WeftKernel *kernel, WeftText payloa
 }
 
 gboolean
-weft_event_append_special (const WeftEventFormat *format, WeftKernel *kernel, WeftText payload,
-                           GString *out)
+weft_event_append_stack (const WeftEventFormat *format, WeftKernel *kernel, WeftText payload,
+                         GString *out)
 {
-  gboolean is_user_stack = g_str_equal (format->name, "user_stack");
-  g_autoptr (GString) message = g_string_new (NULL);
-  gint64 caller = get_number (format, "ip", kernel, payload);
+  gboolean is_user = g_str_equal (format->name, "user_stack");
 
-  if (is_user_stack || g_str_equal (format->name, "kernel_stack"))
-    {
-      append_stack (format, kernel, payload, is_user_stack, out);
-      return TRUE;
-    }
-  if (!weft_event_append_message (format, kernel, payload, message))
+  if (!is_user && !g_str_equal (format->name, "kernel_stack"))
     return FALSE;
-
-  if (caller != WEFT_UNKNOWN)
-    {
-      weft_kernel_append_symbol (kernel, (guint64) caller, out);
-      g_string_append (out, ": ");
-    }
-  g_string_append_len (out, message->str, (gssize) message->len);
+  append_stack (format, kernel, payload, is_user, out);
   return TRUE;
 }

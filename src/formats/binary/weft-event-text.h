@@ -18,7 +18,6 @@ void weft_event_append_fields (const WeftEventFormat *format, WeftKernel *kernel
 gboolean weft_event_append_message (const WeftEventFormat *format, WeftKernel *kernel,
                                     WeftText payload, GString *out);
 
-/* For the events that the kernel prints by code and not by their print format: messages with
- * their caller, and stacks. FALSE, and nothing, for the others. */
-gboolean weft_event_append_special (const WeftEventFormat *format, WeftKernel *kernel,
-                                    WeftText payload, GString *out);
+/* A stack, a frame a line. FALSE, and nothing, for other events. */
+gboolean weft_event_append_stack (const WeftEventFormat *format, WeftKernel *kernel,
+                                  WeftText payload, GString *out);

@@ -84,7 +84,8 @@ fill (gpointer data, char *buffer, gsize size, GError **error)
 
       if (self->last_step == STEP_DAMAGED)
         {
-          weft_fail (error, WEFT_ERROR_DAMAGED, _ ("its data is cut short or damaged"));
+          weft_fail (error, WEFT_ERROR_DAMAGED,
+                     _ ("its data is cut short, damaged, or followed by something else"));
           return -1;
         }
       if (self->in.length < INPUT_SIZE / 4 && !self->at_end && !refill (self, error))

@@ -11,7 +11,7 @@
 typedef struct
 {
   WeftChunk *chunk;
-  WeftTextTypes *types;
+  WeftEventNames *types;
   WeftBatch *batch;
   WeftText rest;
   gboolean in_banner;
@@ -98,7 +98,7 @@ join_lines (const WeftShapes *shapes, WeftText *payload, WeftText *rest, char ne
 
 /* FALSE if the event is to be dropped. */
 static gboolean
-read_odd_fields (Parser *self, const WeftTextType *type, WeftText payload, WeftRecord *record)
+read_odd_fields (Parser *self, const WeftNamedType *type, WeftText payload, WeftRecord *record)
 {
   guint joined = join_lines (type->shapes, &payload, &self->rest, self->chunk->newline, record);
 
@@ -123,20 +123,25 @@ read_odd_fields (Parser *self, const WeftTextType *type, WeftText payload, WeftR
 
 /* Programs write "B|400|name" and the like in one piece, so only other marks go on. */
 static gboolean
-is_free_text (const WeftTextType *type, WeftText payload)
+is_free_text (const WeftNamedType *type, WeftText payload)
 {
-  return type->is_mark && memchr (payload.data, '|', payload.length) == NULL
-         && !weft_text_has_suffix (payload, "E");
+  return type->wrapper != WEFT_WRAPPER_NONE && !(payload.length > 1 && payload.data[1] == '|')
+         && !weft_text_is (payload, "E");
 }
 
 static void
 add_event (Parser *self, WeftText text, const WeftEventLine *line)
 {
-  WeftTextType *type = weft_text_types_look_up (self->types, &self->chunk->type_cache, line);
+  WeftNamedType *type = weft_event_names_look_up (self->types, &self->chunk->type_cache,
+                                                  line->name_prefix, line->name);
+  WeftText payload = line->payload;
   WeftRecord *record = weft_batch_prepare (self->batch);
 
   self->in_banner = FALSE;
-  self->in_free_text = is_free_text (type, line->payload);
+  self->in_free_text = FALSE;
+  /* systrace ends a trace with a made-up line at time zero. */
+  if (G_UNLIKELY (line->time == 0 && weft_text_is (line->comm, "dummy")))
+    return;
   if (G_UNLIKELY (line->cpu >= WEFT_MAX_CPUS))
     {
       report (self, WEFT_PROBLEM_LIMIT, 0, "CPU ≥ " G_STRINGIFY (WEFT_MAX_CPUS));
@@ -150,14 +155,22 @@ add_event (Parser *self, WeftText text, const WeftEventLine *line)
   record->tid = line->tid;
   record->pid = line->pid;
   record->lost = 0;
+  record->has_frames = FALSE;
   record->cpu = (guint16) line->cpu;
   record->kind = type->kind;
   record->context = line->context;
-  record->instance =
-      line->instance.length > 0 ? weft_text_types_number_instance (self->types, line->instance) : 0;
+  record->instance = line->instance.length > 0
+                         ? weft_event_names_number_instance (self->types, line->instance)
+                         : 0;
 
-  if (type->shapes != NULL && !weft_shapes_match (type->shapes, line->payload, record)
-      && !read_odd_fields (self, type, line->payload, record))
+  if (type->wrapper != WEFT_WRAPPER_NONE)
+    {
+      type = weft_event_names_unwrap (self->types, &self->chunk->type_cache, type, &payload);
+      weft_named_type_fill_unwrapped (type, payload, record);
+      self->in_free_text = is_free_text (type, payload);
+    }
+  else if (type->shapes != NULL && !weft_shapes_match (type->shapes, payload, record)
+           && !read_odd_fields (self, type, payload, record))
     return;
   if (self->batch->n_records++ == 0)
     self->batch->clock = line->clock;
@@ -173,8 +186,15 @@ add_junk (Parser *self, WeftText text)
   /* Anything may stand above a trace, but a piece of an event is damage. */
   if (self->in_banner && weft_text_find (text, "pid=") == NULL)
     return;
-  if (self->in_free_text || starts_split_name (text, next))
+  if (starts_split_name (text, next))
     return;
+  if (self->in_free_text)
+    {
+      WeftText *mark = &self->batch->records[self->batch->n_records - 1].mark.text;
+
+      *mark = weft_text_between (mark->data, weft_text_end (text));
+      return;
+    }
   report (self, is_unfinished (self) ? WEFT_PROBLEM_TRUNCATED : WEFT_PROBLEM_UNREADABLE_LINE, 0,
           NULL);
 }
@@ -207,13 +227,21 @@ add_other (Parser *self, WeftText text)
     case WEFT_LINE_JUNK:
       add_junk (self, text);
       break;
+    case WEFT_LINE_TASK:
+      g_array_append_val (self->batch->tasks, line.task);
+      break;
+    case WEFT_LINE_FRAME:
+      if (self->batch->n_records > 0)
+        self->batch->records[self->batch->n_records - 1].has_frames = TRUE;
+      break;
     default:
       break;
     }
+  self->in_free_text &= line.kind == WEFT_LINE_JUNK || line.kind == WEFT_LINE_BLANK;
 }
 
 void
-weft_chunk_parse (WeftChunk *self, WeftTextTypes *types, WeftBatch *batch)
+weft_chunk_parse (WeftChunk *self, WeftEventNames *types, WeftBatch *batch)
 {
   Parser parser = { self, types, batch, self->text, .in_banner = self->starts_file };
 
@@ -234,29 +262,46 @@ weft_chunk_parse (WeftChunk *self, WeftTextTypes *types, WeftBatch *batch)
     }
 }
 
-void
-weft_chunk_extend_payload (WeftEventLine *line, WeftText rest, char newline, WeftTextTypes *types)
+WeftText
+weft_chunk_find_last_event (WeftText text, char newline)
 {
-  WeftTextTypeCache cache = { 0 };
-  const WeftTextType *type = weft_text_types_look_up (types, &cache, line);
-  gboolean free_text = is_free_text (type, line->payload);
+  const char *end = text.length > 0 ? memrchr (text.data, newline, text.length) : NULL;
+  const char *before;
+  WeftEventLine unused;
+
+  for (; end != NULL && (before = memrchr (text.data, newline, (gsize) (end - text.data))) != NULL;
+       end = before)
+    {
+      WeftText rest = weft_text_between (before + 1, end);
+      WeftText line = weft_line_take (&rest, newline);
+
+      if (weft_event_line_parse (line, &unused))
+        return line;
+    }
+  return (WeftText){ 0 };
+}
+
+void
+weft_chunk_extend_payload (const WeftNamedType *type, WeftText *payload, WeftText rest,
+                           char newline)
+{
+  gboolean free_text = is_free_text (type, *payload);
   WeftRecord record = { .kind = type->kind };
   WeftEventLine unused;
 
-  if (type->shapes != NULL && !weft_shapes_match (type->shapes, line->payload, &record))
-    join_lines (type->shapes, &line->payload, &rest, newline, &record);
+  if (type->shapes != NULL && !weft_shapes_match (type->shapes, *payload, &record))
+    join_lines (type->shapes, payload, &rest, newline, &record);
 
-  while (rest.length > 0)
+  for (WeftText text;
+       rest.length > 0 && !weft_event_line_parse (text = weft_line_take (&rest, newline), &unused);)
     {
-      WeftText text = weft_line_take (&rest, newline);
       WeftText ahead = rest;
       WeftLineKind kind = weft_other_line_parse (text).kind;
 
-      if (weft_event_line_parse (text, &unused)
-          || starts_split_name (text, weft_line_take (&ahead, newline)))
+      if (starts_split_name (text, weft_line_take (&ahead, newline)))
         break;
       if (kind == WEFT_LINE_FRAME || (kind == WEFT_LINE_JUNK && free_text))
-        line->payload = weft_text_between (line->payload.data, weft_text_end (text));
+        *payload = weft_text_between (payload->data, weft_text_end (text));
       else if (kind != WEFT_LINE_BLANK)
         break;
     }

@@ -4,8 +4,11 @@
 
 #pragma once
 
-#include "formats/text/weft-text-types.h"
-#include "formats/weft-batch.h"
+#include "formats/common/weft-event-names.h"
+#include "formats/text/weft-line.h"
+
+#define WEFT_MAX_STRETCH_MIB 16
+#define WEFT_MAX_STRETCH ((gsize) WEFT_MAX_STRETCH_MIB << 20)
 
 /* Events are missing from `cpu` before the record at `index`. */
 typedef struct
@@ -30,13 +33,15 @@ typedef struct
   GArray *losses;
 
   GByteArray *buffer;
-  WeftTextTypeCache type_cache;
+  WeftNameCache type_cache;
 } WeftChunk;
 
 WeftChunk *weft_chunk_new (void);
 void weft_chunk_free (WeftChunk *self);
-void weft_chunk_parse (WeftChunk *self, WeftTextTypes *types, WeftBatch *batch);
+void weft_chunk_parse (WeftChunk *self, WeftEventNames *types, WeftBatch *batch);
 
-/* Extends the payload of the event on `line` over the lines of `rest` that belong to it. */
-void weft_chunk_extend_payload (WeftEventLine *line, WeftText rest, char newline,
-                                WeftTextTypes *types);
+/* The last whole line that is an event, unless it is the first line; else no text. */
+WeftText weft_chunk_find_last_event (WeftText text, char newline);
+/* Extends an event's payload over the lines of `rest` that belong to it. */
+void weft_chunk_extend_payload (const WeftNamedType *type, WeftText *payload, WeftText rest,
+                                char newline);

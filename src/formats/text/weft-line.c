@@ -2,7 +2,7 @@
 
 #include "formats/text/weft-line.h"
 
-#include "model/weft-state.h"
+#include "formats/text/weft-systrace-page.h"
 
 /* The kernel pads a name to this width, so the dash before the tid is nearly always here. */
 #define COMM_WIDTH 16
@@ -147,6 +147,9 @@ set_comm (WeftEventLine *line, const char *start, const char *end)
   line->comm = weft_text_between (skip_blanks (start, end), end);
   if (weft_text_is (line->comm, "<...>"))
     line->comm = (WeftText){ 0 };
+  /* The Harmony kernel's idle has a tid of its own in the prefix, but 0 in every field. */
+  else if (G_UNLIKELY (weft_text_has_prefix (line->comm, "tppmgr-idle-")))
+    line->tid = 0;
 }
 
 /* A name may hold "-12", so every dash is tried. */
@@ -154,6 +157,10 @@ static const char *
 scan_unaligned_task (WeftText text, WeftEventLine *line)
 {
   const char *limit = text.data + MIN (text.length, LONGEST_TASK_COLUMN);
+
+  /* This is how perf names a thread that is exiting. */
+  if (weft_text_has_prefix (weft_text_trim (text), ":-1 "))
+    return NULL;
 
   for (const char *dash = text.data; (dash = memchr (dash, '-', (gsize) (limit - dash))) != NULL;
        dash++)
@@ -181,6 +188,52 @@ scan_unaligned_task (WeftText text, WeftEventLine *line)
   return NULL;
 }
 
+/* The tid, or "pid/tid", that `text` ends with. An exiting thread's is -1. */
+static gboolean
+take_perf_ids (WeftText *text, WeftEventLine *line)
+{
+  const char *space = memrchr (text->data, ' ', text->length);
+  WeftText ids = weft_text_between (space != NULL ? space + 1 : text->data, weft_text_end (*text));
+  gint64 first = weft_text_to_number (weft_text_split (&ids, '/'));
+  gint64 tid = ids.length > 0 ? weft_text_to_number (ids) : first;
+
+  line->pid = ids.length > 0 && first > 0 && first <= G_MAXINT32 ? (gint32) first : 0;
+  line->tid = (gint32) tid;
+  text->length = space != NULL ? (gsize) (space - text->data) : 0;
+  return space != NULL && tid >= -1 && tid <= G_MAXINT32;
+}
+
+/* "comm 410 [001] 50.000100: sched:sched_switch:", or with a period before a sample's name. */
+static const char *
+scan_perf (WeftText text, WeftEventLine *line)
+{
+  const char *end = weft_text_end (text),
+             *limit = text.data + MIN (text.length, LONGEST_TASK_COLUMN);
+
+  for (const char *bracket = text.data;
+       (bracket = memchr (bracket, '[', (gsize) (limit - bracket))) != NULL; bracket++)
+    {
+      const char *rest = scan_standard_columns (bracket, end, line), *after;
+      WeftText task = weft_text_trim (weft_text_between (text.data, bracket));
+      gint64 period;
+
+      if (rest == NULL || !take_perf_ids (&task, line))
+        continue;
+      line->comm = line->tid >= 0 ? weft_text_trim (task) : (WeftText){ 0 };
+
+      after = weft_scan_digits (skip_blanks (rest, end), end, &period);
+      rest = skip_blanks (after != NULL && after < end && *after == ' ' ? after : rest, end);
+      /* Past the system's name; but "cycles:u:" is an event and its modifier. */
+      for (after = rest; after < end && *after != ':' && *after != ' '; after++)
+        ;
+      return end - after > 4 && *after == ':' && memchr (after + 1, ':', 4) == NULL
+                     && after[1] != ' '
+                 ? after + 1
+                 : rest;
+    }
+  return NULL;
+}
+
 /* Events that the kernel prints without "name:" in front. */
 static void
 name_bare_event (WeftEventLine *line, const char *end)
@@ -196,7 +249,7 @@ name_bare_event (WeftEventLine *line, const char *end)
     line->name = weft_text_of ("user_stack");
   else if ((returns || weft_text_has_prefix (rest, "(")) && weft_text_take (&line->name, "sys_"))
     {
-      line->name_prefix = weft_text_of (returns ? "sys_exit_" : "sys_enter_");
+      line->name_prefix = returns ? "sys_exit_" : "sys_enter_";
       line->payload = weft_text_trim (rest);
     }
   else if (rest.length == 0 || weft_text_has_prefix (rest, " <-"))
@@ -213,7 +266,7 @@ scan_event (const char *p, const char *end, WeftEventLine *line)
   for (p = name; p < end && *p != ':' && *p != ' ' && *p != '('; p++)
     ;
   line->name = weft_text_between (name, p);
-  line->name_prefix.length = 0;
+  line->name_prefix = NULL;
   if (p < end && *p == ':' && p > name)
     line->payload = weft_text_between (skip_blanks (p + 1, end), end);
   else if (name < end)
@@ -235,8 +288,8 @@ weft_event_line_parse (WeftText text, WeftEventLine *line)
     rest = scan_columns (text.data + COMM_WIDTH + 1, end, line);
   if (rest != NULL)
     set_comm (line, text.data, text.data + COMM_WIDTH);
-  else
-    rest = scan_unaligned_task (text, line);
+  else if ((rest = scan_unaligned_task (text, line)) == NULL)
+    rest = scan_perf (text, line);
   return rest != NULL && scan_event (rest, end, line);
 }
 
@@ -247,9 +300,36 @@ count_after (WeftText text, const char *label)
 }
 
 static WeftOtherLine
+parse_task (WeftText text, gboolean is_process)
+{
+  gint64 tid = weft_text_to_number (weft_text_split (&text, ' '));
+  gint64 pid = weft_text_to_number (weft_text_split (&text, ' '));
+
+  if (MIN (tid, pid) <= 0 || MAX (tid, pid) > G_MAXINT32)
+    return (WeftOtherLine){ .kind = WEFT_LINE_REMARK };
+  return (WeftOtherLine){ .kind = WEFT_LINE_TASK,
+                          .task = { (gint32) tid, (gint32) pid, text, is_process } };
+}
+
+/* perf's: "ffffffff81001000 spin+0x10 (vmlinux)", indented. */
+static gboolean
+is_perf_frame (WeftText text, WeftText trimmed)
+{
+  gint64 address;
+  const char *after = weft_scan_hex (trimmed.data, weft_text_end (trimmed), &address);
+
+  return trimmed.data > text.data && after != NULL && after < weft_text_end (trimmed)
+         && *after == ' ' && (text.data[0] == '\t' || weft_text_has_suffix (trimmed, ")"));
+}
+
+static WeftOtherLine
 parse_comment (WeftText text)
 {
   WeftOtherLine line = { .kind = WEFT_LINE_HEADER, .n_cpus = count_after (text, "#P:") };
+  gboolean is_process = weft_text_take (&text, WEFT_PROCESS_NOTE);
+
+  if (is_process || weft_text_take (&text, WEFT_THREAD_NOTE))
+    return parse_task (text, is_process);
 
   if (weft_text_find (text, "buffer started") != NULL && weft_text_number_after (text, "CPU ") >= 0)
     return (WeftOtherLine){ .kind = WEFT_LINE_CPU_START, .cpu = count_after (text, "CPU ") };
@@ -279,7 +359,7 @@ weft_other_line_parse (WeftText text)
     return (WeftOtherLine){ .kind = WEFT_LINE_BLANK };
   if (trimmed.data[0] == '#')
     return parse_comment (trimmed);
-  if (weft_text_has_prefix (trimmed, "=> "))
+  if (weft_text_has_prefix (trimmed, "=> ") || is_perf_frame (text, trimmed))
     return (WeftOtherLine){ .kind = WEFT_LINE_FRAME };
   if (is_loss (trimmed))
     return (WeftOtherLine){ .kind = WEFT_LINE_LOSS,

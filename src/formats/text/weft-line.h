@@ -4,8 +4,7 @@
 
 #pragma once
 
-#include "base/weft-time.h"
-#include "model/weft-record.h"
+#include "formats/weft-batch.h"
 
 typedef struct
 {
@@ -17,7 +16,8 @@ typedef struct
   WeftContext context;
   gint64 time;
   WeftClock clock;
-  WeftText name_prefix; /* for a system call, which is not printed by its event's name */
+  const char
+      *name_prefix; /* for a system call, which is not printed by its event's name; else NULL */
   WeftText name;
   WeftText payload;
 } WeftEventLine;
@@ -33,6 +33,7 @@ typedef enum
   WEFT_LINE_LOSS,      /* gives `cpu`, and `events` if they were counted */
   WEFT_LINE_CPU_START, /* the first event of `cpu` in a wrapped buffer follows */
   WEFT_LINE_FRAME,     /* of the stack of the event above */
+  WEFT_LINE_TASK,      /* gives `task` */
 } WeftLineKind;
 
 typedef struct
@@ -41,6 +42,7 @@ typedef struct
   gint64 cpu;
   gint64 n_cpus;
   gint64 events;
+  WeftListedTask task;
 } WeftOtherLine;
 
 /* For a line that is no event. Numbers that it does not give are 0. */
@@ -56,5 +58,8 @@ weft_line_take (WeftText *rest, char newline)
   *rest = weft_text_after (*rest, line.length + (end != NULL));
   while (line.length > 0 && line.data[line.length - 1] == '\r')
     line.length--;
+  /* An old systrace page holds its lines in a JavaScript string. */
+  if (weft_text_has_suffix (line, "\\n\\"))
+    line.length -= strlen ("\\n\\");
   return line;
 }

@@ -11,6 +11,11 @@ explain_other_format (WeftText head)
 {
   WeftText text = weft_text_trim (head);
 
+  if (weft_text_has_prefix (head, "PERFILE2") || weft_text_has_prefix (head, "2ELIFREP"))
+    return _ ("This is a perf.data. Make text of it with “perf script > trace.txt”");
+  if (weft_text_has_prefix (head, "OHOSPROF"))
+    return _ ("This is an OpenHarmony profiler file. Record text instead, with “hitrace -t 5 sched "
+              "freq idle -o trace.txt”");
   if (weft_text_has_prefix (head, "BZh") || weft_text_has_prefix (head, "\x04\x22\x4d\x18")
       || weft_text_has_prefix (head, "7z\xbc\xaf"))
     return _ ("Unpack this file first: Weft unpacks only gzip, xz, zstd, zip and tar");
@@ -18,9 +23,11 @@ explain_other_format (WeftText head)
     return _ ("This is binary data, and not a trace that Weft reads");
   if (weft_text_has_prefix (text, "{") || weft_text_has_prefix (text, "[{"))
     return _ ("This is JSON, which Weft does not read");
-  if (weft_text_find (head, "# tracer: function_graph") != NULL)
-    return _ ("This is function_graph text, which Weft does not read. Record again with the “nop” "
-              "tracer");
+  if (weft_text_find (head, "# tracer: function_graph") != NULL
+      || (weft_text_find (head, "() {") != NULL && weft_text_find (head, " us ") != NULL
+          && weft_text_find (head, " |  ") != NULL))
+    return _ ("This is function_graph text, which Weft does not read. Save the same buffer with "
+              "“trace-cmd extract”, or record again with the “nop” tracer");
   return NULL;
 }
 
@@ -36,7 +43,10 @@ static const char *
 explain_text (WeftText head, gboolean has_header)
 {
   if (weft_text_trim (head).length == 0)
-    return _ ("The file is empty");
+    return _ ("The file is empty, or is a web page with no trace in it");
+  if (weft_text_find (head, " sched:sched_") != NULL)
+    return _ ("This perf text lacks the CPU or the time. Record with “perf record -a”, and print "
+              "with “perf script -F comm,tid,cpu,time,event,trace”");
   if (weft_text_find (head, "sched_switch: ") != NULL
       || weft_text_find (head, "tracing_mark_write: ") != NULL)
     return _ ("No line is a whole event with its task, CPU and time. Record again with the tracefs "

@@ -6,14 +6,14 @@
 #include "formats/input/weft-filter.h"
 #include "formats/text/weft-chunk.h"
 #include "formats/text/weft-refusal.h"
+#include "formats/text/weft-systrace-page.h"
+#include "formats/text/weft-text-rereader.h"
 
 #include <glib/gi18n.h>
 
 /* With its records, a chunk of this size stays in a core's cache. */
 #define CHUNK_SIZE ((gsize) 256 << 10)
-#define MAX_STRETCH_MIB 16
-#define MAX_STRETCH ((gsize) MAX_STRETCH_MIB << 20)
-#define FIRST_REREAD_SIZE 1024
+
 #define UTF8_MARK "\xef\xbb\xbf"
 
 typedef struct
@@ -21,7 +21,8 @@ typedef struct
   WeftReader parent;
   WeftStore *store;
   GBytes *head;
-  WeftTextTypes *types;
+  WeftEventNames *types;
+  WeftTextRereader *rereader;
   char newline;
   gsize chunk_size;
 
@@ -58,7 +59,7 @@ recognize (WeftText head)
   char newline = find_newline (head);
   WeftEventLine line;
 
-  if (encoding_by_mark (head) != NULL)
+  if (encoding_by_mark (head) != NULL || weft_systrace_page_recognize (head))
     return TRUE;
   while (head.length > 0)
     if (weft_event_line_parse (weft_line_take (&head, newline), &line))
@@ -70,33 +71,21 @@ static WeftStore *
 prepare (WeftStore *store, const WeftReadOptions *options, GError **error)
 {
   g_autoptr (GBytes) head = weft_store_read_head (store, error);
+  g_autoptr (WeftStore) text = NULL;
   const char *encoding;
 
   if (head == NULL)
     return NULL;
   encoding =
       options->encoding != NULL ? options->encoding : encoding_by_mark (weft_text_of_bytes (head));
-  return encoding != NULL ? weft_filter_to_utf8 (store, encoding, error) : weft_store_ref (store);
-}
+  text = encoding != NULL ? weft_filter_to_utf8 (store, encoding, error) : weft_store_ref (store);
 
-/* The last whole line that is an event, unless it is the first line; else no text. */
-static WeftText
-find_last_event (WeftText text, char newline)
-{
-  const char *end = memrchr (text.data, newline, text.length);
-  const char *before;
-  WeftEventLine unused;
-
-  for (; end != NULL && (before = memrchr (text.data, newline, (gsize) (end - text.data))) != NULL;
-       end = before)
-    {
-      WeftText rest = weft_text_between (before + 1, end);
-      WeftText line = weft_line_take (&rest, newline);
-
-      if (weft_event_line_parse (line, &unused))
-        return line;
-    }
-  return (WeftText){ 0 };
+  g_clear_pointer (&head, g_bytes_unref);
+  if (text == NULL || (head = weft_store_read_head (text, error)) == NULL)
+    return NULL;
+  return weft_systrace_page_recognize (weft_text_of_bytes (head))
+             ? weft_systrace_page_open (text, error)
+             : g_steal_pointer (&text);
 }
 
 /* Cuts before an event, so that the lines that continue one are never parted from it. */
@@ -124,18 +113,19 @@ claim (WeftReader *reader, WeftBatch *batch, GError **error)
         return FALSE;
 
       chunk->text = (WeftText){ (const char *) chunk->buffer->data, (gsize) n };
-      chunk->following =
-          (gsize) n < size ? (WeftText){ 0 } : find_last_event (chunk->text, self->newline);
+      chunk->following = (gsize) n < size ? (WeftText){ 0 }
+                                          : weft_chunk_find_last_event (chunk->text, self->newline);
       if ((gsize) n < size || chunk->following.data != NULL)
         break;
-      if (size < MAX_STRETCH)
+      if (size < WEFT_MAX_STRETCH)
         continue;
 
       /* Inside a trace such a stretch is only junk, but a file is not searched for ever. */
       if (self->offset == self->first_offset && !recognize (chunk->text))
         return !weft_refuse_other_format (weft_text_of_bytes (self->head), error)
                && weft_fail (error, WEFT_ERROR_LIMIT,
-                             _ ("There is no trace event in its first %d MiB"), MAX_STRETCH_MIB);
+                             _ ("There is no trace event in its first %d MiB"),
+                             WEFT_MAX_STRETCH_MIB);
       last_line_end = memrchr (chunk->text.data + size / 2, self->newline, size / 2);
       chunk->following =
           (WeftText){ last_line_end != NULL ? last_line_end + 1 : weft_text_end (chunk->text), 0 };
@@ -245,43 +235,11 @@ explain_empty (WeftReader *reader, GError **error)
   weft_refuse_text (weft_text_of_bytes (self->head), self->has_header, error);
 }
 
-/* Reads the event at `place` into `buffer`, with all the lines that belong to it. */
 static gboolean
-read_again (TextReader *self, guint64 place, GByteArray *buffer, WeftEventLine *line,
+read_again (WeftEventSource *source, const WeftEvent *event, const WeftEventRequest *request,
             GError **error)
 {
-  for (gsize size = FIRST_REREAD_SIZE;; size *= 4)
-    {
-      WeftText rest;
-      gboolean whole;
-      gssize n;
-
-      g_byte_array_set_size (buffer, (guint) size);
-      if ((n = weft_store_read_again (self->store, place, buffer->data, size, error)) < 0)
-        return FALSE;
-
-      rest = (WeftText){ (const char *) buffer->data, (gsize) n };
-      whole = (gsize) n < size || size >= MAX_STRETCH
-              || find_last_event (rest, self->newline).data != NULL;
-      if (!whole)
-        continue;
-      if (!weft_event_line_parse (weft_line_take (&rest, self->newline), line))
-        return weft_fail (error, WEFT_ERROR_CHANGED,
-                          _ ("The file has changed since it was opened"));
-      weft_chunk_extend_payload (line, rest, self->newline, self->types);
-      return TRUE;
-    }
-}
-
-static char *
-dup_text (WeftEventSource *source, const WeftEvent *event, GError **error)
-{
-  g_autoptr (GByteArray) buffer = g_byte_array_new ();
-  WeftEventLine line = { 0 };
-
-  if (!read_again ((TextReader *) source, event->place, buffer, &line, error))
-    return NULL;
-  return weft_text_dup_utf8 (line.payload);
+  return weft_text_rereader_read (((TextReader *) source)->rereader, event->place, request, error);
 }
 
 static void
@@ -289,9 +247,10 @@ reader_free (WeftEventSource *source)
 {
   TextReader *self = (TextReader *) source;
 
+  weft_text_rereader_free (self->rereader);
   weft_store_unref (self->store);
   g_bytes_unref (self->head);
-  weft_text_types_free (self->types);
+  weft_event_names_free (self->types);
   g_free (self->lost);
   g_free (self->noticed);
   g_free (self);
@@ -307,11 +266,12 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
     return NULL;
 
   self = g_new0 (TextReader, 1);
-  self->parent = (WeftReader){ { dup_text, reader_free }, &weft_text_format };
+  self->parent = (WeftReader){ { read_again, reader_free }, &weft_text_format };
   self->store = weft_store_ref (input->store);
   self->head = head;
-  self->types = weft_text_types_new ();
+  self->types = weft_event_names_new ();
   self->newline = find_newline (weft_text_of_bytes (head));
+  self->rereader = weft_text_rereader_new (self->store, self->types, self->newline);
   self->chunk_size = options->batch_size > 0 ? options->batch_size : CHUNK_SIZE;
   self->offset = self->first_offset =
       weft_text_has_prefix (weft_text_of_bytes (head), UTF8_MARK) ? strlen (UTF8_MARK) : 0;

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "model/weft-record.h"
+#include "model/weft-event-source.h"
 
 /* The ways in which one event is known to be printed. */
 typedef struct _WeftShapes WeftShapes;
@@ -16,6 +16,11 @@ void weft_shapes_free (WeftShapes *self);
  * further fields, so only the whole shape can tell where it ends. */
 gboolean weft_shapes_match (const WeftShapes *self, WeftText payload, WeftRecord *record);
 
+/* Gives every field of the shape that the payload has. FALSE if it has none of them. */
+gboolean weft_shapes_list_fields (const WeftShapes *self, WeftText payload, WeftFieldFunc func,
+                                  gpointer data);
+
+gboolean weft_payload_starts_with_field (WeftText payload);
 /* Takes the next "key=value" off `rest`. Words without "=" extend the value before them. */
 gboolean weft_payload_take_field (WeftText *rest, WeftText *key, WeftText *value);
 

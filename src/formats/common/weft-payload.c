@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "formats/text/weft-payload.h"
+#include "formats/common/weft-payload.h"
 
 #define MAX_STEPS 10
 #define MAX_SHAPES 6
@@ -45,7 +45,11 @@ static const char *const shape_texts[WEFT_N_RECORD_KINDS][MAX_SHAPES] = {
   [WEFT_RECORD_EXIT] = { TASK, TASK " group_dead={:group_dead}", "task " SHORT_TASK },
   [WEFT_RECORD_FREE] = { TASK, "task " SHORT_TASK },
   [WEFT_RECORD_IRQ_ENTRY] = { "irq={#irq} name={name}", "irq={#irq} handler={name}" },
-  [WEFT_RECORD_SOFTIRQ_ENTRY] = { "vec={#vec} [action={}]", "vec={#vec}", "softirq={#vec} action={}" },
+  [WEFT_RECORD_SOFTIRQ_ENTRY] = { "vec={#vec} [action={action}]", "vec={#vec}", "softirq={#vec} action={action}" },
+  [WEFT_RECORD_BLOCKED_REASON] = { "pid={#pid} iowait={#iowait} caller={:caller}" },
+  [WEFT_RECORD_FREQUENCY] = { "state={#state} cpu_id={#cpu_id}" },
+  [WEFT_RECORD_IDLE] = { "state={#state} cpu_id={#cpu_id}" },
+  [WEFT_RECORD_WORK_START] = { "work struct {work}: function {function}", "work={:work} function={function}" },
 };
 
 typedef enum
@@ -61,6 +65,7 @@ typedef enum
 typedef struct
 {
   WeftText literal;
+  WeftText name;
   Slot slot;
   guint offset; /* in the record; 0 if no decoder wants the value */
 } Step;
@@ -87,7 +92,8 @@ compile (WeftText text, WeftRecordKind kind, Step *step)
       name = weft_text_split (&text, '}');
       step->slot =
           name.length > 0 && !g_ascii_isalpha (name.data[0]) ? (Slot) name.data[0] : SLOT_TEXT;
-      field = weft_record_kind_find_field (kind, weft_text_after (name, step->slot != SLOT_TEXT));
+      step->name = weft_text_after (name, step->slot != SLOT_TEXT);
+      field = weft_record_kind_find_field (kind, step->name);
       step->offset = field != NULL ? field->offset : 0;
     }
 }
@@ -122,11 +128,19 @@ starts_with (const char *p, const char *end, WeftText literal)
   return (gsize) (end - p) >= literal.length && weft_bytes_equal (p, literal.data, literal.length);
 }
 
-static gboolean match (const Step *step, const char *p, const char *end, WeftRecord *record);
+/* Where a match goes. */
+typedef struct
+{
+  WeftRecord *record;
+  WeftText values[MAX_STEPS]; /* as printed */
+  const Step *first;
+} Match;
+
+static gboolean match (const Step *step, const char *p, const char *end, Match *found);
 
 /* The text is the shortest after which the rest of the shape matches. */
 static inline gboolean
-match_text (const Step *step, const char *start, const char *end, WeftRecord *record)
+match_text (const Step *step, const char *start, const char *end, Match *found)
 {
   const Step *next = step + 1;
   const char *limit = MIN (end - start, LONGEST_NAME) + start;
@@ -135,18 +149,19 @@ match_text (const Step *step, const char *start, const char *end, WeftRecord *re
   if (next->literal.length > 0)
     {
       for (p = start; p < limit; p++)
-        if (*p == next->literal.data[0] && match (next, p, end, record))
+        if (*p == next->literal.data[0] && match (next, p, end, found))
           break;
       if (p == limit)
         return FALSE;
     }
+  found->values[step - found->first] = weft_text_between (start, p);
   if (step->offset != 0)
-    *weft_record_text (record, step->offset) = weft_text_between (start, p);
+    *weft_record_text (found->record, step->offset) = weft_text_between (start, p);
   return TRUE;
 }
 
 static gboolean
-match (const Step *step, const char *p, const char *end, WeftRecord *record)
+match (const Step *step, const char *p, const char *end, Match *found)
 {
   for (; starts_with (p, end, step->literal); step++)
     {
@@ -156,23 +171,25 @@ match (const Step *step, const char *p, const char *end, WeftRecord *record)
       if (step->slot == SLOT_END)
         return weft_skip_spaces (start, end) == end;
       if (step->slot == SLOT_TEXT)
-        return match_text (step, start, end, record);
+        return match_text (step, start, end, found);
 
       if (step->slot == SLOT_WORD)
         {
           for (p = start; p < end && *p != ' '; p++)
             ;
           if (step->offset != 0)
-            *weft_record_text (record, step->offset) = weft_text_between (start, p);
-          continue;
+            *weft_record_text (found->record, step->offset) = weft_text_between (start, p);
         }
-
-      p = step->slot == SLOT_NUMBER ? weft_scan_number (start, end, &number)
-                                    : weft_scan_hex (start, end, &number);
-      if (p == NULL)
-        return FALSE;
-      if (step->offset != 0)
-        *weft_record_number (record, step->offset) = number;
+      else
+        {
+          p = step->slot == SLOT_NUMBER ? weft_scan_number (start, end, &number)
+                                        : weft_scan_hex (start, end, &number);
+          if (p == NULL)
+            return FALSE;
+          if (step->offset != 0)
+            *weft_record_number (found->record, step->offset) = number;
+        }
+      found->values[step - found->first] = weft_text_between (start, p);
     }
   return FALSE;
 }
@@ -180,12 +197,49 @@ match (const Step *step, const char *p, const char *end, WeftRecord *record)
 gboolean
 weft_shapes_match (const WeftShapes *self, WeftText payload, WeftRecord *record)
 {
+  Match found;
+
+  found.record = record;
   for (guint i = 0; i < self->n_shapes; i++)
     {
       if (self->has_optional_fields)
         weft_record_clear_fields (record);
-      if (match (self->shapes[i], payload.data, weft_text_end (payload), record))
+      found.first = self->shapes[i];
+      if (match (found.first, payload.data, weft_text_end (payload), &found))
         return TRUE;
+    }
+  return FALSE;
+}
+
+static void
+list_value (const Step *step, WeftText value, WeftFieldFunc func, gpointer data)
+{
+  g_autofree char *hex =
+      step->slot == SLOT_HEX ? g_strdup_printf ("0x%.*s", (int) value.length, value.data) : NULL;
+  WeftText key;
+
+  if (step->name.length > 0)
+    func (step->name, hex != NULL ? weft_text_of (hex) : value, data);
+  else
+    for (WeftText rest = value; weft_payload_take_field (&rest, &key, &value);)
+      func (key, value, data);
+}
+
+gboolean
+weft_shapes_list_fields (const WeftShapes *self, WeftText payload, WeftFieldFunc func,
+                         gpointer data)
+{
+  WeftRecord unused;
+  Match found = { .record = &unused };
+
+  for (guint i = 0; i < self->n_shapes; i++)
+    {
+      found.first = self->shapes[i];
+      if (!match (found.first, payload.data, weft_text_end (payload), &found))
+        continue;
+      for (const Step *step = found.first; step->slot != SLOT_END; step++)
+        list_value (step, found.values[step - found.first], func, data);
+      return TRUE;
     }
   return FALSE;
 }
@@ -199,6 +253,12 @@ find_key_end (const char *word, const char *end)
   while (p < end && (g_ascii_isalnum (*p) || *p == '_'))
     p++;
   return p > word && p < end && *p == '=' ? p : NULL;
+}
+
+gboolean
+weft_payload_starts_with_field (WeftText payload)
+{
+  return find_key_end (payload.data, weft_text_end (payload)) != NULL;
 }
 
 static const char *

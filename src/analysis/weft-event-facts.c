@@ -1,0 +1,129 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Facts that are read from the file: an event, and the switch and stacks behind a span. */
+
+#include "analysis/weft-event-fields.h"
+#include "analysis/weft-facts-private.h"
+#include "analysis/weft-stacks.h"
+
+#include <glib/gi18n.h>
+
+/* A clock that stands still can put any number of events at one time. */
+#define MAX_EVENTS_AT_ONE_TIME 4096
+#define MAX_LISTED_FACTS 40
+
+static void
+add_stacks (WeftFacts *self, const WeftTrace *trace, guint64 index, const char *kernel_label,
+            const char *user_label)
+{
+  for (WeftStackKind kind = 0; kind < WEFT_N_STACK_KINDS; kind++)
+    {
+      char *frames = weft_dup_attached_frames (trace, index, kind);
+
+      if (frames != NULL)
+        weft_facts_take (self, kind == WEFT_STACK_KERNEL ? kernel_label : user_label, frames);
+    }
+}
+
+static void
+add_text (WeftFacts *self, const WeftTrace *trace, const WeftEvent *event, const char *label)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree char *text = weft_trace_dup_event_text (trace, event, &error);
+  WeftText rest = weft_text_of (text != NULL ? text : error->message);
+  g_autofree char *first_line = weft_text_dup_utf8 (weft_text_split (&rest, '\n'));
+
+  weft_facts_take (self, label, weft_dup_printable (first_line));
+}
+
+/* The switch that began a span on a CPU. */
+static gboolean
+find_switch (const WeftTrace *trace, const WeftSpan *run, guint64 *index)
+{
+  WeftTrackView runs = weft_trace_view_track (trace, run->track);
+  guint64 earlier_then = run->index - weft_track_view_count_before (&runs, run->range.start);
+  guint64 first = weft_trace_count_events_before (trace, run->range.start);
+  guint64 end = MIN (weft_trace_count_events_before (trace, run->range.start + 1),
+                     first + MAX_EVENTS_AT_ONE_TIME);
+  gboolean found = FALSE;
+
+  /* Spans that no switch began are counted too, so the last switch then is the best answer. */
+  for (guint64 i = first; i < end; i++)
+    {
+      WeftEvent event = weft_trace_get_event (trace, i);
+
+      if (event.cpu != run->cpu
+          || weft_record_kind_for_event (weft_trace_get_event_type_name (trace, event.type))
+                 != WEFT_RECORD_SWITCH)
+        continue;
+      *index = i;
+      found = TRUE;
+      if (earlier_then-- == 0)
+        break;
+    }
+  return found;
+}
+
+void
+weft_facts_add_event (WeftFacts *self, const WeftTrace *trace, const WeftSpan *span)
+{
+  gboolean is_run = span->track.type == WEFT_TRACK_CPU || span->state == WEFT_STATE_RUNNING;
+  WeftSpan run = *span, after;
+  guint64 index;
+
+  if (span->track.type == WEFT_TRACK_LANE || span->state == WEFT_STATE_UNKNOWN
+      || (span->track.type == WEFT_TRACK_THREAD
+          && !(weft_span_get (trace, span->track, span->index - !is_run, &run)
+               && weft_span_find_on_cpu (trace, &run, &run))))
+    return;
+
+  if (is_run && run.exact && find_switch (trace, &run, &index))
+    {
+      WeftEvent event = weft_trace_get_event (trace, index);
+
+      add_text (self, trace, &event, "sched_switch");
+    }
+
+  /* The stack at a switch is that of the thread that leaves. */
+  if (weft_trace_get_end_state (trace, run.value) != NULL
+      && weft_span_get (trace, run.track, run.index + 1, &after)
+      && find_switch (trace, &after, &index))
+    {
+      WeftEvent event = weft_trace_get_event (trace, index);
+
+      if (!is_run)
+        add_text (self, trace, &event, "sched_switch");
+      add_stacks (self, trace, index, _ ("Left the CPU in"), _ ("Called from"));
+    }
+}
+
+static void
+add_field_cb (const WeftField *field, gpointer data)
+{
+  g_autofree char *name = weft_text_dup_utf8 (field->name);
+  g_autofree char *value = weft_text_dup_utf8 (field->text);
+  WeftFacts *self = data;
+
+  if (self->facts->len < MAX_LISTED_FACTS)
+    weft_facts_take (self, name, weft_dup_printable (value));
+}
+
+WeftFacts *
+weft_facts_of_event (const WeftTrace *trace, guint64 index)
+{
+  WeftEvent event = weft_trace_get_event (trace, index);
+  const char *name = weft_trace_get_event_type_name (trace, event.type);
+  WeftFacts *self = weft_facts_new (weft_dup_printable (name));
+  g_autoptr (GError) error = NULL;
+
+  weft_facts_add (self, _ ("Time"),
+                  weft_format_time (event.time, weft_trace_get_clock (trace)).text);
+  weft_facts_take (self, _ ("CPU"), g_strdup_printf ("%u", event.cpu));
+  weft_facts_take (self, _ ("Thread"), weft_dup_thread_title (trace, event.thread, event.time));
+  if (weft_record_kind_for_event (name) != WEFT_RECORD_STACK
+      && !weft_event_visit_fields (trace, &event, &(WeftFieldVisitor){ add_field_cb, NULL, self },
+                                   &error))
+    weft_facts_add (self, _ ("Note"), error->message);
+  add_stacks (self, trace, index, _ ("Kernel stack"), _ ("User stack"));
+  return self;
+}

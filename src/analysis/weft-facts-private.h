@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "analysis/weft-facts.h"
+
+/* Takes `title`. */
+WeftFacts *weft_facts_new (char *title);
+/* Takes `value`. */
+void weft_facts_take (WeftFacts *self, const char *label, char *value);
+void weft_facts_add (WeftFacts *self, const char *label, const char *value);
+void weft_facts_add_times (WeftFacts *self, const WeftTrace *trace, WeftRange range);
+char *weft_dup_duration (const WeftTrace *trace, gint64 duration, gboolean exact);
+
+WeftFacts *weft_facts_of_lane_span (const WeftTrace *trace, const WeftSpan *span);
+WeftFacts *weft_facts_of_lane (const WeftTrace *trace, WeftLaneId lane);

@@ -1,0 +1,140 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Facts about slices and counters. */
+
+#include "analysis/weft-facts-private.h"
+#include "analysis/weft-statistics.h"
+
+#include <glib/gi18n.h>
+
+char *
+weft_dup_lane_name (const WeftTrace *trace, WeftLaneId id)
+{
+  WeftLane lane = weft_trace_get_lane (trace, id);
+  const char *what = lane.kind == WEFT_LANE_INTERRUPT ? _ ("interrupts")
+                     : lane.kind == WEFT_LANE_SOFTIRQ ? _ ("softirqs")
+                                                      : lane.name;
+
+  if (lane.owner_type == WEFT_OWNER_THREAD)
+    return weft_dup_thread_title (trace, lane.owner, WEFT_TIME_MAX);
+  return lane.owner_type == WEFT_OWNER_CPU ? g_strdup_printf (_ ("CPU %u %s"), lane.owner, what)
+                                           : weft_dup_printable (what != NULL ? what : "");
+}
+
+char *
+weft_dup_slice_name (const WeftTrace *trace, WeftStateValue slice)
+{
+  const char *name = weft_trace_get_string (trace, slice.of_slice.name);
+
+  return weft_dup_printable (name != NULL && *name != '\0' ? name : _ ("(no name)"));
+}
+
+char *
+weft_dup_counter_label (const WeftLane *lane, WeftNumber value)
+{
+  const char *cpu_counter = lane->owner_type == WEFT_OWNER_CPU ? lane->name : "";
+
+  if (value.type == WEFT_NUMBER_NONE)
+    return g_strdup (_ ("Unknown"));
+  if (g_str_equal (cpu_counter, WEFT_COUNTER_FREQUENCY))
+    return g_strdup_printf (_ ("%.0f MHz"), value.real / 1000);
+  if (g_str_equal (cpu_counter, WEFT_COUNTER_IDLE) && value.whole == -1)
+    return g_strdup (_ ("Not idle"));
+  return g_strdup (weft_number_format (value).text);
+}
+
+static void
+add_thread_states (WeftFacts *self, const WeftTrace *trace, const WeftSpan *slice)
+{
+  WeftStatistics statistics;
+
+  if (!weft_thread_id_is_real (slice->thread)
+      || !weft_statistics_measure (trace, (WeftTrackId){ WEFT_TRACK_THREAD, slice->thread },
+                                   slice->range, &statistics))
+    return;
+  for (WeftState state = WEFT_STATE_RUNNING; state < WEFT_N_STATES; state++)
+    if (statistics.sum.time[state] > 0)
+      weft_facts_take (
+          self, weft_state_get_title (state),
+          weft_dup_duration (trace, statistics.sum.time[state], statistics.sum.inexact_time == 0));
+}
+
+static WeftFacts *
+facts_of_slice (const WeftTrace *trace, const WeftLane *lane, const WeftSpan *span,
+                const char *lane_name)
+{
+  g_autofree char *name = span->state == WEFT_STATE_RUNNING
+                              ? weft_dup_slice_name (trace, span->value)
+                              : g_strdup (_ ("No slice"));
+  g_autofree char *duration =
+      weft_dup_duration (trace, weft_range_length (span->range), span->exact);
+  const char *args = weft_trace_get_string (trace, span->value.of_slice.args);
+  WeftFacts *self = weft_facts_new (
+      g_strjoin (" · ", name, lane->kind == WEFT_LANE_INSTANT ? _ ("Instant") : duration, NULL));
+
+  weft_facts_add_times (self, trace, span->range);
+  weft_facts_add (self, lane->owner_type == WEFT_OWNER_THREAD ? _ ("Thread") : _ ("Track"),
+                  lane_name);
+  if (lane->deeper != WEFT_NO_LANE)
+    weft_facts_take (
+        self, _ ("Self"),
+        weft_dup_duration (trace, weft_slice_measure_self (trace, lane, span->range), span->exact));
+  if (args != NULL)
+    weft_facts_take (self, _ ("Arguments"), weft_dup_printable (args));
+  add_thread_states (self, trace, span);
+  if (!span->exact)
+    weft_facts_add (self, _ ("Not exact"),
+                    span->value.exact ? _ ("Events were lost while it lasted")
+                                      : _ ("Its end is not in the trace"));
+  return self;
+}
+
+WeftFacts *
+weft_facts_of_lane_span (const WeftTrace *trace, const WeftSpan *span)
+{
+  WeftLane lane = weft_trace_get_lane (trace, span->track.index);
+  g_autofree char *name = weft_dup_lane_name (trace, span->track.index);
+  g_autofree char *value = NULL;
+  WeftFacts *self;
+
+  if (lane.kind != WEFT_LANE_COUNTER)
+    return facts_of_slice (trace, &lane, span, name);
+
+  value = weft_dup_counter_label (
+      &lane, weft_trace_get_counter_value (trace, span->track.index, span->index));
+  self = weft_facts_new (g_strjoin (" · ", name, value, NULL));
+  weft_facts_add_times (self, trace, span->range);
+  return self;
+}
+
+WeftFacts *
+weft_facts_of_lane (const WeftTrace *trace, WeftLaneId id)
+{
+  WeftFacts *self = weft_facts_new (weft_dup_lane_name (trace, id));
+  WeftTrackView view = weft_trace_view_lane (trace, id);
+  WeftLane lane = weft_trace_get_lane (trace, id);
+
+  if (lane.kind == WEFT_LANE_COUNTER)
+    {
+      WeftCounterSummary sum = weft_counter_track_sum (&view, WEFT_RANGE_ALL);
+
+      weft_facts_add (self, _ ("Samples"), weft_format_count (view.length).text);
+      weft_facts_take (self, _ ("Least"),
+                       weft_dup_counter_label (&lane, weft_number_of_real (sum.least)));
+      weft_facts_take (self, _ ("Most"),
+                       weft_dup_counter_label (&lane, weft_number_of_real (sum.most)));
+    }
+  else
+    {
+      WeftStateSummary sum = weft_state_track_sum (&view, WEFT_RANGE_ALL);
+
+      weft_facts_add (self, _ ("Slices"), weft_format_count (sum.runs).text);
+      weft_facts_take (
+          self, _ ("Total"),
+          weft_dup_duration (trace, sum.time[WEFT_STATE_RUNNING], sum.inexact_time == 0));
+      weft_facts_take (
+          self, _ ("Longest"),
+          weft_dup_duration (trace, sum.peak, (WeftStateValue){ sum.peak_value }.exact));
+    }
+  return self;
+}

@@ -1,0 +1,147 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "analysis/weft-search.h"
+
+gboolean
+weft_text_matches (const char *utf8, const char *sought)
+{
+  g_autofree char *folded = NULL, *folded_sought = NULL;
+
+  if (utf8 == NULL)
+    return FALSE;
+  if (g_str_is_ascii (sought))
+    return strcasestr (utf8, sought) != NULL;
+
+  folded = g_utf8_casefold (utf8, -1);
+  folded_sought = g_utf8_casefold (sought, -1);
+  return strstr (folded, folded_sought) != NULL;
+}
+
+static gboolean
+matches_any_word (const char *search, const char *name, const char *other_name, gint64 id,
+                  gint64 other_id)
+{
+  WeftText rest = weft_text_of (search != NULL ? search : "");
+  gboolean any_word = FALSE;
+
+  while (rest.length > 0)
+    {
+      WeftText text = weft_text_trim (weft_text_split (&rest, ','));
+      g_autofree char *word = g_strndup (text.data, text.length);
+      gint64 number = weft_text_to_number (text);
+
+      if (text.length == 0)
+        continue;
+      any_word = TRUE;
+      if ((number != WEFT_UNKNOWN && (number == id || number == other_id))
+          || weft_text_matches (name, word) || weft_text_matches (other_name, word))
+        return TRUE;
+    }
+  return !any_word;
+}
+
+gboolean
+weft_thread_matches (const WeftTrace *trace, WeftThreadId thread, const char *search)
+{
+  WeftProcessId process = weft_trace_get_thread_process (trace, thread);
+
+  return matches_any_word (search, weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX),
+                           weft_trace_get_process_name (trace, process),
+                           weft_trace_get_tid (trace, thread), weft_trace_get_pid (trace, process));
+}
+
+gboolean
+weft_process_matches (const WeftTrace *trace, WeftProcessId process, const char *also_named,
+                      const char *search)
+{
+  return matches_any_word (search, also_named, weft_trace_get_process_name (trace, process),
+                           weft_trace_get_pid (trace, process), WEFT_UNKNOWN);
+}
+
+gboolean
+weft_event_matches (const WeftTrace *trace, const WeftEvent *event, const char *sought,
+                    GError **error)
+{
+  g_autofree char *text = NULL;
+
+  if (weft_text_matches (weft_trace_get_event_type_name (trace, event->type), sought))
+    return TRUE;
+  text = weft_trace_dup_event_text (trace, event, error);
+  return weft_text_matches (text, sought);
+}
+
+/* `verdicts` remembers, for each string, 1 if it matches and 2 if it does not. */
+static void
+find_slices (const WeftTrace *trace, WeftTrackId track, const char *sought, GArray *verdicts,
+             GArray *found)
+{
+  WeftTrackView view = weft_trace_view_track (trace, track);
+  WeftSweep sweep = weft_sweep (&view, WEFT_RANGE_ALL, WEFT_GRAIN_ITEMS);
+  WeftPiece piece;
+
+  while (!weft_track_view_is_counter (&view) && weft_sweep_next (&sweep, &piece))
+    {
+      WeftStateValue value = { piece.value };
+      guint name = value.of_slice.name;
+
+      if (value.state != WEFT_STATE_RUNNING)
+        continue;
+      if (name >= verdicts->len)
+        g_array_set_size (verdicts, name + 1);
+      if (verdicts->data[name] == 0)
+        verdicts->data[name] =
+            weft_text_matches (weft_trace_get_string (trace, name), sought) ? 1 : 2;
+      if (verdicts->data[name] == 1)
+        g_array_append_vals (
+            found, &(WeftSubject){ WEFT_SUBJECT_SPAN, track, piece.index, piece.range.start }, 1);
+    }
+}
+
+static int
+compare_subjects (gconstpointer a, gconstpointer b)
+{
+  return (((const WeftSubject *) a)->time > ((const WeftSubject *) b)->time)
+         - (((const WeftSubject *) a)->time < ((const WeftSubject *) b)->time);
+}
+
+void
+weft_find_names (const WeftTrace *trace, const char *sought, GArray *found,
+                 GCancellable *cancellable)
+{
+  g_autoptr (GArray) verdicts = g_array_new (FALSE, TRUE, 1);
+  gint64 tid = weft_text_to_number (weft_text_of (sought));
+
+  for (WeftThreadId thread = 0; thread < weft_trace_count_threads (trace); thread++)
+    if (weft_trace_get_tid (trace, thread) == tid
+        || weft_text_matches (weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX), sought))
+      g_array_append_vals (
+          found, &(WeftSubject){ WEFT_SUBJECT_TRACK, { WEFT_TRACK_THREAD, thread }, .time = -1 },
+          1);
+
+  for (WeftLaneId lane = 0;
+       lane < weft_trace_count_lanes (trace) && !g_cancellable_is_cancelled (cancellable); lane++)
+    find_slices (trace, (WeftTrackId){ WEFT_TRACK_LANE, lane }, sought, verdicts, found);
+  g_array_sort (found, compare_subjects);
+}
+
+gboolean
+weft_find_events (const WeftTrace *trace, const char *sought, GArray *found,
+                  GCancellable *cancellable, GError **error)
+{
+  GError *failure = NULL;
+
+  for (guint64 i = 0;
+       i < weft_trace_count_events (trace) && failure == NULL && found->len < WEFT_MAX_FOUND
+       && !g_cancellable_set_error_if_cancelled (cancellable, &failure);
+       i++)
+    {
+      WeftEvent event = weft_trace_get_event (trace, i);
+
+      if (weft_event_matches (trace, &event, sought, &failure))
+        g_array_append_vals (
+            found, &(WeftSubject){ WEFT_SUBJECT_EVENT, .index = i, .time = event.time }, 1);
+    }
+  if (failure != NULL)
+    g_propagate_error (error, failure);
+  return failure == NULL;
+}

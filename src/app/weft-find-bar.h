@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Finds threads, slices and events, and shows them in a graph. Actions: find.next, find.previous.
+ */
+
+#pragma once
+
+#include "app/weft-graph.h"
+
+#include <adwaita.h>
+
+#define WEFT_TYPE_FIND_BAR (weft_find_bar_get_type ())
+
+G_DECLARE_FINAL_TYPE (WeftFindBar, weft_find_bar, WEFT, FIND_BAR, AdwBin)
+
+void weft_find_bar_open (WeftFindBar *self, WeftGraph *graph);
+/* Looks again, because the trace has changed. */
+void weft_find_bar_restart (WeftFindBar *self);

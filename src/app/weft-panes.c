@@ -1,0 +1,207 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "app/weft-panes.h"
+
+#include "app/weft-compat.h"
+#include "app/weft-details-pane.h"
+#include "app/weft-events-pane.h"
+#include "app/weft-export.h"
+#include "app/weft-table-view.h"
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+/* Details are worked out again this often while the trace grows. */
+#define DETAILS_INTERVAL G_TIME_SPAN_SECOND
+
+struct _WeftPanes
+{
+  AdwBin parent_instance;
+
+  /* Template */
+  GtkLabel *range_label;
+  GtkStack *stack;
+  WeftDetailsPane *details;
+  WeftTableView *threads;
+  WeftTableView *slices;
+  WeftEventsPane *events;
+
+  WeftGraph *graph;
+  WeftTrace *trace;
+  gboolean loading;
+  WeftRange table_range;
+  gint64 next_details_time;
+};
+
+G_DEFINE_FINAL_TYPE (WeftPanes, weft_panes, ADW_TYPE_BIN)
+
+static void
+update_tables (WeftPanes *self)
+{
+  WeftRange range = self->table_range;
+  WeftClock clock = weft_trace_get_clock (self->trace);
+  g_autofree char *caption = NULL;
+
+  if (range.end == WEFT_TIME_MAX && self->loading)
+    caption = g_strdup (_ ("Part of the trace. This is measured again once it is loaded"));
+  else if (range.end == WEFT_TIME_MAX)
+    caption = g_strdup (_ ("The whole trace. Drag in the graph to measure a range"));
+  else
+    caption = g_strdup_printf (_ ("The %s from %s"),
+                               weft_format_duration (weft_range_length (range), clock).text,
+                               weft_format_time (range.start, clock).text);
+  gtk_label_set_text (self->range_label, caption);
+  weft_table_view_show (self->threads, self->trace, range);
+  weft_table_view_show (self->slices, self->trace, range);
+}
+
+static void
+selection_changed_cb (WeftPanes *self)
+{
+  const WeftView *view = weft_graph_get_view (self->graph);
+  WeftSelection selection = view->selection;
+
+  if (view->trace != self->trace)
+    {
+      weft_set_trace (&self->trace, view->trace);
+      weft_events_pane_reload (self->events);
+    }
+  weft_details_pane_show (self->details, view->trace, &selection);
+
+  /* Picking a span leaves the tables alone, so that one can go through their rows. */
+  if (selection.kind == WEFT_SELECTION_NONE)
+    self->table_range = WEFT_RANGE_ALL;
+  else if (selection.kind == WEFT_SELECTION_RANGE && weft_range_length (selection.range) > 0)
+    self->table_range = selection.range;
+  else
+    return;
+  update_tables (self);
+}
+
+void
+weft_panes_update (WeftPanes *self, gboolean loading)
+{
+  self->loading = loading;
+  if (self->trace == NULL || (loading && g_get_monotonic_time () < self->next_details_time))
+    return;
+
+  self->next_details_time = g_get_monotonic_time () + DETAILS_INTERVAL;
+  weft_details_pane_show (self->details, self->trace,
+                          &weft_graph_get_view (self->graph)->selection);
+  /* Filling a table again loses its selection, so it is not done while loading goes on. */
+  if (!loading)
+    {
+      update_tables (self);
+      weft_events_pane_reload (self->events);
+    }
+}
+
+void
+weft_panes_set_graph (WeftPanes *self, WeftGraph *graph)
+{
+  WeftTableView *tables[] = { self->threads, self->slices };
+
+  self->graph = graph;
+  g_signal_connect_object (graph, "selection-changed", G_CALLBACK (selection_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
+    g_signal_connect_object (weft_table_view_get_rows (tables[i]), "row-activated",
+                             G_CALLBACK (weft_graph_show), graph, G_CONNECT_SWAPPED);
+  weft_events_pane_set_graph (self->events, graph);
+}
+
+WeftSheet *
+weft_panes_get_sheet (WeftPanes *self)
+{
+  GtkWidget *pane = gtk_stack_get_visible_child (self->stack);
+
+  if (WEFT_IS_TABLE_VIEW (pane))
+    return weft_sheet_view_get_sheet (weft_table_view_get_rows (WEFT_TABLE_VIEW (pane)));
+  return WEFT_IS_EVENTS_PANE (pane)
+             ? weft_sheet_view_get_sheet (weft_events_pane_get_rows (self->events))
+             : NULL;
+}
+
+static void
+pane_changed_cb (WeftPanes *self)
+{
+  GtkWidget *pane = gtk_stack_get_visible_child (self->stack);
+
+  gtk_widget_set_visible (GTK_WIDGET (self->range_label), WEFT_IS_TABLE_VIEW (pane));
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "panes.copy-table",
+                                 !WEFT_IS_DETAILS_PANE (pane));
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "panes.save-table",
+                                 !WEFT_IS_DETAILS_PANE (pane));
+}
+
+static void
+export_table (GtkWidget *widget, GFile *file)
+{
+  WeftPanes *self = WEFT_PANES (widget);
+
+  if (weft_panes_get_sheet (self) != NULL)
+    weft_export_sheet (weft_panes_get_sheet (self), file, self->graph);
+  else
+    weft_graph_notice (self->graph, _ ("The table is not ready yet"));
+}
+
+static void
+copy_table_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  export_table (widget, NULL);
+}
+
+static void
+save_table_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  g_autofree char *name =
+      g_strconcat (gtk_stack_get_visible_child_name (WEFT_PANES (widget)->stack), ".csv", NULL);
+
+  weft_choose_file_to_save (widget, _ ("Save the Table"), name, export_table);
+}
+
+static void
+weft_panes_dispose (GObject *object)
+{
+  WeftPanes *self = WEFT_PANES (object);
+
+  if (self->stack != NULL)
+    g_signal_handlers_disconnect_by_data (self->stack, self);
+  self->stack = NULL;
+  weft_set_trace (&self->trace, NULL);
+
+  G_OBJECT_CLASS (weft_panes_parent_class)->dispose (object);
+}
+
+static void
+weft_panes_class_init (WeftPanesClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = weft_panes_dispose;
+
+  g_type_ensure (WEFT_TYPE_DETAILS_PANE);
+  g_type_ensure (WEFT_TYPE_EVENTS_PANE);
+  g_type_ensure (WEFT_TYPE_TABLE_VIEW);
+  gtk_widget_class_install_action (widget_class, "panes.copy-table", NULL, copy_table_cb);
+  gtk_widget_class_install_action (widget_class, "panes.save-table", NULL, save_table_cb);
+  gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCE_PATH "/weft-panes.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeftPanes, range_label);
+  gtk_widget_class_bind_template_child (widget_class, WeftPanes, stack);
+  gtk_widget_class_bind_template_child (widget_class, WeftPanes, details);
+  gtk_widget_class_bind_template_child (widget_class, WeftPanes, threads);
+  gtk_widget_class_bind_template_child (widget_class, WeftPanes, slices);
+  gtk_widget_class_bind_template_child (widget_class, WeftPanes, events);
+}
+
+static void
+weft_panes_init (WeftPanes *self)
+{
+  self->table_range = WEFT_RANGE_ALL;
+  gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect_swapped (self->stack, "notify::visible-child", G_CALLBACK (pane_changed_cb),
+                            self);
+  weft_table_view_set_table (self->threads, &weft_threads_table, "running_ns");
+  weft_table_view_set_table (self->slices, &weft_slice_totals_table, "total_ns");
+  pane_changed_cb (self);
+}

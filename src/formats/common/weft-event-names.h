@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The event names and instances met in one load, shared by the threads that parse it. */
+
+#pragma once
+
+#include "formats/common/weft-payload.h"
+
+/* How a program's or the kernel's own text is wrapped. */
+typedef enum
+{
+  WEFT_WRAPPER_NONE,
+  WEFT_WRAPPER_MARKER, /* the text comes at once */
+  WEFT_WRAPPER_PRINT,  /* perhaps after the marker's name or an address */
+  WEFT_WRAPPER_PRINTK, /* after its caller */
+} WeftWrapper;
+
+typedef struct
+{
+  WeftRecordType parent;
+  WeftText name;
+  WeftRecordKind kind;
+  WeftShapes *shapes; /* NULL if no decoder needs its fields */
+  WeftWrapper wrapper;
+} WeftNamedType;
+
+typedef struct _WeftEventNames WeftEventNames;
+
+/* One parser's own memory of the answers, which spares it the lock. Starts zeroed. */
+typedef struct
+{
+  WeftNamedType *recent[512];
+} WeftNameCache;
+
+WeftEventNames *weft_event_names_new (void);
+void weft_event_names_free (WeftEventNames *self);
+
+/* The type called `prefix`, which may be NULL, and then `name`. `cache` may be NULL. */
+WeftNamedType *weft_event_names_look_up (WeftEventNames *self, WeftNameCache *cache,
+                                         const char *prefix, WeftText name);
+guint weft_event_names_number_instance (WeftEventNames *self, WeftText instance);
+
+/* Takes the wrappers off `payload`, and gives the one type that the line belongs to. Text of the
+ * form "word: key=value" is the event `word`, as if the kernel had sent it. Any other stays with
+ * its innermost wrapper. */
+WeftNamedType *weft_event_names_unwrap (WeftEventNames *self, WeftNameCache *cache,
+                                        WeftNamedType *wrapper, WeftText *payload);
+/* The same, for a text that has no caller in front. */
+WeftNamedType *weft_event_names_classify (WeftEventNames *self, WeftNameCache *cache,
+                                          WeftNamedType *wrapper, gboolean by_marker,
+                                          WeftText *payload);
+gboolean weft_is_marker_name (WeftText name);
+/* Sets the record's type and kind, and fills its fields, from what weft_event_names_unwrap() gave.
+ */
+void weft_named_type_fill_unwrapped (WeftNamedType *self, WeftText payload, WeftRecord *record);

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The fields of an event that is known only by its text. */
+
+#pragma once
+
+#include "formats/common/weft-event-names.h"
+#include "model/weft-event-source.h"
+
+/* Text that is in no field becomes the field "string". */
+void weft_list_printed_fields (const WeftNamedType *type, WeftText payload, WeftFieldFunc func,
+                               gpointer data);

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The ftrace text inside a systrace page. */
+
+#pragma once
+
+#include "formats/input/weft-store.h"
+
+/* What a page's process dump is turned into, each followed by "TID PID NAME". */
+#define WEFT_PROCESS_NOTE "# process: "
+#define WEFT_THREAD_NOTE "# thread: "
+
+gboolean weft_systrace_page_recognize (WeftText head);
+/* Every other line becomes empty, so a line keeps its number. */
+WeftStore *weft_systrace_page_open (WeftStore *page, GError **error);

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A trace's lanes, by whose they are, in the order in which they are shown. */
+
+#pragma once
+
+#include "model/weft-span.h"
+
+typedef struct _WeftLaneIndex WeftLaneIndex;
+
+WeftLaneIndex *weft_lane_index_new (const WeftTrace *trace, guint n_lanes);
+void weft_lane_index_free (WeftLaneIndex *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftLaneIndex, weft_lane_index_free)
+
+/* Of WeftLaneId. Never NULL. */
+const GArray *weft_lane_index_get (const WeftLaneIndex *self, WeftOwnerType type, guint32 owner);

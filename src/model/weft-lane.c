@@ -1,0 +1,179 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "model/weft-lane-writer.h"
+
+#include <math.h>
+
+#define NOTHING_KNOWN ((WeftCounterSummary){ 0, INFINITY, -INFINITY })
+
+/* A comparison with NaN is false, so what is unknown changes nothing. */
+static inline void
+include (WeftCounterSummary *self, double least, double most)
+{
+  self->least = least < self->least ? least : self->least;
+  self->most = most > self->most ? most : self->most;
+}
+
+static void
+add_block (gpointer summary, const WeftItem *items, gint64 end)
+{
+  WeftCounterSummary sum = NOTHING_KNOWN;
+
+  for (guint i = 0; i < WEFT_BLOCK_ITEMS; i++)
+    include (&sum, weft_counter_value (weft_item_value (&items[i])),
+             weft_counter_value (weft_item_value (&items[i])));
+  *(WeftCounterSummary *) summary = sum;
+}
+
+/* The end, which is set last, tells that nothing has been merged yet. */
+static void
+merge (gpointer summary, gconstpointer data)
+{
+  const WeftCounterSummary *other = data;
+  WeftCounterSummary *self = summary;
+
+  if (self->end == 0)
+    *self = NOTHING_KNOWN;
+  include (self, other->least, other->most);
+  self->end = 1;
+}
+
+const WeftTrackKind weft_counter_track_kind = { sizeof (WeftCounterSummary), add_block, merge };
+
+WeftCounterSummary
+weft_counter_track_sum (const WeftTrackView *view, WeftRange range)
+{
+  WeftSweep sweep = weft_sweep (view, range, WEFT_GRAIN_COARSEST);
+  WeftCounterSummary sum = NOTHING_KNOWN;
+  WeftPiece piece;
+
+  while (weft_sweep_next (&sweep, &piece))
+    if (piece.summary != NULL)
+      include (&sum, ((const WeftCounterSummary *) piece.summary)->least,
+               ((const WeftCounterSummary *) piece.summary)->most);
+    else if (weft_range_overlaps (piece.range, range))
+      include (&sum, weft_counter_value (piece.value), weft_counter_value (piece.value));
+  return sum;
+}
+
+/* The trace that stores the lane; `*lane` becomes its index there. */
+static const WeftTrace *
+find_home (const WeftTrace *self, WeftLaneId *lane)
+{
+  if (*lane < WEFT_FIRST_DERIVED_LANE)
+    return self;
+  *lane -= WEFT_FIRST_DERIVED_LANE;
+  return self->derived;
+}
+
+guint
+weft_trace_count_lanes (const WeftTrace *self)
+{
+  return (guint) weft_column_length (&self->root->lanes);
+}
+
+WeftLane
+weft_trace_get_lane (const WeftTrace *self, WeftLaneId lane)
+{
+  const WeftTrace *home = find_home (self, &lane);
+  const WeftStoredLane *stored = weft_trace_row (home, lanes, WeftStoredLane, lane);
+
+  return (WeftLane){ stored->kind,
+                     stored->owner_type,
+                     stored->owner,
+                     stored->depth,
+                     weft_trace_get_string (home, stored->name),
+                     stored->deeper };
+}
+
+WeftTrackView
+weft_trace_view_lane (const WeftTrace *self, WeftLaneId lane)
+{
+  const WeftTrace *home = find_home (self, &lane);
+  const WeftStoredLane *stored = weft_trace_row (home, lanes, WeftStoredLane, lane);
+
+  return weft_track_view (&home->arena, &stored->track,
+                          stored->kind == WEFT_LANE_COUNTER ? &weft_counter_track_kind
+                                                            : &weft_cpu_track_kind.parent,
+                          weft_trace_get_range (self).end);
+}
+
+WeftThreadId
+weft_lane_get_thread (const WeftLane *self)
+{
+  return self->owner_type == WEFT_OWNER_THREAD ? self->owner : WEFT_NO_THREAD;
+}
+
+WeftProcessId
+weft_lane_get_process (const WeftLane *self, const WeftTrace *trace)
+{
+  return self->owner_type == WEFT_OWNER_PROCESS
+             ? self->owner
+             : weft_trace_get_thread_process (trace, weft_lane_get_thread (self));
+}
+
+const char *
+weft_lane_kind_get_name (WeftLaneKind kind)
+{
+  static const char *const names[] = {
+    "call", "async", "instant", "interrupt", "softirq", "counter"
+  };
+
+  return names[kind];
+}
+
+WeftNumber
+weft_trace_get_counter_value (const WeftTrace *self, WeftLaneId lane, guint64 index)
+{
+  WeftTrackView view = weft_trace_view_lane (self, lane);
+  const WeftTrace *home = find_home (self, &lane);
+  const WeftStoredLane *stored = weft_trace_row (home, lanes, WeftStoredLane, lane);
+  guint64 n_large = weft_column_length (&stored->large_values);
+  guint64 found = weft_column_count_below (&home->arena, &stored->large_values, n_large,
+                                           sizeof (WeftLargeValue), (gint64) index);
+  const WeftLargeValue *large =
+      found < n_large ? weft_column_get (&home->arena, &stored->large_values, WeftLargeValue, found)
+                      : NULL;
+
+  if (large != NULL && large->index == (gint64) index)
+    return weft_number_of (large->value);
+  return weft_number_of_real (
+      weft_counter_value (weft_item_value (weft_track_view_item (&view, index))));
+}
+
+static gboolean
+derive_counter (WeftTrace *self, const char *name, const GArray *samples, WeftLaneId *lane,
+                GError **error)
+{
+  WeftLaneWriter writer;
+
+  if (self->derived == NULL)
+    self->derived = weft_trace_new ("derived", NULL, error);
+  if (self->derived == NULL)
+    return FALSE;
+
+  writer = weft_lane_writer (self->derived, WEFT_LANE_COUNTER, WEFT_OWNER_NONE, 0,
+                             weft_trace_intern (self->derived, weft_text_of (name)));
+  for (guint i = 0; i < samples->len; i++)
+    {
+      if (!weft_arena_make_room (&self->derived->arena, error))
+        return FALSE;
+      weft_lane_writer_sample (&writer, self->derived, g_array_index (samples, WeftSample, i).time,
+                               g_array_index (samples, WeftSample, i).value);
+    }
+  *lane = writer.id + WEFT_FIRST_DERIVED_LANE;
+  return TRUE;
+}
+
+gboolean
+weft_trace_derive_counter (WeftTrace *self, const char *name, const GArray *samples,
+                           WeftLaneId *lane, GError **error)
+{
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  gboolean derived;
+
+  pthread_mutex_lock (&lock);
+  derived = derive_counter (self, name, samples, lane, error);
+  pthread_mutex_unlock (&lock);
+  return derived;
+}

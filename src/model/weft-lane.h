@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Every track besides the states of CPUs and threads: one level of slices, or one counter.
+ *
+ * A lane of slices is a state track: "running" inside a slice and "sleeping" between two, so it is
+ * summed, painted and walked as a CPU is. An instant is a slice that lasts no time. A counter's
+ * items hold doubles, of which NaN is unknown. */
+
+#pragma once
+
+#include "base/weft-number.h"
+#include "model/weft-trace.h"
+
+typedef guint32 WeftLaneId;
+
+#define WEFT_NO_LANE G_MAXUINT32
+/* Lanes from here on were made after loading, from the fields of events. */
+#define WEFT_FIRST_DERIVED_LANE (1U << 30)
+#define WEFT_MAX_DEPTH 256
+
+typedef enum
+{
+  WEFT_LANE_CALL,
+  WEFT_LANE_ASYNC,
+  WEFT_LANE_INSTANT,
+  WEFT_LANE_INTERRUPT,
+  WEFT_LANE_SOFTIRQ,
+  WEFT_LANE_COUNTER,
+} WeftLaneKind;
+
+typedef enum
+{
+  WEFT_OWNER_THREAD,
+  WEFT_OWNER_PROCESS,
+  WEFT_OWNER_CPU,
+  WEFT_OWNER_NONE,
+} WeftOwnerType;
+
+typedef struct
+{
+  WeftLaneKind kind;
+  WeftOwnerType owner_type;
+  guint32 owner;
+  guint depth;
+  const char *name;  /* of a counter or a named track; else NULL */
+  WeftLaneId deeper; /* the lane of the slices that nest in this one's */
+} WeftLane;
+
+/* The names of the counters that each CPU may have. */
+#define WEFT_COUNTER_RUN_QUEUE "run_queue"
+#define WEFT_COUNTER_FREQUENCY "cpu_frequency"
+#define WEFT_COUNTER_IDLE "cpu_idle"
+
+typedef struct
+{
+  gint64 end;
+  double least; /* more than `most` if nothing is known */
+  double most;
+} WeftCounterSummary;
+
+extern const WeftTrackKind weft_counter_track_kind;
+
+static inline double
+weft_counter_value (guint64 bits)
+{
+  double value;
+
+  memcpy (&value, &bits, sizeof value);
+  return value;
+}
+
+static inline guint64
+weft_counter_bits (double value)
+{
+  guint64 bits;
+
+  memcpy (&bits, &value, sizeof bits);
+  return bits;
+}
+
+/* Of those that were loaded. */
+guint weft_trace_count_lanes (const WeftTrace *self);
+WeftLane weft_trace_get_lane (const WeftTrace *self, WeftLaneId lane);
+WeftTrackView weft_trace_view_lane (const WeftTrace *self, WeftLaneId lane);
+/* The thread and the process of a lane's owner, where it has them. */
+WeftThreadId weft_lane_get_thread (const WeftLane *self);
+WeftProcessId weft_lane_get_process (const WeftLane *self, const WeftTrace *trace);
+const char *weft_lane_kind_get_name (WeftLaneKind kind);
+
+/* Exact, also where a double is not. */
+WeftNumber weft_trace_get_counter_value (const WeftTrace *self, WeftLaneId lane, guint64 index);
+WeftCounterSummary weft_counter_track_sum (const WeftTrackView *view, WeftRange range);
+
+typedef struct
+{
+  gint64 time;
+  WeftNumber value;
+} WeftSample;
+
+/* Any thread may add one at any time. The samples are in the order of their times. */
+gboolean weft_trace_derive_counter (WeftTrace *self, const char *name, const GArray *samples,
+                                    WeftLaneId *lane, GError **error);

@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "model/weft-mark.h"
+
+#include "base/weft-number.h"
+
+static const char *
+find_last (WeftText text, char c)
+{
+  return text.length > 0 ? memrchr (text.data, c, text.length) : NULL;
+}
+
+/* A level and a tag: one capital letter and digits, as a field of its own. */
+static gboolean
+is_tag (WeftText field)
+{
+  gint64 unused;
+
+  return field.length > 1 && g_ascii_isupper (field.data[0])
+         && weft_scan_digits (field.data + 1, weft_text_end (field), &unused)
+                == weft_text_end (field);
+}
+
+/* Names may hold "|", so only a tag can tell where the newest form's arguments begin. */
+static void
+cut_at_tag (WeftText *text, WeftText *args)
+{
+  WeftText rest = *text;
+
+  for (weft_text_split (&rest, '|'); rest.length > 0;)
+    {
+      WeftText field = weft_text_split (&rest, '|');
+
+      if (is_tag (field))
+        {
+          *text = weft_text_between (text->data, field.data - 1);
+          if (rest.length > 0)
+            *args = rest;
+          return;
+        }
+    }
+}
+
+/* The number is the last field. Older hitrace puts it after a space. */
+static gboolean
+take_number (WeftText *text, gboolean is_hitrace, WeftText *number)
+{
+  const char *separator = find_last (*text, '|');
+  const char *space = is_hitrace ? find_last (*text, ' ') : NULL;
+
+  if (space != NULL && (separator == NULL || space > separator))
+    separator = space;
+  if (separator == NULL)
+    return FALSE;
+
+  *number = weft_text_trim (weft_text_between (separator + 1, weft_text_end (*text)));
+  *text = weft_text_between (text->data, separator);
+  return TRUE;
+}
+
+/* Chrome puts its category after a counter's value. */
+static gboolean
+take_value (WeftText *text, gboolean is_hitrace, WeftText *number)
+{
+  for (guint tries = 0; tries < 2 && take_number (text, is_hitrace, number); tries++)
+    if (weft_number_parse (*number).type != WEFT_NUMBER_NONE)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+parse_body (WeftMark *self, WeftText body)
+{
+  gboolean is_hitrace = weft_text_take (&body, "H:");
+
+  if (is_hitrace)
+    {
+      cut_at_tag (&body, &self->args);
+      body = weft_text_trim (body);
+    }
+  if (strchr ("NGH", self->letter) != NULL)
+    self->track = weft_text_split (&body, '|');
+
+  if (self->letter == 'C' && !take_value (&body, is_hitrace, &self->number))
+    return FALSE;
+  if (strchr ("SFGH", self->letter) != NULL && !take_number (&body, is_hitrace, &self->number))
+    {
+      if (self->letter != 'H')
+        return FALSE;
+      self->number = body;
+      return TRUE;
+    }
+  self->name = is_hitrace ? weft_text_trim (body) : body;
+  return TRUE;
+}
+
+WeftMark
+weft_mark_parse (WeftText text)
+{
+  WeftMark self = { text.length > 0 ? text.data[0] : '\0' };
+
+  if (weft_text_is (text, "E"))
+    return self;
+  if (text.length < 2 || text.data[1] != '|' || self.letter == '\0'
+      || strchr ("BECSFINGH", self.letter) == NULL)
+    return (WeftMark){ 0 };
+
+  text = weft_text_after (text, 2);
+  self.pid = weft_text_split (&text, '|');
+  /* An end closes the newest slice, whatever follows the letter. */
+  if (self.letter == 'E')
+    return self;
+  return weft_text_to_number (self.pid) != WEFT_UNKNOWN && parse_body (&self, text)
+             ? self
+             : (WeftMark){ 0 };
+}

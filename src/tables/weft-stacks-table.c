@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "analysis/weft-stacks.h"
+#include "tables/weft-table.h"
+
+#include <glib/gi18n.h>
+
+static const WeftTableColumn columns[] = {
+  { "time_ns", NULL, WEFT_CELL_TIME },
+  { "tid", NULL, WEFT_CELL_ID },
+  { "kind", NULL, WEFT_CELL_TEXT },
+  { "frames", NULL, WEFT_CELL_LIST },
+};
+
+/* The position counts each stack once for each kind, since one of perf's can hold both. */
+static gboolean
+next (WeftCursor *cursor, WeftCell *row)
+{
+  const WeftTrace *trace = cursor->trace;
+  const WeftFilter *filter = cursor->filter;
+
+  if (!cursor->positioned)
+    cursor->position = weft_trace_count_stacks_before (
+                           trace, weft_trace_count_events_before (trace, filter->range.start))
+                       * WEFT_N_STACK_KINDS;
+  cursor->positioned = TRUE;
+
+  for (; cursor->position / WEFT_N_STACK_KINDS < weft_trace_count_stacks (trace)
+         && cursor->error == NULL;
+       cursor->position++)
+    {
+      WeftEvent event = weft_trace_get_event (
+          trace, weft_trace_get_stack_event (trace, cursor->position / WEFT_N_STACK_KINDS));
+      WeftStackKind kind = cursor->position % WEFT_N_STACK_KINDS;
+      g_autoptr (GString) frames = g_string_new (NULL);
+
+      if (event.time > filter->range.end)
+        break;
+      if (!weft_filter_has_cpu (filter, event.cpu)
+          || !weft_filter_has_tid (filter, weft_trace_get_tid (trace, event.thread))
+          || !weft_event_append_frames (trace, &event, kind, frames, &cursor->error)
+          || frames->len == 0)
+        continue;
+
+      (row++)->number = event.time;
+      (row++)->number = weft_trace_get_tid (trace, event.thread);
+      (row++)->text = kind == WEFT_STACK_KERNEL ? "kstack" : "ustack";
+      row->text = weft_cursor_keep (cursor, g_strdup (frames->str));
+      cursor->position++;
+      return TRUE;
+    }
+  return FALSE;
+}
+
+const WeftTable weft_stacks_table = { "stacks", N_ ("Kernel and user stacks"), columns,
+                                      G_N_ELEMENTS (columns), next };

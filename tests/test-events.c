@@ -1,0 +1,135 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Events as tables, as counters and as things to find. */
+
+#include "analysis/weft-event-fields.h"
+#include "analysis/weft-search.h"
+#include "tables/weft-event-registry.h"
+#include "tables/weft-sheet.h"
+#include "weft-test.h"
+
+static WeftTrace *
+load_sample (void)
+{
+  return weft_test_load_lines (
+      EVENT ("100", "thermal_temperature: thermal_zone=soc id=0 temp=41000"),
+      EVENT ("200", "thermal_temperature: thermal_zone=gpu id=1 temp=52000"),
+      MARK ("300", "B|7|warm up"), LINE ("loom-9", 1, "....", "400", "heddle: lift=3 yarn=wool"),
+      MARK ("500", "heddle: lift=-0.5 yarn=7"),
+      EVENT ("600", "thermal_temperature: thermal_zone=soc id=0 temp=43000"), NULL);
+}
+
+static char *
+dup_sheet (WeftTrace *trace, WeftEventQuery query)
+{
+  g_autoptr (WeftSheet) sheet = weft_event_sheet_new (trace, &WEFT_FILTER_ALL, &query, NULL, NULL);
+  char *text = NULL;
+  size_t length;
+  FILE *out = open_memstream (&text, &length);
+
+  g_assert_true (
+      weft_table_write (&sheet->table, trace, &WEFT_FILTER_ALL, WEFT_OUTPUT_CSV, out, NULL));
+  fclose (out);
+  return text;
+}
+
+static void
+test_a_name_and_its_word_are_one_table (void)
+{
+  g_autoptr (WeftEventRegistry) registry = weft_event_registry_new ();
+  g_autoptr (WeftTrace) trace = load_sample ();
+  g_autofree char *by_word = dup_sheet (trace, (WeftEventQuery){ "thermal_temperature" });
+
+  g_assert_nonnull (weft_event_registry_find (registry, "thermal"));
+  g_assert_true (weft_event_registry_find (registry, "thermal")
+                 == weft_event_registry_find (registry, "thermal_temperature:"));
+  g_assert_nonnull (strstr (by_word, "gpu,1,52000"));
+  weft_assert_text (dup_sheet (trace, (WeftEventQuery){ "thermal" }), by_word);
+}
+
+static void
+test_two_tables_for_one_word_are_refused (void)
+{
+  static const WeftEventTable tables[] = { { "warp", "heddle" },
+                                           { "woof", "heddle" },
+                                           { "warp", "shuttle" } };
+  g_autoptr (WeftEventRegistry) registry = weft_event_registry_new ();
+  g_autoptr (GError) error = NULL;
+
+  g_assert_true (weft_event_registry_add (registry, &tables[0], NULL));
+  g_assert_false (weft_event_registry_add (registry, &tables[2], NULL));
+  g_assert_false (weft_event_registry_add (registry, &tables[1], &error));
+  g_assert_nonnull (strstr (error->message, "warp"));
+  g_assert_nonnull (strstr (error->message, "woof"));
+}
+
+static void
+test_unknown_events_have_typed_columns (void)
+{
+  g_autoptr (WeftTrace) trace = load_sample ();
+  g_autoptr (WeftSheet) sheet =
+      weft_event_sheet_new (trace, &WEFT_FILTER_ALL, &(WeftEventQuery){ "heddle" }, NULL, NULL);
+
+  g_assert_cmpuint (sheet->n_rows, ==, 2);
+  g_assert_cmpint (sheet->table.columns[WEFT_N_EVENT_COLUMNS].type, ==, WEFT_CELL_VALUE);
+  g_assert_cmpint (sheet->table.columns[WEFT_N_EVENT_COLUMNS + 1].type, ==, WEFT_CELL_TEXT);
+  g_assert_cmpuint (weft_event_sheet_count_before (sheet, 4), ==, 1);
+}
+
+static void
+test_filters (void)
+{
+  g_autoptr (WeftTrace) trace = load_sample ();
+  const char *expected = "time_ns,event_cpu,event_tid,event_comm,event,text\n"
+                         "1000400000,1,9,loom,heddle,lift=3 yarn=wool\n";
+
+  weft_assert_text (dup_sheet (trace, (WeftEventQuery){ .thread = "LOOM" }), expected);
+  weft_assert_text (dup_sheet (trace, (WeftEventQuery){ .text = "Wool" }), expected);
+}
+
+static void
+test_a_field_split_by_another (void)
+{
+  g_autoptr (WeftTrace) trace = load_sample ();
+  g_autoptr (GArray) lanes = weft_derive_field_counters (
+      trace, weft_trace_get_event (trace, 0).type, "temp", "thermal_zone", NULL, NULL);
+  WeftTrackId soc = { WEFT_TRACK_LANE };
+  WeftSpan span;
+
+  g_assert_cmpuint (lanes->len, ==, 2);
+  soc.index = g_array_index (lanes, WeftLaneId, 1);
+  g_assert_true (weft_span_get (trace, soc, 0, &span));
+  g_assert_cmpint (span.range.start, ==, 1000100000);
+  g_assert_cmpint (span.range.end, ==, 1000600000);
+}
+
+static void
+test_find (void)
+{
+  g_autoptr (WeftTrace) trace = load_sample ();
+  g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (WeftSubject));
+
+  weft_find_names (trace, "loom", found, NULL);
+  weft_find_names (trace, "WARM", found, NULL);
+  g_assert_true (weft_find_events (trace, "=gpu", found, NULL, NULL));
+  g_assert_cmpuint (found->len, ==, 3);
+  g_assert_cmpint (g_array_index (found, WeftSubject, 0).kind, ==, WEFT_SUBJECT_TRACK);
+  g_assert_cmpint (g_array_index (found, WeftSubject, 1).time, ==, 1000300000);
+  g_assert_cmpuint (g_array_index (found, WeftSubject, 2).index, ==, 1);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/events/a-name-and-its-word-are-one-table",
+                   test_a_name_and_its_word_are_one_table);
+  g_test_add_func ("/events/two-tables-for-one-word-are-refused",
+                   test_two_tables_for_one_word_are_refused);
+  g_test_add_func ("/events/unknown-events-have-typed-columns",
+                   test_unknown_events_have_typed_columns);
+  g_test_add_func ("/events/filters", test_filters);
+  g_test_add_func ("/events/a-field-split-by-another", test_a_field_split_by_another);
+  g_test_add_func ("/events/find", test_find);
+  return g_test_run ();
+}
