@@ -93,7 +93,7 @@ test_blocked_reason_and_stack (void)
 
   weft_assert_rows (trace, "states", 7, "state io_wait",
                     "running -; blocked 1; woken -; running -");
-  weft_assert_rows (trace, "stacks", ALL, "tid kind frames", "7 kernel schedule\nio_schedule");
+  weft_assert_rows (trace, "stacks", ALL, "tid kind frames", "7 kstack schedule\nio_schedule");
 }
 
 int

@@ -234,7 +234,7 @@ test_find_and_slice_totals (WeftDriver *driver, gconstpointer data)
 {
   load_demo (driver);
   weft_driver_send ("key slash");
-  weft_wait_until (weft_driver_find (driver, GTK_TYPE_SEARCH_BAR, NULL) != NULL
+  weft_wait_until (weft_driver_find (driver, GTK_TYPE_SEARCH_BAR, "*") != NULL
                    && GTK_IS_TEXT (gtk_window_get_focus (GTK_WINDOW (driver->window))));
   weft_driver_send ("type rebuild");
   /* A slice, and the event that began it. */

@@ -23,10 +23,11 @@ struct _WeftPage
   GtkLabel *time_error;
   WeftGraph *graph;
   GtkScrollbar *scrollbar;
-  WeftFindBar *find_bar;
+  AdwBin *find_place;
   WeftPanes *panes;
 
   GSimpleActionGroup *actions;
+  WeftFindBar *find_bar; /* made when first shown, to start sooner */
   WeftDocument *document;
   AdwToast *toast; /* weak */
 };
@@ -104,7 +105,7 @@ document_changed_cb (WeftPage *self)
   if (!loading && weft_trace_get_caveat (trace) != NULL)
     notice_cb (self, weft_trace_get_caveat (trace));
   weft_panes_update (self->panes, loading);
-  if (!loading)
+  if (!loading && self->find_bar != NULL)
     weft_find_bar_restart (self->find_bar);
 }
 
@@ -183,9 +184,14 @@ ask_time_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
-find_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+find_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  weft_find_bar_open (WEFT_PAGE (self)->find_bar, WEFT_PAGE (self)->graph);
+  WeftPage *self = data;
+
+  if (self->find_bar == NULL)
+    self->find_bar = g_object_new (WEFT_TYPE_FIND_BAR, NULL);
+  adw_bin_set_child (self->find_place, GTK_WIDGET (self->find_bar));
+  weft_find_bar_open (self->find_bar, self->graph);
 }
 
 static void
@@ -213,7 +219,6 @@ weft_page_class_init (WeftPageClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = weft_page_dispose;
 
-  g_type_ensure (WEFT_TYPE_FIND_BAR);
   g_type_ensure (WEFT_TYPE_GRAPH);
   g_type_ensure (WEFT_TYPE_PANES);
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCE_PATH "/weft-page.ui");
@@ -226,7 +231,7 @@ weft_page_class_init (WeftPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftPage, time_error);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, graph);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, scrollbar);
-  gtk_widget_class_bind_template_child (widget_class, WeftPage, find_bar);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, find_place);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, panes);
   gtk_widget_class_bind_template_callback (widget_class, clear_filter_cb);
   gtk_widget_class_bind_template_callback (widget_class, go_to_time_cb);

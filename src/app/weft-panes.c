@@ -24,8 +24,9 @@ struct _WeftPanes
   WeftDetailsPane *details;
   WeftTableView *threads;
   WeftTableView *slices;
-  WeftEventsPane *events;
+  AdwBin *events_place;
 
+  WeftEventsPane *events; /* made when first shown, to start sooner */
   WeftGraph *graph;
   WeftTrace *trace;
   gboolean loading;
@@ -56,6 +57,13 @@ update_tables (WeftPanes *self)
 }
 
 static void
+reload_events (WeftPanes *self)
+{
+  if (self->events != NULL && self->trace != NULL)
+    weft_events_pane_reload (self->events);
+}
+
+static void
 selection_changed_cb (WeftPanes *self)
 {
   const WeftView *view = weft_graph_get_view (self->graph);
@@ -64,7 +72,7 @@ selection_changed_cb (WeftPanes *self)
   if (view->trace != self->trace)
     {
       weft_set_trace (&self->trace, view->trace);
-      weft_events_pane_reload (self->events);
+      reload_events (self);
     }
   weft_details_pane_show (self->details, view->trace, &selection);
 
@@ -92,7 +100,7 @@ weft_panes_update (WeftPanes *self, gboolean loading)
   if (!loading)
     {
       update_tables (self);
-      weft_events_pane_reload (self->events);
+      reload_events (self);
     }
 }
 
@@ -107,7 +115,6 @@ weft_panes_set_graph (WeftPanes *self, WeftGraph *graph)
   for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
     g_signal_connect_object (weft_table_view_get_rows (tables[i]), "row-activated",
                              G_CALLBACK (weft_graph_show), graph, G_CONNECT_SWAPPED);
-  weft_events_pane_set_graph (self->events, graph);
 }
 
 WeftSheet *
@@ -117,7 +124,7 @@ weft_panes_get_sheet (WeftPanes *self)
 
   if (WEFT_IS_TABLE_VIEW (pane))
     return weft_sheet_view_get_sheet (weft_table_view_get_rows (WEFT_TABLE_VIEW (pane)));
-  return WEFT_IS_EVENTS_PANE (pane)
+  return pane == GTK_WIDGET (self->events_place)
              ? weft_sheet_view_get_sheet (weft_events_pane_get_rows (self->events))
              : NULL;
 }
@@ -127,6 +134,13 @@ pane_changed_cb (WeftPanes *self)
 {
   GtkWidget *pane = gtk_stack_get_visible_child (self->stack);
 
+  if (pane == GTK_WIDGET (self->events_place) && self->events == NULL)
+    {
+      self->events = g_object_new (WEFT_TYPE_EVENTS_PANE, NULL);
+      weft_events_pane_set_graph (self->events, self->graph);
+      adw_bin_set_child (self->events_place, GTK_WIDGET (self->events));
+      reload_events (self);
+    }
   gtk_widget_set_visible (GTK_WIDGET (self->range_label), WEFT_IS_TABLE_VIEW (pane));
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "panes.copy-table",
                                  !WEFT_IS_DETAILS_PANE (pane));
@@ -181,7 +195,6 @@ weft_panes_class_init (WeftPanesClass *klass)
   G_OBJECT_CLASS (klass)->dispose = weft_panes_dispose;
 
   g_type_ensure (WEFT_TYPE_DETAILS_PANE);
-  g_type_ensure (WEFT_TYPE_EVENTS_PANE);
   g_type_ensure (WEFT_TYPE_TABLE_VIEW);
   gtk_widget_class_install_action (widget_class, "panes.copy-table", NULL, copy_table_cb);
   gtk_widget_class_install_action (widget_class, "panes.save-table", NULL, save_table_cb);
@@ -191,7 +204,7 @@ weft_panes_class_init (WeftPanesClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftPanes, details);
   gtk_widget_class_bind_template_child (widget_class, WeftPanes, threads);
   gtk_widget_class_bind_template_child (widget_class, WeftPanes, slices);
-  gtk_widget_class_bind_template_child (widget_class, WeftPanes, events);
+  gtk_widget_class_bind_template_child (widget_class, WeftPanes, events_place);
 }
 
 static void

@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* A block that lasts less than this many columns is spread evenly over them. */
-#define GRAIN_COLUMNS 4
+#define GRAIN_COLUMNS 6
 /* Out of 256: how strongly the briefest item shows, and what is left of a dimmed one. */
 #define LEAST_STRENGTH 90
 #define DIMMED_STRENGTH 60
@@ -128,7 +128,7 @@ look_at_thread (const Sweeper *self, const Column *column)
 }
 
 /* Shows what has been gathered in all columns up to `end`. */
-static inline void
+G_ALWAYS_INLINE static inline void
 flush (Sweeper *self, int end)
 {
   const Column *column = &self->column;
@@ -189,6 +189,46 @@ gather (Sweeper *self, const WeftPiece *piece, float share, guint peak_states)
   column->peak = MAX (column->peak, peak);
 }
 
+/* Gathers the next items of the block that end before `limit`, which is where the column does.
+ * Most of a crowded row is these, so they have a loop of their own. */
+static inline void
+gather_short_items (Sweeper *self, WeftSweep *sweep, gint64 limit, float scale, guint peak_states)
+{
+  Column *column = &self->column;
+  const WeftItem *item = sweep->item, *last;
+  gint64 start = sweep->start, peak = column->peak;
+  guint64 peak_bits = column->peak_value.bits;
+  guint states = column->states;
+
+  if (item == NULL || sweep->index % WEFT_BLOCK_ITEMS == 0 || sweep->index >= sweep->view.length)
+    return;
+
+  last =
+      item
+      + MIN (WEFT_BLOCK_ITEMS - sweep->index % WEFT_BLOCK_ITEMS, sweep->view.length - sweep->index)
+      - 1;
+  for (; item < last && item[1].start < limit; start = (++item)->start)
+    {
+      WeftStateValue value = { weft_item_value (item) };
+      gint64 duration = item[1].start - start,
+             candidate = duration | ((gint64) (peak_states >> value.state & 1) - 1);
+
+      column->time[value.state] += (float) duration * scale;
+      states |= BIT (value.state);
+      if (G_UNLIKELY (!value.exact))
+        column->inexact += (float) duration * scale;
+      peak_bits = candidate > peak ? value.bits : peak_bits;
+      peak = MAX (peak, candidate);
+    }
+
+  column->states = states;
+  column->peak = peak;
+  column->peak_value.bits = peak_bits;
+  sweep->index += (guint64) (item - sweep->item);
+  sweep->item = item;
+  sweep->start = start;
+}
+
 static gint64
 choose_rare_wait (const WeftTrackView *view, WeftRange range)
 {
@@ -209,7 +249,8 @@ weft_bar_lay_out (WeftBar *bar, const WeftTrace *trace, WeftTrackId track)
   guint peak_states = weft_state_track_peak_states (&view);
   int length = bar->strip.length;
   double scale = length / (double) weft_range_length (bar->range);
-  gint64 grain = (gint64) (GRAIN_COLUMNS / scale);
+  double column_time = 1 / scale;
+  gint64 grain = (gint64) (GRAIN_COLUMNS * column_time);
   WeftSweep sweep = weft_sweep (&view, bar->range, grain);
   double position = MAX ((double) (sweep.start - bar->range.start) * scale, 0);
   WeftPiece piece;
@@ -258,7 +299,10 @@ weft_bar_lay_out (WeftBar *bar, const WeftTrace *trace, WeftTrackId track)
             continue;
         }
       gather (&self, &piece, (float) (end - position), peak_states);
-      position = end;
+      gather_short_items (&self, &sweep, bar->range.start + (gint64) ((self.x + 1) * column_time),
+                          (float) scale, peak_states);
+      position =
+          sweep.start > piece.range.end ? (double) (sweep.start - bar->range.start) * scale : end;
     }
 
   if (self.x < length)
