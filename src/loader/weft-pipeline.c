@@ -31,7 +31,7 @@ typedef struct
   guint64 turn;
 } Slot;
 
-/* Both are entered and left with the lock held. */
+/* All three are entered and left with the lock held. */
 
 static void
 commit (Pipeline *self, Slot *slot)
@@ -75,9 +75,16 @@ claim_and_parse (Pipeline *self, Slot *slot)
 
   pthread_mutex_unlock (&self->lock);
   format->parse (self->reader, &slot->batch);
-  self->client.assist (self->client.data);
   pthread_mutex_lock (&self->lock);
   return TRUE;
+}
+
+static void
+assist (Pipeline *self)
+{
+  pthread_mutex_unlock (&self->lock);
+  self->client.assist (self->client.data);
+  pthread_mutex_lock (&self->lock);
 }
 
 static gpointer
@@ -93,7 +100,12 @@ work (gpointer data)
   pthread_mutex_lock (&self->lock);
   while (self->commit_error == NULL && !(self->exhausted && n_done == n_parsed))
     if (n_done < n_parsed && slots[n_done % BATCHES_PER_THREAD].turn == self->n_committed)
-      commit (self, &slots[n_done++ % BATCHES_PER_THREAD]);
+      {
+        commit (self, &slots[n_done++ % BATCHES_PER_THREAD]);
+        /* Only with no batch in hand, for the other threads would have to wait for it. */
+        if (n_done == n_parsed)
+          assist (self);
+      }
     else if (!self->claiming && !self->exhausted && n_parsed - n_done < BATCHES_PER_THREAD)
       n_parsed += claim_and_parse (self, &slots[n_parsed % BATCHES_PER_THREAD]);
     else

@@ -12,7 +12,7 @@ typedef gboolean (*WeftCommitFunc) (gpointer data, WeftBatch *batch, GError **er
 typedef struct
 {
   WeftCommitFunc commit;
-  /* Called after each parse, beside a commit, for chores that would hold the commits up. */
+  /* Called between batches, beside a commit, for chores that would hold the commits up. */
   void (*assist) (gpointer data);
   gpointer data;
 } WeftPipelineClient;
