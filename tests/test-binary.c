@@ -125,8 +125,8 @@ test_a_field_changes_type (void)
 }
 
 static const WeftDatStyle styles[] = {
-  { 6, NULL, TRUE, 4, 512 },   { 6, NULL, FALSE, 8, 65536 }, { 7, "none", FALSE, 4, 1024 },
-  { 7, "zlib", TRUE, 8, 512 }, { 7, "zstd", FALSE, 8, 512 },
+  { NULL, 6, TRUE, 4, 512 },   { NULL, 6, FALSE, 8, 65536 }, { "none", 7, FALSE, 4, 1024 },
+  { "zlib", 7, TRUE, 8, 512 }, { "zstd", 7, FALSE, 8, 512 },
 };
 
 static void

@@ -99,8 +99,8 @@ static const char *const safe_formats[] = {
   "\"%d %08x %c\", REC->a / 1000, ((unsigned int) ((REC->b) >> 20)), REC->mac[5]",
   "\"%s %s\" \"%s\", REC->a < 0 ? \"neg\" : REC->text, __get_str(name), REC->word",
   "\"%s %pM\", __print_hex(__get_dynamic_array(blob), __get_dynamic_array_len(blob)), REC->mac",
-  "\"%s %s\", __print_flags(REC->a & ~3, \"|\", { (1UL << 2), \"A\" }, { UNRESOLVED, \"B\" }), "
-  "__print_symbolic(REC->b % 7, { -1, \"C\" })",
+  "\"%s\", __print_flags(REC->a & ~3, \"|\", { (1UL << 2), \"A\" }, { UNRESOLVED, \"B\" })",
+  "\"%s\", __print_symbolic(REC->b % 7, { -1, \"C\" })",
   "\"%s %pS %llu\", __get_bitmask(blob), (void *)REC->a, (u64)REC->b * 3 - !REC->a",
 };
 

@@ -72,6 +72,15 @@ test_interrupts_name_the_waker (void)
 }
 
 static void
+test_spaces_at_the_end_are_no_part_of_a_name (void)
+{
+  g_autoptr (WeftTrace) trace =
+      load (MARK ("100", "B|7|draw "), MARK ("200", "E "), MARK ("300", "hello "));
+
+  weft_assert_rows (trace, "slices", 7, "name end_ns", "draw 200; hello 300");
+}
+
+static void
 test_work_items (void)
 {
   g_autoptr (WeftTrace) trace =
@@ -108,5 +117,7 @@ main (int argc, char **argv)
   g_test_add_func ("/marks/interrupts-name-the-waker", test_interrupts_name_the_waker);
   g_test_add_func ("/marks/work-items", test_work_items);
   g_test_add_func ("/marks/blocked-reason-and-stack", test_blocked_reason_and_stack);
+  g_test_add_func ("/marks/spaces-at-the-end-are-no-part-of-a-name",
+                   test_spaces_at_the_end_are_no_part_of_a_name);
   return g_test_run ();
 }

@@ -17,14 +17,14 @@
 
 typedef struct
 {
-  guint version;
   const char *packing; /* of version 7 */
+  guint version;
   gboolean big_endian;
   guint long_size;
   guint page_size;
 } WeftDatStyle;
 
-#define WEFT_PLAIN_DAT ((WeftDatStyle){ 6, NULL, FALSE, 8, 4096 })
+#define WEFT_PLAIN_DAT ((WeftDatStyle){ NULL, 6, FALSE, 8, 4096 })
 
 typedef struct _WeftDatWriter WeftDatWriter;
 

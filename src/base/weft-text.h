@@ -109,13 +109,19 @@ weft_skip_spaces (const char *p, const char *end)
 }
 
 static inline WeftText
+weft_text_trim_end (WeftText text)
+{
+  while (text.length > 0 && g_ascii_isspace (text.data[text.length - 1]))
+    text.length--;
+  return text;
+}
+
+static inline WeftText
 weft_text_trim (WeftText text)
 {
   while (text.length > 0 && g_ascii_isspace (text.data[0]))
     text = weft_text_after (text, 1);
-  while (text.length > 0 && g_ascii_isspace (text.data[text.length - 1]))
-    text.length--;
-  return text;
+  return weft_text_trim_end (text);
 }
 
 /* The scanners return where the number ends, or NULL if there is none or it does not fit. */

@@ -90,7 +90,7 @@ parse_body (WeftMark *self, WeftText body)
       self->number = body;
       return TRUE;
     }
-  self->name = is_hitrace ? weft_text_trim (body) : body;
+  self->name = is_hitrace ? weft_text_trim (body) : weft_text_trim_end (body);
   return TRUE;
 }
 

@@ -223,6 +223,8 @@ weft_binary_reader_parse (WeftReader *reader, WeftBatch *batch)
       WeftText payload = { event->payload, event->size };
       const WeftBinding *binding = get_binding (self, payload);
       const Task *task = get_task (kernel, scratch, get_common (self, &self->tid_field, payload));
+      WeftContext context = get_context (get_common (self, &self->flags_field, payload));
+      guint8 kind = binding->type->kind, instance = event->stream->instance;
       WeftRecord *record = weft_batch_prepare (batch);
 
       record->time = event->time;
@@ -233,10 +235,11 @@ weft_binary_reader_parse (WeftReader *reader, WeftBatch *batch)
       record->pid = task->pid;
       record->lost = event->lost;
       record->cpu = (guint16) event->stream->cpu;
-      record->kind = binding->type->kind;
-      record->context = get_context (get_common (self, &self->flags_field, payload));
-      record->instance = event->stream->instance;
+      /* Set together, the bit fields are one store and no load. */
+      record->kind = kind;
       record->has_frames = FALSE;
+      record->context = context;
+      record->instance = instance;
       if (binding->type->wrapper == WEFT_WRAPPER_NONE)
         weft_binding_fill (binding, kernel, payload, &scratch->states, record);
       else

@@ -48,7 +48,8 @@ typedef struct
 /* For a line that is no event. Numbers that it does not give are 0. */
 WeftOtherLine weft_other_line_parse (WeftText text);
 
-/* Takes the next line off `rest`, without its line end. `newline` is LF, or CR in old Mac text. */
+/* Takes the next line off `rest`, without the space at its end. `newline` is LF, or CR in old Mac
+ * text. */
 static inline WeftText
 weft_line_take (WeftText *rest, char newline)
 {
@@ -56,8 +57,7 @@ weft_line_take (WeftText *rest, char newline)
   WeftText line = end != NULL ? weft_text_between (rest->data, end) : *rest;
 
   *rest = weft_text_after (*rest, line.length + (end != NULL));
-  while (line.length > 0 && line.data[line.length - 1] == '\r')
-    line.length--;
+  line = weft_text_trim_end (line);
   /* An old systrace page holds its lines in a JavaScript string. */
   if (weft_text_has_suffix (line, "\\n\\"))
     line.length -= strlen ("\\n\\");
