@@ -21,6 +21,7 @@ struct _WeftTableView
   WeftSheetView *rows;
   WeftRefresher refresher;
   const WeftTable *table;
+  const char *first_sort; /* until the columns are made, which waits for the view to be shown */
   WeftTrace *trace;
   WeftRange range;
   gboolean stale;
@@ -93,7 +94,15 @@ void
 weft_table_view_set_table (WeftTableView *self, const WeftTable *table, const char *sort_column)
 {
   self->table = table;
-  weft_sheet_view_set_columns (self->rows, table, sort_column);
+  self->first_sort = sort_column;
+}
+
+static void
+map_cb (WeftTableView *self)
+{
+  if (self->first_sort != NULL)
+    weft_sheet_view_set_columns (self->rows, self->table, g_steal_pointer (&self->first_sort));
+  weft_refresher_queue (&self->refresher);
 }
 
 WeftSheetView *
@@ -128,5 +137,5 @@ weft_table_view_init (WeftTableView *self)
   self->rows = g_object_new (WEFT_TYPE_SHEET_VIEW, NULL);
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->rows));
   g_signal_connect_swapped (self->rows, "sort-changed", G_CALLBACK (invalidate), self);
-  g_signal_connect_swapped (self, "map", G_CALLBACK (weft_refresher_queue), &self->refresher);
+  g_signal_connect (self, "map", G_CALLBACK (map_cb), NULL);
 }
