@@ -243,12 +243,15 @@ map_cb (WeftEventsPane *self)
   follow_graph (self);
 }
 
-void
-weft_events_pane_set_graph (WeftEventsPane *self, WeftGraph *graph)
+WeftEventsPane *
+weft_events_pane_new (WeftGraph *graph)
 {
+  WeftEventsPane *self = g_object_new (WEFT_TYPE_EVENTS_PANE, NULL);
+
   self->graph = graph;
   g_signal_connect_object (graph, "selection-changed", G_CALLBACK (follow_graph), self,
                            G_CONNECT_SWAPPED);
+  return self;
 }
 
 WeftSheetView *

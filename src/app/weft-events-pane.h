@@ -12,7 +12,7 @@
 G_DECLARE_FINAL_TYPE (WeftEventsPane, weft_events_pane, WEFT, EVENTS_PANE, AdwBin)
 
 /* `graph` must outlive the pane's work. */
-void weft_events_pane_set_graph (WeftEventsPane *self, WeftGraph *graph);
+WeftEventsPane *weft_events_pane_new (WeftGraph *graph);
 /* Lists the graph's trace anew, once the pane is on show. */
 void weft_events_pane_reload (WeftEventsPane *self);
 WeftSheetView *weft_events_pane_get_rows (WeftEventsPane *self);

@@ -120,8 +120,7 @@ void
 weft_find_bar_restart (WeftFindBar *self)
 {
   weft_refresher_stop (&self->refresher);
-  weft_set_trace (&self->trace,
-                  self->graph != NULL ? weft_graph_get_view (self->graph)->trace : NULL);
+  weft_set_trace (&self->trace, weft_graph_get_view (self->graph)->trace);
   g_array_set_size (self->found, 0);
   self->current = 0;
   self->stage = self->trace != NULL && *gtk_editable_get_text (self->entry) != '\0' ? STAGE_NAMES
@@ -162,10 +161,19 @@ closed_cb (WeftFindBar *self)
     gtk_widget_grab_focus (GTK_WIDGET (self->graph));
 }
 
-void
-weft_find_bar_open (WeftFindBar *self, WeftGraph *graph)
+WeftFindBar *
+weft_find_bar_new (WeftGraph *graph)
 {
+  WeftFindBar *self = g_object_new (WEFT_TYPE_FIND_BAR, NULL);
+
   self->graph = graph;
+  weft_find_bar_restart (self);
+  return self;
+}
+
+void
+weft_find_bar_open (WeftFindBar *self)
+{
   gtk_search_bar_set_search_mode (self->bar, TRUE);
   gtk_widget_grab_focus (GTK_WIDGET (self->entry));
 }
@@ -212,5 +220,4 @@ weft_find_bar_init (WeftFindBar *self)
   self->found = g_array_new (FALSE, FALSE, sizeof (WeftSubject));
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_search_bar_connect_entry (self->bar, self->entry);
-  weft_find_bar_restart (self);
 }

@@ -13,6 +13,7 @@
 
 G_DECLARE_FINAL_TYPE (WeftFindBar, weft_find_bar, WEFT, FIND_BAR, AdwBin)
 
-void weft_find_bar_open (WeftFindBar *self, WeftGraph *graph);
+WeftFindBar *weft_find_bar_new (WeftGraph *graph);
+void weft_find_bar_open (WeftFindBar *self);
 /* Looks again, because the trace has changed. */
 void weft_find_bar_restart (WeftFindBar *self);

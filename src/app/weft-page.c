@@ -189,9 +189,9 @@ find_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
   WeftPage *self = data;
 
   if (self->find_bar == NULL)
-    self->find_bar = g_object_new (WEFT_TYPE_FIND_BAR, NULL);
+    self->find_bar = weft_find_bar_new (self->graph);
   adw_bin_set_child (self->find_place, GTK_WIDGET (self->find_bar));
-  weft_find_bar_open (self->find_bar, self->graph);
+  weft_find_bar_open (self->find_bar);
 }
 
 static void

@@ -117,8 +117,8 @@ weft_panes_set_graph (WeftPanes *self, WeftGraph *graph)
                              G_CALLBACK (weft_graph_show), graph, G_CONNECT_SWAPPED);
 }
 
-WeftSheet *
-weft_panes_get_sheet (WeftPanes *self)
+static WeftSheet *
+get_sheet_on_show (WeftPanes *self)
 {
   GtkWidget *pane = gtk_stack_get_visible_child (self->stack);
 
@@ -136,8 +136,7 @@ pane_changed_cb (WeftPanes *self)
 
   if (pane == GTK_WIDGET (self->events_place) && self->events == NULL)
     {
-      self->events = g_object_new (WEFT_TYPE_EVENTS_PANE, NULL);
-      weft_events_pane_set_graph (self->events, self->graph);
+      self->events = weft_events_pane_new (self->graph);
       adw_bin_set_child (self->events_place, GTK_WIDGET (self->events));
       reload_events (self);
     }
@@ -152,9 +151,10 @@ static void
 export_table (GtkWidget *widget, GFile *file)
 {
   WeftPanes *self = WEFT_PANES (widget);
+  WeftSheet *sheet = get_sheet_on_show (self);
 
-  if (weft_panes_get_sheet (self) != NULL)
-    weft_export_sheet (weft_panes_get_sheet (self), file, self->graph);
+  if (sheet != NULL)
+    weft_export_sheet (sheet, file, self->graph);
   else
     weft_graph_notice (self->graph, _ ("The table is not ready yet"));
 }

@@ -6,7 +6,6 @@
 #pragma once
 
 #include "app/weft-graph.h"
-#include "tables/weft-sheet.h"
 
 #include <adwaita.h>
 
@@ -17,5 +16,3 @@ G_DECLARE_FINAL_TYPE (WeftPanes, weft_panes, WEFT, PANES, AdwBin)
 void weft_panes_set_graph (WeftPanes *self, WeftGraph *graph);
 /* Says that the graph's trace has grown, or is whole. */
 void weft_panes_update (WeftPanes *self, gboolean loading);
-/* The table on show, or NULL. */
-WeftSheet *weft_panes_get_sheet (WeftPanes *self);
