@@ -76,6 +76,12 @@ weft_arena_make_room (WeftArena *self, GError **error)
   return TRUE;
 }
 
+gboolean
+weft_arena_wants_prefault (const WeftArena *self)
+{
+  return self->prefaulted + PREFAULT_STEP <= self->soon_used;
+}
+
 void
 weft_arena_prefault (WeftArena *self)
 {

@@ -8,6 +8,8 @@
 #include <glib.h>
 #include <stdatomic.h>
 
+#define WEFT_CACHE_LINE 64
+
 typedef guint64 WeftOffset;
 
 typedef struct
@@ -30,6 +32,7 @@ gboolean weft_arena_make_room (WeftArena *self, GError **error);
 /* Has the kernel clear the pages that the writer will need next. Any thread may call it, which
  * takes a fifth of the work off the one that writes. */
 void weft_arena_prefault (WeftArena *self);
+gboolean weft_arena_wants_prefault (const WeftArena *self);
 
 /* Zeroed bytes that never move. */
 WeftOffset weft_arena_alloc (WeftArena *self, gsize size);

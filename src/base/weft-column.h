@@ -69,6 +69,8 @@ weft_column_prepare (WeftArena *arena, WeftColumn *self, gsize item_size)
   if (G_UNLIKELY (length % (1 << WEFT_COLUMN_FIRST_CHUNK_BITS) == 0
                   && weft_column_locate (length).slot == 0))
     weft_column_add_chunk (arena, self, item_size);
+  /* Many columns grow at once, more than the processor can follow by itself. */
+  __builtin_prefetch (weft_arena_at (arena, self->tail + 2 * WEFT_CACHE_LINE), 1);
   self->tail += item_size;
   return weft_arena_at (arena, self->tail - item_size);
 }

@@ -139,8 +139,10 @@ number_type (WeftDecoding *self, WeftRecordType *type)
 static inline void
 find_writer (WeftScope *scope, const WeftRecord *record)
 {
-  WeftLiveThread *writer = weft_thread_table_find (&scope->threads, record->tid);
+  WeftLiveThread *writer = scope->cpu->thread;
 
+  if (record->tid != scope->cpu->tid || (writer != NULL && G_UNLIKELY (writer->ended)))
+    writer = weft_thread_table_find (&scope->threads, record->tid);
   if (G_UNLIKELY (writer == NULL ? record->tid > 0
                                  : writer->ended && record->time > writer->open->start))
     writer = weft_thread_table_add (&scope->threads, record->tid, record->time);
@@ -217,11 +219,23 @@ note_witness (WeftLiveCpu *cpu, const WeftRecord *record, WeftLiveThread *writer
     }
 }
 
+/* Two buffers can hold the same events. A mark is written to one only, so it is never a copy. */
+static inline gboolean
+is_original (WeftLiveCpu *cpu, const WeftRecord *record)
+{
+  guint8 *instance = &cpu->instances[record->kind];
+
+  if (G_LIKELY (*instance == record->instance + 1))
+    return TRUE;
+  if (*instance == 0)
+    *instance = record->instance + 1;
+  return *instance == record->instance + 1 || record->kind == WEFT_RECORD_MARK;
+}
+
 static inline void
 decode (WeftDecoding *self, const WeftRecord *record)
 {
   WeftScope *scope = &self->scope;
-  guint8 *instance;
 
   scope->record = record;
   if (G_UNLIKELY (record->cpu >= scope->n_cpus))
@@ -239,11 +253,7 @@ decode (WeftDecoding *self, const WeftRecord *record)
   if (record->kind != WEFT_RECORD_SWITCH)
     note_witness (scope->cpu, record, scope->writer);
 
-  instance = &scope->cpu->instances[record->kind];
-  if (G_UNLIKELY (*instance == 0))
-    *instance = record->instance + 1;
-  /* A mark is written to one buffer only, so it is never a copy. */
-  if (*instance == record->instance + 1 || record->kind == WEFT_RECORD_MARK)
+  if (is_original (scope->cpu, record))
     for (const Listener *listener = self->listeners[record->kind]; listener->handle != NULL;
          listener++)
       listener->handle (listener->state, scope);
@@ -264,6 +274,7 @@ weft_decoding_feed (WeftDecoding *self, const WeftRecord *records, gsize n_recor
 
   for (; i < n_records && records[i].time >= self->time; i++)
     {
+
       self->time = records[i].time;
       decode (self, &records[i]);
     }

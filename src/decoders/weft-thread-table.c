@@ -66,7 +66,8 @@ weft_thread_table_add (WeftThreadTable *self, gint64 tid, gint64 time)
 void
 weft_thread_table_rename (WeftThreadTable *self, WeftLiveThread *thread, gint64 time, WeftText name)
 {
-  WeftString string = weft_trace_intern (self->trace, name);
+  WeftString string =
+      weft_trace_intern (self->trace, (WeftText){ name.data, strnlen (name.data, name.length) });
   const WeftNaming *last = weft_arena_at (&self->trace->arena, thread->stored->naming);
 
   /* A name from a prefix is the last that the tid ever had, so it is no part of the history. */

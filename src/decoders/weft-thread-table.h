@@ -6,7 +6,7 @@
 
 #include "model/weft-trace-private.h"
 
-#define WEFT_COMM_SIZE 16
+#include <stdbool.h>
 
 /* A thread as the decoders know it while loading. */
 typedef struct
@@ -14,20 +14,20 @@ typedef struct
   WeftThread *stored;
   WeftThreadId id;
   gint32 tid;
-  guint ended : 1;
-  guint has_process : 1;
-  guint named : 1;
-  guint comm_length : 5; /* of the name that an event's fields last gave, or more than fits */
+  bool ended;
+  bool has_process;
+  bool named;
+  guint8 comm_length; /* of the name that an event's fields last gave, or more than fits */
   char comm[WEFT_COMM_SIZE];
 
   /* The scheduling decoder's */
   WeftItem *open; /* its state now; NULL before the first */
-  guint began_exactly : 1;
-  guint born_in_trace : 1;
-  guint exiting : 1;
-  guint awaits_wakeup : 1; /* a sched_waking was seen, and its sched_wakeup was not yet */
-  guint had_waking : 1;    /* the present wait began with a sched_waking */
-  guint last_cpu : WEFT_CPU_BITS;
+  bool began_exactly;
+  bool born_in_trace;
+  bool exiting;
+  bool awaits_wakeup; /* a sched_waking was seen, and its sched_wakeup was not yet */
+  bool had_waking;    /* the present wait began with a sched_waking */
+  guint16 last_cpu;
   guint16 stranger_on; /* the CPU where it last began to write events without a switch to it */
   guint16 queue;       /* 1 + the CPU in whose run queue it is counted, or 0 */
   WeftItem *last_blocked;

@@ -15,6 +15,7 @@ add_wakeup (WeftScope *scope, const WeftLiveThread *thread)
       cpu->n_interrupts > 0 ? &cpu->interrupts[cpu->n_interrupts - 1] : NULL;
   WeftContext context = scope->record->context;
   WeftThreadId waker = WEFT_NO_THREAD;
+  WeftWakeup wakeup = { 0 };
 
   if (context == WEFT_CONTEXT_UNKNOWN && interrupt != NULL)
     context = interrupt->context;
@@ -24,8 +25,12 @@ add_wakeup (WeftScope *scope, const WeftLiveThread *thread)
 
   weft_trace_append (scope->trace, wakeup_details, WeftString,
                      interrupt != NULL && interrupt->context == context ? interrupt->cause : 0);
+  wakeup.thread = thread->id;
+  wakeup.waker = waker;
+  wakeup.cpu = cpu->number;
+  wakeup.context = context;
   weft_trace_append (scope->trace, wakeups, WeftWakeup,
-                     (WeftWakeup){ scope->record->time, thread->id, waker, cpu->number, context });
+                     (WeftWakeup){ scope->record->time, .bits = wakeup.bits });
   return weft_column_length (&scope->trace->root->wakeups) - 1;
 }
 

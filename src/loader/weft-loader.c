@@ -113,6 +113,12 @@ commit (gpointer data, WeftBatch *batch, GError **error)
   return TRUE;
 }
 
+static gboolean
+has_chore (gpointer self)
+{
+  return weft_arena_wants_prefault (&((Pass *) self)->trace->arena);
+}
+
 static void
 assist (gpointer self)
 {
@@ -132,8 +138,9 @@ run_pass (Pass *self, const WeftInput *input, GCancellable *cancellable, GError 
     return FALSE;
 
   self->decoding = weft_decoding_new (self->trace);
-  if (weft_pipeline_run (self->reader, n_threads, (WeftPipelineClient){ commit, assist, self },
-                         cancellable, &self->stop))
+  if (weft_pipeline_run (self->reader, n_threads,
+                         (WeftPipelineClient){ commit, has_chore, assist, self }, cancellable,
+                         &self->stop))
     g_cancellable_set_error_if_cancelled (cancellable, &self->stop);
   return TRUE;
 }

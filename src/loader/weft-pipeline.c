@@ -87,6 +87,13 @@ assist (Pipeline *self)
   pthread_mutex_lock (&self->lock);
 }
 
+/* A thread that always has a second batch in hand would never come to its chores. */
+static guint
+get_batch_limit (const Pipeline *self)
+{
+  return self->client.has_chore (self->client.data) ? 1 : BATCHES_PER_THREAD;
+}
+
 static gpointer
 work (gpointer data)
 {
@@ -106,7 +113,7 @@ work (gpointer data)
         if (n_done == n_parsed)
           assist (self);
       }
-    else if (!self->claiming && !self->exhausted && n_parsed - n_done < BATCHES_PER_THREAD)
+    else if (!self->claiming && !self->exhausted && n_parsed - n_done < get_batch_limit (self))
       n_parsed += claim_and_parse (self, &slots[n_parsed % BATCHES_PER_THREAD]);
     else
       pthread_cond_wait (&self->changed, &self->lock);

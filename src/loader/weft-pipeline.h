@@ -12,7 +12,8 @@ typedef gboolean (*WeftCommitFunc) (gpointer data, WeftBatch *batch, GError **er
 typedef struct
 {
   WeftCommitFunc commit;
-  /* Called between batches, beside a commit, for chores that would hold the commits up. */
+  /* Chores that would hold the commits up are done between batches, beside a commit. */
+  gboolean (*has_chore) (gpointer data);
   void (*assist) (gpointer data);
   gpointer data;
 } WeftPipelineClient;

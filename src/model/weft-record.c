@@ -12,21 +12,25 @@
   {                                                                                                \
     name, WEFT_FIELD_TEXT, offsetof (WeftRecord, member), FALSE                                    \
   }
+#define COMM(name, member)                                                                         \
+  {                                                                                                \
+    name, WEFT_FIELD_COMM, offsetof (WeftRecord, member), FALSE                                    \
+  }
 #define OPTIONAL_NUMBER(name, member)                                                              \
   {                                                                                                \
     name, WEFT_FIELD_NUMBER, offsetof (WeftRecord, member), TRUE                                   \
   }
 
-#define TASK_FIELDS TEXT ("comm", task.comm), NUMBER ("pid", task.pid)
+#define TASK_FIELDS COMM ("comm", task.comm), NUMBER ("pid", task.pid)
 #define WAKEUP_FIELDS TASK_FIELDS, OPTIONAL_NUMBER ("target_cpu", task.cpu)
 
 static const WeftRecordField fields[WEFT_N_RECORD_KINDS][WEFT_MAX_RECORD_FIELDS + 1] = {
   [WEFT_RECORD_SWITCH] = {
-    TEXT ("prev_comm", sched_switch.prev_comm),
+    COMM ("prev_comm", sched_switch.prev_comm),
     NUMBER ("prev_pid", sched_switch.prev_pid),
     NUMBER ("prev_prio", sched_switch.prev_prio),
     { "prev_state", WEFT_FIELD_TASK_STATE, offsetof (WeftRecord, sched_switch.prev_state) },
-    TEXT ("next_comm", sched_switch.next_comm),
+    COMM ("next_comm", sched_switch.next_comm),
     NUMBER ("next_pid", sched_switch.next_pid),
     NUMBER ("next_prio", sched_switch.next_prio),
   },
@@ -35,8 +39,8 @@ static const WeftRecordField fields[WEFT_N_RECORD_KINDS][WEFT_MAX_RECORD_FIELDS 
   [WEFT_RECORD_WAKEUP_NEW] = { WAKEUP_FIELDS },
   [WEFT_RECORD_MIGRATE] = { TASK_FIELDS, NUMBER ("dest_cpu", task.cpu) },
   [WEFT_RECORD_NEW_TASK] = { TASK_FIELDS, NUMBER ("clone_flags", task.clone_flags) },
-  [WEFT_RECORD_FORK] = { TEXT ("child_comm", task.comm), NUMBER ("child_pid", task.pid) },
-  [WEFT_RECORD_RENAME] = { TEXT ("newcomm", task.comm), OPTIONAL_NUMBER ("pid", task.pid) },
+  [WEFT_RECORD_FORK] = { COMM ("child_comm", task.comm), NUMBER ("child_pid", task.pid) },
+  [WEFT_RECORD_RENAME] = { COMM ("newcomm", task.comm), OPTIONAL_NUMBER ("pid", task.pid) },
   [WEFT_RECORD_EXIT] = { TASK_FIELDS },
   [WEFT_RECORD_FREE] = { TASK_FIELDS },
   [WEFT_RECORD_IRQ_ENTRY] = { NUMBER ("irq", irq.number), TEXT ("name", irq.name) },

@@ -75,10 +75,10 @@ typedef struct
   gint32 pid;    /* its process: 0 or less if unknown */
   guint32 lost;  /* events lost on this CPU just before this one */
   guint16 cpu;
-  guint8 kind : 7;       /* WeftRecordKind: which fields are filled */
-  guint8 has_frames : 1; /* its own text ends with a stack */
-  guint8 context : 2;    /* WeftContext */
-  guint8 instance : 6;   /* the buffer that held it; 0 is the main one */
+  guint8 kind;       /* WeftRecordKind: which fields are filled */
+  guint8 has_frames; /* its own text ends with a stack */
+  guint8 context;    /* WeftContext */
+  guint8 instance;   /* the buffer that held it; 0 is the main one */
 
   union
   {
@@ -116,6 +116,8 @@ typedef struct
   };
 } WeftRecord;
 
+/* The kernel's room for a thread's name. */
+#define WEFT_COMM_SIZE 16
 #define WEFT_MAX_INSTANCES 64
 #define WEFT_MAX_RECORD_FIELDS 7
 
@@ -123,6 +125,7 @@ typedef enum
 {
   WEFT_FIELD_NUMBER,
   WEFT_FIELD_TEXT,
+  WEFT_FIELD_COMM,       /* text: a thread's name, which ends early if it has a NUL */
   WEFT_FIELD_TASK_STATE, /* text: the letters that the kernel prints for the number */
 } WeftFieldType;
 

@@ -32,14 +32,13 @@ typedef struct
   _Atomic WeftLaneId deeper;
 } WeftStoredLane;
 
+/* Not bit fields, whose stores would wait for the memory that they replace. */
 typedef struct
 {
-  guint64 place : WEFT_PLACE_BITS;
-  guint64 thread : WEFT_THREAD_BITS;
+  guint64 place_and_thread;
   guint32 low_time;
-  guint32 type : 16;
-  guint32 cpu : WEFT_CPU_BITS;
-  guint32 context : 2;
+  guint16 type;
+  guint16 cpu_and_context;
 } WeftStoredEvent;
 
 typedef struct
@@ -162,6 +161,7 @@ weft_trace_add_event (WeftTrace *self, const WeftEvent *event)
         (WeftEpoch){ (gint64) weft_column_length (&self->root->events), event->time >> 32 << 32 });
   self->last_time = event->time;
   weft_trace_append (self, events, WeftStoredEvent,
-                     (WeftStoredEvent){ event->place, event->thread, (guint32) event->time,
-                                        event->type, event->cpu, event->context });
+                     (WeftStoredEvent){ event->place << WEFT_THREAD_BITS | event->thread,
+                                        (guint32) event->time, (guint16) event->type,
+                                        (guint16) (event->context << WEFT_CPU_BITS | event->cpu) });
 }

@@ -153,11 +153,11 @@ weft_trace_get_event (const WeftTrace *self, guint64 index)
                   - 1;
 
   return (WeftEvent){ weft_trace_row (self, epochs, WeftEpoch, epoch)->time + event->low_time,
-                      event->place,
-                      event->thread,
+                      event->place_and_thread >> WEFT_THREAD_BITS,
+                      event->place_and_thread & WEFT_NO_THREAD,
                       event->type,
-                      event->cpu,
-                      event->context };
+                      event->cpu_and_context & WEFT_NO_CPU,
+                      event->cpu_and_context >> WEFT_CPU_BITS };
 }
 
 gboolean

@@ -18,10 +18,17 @@ typedef guint32 WeftProcessId;
 typedef struct
 {
   gint64 time;
-  guint64 thread : WEFT_THREAD_BITS;
-  guint64 waker : WEFT_THREAD_BITS; /* WEFT_NO_THREAD for interrupts and idle */
-  guint64 cpu : WEFT_CPU_BITS;      /* where the event was written */
-  guint64 context : 2;
+  union
+  {
+    guint64 bits;
+    struct
+    {
+      guint64 thread : WEFT_THREAD_BITS;
+      guint64 waker : WEFT_THREAD_BITS; /* WEFT_NO_THREAD for interrupts and idle */
+      guint64 cpu : WEFT_CPU_BITS;      /* where the event was written */
+      guint64 context : 2;
+    };
+  };
 } WeftWakeup;
 
 WeftTrace *weft_trace_ref (WeftTrace *self);

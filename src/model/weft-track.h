@@ -59,8 +59,7 @@ weft_track_append (WeftArena *arena, WeftTrack *self, const WeftTrackKind *kind,
   item->start = start;
   weft_item_set_value (item, value);
   weft_column_publish (&self->items);
-  /* Many tracks grow at once, more than the processor can follow by itself. */
-  __builtin_prefetch (item + 4, 1);
+
   if (weft_column_length (&self->items) % WEFT_BLOCK_ITEMS == 1)
     weft_track_summarize (arena, self, kind);
   return item;

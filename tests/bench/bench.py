@@ -15,6 +15,8 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROUNDS = 11
 MEGABYTE = 1_000_000
+# Long enough for a virtual machine to hand freed memory back to its host.
+REST_SECONDS = 4
 
 Command = Sequence[str | Path]
 
@@ -37,9 +39,22 @@ def run(command: Command) -> Run:
     return Run(time.monotonic() - start, usage.ru_maxrss * 1024, output)
 
 
-def race(*commands: Command, rounds: int = ROUNDS) -> list[Run]:
-    """Run the commands in turn, after one round that warms the cache, and give their medians."""
-    results = [[run(command) for command in commands] for _ in range(rounds + 1)][1:]
+def run_warm(command: Command) -> Run:
+    """Time the second of two runs, so that no command pays for what ran before it."""
+    run(command)
+    return run(command)
+
+
+def run_cold(command: Command) -> Run:
+    time.sleep(REST_SECONDS)
+    return run(command)
+
+
+def race(
+    *commands: Command, rounds: int = ROUNDS, timer: Callable[[Command], Run] = run_warm
+) -> list[Run]:
+    """Run the commands in turn, and give their medians."""
+    results = [[timer(command) for command in commands] for _ in range(rounds)]
     return [
         Run(
             statistics.median(one.seconds for one in runs),
@@ -113,8 +128,9 @@ class Bench:
 
     def load_binary(self) -> None:
         once, tenfold = self.binary(1), self.binary(10)
+        kshark = [self.program("bench-kshark"), tenfold]
         peer, weft, small, wide, packed = race(
-            [self.program("bench-kshark"), tenfold],
+            kshark,
             self.info(tenfold),
             self.info(once),
             self.info(self.spread(256)),
@@ -133,6 +149,10 @@ class Bench:
         self.report("trace.dat: memory at 10 times, ratio", weft.peak_bytes / small.peak_bytes, 11)
         self.report("trace.dat: time, 256 CPUs to 8", wide.seconds / small.seconds, 2)
         self.report("trace.dat: time, version 7 zstd to 6", packed.seconds / weft.seconds, 2)
+
+        peer, weft = race(kshark, self.info(tenfold), rounds=5, timer=run_cold)
+        note = f"{weft.seconds:.2f} s against {peer.seconds:.2f} s"
+        self.report("trace.dat: KernelSharks after a rest", weft.seconds / peer.seconds, 0.5, note)
 
     def paint(self) -> None:
         def measure(*traces: Path) -> list[list[float]]:

@@ -76,7 +76,7 @@ scratch_free (gpointer data)
 {
   Scratch *scratch = data;
 
-  g_free (scratch->merged.events);
+  g_free (scratch->merged.payloads);
   g_ptr_array_unref (scratch->merged.segments);
   g_ptr_array_unref (scratch->merged.wanted);
   weft_state_cache_clear (&scratch->states);
@@ -94,10 +94,9 @@ weft_binary_reader_claim (WeftReader *reader, WeftBatch *batch, GError **error)
     {
       batch->scratch = scratch = g_new0 (Scratch, 1);
       batch->scratch_free = scratch_free;
-      scratch->merged =
-          (WeftMerged){ g_new (WeftRawEvent, self->batch_events), 0, self->batch_events,
-                        g_ptr_array_new_with_free_func (weft_segment_unref),
-                        g_ptr_array_new_with_free_func (weft_segment_unref) };
+      scratch->merged = (WeftMerged){ g_new (WeftText, self->batch_events), self->batch_events,
+                                      g_ptr_array_new_with_free_func (weft_segment_unref),
+                                      g_ptr_array_new_with_free_func (weft_segment_unref) };
     }
 
   if (!self->has_started)
@@ -116,9 +115,8 @@ get_common (const BinaryReader *self, const WeftBoundNumber *field, WeftText pay
 }
 
 static inline const WeftBinding *
-get_binding (BinaryReader *self, WeftText payload)
+get_binding (BinaryReader *self, guint16 id)
 {
-  guint id = (guint16) get_common (self, &self->id_field, payload);
   WeftBinding *binding = atomic_load_explicit (&self->bindings[id], memory_order_acquire);
 
   if (G_LIKELY (binding != NULL))
@@ -151,12 +149,11 @@ get_task (const WeftKernel *kernel, Scratch *scratch, gint64 number)
 static inline WeftContext
 get_context (gint64 flags)
 {
-  static const WeftContext contexts[2][2] = { { WEFT_CONTEXT_TASK, WEFT_CONTEXT_SOFTIRQ },
-                                              { WEFT_CONTEXT_IRQ, WEFT_CONTEXT_IRQ } };
+  WeftContext outside = flags & FLAG_SOFTIRQ ? WEFT_CONTEXT_SOFTIRQ : WEFT_CONTEXT_TASK;
 
-  return flags == WEFT_UNKNOWN
-             ? WEFT_CONTEXT_UNKNOWN
-             : contexts[(flags & (FLAG_HARDIRQ | FLAG_NMI)) != 0][(flags & FLAG_SOFTIRQ) != 0];
+  if (G_UNLIKELY (flags == WEFT_UNKNOWN))
+    return WEFT_CONTEXT_UNKNOWN;
+  return flags & (FLAG_HARDIRQ | FLAG_NMI) ? WEFT_CONTEXT_IRQ : outside;
 }
 
 static WeftText
@@ -203,57 +200,63 @@ unwrap (BinaryReader *self, const WeftBinding *binding, WeftText *payload, Messa
                                     payload);
 }
 
-void
-weft_binary_reader_parse (WeftReader *reader, WeftBatch *batch)
+G_NO_INLINE static void
+fill_message (BinaryReader *self, const WeftBinding *binding, WeftText payload, Messages *messages,
+              WeftRecord *record)
 {
-  BinaryReader *self = (BinaryReader *) reader;
+  WeftNamedType *type = unwrap (self, binding, &payload, messages);
+
+  weft_named_type_fill_unwrapped (type, payload, record);
+}
+
+G_ALWAYS_INLINE static inline void
+fill_records (BinaryReader *self, WeftBatch *batch, gboolean big_endian)
+{
   WeftKernel *kernel = &self->recording->kernel;
   Scratch *scratch = batch->scratch;
-  const WeftMerged *merged = &scratch->merged;
+  const WeftText *next_payload = scratch->merged.payloads;
+  const WeftRecord *end = batch->records + batch->n_records;
 
-  for (guint i = 0; i < merged->wanted->len; i++)
-    weft_segment_prefetch (merged->wanted->pdata[i]);
-
-  if (scratch->messages.texts != NULL)
-    g_string_chunk_clear (scratch->messages.texts);
-
-  for (const WeftRawEvent *event = merged->events; event < merged->events + merged->n_events;
-       event++)
+  for (WeftRecord *record = batch->records; record < end; record++)
     {
-      WeftText payload = { event->payload, event->size };
-      const WeftBinding *binding = get_binding (self, payload);
-      const Task *task = get_task (kernel, scratch, get_common (self, &self->tid_field, payload));
-      WeftContext context = get_context (get_common (self, &self->flags_field, payload));
-      guint8 kind = binding->type->kind, instance = event->stream->instance;
-      WeftRecord *record = weft_batch_prepare (batch);
+      WeftText payload = *next_payload++;
+      const WeftBinding *binding = get_binding (
+          self, (guint16) weft_bound_number_get (&self->id_field, payload, big_endian));
+      const Task *task =
+          get_task (kernel, scratch, weft_bound_number_get (&self->tid_field, payload, big_endian));
 
-      record->time = event->time;
-      record->place = event->place;
       record->type = &binding->type->parent;
       record->comm = task->comm;
       record->tid = task->tid;
       record->pid = task->pid;
-      record->lost = event->lost;
-      record->cpu = (guint16) event->stream->cpu;
-      /* Set together, the bit fields are one store and no load. */
-      record->kind = kind;
+      record->kind = binding->type->kind;
       record->has_frames = FALSE;
-      record->context = context;
-      record->instance = instance;
+      record->context =
+          get_context (weft_bound_number_get (&self->flags_field, payload, big_endian));
       if (binding->type->wrapper == WEFT_WRAPPER_NONE)
-        weft_binding_fill (binding, kernel, payload, &scratch->states, record);
+        weft_binding_fill (binding, kernel, big_endian, payload, &scratch->states, record);
       else
-        {
-          WeftNamedType *type = unwrap (self, binding, &payload, &scratch->messages);
-
-          weft_named_type_fill_unwrapped (type, payload, record);
-        }
-      batch->n_records++;
-
+        fill_message (self, binding, payload, &scratch->messages, record);
       if (G_UNLIKELY (binding->problem != NULL))
         weft_batch_add_problem (batch, (WeftProblem){ WEFT_PROBLEM_MISSING_FIELD, WEFT_WHERE_TIME,
-                                                      event->time, .detail = binding->problem });
+                                                      record->time, .detail = binding->problem });
     }
+}
+
+void
+weft_binary_reader_parse (WeftReader *reader, WeftBatch *batch)
+{
+  BinaryReader *self = (BinaryReader *) reader;
+  Scratch *scratch = batch->scratch;
+
+  if (scratch->messages.texts != NULL)
+    g_string_chunk_clear (scratch->messages.texts);
+  if (self->recording->kernel.big_endian)
+    fill_records (self, batch, TRUE);
+  else
+    fill_records (self, batch, FALSE);
+  for (guint i = 0; i < scratch->merged.wanted->len; i++)
+    weft_segment_prefetch (scratch->merged.wanted->pdata[i]);
 }
 
 void
@@ -363,7 +366,7 @@ describe (WeftEventSource *source, const WeftEvent *event, const WeftEventReques
     return FALSE;
 
   payload = weft_text_of_bytes (bytes);
-  binding = get_binding (self, payload);
+  binding = get_binding (self, (guint16) get_common (self, &self->id_field, payload));
   if (binding->type->wrapper != WEFT_WRAPPER_NONE)
     describe_message (self, binding, payload, request);
   else if (binding->format != NULL)

@@ -4,8 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#define COMM_SIZE 16
-
 WeftBoundNumber
 weft_bound_number_for (const WeftKernelField *field, guint record_offset)
 {
@@ -24,8 +22,9 @@ choose_operation (const WeftRecordField *wanted, const WeftKernelField *field)
   if (wanted->type == WEFT_FIELD_TASK_STATE)
     return field->type == WEFT_KERNEL_INTEGER ? WEFT_BIND_TASK_STATE : WEFT_BIND_MISSING;
   if (field->type == WEFT_KERNEL_STRING)
-    return field->storage == WEFT_STORED_IN_PLACE && field->size == COMM_SIZE ? WEFT_BIND_COMM
-                                                                              : WEFT_BIND_STRING;
+    return field->storage == WEFT_STORED_IN_PLACE && wanted->type == WEFT_FIELD_COMM
+               ? WEFT_BIND_COMM
+               : WEFT_BIND_STRING;
   if (field->type == WEFT_KERNEL_SYMBOL)
     return WEFT_BIND_SYMBOL;
   return field->type == WEFT_KERNEL_STRING_POINTER ? WEFT_BIND_STRING_POINTER : WEFT_BIND_MISSING;
@@ -42,7 +41,15 @@ bind_field (WeftBinding *self, const WeftKernel *kernel, const WeftRecordField *
       wanted->type == WEFT_FIELD_NUMBER ? number.end != G_MAXUINT : operation != WEFT_BIND_MISSING;
 
   if (wanted->type == WEFT_FIELD_NUMBER)
-    self->numbers[self->n_numbers++] = number;
+    {
+      self->numbers[self->n_numbers++] = number;
+      self->usual_size = MAX (self->usual_size, number.end);
+    }
+  else if (operation == WEFT_BIND_COMM)
+    {
+      self->comms[self->n_comms++] = (WeftBoundComm){ field->offset, field->size, wanted->offset };
+      self->usual_size = MAX (self->usual_size, field->offset + field->size);
+    }
   else
     self->texts[self->n_texts++] =
         (WeftBoundText){ operation, wanted->offset, field != NULL ? *field : (WeftKernelField){ 0 },
@@ -108,11 +115,7 @@ weft_binding_free (WeftBinding *self)
 static WeftText
 spell_state (WeftStateCache *self, const WeftTaskStates *states, gint64 state)
 {
-  gboolean is_small = (guint64) state < G_N_ELEMENTS (self->small);
   char *letters;
-
-  if (is_small && self->small[state].data != NULL)
-    return self->small[state];
   if (state == WEFT_UNKNOWN)
     return (WeftText){ 0 };
 
@@ -122,7 +125,7 @@ spell_state (WeftStateCache *self, const WeftTaskStates *states, gint64 state)
   if (letters == NULL)
     g_hash_table_insert (self->all, g_memdup2 (&state, sizeof state),
                          letters = weft_task_states_format (states, (guint64) state));
-  if (is_small)
+  if ((guint64) state < G_N_ELEMENTS (self->small))
     self->small[state] = weft_text_of (letters);
   return weft_text_of (letters);
 }
@@ -149,6 +152,21 @@ weft_binding_get_text (const WeftBinding *self, const WeftBoundText *text, WeftK
     default:
       return weft_kernel_field_get_string (&text->field, payload, kernel->big_endian);
     }
+}
+
+void
+weft_binding_fill_short (const WeftBinding *self, WeftText payload, gboolean big_endian,
+                         WeftRecord *record)
+{
+  for (const WeftBoundNumber *number = self->numbers; number < self->numbers + self->n_numbers;
+       number++)
+    *weft_record_number (record, number->record_offset) =
+        weft_bound_number_get (number, payload, big_endian);
+  for (const WeftBoundComm *comm = self->comms; comm < self->comms + self->n_comms; comm++)
+    *weft_record_text (record, comm->record_offset) =
+        comm->offset + comm->size <= payload.length
+            ? (WeftText){ payload.data + comm->offset, comm->size }
+            : (WeftText){ 0 };
 }
 
 void

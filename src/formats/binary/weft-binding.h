@@ -22,21 +22,35 @@ typedef struct
 /* `field` may be NULL. */
 WeftBoundNumber weft_bound_number_for (const WeftKernelField *field, guint record_offset);
 
+/* The payload must reach the field's end. */
 static inline gint64
-weft_bound_number_get (const WeftBoundNumber *self, WeftText payload, gboolean big_endian)
+weft_bound_number_read (const WeftBoundNumber *self, const char *payload, gboolean big_endian)
 {
-  guint64 word;
+  guint64 word = weft_get_unsigned (payload + self->offset, sizeof word, big_endian);
 
-  if (G_UNLIKELY (self->end > payload.length))
-    return WEFT_UNKNOWN;
-  memcpy (&word, payload.data + self->offset, sizeof word);
-  word = big_endian ? GUINT64_FROM_BE (word) : GUINT64_FROM_LE (word) << self->unused_bits;
+  word = big_endian ? word : word << self->unused_bits;
   return (gint64) ((guint64) ((gint64) word >> self->unused_bits) & self->mask);
 }
 
+static inline gint64
+weft_bound_number_get (const WeftBoundNumber *self, WeftText payload, gboolean big_endian)
+{
+  return G_LIKELY (self->end <= payload.length)
+             ? weft_bound_number_read (self, payload.data, big_endian)
+             : WEFT_UNKNOWN;
+}
+
+/* A thread's name that is stored in place. */
+typedef struct
+{
+  guint offset;
+  guint size;
+  guint record_offset;
+} WeftBoundComm;
+
 typedef enum
 {
-  WEFT_BIND_COMM, /* a string of exactly 16 bytes */
+  WEFT_BIND_COMM,
   WEFT_BIND_STRING,
   WEFT_BIND_STRING_POINTER,
   WEFT_BIND_SYMBOL,
@@ -60,9 +74,12 @@ typedef struct
   WeftTaskStates *states;
   WeftBoundNumber caller;         /* of a message */
   const WeftKernelField *message; /* where it is plain text; else NULL */
+  guint usual_size;               /* a payload this long has all the numbers and names */
   guint n_numbers;
+  guint n_comms;
   guint n_texts;
   WeftBoundNumber numbers[WEFT_MAX_RECORD_FIELDS];
+  WeftBoundComm comms[WEFT_MAX_RECORD_FIELDS];
   WeftBoundText texts[WEFT_MAX_RECORD_FIELDS];
 } WeftBinding;
 
@@ -78,35 +95,45 @@ void weft_binding_free (WeftBinding *self);
 
 void weft_state_cache_clear (WeftStateCache *self);
 
-static inline WeftText
-weft_comm_at (const char *comm)
-{
-  const guint64 ones = G_MAXUINT64 / 255;
-  guint64 low = weft_get_unsigned (comm, 8, FALSE), high = weft_get_unsigned (comm + 8, 8, FALSE);
-
-  /* The top bit of the first zero byte is the lowest that is left set. */
-  low = (low - ones) & ~low & ones << 7;
-  high = (high - ones) & ~high & ones << 7;
-  return (WeftText){ comm, (gsize) (low != 0    ? __builtin_ctzll (low) / 8
-                                    : high != 0 ? 8 + __builtin_ctzll (high) / 8
-                                                : 16) };
-}
+void weft_binding_fill_short (const WeftBinding *self, WeftText payload, gboolean big_endian,
+                              WeftRecord *record);
 
 WeftText weft_binding_get_text (const WeftBinding *self, const WeftBoundText *text,
                                 WeftKernel *kernel, WeftText payload, WeftStateCache *states);
 
-static inline void
-weft_binding_fill (const WeftBinding *self, WeftKernel *kernel, WeftText payload,
-                   WeftStateCache *states, WeftRecord *record)
+static inline WeftText
+weft_binding_get_cached_text (const WeftBinding *self, const WeftBoundText *text,
+                              WeftKernel *kernel, gboolean big_endian, WeftText payload,
+                              WeftStateCache *states)
 {
-  for (const WeftBoundNumber *number = self->numbers; number < self->numbers + self->n_numbers;
-       number++)
-    *weft_record_number (record, number->record_offset) =
-        weft_bound_number_get (number, payload, kernel->big_endian);
+  guint64 state = (guint64) weft_bound_number_get (&text->number, payload, big_endian);
 
-  for (const WeftBoundText *text = self->texts; text < self->texts + self->n_texts; text++)
-    *weft_record_text (record, text->record_offset) =
-        text->operation == WEFT_BIND_COMM && weft_kernel_field_fits (&text->field, payload)
-            ? weft_comm_at (payload.data + text->field.offset)
-            : weft_binding_get_text (self, text, kernel, payload, states);
+  return text->operation == WEFT_BIND_TASK_STATE && state < G_N_ELEMENTS (states->small)
+                 && states->small[state].data != NULL
+             ? states->small[state]
+             : weft_binding_get_text (self, text, kernel, payload, states);
+}
+
+/* `big_endian` is the kernel's, given apart so that it can be a constant. */
+static inline void
+weft_binding_fill (const WeftBinding *self, WeftKernel *kernel, gboolean big_endian,
+                   WeftText payload, WeftStateCache *states, WeftRecord *record)
+{
+  if (G_UNLIKELY (payload.length < self->usual_size))
+    weft_binding_fill_short (self, payload, big_endian, record);
+  else
+    {
+      const WeftBoundNumber *number = self->numbers;
+      const WeftBoundComm *comm = self->comms;
+
+      for (guint n = self->n_numbers; n > 0; n--, number++)
+        *weft_record_number (record, number->record_offset) =
+            weft_bound_number_read (number, payload.data, big_endian);
+      for (guint n = self->n_comms; n > 0; n--, comm++)
+        *weft_record_text (record, comm->record_offset) =
+            (WeftText){ payload.data + comm->offset, comm->size };
+    }
+  for (guint i = 0; i < self->n_texts; i++)
+    *weft_record_text (record, self->texts[i].record_offset) =
+        weft_binding_get_cached_text (self, &self->texts[i], kernel, big_endian, payload, states);
 }

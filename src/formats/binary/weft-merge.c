@@ -6,6 +6,7 @@
 #include "base/weft-heap.h"
 #include "formats/binary/weft-ring-page.h"
 
+#define PREFETCH_DISTANCE 320
 #define MAX_AHEAD 8
 /* Streams read fewer extents ahead when there are many of them. */
 #define TOTAL_AHEAD 64
@@ -223,15 +224,14 @@ is_at_cut (const Cursor *cursor)
          && cursor->segment->extent->size % cursor->stream->page_size != 0;
 }
 
-/* The time of the stream's next event, or -1 at its end. */
-static inline gint64
-advance (WeftMerge *self, Cursor *cursor)
+/* The time of the stream's next event, or -1 at its end. `step` is the one just taken. */
+static gint64
+settle (WeftMerge *self, Cursor *cursor, WeftRingStep step)
 {
   const WeftTimeShift *shift = &self->recording->time_shift;
 
-  for (;;)
+  for (;; step = weft_ring_page_step (&cursor->page))
     {
-      WeftRingStep step = weft_ring_page_step (&cursor->page);
 
       if (G_LIKELY (step == WEFT_RING_EVENT))
         {
@@ -268,17 +268,63 @@ start (WeftMerge *self)
 
       cursor->stream = &g_array_index (streams, WeftStream, i);
       ask_ahead (self, cursor);
-      time = advance (self, cursor);
+      time = settle (self, cursor, WEFT_RING_END);
       if (time >= 0)
         weft_heap_push (&self->heap,
                         (WeftHeapEntry){ time, (guint64) cursor->stream->cpu << 32 | i, cursor });
     }
 }
 
+/* Takes the earliest stream's events for as long as they lie in one page and before all others. */
+G_ALWAYS_INLINE static inline void
+take_run (WeftMerge *self, gboolean big_endian)
+{
+  Cursor *cursor = self->heap.entries[0].data;
+  gboolean is_shifted = self->recording->time_shift.is_needed;
+  guint64 until =
+      is_shifted ? 0 : (guint64) MIN (weft_heap_get_second_time (&self->heap), WEFT_TIME_MAX);
+  gint64 time = self->heap.entries[0].time;
+  WeftRecord *record = self->batch->records + self->batch->n_records;
+  const WeftRecord *end = self->batch->records + self->merged->capacity;
+  WeftText *payload = self->merged->payloads + self->batch->n_records;
+  WeftRingPage page = cursor->page;
+  guint32 lost = cursor->lost;
+  WeftRingStep step;
+
+  if (G_UNLIKELY (cursor->listed_turn != self->turn))
+    g_ptr_array_add (self->merged->segments, weft_segment_ref (cursor->segment));
+  cursor->listed_turn = self->turn;
+  page.big_endian = big_endian;
+  do
+    {
+      record->time = time;
+      record->place = cursor->place + (guint64) (page.record - cursor->bytes);
+      record->lost = lost;
+      record->cpu = (guint16) cursor->stream->cpu;
+      record->instance = (guint8) cursor->stream->instance;
+      *payload++ = page.payload;
+      /* The processor cannot follow this many streams by itself. */
+      __builtin_prefetch (page.next + PREFETCH_DISTANCE);
+      step = weft_ring_page_step (&page);
+      time = (gint64) page.time;
+      lost = 0;
+    }
+  while (++record < end && step == WEFT_RING_EVENT && page.time < until);
+
+  self->batch->n_records = (gsize) (record - self->batch->records);
+  cursor->page = page;
+  cursor->lost = 0;
+  if (G_UNLIKELY (step != WEFT_RING_EVENT || is_shifted || page.time >= WEFT_TIME_MAX))
+    time = settle (self, cursor, step);
+  if (time >= 0)
+    weft_heap_retime_first (&self->heap, time);
+  else
+    weft_heap_pop (&self->heap);
+}
+
 gboolean
 weft_merge_next (WeftMerge *self, WeftMerged *merged, WeftBatch *batch, GError **error)
 {
-  WeftRawEvent *event = merged->events;
 
   if (self->error != NULL)
     g_propagate_error (error, g_error_copy (self->error));
@@ -292,31 +338,13 @@ weft_merge_next (WeftMerge *self, WeftMerged *merged, WeftBatch *batch, GError *
   if (self->turn++ == 0)
     start (self);
 
-  for (; event < merged->events + merged->capacity && self->heap.length > 0; event++)
-    {
-      Cursor *cursor = self->heap.entries[0].data;
-      const WeftRingPage *page = &cursor->page;
-      gint64 time;
-
-      if (cursor->listed_turn != self->turn)
-        g_ptr_array_add (merged->segments, weft_segment_ref (cursor->segment));
-      cursor->listed_turn = self->turn;
-      *event = (WeftRawEvent){ self->heap.entries[0].time,
-                               cursor->place + (guint64) (page->record - cursor->bytes),
-                               page->payload.data,
-                               (guint32) page->payload.length,
-                               cursor->lost,
-                               cursor->stream };
-      cursor->lost = 0;
-
-      time = advance (self, cursor);
-      if (time >= 0)
-        weft_heap_retime_first (&self->heap, time);
-      else
-        weft_heap_pop (&self->heap);
-    }
-
-  merged->n_events = (gsize) (event - merged->events);
+  while (batch->capacity < merged->capacity)
+    weft_batch_grow (batch);
+  while (batch->n_records < merged->capacity && self->heap.length > 0)
+    if (self->recording->kernel.big_endian)
+      take_run (self, TRUE);
+    else
+      take_run (self, FALSE);
   batch->progress = (double) self->size_read / (double) MAX (self->recording->total_size, 1);
   return TRUE;
 }

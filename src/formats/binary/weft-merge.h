@@ -9,21 +9,10 @@
 
 typedef struct _WeftMerge WeftMerge;
 
-typedef struct
-{
-  gint64 time;
-  guint64 place;
-  const char *payload;
-  guint32 size;
-  guint32 lost;
-  const WeftStream *stream;
-} WeftRawEvent;
-
 /* What one turn of the merge gives. Both arrays hold references to WeftSegment. */
 typedef struct
 {
-  WeftRawEvent *events;
-  gsize n_events;
+  WeftText *payloads; /* one for each record of the batch */
   gsize capacity;
   GPtrArray *segments; /* that the events point into */
   GPtrArray *wanted;   /* that later turns will need */
@@ -32,5 +21,6 @@ typedef struct
 WeftMerge *weft_merge_new (const WeftRecording *recording);
 void weft_merge_free (WeftMerge *self);
 
-/* Fills `merged`, and adds problems and progress to `batch`. FALSE at the end or on failure. */
+/* Fills `merged`, and gives `batch` its problems, its progress and records that say when and where.
+ * FALSE at the end or on failure. */
 gboolean weft_merge_next (WeftMerge *self, WeftMerged *merged, WeftBatch *batch, GError **error);

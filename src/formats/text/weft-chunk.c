@@ -4,7 +4,6 @@
 
 #include "model/weft-state.h"
 
-#define COMM_WIDTH 16
 /* A switch has two names, and each may hold a few line ends. */
 #define MAX_JOINED_LINES 4
 
@@ -67,8 +66,9 @@ starts_split_name (WeftText text, WeftText next)
 {
   WeftEventLine line;
 
-  return text.length < COMM_WIDTH && weft_event_line_parse (next, &line) && line.comm.data != NULL
-         && text.length + 1 + (gsize) (weft_text_end (line.comm) - next.data) == COMM_WIDTH;
+  return text.length < WEFT_COMM_SIZE && weft_event_line_parse (next, &line)
+         && line.comm.data != NULL
+         && text.length + 1 + (gsize) (weft_text_end (line.comm) - next.data) == WEFT_COMM_SIZE;
 }
 
 /* Joins following lines to a payload that is broken by a line end in a name. Returns how many. */

@@ -5,7 +5,6 @@
 #include "formats/text/weft-systrace-page.h"
 
 /* The kernel pads a name to this width, so the dash before the tid is nearly always here. */
-#define COMM_WIDTH 16
 /* An instance's name, a padded comm, and room for recorders that allow longer ones. */
 #define LONGEST_TASK_COLUMN 160
 #define MAX_FLAGS 8
@@ -171,10 +170,10 @@ scan_unaligned_task (WeftText text, WeftEventLine *line)
       if (rest == NULL)
         continue;
       /* trace-cmd puts "instance: " before the padded name. */
-      if (dash - comm > COMM_WIDTH)
+      if (dash - comm > WEFT_COMM_SIZE)
         {
           const char *colon =
-              weft_text_find (weft_text_between (comm, dash - COMM_WIDTH + 1), ": ");
+              weft_text_find (weft_text_between (comm, dash - WEFT_COMM_SIZE + 1), ": ");
 
           if (colon != NULL)
             {
@@ -284,10 +283,10 @@ weft_event_line_parse (WeftText text, WeftEventLine *line)
     return FALSE;
 
   line->instance.length = 0;
-  if (text.length > COMM_WIDTH && text.data[COMM_WIDTH] == '-')
-    rest = scan_columns (text.data + COMM_WIDTH + 1, end, line);
+  if (text.length > WEFT_COMM_SIZE && text.data[WEFT_COMM_SIZE] == '-')
+    rest = scan_columns (text.data + WEFT_COMM_SIZE + 1, end, line);
   if (rest != NULL)
-    set_comm (line, text.data, text.data + COMM_WIDTH);
+    set_comm (line, text.data, text.data + WEFT_COMM_SIZE);
   else if ((rest = scan_unaligned_task (text, line)) == NULL)
     rest = scan_perf (text, line);
   return rest != NULL && scan_event (rest, end, line);
