@@ -2,6 +2,7 @@
 
 #include "base/weft-error.h"
 #include "base/weft-heap.h"
+#include "base/weft-save.h"
 #include "weft-test.h"
 
 static void
@@ -150,6 +151,28 @@ test_parse_time (void)
   g_assert_false (weft_parse_time ("+20ms", 0, WEFT_CLOCK_TICKS, &time, NULL));
 }
 
+static gboolean
+write_word (FILE *out, gpointer word, GError **error)
+{
+  fputs (word != NULL ? word : "half", out);
+  fflush (out);
+  return word != NULL || weft_fail (error, WEFT_ERROR_USAGE, "no word");
+}
+
+static void
+test_a_failed_save_harms_nothing (void)
+{
+  g_autoptr (GFile) file = g_file_new_build_filename (weft_test_get_folder (), "saved", NULL);
+  char *text = NULL;
+
+  g_assert_false (weft_save (file, write_word, NULL, NULL, NULL));
+  g_assert_false (g_file_query_exists (file, NULL));
+  g_assert_true (weft_save (file, write_word, (gpointer) "whole", NULL, NULL));
+  g_assert_false (weft_save (file, write_word, NULL, NULL, NULL));
+  g_assert_true (g_file_load_contents (file, NULL, &text, NULL, NULL, NULL));
+  weft_assert_text (text, "whole");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -160,5 +183,6 @@ main (int argc, char **argv)
   g_test_add_func ("/base/heap-is-stable", test_heap_is_stable);
   g_test_add_func ("/base/format-duration", test_format_duration);
   g_test_add_func ("/base/parse-time", test_parse_time);
+  g_test_add_func ("/base/a-failed-save-harms-nothing", test_a_failed_save_harms_nothing);
   return g_test_run ();
 }

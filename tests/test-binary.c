@@ -232,6 +232,31 @@ test_a_bad_page_loses_only_itself (void)
 }
 
 static void
+test_a_bad_time_at_either_end (void)
+{
+  g_autoptr (WeftDatWriter) writer = write_switches (WEFT_PLAIN_DAT, USUAL_SWITCH, 400);
+  g_autoptr (GBytes) whole = weft_dat_writer_finish (writer);
+  gsize size = g_bytes_get_size (whole);
+  const struct
+  {
+    gsize page;
+    int byte;
+  } damage[] = { { 2 * 4096, 0 }, { size - 4096, 1 } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (damage); i++)
+    {
+      g_autofree char *bytes = g_memdup2 (g_bytes_get_data (whole, NULL), size);
+      g_autofree char *expected = g_strdup_printf ("bad-page*1@offset %zu", damage[i].page);
+      g_autoptr (WeftTrace) trace = NULL;
+
+      memset (bytes + damage[i].page, damage[i].byte, 8);
+      bytes[damage[i].page] = 1;
+      trace = load_bytes ((WeftText){ bytes, size });
+      weft_assert_problems (trace, expected);
+    }
+}
+
+static void
 test_a_cut_file_loses_only_its_tail (void)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (styles); i++)
@@ -447,6 +472,29 @@ test_a_folder_reads_as_its_archive (void)
 }
 
 static void
+test_an_idle_instance_changes_nothing (void)
+{
+  g_autoptr (WeftTrace) archived = weft_test_load ("forms-tracefs.tar.gz");
+  g_autoptr (GFile) folder = weft_test_unpack ("forms-tracefs.tar.gz");
+  g_autoptr (GFile) events =
+      g_file_resolve_relative_path (folder, "forms-tracefs/instances/idle/events");
+  g_autofree char *clock = g_build_filename (g_file_peek_path (events), "../trace_clock", NULL);
+  g_autofree char *header = g_build_filename (g_file_peek_path (events), "header_page", NULL);
+  g_autoptr (WeftTrace) trace = NULL;
+
+  g_assert_true (g_file_make_directory_with_parents (events, NULL, NULL));
+  g_assert_true (g_file_set_contents (clock, "local [counter]\n", -1, NULL));
+  g_assert_true (g_file_set_contents (header,
+                                      FIELD ("u64 timestamp", 0, 8, 0)
+                                          FIELD ("local_t commit", 8, 8, 1)
+                                              FIELD ("char data", 16, 16368, 0),
+                                      -1, NULL));
+  trace = weft_test_load_file (folder);
+  weft_assert_problems (trace, "");
+  weft_assert_same_history (archived, trace);
+}
+
+static void
 test_other_recorded_kernels (void)
 {
   g_autoptr (WeftTrace) arm = weft_test_load ("armhf.dat.zst");
@@ -501,5 +549,8 @@ main (int argc, char **argv)
   g_test_add_func ("/binary/a-folder-reads-as-its-archive", test_a_folder_reads_as_its_archive);
   g_test_add_func ("/binary/other-recorded-kernels", test_other_recorded_kernels);
   g_test_add_func ("/binary/refusals-name-the-cause", test_refusals_name_the_cause);
+  g_test_add_func ("/binary/a-bad-time-at-either-end", test_a_bad_time_at_either_end);
+  g_test_add_func ("/binary/an-idle-instance-changes-nothing",
+                   test_an_idle_instance_changes_nothing);
   return g_test_run ();
 }

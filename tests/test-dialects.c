@@ -70,6 +70,17 @@ test_perf_script (void)
 }
 
 static void
+test_perf_names_keep_their_modifiers_apart (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_lines (
+      "  t7     7 [000]     1.000100: probe:foo: (ffff)\n",
+      "  t7     7 [000]     1.000200:   250000 cycles:uppp:  ffff loom+0x1 (weft)\n", NULL);
+
+  g_assert_cmpstr (weft_trace_get_event_type_name (trace, 0), ==, "foo");
+  g_assert_true (g_str_has_prefix (weft_trace_get_event_type_name (trace, 1), "cycles"));
+}
+
+static void
 test_refusals_say_what_to_do (void)
 {
   weft_test_assert_refused (weft_text_of ("PERFILE2h......."), "perf script");
@@ -89,5 +100,7 @@ main (int argc, char **argv)
   g_test_add_func ("/dialects/utf16", test_utf16);
   g_test_add_func ("/dialects/perf-script", test_perf_script);
   g_test_add_func ("/dialects/refusals-say-what-to-do", test_refusals_say_what_to_do);
+  g_test_add_func ("/dialects/perf-names-keep-their-modifiers-apart",
+                   test_perf_names_keep_their_modifiers_apart);
   return g_test_run ();
 }

@@ -96,7 +96,7 @@ parse_with (const char *print_format)
 }
 
 static const char *const safe_formats[] = {
-  "\"%d %08x %c\", REC->a / 1000, ((unsigned int) ((REC->b) >> 20)), REC->mac[5]",
+  "\"%d %08x %u%c\", REC->a / 1000, ((unsigned int) ((REC->b) >> 20)), REC->mac[5], REC->a",
   "\"%s %s\" \"%s\", REC->a < 0 ? \"neg\" : REC->text, __get_str(name), REC->word",
   "\"%s %pM\", __print_hex(__get_dynamic_array(blob), __get_dynamic_array_len(blob)), REC->mac",
   "\"%s\", __print_flags(REC->a & ~3, \"|\", { (1UL << 2), \"A\" }, { UNRESOLVED, \"B\" })",
@@ -136,6 +136,35 @@ test_only_safe_formats_reach_the_library (void)
       g_test_message ("%s", format->print_format);
       g_assert_cmpint (weft_event_format_is_safe_to_print (format), ==, is_safe);
     }
+}
+
+static char *
+dup_printed (const char *print_format, gint32 a, gint32 b)
+{
+  g_autoptr (WeftEventFormat) format = parse_with (print_format);
+  GString *out = g_string_new (NULL);
+  gint32 payload[12] = { [2] = GINT32_TO_LE (a), GINT32_TO_LE (b) };
+  WeftKernel kernel;
+  WeftEventPrinter *printer;
+
+  weft_kernel_init (&kernel);
+  kernel.long_size = 8;
+  printer = weft_event_printer_new (&kernel);
+  weft_event_printer_append (printer, format, (WeftText){ (const char *) payload, sizeof payload },
+                             out);
+  weft_event_printer_free (printer);
+  weft_kernel_clear (&kernel);
+  return g_string_free (out, FALSE);
+}
+
+static void
+test_characters_and_signs (void)
+{
+  g_autofree char *halved = dup_printed ("\"%d\", REC->a / 2", -8, 0);
+
+  weft_assert_text (dup_printed ("\"%c|%d|%c\", REC->a, REC->b, REC->a", 'B', -7), "B|-7|B");
+  weft_assert_text (dup_printed ("\"%d %d\", REC->a / 2, REC->b", 8, -1), "4 -1");
+  g_assert_true (g_str_has_prefix (halved, "a=-8 b=0 "));
 }
 
 /* Prints random records, some of them all zeros. */
@@ -248,5 +277,6 @@ main (int argc, char **argv)
                    test_only_safe_formats_reach_the_library);
   g_test_add_func ("/event-formats/mutated-formats-cannot-crash",
                    test_mutated_formats_cannot_crash);
+  g_test_add_func ("/event-formats/characters-and-signs", test_characters_and_signs);
   return g_test_run ();
 }

@@ -77,6 +77,33 @@ test_unknown_events_have_typed_columns (void)
 }
 
 static void
+test_values_keep_what_is_no_unit (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_lines (
+      EVENT ("100",
+             "heddle: track=01 intro.mp3 rate=44 kHz set={a b} load={1 2} vec=1 [action=TIMER]"),
+      NULL);
+
+  weft_assert_text (dup_sheet (trace, (WeftEventQuery){ "heddle" }),
+                    "time_ns,event_cpu,event_tid,event_comm,track,rate,set,load0,load1,vec,action\n"
+                    "1000100000,0,7,t7,01 intro.mp3,44,{a b},1,2,1,TIMER\n");
+}
+
+static void
+test_a_slice_is_found_once (void)
+{
+  g_autoptr (WeftTrace) trace =
+      weft_test_load_lines (EVENT ("100", "heddle: yarn=warm"), MARK ("300", "B|7|warm up"), NULL);
+  g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (WeftSubject));
+
+  weft_find_names (trace, "warm", found, NULL);
+  g_assert_true (weft_find_events (trace, "warm", found, NULL, NULL));
+  g_assert_cmpuint (found->len, ==, 2);
+  g_assert_cmpint (g_array_index (found, WeftSubject, 0).kind, ==, WEFT_SUBJECT_EVENT);
+  g_assert_cmpint (g_array_index (found, WeftSubject, 1).kind, ==, WEFT_SUBJECT_SPAN);
+}
+
+static void
 test_filters (void)
 {
   g_autoptr (WeftTrace) trace = load_sample ();
@@ -114,8 +141,8 @@ test_find (void)
   g_assert_true (weft_find_events (trace, "=gpu", found, NULL, NULL));
   g_assert_cmpuint (found->len, ==, 3);
   g_assert_cmpint (g_array_index (found, WeftSubject, 0).kind, ==, WEFT_SUBJECT_TRACK);
-  g_assert_cmpint (g_array_index (found, WeftSubject, 1).time, ==, 1000300000);
-  g_assert_cmpuint (g_array_index (found, WeftSubject, 2).index, ==, 1);
+  g_assert_cmpint (g_array_index (found, WeftSubject, 2).time, ==, 1000300000);
+  g_assert_cmpuint (g_array_index (found, WeftSubject, 1).index, ==, 1);
 }
 
 int
@@ -131,5 +158,7 @@ main (int argc, char **argv)
   g_test_add_func ("/events/filters", test_filters);
   g_test_add_func ("/events/a-field-split-by-another", test_a_field_split_by_another);
   g_test_add_func ("/events/find", test_find);
+  g_test_add_func ("/events/values-keep-what-is-no-unit", test_values_keep_what_is_no_unit);
+  g_test_add_func ("/events/a-slice-is-found-once", test_a_slice_is_found_once);
   return g_test_run ();
 }

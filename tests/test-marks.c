@@ -47,6 +47,17 @@ test_free_text_is_an_instant (void)
 }
 
 static void
+test_a_loss_ends_open_slices (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_lines (
+      SWITCH (0, "050", 0, "R", 7), MARK ("100", "B|7|warp"), EVENT ("150", "heddle: a=1"),
+      "CPU:0 [LOST 3 EVENTS]\n", MARK ("300", "B|7|woof"), MARK ("400", "E|7"), NULL);
+
+  weft_assert_rows (trace, "slices", 7, "name start_ns end_ns depth exact",
+                    "warp 100 150 0 0; woof 300 400 0 1");
+}
+
+static void
 test_counters (void)
 {
   g_autoptr (WeftTrace) trace = load (MARK ("100", "C|7|depth|3"), MARK ("200", "C|7|depth|-1.5"),
@@ -119,5 +130,6 @@ main (int argc, char **argv)
   g_test_add_func ("/marks/blocked-reason-and-stack", test_blocked_reason_and_stack);
   g_test_add_func ("/marks/spaces-at-the-end-are-no-part-of-a-name",
                    test_spaces_at_the_end_are_no_part_of_a_name);
+  g_test_add_func ("/marks/a-loss-ends-open-slices", test_a_loss_ends_open_slices);
   return g_test_run ();
 }

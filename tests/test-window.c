@@ -237,13 +237,13 @@ test_find_and_slice_totals (WeftDriver *driver, gconstpointer data)
   weft_wait_until (weft_driver_find (driver, GTK_TYPE_SEARCH_BAR, "*") != NULL
                    && GTK_IS_TEXT (gtk_window_get_focus (GTK_WINDOW (driver->window))));
   weft_driver_send ("type rebuild");
-  /* A slice, and the event that began it. */
-  weft_wait_until (find_label (driver, "2 matches") != NULL);
+
+  weft_wait_until (find_label (driver, "1 match") != NULL);
   weft_driver_send ("key Return");
   weft_wait_until (find_label (driver, "rebuild filters*") != NULL);
   weft_driver_send ("key shift+Return");
-  weft_wait_until (find_label (driver, "2 of 2") != NULL);
-  g_assert_cmpint (driver->view->selection.kind, ==, WEFT_SELECTION_EVENT);
+  weft_wait_until (find_label (driver, "1 of 1") != NULL);
+  g_assert_cmpint (driver->view->selection.kind, ==, WEFT_SELECTION_SPAN);
 
   weft_driver_click (driver, find_label (driver, "Slices"));
   weft_wait_until (find_cell (driver, "decode picture") != NULL);

@@ -20,10 +20,27 @@ visit_value (const Visit *self, WeftText name, WeftText text)
   /* A mask of CPUs is hexadecimal, and its zeros matter. */
   if (weft_text_is (name, "cpus"))
     field.number.type = WEFT_NUMBER_NONE;
-  if (field.number.whole == G_MAXUINT32 && weft_text_is (name, "state")
-      && g_str_equal (self->event, "cpu_idle"))
+  if (weft_idle_state_of (field.number.whole) == -1 && weft_text_is (name, "state")
+      && g_str_equal (self->event, WEFT_COUNTER_IDLE))
     field = (WeftField){ name, weft_text_of ("-1"), weft_number_of (-1) };
   self->visitor->field (&field, self->visitor->data);
+}
+
+/* "{24 19}", but no name or JSON in braces. */
+static gboolean
+is_array (WeftText value)
+{
+  if (!weft_text_take (&value, "{") || !weft_text_has_suffix (value, "}"))
+    return FALSE;
+  for (value.length--; value.length > 0;)
+    for (WeftText part = weft_text_split (&value, ','); part.length > 0;)
+      {
+        WeftText element = weft_text_split (&part, ' ');
+
+        if (element.length > 0 && weft_number_parse (element).type == WEFT_NUMBER_NONE)
+          return FALSE;
+      }
+  return TRUE;
 }
 
 static void
@@ -34,8 +51,7 @@ visit_cb (WeftText name, WeftText value, gpointer data)
   char *position = NULL;
   guint length = 0;
 
-  if (!weft_text_has_prefix (value, "{") || !weft_text_has_suffix (value, "}")
-      || weft_text_is (name, "string") || weft_text_is (name, "func"))
+  if (!is_array (value) || weft_text_is (name, "string") || weft_text_is (name, "func"))
     {
       visit_value (self, name, value);
       return;

@@ -43,10 +43,17 @@ matches_any_word (const char *search, const char *name, const char *other_name, 
 gboolean
 weft_thread_matches (const WeftTrace *trace, WeftThreadId thread, const char *search)
 {
+  return weft_named_thread_matches (
+      trace, thread, weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX), search);
+}
+
+gboolean
+weft_named_thread_matches (const WeftTrace *trace, WeftThreadId thread, const char *name,
+                           const char *search)
+{
   WeftProcessId process = weft_trace_get_thread_process (trace, thread);
 
-  return matches_any_word (search, weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX),
-                           weft_trace_get_process_name (trace, process),
+  return matches_any_word (search, name, weft_trace_get_process_name (trace, process),
                            weft_trace_get_tid (trace, thread), weft_trace_get_pid (trace, process));
 }
 
@@ -79,7 +86,8 @@ find_slices (const WeftTrace *trace, WeftTrackId track, const char *sought, GArr
   WeftSweep sweep = weft_sweep (&view, WEFT_RANGE_ALL, WEFT_GRAIN_ITEMS);
   WeftPiece piece;
 
-  while (!weft_track_view_is_counter (&view) && weft_sweep_next (&sweep, &piece))
+  while (!weft_track_view_is_counter (&view) && found->len < WEFT_MAX_FOUND
+         && weft_sweep_next (&sweep, &piece))
     {
       WeftStateValue value = { piece.value };
       guint name = value.of_slice.name;
@@ -124,10 +132,30 @@ weft_find_names (const WeftTrace *trace, const char *sought, GArray *found,
   g_array_sort (found, compare_subjects);
 }
 
+/* Whether the event begins one of the slices from `*next` on. Events come in order. */
+static gboolean
+begins_slice (const WeftTrace *trace, const WeftEvent *event, const GArray *found, guint n_names,
+              guint *next)
+{
+  const WeftSubject *subjects = (const WeftSubject *) found->data;
+  WeftSpan slice;
+
+  while (*next < n_names && subjects[*next].time < event->time)
+    ++*next;
+  for (guint i = *next; i < n_names && subjects[i].time == event->time; i++)
+    if (weft_span_get (trace, subjects[i].track, subjects[i].index, &slice)
+        && (slice.cpu != WEFT_NO_CPU
+                ? slice.cpu == event->cpu
+                : slice.thread == event->thread || slice.thread == WEFT_NO_THREAD))
+      return TRUE;
+  return FALSE;
+}
+
 gboolean
 weft_find_events (const WeftTrace *trace, const char *sought, GArray *found,
                   GCancellable *cancellable, GError **error)
 {
+  guint n_names = found->len, next_name = 0;
   GError *failure = NULL;
 
   for (guint64 i = 0;
@@ -137,10 +165,12 @@ weft_find_events (const WeftTrace *trace, const char *sought, GArray *found,
     {
       WeftEvent event = weft_trace_get_event (trace, i);
 
-      if (weft_event_matches (trace, &event, sought, &failure))
+      if (!begins_slice (trace, &event, found, n_names, &next_name)
+          && weft_event_matches (trace, &event, sought, &failure))
         g_array_append_vals (
             found, &(WeftSubject){ WEFT_SUBJECT_EVENT, .index = i, .time = event.time }, 1);
     }
+  g_array_sort (found, compare_subjects);
   if (failure != NULL)
     g_propagate_error (error, failure);
   return failure == NULL;

@@ -44,10 +44,13 @@ static gpointer
 prepare (gpointer owner)
 {
   WeftCounterButton *self = owner;
-  Job job = { weft_trace_ref (weft_graph_get_view (self->graph)->trace), self->type,
-              dup_choice (self->field),
-              gtk_drop_down_get_selected (self->split) > 0 ? dup_choice (self->split) : NULL };
+  Job job = { weft_graph_get_view (self->graph)->trace, self->type };
 
+  if (gtk_drop_down_get_selected_item (self->field) == NULL)
+    return NULL;
+  weft_trace_ref (job.trace);
+  job.field = dup_choice (self->field);
+  job.split = gtk_drop_down_get_selected (self->split) > 0 ? dup_choice (self->split) : NULL;
   return g_memdup2 (&job, sizeof job);
 }
 

@@ -96,14 +96,18 @@ follow_graph (WeftEventsPane *self)
   const WeftSheet *sheet = weft_sheet_view_get_sheet (self->rows);
   const WeftView *view = weft_graph_get_view (self->graph);
   WeftRange range;
+  gboolean sees_selection;
   guint64 event = view->selection.index;
 
   if (sheet == NULL || sheet->trace != view->trace || !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
 
-  if (!weft_view_get_selected_range (view, &range))
+  sees_selection = weft_view_get_selected_range (view, &range)
+                   && range.start <= weft_view_get_range (view).end
+                   && range.end >= weft_view_get_range (view).start;
+  if (!sees_selection)
     range = weft_view_get_range (view);
-  if (view->selection.kind != WEFT_SELECTION_EVENT)
+  if (!sees_selection || view->selection.kind != WEFT_SELECTION_EVENT)
     event = weft_trace_count_events_before (view->trace, range.start);
   weft_sheet_view_go_to_row (self->rows, weft_event_sheet_count_before (sheet, event));
 }
@@ -250,6 +254,8 @@ weft_events_pane_new (WeftGraph *graph)
 
   self->graph = graph;
   g_signal_connect_object (graph, "selection-changed", G_CALLBACK (follow_graph), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (graph, "range-changed", G_CALLBACK (follow_graph), self,
                            G_CONNECT_SWAPPED);
   return self;
 }

@@ -2,9 +2,8 @@
 
 #include "app/weft-export.h"
 
+#include "base/weft-save.h"
 #include "tables/weft-table-writer.h"
-
-#include <errno.h>
 #include <glib/gi18n.h>
 
 #define MAX_COPIED_ROWS 1000000
@@ -30,27 +29,33 @@ export_free (gpointer data)
   g_free (self);
 }
 
+static gboolean
+write_csv (FILE *out, gpointer data, GError **error)
+{
+  const WeftSheet *sheet = data;
+
+  return weft_table_write (&sheet->table, sheet->trace, &WEFT_FILTER_ALL, WEFT_OUTPUT_CSV, out,
+                           error);
+}
+
 static void
 write_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Export *self = data;
-  FILE *out = self->file != NULL ? fopen (g_file_peek_path (self->file), "we")
-                                 : open_memstream (&self->text, &self->length);
   GError *error = NULL;
-  gboolean failed = out == NULL;
 
-  if (!failed)
+  if (self->file != NULL)
+    weft_save (self->file, write_csv, self->sheet, cancellable, &error);
+  else
     {
-      weft_table_write (&self->sheet->table, self->sheet->trace, &WEFT_FILTER_ALL, WEFT_OUTPUT_CSV,
-                        out, &error);
-      failed = ferror (out);
-      failed = fclose (out) != 0 || failed;
+      FILE *out = open_memstream (&self->text, &self->length);
+
+      write_csv (out, self->sheet, &error);
+      fclose (out);
     }
+
   if (error != NULL)
     g_task_return_error (task, error);
-  else if (failed)
-    g_task_return_new_error (task, G_IO_ERROR, (int) g_io_error_from_errno (errno),
-                             _ ("Cannot write the table: %s"), g_strerror (errno));
   else
     g_task_return_boolean (task, TRUE);
 }
@@ -81,12 +86,10 @@ weft_export_sheet (WeftSheet *sheet, GFile *file, WeftGraph *graph)
   g_autoptr (GTask) task = NULL;
   Export *self;
 
-  if (file == NULL ? sheet->n_rows > MAX_COPIED_ROWS : !g_file_is_native (file))
+  if (file == NULL && sheet->n_rows > MAX_COPIED_ROWS)
     {
-      weft_graph_notice (
-          graph, file == NULL
-                     ? _ ("More than a million rows cannot be copied. Save the table instead")
-                     : _ ("A table can be saved only to a local folder"));
+      weft_graph_notice (graph,
+                         _ ("More than a million rows cannot be copied. Save the table instead"));
       return;
     }
 

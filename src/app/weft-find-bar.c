@@ -48,20 +48,19 @@ static void
 update_count (WeftFindBar *self)
 {
   guint count = self->found->len;
-  g_autoptr (GString) text = g_string_new (NULL);
+  gboolean is_whole = self->stage == STAGE_DONE && count < WEFT_MAX_FOUND;
+  g_autofree char *text = NULL;
 
   if (self->current > 0)
-    g_string_printf (text, _ ("%s of %s"), weft_format_count (self->current).text,
-                     weft_format_count (count).text);
+    text = g_strdup_printf (is_whole ? _ ("%s of %s") : _ ("%s of at least %s"),
+                            weft_format_count (self->current).text, weft_format_count (count).text);
+  else if (count == 0 && !is_whole)
+    text = g_strdup (_ ("Looking…"));
   else if (*gtk_editable_get_text (self->entry) != '\0')
-    g_string_printf (text, ngettext ("%s match", "%s matches", count),
-                     weft_format_count (count).text);
-  if (self->stage != STAGE_DONE)
-    g_string_append (text, _ (" so far"));
-  else if (count >= WEFT_MAX_FOUND)
-    g_string_append (text, _ (" or more"));
-
-  gtk_label_set_text (self->count, text->str);
+    text = g_strdup_printf (is_whole ? ngettext ("%s match", "%s matches", count)
+                                     : ngettext ("At least %s match", "At least %s matches", count),
+                            weft_format_count (count).text);
+  gtk_label_set_text (self->count, text != NULL ? text : "");
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "find.next", count > 0);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "find.previous", count > 0);
 }
@@ -75,7 +74,7 @@ prepare (gpointer owner)
     return NULL;
   return g_memdup2 (&(Job){ weft_trace_ref (self->trace),
                             g_strdup (gtk_editable_get_text (self->entry)), self->stage,
-                            g_array_new (FALSE, FALSE, sizeof (WeftSubject)) },
+                            g_array_copy (self->found) },
                     sizeof (Job));
 }
 
@@ -98,7 +97,17 @@ apply (gpointer owner, gpointer data, gboolean outdated)
 
   if (job->error != NULL)
     weft_graph_notice (self->graph, job->error->message);
-  g_array_append_vals (self->found, job->found->data, job->found->len);
+  /* Events have come between the names. */
+  if (self->current > 0)
+    {
+      const WeftSubject *current = &g_array_index (self->found, WeftSubject, self->current - 1);
+
+      while (!weft_subject_equal (current,
+                                  &g_array_index (job->found, WeftSubject, self->current - 1)))
+        self->current++;
+    }
+  g_array_unref (self->found);
+  self->found = g_array_ref (job->found);
   self->stage++;
   update_count (self);
   weft_refresher_queue (&self->refresher);

@@ -39,6 +39,7 @@ struct _WeftGraph
   GSimpleActionGroup *actions;
   GtkAdjustment *adjustment;
   WeftView view;
+  WeftRange announced_range;
 
   WeftTrace *trace; /* the newest; the view's, once there are rows for it */
   WeftRowOptions *options;

@@ -29,6 +29,7 @@ G_DEFINE_FINAL_TYPE (WeftGraph, weft_graph, GTK_TYPE_WIDGET)
 
 static GParamSpec *properties[N_PROPS];
 static guint selection_changed_signal;
+static guint range_changed_signal;
 static guint notice_signal;
 
 const WeftView *
@@ -79,6 +80,13 @@ weft_graph_repaint (WeftGraph *self)
   g_clear_object (&self->texture);
   gtk_widget_queue_draw (GTK_WIDGET (self));
   weft_graph_update_actions (self);
+
+  if (weft_view_get_range (&self->view).start != self->announced_range.start
+      || weft_view_get_range (&self->view).end != self->announced_range.end)
+    {
+      self->announced_range = weft_view_get_range (&self->view);
+      g_signal_emit (self, range_changed_signal, 0);
+    }
 }
 
 void
@@ -378,6 +386,8 @@ weft_graph_class_init (WeftGraphClass *klass)
 
   selection_changed_signal = g_signal_new ("selection-changed", G_TYPE_FROM_CLASS (klass),
                                            G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  range_changed_signal = g_signal_new ("range-changed", G_TYPE_FROM_CLASS (klass),
+                                       G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   notice_signal = g_signal_new ("notice", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
                                 NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
 

@@ -4,7 +4,7 @@
  * the actions and the texture.
  *
  * Properties: "search" and "order", as in WeftRowOptions.
- * Signals: "selection-changed"; "notice", with a sentence for the user. */
+ * Signals: "selection-changed"; "range-changed"; "notice", with a sentence for the user. */
 
 #pragma once
 

@@ -122,6 +122,13 @@ read_row_cb (gpointer position, gpointer value, gpointer data)
   for (guint i = 0; i < sheet->table.n_columns; i++)
     row->cells[i] =
         weft_table_format_cell (&sheet->table, cells, i, weft_trace_get_clock (sheet->trace));
+
+  /* What could not be read from the file must not look like an empty field. */
+  if (cursor.error != NULL)
+    {
+      g_free (row->cells[sheet->table.n_columns - 1]);
+      row->cells[sheet->table.n_columns - 1] = g_strdup (cursor.error->message);
+    }
 }
 
 static void

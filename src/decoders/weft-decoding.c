@@ -7,8 +7,8 @@
 #include <glib/gi18n.h>
 
 static const WeftDecoder *const decoders[] = {
-  &weft_irq_decoder,    &weft_task_decoder, &weft_wakeup_decoder,
-  &weft_switch_decoder, &weft_mark_decoder, &weft_power_decoder,
+  &weft_irq_decoder,  &weft_task_decoder,   &weft_wakeup_decoder,
+  &weft_mark_decoder, &weft_switch_decoder, &weft_power_decoder,
 };
 
 #define N_DECODERS G_N_ELEMENTS (decoders)

@@ -292,6 +292,20 @@ on_work (gpointer state, WeftScope *scope)
                           0);
 }
 
+/* The ends of the running thread's slices may be among the lost events, and all its later slices
+ * would then nest in them. */
+static void
+lose (gpointer state, WeftScope *scope)
+{
+  ThreadLanes *lanes =
+      scope->cpu->thread != NULL ? get_thread_lanes (state, scope->cpu->thread->id) : NULL;
+
+  while (lanes != NULL && lanes->depth > 0)
+    end_call (lanes, scope->trace, scope->cpu->last_time, FALSE);
+  if (lanes != NULL && lanes->work.open != NULL)
+    weft_lane_writer_end (&lanes->work, scope->trace, scope->cpu->last_time, FALSE);
+}
+
 /* What a thread left open ends with the thread. */
 static void
 finish (gpointer state, WeftScope *scope)
@@ -316,5 +330,6 @@ const WeftDecoder weft_mark_decoder = {
     [WEFT_RECORD_WORK_START] = on_work,
     [WEFT_RECORD_WORK_END] = on_work,
   },
+  .lose = lose,
   .finish = finish,
 };

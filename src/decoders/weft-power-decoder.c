@@ -4,9 +4,6 @@
 
 #include "decoders/weft-decoder.h"
 
-/* The kernel's -1, printed unsigned, for leaving idle. */
-#define NOT_IDLE G_MAXUINT32
-
 typedef struct
 {
   WeftLaneWriter frequency[WEFT_MAX_CPUS];
@@ -36,7 +33,7 @@ static void
 on_idle (gpointer state, WeftScope *scope)
 {
   sample (((Power *) state)->idle, scope, WEFT_COUNTER_IDLE,
-          scope->record->power.state != NOT_IDLE ? scope->record->power.state : -1);
+          weft_idle_state_of (scope->record->power.state));
 }
 
 const WeftDecoder weft_power_decoder = {

@@ -14,6 +14,9 @@ typedef struct
   gsize batch_size;     /* in bytes of input; 0 for the format's own choice */
 } WeftReadOptions;
 
+#define WEFT_NO_EVENTS_MESSAGE                                                                     \
+  N_ ("The trace has a header but no events. Was tracing on, and were events enabled?")
+
 typedef struct _WeftFormat WeftFormat;
 
 /* A trace with all its packing taken off. */

@@ -51,6 +51,13 @@ typedef struct
 #define WEFT_COUNTER_FREQUENCY "cpu_frequency"
 #define WEFT_COUNTER_IDLE "cpu_idle"
 
+/* The kernel prints its -1, for leaving idle, unsigned. */
+static inline gint64
+weft_idle_state_of (gint64 printed)
+{
+  return printed != G_MAXUINT32 ? printed : -1;
+}
+
 typedef struct
 {
   gint64 end;

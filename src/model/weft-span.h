@@ -62,6 +62,12 @@ weft_track_id_equal (WeftTrackId a, WeftTrackId b)
   return a.type == b.type && a.index == b.index;
 }
 
+static inline gboolean
+weft_subject_equal (const WeftSubject *a, const WeftSubject *b)
+{
+  return a->kind == b->kind && weft_track_id_equal (a->track, b->track) && a->index == b->index;
+}
+
 WeftTrackView weft_trace_view_track (const WeftTrace *trace, WeftTrackId track);
 
 static inline gboolean

@@ -108,11 +108,23 @@ pad_cb (WeftText name, guint length, gpointer data)
     {
       g_autofree char *element = g_strdup_printf ("%.*s%u", (int) name.length, name.data, length);
 
-      if (find_column (((const Filling *) data)->sheet, weft_text_of (element)) == 0)
+      const Filling *self = data;
+      guint column = find_column (self->sheet, weft_text_of (element));
+
+      if (column == 0
+          || weft_cell_is_known (self->row[column], self->cursor->table->columns[column].type))
         return;
       fill_cb (&(WeftField){ weft_text_of (element), weft_text_of ("0"), weft_number_of (0) },
                data);
     }
+}
+
+static const char *
+get_writer_name (const WeftTrace *trace, const WeftEvent *event)
+{
+  return event->thread == WEFT_IDLE_THREAD
+             ? "<idle>"
+             : weft_trace_get_thread_name (trace, event->thread, event->time);
 }
 
 static gboolean
@@ -136,9 +148,7 @@ next (WeftCursor *cursor, WeftCell *row)
   row[0].number = event.time;
   row[1].number = event.cpu;
   row[2].number = weft_trace_get_tid (trace, event.thread);
-  row[3].text = event.thread == WEFT_IDLE_THREAD
-                    ? "<idle>"
-                    : weft_trace_get_thread_name (trace, event.thread, event.time);
+  row[3].text = get_writer_name (trace, &event);
 
   /* A row whose text cannot be read is still a row. The cursor keeps the first error. */
   if (self->column_of_field != NULL)
@@ -168,21 +178,32 @@ find_type (const WeftTrace *trace, const char *asked)
   return WEFT_MAX_EVENT_TYPES;
 }
 
-/* `verdicts` remembers, for each thread, 1 if it is wanted and 2 if it is not. */
+typedef struct
+{
+  gboolean is_made;
+  gboolean is_wanted;
+  const char *name;
+} Verdict;
+
+/* `verdicts` remembers the answer for each thread, for as long as it keeps its name. */
 static gboolean
-wants_thread (const WeftTrace *trace, WeftThreadId thread, const WeftFilter *filter,
+wants_writer (const WeftTrace *trace, const WeftEvent *event, const WeftFilter *filter,
               const char *search, GArray *verdicts)
 {
-  guint slot = weft_thread_id_is_real (thread) ? thread + 2 : thread - WEFT_IDLE_THREAD;
+  guint slot =
+      weft_thread_id_is_real (event->thread) ? event->thread + 2 : event->thread - WEFT_IDLE_THREAD;
+  const char *name = search != NULL ? get_writer_name (trace, event) : NULL;
+  Verdict *verdict;
 
   if (slot >= verdicts->len)
     g_array_set_size (verdicts, slot + 1);
-  if (verdicts->data[slot] == 0)
-    verdicts->data[slot] = weft_filter_has_tid (filter, weft_trace_get_tid (trace, thread))
-                                   && weft_thread_matches (trace, thread, search)
-                               ? 1
-                               : 2;
-  return verdicts->data[slot] == 1;
+  verdict = &g_array_index (verdicts, Verdict, slot);
+  if (!verdict->is_made || verdict->name != name)
+    *verdict = (Verdict){ TRUE,
+                          weft_filter_has_tid (filter, weft_trace_get_tid (trace, event->thread))
+                              && weft_named_thread_matches (trace, event->thread, name, search),
+                          name };
+  return verdict->is_wanted;
 }
 
 static gboolean
@@ -191,7 +212,7 @@ select_events (EventSheet *self, const WeftFilter *filter, const WeftEventQuery 
 {
   const WeftTrace *trace = self->parent.trace;
   guint type = query->event != NULL ? find_type (trace, query->event) : ANY_TYPE;
-  g_autoptr (GArray) verdicts = g_array_new (FALSE, TRUE, 1);
+  g_autoptr (GArray) verdicts = g_array_new (FALSE, TRUE, sizeof (Verdict));
   GError *failure = NULL;
 
   self->events = g_array_new (FALSE, FALSE, sizeof (guint64));
@@ -202,7 +223,7 @@ select_events (EventSheet *self, const WeftFilter *filter, const WeftEventQuery 
       WeftEvent event = weft_trace_get_event (trace, i);
 
       if ((type == ANY_TYPE || event.type == type) && weft_filter_has_cpu (filter, event.cpu)
-          && wants_thread (trace, event.thread, filter, query->thread, verdicts)
+          && wants_writer (trace, &event, filter, query->thread, verdicts)
           && (query->text == NULL || weft_event_matches (trace, &event, query->text, &failure))
           && (type == ANY_TYPE
               || weft_event_visit_fields (trace, &event,

@@ -1,22 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "formats/binary/weft-binary-reader.h"
-
 #include "base/weft-error.h"
-#include "formats/binary/weft-binding.h"
-#include "formats/binary/weft-event-printer.h"
-#include "formats/binary/weft-event-text.h"
-#include "formats/binary/weft-merge.h"
-#include "formats/binary/weft-ring-page.h"
-#include "formats/common/weft-printed-fields.h"
+#include "formats/binary/weft-binary-reader-private.h"
 
 #include <glib/gi18n.h>
 
 #define BATCH_EVENTS 2048
 #define TYPICAL_EVENT_SIZE 40
 #define N_EVENT_IDS (G_MAXUINT16 + 1)
-#define N_KEPT_EXTENTS 64
-
 #define FLAG_HARDIRQ 0x08
 #define FLAG_SOFTIRQ 0x10
 #define FLAG_NMI 0x40
@@ -28,48 +19,13 @@ typedef struct
   WeftText comm;
 } Task;
 
-/* For turning messages into records. Starts zeroed. */
-typedef struct
-{
-  WeftNameCache names;
-  gint64 last_caller;
-  gboolean last_was_marker;
-  GStringChunk *texts; /* those that had to be formatted; may be NULL */
-} Messages;
-
 typedef struct
 {
   WeftMerged merged;
-  Messages messages;
+  WeftMessages messages;
   WeftStateCache states;
   Task tasks[512];
 } Scratch;
-
-typedef struct
-{
-  const WeftExtent *extent;
-  char *bytes;
-} KeptExtent;
-
-typedef struct
-{
-  WeftReader parent;
-  WeftRecording *recording;
-  WeftBoundNumber id_field, tid_field, flags_field;
-  WeftEventNames *types;
-  WeftBinding *_Atomic *bindings; /* by id */
-  pthread_mutex_t binding_lock;
-
-  /* For claiming */
-  WeftMerge *merge;
-  gsize batch_events;
-  gboolean has_started;
-
-  /* For reading events again: the last extent of each stream, as far as they fit */
-  pthread_mutex_t kept_lock;
-  KeptExtent kept[N_KEPT_EXTENTS];
-  WeftEventPrinter *printer;
-} BinaryReader;
 
 static void
 scratch_free (gpointer data)
@@ -87,7 +43,7 @@ scratch_free (gpointer data)
 gboolean
 weft_binary_reader_claim (WeftReader *reader, WeftBatch *batch, GError **error)
 {
-  BinaryReader *self = (BinaryReader *) reader;
+  WeftBinaryReader *self = (WeftBinaryReader *) reader;
   Scratch *scratch = batch->scratch;
 
   if (scratch == NULL)
@@ -106,27 +62,6 @@ weft_binary_reader_claim (WeftReader *reader, WeftBatch *batch, GError **error)
   batch->n_cpus = self->recording->n_cpus;
   batch->clock = weft_recording_get_clock (self->recording);
   return weft_merge_next (self->merge, &scratch->merged, batch, error);
-}
-
-static inline gint64
-get_common (const BinaryReader *self, const WeftBoundNumber *field, WeftText payload)
-{
-  return weft_bound_number_get (field, payload, self->recording->kernel.big_endian);
-}
-
-static inline const WeftBinding *
-get_binding (BinaryReader *self, guint16 id)
-{
-  WeftBinding *binding = atomic_load_explicit (&self->bindings[id], memory_order_acquire);
-
-  if (G_LIKELY (binding != NULL))
-    return binding;
-
-  pthread_mutex_lock (&self->binding_lock);
-  if (self->bindings[id] == NULL)
-    self->bindings[id] = weft_binding_new (&self->recording->kernel, id, self->types);
-  pthread_mutex_unlock (&self->binding_lock);
-  return self->bindings[id];
 }
 
 static inline const Task *
@@ -157,7 +92,8 @@ get_context (gint64 flags)
 }
 
 static WeftText
-get_message (BinaryReader *self, const WeftBinding *binding, WeftText payload, Messages *messages)
+get_message (WeftBinaryReader *self, const WeftBinding *binding, WeftText payload,
+             WeftMessages *messages)
 {
   g_autoptr (GString) formatted = NULL;
 
@@ -179,12 +115,11 @@ get_message (BinaryReader *self, const WeftBinding *binding, WeftText payload, M
                      formatted->len };
 }
 
-/* As for text, where the caller's name stands before the message. `*payload` becomes the message.
- */
-static WeftNamedType *
-unwrap (BinaryReader *self, const WeftBinding *binding, WeftText *payload, Messages *messages)
+WeftNamedType *
+weft_binary_reader_unwrap (WeftBinaryReader *self, const WeftBinding *binding, WeftText *payload,
+                           WeftMessages *messages)
 {
-  gint64 caller = get_common (self, &binding->caller, *payload);
+  gint64 caller = weft_binary_reader_get_common (self, &binding->caller, *payload);
 
   if (caller != messages->last_caller && binding->type->wrapper == WEFT_WRAPPER_PRINT)
     {
@@ -201,16 +136,16 @@ unwrap (BinaryReader *self, const WeftBinding *binding, WeftText *payload, Messa
 }
 
 G_NO_INLINE static void
-fill_message (BinaryReader *self, const WeftBinding *binding, WeftText payload, Messages *messages,
-              WeftRecord *record)
+fill_message (WeftBinaryReader *self, const WeftBinding *binding, WeftText payload,
+              WeftMessages *messages, WeftRecord *record)
 {
-  WeftNamedType *type = unwrap (self, binding, &payload, messages);
+  WeftNamedType *type = weft_binary_reader_unwrap (self, binding, &payload, messages);
 
   weft_named_type_fill_unwrapped (type, payload, record);
 }
 
 G_ALWAYS_INLINE static inline void
-fill_records (BinaryReader *self, WeftBatch *batch, gboolean big_endian)
+fill_records (WeftBinaryReader *self, WeftBatch *batch, gboolean big_endian)
 {
   WeftKernel *kernel = &self->recording->kernel;
   Scratch *scratch = batch->scratch;
@@ -220,7 +155,7 @@ fill_records (BinaryReader *self, WeftBatch *batch, gboolean big_endian)
   for (WeftRecord *record = batch->records; record < end; record++)
     {
       WeftText payload = *next_payload++;
-      const WeftBinding *binding = get_binding (
+      const WeftBinding *binding = weft_binary_reader_get_binding (
           self, (guint16) weft_bound_number_get (&self->id_field, payload, big_endian));
       const Task *task =
           get_task (kernel, scratch, weft_bound_number_get (&self->tid_field, payload, big_endian));
@@ -246,7 +181,7 @@ fill_records (BinaryReader *self, WeftBatch *batch, gboolean big_endian)
 void
 weft_binary_reader_parse (WeftReader *reader, WeftBatch *batch)
 {
-  BinaryReader *self = (BinaryReader *) reader;
+  WeftBinaryReader *self = (WeftBinaryReader *) reader;
   Scratch *scratch = batch->scratch;
 
   if (scratch->messages.texts != NULL)
@@ -262,7 +197,7 @@ weft_binary_reader_parse (WeftReader *reader, WeftBatch *batch)
 void
 weft_binary_reader_explain_empty (WeftReader *reader, GError **error)
 {
-  const WeftRecording *recording = ((BinaryReader *) reader)->recording;
+  const WeftRecording *recording = ((WeftBinaryReader *) reader)->recording;
   g_autofree char *problem =
       recording->problems->len > 0
           ? weft_problem_dup_message (&g_array_index (recording->problems, WeftProblem, 0))
@@ -273,123 +208,20 @@ weft_binary_reader_explain_empty (WeftReader *reader, GError **error)
   else if (recording->extents->len > 0)
     weft_fail (error, WEFT_ERROR_UNUSABLE, _ ("Its pages hold no event that can be read"));
   else
-    weft_fail (
-        error, WEFT_ERROR_UNUSABLE,
-        _ ("The trace has a header but no events. Was tracing on, and were events enabled?"));
-}
-
-/* A copy of the payload of the event at `place`. */
-static GBytes *
-read_again (BinaryReader *self, guint64 place, GError **error)
-{
-  const WeftExtent *extent = weft_recording_find_extent (self->recording, place);
-  KeptExtent *kept = &self->kept[extent->stream % N_KEPT_EXTENTS];
-  GBytes *payload = NULL;
-
-  pthread_mutex_lock (&self->kept_lock);
-  if (kept->extent != extent || kept->bytes == NULL)
-    {
-      g_free (kept->bytes);
-      *kept =
-          (KeptExtent){ extent, weft_recording_read_extent (self->recording, extent, TRUE, error) };
-    }
-  if (kept->bytes != NULL)
-    {
-      WeftRingPage page = { kept->bytes + (place - extent->place), kept->bytes + extent->size,
-                            .big_endian = self->recording->kernel.big_endian };
-
-      if (weft_ring_page_step (&page) == WEFT_RING_EVENT)
-        payload =
-            g_bytes_new_take (g_memdup2 (page.payload.data, page.payload.length + WEFT_PAGE_SLACK),
-                              page.payload.length);
-      else
-        weft_fail (error, WEFT_ERROR_CHANGED, _ ("The file has changed since it was opened"));
-    }
-  pthread_mutex_unlock (&self->kept_lock);
-  return payload;
-}
-
-static void
-list_fields (WeftKernel *kernel, const WeftBinding *binding, WeftText payload,
-             const WeftEventRequest *request)
-{
-  g_autoptr (GString) value = g_string_new (NULL);
-
-  for (guint i = 0; i < binding->format->fields->len; i++)
-    {
-      const WeftKernelField *field = &g_array_index (binding->format->fields, WeftKernelField, i);
-
-      if (weft_kernel_field_is_common (field) || !weft_kernel_field_fits (field, payload))
-        continue;
-
-      g_string_truncate (value, 0);
-      if (binding->states != NULL && field->type == WEFT_KERNEL_INTEGER
-          && g_str_equal (field->name, "prev_state"))
-        {
-          g_autofree char *letters = weft_task_states_format (
-              binding->states,
-              (guint64) weft_kernel_field_get_number (field, payload, kernel->big_endian));
-
-          g_string_assign (value, letters);
-        }
-      else
-        weft_kernel_field_append (field, kernel, payload, value);
-      request->field (weft_text_of (field->name), (WeftText){ value->str, value->len },
-                      request->data);
-    }
-}
-
-static void
-describe_message (BinaryReader *self, const WeftBinding *binding, WeftText payload,
-                  const WeftEventRequest *request)
-{
-  Messages messages = { 0 };
-  const WeftNamedType *type = unwrap (self, binding, &payload, &messages);
-
-  if (request->text != NULL)
-    g_string_append_len (request->text, payload.data, (gssize) payload.length);
-  if (request->field != NULL)
-    weft_list_printed_fields (type, payload, request->field, request->data);
-  g_clear_pointer (&messages.texts, g_string_chunk_free);
-}
-
-static gboolean
-describe (WeftEventSource *source, const WeftEvent *event, const WeftEventRequest *request,
-          GError **error)
-{
-  BinaryReader *self = (BinaryReader *) source;
-  g_autoptr (GBytes) bytes = read_again (self, event->place, error);
-  const WeftBinding *binding;
-  WeftText payload;
-
-  if (bytes == NULL)
-    return FALSE;
-
-  payload = weft_text_of_bytes (bytes);
-  binding = get_binding (self, (guint16) get_common (self, &self->id_field, payload));
-  if (binding->type->wrapper != WEFT_WRAPPER_NONE)
-    describe_message (self, binding, payload, request);
-  else if (binding->format != NULL)
-    {
-      if (request->text != NULL)
-        weft_event_printer_append (self->printer, binding->format, payload, request->text);
-      if (request->field != NULL)
-        list_fields (&self->recording->kernel, binding, payload, request);
-    }
-  return TRUE;
+    weft_fail (error, WEFT_ERROR_UNUSABLE, "%s", _ (WEFT_NO_EVENTS_MESSAGE));
 }
 
 static void
 reader_free (WeftEventSource *source)
 {
-  BinaryReader *self = (BinaryReader *) source;
+  WeftBinaryReader *self = (WeftBinaryReader *) source;
 
   weft_event_printer_free (self->printer);
   weft_merge_free (self->merge);
   for (guint id = 0; id < N_EVENT_IDS; id++)
     if (self->bindings[id] != NULL)
       weft_binding_free (self->bindings[id]);
-  for (guint i = 0; i < N_KEPT_EXTENTS; i++)
+  for (guint i = 0; i < WEFT_N_KEPT_EXTENTS; i++)
     g_free (self->kept[i].bytes);
   g_free ((gpointer) self->bindings);
   weft_event_names_free (self->types);
@@ -411,7 +243,7 @@ weft_binary_reader_new (const WeftFormat *format, WeftRecording *recording,
                         const WeftReadOptions *options, GError **error)
 {
   g_autoptr (WeftEventFormat) common = weft_kernel_parse_any_format (&recording->kernel);
-  BinaryReader *self;
+  WeftBinaryReader *self;
 
   if (common == NULL)
     {
@@ -421,8 +253,8 @@ weft_binary_reader_new (const WeftFormat *format, WeftRecording *recording,
       return NULL;
     }
 
-  self = g_new0 (BinaryReader, 1);
-  self->parent = (WeftReader){ { describe, reader_free }, format };
+  self = g_new0 (WeftBinaryReader, 1);
+  self->parent = (WeftReader){ { weft_binary_reader_describe, reader_free }, format };
   self->recording = recording;
 
   self->id_field = find_common (common, "common_type");

@@ -42,6 +42,7 @@ typedef struct
 {
   WeftRecording *recording;
   guint64 file_size;
+  guint64 chunk_bytes; /* so far; chunks do not overlap, so they cannot pass the file's size */
   guint page_size;
   GBytes *clocks;     /* the option that lists them, or NULL */
   GPtrArray *buffers; /* of GBytes: the options that describe them */

@@ -27,6 +27,9 @@ read_buffer (WeftDat *self, WeftDatCursor *cursor, guint n_cpus, guint instance)
   WeftRecording *recording = self->recording;
   guint n_extents = recording->extents->len;
   g_autoptr (GBytes) clocks = NULL;
+  /* The file's header has the machine's page size, of which the buffer's may be a multiple. */
+  guint page_size = recording->kernel.page_size % self->page_size == 0 ? recording->kernel.page_size
+                                                                       : self->page_size;
 
   if (!take_tag (cursor, "flyrecord"))
     return FALSE;
@@ -36,7 +39,7 @@ read_buffer (WeftDat *self, WeftDatCursor *cursor, guint n_cpus, guint instance)
       guint64 offset = weft_dat_take_number (cursor, 8);
       guint64 size = weft_dat_take_number (cursor, 8);
 
-      if (size > 0 && weft_recording_add_stream (recording, cpu, instance, self->page_size) != NULL)
+      if (size > 0 && weft_recording_add_stream (recording, cpu, instance, page_size) != NULL)
         weft_recording_add_pages (recording, offset, size);
     }
   if (cursor->overrun)

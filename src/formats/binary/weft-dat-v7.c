@@ -149,6 +149,9 @@ read_parts (Index *self, GError **error)
   return TRUE;
 }
 
+/* trace-cmd packs ten pages at a time. */
+#define MAX_CHUNK_SIZE (2 * WEFT_MAX_PAGE_SIZE)
+
 /* It goes by the count: trace-cmd leaves the count's own bytes out of the size that it states. */
 guint64
 weft_dat_add_chunks (WeftDat *self, guint64 offset)
@@ -161,8 +164,8 @@ weft_dat_add_chunks (WeftDat *self, guint64 offset)
       guint64 size = weft_dat_take_number (&cursor, 4);
 
       cursor.overrun |= !weft_is_plausibly_packed (packed_size, size) || size == 0
-                        || packed_size > cursor.end - cursor.offset
-                        || self->recording->extents->len > self->file_size / 8;
+                        || size > MAX_CHUNK_SIZE || packed_size > cursor.end - cursor.offset
+                        || (self->chunk_bytes += packed_size + 8) > self->file_size;
       if (cursor.overrun)
         break;
       weft_recording_add_extent (self->recording, cursor.offset, (guint32) size,

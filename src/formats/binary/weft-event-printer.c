@@ -4,6 +4,7 @@
 
 #include "formats/binary/weft-event-text.h"
 #include "formats/binary/weft-expression.h"
+#include "formats/binary/weft-print-format.h"
 
 #include <event-parse.h>
 #include <pthread.h>
@@ -14,6 +15,7 @@
 #define MAX_PAYLOAD 0x10000
 #define ID_OFFSET (3 * MAX_PAYLOAD + 8)
 #define MAX_PRINTED_FIELDS 256
+#define AS_CHARACTER "_as_character"
 #define WIDE_OFFSET(index) (ID_OFFSET + 8 + 8 * (index))
 #define BUFFER_SIZE WIDE_OFFSET (MAX_PRINTED_FIELDS)
 
@@ -114,6 +116,31 @@ declare (GString *text, const WeftKernelField *field, guint index)
                           is_widened (field) ? 8 : field->size);
 }
 
+/* The library cannot print %c, so each becomes a string that is the number's low byte. */
+static void
+append_print_format (WeftEventPrinter *self, const WeftEventFormat *format, GString *text)
+{
+  g_autoptr (GArray) arguments = weft_print_format_split (format->print_format);
+  g_autoptr (GString) rewritten = g_string_new (format->print_format);
+
+  for (guint i = arguments->len; i-- > 0;)
+    {
+      const WeftPrintArgument *argument = &g_array_index (arguments, WeftPrintArgument, i);
+
+      if (argument->conversion.type != 'c')
+        continue;
+      rewritten->str[argument->conversion.length.data - format->print_format] = 's';
+      g_string_insert (rewritten, weft_text_end (argument->expression) - format->print_format,
+                       AS_CHARACTER);
+    }
+  for (guint i = 0; i < format->fields->len; i++)
+    g_string_append_printf (text,
+                            "\tfield:char %s" AS_CHARACTER "[1];\toffset:%u;\tsize:1;\tsigned:0;\n",
+                            g_array_index (format->fields, WeftKernelField, i).name,
+                            WIDE_OFFSET (i) + (self->kernel->big_endian ? 7 : 0));
+  g_string_append_printf (text, "\nprint fmt: %s\n", rewritten->str);
+}
+
 static guint
 introduce (WeftEventPrinter *self, const WeftEventFormat *format)
 {
@@ -132,7 +159,7 @@ introduce (WeftEventPrinter *self, const WeftEventFormat *format)
       id, ID_OFFSET);
   for (guint i = 0; i < format->fields->len; i++)
     declare (text, &g_array_index (format->fields, WeftKernelField, i), i);
-  g_string_append_printf (text, "\nprint fmt: %s\n", format->print_format);
+  append_print_format (self, format, text);
   return tep_parse_format (self->tep, &event, text->str, text->len, "weft") == 0
                  && !(event->flags & TEP_EVENT_FL_FAILED)
              ? id
@@ -160,13 +187,17 @@ print (WeftEventPrinter *self, const WeftEventFormat *format, guint id, WeftText
   for (guint i = 0; i < format->fields->len; i++)
     {
       const WeftKernelField *field = &g_array_index (format->fields, WeftKernelField, i);
+      gint64 number;
 
       if (weft_kernel_field_get_bytes (field, payload, self->kernel->big_endian).data == NULL)
         return FALSE;
-      if (is_widened (field))
-        put_number (
-            self, WIDE_OFFSET (i),
-            (guint64) weft_kernel_field_get_number (field, payload, self->kernel->big_endian));
+      if (!is_widened (field))
+        continue;
+      number = weft_kernel_field_get_number (field, payload, self->kernel->big_endian);
+      /* The library reckons without signs. */
+      if (number < 0 && field->is_signed && weft_event_format_heeds_sign (format, field))
+        return FALSE;
+      put_number (self, WIDE_OFFSET (i), (guint64) number);
     }
 
   memcpy (self->buffer, payload.data, payload.length);

@@ -399,7 +399,40 @@ is_safe_argument (const WeftConversion *conversion, Value value)
     return conversion->suffix.length == 1 && weft_conversion_is_symbol (conversion)
                ? is_numeric (value)
                : is_safe_address (conversion->suffix, value);
-  return strchr ("diuxXocp", conversion->type) != NULL && is_numeric (value);
+  if (conversion->type == 'c')
+    return conversion->length.length == 0 && value.field != NULL
+           && value.field->type == WEFT_KERNEL_INTEGER;
+  return strchr ("diuxXop", conversion->type) != NULL && is_numeric (value);
+}
+
+static gboolean
+has_signed_operator (WeftText expression)
+{
+  while (expression.length > 0)
+    if (weft_take_c_string (&expression).data == NULL && !weft_text_take (&expression, "->")
+        && !weft_text_take (&expression, "<<"))
+      {
+        if (strchr ("<>/%", expression.data[0]) != NULL)
+          return TRUE;
+        expression = weft_text_after (expression, 1);
+      }
+  return FALSE;
+}
+
+gboolean
+weft_event_format_heeds_sign (const WeftEventFormat *format, const WeftKernelField *field)
+{
+  g_autoptr (GArray) arguments = weft_print_format_split (format->print_format);
+  g_autofree char *member = g_strconcat ("REC->", field->name, NULL);
+
+  for (guint i = 0; arguments != NULL && i < arguments->len; i++)
+    {
+      WeftText expression = g_array_index (arguments, WeftPrintArgument, i).expression;
+
+      if (weft_text_find (expression, member) != NULL && has_signed_operator (expression))
+        return TRUE;
+    }
+  return FALSE;
 }
 
 gboolean

@@ -13,3 +13,5 @@ gint64 weft_evaluate_constant (WeftText expression);
 /* Whether the print format is made only of parts that libtraceevent prints safely for any record.
  */
 gboolean weft_event_format_is_safe_to_print (const WeftEventFormat *format);
+/* Whether it compares, divides or shifts the field, so that its sign matters. */
+gboolean weft_event_format_heeds_sign (const WeftEventFormat *format, const WeftKernelField *field);

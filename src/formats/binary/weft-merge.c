@@ -7,6 +7,8 @@
 #include "formats/binary/weft-ring-page.h"
 
 #define PREFETCH_DISTANCE 320
+/* Over a year. */
+#define LONGEST_PAUSE (G_GUINT64_CONSTANT (1) << 55)
 #define MAX_AHEAD 8
 /* Streams read fewer extents ahead when there are many of them. */
 #define TOTAL_AHEAD 64
@@ -143,15 +145,16 @@ get_page_time (const WeftKernel *kernel, const WeftSegment *segment, gsize offse
 static gboolean
 is_out_of_place (const WeftKernel *kernel, Cursor *cursor, guint64 time)
 {
-  guint64 next =
-      get_page_time (kernel, cursor->segment, cursor->page_offset + cursor->stream->page_size);
+  gsize offset = cursor->page_offset + cursor->stream->page_size;
+  guint64 next = get_page_time (kernel, cursor->segment, offset);
+  guint64 after_next = get_page_time (kernel, cursor->segment, offset + cursor->stream->page_size);
   WeftSegment *following = g_queue_peek_head (&cursor->ahead);
 
   if (next == 0 && following != NULL && weft_segment_load (following))
     next = get_page_time (kernel, following, 0);
   if (next == 0)
-    return time < cursor->page_time;
-  return cursor->page_time <= next && (time < cursor->page_time || time > next);
+    return cursor->has_had_page && time - cursor->page_time > LONGEST_PAUSE;
+  return cursor->page_time <= next && (time < cursor->page_time || time > MAX (next, after_next));
 }
 
 static void

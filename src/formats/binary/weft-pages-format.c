@@ -105,30 +105,65 @@ read_text (WeftRecording *recording, const WeftMember *member, Role role, GError
   return TRUE;
 }
 
-/* Each folder with pages of its own is an instance. */
-static guint
-number_instance (GPtrArray *folders, const char *path)
+/* The folder of the buffer that a header, a clock or pages belong to. */
+static char *
+dup_buffer_folder (const WeftMember *member)
 {
-  g_autofree char *folder = g_strndup (path, (gsize) (g_strrstr (path, "/cpu") - path));
-  guint index = folders->len;
+  guint depth = get_role (member->path) == ROLE_CLOCK                ? 1
+                : g_str_has_suffix (member->path, "/trace_pipe_raw") ? 3
+                                                                     : 2;
+  char *folder = g_strdup (member->path);
 
-  if (!g_ptr_array_find_with_equal_func (folders, folder, g_str_equal, &index)
-      && index < WEFT_MAX_INSTANCES)
-    g_ptr_array_add (folders, g_steal_pointer (&folder));
-  return index;
+  while (depth-- > 0)
+    *strrchr (folder, '/') = '\0';
+  return folder;
+}
+
+static gboolean
+find_buffer (GPtrArray *folders, const WeftMember *member, guint *instance)
+{
+  g_autofree char *folder = dup_buffer_folder (member);
+
+  return g_ptr_array_find_with_equal_func (folders, folder, g_str_equal, instance);
+}
+
+/* Each folder with pages of its own is an instance. */
+static GPtrArray *
+list_buffers (const GArray *members)
+{
+  GPtrArray *folders = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < members->len && folders->len <= WEFT_MAX_INSTANCES; i++)
+    {
+      const WeftMember *member = &g_array_index (members, WeftMember, i);
+
+      if (get_role (member->path) == ROLE_PAGES && member->size > 0
+          && !find_buffer (folders, member, NULL))
+        g_ptr_array_add (folders, dup_buffer_folder (member));
+    }
+  return folders;
 }
 
 static WeftReader *
 reader_open (const WeftInput *input, const WeftReadOptions *options, GError **error)
 {
   g_autoptr (WeftRecording) recording = weft_recording_new (input->store);
-  g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) folders = list_buffers (input->members);
   const WeftMember *members = (const WeftMember *) input->members->data;
+  guint page_sizes[WEFT_MAX_INSTANCES + 1] = { 0 }, instance;
 
+  /* Each buffer has its own clock and size of pages. */
   for (guint i = 0; i < input->members->len; i++)
-    if (get_role (members[i].path) != ROLE_PAGES
-        && !read_text (recording, &members[i], get_role (members[i].path), error))
-      return NULL;
+    {
+      Role role = get_role (members[i].path);
+
+      if (role == ROLE_PAGES || (role == ROLE_CLOCK && !find_buffer (folders, &members[i], NULL)))
+        continue;
+      if (!read_text (recording, &members[i], role, error))
+        return NULL;
+      if (role == ROLE_HEADER && find_buffer (folders, &members[i], &instance))
+        page_sizes[instance] = recording->kernel.page_size;
+    }
 
   if (recording->kernel.page_size == 0)
     {
@@ -138,10 +173,10 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
     }
 
   for (guint i = 0; i < input->members->len; i++)
-    if (get_role (members[i].path) == ROLE_PAGES
-        && weft_recording_add_stream (recording, (guint64) get_cpu (members[i].path),
-                                      number_instance (folders, members[i].path),
-                                      recording->kernel.page_size)
+    if (get_role (members[i].path) == ROLE_PAGES && find_buffer (folders, &members[i], &instance)
+        && weft_recording_add_stream (recording, (guint64) get_cpu (members[i].path), instance,
+                                      page_sizes[instance] != 0 ? page_sizes[instance]
+                                                                : recording->kernel.page_size)
                != NULL)
       weft_recording_add_pages (recording, members[i].offset, members[i].size);
 

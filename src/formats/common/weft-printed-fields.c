@@ -67,17 +67,40 @@ list_word_pairs (WeftText rest, WeftFieldFunc func, gpointer data)
     }
 }
 
-/* Words after a number, as in "runtime=262875 [ns]", are only its unit. */
-static WeftText
-drop_unit (WeftText key, WeftText value)
+/* "[ns]" or "kHz", but not the rest of "01 intro.mp3". */
+static gboolean
+is_unit (WeftText key, WeftText words)
+{
+  gsize n_letters = 0;
+
+  if (weft_text_has_suffix (key, "comm") || weft_text_has_suffix (key, "name"))
+    return FALSE;
+  while (n_letters < words.length && g_ascii_isalpha (words.data[n_letters]))
+    n_letters++;
+  return n_letters == words.length || g_ascii_ispunct (words.data[0]);
+}
+
+/* After a number may come its unit, "runtime=262875 [ns]", or a field, "vec=1 [action=TIMER]". */
+static void
+list_value (WeftText key, WeftText value, WeftFieldFunc func, gpointer data)
 {
   WeftText rest = value;
   WeftText first = weft_text_split (&rest, ' ');
 
   first.length -= weft_text_has_suffix (first, ",");
-  return !weft_text_has_suffix (key, "comm") && weft_number_parse (first).type != WEFT_NUMBER_NONE
-             ? first
-             : value;
+  rest = weft_text_trim (rest);
+  if (weft_number_parse (first).type == WEFT_NUMBER_NONE || !is_unit (key, rest))
+    {
+      func (key, value, data);
+      return;
+    }
+
+  func (key, first, data);
+  if (weft_text_take (&rest, "[") && weft_text_find (rest, "=") != NULL)
+    {
+      key = weft_text_split (&rest, '=');
+      func (key, weft_text_split (&rest, ']'), data);
+    }
 }
 
 static void
@@ -91,7 +114,7 @@ list_keyed (const WeftNamedType *type, WeftText payload, WeftFieldFunc func, gpo
     func (weft_text_of (weft_text_has_prefix (type->name, "clock_") ? "clk_name" : "string"), lead,
           data);
   for (; found; found = weft_payload_take_field (&rest, &key, &value))
-    func (key, drop_unit (key, value), data);
+    list_value (key, value, func, data);
 }
 
 void

@@ -202,6 +202,22 @@ take_perf_ids (WeftText *text, WeftEventLine *line)
   return space != NULL && tid >= -1 && tid <= G_MAXINT32;
 }
 
+/* Past the system in "sched:sched_switch:"; but "cycles:uppp:" is an event and its modifiers. */
+static const char *
+skip_perf_system (const char *start, const char *end, gboolean has_period)
+{
+  WeftText rest = weft_text_between (start, end);
+  WeftText word = weft_text_split (&rest, ' ');
+  WeftText name;
+  gsize n_modifiers = 0;
+
+  weft_text_split (&word, ':');
+  name = weft_text_split (&word, ':');
+  while (n_modifiers < name.length && strchr ("ukhIGHpPSDWebR", name.data[n_modifiers]) != NULL)
+    n_modifiers++;
+  return n_modifiers == name.length && (has_period || name.length <= 2) ? start : name.data;
+}
+
 /* "comm 410 [001] 50.000100: sched:sched_switch:", or with a period before a sample's name. */
 static const char *
 scan_perf (WeftText text, WeftEventLine *line)
@@ -221,14 +237,9 @@ scan_perf (WeftText text, WeftEventLine *line)
       line->comm = line->tid >= 0 ? weft_text_trim (task) : (WeftText){ 0 };
 
       after = weft_scan_digits (skip_blanks (rest, end), end, &period);
-      rest = skip_blanks (after != NULL && after < end && *after == ' ' ? after : rest, end);
-      /* Past the system's name; but "cycles:u:" is an event and its modifier. */
-      for (after = rest; after < end && *after != ':' && *after != ' '; after++)
-        ;
-      return end - after > 4 && *after == ':' && memchr (after + 1, ':', 4) == NULL
-                     && after[1] != ' '
-                 ? after + 1
-                 : rest;
+      if (after != NULL && after < end && *after == ' ')
+        return skip_perf_system (skip_blanks (after, end), end, TRUE);
+      return skip_perf_system (skip_blanks (rest, end), end, FALSE);
     }
   return NULL;
 }

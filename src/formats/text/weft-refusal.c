@@ -4,6 +4,8 @@
 
 #include "base/weft-error.h"
 
+#include "formats/weft-format.h"
+
 #include <glib/gi18n.h>
 
 static const char *
@@ -52,7 +54,7 @@ explain_text (WeftText head, gboolean has_header)
     return _ ("No line is a whole event with its task, CPU and time. Record again with the tracefs "
               "option “context-info” on");
   if (has_header)
-    return _ ("The trace has a header but no events. Was tracing on, and were events enabled?");
+    return _ (WEFT_NO_EVENTS_MESSAGE);
   return _ ("This is not a trace: no line of it is an ftrace event");
 }
 
