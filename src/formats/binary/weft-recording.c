@@ -10,7 +10,7 @@
 #include <zstd.h>
 
 /* Large enough to make a read worth its call, small enough that thousands of CPUs fit in memory. */
-#define EXTENT_SIZE (32 << 10)
+#define EXTENT_SIZE (64 << 10)
 #define MAX_UNPACKED_SIZE (256 << 20)
 /* zstd can do no better than this, even on zeros. */
 #define MAX_PACKING_RATIO 40000
