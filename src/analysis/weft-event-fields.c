@@ -80,6 +80,15 @@ weft_event_visit_fields (const WeftTrace *trace, const WeftEvent *event,
                                 &(WeftEventRequest){ .field = visit_cb, .data = &visit }, error);
 }
 
+guint
+weft_find_event_type (const WeftTrace *trace, const char *word)
+{
+  for (guint type = 0; type < weft_trace_count_event_types (trace); type++)
+    if (g_str_equal (word, weft_trace_get_event_type_name (trace, type)))
+      return type;
+  return WEFT_MAX_EVENT_TYPES;
+}
+
 typedef struct
 {
   const char *field;
@@ -162,6 +171,7 @@ weft_derive_field_counters (WeftTrace *trace, guint type, const char *field, con
   g_autoptr (GArray) lanes = g_array_new (FALSE, FALSE, sizeof (WeftLaneId));
   g_autoptr (GString) value = g_string_new (NULL);
   const char *event = weft_trace_get_event_type_name (trace, type);
+  g_autofree char *origin = g_strjoin ("\n", event, field, split, NULL);
 
   if (!collect_series (trace, type, &(Sampler){ field, split, .series = value }, series,
                        cancellable, error))
@@ -175,7 +185,7 @@ weft_derive_field_counters (WeftTrace *trace, guint type, const char *field, con
                         : g_strjoin (":", event, field, NULL);
       WeftLaneId lane;
 
-      if (!weft_trace_derive_counter (trace, name, g_tree_node_value (node), &lane, error))
+      if (!weft_trace_derive_counter (trace, name, origin, g_tree_node_value (node), &lane, error))
         return NULL;
       g_array_append_val (lanes, lane);
     }

@@ -27,9 +27,13 @@ typedef struct
 gboolean weft_event_visit_fields (const WeftTrace *trace, const WeftEvent *event,
                                   const WeftFieldVisitor *visitor, GError **error);
 
+/* WEFT_MAX_EVENT_TYPES, which no event has, if the trace never prints `word`. */
+guint weft_find_event_type (const WeftTrace *trace, const char *word);
+
 #define WEFT_MAX_SERIES 256
 
 /* Makes a counter of `field` in the events of `type`, or one for each value of `split` if that is
- * not NULL. Gives their WeftLaneId, in the order of those values. */
+ * not NULL. Gives their WeftLaneId, in the order of those values. A lane's origin is the event, the
+ * field and any split, a line each. */
 GArray *weft_derive_field_counters (WeftTrace *trace, guint type, const char *field,
                                     const char *split, GCancellable *cancellable, GError **error);

@@ -2,6 +2,7 @@
 
 #include "analysis/weft-facts-private.h"
 
+#include "analysis/weft-holders.h"
 #include "analysis/weft-statistics.h"
 #include "analysis/weft-wake-links.h"
 
@@ -239,28 +240,23 @@ weft_dup_duration (const WeftTrace *trace, gint64 duration, gboolean exact)
                       weft_format_duration (duration, weft_trace_get_clock (trace)).text, NULL);
 }
 
-/* The longest run, during a wait, on the CPU that the thread then got. */
 static void
 add_holder (WeftFacts *self, const WeftTrace *trace, const WeftSpan *wait)
 {
+  WeftHolding holding = weft_wait_measure_holding (trace, wait, wait->range);
+  int priority = weft_span_find_priority (trace, wait);
   g_autofree char *holder = NULL, *duration = NULL;
-  WeftStatistics cpu;
-  WeftSpan run;
 
-  if (weft_span_get (trace, wait->track, wait->index + 1, &run)
-      && weft_span_find_on_cpu (trace, &run, &run) && run.value.of_cpu.priority != WEFT_NO_PRIORITY)
-    weft_facts_take (self, _ ("Priority"), g_strdup_printf ("%d", (int) run.value.of_cpu.priority));
-
-  if (wait->cpu >= weft_trace_count_cpus (trace)
-      || !weft_statistics_measure (trace, (WeftTrackId){ WEFT_TRACK_CPU, wait->cpu }, wait->range,
-                                   &cpu)
-      || cpu.sum.peak == 0)
+  if (priority != WEFT_NO_PRIORITY)
+    weft_facts_take (self, _ ("Priority"), g_strdup_printf ("%d", priority));
+  if (holding.longest.time == 0)
     return;
-  holder = weft_dup_thread_title (trace, cpu.peak.thread, cpu.peak.range.start);
-  duration = weft_dup_duration (trace, cpu.sum.peak, cpu.peak.exact);
+
+  holder = weft_dup_thread_title (trace, holding.longest.thread, wait->range.end);
+  duration = weft_dup_duration (trace, holding.longest.time, wait->exact);
   weft_facts_take (self, _ ("CPU held by"),
                    g_strdup_printf (_ ("%s, at priority %d, for %s of it"), holder,
-                                    (int) cpu.peak.value.of_cpu.priority, duration));
+                                    holding.longest.priority, duration));
 }
 
 static void

@@ -2,6 +2,27 @@
 
 #include "analysis/weft-filter.h"
 
+WeftThreadId
+weft_find_thread (const WeftTrace *trace, gint64 tid, WeftRange range)
+{
+  WeftThreadId best = WEFT_NO_THREAD;
+  gint64 best_overlap = G_MININT64;
+
+  for (WeftThreadId thread = 0; thread < weft_trace_count_threads (trace); thread++)
+    if (weft_trace_get_tid (trace, thread) == tid)
+      {
+        WeftRange life = weft_trace_get_thread_life (trace, thread);
+        gint64 overlap = MIN (life.end, range.end) - MAX (life.start, range.start);
+
+        if (overlap > best_overlap)
+          {
+            best = thread;
+            best_overlap = overlap;
+          }
+      }
+  return best;
+}
+
 static gboolean
 contains (const GArray *numbers, gint64 number)
 {

@@ -2,6 +2,8 @@
 
 #include "analysis/weft-search.h"
 
+#include "analysis/weft-slice-walk.h"
+
 gboolean
 weft_text_matches (const char *utf8, const char *sought)
 {
@@ -77,32 +79,10 @@ weft_event_matches (const WeftTrace *trace, const WeftEvent *event, const char *
   return weft_text_matches (text, sought);
 }
 
-/* `verdicts` remembers, for each string, 1 if it matches and 2 if it does not. */
-static void
-find_slices (const WeftTrace *trace, WeftTrackId track, const char *sought, GArray *verdicts,
-             GArray *found)
+static gboolean
+name_matches (const char *name, gconstpointer sought)
 {
-  WeftTrackView view = weft_trace_view_track (trace, track);
-  WeftSweep sweep = weft_sweep (&view, WEFT_RANGE_ALL, WEFT_GRAIN_ITEMS);
-  WeftPiece piece;
-
-  while (!weft_track_view_is_counter (&view) && found->len < WEFT_MAX_FOUND
-         && weft_sweep_next (&sweep, &piece))
-    {
-      WeftStateValue value = { piece.value };
-      guint name = value.of_slice.name;
-
-      if (value.state != WEFT_STATE_RUNNING)
-        continue;
-      if (name >= verdicts->len)
-        g_array_set_size (verdicts, name + 1);
-      if (verdicts->data[name] == 0)
-        verdicts->data[name] =
-            weft_text_matches (weft_trace_get_string (trace, name), sought) ? 1 : 2;
-      if (verdicts->data[name] == 1)
-        g_array_append_vals (
-            found, &(WeftSubject){ WEFT_SUBJECT_SPAN, track, piece.index, piece.range.start }, 1);
-    }
+  return weft_text_matches (name, sought);
 }
 
 static int
@@ -116,7 +96,9 @@ void
 weft_find_names (const WeftTrace *trace, const char *sought, GArray *found,
                  GCancellable *cancellable)
 {
-  g_autoptr (GArray) verdicts = g_array_new (FALSE, TRUE, 1);
+  g_auto (WeftSliceWalk) walk =
+      weft_slice_walk (trace, WEFT_ALL_SLICES, name_matches, sought, cancellable);
+  WeftSpan slice;
   gint64 tid = weft_text_to_number (weft_text_of (sought));
 
   for (WeftThreadId thread = 0; thread < weft_trace_count_threads (trace); thread++)
@@ -126,9 +108,8 @@ weft_find_names (const WeftTrace *trace, const char *sought, GArray *found,
           found, &(WeftSubject){ WEFT_SUBJECT_TRACK, { WEFT_TRACK_THREAD, thread }, .time = -1 },
           1);
 
-  for (WeftLaneId lane = 0;
-       lane < weft_trace_count_lanes (trace) && !g_cancellable_is_cancelled (cancellable); lane++)
-    find_slices (trace, (WeftTrackId){ WEFT_TRACK_LANE, lane }, sought, verdicts, found);
+  while (found->len < WEFT_MAX_FOUND && weft_slice_walk_next (&walk, &slice))
+    g_array_append_vals (found, (WeftSubject[]){ weft_subject_of_span (&slice) }, 1);
   g_array_sort (found, compare_subjects);
 }
 

@@ -186,3 +186,17 @@ weft_parse_time (const char *text, gint64 origin, WeftClock clock, gint64 *time,
     }
   return TRUE;
 }
+
+gboolean
+weft_parse_duration (const char *text, WeftClock clock, gint64 *duration, GError **error)
+{
+  WeftText rest = weft_text_trim (weft_text_of (text));
+
+  /* "16.7" would be seconds, which nobody means. */
+  if (rest.length == 0 || !weft_is_digit (rest.data[0])
+      || (weft_is_digit (rest.data[rest.length - 1]) && strchr (text, '.') != NULL)
+      || !weft_parse_time (text, 0, WEFT_CLOCK_NANOSECONDS, duration, NULL))
+    return weft_fail (error, WEFT_ERROR_USAGE,
+                      _ ("“%s” is not a duration. Write 5ms, 200us or 16.667ms"), text);
+  return weft_parse_time (text, 0, clock, duration, error);
+}

@@ -63,5 +63,8 @@ WeftLabel weft_format_count (guint64 count);
  * for an offset from `origin`. */
 gboolean weft_parse_time (const char *text, gint64 origin, WeftClock clock, gint64 *time,
                           GError **error);
+/* A number with a unit, such as "5ms"; a bare integer is in the clock's own unit. */
+gboolean weft_parse_duration (const char *text, WeftClock clock, gint64 *duration, GError **error);
+
 /* Fails, saying how long the trace lasts, if nothing of `asked` is in it. */
 gboolean weft_check_overlap (WeftRange trace, WeftRange asked, WeftClock clock, GError **error);

@@ -19,17 +19,30 @@ enum
   STATUS_ANSWERED,
   STATUS_UNUSABLE,
   STATUS_USAGE,
+  STATUS_CONDITION_MET,
 };
 
-static gboolean
-print_table (const WeftRequest *request, const WeftTable *table, GError **error)
+void
+weft_say (const char *lines)
+{
+  for (WeftText rest = weft_text_of (lines != NULL ? lines : ""); rest.length > 0;)
+    {
+      g_autofree char *line = weft_text_dup_utf8 (weft_text_split (&rest, '\n'));
+      g_autofree char *printable = weft_dup_printable (line);
+
+      fprintf (stderr, "weft-cli: %s\n", printable);
+    }
+}
+
+gboolean
+weft_print_table (const WeftRequest *request, const WeftTable *table, GError **error)
 {
   g_autoptr (GError) outside = NULL;
 
   /* An empty table is a true answer, but rarely the one that was wanted. */
   if (!weft_check_overlap (weft_trace_get_range (request->trace), request->filter.range,
                            weft_trace_get_clock (request->trace), &outside))
-    fprintf (stderr, "weft-cli: %s\n", outside->message);
+    weft_say (outside->message);
   return weft_table_write (table, request->trace, &request->filter, request->format, stdout, error);
 }
 
@@ -42,9 +55,8 @@ run_table (const WeftRequest *request, GError **error)
           ? weft_trace_get_caveat (request->trace)
           : NULL;
 
-  if (caveat != NULL)
-    fprintf (stderr, "weft-cli: %s\n", caveat);
-  return print_table (request, table, error);
+  weft_say (caveat);
+  return weft_print_table (request, table, error);
 }
 
 static gboolean
@@ -55,9 +67,8 @@ run_events (const WeftRequest *request, GError **error)
       &(WeftEventQuery){ .event = request->event, .text = request->text }, NULL, error);
 
   if (sheet != NULL && sheet->n_rows == 0)
-    fprintf (stderr, "weft-cli: %s\n",
-             _ ("No event matches. “weft-cli info” lists the kinds that the trace has"));
-  return sheet != NULL && print_table (request, &sheet->table, error);
+    weft_say (_ ("No event matches. “weft-cli info” lists the kinds that the trace has"));
+  return sheet != NULL && weft_print_table (request, &sheet->table, error);
 }
 
 static GArray *
@@ -66,13 +77,22 @@ list_commands (void)
   static const WeftCommand info = { "info", N_ ("What the trace holds, and what was wrong with it"),
                                     0, weft_run_info };
   static const WeftCommand render = { "render", N_ ("Draw the time graph as PNG, SVG or PDF"),
-                                      WEFT_TAKES_FILTER | WEFT_TAKES_PICTURE, weft_run_render };
+                                      WEFT_TAKES_FILTER | WEFT_TAKES_PICTURE | WEFT_TAKES_MARKERS,
+                                      weft_run_render };
   static const WeftCommand events = { "events",
                                       N_ ("Every event, or one kind with a column for each field"),
                                       WEFT_TAKES_FILTER | WEFT_TAKES_EVENT, run_events };
+  static const WeftCommand markers = { "markers",
+                                       N_ ("What went wrong and who caused it, worst first"),
+                                       WEFT_TAKES_FILTER | WEFT_TAKES_MARKERS | WEFT_TAKES_FINDINGS,
+                                       weft_run_markers };
+  static const WeftCommand why = { "why", N_ ("Where one thread’s time went, step by step"),
+                                   WEFT_TAKES_FILTER | WEFT_TAKES_ONE_THREAD, weft_run_why };
   GArray *commands = g_array_new (FALSE, FALSE, sizeof (WeftCommand));
 
   g_array_append_val (commands, info);
+  g_array_append_val (commands, markers);
+  g_array_append_val (commands, why);
   for (const WeftTable *const *table = weft_table_list (); *table != NULL; table++)
     g_array_append_vals (
         commands,
@@ -192,6 +212,9 @@ main (int argc, char **argv)
   else if (run (&g_array_index (commands, WeftCommand, i), argv + 1, &error))
     return STATUS_ANSWERED;
 
-  fprintf (stderr, "weft-cli: %s\n", error->message);
+  fflush (stdout);
+  weft_say (error->message);
+  if (g_error_matches (error, WEFT_ERROR, WEFT_ERROR_CONDITION))
+    return STATUS_CONDITION_MET;
   return g_error_matches (error, WEFT_ERROR, WEFT_ERROR_USAGE) ? STATUS_USAGE : STATUS_UNUSABLE;
 }

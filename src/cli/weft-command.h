@@ -6,6 +6,7 @@
 
 #include "graph/weft-picture.h"
 #include "loader/weft-loader.h"
+#include "markers/weft-markers.h"
 #include "tables/weft-table-writer.h"
 
 typedef struct _WeftRequest WeftRequest;
@@ -15,6 +16,9 @@ typedef enum
   WEFT_TAKES_FILTER = 1 << 0,
   WEFT_TAKES_PICTURE = 1 << 1,
   WEFT_TAKES_EVENT = 1 << 2,
+  WEFT_TAKES_MARKERS = 1 << 3,
+  WEFT_TAKES_FINDINGS = 1 << 4,
+  WEFT_TAKES_ONE_THREAD = 1 << 5,
 } WeftOptionSet;
 
 typedef struct
@@ -25,6 +29,20 @@ typedef struct
   gboolean (*run) (const WeftRequest *request, GError **error);
   const WeftTable *table;
 } WeftCommand;
+
+/* As they were typed, for their meaning depends on the trace's clock. */
+typedef struct
+{
+  char *budget;
+  char *frames;
+  char *period;
+  char *offset;
+  char **rules;
+  char *notes;
+  gboolean no_notes;
+  gboolean all;
+  char *fail_on;
+} WeftMarkerArguments;
 
 struct _WeftRequest
 {
@@ -38,6 +56,8 @@ struct _WeftRequest
   WeftFilter filter;
   char *event;
   char *text;
+
+  WeftMarkerArguments markers;
 
   char *output;
   WeftPictureType picture_type;
@@ -58,6 +78,15 @@ void weft_request_clear (WeftRequest *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftRequest, weft_request_clear)
 
+gboolean weft_marker_arguments_check (const WeftMarkerArguments *self, GError **error);
+WeftMarkers *weft_request_find_markers (const WeftRequest *self, GError **error);
+
+/* Lines for standard error. May be NULL. */
+void weft_say (const char *lines);
+gboolean weft_print_table (const WeftRequest *request, const WeftTable *table, GError **error);
+
+gboolean weft_run_markers (const WeftRequest *request, GError **error);
+gboolean weft_run_why (const WeftRequest *request, GError **error);
 gboolean weft_run_info (const WeftRequest *request, GError **error);
 gboolean weft_run_render (const WeftRequest *request, GError **error);
 

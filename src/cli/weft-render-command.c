@@ -45,6 +45,8 @@ weft_run_render (const WeftRequest *request, GError **error)
 
   weft_view_reset (&view, request->trace,
                    weft_rows_new (request->trace, options, &request->filter));
+  if ((view.markers = weft_request_find_markers (request, error)) == NULL)
+    return FALSE;
   weft_view_set_range (&view,
                        (WeftRange){ MAX (asked.start, whole.start), MIN (asked.end, whole.end) });
   if (view.height == 0)

@@ -64,6 +64,30 @@ read_words (WeftRequest *self, Words *words, char **arguments, GError **error)
       _ ("TEXT") },
     G_OPTION_ENTRY_NULL,
   };
+  const GOptionEntry markers[] = {
+    { "budget", 0, 0, G_OPTION_ARG_FILENAME, &self->markers.budget,
+      _ ("A longer wait than this is a finding (5ms)"), _ ("DURATION") },
+    { "frames", 0, 0, G_OPTION_ARG_FILENAME, &self->markers.frames,
+      _ ("Slices of this name are late if they outlast the period"), _ ("NAME") },
+    { "period", 0, 0, G_OPTION_ARG_FILENAME, &self->markers.period,
+      _ ("The frames’ deadline, or with no frames a grid"), _ ("DURATION") },
+    { "offset", 0, 0, G_OPTION_ARG_FILENAME, &self->markers.offset,
+      _ ("Add a grid of periods, one of which starts here"), _ ("TIME") },
+    { "rule", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->markers.rules,
+      _ ("Mark what matches: “slice decode* if duration > 2ms”"), _ ("RULE") },
+    { "notes", 0, 0, G_OPTION_ARG_FILENAME, &self->markers.notes,
+      _ ("Use these exported notes instead of your own"), _ ("FILE") },
+    { "no-notes", 0, 0, G_OPTION_ARG_NONE, &self->markers.no_notes,
+      _ ("Leave out your own bookmarks and rules"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+  const GOptionEntry findings[] = {
+    { "all", 0, 0, G_OPTION_ARG_NONE, &self->markers.all,
+      _ ("Do not fold the repeats of one cause"), NULL },
+    { "fail-on", 0, 0, G_OPTION_ARG_STRING, &self->markers.fail_on,
+      _ ("Exit with 3 on a marker this bad: info, warning or critical"), _ ("SEVERITY") },
+    G_OPTION_ENTRY_NULL,
+  };
   const GOptionEntry picture[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
       _ ("Write this .png, .svg or .pdf file, or - for standard output"), _ ("OUT") },
@@ -85,6 +109,10 @@ read_words (WeftRequest *self, Words *words, char **arguments, GError **error)
   g_option_context_set_description (context, _ ("FILE may be - for standard input."));
   if (self->command.options & WEFT_TAKES_PICTURE)
     g_option_context_add_main_entries (context, picture, NULL);
+  if (self->command.options & WEFT_TAKES_FINDINGS)
+    g_option_context_add_main_entries (context, findings, NULL);
+  if (self->command.options & WEFT_TAKES_MARKERS)
+    g_option_context_add_main_entries (context, markers, NULL);
   if (self->command.options & WEFT_TAKES_EVENT)
     g_option_context_add_main_entries (context, event, NULL);
   if (self->command.options & WEFT_TAKES_FILTER)
@@ -185,6 +213,13 @@ check_encoding (const char *encoding, GError **error)
                        _ ("There is no encoding “%s”. “iconv -l” lists them"), encoding);
 }
 
+static gboolean
+check_one_thread (const WeftRequest *self, GError **error)
+{
+  return (self->filter.tids != NULL && self->filter.tids->len == 1 && self->filter.cpus == NULL)
+         || weft_fail (error, WEFT_ERROR_USAGE, _ ("Name one thread with --tid, and no CPU"));
+}
+
 gboolean
 weft_request_parse (WeftRequest *self, const WeftCommand *command, char **arguments, GError **error)
 {
@@ -203,6 +238,8 @@ weft_request_parse (WeftRequest *self, const WeftCommand *command, char **argume
          && check_time (self->from, error) && check_time (self->to, error)
          && parse_ids ("--tid", words.tids, &self->filter.tids, error)
          && parse_ids ("--cpu", words.cpus, &self->filter.cpus, error)
+         && weft_marker_arguments_check (&self->markers, error)
+         && (!(command->options & WEFT_TAKES_ONE_THREAD) || check_one_thread (self, error))
          && (!(command->options & WEFT_TAKES_PICTURE) || parse_picture (self, &words, error));
 }
 
@@ -231,6 +268,13 @@ weft_request_clear (WeftRequest *self)
   g_free (self->output);
   g_free (self->event);
   g_free (self->text);
+  g_free (self->markers.budget);
+  g_free (self->markers.frames);
+  g_free (self->markers.period);
+  g_free (self->markers.offset);
+  g_strfreev (self->markers.rules);
+  g_free (self->markers.notes);
+  g_free (self->markers.fail_on);
   g_clear_pointer (&self->filter.tids, g_array_unref);
   g_clear_pointer (&self->filter.cpus, g_array_unref);
   g_clear_pointer (&self->trace, weft_trace_unref);

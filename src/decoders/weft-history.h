@@ -82,6 +82,17 @@ weft_run_queue_update (WeftScope *scope, WeftLiveThread *thread)
       }
 }
 
+/* Puts a thread, whose present state is the wait `value`, in the queue of `cpu`. */
+static inline void
+weft_history_requeue (WeftTrace *trace, WeftLiveThread *thread, WeftStateValue value, guint cpu)
+{
+  if (G_UNLIKELY (value.of_thread.cpu != cpu && value.of_thread.cpu != WEFT_NO_CPU))
+    weft_trace_append (trace, moves, WeftMove,
+                       (WeftMove){ trace->last_time, thread->id, value.of_thread.cpu });
+  value.of_thread.cpu = cpu;
+  weft_item_set_value (thread->open, value.bits);
+}
+
 /* The present state turns out not to have lasted, and what came instead is not known. */
 static inline void
 weft_history_disown (WeftLiveThread *thread)

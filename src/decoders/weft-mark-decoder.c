@@ -150,24 +150,12 @@ get_track (Marks *self, WeftScope *scope, WeftProcessId process, WeftLaneKind ki
   return track;
 }
 
-/* "Frame 1" and "Frame 2" share a track. */
-static WeftText
-drop_trailing_number (WeftText name)
-{
-  WeftText stem = name;
-
-  while (stem.length > 0
-         && (weft_is_digit (stem.data[stem.length - 1]) || stem.data[stem.length - 1] == ' '))
-    stem.length--;
-  return stem.length > 0 ? stem : name;
-}
-
 static void
 mark_async (Marks *self, WeftScope *scope, WeftProcessId process, const WeftMark *mark)
 {
   gboolean is_named = mark->track.data != NULL, begins = mark->letter == 'S' || mark->letter == 'G';
   Track *track = get_track (self, scope, process, WEFT_LANE_ASYNC,
-                            is_named ? mark->track : drop_trailing_number (mark->name));
+                            is_named ? mark->track : weft_slice_name_get_stem (mark->name));
   WeftString name = weft_trace_intern (scope->trace, mark->name);
   gint64 number = weft_text_to_number (mark->number);
   guint64 cookie = (number != WEFT_UNKNOWN ? (guint64) number : weft_text_hash (mark->number))

@@ -145,10 +145,7 @@ start_running (WeftTrace *trace, WeftLiveThread *thread, const WeftLiveCpu *cpu,
       before.of_thread.cause = thread->early_wakeup - 1;
     }
   if (weft_state_is_waiting (before.state))
-    {
-      before.of_thread.cpu = cpu->number;
-      weft_item_set_value (thread->open, before.bits);
-    }
+    weft_history_requeue (trace, thread, before, cpu->number);
   if (before.state == WEFT_STATE_RUNNING)
     edge &= ~WEFT_EDGE_ENDS_EXACTLY;
 

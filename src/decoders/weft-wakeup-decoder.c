@@ -67,10 +67,7 @@ queue (WeftScope *scope, WeftLiveThread *thread, gint64 cpu)
   WeftStateValue value = weft_history_get (thread);
 
   if (weft_state_is_waiting (value.state) && cpu >= 0 && cpu < WEFT_MAX_CPUS)
-    {
-      value.of_thread.cpu = (guint) cpu;
-      weft_item_set_value (thread->open, value.bits);
-    }
+    weft_history_requeue (scope->trace, thread, value, (guint) cpu);
   weft_run_queue_update (scope, thread);
   weft_run_queue_show (scope->trace, scope->cpu);
 }

@@ -23,7 +23,8 @@ typedef struct _WeftFormat WeftFormat;
 typedef struct
 {
   WeftStore *store;
-  GArray *members; /* of WeftMember, if it is several files; else NULL */
+  WeftStore *unprepared; /* the store before the format's `prepare`; may be NULL if it has none */
+  GArray *members;       /* of WeftMember, if it is several files; else NULL */
   const WeftFormat *format;
 } WeftInput;
 

@@ -162,6 +162,7 @@ weft_input_open (WeftInput *self, GFile *file, const WeftReadOptions *options,
           self->format = find_format (head);
           if (self->format == NULL)
             self->format = &weft_text_format;
+          self->unprepared = weft_store_ref (self->store);
           return self->format->prepare == NULL
                  || replace_store (self, self->format->prepare (self->store, options, error));
         }
@@ -181,5 +182,6 @@ void
 weft_input_clear (WeftInput *self)
 {
   g_clear_pointer (&self->members, g_array_unref);
+  g_clear_pointer (&self->unprepared, weft_store_unref);
   g_clear_pointer (&self->store, weft_store_unref);
 }

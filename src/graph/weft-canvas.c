@@ -138,8 +138,8 @@ weft_canvas_fill (WeftCanvas *self, double x, int y, double width, int height, W
 }
 
 void
-weft_canvas_fill_ruled (WeftCanvas *self, int y, int height, WeftColor color, const GArray *rules,
-                        WeftColor rule_color)
+weft_canvas_fill_striped (WeftCanvas *self, int y, int height, WeftColor color,
+                          const GArray *stripes)
 {
   cairo_rectangle_int_t clip = self->clip;
   cairo_rectangle_int_t area = intersect (
@@ -149,8 +149,12 @@ weft_canvas_fill_ruled (WeftCanvas *self, int y, int height, WeftColor color, co
    */
   self->clip = (cairo_rectangle_int_t){ area.x, area.y, area.width, MIN (area.height, 1) };
   weft_canvas_fill (self, 0, y, self->width, height, color);
-  for (guint i = 0; i < rules->len; i++)
-    weft_canvas_fill (self, g_array_index (rules, int, i), y, 1, height, rule_color);
+  for (guint i = 0; i < stripes->len; i++)
+    {
+      const WeftStripe *stripe = &g_array_index (stripes, WeftStripe, i);
+
+      weft_canvas_fill (self, stripe->x, y, stripe->width, height, stripe->color);
+    }
   self->clip = clip;
 
   for (int line = area.y + 1; self->pixels != NULL && area.width > 0 && line < area.y + area.height;

@@ -27,6 +27,13 @@ typedef struct
   int length;
 } WeftStrip;
 
+typedef struct
+{
+  int x;
+  int width;
+  WeftColor color;
+} WeftStripe;
+
 /* Keeps laid-out text from frame to frame. `family` may be NULL. */
 WeftCanvas *weft_canvas_new (const char *family);
 void weft_canvas_free (WeftCanvas *self);
@@ -44,9 +51,9 @@ cairo_t *weft_canvas_get_cairo (WeftCanvas *self, WeftColor color, double opacit
 void weft_canvas_clip (WeftCanvas *self, int x, int y, int width, int height);
 void weft_canvas_fill (WeftCanvas *self, double x, int y, double width, int height,
                        WeftColor color);
-/* The whole width, with a vertical line at each int of `rules`. */
-void weft_canvas_fill_ruled (WeftCanvas *self, int y, int height, WeftColor color,
-                             const GArray *rules, WeftColor rule_color);
+/* The whole width, and over it each WeftStripe in turn. */
+void weft_canvas_fill_striped (WeftCanvas *self, int y, int height, WeftColor color,
+                               const GArray *stripes);
 /* Changes the strip's shapes. What lies under it must be the same on all its lines. */
 void weft_canvas_draw_strip (WeftCanvas *self, int x, int y, WeftStrip *strip);
 

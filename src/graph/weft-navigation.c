@@ -4,6 +4,7 @@
 
 #include "analysis/weft-statistics.h"
 #include "analysis/weft-wake-links.h"
+#include "graph/weft-marker-lane.h"
 
 #include <math.h>
 
@@ -80,6 +81,9 @@ weft_view_hit (const WeftView *self, double x, double y)
 
   if (y < WEFT_OVERVIEW_HEIGHT)
     hit.kind = WEFT_HIT_OVERVIEW;
+  else if (y >= WEFT_MARKERS_TOP && y < WEFT_ROWS_TOP && in_plot
+           && weft_view_find_marker (self, x, &hit.marker))
+    hit.kind = WEFT_HIT_MARKER;
   else if (y < WEFT_ROWS_TOP)
     hit.kind = in_plot ? WEFT_HIT_RULER : WEFT_HIT_NOTHING;
   else if (hit.row == NULL)
@@ -201,6 +205,24 @@ weft_view_get_selected_range (const WeftView *self, WeftRange *range)
   return TRUE;
 }
 
+WeftThreadId
+weft_view_get_selected_thread (const WeftView *self)
+{
+  const WeftSelection *selection = &self->selection;
+  WeftThreadId thread = WEFT_NO_THREAD;
+  WeftSpan span;
+
+  if (weft_view_get_selected_span (self, &span))
+    thread = weft_span_find_actor (self->trace, &span);
+  else if (selection->kind == WEFT_SELECTION_TRACK || selection->has_track)
+    {
+      WeftTrackId owner = weft_track_get_pinnable (self->trace, selection->track);
+
+      thread = owner.type == WEFT_TRACK_THREAD ? owner.index : WEFT_NO_THREAD;
+    }
+  return weft_thread_id_is_real (thread) ? thread : WEFT_NO_THREAD;
+}
+
 const WeftRow *
 weft_view_get_selected_row (const WeftView *self)
 {
@@ -212,7 +234,8 @@ weft_view_get_selected_row (const WeftView *self)
     case WEFT_SELECTION_SPAN:
       return weft_rows_find_track (self->rows, self->selection.track);
     default:
-      return NULL;
+      return self->selection.has_track ? weft_rows_find_track (self->rows, self->selection.track)
+                                       : NULL;
     }
 }
 

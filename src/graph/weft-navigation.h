@@ -11,6 +11,7 @@ typedef enum
   WEFT_HIT_NOTHING,
   WEFT_HIT_OVERVIEW,
   WEFT_HIT_RULER,
+  WEFT_HIT_MARKER,
   WEFT_HIT_HEADING,
   WEFT_HIT_NAME,
   WEFT_HIT_PIN,
@@ -23,6 +24,7 @@ typedef struct
   WeftHitKind kind;
   const WeftRow *row; /* may be NULL */
   WeftSpan span;
+  WeftMarker marker;
   gint64 time;
 } WeftHit;
 
@@ -39,6 +41,8 @@ void weft_view_show_subject (WeftView *self, const WeftSubject *subject);
 gboolean weft_view_get_selected_span (const WeftView *self, WeftSpan *span);
 /* The time that the selected span or range covers. */
 gboolean weft_view_get_selected_range (const WeftView *self, WeftRange *range);
+/* The thread that Why would explain, or WEFT_NO_THREAD. */
+WeftThreadId weft_view_get_selected_thread (const WeftView *self);
 /* NULL if there is none, or it is folded away or filtered out. */
 const WeftRow *weft_view_get_selected_row (const WeftView *self);
 void weft_view_reveal_selection (WeftView *self);

@@ -34,7 +34,7 @@ void
 weft_painter_paint_overview (WeftPainter *self)
 {
   const WeftView *view = &self->view;
-  const int bottom = WEFT_OVERVIEW_HEIGHT - OVERVIEW_INSET;
+  const int bottom = WEFT_OVERVIEW_HEIGHT - 2 * OVERVIEW_INSET;
   double left = round (weft_view_time_to_overview_x (view, view->range.start));
   double width = MAX (round (weft_view_time_to_overview_x (view, view->range.end)) - left,
                       LEAST_VIEWPORT_WIDTH);
@@ -51,10 +51,11 @@ weft_painter_paint_overview (WeftPainter *self)
         weft_canvas_fill (self->canvas, x, bottom - height, 1, height,
                           x >= left && x < left + width ? self->theme.activity : outside);
     }
+  weft_painter_paint_marker_ticks (self, bottom + 1);
   weft_canvas_fill (self->canvas, 0, WEFT_OVERVIEW_HEIGHT - 1, view->width, 1, self->theme.border);
 
   cr = weft_canvas_get_cairo (self->canvas, self->theme.accent, 1);
-  cairo_rectangle (cr, left, OVERVIEW_INSET - 1, width, bottom - OVERVIEW_INSET + 2);
+  cairo_rectangle (cr, left, OVERVIEW_INSET - 1, width, bottom + 2);
   cairo_set_line_width (cr, 2);
   cairo_stroke (cr);
 }
@@ -78,7 +79,7 @@ weft_painter_paint_ruler (WeftPainter *self)
 
       weft_canvas_fill (self->canvas, x, WEFT_OVERVIEW_HEIGHT + 6, 1, WEFT_RULER_HEIGHT - 6,
                         self->theme.border);
-      g_array_append_val (self->grid, x);
+      g_array_append_vals (self->grid, &(WeftStripe){ x, 1, self->theme.grid }, 1);
       if (x + 4 + weft_canvas_measure_text (self->canvas, label.text, WEFT_FONT_SMALL)
           < view->width)
         weft_canvas_draw_text (self->canvas, label.text, WEFT_FONT_SMALL, self->theme.dim_text,

@@ -21,6 +21,8 @@ dup_heading (const WeftTrace *trace, WeftGroupId group)
 
   if (group == WEFT_GROUP_PINNED)
     return g_strdup (_ ("Pinned"));
+  if (group == WEFT_GROUP_CHAIN)
+    return g_strdup (_ ("Why"));
   if (group == WEFT_GROUP_NO_MATCH)
     return g_strdup (_ ("No thread matches the filter"));
   if (group == WEFT_GROUP_RUN_QUEUES)
@@ -225,12 +227,28 @@ highlight (WeftBar *bar, const guint8 *columns)
       }
 }
 
-/* Row by row, so that the pixels are still in the cache when the bar is drawn over them. */
-static void
-paint_background (WeftPainter *self, int y, int height)
+/* A CPU's markers lie behind its row, and a thread's behind its states and its slices. */
+static gboolean
+lies_behind (const WeftTint *tint, WeftTrackId owner)
 {
-  weft_canvas_fill_ruled (self->canvas, y, height, self->theme.background, self->grid,
-                          self->theme.grid);
+  return !tint->has_track || weft_track_id_equal (tint->track, owner);
+}
+
+/* Row by row, so that the pixels are still in the cache when the bar is drawn over them. `row` is
+ * NULL for the space below the last. */
+static void
+paint_background (WeftPainter *self, const WeftRow *row, int y, int height)
+{
+  WeftTrackId owner = row != NULL && !row->is_heading
+                          ? weft_track_get_pinnable (self->view.trace, row->track)
+                          : (WeftTrackId){ WEFT_N_TRACK_TYPES };
+
+  g_array_set_size (self->stripes, 0);
+  g_array_append_vals (self->stripes, self->grid->data, self->grid->len);
+  for (guint i = 0; i < self->tints->len; i++)
+    if (lies_behind (&g_array_index (self->tints, WeftTint, i), owner))
+      g_array_append_val (self->stripes, g_array_index (self->tints, WeftTint, i).stripe);
+  weft_canvas_fill_striped (self->canvas, y, height, self->theme.background, self->stripes);
 }
 
 static void
@@ -253,7 +271,7 @@ paint_row (WeftPainter *self, const WeftRow *row, GHashTable *focused_runs)
 
   if (!weft_painter_clip_to_row (self, row, 0))
     return;
-  paint_background (self, y, row->height);
+  paint_background (self, row, y, row->height);
   if (row->is_heading)
     {
       paint_heading (self, row, y, row == self->selected_row);
@@ -292,7 +310,7 @@ weft_painter_paint_rows (WeftPainter *self)
     paint_row (self, row, focused_runs);
 
   weft_canvas_clip (self->canvas, 0, 0, view->width, view->height);
-  paint_background (self, y, MAX (weft_view_get_rows_bottom (view) - y, 0));
+  paint_background (self, NULL, y, MAX (weft_view_get_rows_bottom (view) - y, 0));
   if (fixed > 0)
     weft_canvas_fill (self->canvas, 0, WEFT_ROWS_TOP + fixed - 1, view->width, 1,
                       self->theme.dim_text);

@@ -12,6 +12,8 @@
 #define PAST_EDGE 60
 #define RANGE_OPACITY 0.14
 #define BADGE_PADDING 6
+/* Of the steps within this many pixels, one is drawn. */
+#define CHAIN_GRAIN 3
 
 static void
 clip_to_plot (WeftPainter *self, int top)
@@ -141,14 +143,59 @@ paint_span (WeftPainter *self, const WeftSpan *span)
     paint_arrow (self, &other);
 }
 
+static guint
+find_step (const WeftWhy *why, gint64 time)
+{
+  guint index = 0;
+
+  for (guint n = why->steps->len; n > 1; n -= n / 2)
+    if (g_array_index (why->steps, WeftStep, index + n / 2).range.start <= time)
+      index += n / 2;
+  return index;
+}
+
+/* One line runs under the row of each step's thread, and goes from row to row with the chain. */
+static void
+paint_chain (WeftPainter *self, const WeftWhy *why)
+{
+  cairo_t *cr = weft_canvas_get_cairo (self->canvas, self->theme.accent, 1);
+
+  clip_to_plot (self, WEFT_ROWS_TOP);
+  for (guint i = find_step (why, self->view.range.start); i < why->steps->len;)
+    {
+      const WeftStep *step = &g_array_index (why->steps, WeftStep, i);
+      WeftTrackId track = { WEFT_TRACK_THREAD, step->reason.thread };
+      double left = round (weft_painter_locate (self, step->range.start)), y;
+      double right = round (weft_painter_locate (self, step->range.end));
+
+      if (step->range.start > self->view.range.end)
+        break;
+      if (find_anchor (self, track, track, &y))
+        {
+          cairo_line_to (cr, left, y + WEFT_BAR_HEIGHT / 2.0 + 1);
+          cairo_line_to (cr, right, y + WEFT_BAR_HEIGHT / 2.0 + 1);
+        }
+      else
+        cairo_new_sub_path (cr);
+      i = MAX (i + 1, find_step (why, weft_view_x_to_time (&self->view, left + CHAIN_GRAIN)));
+    }
+  cairo_set_line_width (cr, 2);
+  cairo_stroke (cr);
+}
+
 void
 weft_painter_paint_selection (WeftPainter *self)
 {
+  const WeftSelection *selection = &self->view.selection;
   WeftSpan span;
 
-  if (self->view.selection.kind == WEFT_SELECTION_RANGE
-      || self->view.selection.kind == WEFT_SELECTION_EVENT)
-    paint_range (self, self->view.selection.range);
-  else if (weft_view_get_selected_span (&self->view, &span))
+  if (self->view.why != NULL)
+    paint_chain (self, self->view.why);
+  if (weft_view_get_selected_span (&self->view, &span))
     paint_span (self, &span);
+  else if (selection->kind >= WEFT_SELECTION_RANGE
+           && !(selection->has_marker && selection->range.start < selection->range.end))
+    paint_range (self, selection->range);
+  if (selection->has_track)
+    paint_outline (self, &(WeftSpan){ selection->track, .range = selection->range });
 }

@@ -8,6 +8,14 @@
 
 #define WEFT_BAR_INSET ((WEFT_ROW_HEIGHT - WEFT_BAR_HEIGHT) / 2)
 
+/* What a marker puts behind one row, or behind all. */
+typedef struct
+{
+  WeftStripe stripe;
+  gboolean has_track;
+  WeftTrackId track;
+} WeftTint;
+
 struct _WeftPainter
 {
   WeftCanvas *canvas;
@@ -19,13 +27,18 @@ struct _WeftPainter
   int plot_x;
   int plot_width;
   const WeftRow *selected_row;
-  GArray *grid; /* of int: where the ruler's ticks are */
+  GArray *grid; /* of WeftStripe: the ruler's ticks */
+  GArray *tints;
+  GArray *stripes; /* behind one row */
   WeftBar bar;
 };
 
 void weft_painter_paint_overview (WeftPainter *self);
 void weft_painter_paint_ruler (WeftPainter *self);
 void weft_painter_paint_legend (WeftPainter *self);
+void weft_painter_paint_marker_ticks (WeftPainter *self, int y);
+/* Also makes the tints, so it comes before the rows. */
+void weft_painter_paint_markers (WeftPainter *self);
 void weft_painter_paint_rows (WeftPainter *self);
 void weft_painter_paint_selection (WeftPainter *self);
 void weft_painter_paint_counter (WeftPainter *self, WeftLaneId lane, int y);

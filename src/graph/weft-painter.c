@@ -14,7 +14,9 @@ weft_painter_new (const char *font_family)
 
   self->canvas = weft_canvas_new (font_family);
   self->bar.wide_items = g_array_new (FALSE, FALSE, sizeof (WeftWideItem));
-  self->grid = g_array_new (FALSE, FALSE, sizeof (int));
+  self->grid = g_array_new (FALSE, FALSE, sizeof (WeftStripe));
+  self->tints = g_array_new (FALSE, FALSE, sizeof (WeftTint));
+  self->stripes = g_array_new (FALSE, FALSE, sizeof (WeftStripe));
   weft_theme_init (&self->theme, FALSE);
   return self;
 }
@@ -25,6 +27,8 @@ weft_painter_free (WeftPainter *self)
   weft_canvas_free (self->canvas);
   g_array_unref (self->bar.wide_items);
   g_array_unref (self->grid);
+  g_array_unref (self->tints);
+  g_array_unref (self->stripes);
   g_free (self);
 }
 
@@ -123,6 +127,7 @@ paint_frame (WeftPainter *self)
   weft_painter_paint_overview (self);
   weft_painter_paint_legend (self);
   weft_painter_paint_ruler (self);
+  weft_painter_paint_markers (self);
   weft_painter_paint_rows (self);
   weft_painter_paint_selection (self);
 }

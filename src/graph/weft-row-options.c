@@ -8,6 +8,7 @@ weft_row_options_new (void)
   WeftRowOptions *self = g_new0 (WeftRowOptions, 1);
 
   self->pinned = g_array_new (FALSE, FALSE, sizeof (WeftTrackId));
+  self->chain = g_array_new (FALSE, FALSE, sizeof (WeftThreadId));
   self->toggled = g_array_new (FALSE, FALSE, sizeof (WeftGroupId));
   return self;
 }
@@ -22,6 +23,7 @@ weft_row_options_copy (const WeftRowOptions *self)
   copy->fold_processes = self->fold_processes;
   copy->hide_slices = self->hide_slices;
   g_array_append_vals (copy->pinned, self->pinned->data, self->pinned->len);
+  g_array_append_vals (copy->chain, self->chain->data, self->chain->len);
   g_array_append_vals (copy->toggled, self->toggled->data, self->toggled->len);
   return copy;
 }
@@ -31,6 +33,7 @@ weft_row_options_free (WeftRowOptions *self)
 {
   g_free (self->search);
   g_array_unref (self->pinned);
+  g_array_unref (self->chain);
   g_array_unref (self->toggled);
   g_free (self);
 }
@@ -68,6 +71,18 @@ void
 weft_row_options_toggle_pin (WeftRowOptions *self, WeftTrackId track)
 {
   toggle (self->pinned, &track);
+}
+
+WeftGroupId
+weft_row_options_get_group (const WeftRowOptions *self, const WeftTrace *trace, WeftTrackId track)
+{
+  WeftTrackId owner = weft_track_get_pinnable (trace, track);
+
+  if (weft_row_options_is_pinned (self, owner))
+    return WEFT_GROUP_PINNED;
+  return owner.type == WEFT_TRACK_THREAD && find (self->chain, &owner.index) < self->chain->len
+             ? WEFT_GROUP_CHAIN
+             : weft_group_of_track (trace, track);
 }
 
 gboolean

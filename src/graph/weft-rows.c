@@ -127,6 +127,16 @@ add_group (Builder *self, WeftGroupId group)
 }
 
 static void
+add_chain (Builder *self)
+{
+  for (guint i = 0; i < self->options->chain->len; i++)
+    gather (self, (WeftTrackId){ WEFT_TRACK_THREAD,
+                                 g_array_index (self->options->chain, WeftThreadId, i) });
+  add_group (self, WEFT_GROUP_CHAIN);
+  self->rows->chain_end = self->options->chain->len > 0 ? self->rows->height : 0;
+}
+
+static void
 add_cpus (Builder *self)
 {
   guint n_cpus = weft_trace_count_cpus (self->trace);
@@ -135,6 +145,7 @@ add_cpus (Builder *self)
     if (weft_filter_has_cpu (self->filter, cpu))
       gather (self, (WeftTrackId){ WEFT_TRACK_CPU, cpu });
   add_group (self, WEFT_GROUP_CPUS);
+  add_chain (self);
 
   for (gsize kind = 0; kind < G_N_ELEMENTS (cpu_counters); kind++)
     {
@@ -191,7 +202,10 @@ add_processes (Builder *self)
       const WeftThreadId *thread = &g_array_index (threads, WeftThreadId, i);
       WeftProcessId process = weft_trace_get_thread_process (self->trace, *thread);
 
-      gather (self, (WeftTrackId){ WEFT_TRACK_THREAD, *thread });
+      if (weft_row_options_get_group (self->options, self->trace,
+                                      (WeftTrackId){ WEFT_TRACK_THREAD, *thread })
+          != WEFT_GROUP_CHAIN)
+        gather (self, (WeftTrackId){ WEFT_TRACK_THREAD, *thread });
       if (i + 1 < threads->len && weft_trace_get_thread_process (self->trace, thread[1]) == process)
         continue;
       add_process (self, process);

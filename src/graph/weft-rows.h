@@ -23,10 +23,11 @@ typedef guint32 WeftGroupId;
 #define WEFT_GROUP_CPUS (WEFT_NO_PROCESS - 1)
 #define WEFT_GROUP_PINNED (WEFT_NO_PROCESS - 2)
 #define WEFT_GROUP_NO_MATCH (WEFT_NO_PROCESS - 3)
+#define WEFT_GROUP_CHAIN (WEFT_NO_PROCESS - 4)
 /* These three start folded. */
-#define WEFT_GROUP_RUN_QUEUES (WEFT_NO_PROCESS - 4)
-#define WEFT_GROUP_FREQUENCIES (WEFT_NO_PROCESS - 5)
-#define WEFT_GROUP_IDLE_STATES (WEFT_NO_PROCESS - 6)
+#define WEFT_GROUP_RUN_QUEUES (WEFT_NO_PROCESS - 5)
+#define WEFT_GROUP_FREQUENCIES (WEFT_NO_PROCESS - 6)
+#define WEFT_GROUP_IDLE_STATES (WEFT_NO_PROCESS - 7)
 
 static inline gboolean
 weft_group_is_process (WeftGroupId group)
@@ -47,6 +48,7 @@ typedef struct
   WeftRowOrder order;
   char *search;    /* words parted by commas; a thread must match one. May be NULL */
   GArray *pinned;  /* of WeftTrackId */
+  GArray *chain;   /* of WeftThreadId: those that Why has brought together */
   GArray *toggled; /* of WeftGroupId: groups that differ from `fold_processes` */
   gboolean fold_processes;
   gboolean hide_slices; /* and interrupts, and the counters of processes */
@@ -57,6 +59,9 @@ WeftRowOptions *weft_row_options_copy (const WeftRowOptions *self);
 void weft_row_options_free (WeftRowOptions *self);
 gboolean weft_row_options_is_pinned (const WeftRowOptions *self, WeftTrackId track);
 void weft_row_options_toggle_pin (WeftRowOptions *self, WeftTrackId track);
+/* The group in which a track stands: that of its owner, if that is pinned or in the chain. */
+WeftGroupId weft_row_options_get_group (const WeftRowOptions *self, const WeftTrace *trace,
+                                        WeftTrackId track);
 gboolean weft_row_options_is_folded (const WeftRowOptions *self, WeftGroupId group);
 void weft_row_options_toggle_fold (WeftRowOptions *self, WeftGroupId group);
 
@@ -80,7 +85,8 @@ typedef struct
   GArray *rows; /* of WeftRow; the pinned ones come first */
   int height;
   int pinned_height;
-  int threads_y;                                /* where the CPUs end */
+  int chain_end; /* where the chain's rows end; 0 if there are none */
+  int threads_y; /* where the CPUs end */
   GHashTable *row_of_track[WEFT_N_TRACK_TYPES]; /* by index: the row plus 1 */
 
   WeftRange activity_range;

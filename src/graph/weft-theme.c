@@ -10,6 +10,8 @@
 static const WeftTheme light_theme = {
   .background = 0xffffff, .heading = 0xf3f3f2, .grid = 0xededec, .border = 0xd5d5d3, .text = 0x2e3436, .dim_text = 0x6f7375,
   .bar_text = 0x15181a, .accent = 0x1c71d8, .activity = 0x99c1f1, .interrupt = 0xe01b24, .softirq = 0x865e3c,
+  .severities = { 0x6f7375, 0xc64600, 0xc01c28 },
+  .hues = { 0x1c71d8, 0x1b8553, 0x9c6e03, 0xc64600, 0xc01c28, 0x813d9c },
   .states = {
     [WEFT_STATE_UNKNOWN] = 0xc6c5c2,
     [WEFT_STATE_RUNNING] = 0x2ec27e,
@@ -24,6 +26,8 @@ static const WeftTheme light_theme = {
 static const WeftTheme dark_theme = {
   .background = 0x1e1e1e, .heading = 0x2c2c2c, .grid = 0x2b2b2b, .border = 0x454545, .text = 0xf2f2f2, .dim_text = 0xa0a0a0,
   .bar_text = 0x101010, .accent = 0x78aeed, .activity = 0x3b6ea8, .interrupt = 0xf66151, .softirq = 0xcdab8f,
+  .severities = { 0xa0a0a0, 0xffa348, 0xff7b63 },
+  .hues = { 0x78aeed, 0x57e389, 0xf8e45c, 0xffa348, 0xff7b63, 0xdc8add },
   .states = {
     [WEFT_STATE_UNKNOWN] = 0x4f4e54,
     [WEFT_STATE_RUNNING] = 0x33c481,

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "model/weft-state.h"
+#include "markers/weft-marker.h"
 
 /* 0xRRGGBB */
 typedef guint32 WeftColor;
@@ -32,6 +32,8 @@ typedef struct
   WeftColor interrupt;
   WeftColor softirq;
   WeftColor states[WEFT_N_STATES];
+  WeftColor severities[WEFT_N_SEVERITIES];
+  WeftColor hues[WEFT_N_HUES];
   WeftColor threads[WEFT_N_THREAD_COLORS];
   WeftColor slices[WEFT_N_THREAD_COLORS];
 } WeftTheme;

@@ -12,6 +12,8 @@ void
 weft_view_clear (WeftView *self)
 {
   g_clear_pointer (&self->rows, weft_rows_free);
+  g_clear_pointer (&self->markers, weft_markers_unref);
+  g_clear_pointer (&self->why, weft_why_unref);
   g_clear_pointer (&self->trace, weft_trace_unref);
 }
 

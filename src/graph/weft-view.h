@@ -4,12 +4,16 @@
 
 #pragma once
 
+#include "analysis/weft-why.h"
 #include "graph/weft-rows.h"
+#include "markers/weft-markers.h"
 
 #define WEFT_OVERVIEW_HEIGHT 44
 #define WEFT_RULER_HEIGHT 24
 #define WEFT_LEGEND_HEIGHT 28
-#define WEFT_ROWS_TOP (WEFT_OVERVIEW_HEIGHT + WEFT_RULER_HEIGHT)
+#define WEFT_MARKERS_HEIGHT 22
+#define WEFT_MARKERS_TOP (WEFT_OVERVIEW_HEIGHT + WEFT_RULER_HEIGHT)
+#define WEFT_ROWS_TOP (WEFT_MARKERS_TOP + WEFT_MARKERS_HEIGHT)
 #define WEFT_MARGIN 10
 #define WEFT_PIN_WIDTH 22
 #define WEFT_VIEW_HISTORY 64
@@ -33,12 +37,18 @@ typedef struct
   WeftRange range;
   gint64 time;              /* the moment of interest, kept when moving between rows */
   const WeftWakeup *wakeup; /* that led here, so that the way back is the same */
+  gboolean has_track;       /* of a range: whether it is `track`'s */
+  gboolean has_marker;      /* of a span or a range */
+  WeftMarker marker;        /* its texts are those of the view's markers */
 } WeftSelection;
 
 typedef struct
 {
   WeftTrace *trace;
   WeftRows *rows;
+  WeftMarkers *markers; /* may be NULL */
+  WeftMarkerKinds hidden_kinds;
+  WeftWhy *why; /* the chain to draw; may be NULL */
   int width;
   int height;
   int scroll;

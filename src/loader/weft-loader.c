@@ -171,6 +171,11 @@ static WeftTrace *
 finish (Pass *self, const WeftInput *input, GError **error)
 {
   g_autoptr (GArray) store_problems = g_array_new (FALSE, FALSE, sizeof (WeftProblem));
+  g_autofree char *fingerprint =
+      weft_trace_count_events (self->trace) > 0 || self->mode == PASS_SORTING
+          ? weft_store_dup_fingerprint (input->unprepared != NULL ? input->unprepared
+                                                                  : input->store)
+          : NULL;
 
   if (self->mode == PASS_SORTING)
     weft_sorter_drain (self->sorter, self->trace, self->decoding,
@@ -194,6 +199,7 @@ finish (Pass *self, const WeftInput *input, GError **error)
     weft_trace_add_problem (self->trace, &(WeftProblem){ .kind = WEFT_PROBLEM_INCOMPLETE,
                                                          .detail = self->stop->message });
   add_problems (self->trace, store_problems);
+  self->trace->root->fingerprint = weft_trace_intern (self->trace, weft_text_of (fingerprint));
   weft_trace_seal (self->trace);
   return g_steal_pointer (&self->trace);
 }

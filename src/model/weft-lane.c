@@ -83,7 +83,8 @@ weft_trace_get_lane (const WeftTrace *self, WeftLaneId lane)
                      stored->owner,
                      stored->depth,
                      weft_trace_get_string (home, stored->name),
-                     stored->deeper };
+                     stored->deeper,
+                     weft_trace_get_string (home, stored->origin) };
 }
 
 WeftTrackView
@@ -141,9 +142,20 @@ weft_trace_get_counter_value (const WeftTrace *self, WeftLaneId lane, guint64 in
       weft_counter_value (weft_item_value (weft_track_view_item (&view, index))));
 }
 
+WeftText
+weft_slice_name_get_stem (WeftText name)
+{
+  WeftText stem = name;
+
+  while (stem.length > 0
+         && (weft_is_digit (stem.data[stem.length - 1]) || stem.data[stem.length - 1] == ' '))
+    stem.length--;
+  return stem.length > 0 ? stem : name;
+}
+
 static gboolean
-derive_counter (WeftTrace *self, const char *name, const GArray *samples, WeftLaneId *lane,
-                GError **error)
+derive_counter (WeftTrace *self, const char *name, const char *origin, const GArray *samples,
+                WeftLaneId *lane, GError **error)
 {
   WeftLaneWriter writer;
 
@@ -154,6 +166,7 @@ derive_counter (WeftTrace *self, const char *name, const GArray *samples, WeftLa
 
   writer = weft_lane_writer (self->derived, WEFT_LANE_COUNTER, WEFT_OWNER_NONE, 0,
                              weft_trace_intern (self->derived, weft_text_of (name)));
+  writer.stored->origin = weft_trace_intern (self->derived, weft_text_of (origin));
   for (guint i = 0; i < samples->len; i++)
     {
       if (!weft_arena_make_room (&self->derived->arena, error))
@@ -166,14 +179,14 @@ derive_counter (WeftTrace *self, const char *name, const GArray *samples, WeftLa
 }
 
 gboolean
-weft_trace_derive_counter (WeftTrace *self, const char *name, const GArray *samples,
-                           WeftLaneId *lane, GError **error)
+weft_trace_derive_counter (WeftTrace *self, const char *name, const char *origin,
+                           const GArray *samples, WeftLaneId *lane, GError **error)
 {
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
   gboolean derived;
 
   pthread_mutex_lock (&lock);
-  derived = derive_counter (self, name, samples, lane, error);
+  derived = derive_counter (self, name, origin, samples, lane, error);
   pthread_mutex_unlock (&lock);
   return derived;
 }

@@ -42,8 +42,9 @@ typedef struct
   WeftOwnerType owner_type;
   guint32 owner;
   guint depth;
-  const char *name;  /* of a counter or a named track; else NULL */
-  WeftLaneId deeper; /* the lane of the slices that nest in this one's */
+  const char *name;   /* of a counter or a named track; else NULL */
+  WeftLaneId deeper;  /* the lane of the slices that nest in this one's */
+  const char *origin; /* of a derived lane: what its maker needs to make it again */
 } WeftLane;
 
 /* The names of the counters that each CPU may have. */
@@ -93,6 +94,8 @@ WeftTrackView weft_trace_view_lane (const WeftTrace *self, WeftLaneId lane);
 WeftThreadId weft_lane_get_thread (const WeftLane *self);
 WeftProcessId weft_lane_get_process (const WeftLane *self, const WeftTrace *trace);
 const char *weft_lane_kind_get_name (WeftLaneKind kind);
+/* "Frame 1" and "Frame 2" are both "Frame". */
+WeftText weft_slice_name_get_stem (WeftText name);
 
 /* Exact, also where a double is not. */
 WeftNumber weft_trace_get_counter_value (const WeftTrace *self, WeftLaneId lane, guint64 index);
@@ -105,5 +108,5 @@ typedef struct
 } WeftSample;
 
 /* Any thread may add one at any time. The samples are in the order of their times. */
-gboolean weft_trace_derive_counter (WeftTrace *self, const char *name, const GArray *samples,
-                                    WeftLaneId *lane, GError **error);
+gboolean weft_trace_derive_counter (WeftTrace *self, const char *name, const char *origin,
+                                    const GArray *samples, WeftLaneId *lane, GError **error);

@@ -13,6 +13,20 @@ weft_trace_view_track (const WeftTrace *trace, WeftTrackId track)
                                       : weft_trace_view_thread (trace, track.index);
 }
 
+WeftRange
+weft_trace_get_thread_life (const WeftTrace *trace, WeftThreadId thread)
+{
+  WeftTrackView view = weft_trace_view_thread (trace, thread);
+  const WeftItem *last = view.length > 0 ? weft_track_view_item (&view, view.length - 1) : NULL;
+
+  if (last == NULL)
+    return (WeftRange){ view.end, view.end };
+  return (WeftRange){ weft_track_view_item (&view, 0)->start,
+                      (WeftStateValue){ weft_item_value (last) }.state == WEFT_STATE_GONE
+                          ? last->start
+                          : view.end };
+}
+
 /* A loss is learned of only when it ends, after other CPUs have closed states inside it. So it is
  * applied here, on reading, and not stored in the items. */
 static gboolean

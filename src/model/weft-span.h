@@ -90,5 +90,8 @@ gboolean weft_span_find (const WeftTrace *trace, WeftTrackId track, gint64 time,
 /* For a run on a thread's track, the same run on its CPU's track. */
 gboolean weft_span_find_on_cpu (const WeftTrace *trace, const WeftSpan *run, WeftSpan *on_cpu);
 
+/* From a thread's birth, or the start of the trace, to its exit or the end. */
+WeftRange weft_trace_get_thread_life (const WeftTrace *trace, WeftThreadId thread);
+
 /* Whether anything but a run can be exact anywhere in `range`. */
 gboolean weft_trace_trusts_off_cpu (const WeftTrace *trace, WeftRange range);

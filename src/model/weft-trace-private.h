@@ -29,6 +29,7 @@ typedef struct
   guint16 depth;
   guint32 owner;
   WeftString name;
+  WeftString origin;
   _Atomic WeftLaneId deeper;
 } WeftStoredLane;
 
@@ -95,6 +96,7 @@ typedef struct
 {
   WeftColumn strings;
   WeftString format;
+  _Atomic WeftString fingerprint;
   _Atomic WeftClock clock;
   _Atomic gint64 start;
   _Atomic gint64 end;
@@ -111,6 +113,7 @@ typedef struct
   WeftColumn end_states; /* WeftString */
   WeftColumn wakeups;
   WeftColumn wakeup_details; /* WeftString */
+  WeftColumn moves;
   WeftColumn gaps;
   WeftColumn lanes;
 

@@ -344,6 +344,39 @@ weft_trace_get_wakeup_detail (const WeftTrace *self, guint64 index)
   return weft_trace_get_string (self, *weft_trace_row (self, wakeup_details, WeftString, index));
 }
 
+const char *
+weft_trace_get_fingerprint (const WeftTrace *self)
+{
+  return weft_trace_get_string (self, self->root->fingerprint);
+}
+
+guint64
+weft_trace_count_moves_before (const WeftTrace *self, gint64 time)
+{
+  return weft_column_count_below (&self->arena, &self->root->moves,
+                                  weft_column_length (&self->root->moves), sizeof (WeftMove), time);
+}
+
+const WeftMove *
+weft_trace_get_move (const WeftTrace *self, guint64 index)
+{
+  return weft_trace_row (self, moves, WeftMove, index);
+}
+
+guint64
+weft_trace_count_losses (const WeftTrace *self)
+{
+  return weft_column_length (&self->root->gaps);
+}
+
+WeftLoss
+weft_trace_get_loss (const WeftTrace *self, guint64 index)
+{
+  const WeftGap *gap = weft_trace_row (self, gaps, WeftGap, index);
+
+  return (WeftLoss){ { gap->start, gap->end }, gap->cpu, gap->lost };
+}
+
 gboolean
 weft_trace_find_blind_range (const WeftTrace *self, gint64 time, WeftRange *blind)
 {

@@ -31,6 +31,22 @@ typedef struct
   };
 } WeftWakeup;
 
+/* A waiting thread left one CPU's queue for another's. Its state names only the last. */
+typedef struct
+{
+  gint64 time;
+  WeftThreadId thread;
+  guint32 from_cpu;
+} WeftMove;
+
+/* Time for which a CPU's events are missing. */
+typedef struct
+{
+  WeftRange range;
+  guint cpu;
+  guint32 n_events; /* may be WEFT_LOST_UNCOUNTED */
+} WeftLoss;
+
 WeftTrace *weft_trace_ref (WeftTrace *self);
 void weft_trace_unref (WeftTrace *self);
 
@@ -40,6 +56,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftTrace, weft_trace_unref)
 void weft_set_trace (WeftTrace **holder, WeftTrace *trace);
 
 const char *weft_trace_get_format (const WeftTrace *self);
+/* The same for every copy of the trace, however it is packed. NULL while it is loading. */
+const char *weft_trace_get_fingerprint (const WeftTrace *self);
 WeftClock weft_trace_get_clock (const WeftTrace *self);
 /* From the first event to the last that has been loaded. */
 WeftRange weft_trace_get_range (const WeftTrace *self);
@@ -95,5 +113,10 @@ const WeftWakeup *weft_trace_get_wakeup (const WeftTrace *self, guint64 index);
 /* The device, timer or softirq behind a wake-up, or NULL. */
 const char *weft_trace_get_wakeup_detail (const WeftTrace *self, guint64 index);
 
+guint64 weft_trace_count_moves_before (const WeftTrace *self, gint64 time);
+const WeftMove *weft_trace_get_move (const WeftTrace *self, guint64 index);
+
+guint64 weft_trace_count_losses (const WeftTrace *self);
+WeftLoss weft_trace_get_loss (const WeftTrace *self, guint64 index);
 /* Finds the first stretch that ends after `time` in which some CPU was not observed. */
 gboolean weft_trace_find_blind_range (const WeftTrace *self, gint64 time, WeftRange *blind);

@@ -165,17 +165,13 @@ next (WeftCursor *cursor, WeftCell *row)
   return TRUE;
 }
 
-/* One that no event has, if the trace never prints the word. */
 static guint
 find_type (const WeftTrace *trace, const char *asked)
 {
   g_autoptr (WeftEventRegistry) registry = weft_event_registry_new ();
   g_autofree char *word = weft_event_registry_dup_word (registry, asked);
 
-  for (guint type = 0; type < weft_trace_count_event_types (trace); type++)
-    if (g_str_equal (word, weft_trace_get_event_type_name (trace, type)))
-      return type;
-  return WEFT_MAX_EVENT_TYPES;
+  return weft_find_event_type (trace, word);
 }
 
 typedef struct

@@ -85,7 +85,7 @@ compare_rows (gconstpointer first, gconstpointer second, gpointer data)
     return weft_cell_is_known (b, order->type) - weft_cell_is_known (a, order->type);
   if (order->type >= WEFT_CELL_TEXT)
     return order->sign * g_ascii_strcasecmp (a.text, b.text);
-  if (order->type == WEFT_CELL_VALUE)
+  if (weft_cell_type_is_value (order->type))
     return order->sign * ((a.value.real > b.value.real) - (a.value.real < b.value.real));
   return order->sign * ((a.number > b.number) - (a.number < b.number));
 }

@@ -73,7 +73,7 @@ write_cell (FILE *out, WeftCellType type, WeftCell cell, WeftOutputFormat format
     write_json_list (out, cell.text);
   else if (type >= WEFT_CELL_TEXT)
     (format == WEFT_OUTPUT_JSON ? weft_write_json_text : weft_write_csv_text) (out, cell.text);
-  else if (type == WEFT_CELL_VALUE)
+  else if (weft_cell_type_is_value (type))
     fputs (weft_number_format (cell.value).text, out);
   else if (type == WEFT_CELL_BOOLEAN)
     fputs (cell.number ? "true" : "false", out);

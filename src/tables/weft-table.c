@@ -54,6 +54,8 @@ weft_table_format_cell (const WeftTable *self, const WeftCell *row, guint column
       return dup_list (cell.text);
     case WEFT_CELL_VALUE:
       return g_strdup (weft_number_format (cell.value).text);
+    case WEFT_CELL_PERCENT:
+      return g_strdup_printf (_ ("%.1f %%"), cell.value.real);
     case WEFT_CELL_COUNT:
       return g_strdup (weft_format_count ((guint64) cell.number).text);
     case WEFT_CELL_TIME:

@@ -15,6 +15,7 @@ typedef enum
   WEFT_CELL_DURATION,
   WEFT_CELL_BOOLEAN,
   WEFT_CELL_VALUE,
+  WEFT_CELL_PERCENT, /* a value */
   WEFT_CELL_TEXT,
   WEFT_CELL_LIST, /* a text of lines */
 } WeftCellType;
@@ -28,11 +29,17 @@ typedef union
 } WeftCell;
 
 static inline gboolean
+weft_cell_type_is_value (WeftCellType type)
+{
+  return type == WEFT_CELL_VALUE || type == WEFT_CELL_PERCENT;
+}
+
+static inline gboolean
 weft_cell_is_known (WeftCell cell, WeftCellType type)
 {
-  return type >= WEFT_CELL_TEXT    ? cell.text != NULL
-         : type == WEFT_CELL_VALUE ? cell.value.type != WEFT_NUMBER_NONE
-                                   : cell.number != WEFT_UNKNOWN;
+  return type >= WEFT_CELL_TEXT           ? cell.text != NULL
+         : weft_cell_type_is_value (type) ? cell.value.type != WEFT_NUMBER_NONE
+                                          : cell.number != WEFT_UNKNOWN;
 }
 
 typedef struct _WeftTable WeftTable;

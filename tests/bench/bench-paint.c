@@ -36,6 +36,7 @@ subject_open (Subject *self, const char *path)
   self->view = (WeftView){ .width = WIDTH, .height = HEIGHT };
   self->painter = weft_painter_new (NULL);
   weft_view_reset (&self->view, trace, weft_rows_new (trace, options, &WEFT_FILTER_ALL));
+  self->view.markers = weft_markers_find (trace, weft_marker_options_new (), NULL, NULL);
 }
 
 static void

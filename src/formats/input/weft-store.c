@@ -16,6 +16,10 @@
 
 #define HEAD_SIZE ((gsize) 64 << 10)
 #define FILL_SIZE ((gsize) 256 << 10)
+/* People's notes are filed under the fingerprint, so these can never change. */
+#define N_SAMPLES 64
+#define SAMPLE_SIZE 4096
+#define FINGERPRINT_LENGTH 32
 
 struct _WeftStore
 {
@@ -311,6 +315,26 @@ gint64
 weft_store_measure (WeftStore *self, GError **error)
 {
   return spool_until (self, G_MAXUINT64, error) ? (gint64) self->size : -1;
+}
+
+char *
+weft_store_dup_fingerprint (WeftStore *self)
+{
+  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
+  char sample[SAMPLE_SIZE];
+  guint64 size;
+
+  spool_until (self, G_MAXUINT64, NULL);
+  size = self->size;
+  g_checksum_update (checksum, (const guchar *) &(guint64){ GUINT64_TO_LE (size) }, sizeof size);
+  for (guint64 i = 0; i < N_SAMPLES; i++)
+    {
+      guint64 offset = (size - MIN (size, SAMPLE_SIZE)) * i / (N_SAMPLES - 1);
+      gssize n = read_present (self, offset, sample, SAMPLE_SIZE, NULL);
+
+      g_checksum_update (checksum, (const guchar *) sample, MAX (n, 0));
+    }
+  return g_strndup (g_checksum_get_string (checksum), FINGERPRINT_LENGTH);
 }
 
 double

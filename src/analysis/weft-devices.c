@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "analysis/weft-devices.h"
+
+#include "analysis/weft-wake-links.h"
+
+/* A request and the sleep for it are microseconds apart. */
+#define MAX_EVENTS_SEARCHED 256
+/* Likewise a completion and its wake-up. */
+#define COMPLETION_LEAD (100 * WEFT_US)
+
+gboolean
+weft_detail_is_timer (const char *detail)
+{
+  return detail != NULL && strcasestr (detail, "timer") != NULL;
+}
+
+/* Looks back from the end of `range` for a request, or a completion, on `cpu`. */
+static char *
+dup_device (const WeftTrace *trace, WeftRange range, guint cpu, gboolean completion)
+{
+  guint64 end = weft_trace_count_events_before (trace, range.end + 1);
+
+  for (guint64 i = end; i > 0 && end - i < MAX_EVENTS_SEARCHED; i--)
+    {
+      WeftEvent event = weft_trace_get_event (trace, i - 1);
+      const char *name = event.cpu == cpu ? weft_trace_get_event_type_name (trace, event.type) : "";
+      g_autofree char *text = NULL;
+
+      if (event.time < range.start)
+        break;
+      if (!(g_str_has_prefix (name, "block_rq_") || g_str_has_prefix (name, "block_bio_"))
+          || g_str_has_suffix (name, "_complete") != completion)
+        continue;
+      text = weft_trace_dup_event_text (trace, &event, NULL);
+      if (text != NULL && weft_is_digit (*text))
+        return g_strndup (text, strspn (text, G_CSET_DIGITS ","));
+    }
+  return NULL;
+}
+
+char *
+weft_span_dup_block_device (const WeftTrace *trace, const WeftSpan *blocked)
+{
+  char *device = NULL;
+  WeftSpan other;
+
+  if (weft_span_find_woken (trace, blocked, &other)
+      && !weft_detail_is_timer (weft_trace_get_wakeup_detail (trace, other.value.of_thread.cause))
+      && other.wakeup->context != WEFT_CONTEXT_TASK)
+    device =
+        dup_device (trace, (WeftRange){ other.wakeup->time - COMPLETION_LEAD, other.wakeup->time },
+                    other.wakeup->cpu, TRUE);
+  if (device == NULL && weft_span_get (trace, blocked->track, blocked->index - 1, &other)
+      && other.state == WEFT_STATE_RUNNING)
+    device = dup_device (trace, other.range, other.cpu, FALSE);
+  return device;
+}

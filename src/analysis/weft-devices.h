@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What ended a sleep that no thread ended. */
+
+#pragma once
+
+#include "model/weft-span.h"
+
+/* Whether a wake-up's detail, which may be NULL, names one of the kernel's timers. */
+gboolean weft_detail_is_timer (const char *detail);
+
+/* The block device, as "254,16", to which the thread sent a request just before it blocked, or
+ * which completed one just before it was woken. NULL if there is none. Reads the file. */
+char *weft_span_dup_block_device (const WeftTrace *trace, const WeftSpan *blocked);

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Who had the CPU while a thread waited for one. */
+
+#pragma once
+
+#include "model/weft-span.h"
+
+/* Walks the runs, the idle time and the unknown time on the CPUs for which a thread queued. */
+typedef struct
+{
+  const WeftTrace *trace;
+  WeftThreadId waiter;
+  guint last_cpu;
+  WeftRange rest; /* of the wait, after the present queue */
+  guint64 next_move;
+  guint64 end_move;
+  guint cpu;
+  WeftSweep sweep;
+} WeftHolderWalk;
+
+typedef struct
+{
+  WeftRange range;
+  guint cpu;           /* may be WEFT_NO_CPU */
+  WeftThreadId thread; /* WEFT_IDLE_THREAD, or WEFT_NO_THREAD if it is not known */
+  int priority;
+} WeftHold;
+
+/* The holds tile `range`, which lies within the wait. */
+WeftHolderWalk weft_holder_walk (const WeftTrace *trace, const WeftSpan *wait, WeftRange range);
+gboolean weft_holder_walk_next (WeftHolderWalk *self, WeftHold *hold);
+
+typedef struct
+{
+  WeftThreadId thread;
+  guint cpu;
+  int priority;
+  gint64 time;
+} WeftHolder;
+
+typedef struct
+{
+  WeftHolder longest; /* its time is 0 if no thread held the CPU */
+  gint64 busy_time;
+  gint64 idle_time;
+} WeftHolding;
+
+/* Sums WeftHold by thread, and sorts them to do so. */
+WeftHolding weft_holding_sum (GArray *holds);
+WeftHolding weft_wait_measure_holding (const WeftTrace *trace, const WeftSpan *wait,
+                                       WeftRange range);
+
+/* The priority of a thread's run; for a wait that of the run after it, and for a sleep that of the
+ * run before. WEFT_NO_PRIORITY if there is none. */
+int weft_span_find_priority (const WeftTrace *trace, const WeftSpan *span);
+
+/* Whether both are known and `a` is the less urgent. */
+gboolean weft_priority_is_weaker (const WeftTrace *trace, int a, int b);

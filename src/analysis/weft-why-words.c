@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "analysis/weft-why-words.h"
+
+#include "analysis/weft-facts.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static char *
+dup_cause (const WeftReason *self, const WeftTrace *trace, gint64 time)
+{
+  g_autofree char *link = weft_dup_thread_name (trace, self->thread, time);
+  g_autofree char *culprit = weft_dup_thread_name (trace, self->culprit, time);
+  g_autofree char *detail = self->detail != NULL ? weft_dup_printable (self->detail) : NULL;
+
+  switch (self->cause)
+    {
+    case WEFT_CAUSE_RAN:
+      return g_strdup_printf (_ ("%s ran"), link);
+    case WEFT_CAUSE_CPU_HELD:
+      return g_strdup_printf (_ ("%s was ready while %s held CPU %u"), link, culprit, self->cpu);
+    case WEFT_CAUSE_CPU_IDLE:
+      return g_strdup_printf (_ ("%s was ready while CPU %u was idle or in interrupts"), link,
+                              self->cpu);
+    case WEFT_CAUSE_TIMER:
+      return g_strdup_printf (_ ("%s waited for a timer"), link);
+    case WEFT_CAUSE_DISK:
+      return g_strdup_printf (_ ("%s waited for device %s"), link, detail);
+    case WEFT_CAUSE_INTERRUPT:
+      return detail != NULL ? g_strdup_printf (_ ("%s waited for an interrupt (%s)"), link, detail)
+                            : g_strdup_printf (_ ("%s waited for an interrupt"), link);
+    case WEFT_CAUSE_LOST_EVENTS:
+      return g_strdup_printf (_ ("events were lost, so what %s waited for is unknown"), link);
+    default:
+      break;
+    }
+
+  if (detail != NULL)
+    return g_strdup_printf (_ ("%s was blocked in %s"), link, detail);
+  if (self->cause == WEFT_CAUSE_NOT_WOKEN)
+    return g_strdup_printf (_ ("%s slept, and the trace has no wake-up for it"), link);
+  return g_strdup_printf (weft_state_is_waiting (self->state)
+                              ? _ ("%s was ready, and what held its CPU is unknown")
+                              : _ ("the trace does not say what %s did"),
+                          link);
+}
+
+char *
+weft_reason_dup_text (const WeftReason *self, const WeftTrace *trace, gint64 time)
+{
+  g_autofree char *cause = dup_cause (self, trace, time);
+
+  return self->is_unsure
+             ? g_strdup_printf (_ ("%s (unsure: the waker may have been an interrupt)"), cause)
+             : g_steal_pointer (&cause);
+}
+
+char *
+weft_why_dup_verdict (const WeftWhy *self)
+{
+  const WeftShare *share =
+      self->shares->len > 0 ? &g_array_index (self->shares, WeftShare, 0) : NULL;
+  g_autofree char *cause = NULL;
+  double percent;
+
+  if (share == NULL)
+    return g_strdup (_ ("no time passed"));
+  cause = weft_reason_dup_text (&share->reason, self->trace, share->longest.end);
+  if (self->shares->len == 1)
+    return g_steal_pointer (&cause);
+
+  percent = CLAMP (round (100.0 * (double) share->time / (double) weft_range_length (self->range)),
+                   1, 99);
+  return g_strdup_printf (percent > 50 ? _ ("for %.0f %% of it, %s")
+                                       : _ ("for the largest part, %.0f %%, %s"),
+                          percent, cause);
+}
+
+/* The state that the thread was in throughout, or else unknown. */
+static WeftState
+get_whole_state (const WeftWhy *self)
+{
+  WeftSpan span;
+
+  return weft_span_find (self->trace, (WeftTrackId){ WEFT_TRACK_THREAD, self->thread },
+                         self->range.start, &span)
+                 && span.range.end >= self->range.end
+                 && weft_trace_trusts_off_cpu (self->trace, self->range)
+             ? span.state
+             : WEFT_STATE_UNKNOWN;
+}
+
+char *
+weft_why_dup_sentence (const WeftWhy *self)
+{
+  g_autofree char *name = weft_dup_thread_name (self->trace, self->thread, self->range.end);
+  g_autofree char *verdict = weft_why_dup_verdict (self);
+  WeftLabel duration =
+      weft_format_duration (weft_range_length (self->range), weft_trace_get_clock (self->trace));
+
+  switch (get_whole_state (self))
+    {
+    case WEFT_STATE_RUNNING:
+      return g_strdup_printf (_ ("%s ran for all of the %s."), name, duration.text);
+    case WEFT_STATE_WOKEN:
+    case WEFT_STATE_PREEMPTED:
+      return g_strdup_printf (_ ("%s waited %s for a CPU: %s."), name, duration.text, verdict);
+    case WEFT_STATE_SLEEPING:
+      return g_strdup_printf (_ ("%s slept for %s: %s."), name, duration.text, verdict);
+    case WEFT_STATE_BLOCKED:
+      return g_strdup_printf (_ ("%s was blocked for %s: %s."), name, duration.text, verdict);
+    default:
+      return g_strdup_printf (_ ("%s took %s: %s."), name, duration.text, verdict);
+    }
+}

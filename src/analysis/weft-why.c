@@ -1,0 +1,383 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "analysis/weft-why.h"
+
+#include "analysis/weft-devices.h"
+#include "analysis/weft-holders.h"
+
+/* A thread whose time is being explained, in place of the sleep that it ended. */
+typedef struct
+{
+  WeftThreadId thread;
+  WeftRange rest;
+  guint64 index; /* of the span under way at the start of `rest` */
+  /* Only earlier wake-ups are followed from here, so no trace can lead in a circle. */
+  guint64 wakeup;
+  gboolean is_unsure;
+} Link;
+
+typedef struct
+{
+  WeftWhy *why;
+  const WeftTrace *trace;
+  GArray *chain;
+} Walk;
+
+static gboolean
+reasons_equal (gconstpointer first, gconstpointer second)
+{
+  const WeftReason *a = first, *b = second;
+
+  return a->thread == b->thread && a->culprit == b->culprit && a->state == b->state
+         && a->cause == b->cause && a->cpu == b->cpu && a->is_unsure == b->is_unsure
+         && a->detail == b->detail;
+}
+
+static guint
+hash_reason (gconstpointer data)
+{
+  const WeftReason *reason = data;
+
+  return ((reason->thread * 8191 + reason->culprit) * 127 + reason->cpu) * 31 + reason->cause;
+}
+
+static Link *
+get_link (const Walk *self)
+{
+  return &g_array_index (self->chain, Link, self->chain->len - 1);
+}
+
+/* Explains the present link's time up to `end`. */
+static void
+add_step (Walk *self, gint64 end, WeftReason reason)
+{
+  Link *link = get_link (self);
+  GArray *steps = self->why->steps;
+  WeftStep *last = steps->len > 0 ? &g_array_index (steps, WeftStep, steps->len - 1) : NULL;
+  WeftStep step = { { link->rest.start, MIN (end, link->rest.end) }, self->chain->len - 1, reason };
+
+  if (step.range.end <= step.range.start)
+    return;
+  step.reason.thread = link->thread;
+  step.reason.is_unsure = link->is_unsure;
+  if (last != NULL && last->depth == step.depth && reasons_equal (&last->reason, &step.reason))
+    last->range.end = step.range.end;
+  else
+    g_array_append_val (steps, step);
+  link->rest.start = step.range.end;
+}
+
+static WeftReason
+blameless (WeftState state, WeftCause cause, const char *detail)
+{
+  return (WeftReason){
+    .culprit = WEFT_NO_THREAD, .state = state, .cause = cause, .cpu = WEFT_NO_CPU, .detail = detail
+  };
+}
+
+static void
+push_link (Walk *self, WeftThreadId thread, WeftRange range, guint64 wakeup, gboolean is_unsure)
+{
+  WeftTrackView view = weft_trace_view_thread (self->trace, thread);
+  Link link = { thread, range, MAX (weft_track_view_count_before (&view, range.start + 1), 1) - 1,
+                wakeup, is_unsure };
+
+  g_array_append_val (self->chain, link);
+}
+
+static void
+explain_wait (Walk *self, const WeftSpan *wait, gint64 end)
+{
+  const Link *link = get_link (self);
+  WeftHolderWalk walk;
+  WeftHold hold;
+
+  if (end <= link->rest.start)
+    return;
+  walk = weft_holder_walk (self->trace, wait,
+                           (WeftRange){ link->rest.start, MIN (end, link->rest.end) });
+  while (weft_holder_walk_next (&walk, &hold))
+    {
+      WeftReason reason = blameless (
+          wait->state, hold.thread == WEFT_IDLE_THREAD ? WEFT_CAUSE_CPU_IDLE : WEFT_CAUSE_UNKNOWN,
+          NULL);
+
+      reason.cpu = hold.cpu;
+      if (weft_thread_id_is_real (hold.thread))
+        {
+          reason.cause = WEFT_CAUSE_CPU_HELD;
+          reason.culprit = hold.thread;
+        }
+      add_step (self, hold.range.end, reason);
+    }
+}
+
+static WeftReason
+explain_without_waker (Walk *self, const WeftSpan *sleep, const WeftSpan *woken)
+{
+  const char *detail =
+      woken != NULL ? weft_trace_get_wakeup_detail (self->trace, woken->value.of_thread.cause)
+                    : NULL;
+  gboolean is_blocked = sleep->state == WEFT_STATE_BLOCKED;
+  g_autofree char *device = is_blocked ? weft_span_dup_block_device (self->trace, sleep) : NULL;
+  const char *reason =
+      is_blocked ? weft_trace_get_string (self->trace, sleep->value.of_blocked.reason) : NULL;
+
+  if (device != NULL)
+    return blameless (sleep->state, WEFT_CAUSE_DISK,
+                      g_string_chunk_insert_const (self->why->devices, device));
+  if (weft_detail_is_timer (detail))
+    return blameless (sleep->state, WEFT_CAUSE_TIMER, NULL);
+  if (woken != NULL && reason == NULL && woken->wakeup->context != WEFT_CONTEXT_TASK)
+    return blameless (sleep->state, WEFT_CAUSE_INTERRUPT, detail);
+  return blameless (sleep->state,
+                    woken == NULL && sleep->state != WEFT_STATE_UNKNOWN ? WEFT_CAUSE_NOT_WOKEN
+                                                                        : WEFT_CAUSE_UNKNOWN,
+                    reason);
+}
+
+/* `next` is the index of the span after the sleep. */
+static void
+explain_sleep (Walk *self, const WeftSpan *sleep, guint64 next)
+{
+  Link *link = get_link (self);
+  WeftRange range = { link->rest.start, MIN (sleep->range.end, link->rest.end) };
+  WeftSpan woken;
+
+  if (range.end <= range.start)
+    return;
+  if (!weft_span_get (self->trace, sleep->track, next, &woken) || woken.wakeup == NULL)
+    add_step (self, range.end, explain_without_waker (self, sleep, NULL));
+  else if (!weft_thread_id_is_real (woken.wakeup->waker) || woken.wakeup->waker == link->thread
+           || woken.value.of_thread.cause >= link->wakeup)
+    add_step (self, range.end, explain_without_waker (self, sleep, &woken));
+  else
+    {
+      link->rest.start = range.end;
+      push_link (self, woken.wakeup->waker, range, woken.value.of_thread.cause,
+                 link->is_unsure || woken.wakeup->context != WEFT_CONTEXT_TASK);
+    }
+}
+
+/* From the first time within `range` at which a CPU was not observed to the last. */
+static gboolean
+find_blind_part (const WeftTrace *trace, WeftRange range, WeftRange *part)
+{
+  WeftRange blind;
+
+  if (!weft_trace_find_blind_range (trace, range.start, part) || part->start >= range.end)
+    return FALSE;
+  while (part->end < range.end && weft_trace_find_blind_range (trace, part->end, &blind)
+         && blind.start < range.end)
+    part->end = blind.end;
+  part->end = MIN (part->end, range.end);
+  return TRUE;
+}
+
+static void
+explain_span (Walk *self, const WeftSpan *span, guint64 next)
+{
+  WeftReason ran = {
+    .culprit = span->thread, .state = span->state, .cause = WEFT_CAUSE_RAN, .cpu = WEFT_NO_CPU
+  };
+  WeftRange blind;
+
+  if (span->state == WEFT_STATE_RUNNING)
+    {
+      add_step (self, span->range.end, ran);
+      return;
+    }
+
+  /* The thread may have been woken, and have run, while nobody saw. */
+  if (find_blind_part (self->trace, span->range, &blind))
+    {
+      if (weft_state_is_waiting (span->state))
+        explain_wait (self, span, blind.start);
+      add_step (self, blind.start, blameless (span->state, WEFT_CAUSE_LOST_EVENTS, NULL));
+      add_step (self, blind.end, blameless (WEFT_STATE_UNKNOWN, WEFT_CAUSE_LOST_EVENTS, NULL));
+      if (weft_state_is_waiting (span->state))
+        add_step (self, span->range.end,
+                  blameless (WEFT_STATE_UNKNOWN, WEFT_CAUSE_LOST_EVENTS, NULL));
+    }
+  if (weft_state_is_waiting (span->state))
+    explain_wait (self, span, span->range.end);
+  else
+    explain_sleep (self, span, next);
+}
+
+static void
+advance (Walk *self)
+{
+  Link *link = get_link (self);
+  WeftSpan span;
+
+  if (link->rest.start >= link->rest.end)
+    g_array_set_size (self->chain, self->chain->len - 1);
+  else if (!weft_span_get (self->trace, (WeftTrackId){ WEFT_TRACK_THREAD, link->thread },
+                           link->index, &span))
+    add_step (self, link->rest.end, blameless (WEFT_STATE_UNKNOWN, WEFT_CAUSE_UNKNOWN, NULL));
+  else if (link->rest.start < span.range.start)
+    /* The time before a thread's birth is its parent's. */
+    explain_span (self,
+                  &(WeftSpan){ span.track, .range = { link->rest.start, span.range.start },
+                               .state = WEFT_STATE_UNKNOWN },
+                  link->index);
+  else
+    explain_span (self, &span, ++link->index);
+}
+
+static int
+compare_shares (gconstpointer a, gconstpointer b)
+{
+  return (((const WeftShare *) a)->time < ((const WeftShare *) b)->time)
+         - (((const WeftShare *) a)->time > ((const WeftShare *) b)->time);
+}
+
+static void
+sum_shares (WeftWhy *self)
+{
+  g_autoptr (GHashTable) places = g_hash_table_new (hash_reason, reasons_equal);
+
+  for (guint i = 0; i < self->steps->len; i++)
+    {
+      WeftStep *step = &g_array_index (self->steps, WeftStep, i);
+      guint place = GPOINTER_TO_UINT (g_hash_table_lookup (places, &step->reason));
+      WeftShare *share;
+
+      if (place == 0)
+        {
+          g_array_append_vals (self->shares, &(WeftShare){ .reason = step->reason }, 1);
+          g_hash_table_insert (places, &step->reason, GUINT_TO_POINTER (place = self->shares->len));
+        }
+      share = &g_array_index (self->shares, WeftShare, place - 1);
+      share->time += weft_range_length (step->range);
+      if (weft_range_length (step->range) > weft_range_length (share->longest))
+        share->longest = step->range;
+    }
+  g_array_sort (self->shares, compare_shares);
+}
+
+WeftWhy *
+weft_why_new (WeftTrace *trace, WeftThreadId thread, WeftRange range, GCancellable *cancellable)
+{
+  g_autoptr (WeftWhy) self = g_atomic_rc_box_new (WeftWhy);
+  g_autoptr (GArray) chain = g_array_new (FALSE, FALSE, sizeof (Link));
+  Walk walk = { self, trace, chain };
+
+  *self = (WeftWhy){ weft_trace_ref (trace),
+                     thread,
+                     range,
+                     g_array_new (FALSE, FALSE, sizeof (WeftStep)),
+                     g_array_new (FALSE, FALSE, sizeof (WeftShare)),
+                     g_string_chunk_new (64) };
+  push_link (&walk, thread, range, G_MAXUINT64, FALSE);
+  while (chain->len > 0)
+    {
+      if (g_cancellable_is_cancelled (cancellable))
+        return NULL;
+      advance (&walk);
+    }
+  sum_shares (self);
+  return g_steal_pointer (&self);
+}
+
+WeftWhy *
+weft_why_ref (WeftWhy *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear (gpointer data)
+{
+  WeftWhy *self = data;
+
+  g_array_unref (self->steps);
+  g_array_unref (self->shares);
+  g_string_chunk_free (self->devices);
+  weft_trace_unref (self->trace);
+}
+
+void
+weft_why_unref (WeftWhy *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+static void
+list_thread (GArray *threads, WeftThreadId thread, guint most)
+{
+  for (guint i = 0; i < threads->len; i++)
+    if (g_array_index (threads, WeftThreadId, i) == thread)
+      return;
+  if (threads->len < most && weft_thread_id_is_real (thread))
+    g_array_append_val (threads, thread);
+}
+
+/* Each link wakes the one above it, so those of a step are the next steps of each lesser depth. */
+static void
+list_links (const WeftWhy *self, gint64 time, GArray *threads, guint most)
+{
+  g_autoptr (GArray) links = g_array_new (FALSE, FALSE, sizeof (WeftThreadId));
+  guint depth = G_MAXUINT;
+
+  for (guint i = 0; i < self->steps->len && depth > 0; i++)
+    {
+      const WeftStep *step = &g_array_index (self->steps, WeftStep, i);
+
+      if (step->range.start >= time && step->depth < depth)
+        {
+          depth = step->depth;
+          g_array_append_val (links, step->reason.thread);
+        }
+    }
+  /* Room is kept for the two that matter most, the last link and its culprit. */
+  for (guint i = links->len; i-- > 0;)
+    list_thread (threads, g_array_index (links, WeftThreadId, i), i > 0 ? most - 2 : most);
+}
+
+GArray *
+weft_why_list_threads (const WeftWhy *self, guint most)
+{
+  GArray *threads = g_array_new (FALSE, FALSE, sizeof (WeftThreadId));
+
+  list_thread (threads, self->thread, most);
+  for (guint i = 0; i < MIN (self->shares->len, most); i++)
+    {
+      const WeftShare *share = &g_array_index (self->shares, WeftShare, i);
+
+      if (i > 0 && share->time < weft_range_length (self->range) / 50)
+        break;
+      list_links (self, share->longest.start, threads, most);
+      list_thread (threads, share->reason.culprit, most);
+    }
+  return threads;
+}
+
+WeftThreadId
+weft_span_find_actor (const WeftTrace *trace, const WeftSpan *span)
+{
+  WeftThreadId actor = span->thread;
+  WeftLane lane;
+
+  if (span->track.type != WEFT_TRACK_LANE
+      || (lane = weft_trace_get_lane (trace, span->track.index)).kind != WEFT_LANE_ASYNC)
+    return actor;
+  if (span->index + 1 == weft_trace_view_track (trace, span->track).length)
+    return WEFT_NO_THREAD;
+
+  /* Other events can share its time, where times are rounded. */
+  for (guint64 i = weft_trace_count_events_before (trace, span->range.end);
+       i < weft_trace_count_events_before (trace, span->range.end + 1); i++)
+    {
+      WeftEvent event = weft_trace_get_event (trace, i);
+      const char *name = weft_trace_get_event_type_name (trace, event.type);
+
+      if (!g_str_equal (name, "tracing_mark_write") && !g_str_equal (name, "print"))
+        continue;
+      if (actor == WEFT_NO_THREAD
+          || weft_trace_get_thread_process (trace, event.thread) == lane.owner)
+        actor = event.thread;
+    }
+  return actor;
+}

@@ -1,0 +1,216 @@
+/* SPDX-License-Identifier: MIT */
+
+/* `markers` and `why`, and the options that say what a marker is. */
+
+#include "analysis/weft-rhythm.h"
+#include "analysis/weft-why-words.h"
+#include "base/weft-error.h"
+#include "cli/weft-command.h"
+#include "markers/weft-rule.h"
+#include "notes/weft-note-entries.h"
+#include "notes/weft-notes-file.h"
+#include "tables/weft-answer-sheets.h"
+
+#include <glib/gi18n.h>
+
+static gboolean
+parse_length (const char *option, const char *text, WeftClock clock, gint64 *length, GError **error)
+{
+  return text == NULL
+         || (weft_parse_duration (text, clock, length, error)
+             && (*length > 0
+                 || weft_fail (error, WEFT_ERROR_USAGE, _ ("%s must be more than 0"), option)));
+}
+
+static gboolean
+parse_severity (const char *word, WeftSeverity *severity, GError **error)
+{
+  for (*severity = 0; *severity < WEFT_N_SEVERITIES; (*severity)++)
+    if (word == NULL || g_str_equal (word, weft_severity_get_name (*severity)))
+      return TRUE;
+  return weft_fail (error, WEFT_ERROR_USAGE,
+                    _ ("There is no severity “%s”. Choose info, warning or critical"), word);
+}
+
+gboolean
+weft_marker_arguments_check (const WeftMarkerArguments *self, GError **error)
+{
+  WeftSeverity severity;
+  gint64 length;
+
+  for (char **text = self->rules; text != NULL && *text != NULL; text++)
+    {
+      g_autoptr (WeftRule) rule = weft_rule_parse (*text, error);
+
+      if (rule == NULL)
+        return FALSE;
+    }
+  if (self->offset != NULL && self->period == NULL && self->frames == NULL)
+    return weft_fail (error, WEFT_ERROR_USAGE, _ ("--offset needs --period"));
+  return parse_length ("--budget", self->budget, WEFT_CLOCK_NANOSECONDS, &length, error)
+         && parse_length ("--period", self->period, WEFT_CLOCK_NANOSECONDS, &length, error)
+         && parse_severity (self->fail_on, &severity, error);
+}
+
+/* The user's own notes give only bookmarks and rules, which never warn: what a script finds
+ * wrong does not depend on what was last done in the window. */
+static WeftMarkerOptions *
+read_notes (const WeftRequest *request, GError **error)
+{
+  g_autoptr (GFile) file =
+      request->markers.notes != NULL ? weft_file_for_argument (request->markers.notes) : NULL;
+  const char *fingerprint = weft_trace_get_fingerprint (request->trace);
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (WeftNotes) notes = NULL;
+  WeftMarkerOptions *options;
+
+  if (file != NULL)
+    {
+      if ((notes = weft_notes_load (file, error)) == NULL)
+        return NULL;
+      if (!g_str_equal (weft_notes_get_fingerprint (notes), fingerprint))
+        weft_say (_ ("These notes were made on another trace"));
+      return weft_notes_dup_marker_options (notes);
+    }
+
+  options = weft_marker_options_new ();
+  if (!request->markers.no_notes
+      && (notes = weft_notes_update (fingerprint, NULL, &failure)) != NULL)
+    weft_notes_add_to_options (notes, options);
+  if (failure != NULL)
+    weft_say (failure->message);
+  return options;
+}
+
+static gboolean
+suggest_period (const WeftTrace *trace, WeftMarkerOptions *options, GError **error)
+{
+  g_autoptr (GArray) rhythms = weft_find_rhythms (trace, NULL);
+  g_autofree char *notice = NULL;
+
+  for (guint i = 0; i < rhythms->len; i++)
+    if (g_str_equal (g_array_index (rhythms, WeftRhythm, i).name, options->frames))
+      options->period = g_array_index (rhythms, WeftRhythm, i).period;
+  if (options->period == 0)
+    return weft_fail (error, WEFT_ERROR_USAGE,
+                      _ ("No slice “%s” repeats steadily, so give --period"), options->frames);
+
+  notice = g_strdup_printf (
+      _ ("Taking the period to be %s"),
+      weft_format_exact (options->period, options->period, weft_trace_get_clock (trace)).text);
+  weft_say (notice);
+  return TRUE;
+}
+
+static gboolean
+apply_arguments (const WeftRequest *request, WeftMarkerOptions *options, GError **error)
+{
+  const WeftMarkerArguments *words = &request->markers;
+  WeftClock clock = weft_trace_get_clock (request->trace);
+  gint64 start = weft_trace_get_range (request->trace).start;
+
+  for (guint i = 0; words->rules != NULL && words->rules[i] != NULL; i++)
+    g_array_append_vals (
+        options->rules,
+        &(WeftRuleNote){ g_strdup_printf ("%u", i), g_strdup (""), g_strdup (words->rules[i]) }, 1);
+  if (words->frames != NULL)
+    {
+      g_free (options->frames);
+      options->frames = g_strdup (words->frames);
+    }
+  else if (words->period != NULL && options->frames == NULL)
+    options->offset = start;
+
+  return parse_length ("--budget", words->budget, clock, &options->budget, error)
+         && parse_length ("--period", words->period, clock, &options->period, error)
+         && (words->offset == NULL
+             || weft_parse_time (words->offset, start, clock, &options->offset, error))
+         && (options->frames == NULL || options->period > 0
+             || suggest_period (request->trace, options, error));
+}
+
+WeftMarkers *
+weft_request_find_markers (const WeftRequest *self, GError **error)
+{
+  g_autoptr (WeftMarkerOptions) options = read_notes (self, error);
+
+  if (options == NULL || !apply_arguments (self, options, error))
+    return NULL;
+  return weft_markers_find (self->trace, g_steal_pointer (&options), NULL, NULL);
+}
+
+static void
+suggest_deadline (const WeftTrace *trace)
+{
+  g_autoptr (GArray) rhythms = weft_find_rhythms (trace, NULL);
+  const WeftRhythm *rhythm = rhythms->len > 0 ? &g_array_index (rhythms, WeftRhythm, 0) : NULL;
+  g_autofree char *notice =
+      rhythm != NULL ? g_strdup_printf (
+          _ ("“%s” repeats every %s. Name it with --frames to find the late ones"), rhythm->name,
+          weft_format_duration (rhythm->period, weft_trace_get_clock (trace)).text)
+                     : NULL;
+
+  weft_say (notice);
+}
+
+gboolean
+weft_run_markers (const WeftRequest *request, GError **error)
+{
+  g_autoptr (WeftMarkers) markers = weft_request_find_markers (request, error);
+  g_autoptr (WeftFindings) findings = NULL;
+  g_autoptr (WeftSheet) sheet = NULL;
+  g_autofree char *caveats = NULL;
+  WeftSeverity severity;
+
+  if (markers == NULL)
+    return FALSE;
+  weft_say (caveats = weft_markers_dup_caveats (markers));
+  if (request->format == WEFT_OUTPUT_TEXT && weft_markers_get_options (markers)->frames == NULL)
+    suggest_deadline (request->trace);
+
+  findings = weft_findings_new (markers, &request->filter, WEFT_ALL_KINDS,
+                                request->markers.all ? 0 : WEFT_FOLDED_KINDS);
+  sheet = weft_marker_sheet_new (findings);
+  return weft_print_table (request, &sheet->table, error)
+         && parse_severity (request->markers.fail_on, &severity, error)
+         && (request->markers.fail_on == NULL || !weft_findings_reach (findings, severity)
+             || weft_fail (error, WEFT_ERROR_CONDITION,
+                           _ ("There are markers of the severity “%s” or worse"),
+                           request->markers.fail_on));
+}
+
+gboolean
+weft_run_why (const WeftRequest *request, GError **error)
+{
+  WeftTrace *trace = request->trace;
+  gint64 tid = g_array_index (request->filter.tids, gint64, 0);
+  WeftThreadId thread = weft_find_thread (trace, tid, request->filter.range);
+  WeftRange whole = weft_trace_get_range (trace), range = request->filter.range;
+  g_autoptr (WeftWhy) why = NULL;
+  g_autoptr (WeftSheet) steps = NULL;
+
+  if (thread == WEFT_NO_THREAD)
+    return weft_fail (error, WEFT_ERROR_USAGE,
+                      _ ("The trace has no thread %d. “weft-cli threads” lists them"), (int) tid);
+  if (!weft_check_overlap (whole, range, weft_trace_get_clock (trace), error))
+    return FALSE;
+
+  range.start = request->from != NULL
+                    ? MAX (range.start, whole.start)
+                    : MIN (weft_trace_get_thread_life (trace, thread).start, range.end);
+  range.end = request->to != NULL
+                  ? MIN (range.end, whole.end)
+                  : MAX (weft_trace_get_thread_life (trace, thread).end, range.start);
+  why = weft_why_new (trace, thread, range, NULL);
+  if (request->format == WEFT_OUTPUT_TEXT)
+    {
+      g_autofree char *sentence = weft_why_dup_sentence (why);
+      g_autoptr (WeftSheet) shares = weft_share_sheet_new (why);
+
+      printf ("%s\n\n", sentence);
+      weft_print_table (request, &shares->table, NULL);
+      putchar ('\n');
+    }
+  steps = weft_step_sheet_new (why);
+  return weft_print_table (request, &steps->table, error);
+}

@@ -1,0 +1,166 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A thread sleeps until a weaker one wakes it, which a third, also weaker, kept off the CPU. */
+
+#include "analysis/weft-holders.h"
+#include "markers/weft-marker-source.h"
+
+#include <glib/gi18n.h>
+
+/* The waker's waits count from its own last sleep, unless they took up most of the whole time: a
+ * thread that sleeps for want of work is not held up by what its waker did long before. */
+static WeftRange
+get_decisive_part (const WeftTrace *trace, WeftTrackId waker, WeftRange sleep, gint64 waited)
+{
+  WeftSpan span;
+  gboolean found = weft_span_find (trace, waker, sleep.end - 1, &span);
+
+  if (waited * 2 >= weft_range_length (sleep))
+    return sleep;
+  while (found && span.range.start > sleep.start
+         && (span.state == WEFT_STATE_RUNNING || weft_state_is_waiting (span.state)))
+    found = weft_span_get (trace, waker, span.index - 1, &span);
+  if (found && span.state != WEFT_STATE_RUNNING && !weft_state_is_waiting (span.state))
+    sleep.start = MIN (span.range.end, sleep.end);
+  return sleep;
+}
+
+/* Gathers the runs of threads weaker than `priority` that kept the waker waiting while it was too.
+ */
+static void
+gather_holds (const WeftTrace *trace, WeftTrackId waker, WeftRange range, int priority,
+              GArray *holds)
+{
+  WeftSpan wait;
+
+  for (gboolean found = weft_span_find (trace, waker, range.start, &wait)
+                        || weft_span_get (trace, waker, 0, &wait);
+       found && wait.range.start < range.end;
+       found = weft_span_get (trace, waker, wait.index + 1, &wait))
+    {
+      WeftRange part = { MAX (wait.range.start, range.start), MIN (wait.range.end, range.end) };
+      WeftHolderWalk walk;
+      WeftHold hold;
+
+      if (!weft_state_is_waiting (wait.state) || !wait.exact || part.start >= part.end
+          || !weft_priority_is_weaker (trace, weft_span_find_priority (trace, &wait), priority))
+        continue;
+      for (walk = weft_holder_walk (trace, &wait, part); weft_holder_walk_next (&walk, &hold);)
+        if (weft_thread_id_is_real (hold.thread)
+            && weft_priority_is_weaker (trace, hold.priority, priority))
+          g_array_append_val (holds, hold);
+    }
+}
+
+/* The strongest and the weakest priority that a thread ever ran at. */
+typedef struct
+{
+  gboolean is_known;
+  gint16 strongest;
+  gint16 weakest;
+} Priorities;
+
+static Priorities *
+survey_priorities (const WeftMarkerSearch *search)
+{
+  Priorities *threads = g_new0 (Priorities, weft_trace_count_threads (search->trace));
+
+  for (guint cpu = 0;
+       cpu < weft_trace_count_cpus (search->trace) && weft_marker_search_goes_on (search); cpu++)
+    {
+      WeftTrackView view = weft_trace_view_cpu (search->trace, cpu);
+      WeftSweep sweep = weft_sweep (&view, WEFT_RANGE_ALL, WEFT_GRAIN_ITEMS);
+      WeftPiece piece;
+
+      while (weft_sweep_next (&sweep, &piece))
+        {
+          WeftStateValue run = { piece.value };
+          gint16 priority = run.of_cpu.priority;
+          Priorities *known = run.state == WEFT_STATE_RUNNING && priority != WEFT_NO_PRIORITY
+                                  ? &threads[run.of_cpu.thread]
+                                  : NULL;
+
+          if (known == NULL
+              || (known->is_known && (priority == known->strongest || priority == known->weakest)))
+            continue;
+          if (!known->is_known)
+            *known = (Priorities){ TRUE, priority, priority };
+          else if (weft_priority_is_weaker (search->trace, priority, known->weakest))
+            known->weakest = priority;
+          else if (weft_priority_is_weaker (search->trace, known->strongest, priority))
+            known->strongest = priority;
+        }
+    }
+  return threads;
+}
+
+static void
+examine_sleep (WeftMarkerSearch *search, const WeftSpan *sleep, gpointer data)
+{
+  const WeftTrace *trace = search->trace;
+  const Priorities *priorities = data;
+  g_autoptr (GArray) holds = NULL;
+  WeftMarker marker = weft_marker_over (sleep->range);
+  WeftTrackId waker = { WEFT_TRACK_THREAD };
+  WeftStateSummary sum;
+  WeftTrackView view;
+  WeftHolding holding;
+  WeftSpan woken;
+  gint64 waited;
+
+  if (!weft_span_get (trace, sleep->track, sleep->index + 1, &woken) || woken.wakeup == NULL
+      || !weft_thread_id_is_real (waker.index = woken.wakeup->waker)
+      || !weft_priority_is_weaker (trace, priorities[waker.index].weakest,
+                                   priorities[sleep->thread].strongest))
+    return;
+
+  view = weft_trace_view_track (trace, waker);
+  sum = weft_state_track_sum (&view, sleep->range);
+  waited = sum.time[WEFT_STATE_WOKEN] + sum.time[WEFT_STATE_PREEMPTED];
+  if (waited <= search->budget)
+    return;
+
+  holds = g_array_new (FALSE, FALSE, sizeof (WeftHold));
+  gather_holds (trace, waker, get_decisive_part (trace, waker, sleep->range, waited),
+                weft_span_find_priority (trace, sleep), holds);
+  holding = weft_holding_sum (holds);
+  if (holding.busy_time <= search->budget)
+    return;
+
+  marker.cost = holding.busy_time;
+  marker.severity = weft_marker_search_judge (search, marker.cost);
+  marker.victim = sleep->thread;
+  marker.go_between = waker.index;
+  marker.culprit = holding.longest.thread;
+  marker.cpu = holding.longest.cpu;
+  marker.is_shared = holding.longest.time * 2 < holding.busy_time;
+  marker.is_unsure = woken.wakeup->context != WEFT_CONTEXT_TASK;
+  weft_marker_search_add (search, marker);
+}
+
+static void
+find (WeftMarkerSearch *search)
+{
+  g_autofree Priorities *priorities = survey_priorities (search);
+
+  weft_marker_search_long_spans (search, 1U << WEFT_STATE_SLEEPING | 1U << WEFT_STATE_BLOCKED,
+                                 examine_sleep, priorities);
+}
+
+static char *
+describe (const WeftMarker *marker, const WeftMarkerWords *words)
+{
+  g_autofree char *waker =
+      weft_dup_thread_name (words->trace, marker->go_between, marker->range.end);
+  g_autofree char *sentence = g_strdup_printf (
+      marker->is_shared ? _ ("%s waited %s for %s, which %s and others kept off CPU %u")
+                        : _ ("%s waited %s for %s, which %s kept off CPU %u"),
+      words->victim, words->duration, waker, words->culprit, marker->cpu);
+
+  return marker->is_unsure
+             ? g_strdup_printf (_ ("%s (unsure: the waker may have been an interrupt)"), sentence)
+             : g_steal_pointer (&sentence);
+}
+
+const WeftMarkerSource weft_inversion_source = { "priority-inversion", N_ ("Priority inversion"),
+                                                 find, .describe = describe };

@@ -1,0 +1,105 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Long uninterruptible sleeps. */
+
+#include "analysis/weft-devices.h"
+#include "analysis/weft-rhythm.h"
+#include "analysis/weft-wake-links.h"
+#include "markers/weft-marker-source.h"
+
+#include <glib/gi18n.h>
+
+#define LEAST_POLLS 3
+
+/* One thread's sleeps that have no sign of I/O. */
+typedef struct
+{
+  GArray *markers;
+  GArray *starts;
+} Suspects;
+
+static gboolean
+has_sign_of_io (const WeftTrace *trace, const WeftSpan *blocked)
+{
+  WeftSpan woken;
+
+  return blocked->value.of_blocked.io_wait > 1
+         || (weft_span_find_woken (trace, blocked, &woken)
+             && g_strcmp0 (weft_trace_get_wakeup_detail (trace, woken.value.of_thread.cause),
+                           "BLOCK")
+                    == 0);
+}
+
+static void
+judge_suspects (WeftMarkerSearch *search, Suspects *self)
+{
+  gint64 period = self->starts->len >= LEAST_POLLS ? weft_find_steady_period (self->starts) : 0;
+
+  for (guint i = 0; i < self->markers->len; i++)
+    {
+      WeftMarker marker = g_array_index (self->markers, WeftMarker, i);
+
+      /* One sleep that outlasts the rhythm is a stall all the same. */
+      if (marker.cost <= period + period / 2)
+        marker.severity = WEFT_SEVERITY_INFO;
+      weft_marker_search_add (search, marker);
+    }
+  g_array_set_size (self->markers, 0);
+  g_array_set_size (self->starts, 0);
+}
+
+static void
+examine_sleep (WeftMarkerSearch *search, const WeftSpan *blocked, gpointer data)
+{
+  Suspects *suspects = data;
+  g_autofree char *device = weft_span_dup_block_device (search->trace, blocked);
+  WeftMarker marker = weft_marker_over (blocked->range);
+
+  if (suspects->markers->len > 0
+      && g_array_index (suspects->markers, WeftMarker, 0).victim != blocked->thread)
+    judge_suspects (search, suspects);
+
+  marker.severity = weft_marker_search_judge (search, marker.cost);
+  marker.victim = blocked->thread;
+  marker.is_open = weft_span_is_open (blocked, search->trace);
+  marker.detail = device != NULL
+                      ? device
+                      : weft_trace_get_string (search->trace, blocked->value.of_blocked.reason);
+  marker.amount = device != NULL;
+  if (device != NULL || has_sign_of_io (search->trace, blocked))
+    weft_marker_search_add (search, marker);
+  else
+    {
+      g_array_append_val (suspects->markers, marker);
+      g_array_append_val (suspects->starts, marker.range.start);
+    }
+}
+
+static void
+find (WeftMarkerSearch *search)
+{
+  g_autoptr (GArray) markers = g_array_new (FALSE, FALSE, sizeof (WeftMarker));
+  g_autoptr (GArray) starts = g_array_new (FALSE, FALSE, sizeof (gint64));
+  Suspects suspects = { markers, starts };
+
+  weft_marker_search_long_spans (search, 1U << WEFT_STATE_BLOCKED, examine_sleep, &suspects);
+  judge_suspects (search, &suspects);
+}
+
+static char *
+describe (const WeftMarker *marker, const WeftMarkerWords *words)
+{
+  if (marker->severity == WEFT_SEVERITY_INFO)
+    return g_strdup_printf (
+        _ ("%s was blocked for %s at a steady pace and with no sign of I/O, so it is polling"),
+        words->victim, words->duration);
+  if (words->detail == NULL)
+    return g_strdup_printf (_ ("%s was blocked for %s, and the trace does not say on what"),
+                            words->victim, words->duration);
+  return g_strdup_printf (marker->amount > 0 ? _ ("%s was blocked for %s on device %s")
+                                             : _ ("%s was blocked for %s in %s"),
+                          words->victim, words->duration, words->detail);
+}
+
+const WeftMarkerSource weft_io_source = { "io-wait", N_ ("Long block"), find,
+                                          .describe = describe };

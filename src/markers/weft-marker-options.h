@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What the user wants markers for. */
+
+#pragma once
+
+#include "markers/weft-marker.h"
+
+#define WEFT_DEFAULT_BUDGET (5 * WEFT_MS)
+
+typedef struct
+{
+  char *id;
+  WeftRange range;
+  gint64 tid; /* may be WEFT_UNKNOWN */
+  char *note;
+  WeftHue hue;
+} WeftBookmark;
+
+typedef struct
+{
+  char *id;
+  char *title; /* may be empty */
+  char *match; /* as weft_rule_parse() takes it */
+  WeftHue hue;
+} WeftRuleNote;
+
+typedef struct
+{
+  gint64 budget; /* 0 for the default, which a clock of ticks does not have */
+  char *frames;  /* may be NULL */
+  gint64 period; /* may be 0 */
+  gint64 offset; /* a time at which a period of the grid begins, or WEFT_UNKNOWN for no grid */
+  GArray *bookmarks;
+  GArray *rules;
+} WeftMarkerOptions;
+
+WeftMarkerOptions *weft_marker_options_new (void);
+void weft_marker_options_free (WeftMarkerOptions *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftMarkerOptions, weft_marker_options_free)
+
+/* The kinds of marker that may differ between the two. */
+WeftMarkerKinds weft_marker_options_diff (const WeftMarkerOptions *a, const WeftMarkerOptions *b);
+/* 0 if there is none. */
+gint64 weft_marker_options_get_budget (const WeftMarkerOptions *self, WeftClock clock);

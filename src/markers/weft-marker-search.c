@@ -1,0 +1,83 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "markers/weft-marker-source.h"
+
+#include <glib/gi18n.h>
+
+#define CRITICAL_BUDGETS 10
+
+static int
+compare_worst_first (gconstpointer a, gconstpointer b)
+{
+  return weft_marker_is_worse (b, a) - weft_marker_is_worse (a, b);
+}
+
+void
+weft_marker_search_warn (WeftMarkerSearch *self, char *caveat)
+{
+  if (self->caveat == NULL)
+    self->caveat = caveat;
+  else
+    g_free (caveat);
+}
+
+void
+weft_marker_search_add (WeftMarkerSearch *self, WeftMarker marker)
+{
+  if (self->found->len == WEFT_MAX_MARKERS)
+    {
+      g_array_sort (self->found, compare_worst_first);
+      g_array_set_size (self->found, WEFT_MAX_MARKERS / 2);
+      weft_marker_search_warn (self,
+                               g_strdup_printf (_ ("There are more than %s markers of the kind "
+                                                   "“%s”, so the lesser ones are left out"),
+                                                weft_format_count (WEFT_MAX_MARKERS).text,
+                                                weft_marker_kind_get_title (self->kind)));
+    }
+
+  marker.kind = self->kind;
+  if (marker.detail != NULL)
+    marker.detail = g_string_chunk_insert_const (self->texts, marker.detail);
+  if (marker.note_id != NULL)
+    marker.note_id = g_string_chunk_insert_const (self->texts, marker.note_id);
+  g_array_append_val (self->found, marker);
+}
+
+WeftSeverity
+weft_marker_search_judge (const WeftMarkerSearch *self, gint64 cost)
+{
+  return cost / CRITICAL_BUDGETS >= self->budget ? WEFT_SEVERITY_CRITICAL : WEFT_SEVERITY_WARNING;
+}
+
+/* A stall that never ended is not exact, but is at least as long as it looks. */
+static gboolean
+can_be_trusted (const WeftTrace *trace, const WeftSpan *span)
+{
+  return span->exact
+         || (weft_span_is_open (span, trace) && weft_trace_trusts_off_cpu (trace, span->range));
+}
+
+void
+weft_marker_search_long_spans (WeftMarkerSearch *self, guint states, WeftSpanFunc func,
+                               gpointer data)
+{
+  for (WeftTrackId track = { WEFT_TRACK_THREAD, 0 };
+       self->budget > 0 && track.index < weft_trace_count_threads (self->trace)
+       && weft_marker_search_goes_on (self);
+       track.index++)
+    {
+      WeftTrackView view = weft_trace_view_track (self->trace, track);
+      /* A block that is no longer than the budget has nothing in it to find. */
+      WeftSweep sweep = weft_sweep (&view, WEFT_RANGE_ALL, self->budget);
+      WeftPiece piece;
+      WeftSpan span;
+
+      while (weft_sweep_next (&sweep, &piece))
+        if (weft_range_length (piece.range) > self->budget
+            && states >> (WeftStateValue){ piece.value }.state & 1
+            && weft_marker_search_goes_on (self)
+            && weft_span_get (self->trace, track, piece.index, &span)
+            && can_be_trusted (self->trace, &span))
+          func (self, &span, data);
+    }
+}

@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What a source of markers is. To add one, give it a kind, define a WeftMarkerSource and list it
+ * in weft-marker.c. docs/markers.md has each one's thresholds and their reasons. */
+
+#pragma once
+
+#include "analysis/weft-facts.h"
+#include "markers/weft-markers.h"
+
+/* One source's search. */
+typedef struct
+{
+  WeftTrace *trace;
+  const WeftMarkerOptions *options;
+  gint64 budget; /* 0 if there is none */
+  GCancellable *cancellable;
+  WeftMarkerKind kind;
+  GArray *found;
+  GStringChunk *texts;
+  char *caveat; /* why what was found is not all; may be NULL */
+} WeftMarkerSearch;
+
+/* A marker's parts, fit to go into a sentence. */
+typedef struct
+{
+  const WeftTrace *trace;
+  const char *victim;
+  const char *culprit;
+  const char *duration;
+  const char *detail;
+} WeftMarkerWords;
+
+typedef struct
+{
+  const char *name;
+  const char *title; /* untranslated */
+  /* It has one of these two: it finds all its markers once, or makes those that are asked for. */
+  void (*find) (WeftMarkerSearch *search);
+  void (*query) (const WeftMarkers *markers, WeftRange range, gint64 resolution,
+                 WeftMarkerFunc func, gpointer data);
+  /* NULL if the detail is the sentence. */
+  char *(*describe) (const WeftMarker *marker, const WeftMarkerWords *words);
+} WeftMarkerSource;
+
+extern const WeftMarkerSource *const weft_marker_sources[WEFT_N_MARKER_KINDS];
+extern const WeftMarkerSource weft_bookmark_source;
+extern const WeftMarkerSource weft_churn_source;
+extern const WeftMarkerSource weft_frame_source;
+extern const WeftMarkerSource weft_inversion_source;
+extern const WeftMarkerSource weft_io_source;
+extern const WeftMarkerSource weft_loss_source;
+extern const WeftMarkerSource weft_period_source;
+extern const WeftMarkerSource weft_queue_source;
+extern const WeftMarkerSource weft_rule_source;
+extern const WeftMarkerSource weft_starvation_source;
+extern const WeftMarkerSource weft_storm_source;
+extern const WeftMarkerSource weft_wakeup_latency_source;
+
+static inline gboolean
+weft_marker_search_goes_on (const WeftMarkerSearch *self)
+{
+  return !g_cancellable_is_cancelled (self->cancellable);
+}
+
+/* Copies the marker's texts, and gives it the source's kind. */
+void weft_marker_search_add (WeftMarkerSearch *self, WeftMarker marker);
+/* Takes `caveat`. The first one stands. */
+void weft_marker_search_warn (WeftMarkerSearch *self, char *caveat);
+/* A warning, or critical if the cost is far over the budget. */
+WeftSeverity weft_marker_search_judge (const WeftMarkerSearch *self, gint64 cost);
+
+typedef void (*WeftSpanFunc) (WeftMarkerSearch *search, const WeftSpan *span, gpointer data);
+
+/* Thread by thread and in order, each span in one of `states`, a bit for each, that outlasts the
+ * budget and can be trusted. */
+void weft_marker_search_long_spans (WeftMarkerSearch *self, guint states, WeftSpanFunc func,
+                                    gpointer data);
+
+static inline gboolean
+weft_span_is_open (const WeftSpan *self, const WeftTrace *trace)
+{
+  return self->index + 1 == weft_trace_view_track (trace, self->track).length;
+}

@@ -1,0 +1,255 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "markers/weft-marker-source.h"
+
+#include <glib/gi18n.h>
+
+/* Sums up a stretch of markers. */
+typedef struct
+{
+  gint64 end;
+  const WeftMarker *worst;
+} Node;
+
+/* The markers of one kind. */
+typedef struct
+{
+  GArray *markers; /* in order */
+  Node *nodes;     /* that of the markers from `low` to `high` is at the index that halves them */
+  GStringChunk *texts;
+  char *caveat;
+} Layer;
+
+struct _WeftMarkers
+{
+  WeftTrace *trace;
+  WeftMarkerOptions *options;
+  Layer *layers[WEFT_N_MARKER_KINDS];
+};
+
+typedef struct
+{
+  const Layer *layer;
+  WeftRange range;
+  gint64 resolution;
+  WeftMarkerFunc func;
+  gpointer data;
+} Query;
+
+static const WeftMarker *
+get_marker (const Layer *self, guint index)
+{
+  return &g_array_index (self->markers, WeftMarker, index);
+}
+
+static Node
+get_node (const Layer *self, guint low, guint high)
+{
+  return high - low > 1 ? self->nodes[low + (high - low) / 2]
+                        : (Node){ get_marker (self, low)->range.end, get_marker (self, low) };
+}
+
+static Node
+build_nodes (Layer *self, guint low, guint high)
+{
+  guint middle = low + (high - low) / 2;
+  Node left, right;
+
+  if (high - low == 1)
+    return get_node (self, low, high);
+  left = build_nodes (self, low, middle);
+  right = build_nodes (self, middle, high);
+  return self->nodes[middle] =
+             (Node){ MAX (left.end, right.end),
+                     weft_marker_is_worse (right.worst, left.worst) ? right.worst : left.worst };
+}
+
+static Layer *
+layer_find (WeftMarkers *markers, WeftMarkerKind kind, GCancellable *cancellable)
+{
+  WeftMarkerSearch search = { markers->trace,
+                              markers->options,
+                              weft_marker_options_get_budget (
+                                  markers->options, weft_trace_get_clock (markers->trace)),
+                              cancellable,
+                              kind,
+                              g_array_new (FALSE, FALSE, sizeof (WeftMarker)),
+                              g_string_chunk_new (256) };
+  Layer *self = g_atomic_rc_box_new (Layer);
+
+  if (weft_marker_sources[kind]->find != NULL)
+    weft_marker_sources[kind]->find (&search);
+  g_array_sort (search.found, (GCompareFunc) weft_marker_compare);
+  *self = (Layer){ search.found, g_new (Node, search.found->len), search.texts, search.caveat };
+  if (search.found->len > 0)
+    build_nodes (self, 0, search.found->len);
+  return self;
+}
+
+static void
+layer_clear (gpointer data)
+{
+  Layer *self = data;
+
+  g_array_unref (self->markers);
+  g_free (self->nodes);
+  g_string_chunk_free (self->texts);
+  g_free (self->caveat);
+}
+
+WeftMarkers *
+weft_markers_find (WeftTrace *trace, WeftMarkerOptions *options, const WeftMarkers *earlier,
+                   GCancellable *cancellable)
+{
+  g_autoptr (WeftMarkers) self = g_atomic_rc_box_new0 (WeftMarkers);
+  WeftMarkerKinds stale = earlier != NULL && earlier->trace == trace
+                              ? weft_marker_options_diff (earlier->options, options)
+                              : WEFT_ALL_KINDS;
+
+  self->trace = weft_trace_ref (trace);
+  self->options = options;
+  for (WeftMarkerKind kind = 0; kind < WEFT_N_MARKER_KINDS; kind++)
+    self->layers[kind] = earlier == NULL || stale & WEFT_KIND (kind)
+                             ? layer_find (self, kind, cancellable)
+                             : g_atomic_rc_box_acquire (earlier->layers[kind]);
+  return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&self);
+}
+
+WeftMarkers *
+weft_markers_ref (WeftMarkers *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear (gpointer data)
+{
+  WeftMarkers *self = data;
+
+  for (WeftMarkerKind kind = 0; kind < WEFT_N_MARKER_KINDS; kind++)
+    g_atomic_rc_box_release_full (self->layers[kind], layer_clear);
+  weft_marker_options_free (self->options);
+  weft_trace_unref (self->trace);
+}
+
+void
+weft_markers_unref (WeftMarkers *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+WeftTrace *
+weft_markers_get_trace (const WeftMarkers *self)
+{
+  return self->trace;
+}
+
+const WeftMarkerOptions *
+weft_markers_get_options (const WeftMarkers *self)
+{
+  return self->options;
+}
+
+static void
+add_line (GString *lines, const char *line)
+{
+  if (line != NULL)
+    g_string_append_printf (lines, "%s%s", lines->len > 0 ? "\n" : "", line);
+}
+
+char *
+weft_markers_dup_caveats (const WeftMarkers *self)
+{
+  GString *lines = g_string_new (NULL);
+
+  add_line (lines, weft_trace_get_caveat (self->trace));
+  if (weft_marker_options_get_budget (self->options, weft_trace_get_clock (self->trace)) == 0)
+    add_line (lines,
+              _ ("This trace counts ticks, so waits are judged only against a budget in ticks"));
+  if (weft_trace_has_problem (self->trace, WEFT_PROBLEM_SHIFTED_STATES))
+    add_line (lines, _ ("This kernel prints the wrong state letters, so no wait is judged"));
+  else if (weft_trace_count_losses (self->trace) > 0)
+    add_line (lines, _ ("No wait is judged while a CPU was not being recorded"));
+  for (WeftMarkerKind kind = 0; kind < WEFT_N_MARKER_KINDS; kind++)
+    add_line (lines, self->layers[kind]->caveat);
+  return g_string_free (lines, lines->len == 0);
+}
+
+static void
+query_nodes (const Query *self, guint low, guint high)
+{
+  Node node = get_node (self->layer, low, high);
+  WeftRange starts = { get_marker (self->layer, low)->range.start,
+                       get_marker (self->layer, high - 1)->range.start };
+
+  if (node.end < self->range.start || starts.start > self->range.end)
+    return;
+  /* The worst can stand for the others only if it covers as much as they do. */
+  if (high - low == 1
+      || (weft_range_length (starts) <= self->resolution
+          && node.end - node.worst->range.end <= self->resolution
+          && node.worst->range.end >= self->range.start
+          && node.worst->range.start <= self->range.end))
+    self->func (node.worst, self->data);
+  else
+    {
+      query_nodes (self, low, low + (high - low) / 2);
+      query_nodes (self, low + (high - low) / 2, high);
+    }
+}
+
+void
+weft_markers_query (const WeftMarkers *self, WeftMarkerKinds kinds, WeftRange range,
+                    gint64 resolution, WeftMarkerFunc func, gpointer data)
+{
+  for (WeftMarkerKind kind = 0; kind < WEFT_N_MARKER_KINDS; kind++)
+    if (!(kinds & WEFT_KIND (kind)))
+      continue;
+    else if (weft_marker_sources[kind]->query != NULL)
+      weft_marker_sources[kind]->query (self, range, resolution, func, data);
+    else if (self->layers[kind]->markers->len > 0)
+      query_nodes (&(Query){ self->layers[kind], range, resolution, func, data }, 0,
+                   self->layers[kind]->markers->len);
+}
+
+/* How many markers come before `marker`, or with a `bias` of 1 do not come after it. */
+static guint
+count_before (const Layer *self, const WeftMarker *marker, int bias)
+{
+  guint low = 0;
+
+  for (guint high = self->markers->len; low < high;)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (weft_marker_compare (get_marker (self, middle), marker) < bias)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+gboolean
+weft_markers_step (const WeftMarkers *self, WeftMarkerKinds kinds, const WeftMarker *from, int step,
+                   WeftMarker *found)
+{
+  const WeftMarker *best = NULL;
+
+  for (WeftMarkerKind kind = 0; kind < WEFT_N_MARKER_KINDS; kind++)
+    {
+      const Layer *layer = self->layers[kind];
+      guint index = count_before (layer, from, step > 0) - (step < 0);
+      const WeftMarker *next = kinds & WEFT_KIND (kind) && index < layer->markers->len
+                                   ? get_marker (layer, index)
+                                   : NULL;
+
+      if (next != NULL
+          && (step == 0 ? weft_marker_compare (next, from) == 0
+                        : best == NULL || weft_marker_compare (best, next) * step > 0))
+        best = next;
+    }
+  if (best != NULL)
+    *found = *best;
+  return best != NULL;
+}

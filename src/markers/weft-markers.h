@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: MIT */
+
+/* All of a trace's markers. They never change, so threads may share them. */
+
+#pragma once
+
+#include "markers/weft-marker-options.h"
+
+#include <gio/gio.h>
+
+/* Of one kind. */
+#define WEFT_MAX_MARKERS 1000000
+
+typedef struct _WeftMarkers WeftMarkers;
+
+/* Takes `options`. Whatever they leave unchanged is taken from `earlier`, which may be NULL. Reads
+ * the file, so it may block. NULL if it is cancelled. */
+WeftMarkers *weft_markers_find (WeftTrace *trace, WeftMarkerOptions *options,
+                                const WeftMarkers *earlier, GCancellable *cancellable);
+WeftMarkers *weft_markers_ref (WeftMarkers *self);
+void weft_markers_unref (WeftMarkers *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftMarkers, weft_markers_unref)
+
+WeftTrace *weft_markers_get_trace (const WeftMarkers *self);
+const WeftMarkerOptions *weft_markers_get_options (const WeftMarkers *self);
+/* What kept the search from being whole, a line each, or NULL. */
+char *weft_markers_dup_caveats (const WeftMarkers *self);
+
+/* `marker` may not outlive the call. */
+typedef void (*WeftMarkerFunc) (const WeftMarker *marker, gpointer data);
+
+#define WEFT_EVERY_MARKER (-1)
+
+/* With no `kinds`, `self` may be NULL. Gives those that touch `range`, kind by kind and in order of
+ * time. Of those that start within `resolution` of one another only the worst need come, so the
+ * work follows the pixels. */
+void weft_markers_query (const WeftMarkers *self, WeftMarkerKinds kinds, WeftRange range,
+                         gint64 resolution, WeftMarkerFunc func, gpointer data);
+
+/* The marker after `from`, or before it if `step` is -1. With a `step` of 0, its equal. */
+gboolean weft_markers_step (const WeftMarkers *self, WeftMarkerKinds kinds, const WeftMarker *from,
+                            int step, WeftMarker *found);

@@ -1,0 +1,124 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A lasting queue on one CPU while others idle. */
+
+#include "markers/weft-marker-source.h"
+
+#include <glib/gi18n.h>
+
+#define LASTING_BUDGETS 4
+/* The kernel balances at its ticks, which may be this far apart. */
+#define SHORTEST_QUEUE (10 * WEFT_MS)
+
+typedef struct
+{
+  WeftRange range;
+  double waited;
+  double longest;
+} Queue;
+
+static gint64
+measure_others_idle (const WeftTrace *trace, guint crowded, WeftRange range, gint64 enough)
+{
+  gint64 idle = 0;
+
+  for (guint cpu = 0; cpu < weft_trace_count_cpus (trace) && idle < enough; cpu++)
+    {
+      WeftTrackView view = weft_trace_view_cpu (trace, cpu);
+
+      if (cpu != crowded)
+        idle += weft_state_track_sum (&view, range).time[WEFT_STATE_SLEEPING];
+    }
+  return idle;
+}
+
+/* Where switches are missing, a thread that seems to queue may have been running. */
+static gboolean
+was_plainly_busy (const WeftTrace *trace, guint cpu, WeftRange range, gboolean is_open)
+{
+  WeftTrackView view = weft_trace_view_cpu (trace, cpu);
+  WeftStateSummary sum = weft_state_track_sum (&view, range);
+
+  return sum.time[WEFT_STATE_RUNNING] * 2 > weft_range_length (range)
+         && (is_open || sum.inexact_time * 2 < weft_range_length (range));
+}
+
+static void
+examine_queue (WeftMarkerSearch *search, guint cpu, const Queue *queue)
+{
+  gboolean counts_ticks = weft_trace_get_clock (search->trace) == WEFT_CLOCK_TICKS;
+  gint64 length = weft_range_length (queue->range);
+  gint64 waited = (gint64) MIN (queue->waited, (double) WEFT_TIME_MAX / 2);
+  WeftMarker marker;
+
+  if (length / LASTING_BUDGETS < search->budget || (!counts_ticks && length < SHORTEST_QUEUE))
+    return;
+
+  marker = weft_marker_over (queue->range);
+  marker.is_open = queue->range.end == weft_trace_get_range (search->trace).end;
+  marker.cost = MIN (waited, measure_others_idle (search->trace, cpu, queue->range, waited));
+  if (marker.cost * 2 < length)
+    return;
+  /* No balancer moves a thread at once, so the first moments are not counted. */
+  marker.cost -= LASTING_BUDGETS / 2 * search->budget;
+  marker.severity = weft_marker_search_judge (search, marker.cost / LASTING_BUDGETS);
+  marker.cpu = (guint16) cpu;
+  marker.amount = (guint32) queue->longest;
+  if (weft_trace_trusts_off_cpu (search->trace, queue->range)
+      && was_plainly_busy (search->trace, cpu, queue->range, marker.is_open))
+    weft_marker_search_add (search, marker);
+}
+
+static void
+find_on_cpu (WeftMarkerSearch *search, guint cpu, const WeftTrackView *depths)
+{
+  WeftSweep sweep = weft_sweep (depths, WEFT_RANGE_ALL, WEFT_GRAIN_ITEMS);
+  Queue queue = { 0 };
+  WeftPiece piece;
+
+  while (weft_sweep_next (&sweep, &piece))
+    {
+      double depth = weft_counter_value (piece.value);
+
+      if (depth > 0)
+        queue =
+            (Queue){ { queue.longest > 0 ? queue.range.start : piece.range.start, piece.range.end },
+                     queue.waited + depth * (double) weft_range_length (piece.range),
+                     MAX (queue.longest, depth) };
+      else if (queue.longest > 0 && weft_range_length (piece.range) > 0)
+        {
+          examine_queue (search, cpu, &queue);
+          queue = (Queue){ 0 };
+        }
+    }
+  examine_queue (search, cpu, &queue);
+}
+
+static void
+find (WeftMarkerSearch *search)
+{
+  for (WeftLaneId id = 0; search->budget > 0 && id < weft_trace_count_lanes (search->trace)
+                          && weft_marker_search_goes_on (search);
+       id++)
+    {
+      WeftLane lane = weft_trace_get_lane (search->trace, id);
+      WeftTrackView view = weft_trace_view_lane (search->trace, id);
+
+      if (lane.owner_type == WEFT_OWNER_CPU && g_strcmp0 (lane.name, WEFT_COUNTER_RUN_QUEUE) == 0)
+        find_on_cpu (search, lane.owner, &view);
+    }
+}
+
+static char *
+describe (const WeftMarker *marker, const WeftMarkerWords *words)
+{
+  return g_strdup_printf (
+      ngettext ("%u thread queued on CPU %u for %s while other CPUs idled; affinity may explain it",
+                "Up to %u threads queued on CPU %u for %s while other CPUs idled; affinity may "
+                "explain it",
+                marker->amount),
+      marker->amount, marker->cpu, words->duration);
+}
+
+const WeftMarkerSource weft_queue_source = { "idle-while-waiting", N_ ("Idle while waiting"), find,
+                                             .describe = describe };

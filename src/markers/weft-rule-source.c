@@ -1,0 +1,243 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The slices, events and spans that the user's rules match. */
+
+#include "analysis/weft-event-fields.h"
+#include "analysis/weft-slice-walk.h"
+#include "base/weft-error.h"
+#include "markers/weft-marker-source.h"
+#include "markers/weft-rule.h"
+
+#include <glib/gi18n.h>
+
+enum
+{
+  BEGINS = 1,
+  ENDS = 2
+};
+
+typedef struct
+{
+  WeftMarkerSearch *search;
+  const WeftRuleNote *note;
+  const WeftRule *rule;
+  guint8 *met;      /* for each condition */
+  guint8 *was_seen; /* likewise: whether anything had its field */
+  GString *key;
+  guint n_candidates;
+} Matching;
+
+static void
+field_cb (const WeftField *field, gpointer data)
+{
+  Matching *self = data;
+
+  if (self->rule->key != NULL && weft_text_is (field->name, self->rule->key))
+    g_string_append_len (g_string_assign (self->key, "="), field->text.data,
+                         (gssize) field->text.length);
+  for (guint i = 0; i < self->rule->conditions->len; i++)
+    {
+      const WeftCondition *condition = &g_array_index (self->rule->conditions, WeftCondition, i);
+
+      if (!weft_text_is (field->name, condition->field))
+        continue;
+      self->met[i] = (guint8) weft_condition_holds (condition, field->text, field->number);
+      self->was_seen[i] = TRUE;
+    }
+}
+
+static void
+offer_text (Matching *self, const char *name, const char *text)
+{
+  field_cb (&(WeftField){ weft_text_of (name), weft_text_of (text != NULL ? text : "") }, self);
+}
+
+static void
+offer_number (Matching *self, const char *name, gint64 number)
+{
+  field_cb (&(WeftField){ weft_text_of (name),
+                          weft_text_of (weft_number_format (weft_number_of (number)).text),
+                          weft_number_of (number) },
+            self);
+}
+
+/* An event's own fields come after these, and so win. */
+static void
+offer_place (Matching *self, WeftThreadId thread, guint cpu, gint64 time)
+{
+  self->n_candidates++;
+  memset (self->met, FALSE, self->rule->conditions->len);
+  offer_number (self, "tid", weft_trace_get_tid (self->search->trace, thread));
+  offer_text (self, "comm", weft_trace_get_thread_name (self->search->trace, thread, time));
+  offer_number (self, "cpu", cpu != WEFT_NO_CPU ? cpu : WEFT_UNKNOWN);
+}
+
+static void
+add_if_met (Matching *self, WeftRange range, WeftThreadId thread, guint cpu, const char *name)
+{
+  WeftMarker marker = weft_marker_over (range);
+
+  offer_number (self, "duration", weft_range_length (range));
+  if (memchr (self->met, FALSE, self->rule->conditions->len) != NULL)
+    return;
+  marker.victim = weft_thread_id_is_real (thread) ? thread : WEFT_NO_THREAD;
+  marker.cpu = (guint16) cpu;
+  marker.detail = *self->note->title != '\0' ? self->note->title : name;
+  marker.note_id = self->note->id;
+  marker.hue = self->note->hue;
+  weft_marker_search_add (self->search, marker);
+}
+
+static gboolean
+name_matches (const char *name, gconstpointer pattern)
+{
+  return g_pattern_match_simple (pattern, name)
+         || weft_text_is (weft_slice_name_get_stem (weft_text_of (name)), pattern);
+}
+
+static void
+match_slices (Matching *self)
+{
+  const WeftTrace *trace = self->search->trace;
+  g_auto (WeftSliceWalk) walk = weft_slice_walk (trace, WEFT_ALL_SLICES, name_matches,
+                                                 self->rule->name, self->search->cancellable);
+  WeftSpan slice;
+
+  while (weft_slice_walk_next (&walk, &slice))
+    {
+      const char *name = weft_trace_get_string (trace, slice.value.of_slice.name);
+
+      offer_place (self, slice.thread, slice.cpu, slice.range.start);
+      offer_text (self, "name", name);
+      offer_text (self, "args", weft_trace_get_string (trace, slice.value.of_slice.args));
+      if (slice.exact || weft_span_is_open (&slice, trace))
+        add_if_met (self, slice.range, slice.thread, slice.cpu, name != NULL ? name : "");
+    }
+}
+
+/* Also finds its key, which stays empty if it has none. */
+static gboolean
+offer_event (Matching *self, const WeftEvent *event, GError **error)
+{
+  g_string_truncate (self->key, 0);
+  if (self->rule->key == NULL)
+    g_string_printf (self->key, "%u %u", event->thread,
+                     weft_thread_id_is_real (event->thread) ? 0 : event->cpu);
+  offer_place (self, event->thread, event->cpu, event->time);
+  return (self->rule->conditions->len == 0 && self->rule->key == NULL)
+         || weft_event_visit_fields (self->search->trace, event,
+                                     &(WeftFieldVisitor){ field_cb, NULL, self }, error);
+}
+
+/* The conditions are those of the event that began it. */
+static gboolean
+end_span (Matching *self, const WeftEvent *begin, gint64 end, GError **error)
+{
+  WeftRange range = { begin->time, end }, blind;
+
+  if (weft_trace_find_blind_range (self->search->trace, range.start, &blind)
+      && blind.start < range.end)
+    return TRUE;
+  if (!offer_event (self, begin, error))
+    return FALSE;
+  add_if_met (self, range, begin->thread, begin->cpu,
+              weft_trace_get_event_type_name (self->search->trace, begin->type));
+  return TRUE;
+}
+
+static gboolean
+match_event (Matching *self, const WeftEvent *event, guint roles, GHashTable *begun, GError **error)
+{
+  g_autofree WeftEvent *begin = NULL;
+  g_autofree char *key = NULL, *old_key = NULL;
+
+  if (!offer_event (self, event, error))
+    return FALSE;
+  if (self->rule->type == WEFT_RULE_EVENT)
+    add_if_met (self, (WeftRange){ event->time, event->time }, event->thread, event->cpu,
+                weft_trace_get_event_type_name (self->search->trace, event->type));
+  if (self->rule->type == WEFT_RULE_EVENT || self->key->len == 0)
+    return TRUE;
+
+  key = g_strdup (self->key->str);
+  g_hash_table_steal_extended (begun, key, (gpointer *) &old_key, (gpointer *) &begin);
+  if (roles & BEGINS)
+    g_hash_table_insert (begun, g_steal_pointer (&key), g_memdup2 (event, sizeof *event));
+  return begin == NULL || !(roles & ENDS) || end_span (self, begin, event->time, error);
+}
+
+static gboolean
+match_events (Matching *self, GError **error)
+{
+  const WeftTrace *trace = self->search->trace;
+  g_autoptr (GHashTable) begun = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  g_autofree guint8 *roles = g_new0 (guint8, WEFT_MAX_EVENT_TYPES);
+
+  for (guint type = 0; type < weft_trace_count_event_types (trace); type++)
+    {
+      const char *name = weft_trace_get_event_type_name (trace, type);
+
+      roles[type] =
+          (g_pattern_match_simple (self->rule->name, name) ? BEGINS : 0)
+          | (self->rule->end_name != NULL && g_pattern_match_simple (self->rule->end_name, name)
+                 ? ENDS
+                 : 0);
+    }
+
+  for (guint64 i = 0;
+       i < weft_trace_count_events (trace) && weft_marker_search_goes_on (self->search); i++)
+    {
+      WeftEvent event = weft_trace_get_event (trace, i);
+
+      if (roles[event.type] != 0 && !match_event (self, &event, roles[event.type], begun, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* A rule that is mistyped must not pass for one that found nothing wrong. */
+static gboolean
+check_names (const Matching *self, GError **error)
+{
+  if (self->n_candidates == 0)
+    return weft_fail (error, WEFT_ERROR_USAGE, _ ("nothing is called “%s”"), self->rule->name);
+  for (guint i = 0; i < self->rule->conditions->len; i++)
+    if (!self->was_seen[i])
+      return weft_fail (error, WEFT_ERROR_USAGE, _ ("nothing of that name has a field “%s”"),
+                        g_array_index (self->rule->conditions, WeftCondition, i).field);
+  return TRUE;
+}
+
+static gboolean
+apply_rule (WeftMarkerSearch *search, const WeftRuleNote *note, GError **error)
+{
+  g_autoptr (WeftRule) rule = weft_rule_parse (note->match, error);
+  g_autoptr (GString) key = g_string_new (NULL);
+  g_autofree guint8 *flags = NULL;
+  Matching matching;
+
+  if (rule == NULL)
+    return FALSE;
+  flags = g_new0 (guint8, 2 * rule->conditions->len + 1);
+  matching = (Matching){ search, note, rule, flags, flags + rule->conditions->len, key };
+  if (rule->type == WEFT_RULE_SLICE)
+    match_slices (&matching);
+  return (rule->type == WEFT_RULE_SLICE || match_events (&matching, error))
+         && check_names (&matching, error);
+}
+
+static void
+find (WeftMarkerSearch *search)
+{
+  for (guint i = 0; i < search->options->rules->len; i++)
+    {
+      const WeftRuleNote *note = &g_array_index (search->options->rules, WeftRuleNote, i);
+      g_autoptr (GError) error = NULL;
+
+      if (!apply_rule (search, note, &error))
+        weft_marker_search_warn (
+            search, g_strdup_printf (_ ("Rule “%s”: %s"), note->match, error->message));
+    }
+}
+
+const WeftMarkerSource weft_rule_source = { "rule", N_ ("Rule"), find };

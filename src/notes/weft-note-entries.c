@@ -1,0 +1,290 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "notes/weft-note-entries.h"
+
+#include "analysis/weft-event-fields.h"
+#include "analysis/weft-filter.h"
+
+static void
+put_number (JsonObject *entry, const char *name, gint64 number)
+{
+  if (number >= 0)
+    json_object_set_int_member (entry, name, number);
+}
+
+static void
+put_text (JsonObject *entry, const char *name, const char *text)
+{
+  if (text != NULL)
+    json_object_set_string_member (entry, name, text);
+}
+
+static gint64
+get_number (JsonObject *entry, const char *name)
+{
+  return entry != NULL ? json_object_get_int_member_with_default (entry, name, WEFT_UNKNOWN)
+                       : WEFT_UNKNOWN;
+}
+
+static const char *
+get_text (JsonObject *entry, const char *name, const char *if_absent)
+{
+  return entry != NULL ? json_object_get_string_member_with_default (entry, name, if_absent)
+                       : if_absent;
+}
+
+static WeftHue
+get_hue (JsonObject *entry)
+{
+  WeftHue hue = WEFT_N_HUES - 1;
+
+  while (hue > 0 && !g_str_equal (weft_hue_get_name (hue), get_text (entry, "color", "")))
+    hue--;
+  return hue;
+}
+
+JsonObject *
+weft_bookmark_to_entry (const WeftBookmark *self)
+{
+  JsonObject *entry = json_object_new ();
+
+  put_number (entry, "start_ns", self->range.start);
+  put_number (entry, "end_ns", self->range.end);
+  put_number (entry, "tid", self->tid);
+  put_text (entry, "note", self->note);
+  put_text (entry, "color", weft_hue_get_name (self->hue));
+  return entry;
+}
+
+JsonObject *
+weft_rule_note_to_entry (const WeftRuleNote *self)
+{
+  JsonObject *entry = json_object_new ();
+
+  put_text (entry, "title", self->title);
+  put_text (entry, "match", self->match);
+  put_text (entry, "color", weft_hue_get_name (self->hue));
+  return entry;
+}
+
+JsonObject *
+weft_marker_options_to_entry (const WeftMarkerOptions *self)
+{
+  JsonObject *entry = json_object_new ();
+
+  put_number (entry, "budget_ns", self->budget > 0 ? self->budget : WEFT_UNKNOWN);
+  put_text (entry, "frames", self->frames);
+  put_number (entry, "period_ns", self->period > 0 ? self->period : WEFT_UNKNOWN);
+  put_number (entry, "offset_ns", self->offset);
+
+  return entry;
+}
+
+JsonObject *
+weft_marker_kinds_to_entry (WeftMarkerKinds kinds)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+  JsonObject *entry = json_object_new ();
+
+  for (WeftMarkerKind kind = 0; kind < WEFT_N_MARKER_KINDS; kind++)
+    if (kinds & WEFT_KIND (kind))
+      g_string_append_printf (names, "%s%s", names->len > 0 ? " " : "",
+                              weft_marker_kind_get_name (kind));
+  put_text (entry, "kinds", names->str);
+  return entry;
+}
+
+JsonObject *
+weft_notes_get_setting (const WeftNotes *self, const char *key)
+{
+  JsonNode *entry =
+      json_object_get_member (weft_notes_get_section (self, WEFT_SECTION_SETTINGS), key);
+
+  return entry != NULL ? json_node_get_object (entry) : NULL;
+}
+
+static void
+add_bookmark_cb (JsonObject *section, const char *key, JsonNode *node, gpointer bookmarks)
+{
+  JsonObject *entry = json_node_get_object (node);
+
+  g_array_append_vals (
+      bookmarks,
+      &(WeftBookmark){ g_strdup (key),
+                       { get_number (entry, "start_ns"), get_number (entry, "end_ns") },
+                       get_number (entry, "tid"),
+                       g_strdup (get_text (entry, "note", "")),
+                       get_hue (entry) },
+      1);
+}
+
+static void
+add_rule_cb (JsonObject *section, const char *key, JsonNode *node, gpointer rules)
+{
+  JsonObject *entry = json_node_get_object (node);
+
+  g_array_append_vals (rules,
+                       &(WeftRuleNote){ g_strdup (key), g_strdup (get_text (entry, "title", "")),
+                                        g_strdup (get_text (entry, "match", "")), get_hue (entry) },
+                       1);
+}
+
+void
+weft_notes_add_to_options (const WeftNotes *self, WeftMarkerOptions *options)
+{
+  json_object_foreach_member (weft_notes_get_section (self, WEFT_SECTION_BOOKMARKS),
+                              add_bookmark_cb, options->bookmarks);
+  json_object_foreach_member (weft_notes_get_section (self, WEFT_SECTION_RULES), add_rule_cb,
+                              options->rules);
+}
+
+WeftMarkerOptions *
+weft_notes_dup_marker_options (const WeftNotes *self)
+{
+  JsonObject *limits = weft_notes_get_setting (self, WEFT_SETTING_LIMITS);
+  WeftMarkerOptions *options = weft_marker_options_new ();
+
+  options->budget = MAX (get_number (limits, "budget_ns"), 0);
+  options->frames = g_strdup (get_text (limits, "frames", NULL));
+  options->period = MAX (get_number (limits, "period_ns"), 0);
+  options->offset = get_number (limits, "offset_ns");
+
+  weft_notes_add_to_options (self, options);
+  return options;
+}
+
+WeftMarkerKinds
+weft_notes_get_hidden_kinds (const WeftNotes *self)
+{
+  g_auto (GStrv) names = g_strsplit (
+      get_text (weft_notes_get_setting (self, WEFT_SETTING_HIDDEN), "kinds", ""), " ", -1);
+  WeftMarkerKinds kinds = 0;
+
+  for (WeftMarkerKind kind = 0; kind < WEFT_N_MARKER_KINDS; kind++)
+    if (g_strv_contains ((const char *const *) names, weft_marker_kind_get_name (kind)))
+      kinds |= WEFT_KIND (kind);
+  return kinds;
+}
+
+static void
+describe_lane (JsonObject *entry, const WeftTrace *trace, WeftLane lane)
+{
+  static const char *const origin_names[] = { "event", "field", "split" };
+  g_auto (GStrv) origin =
+      g_strsplit (lane.origin != NULL ? lane.origin : "", "\n", G_N_ELEMENTS (origin_names));
+
+  put_text (entry, "track", lane.name != NULL ? lane.name : "");
+  put_text (entry, "kind", weft_lane_kind_get_name (lane.kind));
+  put_number (entry, "depth", lane.depth);
+  put_number (entry, "pid", weft_trace_get_pid (trace, weft_lane_get_process (&lane, trace)));
+  put_number (entry, "cpu", lane.owner_type == WEFT_OWNER_CPU ? lane.owner : WEFT_UNKNOWN);
+  for (guint i = 0; i < G_N_ELEMENTS (origin_names) && origin[i] != NULL; i++)
+    put_text (entry, origin_names[i], origin[i]);
+}
+
+static char *
+dup_pin_key (JsonObject *entry)
+{
+  g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), entry);
+  g_autofree char *json = json_to_string (node, FALSE);
+
+  return g_compute_checksum_for_string (G_CHECKSUM_MD5, json, -1);
+}
+
+JsonObject *
+weft_pin_to_entry (const WeftTrace *trace, WeftTrackId track, char **key)
+{
+  JsonObject *entry = json_object_new ();
+
+  if (track.type == WEFT_TRACK_LANE)
+    describe_lane (entry, trace, weft_trace_get_lane (trace, track.index));
+  else if (track.type == WEFT_TRACK_CPU)
+    put_number (entry, "cpu", track.index);
+  else
+    {
+      put_number (entry, "tid", weft_trace_get_tid (trace, track.index));
+      put_number (entry, "time_ns", weft_trace_get_thread_life (trace, track.index).start);
+    }
+  *key = dup_pin_key (entry);
+  return entry;
+}
+
+static gboolean
+is_lane (JsonObject *entry, const WeftTrace *trace, WeftLaneId id)
+{
+  WeftLane lane = weft_trace_get_lane (trace, id);
+  g_autoptr (JsonObject) description = NULL;
+
+  if (g_strcmp0 (lane.name, get_text (entry, "track", "")) != 0)
+    return FALSE;
+  description = json_object_new ();
+  describe_lane (description, trace, lane);
+  return json_object_equal (description, entry);
+}
+
+/* `derived` has the lanes that were made for earlier entries. */
+static WeftLaneId
+find_derived_lane (JsonObject *entry, WeftTrace *trace, GArray *derived, GCancellable *cancellable)
+{
+  g_autoptr (GArray) made = NULL;
+
+  for (guint i = 0;; i++)
+    {
+      if (i == derived->len && made == NULL
+          && (made = weft_derive_field_counters (
+                  trace, weft_find_event_type (trace, get_text (entry, "event", "")),
+                  get_text (entry, "field", ""), get_text (entry, "split", NULL), cancellable,
+                  NULL))
+                 != NULL)
+        g_array_append_vals (derived, made->data, made->len);
+      if (i == derived->len)
+        return WEFT_NO_LANE;
+      if (is_lane (entry, trace, g_array_index (derived, WeftLaneId, i)))
+        return g_array_index (derived, WeftLaneId, i);
+    }
+}
+
+static gboolean
+find_pin (JsonObject *entry, WeftTrace *trace, GArray *derived, GCancellable *cancellable,
+          WeftTrackId *track)
+{
+  gint64 time = MAX (get_number (entry, "time_ns"), 0);
+
+  if (json_object_has_member (entry, "event"))
+    {
+      *track =
+          (WeftTrackId){ WEFT_TRACK_LANE, find_derived_lane (entry, trace, derived, cancellable) };
+      return track->index != WEFT_NO_LANE;
+    }
+  if (json_object_has_member (entry, "track"))
+    {
+      for (*track = (WeftTrackId){ WEFT_TRACK_LANE, 0 };
+           track->index < weft_trace_count_lanes (trace); track->index++)
+        if (is_lane (entry, trace, track->index))
+          return TRUE;
+      return FALSE;
+    }
+  if (json_object_has_member (entry, "tid"))
+    {
+      *track = (WeftTrackId){ WEFT_TRACK_THREAD, weft_find_thread (trace, get_number (entry, "tid"),
+                                                                   (WeftRange){ time, time + 1 }) };
+      return track->index != WEFT_NO_THREAD;
+    }
+  *track = (WeftTrackId){ WEFT_TRACK_CPU, (guint32) get_number (entry, "cpu") };
+  return (guint64) get_number (entry, "cpu") < weft_trace_count_cpus (trace);
+}
+
+void
+weft_notes_find_pins (const WeftNotes *self, WeftTrace *trace, GArray *tracks,
+                      GCancellable *cancellable)
+{
+  g_autoptr (GList) entries =
+      json_object_get_values (weft_notes_get_section (self, WEFT_SECTION_PINNED));
+  g_autoptr (GArray) derived = g_array_new (FALSE, FALSE, sizeof (WeftLaneId));
+  WeftTrackId track;
+
+  for (const GList *item = entries; item != NULL && !g_cancellable_is_cancelled (cancellable);
+       item = item->next)
+    if (find_pin (json_node_get_object (item->data), trace, derived, cancellable, &track))
+      g_array_append_val (tracks, track);
+}

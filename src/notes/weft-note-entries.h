@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Between the entries of notes and what they stand for. */
+
+#pragma once
+
+#include "notes/weft-notes.h"
+
+/* The keys among the settings. */
+#define WEFT_SETTING_LIMITS "limits"
+#define WEFT_SETTING_HIDDEN "hidden"
+#define WEFT_SETTING_VIEW "view"
+
+JsonObject *weft_bookmark_to_entry (const WeftBookmark *self);
+JsonObject *weft_rule_note_to_entry (const WeftRuleNote *self);
+/* The budget, the deadline and the grid. */
+JsonObject *weft_marker_options_to_entry (const WeftMarkerOptions *self);
+JsonObject *weft_marker_kinds_to_entry (WeftMarkerKinds kinds);
+
+/* NULL if there is none. */
+JsonObject *weft_notes_get_setting (const WeftNotes *self, const char *key);
+WeftMarkerOptions *weft_notes_dup_marker_options (const WeftNotes *self);
+/* Only the bookmarks and the rules. */
+void weft_notes_add_to_options (const WeftNotes *self, WeftMarkerOptions *options);
+WeftMarkerKinds weft_notes_get_hidden_kinds (const WeftNotes *self);
+
+/* A pinned row is named by what the trace says of it, never by its index. */
+JsonObject *weft_pin_to_entry (const WeftTrace *trace, WeftTrackId track, char **key);
+/* Appends the WeftTrackId of the pinned rows that the trace has. A counter of an event's field is
+ * made again, so this may block. */
+void weft_notes_find_pins (const WeftNotes *self, WeftTrace *trace, GArray *tracks,
+                           GCancellable *cancellable);

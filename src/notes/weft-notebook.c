@@ -1,0 +1,243 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "notes/weft-notebook.h"
+
+#include "notes/weft-notes-file.h"
+
+struct _WeftNotebook
+{
+  GObject parent_instance;
+
+  char *fingerprint;
+  WeftNotes *notes;
+  GError *error;
+  GFileMonitor *monitor;
+  GPtrArray *history[2]; /* of arrays of edits: those that undo, and those that redo */
+
+  GArray *unsaved; /* edits that wait for the next update */
+  gboolean is_updating;
+  gboolean must_update_again;
+};
+
+typedef struct
+{
+  char *fingerprint;
+  GArray *edits;
+} Update;
+
+G_DEFINE_FINAL_TYPE (WeftNotebook, weft_notebook, G_TYPE_OBJECT)
+
+static guint changed_signal;
+static guint n_updating;
+
+static void queue_update (WeftNotebook *self);
+
+static void
+update_free (gpointer data)
+{
+  g_free (((Update *) data)->fingerprint);
+  g_array_unref (((Update *) data)->edits);
+  g_free (data);
+}
+
+static void
+update_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  const Update *update = data;
+  GError *error = NULL;
+  WeftNotes *notes = weft_notes_update (update->fingerprint, update->edits, &error);
+
+  if (notes != NULL)
+    g_task_return_pointer (task, notes, (GDestroyNotify) weft_notes_free);
+  else
+    g_task_return_error (task, error);
+}
+
+/* All that "changed" is about. */
+static char *
+dup_state (WeftNotebook *self)
+{
+  g_autofree char *json = self->notes != NULL ? weft_notes_to_string (self->notes) : NULL;
+
+  return g_strconcat (self->error != NULL ? self->error->message : "", json, NULL);
+}
+
+static void
+updated_cb (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (WeftNotebook) self = data;
+  Update *update = g_task_get_task_data (G_TASK (result));
+  g_autofree char *before = dup_state (self), *after = NULL;
+  WeftNotes *notes;
+
+  g_clear_error (&self->error);
+  notes = g_task_propagate_pointer (G_TASK (result), &self->error);
+  if (notes != NULL)
+    {
+      weft_notes_apply (notes, self->unsaved);
+      g_clear_pointer (&self->notes, weft_notes_free);
+      self->notes = notes;
+    }
+  else
+    {
+      /* They are tried again with the next edit, or when the file changes. */
+      weft_edits_append (update->edits, self->unsaved);
+      g_array_unref (self->unsaved);
+      self->unsaved = g_array_ref (update->edits);
+    }
+  if (self->notes == NULL)
+    self->notes = weft_notes_new (self->fingerprint);
+
+  self->is_updating = FALSE;
+  if (self->must_update_again)
+    queue_update (self);
+  n_updating--;
+
+  after = dup_state (self);
+  if (!g_str_equal (before, after))
+    g_signal_emit (self, changed_signal, 0);
+}
+
+/* The task keeps the notebook alive, so closing a window loses no edit. */
+static void
+queue_update (WeftNotebook *self)
+{
+  g_autoptr (GTask) task = NULL;
+
+  self->must_update_again = self->is_updating;
+  if (self->is_updating)
+    return;
+
+  self->is_updating = TRUE;
+  n_updating++;
+  task = g_task_new (NULL, NULL, updated_cb, g_object_ref (self));
+  g_task_set_source_tag (task, queue_update);
+  g_task_set_task_data (
+      task, g_memdup2 (&(Update){ g_strdup (self->fingerprint), self->unsaved }, sizeof (Update)),
+      update_free);
+  self->unsaved = weft_edits_new ();
+  g_task_run_in_thread (task, update_thread);
+}
+
+WeftNotebook *
+weft_notebook_new (const char *fingerprint)
+{
+  WeftNotebook *self = g_object_new (WEFT_TYPE_NOTEBOOK, NULL);
+  g_autoptr (GFile) file = weft_notes_locate (fingerprint);
+
+  self->fingerprint = g_strdup (fingerprint);
+  self->monitor = g_file_monitor_file (file, G_FILE_MONITOR_NONE, NULL, NULL);
+  if (self->monitor != NULL)
+    g_signal_connect_object (self->monitor, "changed", G_CALLBACK (queue_update), self,
+                             G_CONNECT_SWAPPED);
+  queue_update (self);
+  return self;
+}
+
+const WeftNotes *
+weft_notebook_get_notes (WeftNotebook *self)
+{
+  return self->notes;
+}
+
+const GError *
+weft_notebook_get_error (WeftNotebook *self)
+{
+  return self->error;
+}
+
+static void
+make_edits (WeftNotebook *self, const GArray *edits)
+{
+  if (edits->len == 0)
+    return;
+  weft_notes_apply (self->notes, edits);
+  weft_edits_append (self->unsaved, edits);
+  queue_update (self);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+remember (WeftNotebook *self, const GArray *edits)
+{
+  if (edits->len == 0)
+    return;
+  g_ptr_array_add (self->history[FALSE], weft_edits_reverse (edits));
+  g_ptr_array_set_size (self->history[TRUE], 0);
+}
+
+void
+weft_notebook_put (WeftNotebook *self, WeftSection section, const char *key, JsonObject *entry)
+{
+  g_autoptr (GArray) edits = weft_edits_new ();
+
+  weft_notes_plan (self->notes, section, key, entry, edits);
+  if (weft_section_is_written_by_hand (section))
+    remember (self, edits);
+  make_edits (self, edits);
+}
+
+void
+weft_notebook_import (WeftNotebook *self, const WeftNotes *other)
+{
+  g_autoptr (GArray) edits = weft_edits_new ();
+
+  weft_notes_plan_import (self->notes, other, edits);
+  remember (self, edits);
+  make_edits (self, edits);
+}
+
+gboolean
+weft_notebook_can_undo (WeftNotebook *self, gboolean redo)
+{
+  return self->history[redo]->len > 0;
+}
+
+void
+weft_notebook_undo (WeftNotebook *self, gboolean redo)
+{
+  g_autoptr (GArray) edits =
+      g_ptr_array_steal_index (self->history[redo], self->history[redo]->len - 1);
+
+  g_ptr_array_add (self->history[!redo], weft_edits_reverse (edits));
+  make_edits (self, edits);
+}
+
+void
+weft_notebooks_flush (void)
+{
+  while (n_updating > 0)
+    g_main_context_iteration (NULL, TRUE);
+}
+
+static void
+weft_notebook_finalize (GObject *object)
+{
+  WeftNotebook *self = WEFT_NOTEBOOK (object);
+
+  g_free (self->fingerprint);
+  g_clear_pointer (&self->notes, weft_notes_free);
+  g_clear_error (&self->error);
+  g_clear_object (&self->monitor);
+  g_ptr_array_unref (self->history[FALSE]);
+  g_ptr_array_unref (self->history[TRUE]);
+  g_array_unref (self->unsaved);
+
+  G_OBJECT_CLASS (weft_notebook_parent_class)->finalize (object);
+}
+
+static void
+weft_notebook_class_init (WeftNotebookClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = weft_notebook_finalize;
+  changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
+                                 NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+weft_notebook_init (WeftNotebook *self)
+{
+  self->history[FALSE] = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  self->history[TRUE] = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  self->unsaved = weft_edits_new ();
+}

@@ -1,0 +1,317 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "notes/weft-notes.h"
+
+#include "base/weft-error.h"
+
+#include <glib/gi18n.h>
+
+#define FORMAT "weft-notes"
+#define VERSION 1
+/* json-glib recurses for each level. */
+#define MAX_DEPTH 32
+
+struct _WeftNotes
+{
+  JsonNode *root;
+};
+
+static const char *const section_names[WEFT_N_SECTIONS] = { "bookmarks", "rules", "pinned",
+                                                            "settings" };
+
+/* A member has one type wherever it stands. A number is never negative. */
+static const char *const numbers[] = { "start_ns",  "end_ns",    "time_ns", "tid",
+                                       "pid",       "cpu",       "depth",   "budget_ns",
+                                       "period_ns", "offset_ns", "scroll",  NULL };
+static const char *const texts[] = { "note",  "color", "title",  "match", "track", "kind", "event",
+                                     "field", "split", "frames", "order", "kinds", NULL };
+
+static JsonNode *
+node_take (JsonObject *object)
+{
+  JsonNode *node = json_node_new (JSON_NODE_OBJECT);
+
+  json_node_take_object (node, object);
+  return node;
+}
+
+/* Takes `root`. */
+static WeftNotes *
+notes_new (JsonNode *root)
+{
+  JsonObject *object = json_node_get_object (root);
+
+  for (WeftSection section = 0; section < WEFT_N_SECTIONS; section++)
+    if (!json_object_has_member (object, section_names[section]))
+      json_object_set_object_member (object, section_names[section], json_object_new ());
+  return g_memdup2 (&(WeftNotes){ root }, sizeof (WeftNotes));
+}
+
+WeftNotes *
+weft_notes_new (const char *fingerprint)
+{
+  JsonObject *object = json_object_new ();
+
+  json_object_set_string_member (object, "format", FORMAT);
+  json_object_set_int_member (object, "version", VERSION);
+  json_object_set_string_member (object, "trace", fingerprint);
+  return notes_new (node_take (object));
+}
+
+static gboolean
+is_shallow (WeftText json)
+{
+  gboolean is_quoted = FALSE;
+  int depth = 0;
+
+  for (gsize i = 0; i < json.length && depth <= MAX_DEPTH;
+       i += is_quoted && json.data[i] == '\\' ? 2 : 1)
+    if (json.data[i] == '"')
+      is_quoted = !is_quoted;
+    else if (!is_quoted)
+      depth = MAX (depth + (json.data[i] == '{' || json.data[i] == '[')
+                       - (json.data[i] == '}' || json.data[i] == ']'),
+                   0);
+  return depth <= MAX_DEPTH;
+}
+
+static gboolean
+has_type (JsonObject *object, const char *member, GType type)
+{
+  return json_object_has_member (object, member)
+         && json_node_get_value_type (json_object_get_member (object, member)) == type;
+}
+
+static gboolean
+is_sound_entry (WeftSection section, JsonObject *entry)
+{
+  for (const char *const *name = numbers; *name != NULL; name++)
+    if (json_object_has_member (entry, *name)
+        && !(has_type (entry, *name, G_TYPE_INT64)
+             && (guint64) json_object_get_int_member (entry, *name) <= WEFT_TIME_MAX))
+      return FALSE;
+  for (const char *const *name = texts; *name != NULL; name++)
+    if (json_object_has_member (entry, *name)
+        && !(has_type (entry, *name, G_TYPE_STRING)
+             && g_utf8_validate (json_object_get_string_member (entry, *name), -1, NULL)))
+      return FALSE;
+
+  if (section == WEFT_SECTION_BOOKMARKS
+      && !(json_object_has_member (entry, "start_ns") && json_object_has_member (entry, "end_ns")))
+    return FALSE;
+  return (section != WEFT_SECTION_RULES || json_object_has_member (entry, "match"))
+         && json_object_get_int_member_with_default (entry, "start_ns", 0)
+                <= json_object_get_int_member_with_default (entry, "end_ns", WEFT_TIME_MAX);
+}
+
+static gboolean
+check_section (JsonObject *root, WeftSection section, GError **error)
+{
+  JsonObjectIter iter;
+  const char *key;
+  JsonNode *entry;
+
+  if (!json_object_has_member (root, section_names[section]))
+    return TRUE;
+  if (!has_type (root, section_names[section], JSON_TYPE_OBJECT))
+    return weft_fail (error, WEFT_ERROR_DAMAGED, _ ("“%s” is damaged"), section_names[section]);
+  for (json_object_iter_init (&iter, json_object_get_object_member (root, section_names[section]));
+       json_object_iter_next (&iter, &key, &entry);)
+    if (!JSON_NODE_HOLDS_OBJECT (entry) || !is_sound_entry (section, json_node_get_object (entry)))
+      return weft_fail (error, WEFT_ERROR_DAMAGED, _ ("The entry “%s” in “%s” is damaged"), key,
+                        section_names[section]);
+  return TRUE;
+}
+
+static gboolean
+check (JsonNode *root, GError **error)
+{
+  JsonObject *object =
+      root != NULL && JSON_NODE_HOLDS_OBJECT (root) ? json_node_get_object (root) : NULL;
+
+  if (object == NULL || !has_type (object, "format", G_TYPE_STRING)
+      || !g_str_equal (json_object_get_string_member (object, "format"), FORMAT)
+      || !has_type (object, "version", G_TYPE_INT64)
+      || json_object_get_int_member (object, "version") < 1)
+    return weft_fail (error, WEFT_ERROR_UNUSABLE, _ ("This is not a file of Weft’s notes"));
+  if (json_object_get_int_member (object, "version") > VERSION)
+    return weft_fail (error, WEFT_ERROR_UNUSABLE, _ ("These notes are from a newer Weft"));
+
+  for (WeftSection section = 0; section < WEFT_N_SECTIONS; section++)
+    if (!check_section (object, section, error))
+      return FALSE;
+  return TRUE;
+}
+
+WeftNotes *
+weft_notes_parse (WeftText json, GError **error)
+{
+  g_autoptr (JsonParser) parser = json_parser_new ();
+
+  weft_text_take (&json, "\xef\xbb\xbf");
+  if (json.length > 0 && is_shallow (json)
+      && !json_parser_load_from_data (parser, json.data, (gssize) json.length, error))
+    return NULL;
+  return check (json_parser_get_root (parser), error) ? notes_new (json_parser_steal_root (parser))
+                                                      : NULL;
+}
+
+void
+weft_notes_free (WeftNotes *self)
+{
+  json_node_unref (self->root);
+  g_free (self);
+}
+
+char *
+weft_notes_to_string (const WeftNotes *self)
+{
+  g_autofree char *json = json_to_string (self->root, TRUE);
+
+  return g_strconcat (json, "\n", NULL);
+}
+
+const char *
+weft_notes_get_fingerprint (const WeftNotes *self)
+{
+  JsonObject *root = json_node_get_object (self->root);
+
+  return has_type (root, "trace", G_TYPE_STRING) ? json_object_get_string_member (root, "trace")
+                                                 : "";
+}
+
+JsonObject *
+weft_notes_get_section (const WeftNotes *self, WeftSection section)
+{
+  return json_object_get_object_member (json_node_get_object (self->root), section_names[section]);
+}
+
+static char *
+dup_value (const WeftNotes *self, WeftSection section, const char *key)
+{
+  JsonNode *entry = json_object_get_member (weft_notes_get_section (self, section), key);
+
+  return entry != NULL ? json_to_string (entry, FALSE) : NULL;
+}
+
+static void
+clear_edit (gpointer data)
+{
+  WeftEdit *edit = data;
+
+  g_free (edit->key);
+  g_free (edit->before);
+  g_free (edit->after);
+}
+
+GArray *
+weft_edits_new (void)
+{
+  GArray *self = g_array_new (FALSE, FALSE, sizeof (WeftEdit));
+
+  g_array_set_clear_func (self, clear_edit);
+  return self;
+}
+
+static void
+add_edit (GArray *edits, WeftSection section, const char *key, const char *before,
+          const char *after)
+{
+  if (g_strcmp0 (before, after) != 0)
+    g_array_append_vals (
+        edits, &(WeftEdit){ section, g_strdup (key), g_strdup (before), g_strdup (after) }, 1);
+}
+
+void
+weft_edits_append (GArray *self, const GArray *others)
+{
+  for (guint i = 0; i < others->len; i++)
+    {
+      const WeftEdit *edit = &g_array_index (others, WeftEdit, i);
+
+      add_edit (self, edit->section, edit->key, edit->before, edit->after);
+    }
+}
+
+GArray *
+weft_edits_reverse (const GArray *self)
+{
+  GArray *reversed = weft_edits_new ();
+
+  for (guint i = self->len; i-- > 0;)
+    {
+      const WeftEdit *edit = &g_array_index (self, WeftEdit, i);
+
+      add_edit (reversed, edit->section, edit->key, edit->after, edit->before);
+    }
+  return reversed;
+}
+
+void
+weft_notes_plan (const WeftNotes *self, WeftSection section, const char *key, JsonObject *entry,
+                 GArray *edits)
+{
+  g_autoptr (JsonNode) node = entry != NULL ? node_take (entry) : NULL;
+  g_autofree char *before = dup_value (self, section, key);
+  g_autofree char *after = node != NULL ? json_to_string (node, FALSE) : NULL;
+
+  add_edit (edits, section, key, before, after);
+}
+
+/* The same for the same value, so that a second import adds nothing. */
+static char *
+dup_rival_key (const char *key, const char *value)
+{
+  return g_strdup_printf ("%s-%08x", key, g_str_hash (value));
+}
+
+void
+weft_notes_plan_import (const WeftNotes *self, const WeftNotes *other, GArray *edits)
+{
+  for (WeftSection section = 0; section < WEFT_N_SECTIONS; section++)
+    {
+      g_autoptr (GList) keys = json_object_get_members (weft_notes_get_section (other, section));
+
+      for (const GList *item = keys; item != NULL; item = item->next)
+        {
+          g_autofree char *theirs = dup_value (other, section, item->data);
+          g_autofree char *mine = dup_value (self, section, item->data);
+          gboolean conflicts = weft_section_is_written_by_hand (section) && mine != NULL
+                               && !g_str_equal (mine, theirs);
+          g_autofree char *key =
+              conflicts ? dup_rival_key (item->data, theirs) : g_strdup (item->data);
+          g_autofree char *before = dup_value (self, section, key);
+
+          if (!conflicts || before == NULL)
+            add_edit (edits, section, key, before, theirs);
+        }
+    }
+}
+
+static void
+apply_edit (WeftNotes *self, const WeftEdit *edit)
+{
+  JsonObject *section = weft_notes_get_section (self, edit->section);
+  g_autofree char *present = dup_value (self, edit->section, edit->key);
+  gboolean conflicts = weft_section_is_written_by_hand (edit->section) && present != NULL
+                       && g_strcmp0 (present, edit->before) != 0
+                       && g_strcmp0 (present, edit->after) != 0;
+
+  if (conflicts)
+    {
+      g_autofree char *key = dup_rival_key (edit->key, present);
+
+      json_object_set_member (section, key, json_from_string (present, NULL));
+    }
+  if (edit->after != NULL)
+    json_object_set_member (section, edit->key, json_from_string (edit->after, NULL));
+  else if (present != NULL)
+    json_object_remove_member (section, edit->key);
+}
+
+void
+weft_notes_apply (WeftNotes *self, const GArray *edits)
+{
+  for (guint i = 0; i < edits->len; i++)
+    apply_edit (self, &g_array_index (edits, WeftEdit, i));
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Findings and explanations, as sheets. */
+
+#pragma once
+
+#include "analysis/weft-why.h"
+#include "markers/weft-findings.h"
+#include "tables/weft-sheet.h"
+
+WeftSheet *weft_marker_sheet_new (WeftFindings *findings);
+/* The steps in order of time, and their sums by reason, largest first. */
+WeftSheet *weft_step_sheet_new (WeftWhy *why);
+WeftSheet *weft_share_sheet_new (WeftWhy *why);
