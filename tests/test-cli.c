@@ -176,6 +176,25 @@ test_statuses (void)
   assert_fails ("weft render trace -o ./trace --as png", 2, "replace the trace");
 }
 
+static void
+test_markers_and_why (void)
+{
+  assert_prints (TRACE, "weft markers trace --budget 5us --format csv --fail-on warning; echo $?",
+                 "kind,severity,start_ns,end_ns,cpu,tid,gid,culprit_tid,count,cost_ns,summary\n"
+                 "wakeup-latency,warning,1000150000,1000160000,1,8,,,1,10000,t8 was ready for 10.0 "
+                 "µs and got no CPU\n3\n");
+  assert_prints (TRACE, "weft markers trace --fail-on info --format json", "[\n]\n");
+  assert_prints (TRACE, "weft markers trace --period 150us --format csv | cut -d, -f1,3",
+                 "kind,start_ns\nperiod,1000100000\nperiod,1000250000\n");
+  assert_prints (TRACE, "weft why trace --tid 8 --format csv | cut -d, -f3,5,6",
+                 "tid,state,culprit_tid\n7,running,7\n8,woken,\n8,running,8\n");
+  assert_fails ("weft why trace", 2, "--tid");
+  assert_fails ("weft why trace --tid 99", 2, "no thread 99");
+  assert_fails ("weft markers trace --budget 0", 2, "more than 0");
+  assert_fails ("weft markers trace --fail-on bad", 2, "critical");
+  assert_fails ("weft markers trace --notes trace", 1, "trace");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -189,5 +208,6 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/render", test_render);
   g_test_add_func ("/cli/help", test_help);
   g_test_add_func ("/cli/statuses", test_statuses);
+  g_test_add_func ("/cli/markers-and-why", test_markers_and_why);
   return g_test_run ();
 }

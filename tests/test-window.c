@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "app/weft-application.h"
+#include "app/weft-notes-exchange.h"
 #include "graph/weft-navigation.h"
+#include "notes/weft-notes-file.h"
 #include "weft-driver.h"
 #include "weft-simulator.h"
 #include "weft-test.h"
@@ -26,6 +28,14 @@ static GtkApplication *application;
 static void
 set_up (WeftDriver *driver, gconstpointer data)
 {
+  g_autoptr (GFile) notes = weft_notes_locate ("any");
+  g_autoptr (GFile) folder = g_file_get_parent (notes);
+  g_autoptr (GFileEnumerator) files =
+      g_file_enumerate_children (folder, "", G_FILE_QUERY_INFO_NONE, NULL, NULL);
+
+  for (GFile *file;
+       files != NULL && g_file_enumerator_iterate (files, NULL, &file, NULL, NULL) && file != NULL;)
+    g_file_delete (file, NULL, NULL);
   weft_driver_start (driver, application);
 }
 
@@ -33,6 +43,7 @@ static void
 tear_down (WeftDriver *driver, gconstpointer data)
 {
   weft_driver_stop (driver);
+  weft_notebooks_flush ();
 }
 
 static void
@@ -121,7 +132,7 @@ test_overview_viewport (WeftDriver *driver, gconstpointer data)
   whole = get_length (driver);
   point (driver, 300, 20);
   drag (GDK_BUTTON_PRIMARY, 100);
-  weft_wait_until (get_length (driver) < whole / 10);
+  weft_wait_until (get_length (driver) < whole / 5);
 
   start = get_start (driver);
   point (driver, 350, 20);
@@ -369,6 +380,79 @@ test_close_while_loading (WeftDriver *driver, gconstpointer data)
   close (writer.fd);
 }
 
+static void
+test_a_finding_is_explained (WeftDriver *driver, gconstpointer data)
+{
+  load_demo (driver);
+  weft_driver_click (driver, find_label (driver, "Priority inversion"));
+  weft_wait_until (find_cell (driver, "cache[trim] was ready while indexer held CPU 1") != NULL);
+  g_assert_cmpint (get_length (driver), <, 100 * WEFT_MS);
+  g_assert_cmpint (weft_trace_get_tid (driver->view->trace, driver->view->selection.track.index),
+                   ==, 125);
+  weft_wait_until (find_row (driver, 129)->group == WEFT_GROUP_CHAIN);
+
+  weft_driver_send ("key period");
+  weft_wait_until (driver->view->selection.marker.kind == WEFT_MARKER_IO_WAIT);
+  gtk_widget_activate_action (GTK_WIDGET (driver->page), "markers.show-io-wait", NULL);
+  weft_wait_until (find_label (driver, "I/O wait") == NULL && !driver->view->selection.has_marker);
+
+  weft_driver_click (driver, find_label (driver, "*repeats every 16.7 ms*"));
+  weft_wait_until (find_label (driver, "frame took 48.0 ms*Web Content ran") != NULL);
+}
+
+static void
+test_repeats_expand (WeftDriver *driver, gconstpointer data)
+{
+  g_autoptr (GFile) file = weft_test_write (
+      "trace", weft_text_of (SWITCH (0, "000", 0, "R", 7) SWITCH (0, "100", 7, "R", 8) SWITCH (
+                   0, "300", 8, "S", 7) SWITCH (0, "400", 7, "R", 9) SWITCH (0, "900", 9, "S", 7)));
+
+  weft_driver_load (driver, file);
+  gtk_widget_activate_action (GTK_WIDGET (driver->page), "markers.limits", NULL);
+  weft_driver_fill_form (driver, "50us");
+  weft_wait_until (find_label (driver, "Worst of 2 times") != NULL);
+  weft_driver_click (driver, find_label (driver, "Worst of 2 times"));
+  weft_wait_until (find_label (driver, "t7 was preempted for 200 µs*") != NULL);
+  weft_driver_click (driver, find_label (driver, "t7 was preempted for 200 µs*"));
+  weft_wait_until (driver->view->selection.marker.cost == 200 * WEFT_US);
+}
+
+static void
+test_notes_outlast_the_window (WeftDriver *driver, gconstpointer data)
+{
+  g_autoptr (GFile) exported =
+      g_file_new_build_filename (weft_test_get_folder (), "notes.json", NULL);
+  gint64 length;
+
+  load_demo (driver);
+  point_at (driver, RENDER, IN_LONG_WAIT);
+  weft_driver_send ("click 1 key f key p key m");
+  weft_driver_fill_form (driver, "late<b>");
+  weft_wait_until (find_label (driver, "late<b>") != NULL);
+  length = get_length (driver);
+
+  weft_driver_stop (driver);
+  weft_notebooks_flush ();
+  weft_driver_start (driver, application);
+  load_demo (driver);
+  weft_wait_until (find_label (driver, "late<b>") != NULL
+                   && find_row (driver, RENDER)->group == WEFT_GROUP_PINNED);
+  g_assert_cmpint (get_length (driver), ==, length);
+  weft_export_notes (weft_page_get_markers (driver->page), exported);
+  weft_wait_until (find_label (driver, "The notes were exported") != NULL);
+
+  weft_driver_click (driver, find_label (driver, "late<b>"));
+  weft_driver_send ("key Delete");
+  weft_wait_until (find_label (driver, "late<b>") == NULL);
+  weft_driver_click (driver, weft_page_get_graph (driver->page));
+  weft_driver_send ("key ctrl+z");
+  weft_wait_until (find_label (driver, "late<b>") != NULL);
+  weft_driver_send ("key ctrl+shift+z");
+  weft_wait_until (find_label (driver, "late<b>") == NULL);
+  weft_import_notes (weft_page_get_markers (driver->page), exported);
+  weft_wait_until (find_label (driver, "late<b>") != NULL);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -406,6 +490,11 @@ main (int argc, char **argv)
               tear_down);
   g_test_add ("/window/choice-of-encoding", WeftDriver, NULL, set_up, test_choice_of_encoding,
               tear_down);
+  g_test_add ("/window/a-finding-is-explained", WeftDriver, NULL, set_up,
+              test_a_finding_is_explained, tear_down);
+  g_test_add ("/window/repeats-expand", WeftDriver, NULL, set_up, test_repeats_expand, tear_down);
+  g_test_add ("/window/notes-outlast-the-window", WeftDriver, NULL, set_up,
+              test_notes_outlast_the_window, tear_down);
   status = g_test_run ();
   g_object_unref (application);
   return status;

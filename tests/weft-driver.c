@@ -2,6 +2,8 @@
 
 #include "weft-driver.h"
 
+#include "app/weft-form.h"
+
 #include <gdk/x11/gdkx.h>
 
 void
@@ -45,11 +47,41 @@ weft_driver_send (const char *format, ...)
 }
 
 static gulong
-get_xid (WeftDriver *self)
+get_xid (gpointer window)
 {
   G_GNUC_BEGIN_IGNORE_DEPRECATIONS
-  return gdk_x11_surface_get_xid (gtk_native_get_surface (GTK_NATIVE (self->window)));
+  return gdk_x11_surface_get_xid (gtk_native_get_surface (window));
   G_GNUC_END_IGNORE_DEPRECATIONS
+}
+
+/* There is no window manager to do it. */
+static void
+focus (gpointer window)
+{
+  weft_wait_until (gtk_widget_get_width (window) > 0);
+  weft_driver_send ("mousemove 1590 1190 windowfocus --sync %lu", get_xid (window));
+  weft_wait_until (gtk_window_is_active (window));
+}
+
+static GtkWindow *
+find_form (void)
+{
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+
+  for (const GList *item = windows; item != NULL; item = item->next)
+    if (WEFT_IS_FORM (item->data))
+      return item->data;
+  return NULL;
+}
+
+void
+weft_driver_fill_form (WeftDriver *self, const char *text)
+{
+  weft_wait_until (find_form () != NULL);
+  focus (find_form ());
+  weft_driver_send ("type '%s\n'", text);
+  weft_wait_until (find_form () == NULL);
+  focus (self->window);
 }
 
 void
@@ -61,9 +93,7 @@ weft_driver_start (WeftDriver *self, GtkApplication *application)
   g_object_add_weak_pointer (G_OBJECT (self->window), (gpointer *) &self->window);
 
   gtk_window_present (GTK_WINDOW (self->window));
-  weft_wait_until (gtk_widget_get_width (GTK_WIDGET (self->window)) > 0);
-  weft_driver_send ("mousemove 1590 1190 windowfocus --sync %lu", get_xid (self));
-  weft_wait_until (gtk_window_is_active (GTK_WINDOW (self->window)));
+  focus (self->window);
 }
 
 void
@@ -82,6 +112,7 @@ weft_driver_load (WeftDriver *self, GFile *file)
   weft_wait_until (self->view->trace != NULL && self->view->width > 0
                    && self->view->rows->activity_range.end
                           == weft_trace_get_range (self->view->trace).end);
+  weft_wait_until (self->view->markers != NULL);
 }
 
 void
@@ -93,7 +124,7 @@ weft_driver_point (WeftDriver *self, gpointer widget, double x, double y)
   g_assert_true (gtk_widget_compute_point (widget, GTK_WIDGET (self->window),
                                            &GRAPHENE_POINT_INIT ((float) x, (float) y), &point));
   gtk_native_get_surface_transform (GTK_NATIVE (self->window), &left, &top);
-  weft_driver_send ("mousemove --window %lu %d %d", get_xid (self), (int) (point.x + left),
+  weft_driver_send ("mousemove --window %lu %d %d", get_xid (self->window), (int) (point.x + left),
                     (int) (point.y + top));
 }
 

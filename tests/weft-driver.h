@@ -34,6 +34,9 @@ void weft_driver_load (WeftDriver *self, GFile *file);
 void weft_driver_send (const char *format, ...) G_GNUC_PRINTF (1, 2);
 void weft_driver_point (WeftDriver *self, gpointer widget, double x, double y);
 void weft_driver_click (WeftDriver *self, gpointer widget);
+/* Waits for a form, types over its first row, and presses Enter. */
+void weft_driver_fill_form (WeftDriver *self, const char *text);
+
 /* The first widget on show of this type and, for a label or a button, with text that matches the
  * glob. NULL if there is none. */
 GtkWidget *weft_driver_find (WeftDriver *self, GType type, const char *glob);

@@ -10,7 +10,7 @@ weft_holder_walk (const WeftTrace *trace, const WeftSpan *wait, WeftRange range)
                            wait->cpu,
                            range,
                            weft_trace_count_moves_before (trace, range.start + 1),
-                           weft_trace_count_moves_before (trace, wait->range.end + 1),
+                           wait->range.end,
                            .sweep.range = { range.start, range.start } };
 }
 
@@ -21,9 +21,12 @@ take_queue (WeftHolderWalk *self)
   WeftRange range = self->rest;
 
   self->cpu = self->last_cpu;
-  while (self->next_move < self->end_move)
+  while (self->next_move < weft_trace_count_moves (self->trace))
     {
       const WeftMove *move = weft_trace_get_move (self->trace, self->next_move++);
+
+      if (move->time > self->wait_end)
+        break;
 
       if (move->thread == self->waiter && move->time > range.start)
         {
@@ -69,37 +72,39 @@ weft_holder_walk_next (WeftHolderWalk *self, WeftHold *hold)
   return TRUE;
 }
 
-static int
-compare_threads (gconstpointer a, gconstpointer b)
+/* Open addressing, by thread. */
+typedef struct
 {
-  return (int) ((const WeftHold *) a)->thread - (int) ((const WeftHold *) b)->thread;
-}
+  WeftHolder holder;
+  gint64 longest_hold;
+} Tally;
 
 WeftHolding
-weft_holding_sum (GArray *holds)
+weft_holding_sum (const GArray *holds)
 {
+  guint mask = (2U << g_bit_storage (MIN (holds->len, WEFT_MAX_THREADS))) - 1;
+  g_autofree Tally *tallies = g_new0 (Tally, mask + 1);
   WeftHolding self = { .longest = { WEFT_NO_THREAD, WEFT_NO_CPU } };
-  WeftHolder holder = self.longest;
-  gint64 longest_hold = 0;
 
-  g_array_sort (holds, compare_threads);
   for (guint i = 0; i < holds->len; i++)
     {
       const WeftHold *hold = &g_array_index (holds, WeftHold, i);
       gint64 time = weft_range_length (hold->range);
+      guint slot = hold->thread & mask;
+      Tally *tally;
 
       self.idle_time += hold->thread == WEFT_IDLE_THREAD ? time : 0;
       if (!weft_thread_id_is_real (hold->thread))
         continue;
-      if (hold->thread != holder.thread)
-        holder.time = longest_hold = 0;
-      if (time > longest_hold)
-        holder = (WeftHolder){ hold->thread, hold->cpu, hold->priority, holder.time };
-      longest_hold = MAX (longest_hold, time);
-      holder.time += time;
+      while (tallies[slot].holder.time > 0 && tallies[slot].holder.thread != hold->thread)
+        slot = (slot + 1) & mask;
+      tally = &tallies[slot];
+      if (time > tally->longest_hold)
+        *tally = (Tally){ { hold->thread, hold->cpu, hold->priority, tally->holder.time }, time };
+      tally->holder.time += time;
       self.busy_time += time;
-      if (holder.time > self.longest.time)
-        self.longest = holder;
+      if (tally->holder.time > self.longest.time)
+        self.longest = tally->holder;
     }
   return self;
 }

@@ -14,7 +14,7 @@ typedef struct
   guint last_cpu;
   WeftRange rest; /* of the wait, after the present queue */
   guint64 next_move;
-  guint64 end_move;
+  gint64 wait_end;
   guint cpu;
   WeftSweep sweep;
 } WeftHolderWalk;
@@ -46,8 +46,8 @@ typedef struct
   gint64 idle_time;
 } WeftHolding;
 
-/* Sums WeftHold by thread, and sorts them to do so. */
-WeftHolding weft_holding_sum (GArray *holds);
+/* Sums WeftHold by thread. */
+WeftHolding weft_holding_sum (const GArray *holds);
 WeftHolding weft_wait_measure_holding (const WeftTrace *trace, const WeftSpan *wait,
                                        WeftRange range);
 

@@ -9,7 +9,7 @@
 #define STRAY_SHARE 4
 #define LEAST_SLICES 20
 /* Enough to judge by. */
-#define MOST_SLICES_OF_A_LANE 2000
+#define MOST_SLICES_OF_A_LANE 1000
 
 typedef struct
 {

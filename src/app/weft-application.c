@@ -67,6 +67,7 @@ weft_application_startup (GApplication *application)
     { "win.open", { "<Control>o" } },
     { "win.open-folder", { "<Control><Shift>o" } },
     { "page.ask-time", { "<Control>g" } },
+    { "page.sidebar", { "F9" } },
     { "page.find", { "<Control>f" } },
     { "page.focus-filter", { "<Control>l" } },
     { "graph.zoom-all", { "<Control>0", "<Control>KP_0" } },
@@ -81,6 +82,14 @@ weft_application_startup (GApplication *application)
   for (gsize i = 0; i < G_N_ELEMENTS (accelerators); i++)
     gtk_application_set_accels_for_action (GTK_APPLICATION (application), accelerators[i].action,
                                            accelerators[i].keys);
+}
+
+static void
+weft_application_shutdown (GApplication *application)
+{
+  weft_notebooks_flush ();
+
+  G_APPLICATION_CLASS (weft_application_parent_class)->shutdown (application);
 }
 
 static void
@@ -149,6 +158,7 @@ weft_application_class_init (WeftApplicationClass *klass)
   GApplicationClass *application_class = G_APPLICATION_CLASS (klass);
 
   application_class->startup = weft_application_startup;
+  application_class->shutdown = weft_application_shutdown;
   application_class->activate = weft_application_activate;
   application_class->open = weft_application_open;
   application_class->handle_local_options = weft_application_handle_local_options;

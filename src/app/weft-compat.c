@@ -2,16 +2,21 @@
 
 #include "app/weft-compat.h"
 
+#include <adwaita.h>
+#include <glib/gi18n.h>
+
 typedef struct
 {
   GtkWidget *parent;
   WeftFileChosenFunc chosen;
+  GObject *receiver;
 } Choice;
 
 static Choice *
-choice_new (GtkWidget *parent, WeftFileChosenFunc chosen)
+choice_new (GtkWidget *parent, WeftFileChosenFunc chosen, gpointer receiver)
 {
-  return g_memdup2 (&(Choice){ g_object_ref (parent), chosen }, sizeof (Choice));
+  return g_memdup2 (&(Choice){ g_object_ref (parent), chosen, g_object_ref (receiver) },
+                    sizeof (Choice));
 }
 
 /* Takes `file`, which may be NULL. */
@@ -19,8 +24,9 @@ static void
 choice_finish (Choice *self, GFile *file)
 {
   if (file != NULL && gtk_widget_get_mapped (self->parent))
-    self->chosen (self->parent, file);
+    self->chosen (self->receiver, file);
   g_clear_object (&file);
+  g_object_unref (self->receiver);
   g_object_unref (self->parent);
   g_free (self);
 }
@@ -29,6 +35,22 @@ static GtkWindow *
 get_window (GtkWidget *widget)
 {
   return GTK_WINDOW (gtk_widget_get_root (widget));
+}
+
+void
+weft_show_message (GtkWidget *parent, const char *heading, const char *body)
+{
+#if ADW_CHECK_VERSION(1, 5, 0)
+  AdwDialog *dialog = adw_alert_dialog_new (heading, body);
+
+  adw_alert_dialog_add_response (ADW_ALERT_DIALOG (dialog), "close", _ ("_Close"));
+  adw_dialog_present (dialog, parent);
+#else
+  GtkWidget *dialog = adw_message_dialog_new (get_window (parent), heading, body);
+
+  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
+  gtk_window_present (GTK_WINDOW (dialog));
+#endif
 }
 
 void
@@ -70,17 +92,17 @@ opened_cb (GObject *dialog, GAsyncResult *result, gpointer choice)
 
 void
 weft_choose_file_to_open (GtkWidget *parent, const char *title, GFileType type,
-                          WeftFileChosenFunc chosen)
+                          WeftFileChosenFunc chosen, gpointer receiver)
 {
   g_autoptr (GtkFileDialog) dialog = gtk_file_dialog_new ();
 
   gtk_file_dialog_set_title (dialog, title);
   if (type == G_FILE_TYPE_DIRECTORY)
     gtk_file_dialog_select_folder (dialog, get_window (parent), NULL, folder_selected_cb,
-                                   choice_new (parent, chosen));
+                                   choice_new (parent, chosen, receiver));
   else
     gtk_file_dialog_open (dialog, get_window (parent), NULL, opened_cb,
-                          choice_new (parent, chosen));
+                          choice_new (parent, chosen, receiver));
 }
 
 static void
@@ -91,13 +113,14 @@ saved_cb (GObject *dialog, GAsyncResult *result, gpointer choice)
 
 void
 weft_choose_file_to_save (GtkWidget *parent, const char *title, const char *name,
-                          WeftFileChosenFunc chosen)
+                          WeftFileChosenFunc chosen, gpointer receiver)
 {
   g_autoptr (GtkFileDialog) dialog = gtk_file_dialog_new ();
 
   gtk_file_dialog_set_title (dialog, title);
   gtk_file_dialog_set_initial_name (dialog, name);
-  gtk_file_dialog_save (dialog, get_window (parent), NULL, saved_cb, choice_new (parent, chosen));
+  gtk_file_dialog_save (dialog, get_window (parent), NULL, saved_cb,
+                        choice_new (parent, chosen, receiver));
 }
 
 GtkSorter *
@@ -135,7 +158,7 @@ show_chooser (GtkFileChooserNative *dialog, Choice *choice)
 
 void
 weft_choose_file_to_open (GtkWidget *parent, const char *title, GFileType type,
-                          WeftFileChosenFunc chosen)
+                          WeftFileChosenFunc chosen, gpointer receiver)
 {
   GtkFileChooserNative *dialog = gtk_file_chooser_native_new (
       title, get_window (parent),
@@ -143,18 +166,18 @@ weft_choose_file_to_open (GtkWidget *parent, const char *title, GFileType type,
                                     : GTK_FILE_CHOOSER_ACTION_OPEN,
       NULL, NULL);
 
-  show_chooser (dialog, choice_new (parent, chosen));
+  show_chooser (dialog, choice_new (parent, chosen, receiver));
 }
 
 void
 weft_choose_file_to_save (GtkWidget *parent, const char *title, const char *name,
-                          WeftFileChosenFunc chosen)
+                          WeftFileChosenFunc chosen, gpointer receiver)
 {
   GtkFileChooserNative *dialog = gtk_file_chooser_native_new (
       title, get_window (parent), GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
 
   gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), name);
-  show_chooser (dialog, choice_new (parent, chosen));
+  show_chooser (dialog, choice_new (parent, chosen, receiver));
 }
 
 /* This GTK does not say how a view is sorted. So its sorter is asked to compare two stand-ins: the

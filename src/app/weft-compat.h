@@ -6,13 +6,16 @@
 
 #include <gtk/gtk.h>
 
-/* Not called if the user chooses nothing. */
-typedef void (*WeftFileChosenFunc) (GtkWidget *parent, GFile *file);
+/* Not called if the user chooses nothing. `receiver` is a GObject. */
+typedef void (*WeftFileChosenFunc) (gpointer receiver, GFile *file);
 
 void weft_choose_file_to_open (GtkWidget *parent, const char *title, GFileType type,
-                               WeftFileChosenFunc chosen);
+                               WeftFileChosenFunc chosen, gpointer receiver);
 void weft_choose_file_to_save (GtkWidget *parent, const char *title, const char *name,
-                               WeftFileChosenFunc chosen);
+                               WeftFileChosenFunc chosen, gpointer receiver);
+
+/* Plain text, with a button to close it. */
+void weft_show_message (GtkWidget *parent, const char *heading, const char *body);
 
 void weft_column_view_scroll_to (GtkColumnView *view, guint row);
 /* Which column a view is sorted by, and which way. NULL if it is not sorted. Each column's sorter

@@ -70,7 +70,7 @@ written_cb (GObject *source, GAsyncResult *result, gpointer data)
   if (graph == NULL)
     return;
   if (!g_task_propagate_boolean (G_TASK (result), &error))
-    weft_graph_notice (graph, error->message);
+    weft_graph_report (graph, _ ("The table cannot be written"), error);
   else if (self->file != NULL)
     weft_graph_notice (graph, _ ("The table was saved"));
   else

@@ -4,6 +4,7 @@
 
 #include "app/weft-graph-private.h"
 #include "base/weft-error.h"
+#include "graph/weft-marker-lane.h"
 
 #include <glib/gi18n.h>
 
@@ -41,8 +42,8 @@ weft_graph_begin_move (WeftGraph *self)
   self->last_move_time = g_get_monotonic_time ();
 }
 
-static void
-begin_jump (WeftGraph *self)
+void
+weft_graph_begin_jump (WeftGraph *self)
 {
   weft_view_remember (&self->view);
   self->last_move_time = 0;
@@ -81,7 +82,7 @@ pan (WeftGraph *self, int direction)
 static void
 zoom_all (WeftGraph *self, int unused)
 {
-  begin_jump (self);
+  weft_graph_begin_jump (self);
   weft_view_set_range (&self->view, WEFT_RANGE_ALL);
 }
 
@@ -90,7 +91,7 @@ zoom_selection (WeftGraph *self, int unused)
 {
   WeftRange range;
 
-  begin_jump (self);
+  weft_graph_begin_jump (self);
   if (weft_view_get_selected_range (&self->view, &range))
     weft_view_fit (&self->view, range);
   weft_view_reveal_selection (&self->view);
@@ -151,7 +152,7 @@ step_across (WeftGraph *self, int step)
 static void
 follow_wakeup (WeftGraph *self, int direction)
 {
-  begin_jump (self);
+  weft_graph_begin_jump (self);
   if (direction < 0 ? weft_view_go_to_waker (&self->view) : weft_view_go_to_woken (&self->view))
     weft_graph_reveal_selection (self);
   else
@@ -160,8 +161,19 @@ follow_wakeup (WeftGraph *self, int direction)
 }
 
 static void
+step_marker (WeftGraph *self, int step)
+{
+  if (weft_view_step_marker (&self->view, step))
+    weft_graph_zoom_to_marker (self);
+  else
+    weft_graph_notice (self, step > 0 ? _ ("There is no later marker")
+                                      : _ ("There is no earlier marker"));
+}
+
+static void
 select_nothing (WeftGraph *self, int unused)
 {
+  weft_graph_gather_chain (self, NULL);
   self->view.selection = (WeftSelection){ WEFT_SELECTION_NONE };
   weft_graph_notify_selection (self);
 }
@@ -224,6 +236,8 @@ static const Command commands[] = {
   { "step-down", step_across, 1 },
   { "go-to-waker", follow_wakeup, -1, NEEDS_SPAN },
   { "go-to-woken", follow_wakeup, 1, NEEDS_SPAN },
+  { "previous-marker", step_marker, -1 },
+  { "next-marker", step_marker, 1 },
   { "select-nothing", select_nothing, 0, NEEDS_SELECTION },
   { "toggle-pin", toggle_pin, 0, NEEDS_TRACK },
   { "toggle-fold", toggle_fold, 0, NEEDS_ROW },
@@ -258,10 +272,11 @@ weft_graph_update_actions (WeftGraph *self)
   const gboolean met[N_NEEDS] = {
     [NEEDS_TRACE] = self->view.trace != NULL,
     [NEEDS_HISTORY] = self->view.n_history > 0,
-    [NEEDS_SELECTION] = kind != WEFT_SELECTION_NONE,
+    [NEEDS_SELECTION] = kind != WEFT_SELECTION_NONE || self->options->chain->len > 0,
     [NEEDS_ROW] =
         kind != WEFT_SELECTION_NONE && kind != WEFT_SELECTION_RANGE && kind != WEFT_SELECTION_EVENT,
-    [NEEDS_TRACK] = kind == WEFT_SELECTION_TRACK || kind == WEFT_SELECTION_SPAN,
+    [NEEDS_TRACK] = kind == WEFT_SELECTION_TRACK || kind == WEFT_SELECTION_SPAN
+                    || self->view.selection.has_track,
     [NEEDS_EXTENT] = kind == WEFT_SELECTION_RANGE || kind == WEFT_SELECTION_SPAN,
     [NEEDS_SPAN] = kind == WEFT_SELECTION_SPAN,
   };
@@ -293,7 +308,7 @@ weft_graph_init_actions (WeftGraph *self)
 void
 weft_graph_show (WeftGraph *self, const WeftSubject *subject)
 {
-  begin_jump (self);
+  weft_graph_begin_jump (self);
   weft_view_show_subject (&self->view, subject);
   weft_graph_reveal_selection (self);
 }
@@ -311,7 +326,7 @@ weft_graph_go_to_time (WeftGraph *self, const char *text, GError **error)
   if (self->view.trace == NULL)
     return TRUE;
 
-  begin_jump (self);
+  weft_graph_begin_jump (self);
   half = MIN (weft_range_length (weft_view_get_range (&self->view)), WIDEST_VIEW_OF_A_TIME) / 2;
   weft_view_set_range (&self->view, (WeftRange){ time - half, time + half });
   weft_view_select_range (&self->view, time, time);

@@ -4,6 +4,7 @@
 
 #include "analysis/weft-facts.h"
 #include "app/weft-graph-private.h"
+#include "graph/weft-marker-lane.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -25,6 +26,10 @@ select_hit (WeftGraph *self, const WeftHit *hit)
 {
   if (hit->kind == WEFT_HIT_SPAN)
     weft_view_select_span (&self->view, &hit->span, hit->time);
+  else if (hit->kind == WEFT_HIT_MARKER)
+    weft_view_select_marker (&self->view, &hit->marker);
+  else if (hit->kind == WEFT_HIT_RULER)
+    weft_view_select_range (&self->view, hit->time, hit->time);
   else if (hit->row != NULL && hit->kind != WEFT_HIT_PLOT)
     weft_view_select_row (&self->view, hit->row);
   else
@@ -128,8 +133,16 @@ drag_update_cb (WeftGraph *self, double dx, double dy)
     }
   else if (MAX (drag->x, drag->x + dx) >= weft_view_get_plot_x (view))
     {
+      const WeftRow *row = weft_view_find_row (view, drag->y);
+
       weft_view_select_range (view, drag->anchor,
                               weft_view_snap (view, drag->x + dx, drag->y + dy));
+      /* A drag along a thread's row asks about that thread. */
+      if (row != NULL && !row->is_heading)
+        {
+          view->selection.track = weft_track_get_pinnable (view->trace, row->track);
+          view->selection.has_track = view->selection.track.type == WEFT_TRACK_THREAD;
+        }
       weft_graph_notify_selection (self);
     }
   weft_graph_repaint (self);
@@ -173,7 +186,8 @@ pressed_cb (WeftGraph *self, int n_presses, double x, double y, GtkGestureSingle
         select_hit (self, &hit);
       weft_graph_show_menu (self, x, y);
     }
-  else if (button == GDK_BUTTON_PRIMARY && n_presses == 2 && hit.kind == WEFT_HIT_SPAN)
+  else if (button == GDK_BUTTON_PRIMARY && n_presses == 2
+           && (hit.kind == WEFT_HIT_SPAN || hit.kind == WEFT_HIT_MARKER))
     {
       gtk_gesture_set_state (GTK_GESTURE (gesture), GTK_EVENT_SEQUENCE_CLAIMED);
       self->drag.mode = WEFT_DRAG_NONE;
@@ -272,6 +286,8 @@ dup_tooltip (const WeftView *view, const WeftHit *hit)
 
   if (hit->kind == WEFT_HIT_RULER)
     return g_strdup (weft_format_time (hit->time, weft_trace_get_clock (view->trace)).text);
+  if (hit->kind == WEFT_HIT_MARKER)
+    return weft_marker_dup_sentence (&hit->marker, view->trace);
   if (hit->kind == WEFT_HIT_PIN)
     return g_strdup (hit->row->group == WEFT_GROUP_PINNED ? _ ("Unpin") : _ ("Pin to the Top"));
   if (hit->kind == WEFT_HIT_SPAN)

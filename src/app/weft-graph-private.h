@@ -47,6 +47,8 @@ struct _WeftGraph
   gint64 next_rows_time;
   gboolean reveal_when_ready;
   gboolean show_matches_when_ready;
+  gboolean show_chain_when_ready;
+  int scroll_when_ready; /* or -1 */
 
   WeftPainter *painter;
   cairo_surface_t *surfaces[WEFT_GRAPH_SURFACES];
@@ -71,6 +73,9 @@ void weft_graph_notify_selection (WeftGraph *self);
 void weft_graph_reveal_selection (WeftGraph *self);
 /* Comes before each zoom or pan. A run of them is one step of the history. */
 void weft_graph_begin_move (WeftGraph *self);
+void weft_graph_begin_jump (WeftGraph *self);
+/* To the selected one. */
+void weft_graph_zoom_to_marker (WeftGraph *self);
 void weft_graph_toggle_pin (WeftGraph *self, WeftTrackId track);
 void weft_graph_toggle_fold (WeftGraph *self, WeftGroupId group);
 void weft_graph_show_menu (WeftGraph *self, double x, double y);

@@ -10,6 +10,9 @@
 /* Rows are put in order again this often while the trace grows. */
 #define ROWS_INTERVAL (500 * G_TIME_SPAN_MILLISECOND)
 
+#define NOTICE_SECONDS 3
+#define OFFER_SECONDS 8
+
 enum
 {
   PROP_0,
@@ -30,6 +33,7 @@ G_DEFINE_FINAL_TYPE (WeftGraph, weft_graph, GTK_TYPE_WIDGET)
 static GParamSpec *properties[N_PROPS];
 static guint selection_changed_signal;
 static guint range_changed_signal;
+static guint pin_toggled_signal;
 static guint notice_signal;
 
 const WeftView *
@@ -50,10 +54,37 @@ weft_graph_get_adjustment (WeftGraph *self)
   return self->adjustment;
 }
 
+static AdwToast *
+toast_new (const char *text, const char *button, const char *action)
+{
+  g_autofree char *escaped = g_markup_escape_text (text, -1);
+
+  return g_object_new (ADW_TYPE_TOAST, "title", escaped, "button-label", button, "action-name",
+                       action, "timeout", button != NULL ? OFFER_SECONDS : NOTICE_SECONDS, NULL);
+}
+
+void
+weft_graph_offer (WeftGraph *self, const char *text, const char *button, const char *action)
+{
+  g_autoptr (AdwToast) toast = toast_new (text, button, action);
+
+  g_signal_emit (self, notice_signal, 0, toast);
+}
+
 void
 weft_graph_notice (WeftGraph *self, const char *text)
 {
-  g_signal_emit (self, notice_signal, 0, text);
+  weft_graph_offer (self, text, NULL, NULL);
+}
+
+void
+weft_graph_report (WeftGraph *self, const char *text, const GError *error)
+{
+  g_autoptr (AdwToast) toast = toast_new (text, _ ("_Details"), "page.show-error");
+  g_autofree char *details = g_utf8_make_valid (error->message, -1);
+
+  adw_toast_set_action_target (toast, "(ss)", text, details);
+  g_signal_emit (self, notice_signal, 0, toast);
 }
 
 static void
@@ -138,6 +169,12 @@ apply_rows (gpointer owner, gpointer data, gboolean outdated)
     weft_view_set_scroll (&self->view,
                           self->view.rows->threads_y - weft_view_get_fixed_height (&self->view));
   self->show_matches_when_ready = self->show_matches_when_ready && outdated;
+  if (self->scroll_when_ready >= 0)
+    weft_view_set_scroll (&self->view, self->scroll_when_ready);
+  self->scroll_when_ready = outdated ? self->scroll_when_ready : -1;
+  if (self->show_chain_when_ready)
+    weft_view_reveal_chain (&self->view);
+  self->show_chain_when_ready = self->show_chain_when_ready && outdated;
   if (self->reveal_when_ready)
     weft_view_reveal_selection (&self->view);
   self->reveal_when_ready = self->reveal_when_ready && outdated;
@@ -160,8 +197,9 @@ weft_graph_set_trace (WeftGraph *self, WeftTrace *trace, gboolean growing)
 {
   if (trace != self->trace)
     {
-      /* Both name things by their indices in the old trace. */
+      /* These name things by their indices in the old trace. */
       g_array_set_size (self->options->pinned, 0);
+      g_array_set_size (self->options->chain, 0);
       g_array_set_size (self->options->toggled, 0);
       weft_refresher_stop (&self->rows_refresher);
       weft_set_trace (&self->trace, trace);
@@ -181,8 +219,37 @@ weft_graph_toggle_pin (WeftGraph *self, WeftTrackId track)
 {
   if (self->view.trace != self->trace)
     return;
-  weft_row_options_toggle_pin (self->options, weft_track_get_pinnable (self->trace, track));
+  track = weft_track_get_pinnable (self->trace, track);
+  weft_row_options_toggle_pin (self->options, track);
   weft_refresher_queue (&self->rows_refresher);
+  g_signal_emit (self, pin_toggled_signal, 0, &track,
+                 weft_row_options_is_pinned (self->options, track));
+}
+
+const GArray *
+weft_graph_get_pins (WeftGraph *self)
+{
+  return self->options->pinned;
+}
+
+void
+weft_graph_add_pins (WeftGraph *self, const WeftTrace *trace, const GArray *tracks)
+{
+  if (trace != self->trace || tracks->len == 0)
+    return;
+  for (guint i = 0; i < tracks->len; i++)
+    if (!weft_row_options_is_pinned (self->options, g_array_index (tracks, WeftTrackId, i)))
+      weft_row_options_toggle_pin (self->options, g_array_index (tracks, WeftTrackId, i));
+  weft_refresher_queue (&self->rows_refresher);
+}
+
+void
+weft_graph_set_place (WeftGraph *self, WeftRange range, int scroll)
+{
+  weft_view_set_range (&self->view, range);
+  self->scroll_when_ready = scroll;
+  weft_refresher_queue (&self->rows_refresher);
+  weft_graph_repaint (self);
 }
 
 void
@@ -205,14 +272,13 @@ weft_graph_reveal_selection (WeftGraph *self)
 {
   WeftTrackId track = self->view.selection.track;
   gboolean has_track = self->view.selection.kind == WEFT_SELECTION_SPAN
-                       || self->view.selection.kind == WEFT_SELECTION_TRACK;
+                       || self->view.selection.kind == WEFT_SELECTION_TRACK
+                       || self->view.selection.has_track;
 
   if (has_track && weft_view_get_selected_row (&self->view) == NULL)
     {
       WeftTrackId owner = weft_track_get_pinnable (self->view.trace, track);
-      WeftGroupId group = weft_row_options_is_pinned (self->options, owner)
-                              ? WEFT_GROUP_PINNED
-                              : weft_group_of_track (self->view.trace, track);
+      WeftGroupId group = weft_row_options_get_group (self->options, self->view.trace, track);
 
       self->reveal_when_ready = TRUE;
       if (weft_row_options_is_folded (self->options, group))
@@ -221,7 +287,7 @@ weft_graph_reveal_selection (WeftGraph *self)
           && !weft_row_options_is_pinned (self->options, track))
         g_action_group_change_action_state (G_ACTION_GROUP (self->actions), "hide-slices",
                                             g_variant_new_boolean (FALSE));
-      if (group != WEFT_GROUP_PINNED && owner.type == WEFT_TRACK_THREAD
+      if (group != WEFT_GROUP_PINNED && group != WEFT_GROUP_CHAIN && owner.type == WEFT_TRACK_THREAD
           && !weft_thread_matches (self->view.trace, owner.index, self->options->search))
         {
           g_object_set (self, "search", "", NULL);
@@ -389,7 +455,10 @@ weft_graph_class_init (WeftGraphClass *klass)
   range_changed_signal = g_signal_new ("range-changed", G_TYPE_FROM_CLASS (klass),
                                        G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   notice_signal = g_signal_new ("notice", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
-                                NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+                                NULL, NULL, G_TYPE_NONE, 1, ADW_TYPE_TOAST);
+  pin_toggled_signal =
+      g_signal_new ("pin-toggled", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                    NULL, G_TYPE_NONE, 2, G_TYPE_POINTER, G_TYPE_BOOLEAN);
 
   gtk_widget_class_set_css_name (widget_class, "weft-graph");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
@@ -406,6 +475,7 @@ weft_graph_init (WeftGraph *self)
       pango_context_get_font_description (gtk_widget_get_pango_context (GTK_WIDGET (self)));
 
   self->options = weft_row_options_new ();
+  self->scroll_when_ready = -1;
   self->painter = weft_painter_new (pango_font_description_get_family (font));
   self->adjustment = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
   weft_refresher_init (&self->rows_refresher, &rows_funcs, self);

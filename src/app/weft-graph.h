@@ -4,7 +4,8 @@
  * the actions and the texture.
  *
  * Properties: "search" and "order", as in WeftRowOptions.
- * Signals: "selection-changed"; "range-changed"; "notice", with a sentence for the user. */
+ * Signals: "selection-changed"; "range-changed"; "pin-toggled", with the WeftTrackId and whether it
+ * is pinned now; "notice", with an AdwToast. */
 
 #pragma once
 
@@ -26,6 +27,21 @@ GtkAdjustment *weft_graph_get_adjustment (WeftGraph *self);
 /* Selects it, and zooms, unfolds and scrolls so that it is seen. */
 void weft_graph_show (WeftGraph *self, const WeftSubject *subject);
 void weft_graph_pin (WeftGraph *self, WeftTrackId track);
+/* Of WeftTrackId. Adding does not emit "pin-toggled". */
+const GArray *weft_graph_get_pins (WeftGraph *self);
+void weft_graph_add_pins (WeftGraph *self, const WeftTrace *trace, const GArray *tracks);
+void weft_graph_set_place (WeftGraph *self, WeftRange range, int scroll);
+
+void weft_graph_set_markers (WeftGraph *self, WeftMarkers *markers, WeftMarkerKinds hidden_kinds);
+/* Zooms to it, and selects its victim. */
+void weft_graph_show_marker (WeftGraph *self, const WeftMarker *marker);
+/* The first draws the chain, and the second brings its rows together. NULL undoes either. */
+void weft_graph_set_why (WeftGraph *self, WeftWhy *why);
+void weft_graph_gather_chain (WeftGraph *self, const WeftWhy *why);
+
+/* Plain text for the user: alone, with a button for an action, or with the details of an error. */
 void weft_graph_notice (WeftGraph *self, const char *text);
+void weft_graph_offer (WeftGraph *self, const char *text, const char *button, const char *action);
+void weft_graph_report (WeftGraph *self, const char *text, const GError *error);
 /* `text` is as weft_parse_time() takes it. */
 gboolean weft_graph_go_to_time (WeftGraph *self, const char *text, GError **error);

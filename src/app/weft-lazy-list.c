@@ -45,15 +45,18 @@ weft_lazy_list_new (void)
 }
 
 void
+weft_lazy_list_splice (WeftLazyList *self, guint position, guint n_removed, guint n_added)
+{
+  self->length += n_added - n_removed;
+  g_list_model_items_changed (G_LIST_MODEL (self), position, n_removed, n_added);
+}
+
+void
 weft_lazy_list_reset (WeftLazyList *self, guint length)
 {
-  guint old_length = self->length;
-
   /* In two steps: told of one change, GTK would search all the new items for the old ones. */
-  self->length = 0;
-  g_list_model_items_changed (G_LIST_MODEL (self), 0, old_length, 0);
-  self->length = length;
-  g_list_model_items_changed (G_LIST_MODEL (self), 0, 0, length);
+  weft_lazy_list_splice (self, 0, self->length, 0);
+  weft_lazy_list_splice (self, 0, 0, length);
 }
 
 static void

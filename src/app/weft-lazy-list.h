@@ -12,5 +12,6 @@
 G_DECLARE_FINAL_TYPE (WeftLazyList, weft_lazy_list, WEFT, LAZY_LIST, GObject)
 
 WeftLazyList *weft_lazy_list_new (void);
+void weft_lazy_list_splice (WeftLazyList *self, guint position, guint n_removed, guint n_added);
 /* Every row counts as changed. */
 void weft_lazy_list_reset (WeftLazyList *self, guint length);

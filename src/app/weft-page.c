@@ -3,8 +3,11 @@
 #include "app/weft-page.h"
 
 #include "analysis/weft-facts.h"
+#include "app/weft-compat.h"
 #include "app/weft-find-bar.h"
+#include "app/weft-marker-actions.h"
 #include "app/weft-panes.h"
+#include "app/weft-sidebar.h"
 #include "config.h"
 
 #include <glib/gi18n.h>
@@ -25,8 +28,11 @@ struct _WeftPage
   GtkScrollbar *scrollbar;
   AdwBin *find_place;
   WeftPanes *panes;
+  AdwBin *sidebar_place;
 
   GSimpleActionGroup *actions;
+  WeftMarkerModel *markers;
+  GActionGroup *marker_actions;
   WeftFindBar *find_bar; /* made when first shown, to start sooner */
   WeftDocument *document;
   AdwToast *toast; /* weak */
@@ -46,23 +52,39 @@ weft_page_get_graph (WeftPage *self)
   return self->graph;
 }
 
+WeftMarkerModel *
+weft_page_get_markers (WeftPage *self)
+{
+  return self->markers;
+}
+
 void
 weft_page_offer_actions (WeftPage *self, GtkWidget *ancestor)
 {
+  gtk_widget_insert_action_group (ancestor, "markers", self->marker_actions);
   gtk_widget_insert_action_group (ancestor, "page", G_ACTION_GROUP (self->actions));
   gtk_widget_insert_action_group (ancestor, "graph", weft_graph_get_actions (self->graph));
 }
 
 static void
-notice_cb (WeftPage *self, const char *text)
+notice_cb (WeftPage *self, AdwToast *toast)
 {
-  g_autofree char *escaped = g_markup_escape_text (text, -1);
-
   if (self->toast != NULL)
     adw_toast_dismiss (self->toast);
-  g_set_weak_pointer (&self->toast, adw_toast_new (escaped));
-  adw_toast_set_timeout (self->toast, 3);
-  adw_toast_overlay_add_toast (self->toasts, self->toast);
+  g_set_weak_pointer (&self->toast, toast);
+  adw_toast_overlay_add_toast (self->toasts, g_object_ref (toast));
+}
+
+/* Markers wait until the trace is whole, and is the one on show. */
+static void
+update_markers_cb (WeftPage *self)
+{
+  WeftTrace *trace = self->document != NULL && !weft_document_is_loading (self->document)
+                         ? weft_document_get_trace (self->document)
+                         : NULL;
+
+  weft_marker_model_set_trace (self->markers,
+                               trace == weft_graph_get_view (self->graph)->trace ? trace : NULL);
 }
 
 static void
@@ -81,6 +103,7 @@ update_actions (WeftPage *self)
                  self->document != NULL && weft_document_is_loading (self->document));
   enable_action (self, "ask-time", has_trace);
   enable_action (self, "find", has_trace);
+  enable_action (self, "why", has_trace);
   enable_action (self, "focus-filter", has_trace);
   gtk_widget_set_sensitive (GTK_WIDGET (self->time_button), has_trace);
 }
@@ -98,12 +121,13 @@ document_changed_cb (WeftPage *self)
     gtk_progress_bar_set_fraction (self->progress, progress);
   else if (loading)
     gtk_progress_bar_pulse (self->progress);
+  update_markers_cb (self);
   if (trace == NULL)
     return;
 
   weft_graph_set_trace (self->graph, trace, loading);
   if (!loading && weft_trace_get_caveat (trace) != NULL)
-    notice_cb (self, weft_trace_get_caveat (trace));
+    weft_graph_notice (self->graph, weft_trace_get_caveat (trace));
   weft_panes_update (self->panes, loading);
   if (!loading && self->find_bar != NULL)
     weft_find_bar_restart (self->find_bar);
@@ -195,6 +219,29 @@ find_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
+why_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  weft_panes_explain (WEFT_PAGE (self)->panes);
+}
+
+static void
+sidebar_cb (GSimpleAction *action, GVariant *state, gpointer self)
+{
+  g_simple_action_set_state (action, state);
+  gtk_widget_set_visible (GTK_WIDGET (WEFT_PAGE (self)->sidebar_place),
+                          g_variant_get_boolean (state));
+}
+
+static void
+show_error_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  const char *heading, *details;
+
+  g_variant_get (parameter, "(&s&s)", &heading, &details);
+  weft_show_message (self, heading, details);
+}
+
+static void
 focus_filter_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   gtk_widget_grab_focus (GTK_WIDGET (WEFT_PAGE (self)->filter_entry));
@@ -206,6 +253,13 @@ weft_page_dispose (GObject *object)
   WeftPage *self = WEFT_PAGE (object);
 
   g_clear_weak_pointer (&self->toast);
+  if (self->markers != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (self->graph, self);
+      weft_marker_model_set_trace (self->markers, NULL);
+    }
+  g_clear_object (&self->marker_actions);
+  g_clear_object (&self->markers);
   g_clear_object (&self->document);
   g_clear_object (&self->actions);
 
@@ -233,6 +287,7 @@ weft_page_class_init (WeftPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftPage, scrollbar);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, find_place);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, panes);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, sidebar_place);
   gtk_widget_class_bind_template_callback (widget_class, clear_filter_cb);
   gtk_widget_class_bind_template_callback (widget_class, go_to_time_cb);
   gtk_widget_class_bind_template_callback (widget_class, key_pressed_cb);
@@ -248,6 +303,9 @@ weft_page_init (WeftPage *self)
     { "ask-time", ask_time_cb },
     { "find", find_cb },
     { "focus-filter", focus_filter_cb },
+    { "why", why_cb },
+    { "sidebar", .state = "true", .change_state = sidebar_cb },
+    { "show-error", show_error_cb, "(ss)" },
   };
 
   self->actions = g_simple_action_group_new ();
@@ -255,6 +313,10 @@ weft_page_init (WeftPage *self)
                                    self);
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->markers = weft_marker_model_new (self->graph);
+  self->marker_actions = weft_marker_actions_new (self->markers);
+  adw_bin_set_child (self->sidebar_place, GTK_WIDGET (weft_sidebar_new (self->markers)));
+  g_signal_connect_swapped (self->graph, "selection-changed", G_CALLBACK (update_markers_cb), self);
   weft_panes_set_graph (self->panes, self->graph);
   gtk_scrollbar_set_adjustment (self->scrollbar, weft_graph_get_adjustment (self->graph));
   update_actions (self);

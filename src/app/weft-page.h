@@ -5,7 +5,7 @@
 #pragma once
 
 #include "app/weft-document.h"
-#include "app/weft-graph.h"
+#include "app/weft-marker-model.h"
 
 #include <adwaita.h>
 
@@ -16,5 +16,8 @@ G_DECLARE_FINAL_TYPE (WeftPage, weft_page, WEFT, PAGE, AdwBin)
 void weft_page_set_document (WeftPage *self, WeftDocument *document);
 WeftDocument *weft_page_get_document (WeftPage *self);
 WeftGraph *weft_page_get_graph (WeftPage *self);
-/* Makes the "page" and "graph" actions those of `ancestor`, for its menus and accelerators. */
+WeftMarkerModel *weft_page_get_markers (WeftPage *self);
+
+/* Makes the "page", "graph" and "markers" actions those of `ancestor`, for its menus and
+ * accelerators. */
 void weft_page_offer_actions (WeftPage *self, GtkWidget *ancestor);

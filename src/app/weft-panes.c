@@ -7,6 +7,7 @@
 #include "app/weft-events-pane.h"
 #include "app/weft-export.h"
 #include "app/weft-table-view.h"
+#include "app/weft-why-pane.h"
 #include "config.h"
 
 #include <glib/gi18n.h>
@@ -24,9 +25,12 @@ struct _WeftPanes
   WeftDetailsPane *details;
   WeftTableView *threads;
   WeftTableView *slices;
+  AdwBin *why_place;
   AdwBin *events_place;
 
-  WeftEventsPane *events; /* made when first shown, to start sooner */
+  /* Made when first shown, to start sooner */
+  WeftWhyPane *why;
+  WeftEventsPane *events;
   WeftGraph *graph;
   WeftTrace *trace;
   gboolean loading;
@@ -75,6 +79,9 @@ selection_changed_cb (WeftPanes *self)
       reload_events (self);
     }
   weft_details_pane_show (self->details, view->trace, &selection);
+  if (selection.has_marker && selection.marker.note_id == NULL
+      && WEFT_IS_DETAILS_PANE (gtk_stack_get_visible_child (self->stack)))
+    gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->why_place));
 
   /* Picking a span leaves the tables alone, so that one can go through their rows. */
   if (selection.kind == WEFT_SELECTION_NONE)
@@ -84,6 +91,13 @@ selection_changed_cb (WeftPanes *self)
   else
     return;
   update_tables (self);
+}
+
+void
+weft_panes_explain (WeftPanes *self)
+{
+  gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->why_place));
+  weft_why_pane_gather (self->why);
 }
 
 void
@@ -122,6 +136,8 @@ get_sheet_on_show (WeftPanes *self)
 {
   GtkWidget *pane = gtk_stack_get_visible_child (self->stack);
 
+  if (pane == GTK_WIDGET (self->why_place))
+    return weft_sheet_view_get_sheet (weft_why_pane_get_rows (self->why));
   if (WEFT_IS_TABLE_VIEW (pane))
     return weft_sheet_view_get_sheet (weft_table_view_get_rows (WEFT_TABLE_VIEW (pane)));
   return pane == GTK_WIDGET (self->events_place)
@@ -140,6 +156,8 @@ pane_changed_cb (WeftPanes *self)
       adw_bin_set_child (self->events_place, GTK_WIDGET (self->events));
       reload_events (self);
     }
+  if (pane == GTK_WIDGET (self->why_place) && self->why == NULL)
+    adw_bin_set_child (self->why_place, GTK_WIDGET (self->why = weft_why_pane_new (self->graph)));
   gtk_widget_set_visible (GTK_WIDGET (self->range_label), WEFT_IS_TABLE_VIEW (pane));
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "panes.copy-table",
                                  !WEFT_IS_DETAILS_PANE (pane));
@@ -148,7 +166,7 @@ pane_changed_cb (WeftPanes *self)
 }
 
 static void
-export_table (GtkWidget *widget, GFile *file)
+export_table (gpointer widget, GFile *file)
 {
   WeftPanes *self = WEFT_PANES (widget);
   WeftSheet *sheet = get_sheet_on_show (self);
@@ -171,7 +189,7 @@ save_table_cb (GtkWidget *widget, const char *action, GVariant *parameter)
   g_autofree char *name =
       g_strconcat (gtk_stack_get_visible_child_name (WEFT_PANES (widget)->stack), ".csv", NULL);
 
-  weft_choose_file_to_save (widget, _ ("Save the Table"), name, export_table);
+  weft_choose_file_to_save (widget, _ ("Save the Table"), name, export_table, widget);
 }
 
 static void
@@ -204,6 +222,7 @@ weft_panes_class_init (WeftPanesClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftPanes, details);
   gtk_widget_class_bind_template_child (widget_class, WeftPanes, threads);
   gtk_widget_class_bind_template_child (widget_class, WeftPanes, slices);
+  gtk_widget_class_bind_template_child (widget_class, WeftPanes, why_place);
   gtk_widget_class_bind_template_child (widget_class, WeftPanes, events_place);
 }
 

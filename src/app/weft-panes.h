@@ -14,5 +14,8 @@
 G_DECLARE_FINAL_TYPE (WeftPanes, weft_panes, WEFT, PANES, AdwBin)
 
 void weft_panes_set_graph (WeftPanes *self, WeftGraph *graph);
+/* Shows the Why tab, and brings the chain's rows together. */
+void weft_panes_explain (WeftPanes *self);
+
 /* Says that the graph's trace has grown, or is whole. */
 void weft_panes_update (WeftPanes *self, gboolean loading);

@@ -19,11 +19,11 @@ typedef struct
   GDestroyNotify free_job;
 } WeftRefresherFuncs;
 
-/* Lives inside its owner, a GObject. */
+/* Lives inside its owner. */
 typedef struct
 {
   const WeftRefresherFuncs *funcs;
-  GObject *owner;
+  gpointer owner;
   GCancellable *running;
   gboolean asked_again;
 } WeftRefresher;

@@ -11,9 +11,11 @@
 
 #define COLUMN_INDEX "weft-column-index"
 #define SORTS_DESCENDING "weft-sorts-descending"
-#define TEXT_CHARACTERS 18
+#define TEXT_CHARACTERS 16
+#define ID_CHARACTERS 6
 #define TIME_CHARACTERS 15
-#define NUMBER_CHARACTERS 9
+#define AMOUNT_CHARACTERS 7
+#define VALUE_CHARACTERS 10
 #define MAX_KEPT_ROWS 4096
 
 typedef struct
@@ -166,7 +168,10 @@ static void
 setup_cell_cb (gpointer cell_type, GtkListItem *item)
 {
   WeftCellType type = GPOINTER_TO_UINT (cell_type);
-  int least = type == WEFT_CELL_TIME ? TIME_CHARACTERS : NUMBER_CHARACTERS;
+  int least = type == WEFT_CELL_TIME    ? TIME_CHARACTERS
+              : type == WEFT_CELL_ID    ? ID_CHARACTERS
+              : type == WEFT_CELL_VALUE ? VALUE_CHARACTERS
+                                        : AMOUNT_CHARACTERS;
 
   gtk_list_item_set_child (
       item, g_object_new (GTK_TYPE_INSCRIPTION, "xalign", type == WEFT_CELL_TEXT ? 0.0 : 1.0,

@@ -113,7 +113,7 @@ encoding_cb (GSimpleAction *action, GVariant *encoding, gpointer self)
 }
 
 static void
-open_file (GtkWidget *window, GFile *file)
+open_file (gpointer window, GFile *file)
 {
   if (weft_window_is_vacant (WEFT_WINDOW (window)))
     weft_window_open (WEFT_WINDOW (window), file);
@@ -125,14 +125,14 @@ open_file (GtkWidget *window, GFile *file)
 static void
 open_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  weft_choose_file_to_open (self, _ ("Open a Trace"), G_FILE_TYPE_REGULAR, open_file);
+  weft_choose_file_to_open (self, _ ("Open a Trace"), G_FILE_TYPE_REGULAR, open_file, self);
 }
 
 static void
 open_folder_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   weft_choose_file_to_open (self, _ ("Open a Folder of Raw Pages"), G_FILE_TYPE_DIRECTORY,
-                            open_file);
+                            open_file, self);
 }
 
 static void

@@ -81,8 +81,7 @@ weft_canvas_get_scale (const WeftCanvas *self)
 cairo_t *
 weft_canvas_get_cairo (WeftCanvas *self, WeftColor color, double opacity)
 {
-  cairo_set_source_rgba (self->cr, (color >> 16 & 0xff) / 255.0, (color >> 8 & 0xff) / 255.0,
-                         (color & 0xff) / 255.0, opacity);
+  weft_set_cairo_color (self->cr, color, opacity);
   return self->cr;
 }
 

@@ -6,6 +6,8 @@
 
 #include "markers/weft-marker.h"
 
+#include <cairo.h>
+
 /* 0xRRGGBB */
 typedef guint32 WeftColor;
 
@@ -67,6 +69,13 @@ weft_state_get_shape (WeftState state)
   };
 
   return shapes[state];
+}
+
+static inline void
+weft_set_cairo_color (cairo_t *cr, WeftColor color, double opacity)
+{
+  cairo_set_source_rgba (cr, (color >> 16 & 0xff) / 255.0, (color >> 8 & 0xff) / 255.0,
+                         (color & 0xff) / 255.0, opacity);
 }
 
 /* `share` of `over`, from 0 to 256, and the rest of `under`. */

@@ -237,6 +237,16 @@ weft_view_find_row (const WeftView *self, double y)
 }
 
 void
+weft_view_reveal_chain (WeftView *self)
+{
+  const WeftRow *heading = weft_rows_find_heading (self->rows, WEFT_GROUP_CHAIN);
+
+  weft_view_set_scroll (self, heading != NULL ? MIN (self->rows->chain_end - get_room (self),
+                                                     heading->y - weft_view_get_fixed_height (self))
+                                              : 0);
+}
+
+void
 weft_view_reveal_row (WeftView *self, const WeftRow *row)
 {
   int fixed = weft_view_get_fixed_height (self);

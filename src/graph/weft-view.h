@@ -96,4 +96,6 @@ int weft_view_get_fixed_height (const WeftView *self);
 void weft_view_set_scroll (WeftView *self, int scroll);
 int weft_view_get_row_y (const WeftView *self, const WeftRow *row);
 const WeftRow *weft_view_find_row (const WeftView *self, double y);
+/* With as much of what lies above it as there is room for. */
+void weft_view_reveal_chain (WeftView *self);
 void weft_view_reveal_row (WeftView *self, const WeftRow *row);

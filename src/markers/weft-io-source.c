@@ -101,5 +101,4 @@ describe (const WeftMarker *marker, const WeftMarkerWords *words)
                           words->victim, words->duration, words->detail);
 }
 
-const WeftMarkerSource weft_io_source = { "io-wait", N_ ("Long block"), find,
-                                          .describe = describe };
+const WeftMarkerSource weft_io_source = { "io-wait", N_ ("I/O wait"), find, .describe = describe };

@@ -56,12 +56,29 @@ rules_equal (const GArray *first, const GArray *second)
   return first->len == second->len;
 }
 
+static gboolean
+bookmarks_equal (const GArray *first, const GArray *second)
+{
+  for (guint i = 0; i < MIN (first->len, second->len); i++)
+    {
+      const WeftBookmark *a = &g_array_index (first, WeftBookmark, i),
+                         *b = &g_array_index (second, WeftBookmark, i);
+
+      if (a->range.start != b->range.start || a->range.end != b->range.end || a->tid != b->tid
+          || a->hue != b->hue || !g_str_equal (a->id, b->id) || !g_str_equal (a->note, b->note))
+        return FALSE;
+    }
+  return first->len == second->len;
+}
+
 WeftMarkerKinds
 weft_marker_options_diff (const WeftMarkerOptions *a, const WeftMarkerOptions *b)
 {
-  /* These two cost less to find than to compare. */
-  WeftMarkerKinds kinds = WEFT_KIND (WEFT_MARKER_BOOKMARK) | WEFT_KIND (WEFT_MARKER_PERIOD);
+  WeftMarkerKinds kinds =
+      bookmarks_equal (a->bookmarks, b->bookmarks) ? 0 : WEFT_KIND (WEFT_MARKER_BOOKMARK);
 
+  if (a->period != b->period || a->offset != b->offset)
+    kinds |= WEFT_KIND (WEFT_MARKER_PERIOD);
   if (a->budget != b->budget)
     kinds |= WEFT_FOLDED_KINDS;
   if (a->period != b->period || g_strcmp0 (a->frames, b->frames) != 0)

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "base/weft-parallel.h"
 #include "markers/weft-marker-source.h"
 
 #include <glib/gi18n.h>
@@ -97,6 +98,21 @@ layer_clear (gpointer data)
   g_free (self->caveat);
 }
 
+typedef struct
+{
+  WeftMarkers *markers;
+  GCancellable *cancellable;
+} Finding;
+
+static void
+find_missing_cb (guint kind, gpointer data)
+{
+  const Finding *self = data;
+
+  if (self->markers->layers[kind] == NULL)
+    self->markers->layers[kind] = layer_find (self->markers, kind, self->cancellable);
+}
+
 WeftMarkers *
 weft_markers_find (WeftTrace *trace, WeftMarkerOptions *options, const WeftMarkers *earlier,
                    GCancellable *cancellable)
@@ -109,9 +125,9 @@ weft_markers_find (WeftTrace *trace, WeftMarkerOptions *options, const WeftMarke
   self->trace = weft_trace_ref (trace);
   self->options = options;
   for (WeftMarkerKind kind = 0; kind < WEFT_N_MARKER_KINDS; kind++)
-    self->layers[kind] = earlier == NULL || stale & WEFT_KIND (kind)
-                             ? layer_find (self, kind, cancellable)
-                             : g_atomic_rc_box_acquire (earlier->layers[kind]);
+    if (earlier != NULL && !(stale & WEFT_KIND (kind)))
+      self->layers[kind] = g_atomic_rc_box_acquire (earlier->layers[kind]);
+  weft_parallel_for (WEFT_N_MARKER_KINDS, find_missing_cb, &(Finding){ self, cancellable });
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&self);
 }
 

@@ -351,10 +351,16 @@ weft_trace_get_fingerprint (const WeftTrace *self)
 }
 
 guint64
+weft_trace_count_moves (const WeftTrace *self)
+{
+  return weft_column_length (&self->root->moves);
+}
+
+guint64
 weft_trace_count_moves_before (const WeftTrace *self, gint64 time)
 {
-  return weft_column_count_below (&self->arena, &self->root->moves,
-                                  weft_column_length (&self->root->moves), sizeof (WeftMove), time);
+  return weft_column_count_below (&self->arena, &self->root->moves, weft_trace_count_moves (self),
+                                  sizeof (WeftMove), time);
 }
 
 const WeftMove *

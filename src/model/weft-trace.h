@@ -113,6 +113,7 @@ const WeftWakeup *weft_trace_get_wakeup (const WeftTrace *self, guint64 index);
 /* The device, timer or softirq behind a wake-up, or NULL. */
 const char *weft_trace_get_wakeup_detail (const WeftTrace *self, guint64 index);
 
+guint64 weft_trace_count_moves (const WeftTrace *self);
 guint64 weft_trace_count_moves_before (const WeftTrace *self, gint64 time);
 const WeftMove *weft_trace_get_move (const WeftTrace *self, guint64 index);
 

@@ -129,6 +129,13 @@ add_rule_cb (JsonObject *section, const char *key, JsonNode *node, gpointer rule
                        1);
 }
 
+static int
+compare_bookmarks (gconstpointer a, gconstpointer b)
+{
+  return (((const WeftBookmark *) a)->range.start > ((const WeftBookmark *) b)->range.start)
+         - (((const WeftBookmark *) a)->range.start < ((const WeftBookmark *) b)->range.start);
+}
+
 void
 weft_notes_add_to_options (const WeftNotes *self, WeftMarkerOptions *options)
 {
@@ -136,6 +143,7 @@ weft_notes_add_to_options (const WeftNotes *self, WeftMarkerOptions *options)
                               add_bookmark_cb, options->bookmarks);
   json_object_foreach_member (weft_notes_get_section (self, WEFT_SECTION_RULES), add_rule_cb,
                               options->rules);
+  g_array_sort (options->bookmarks, compare_bookmarks);
 }
 
 WeftMarkerOptions *

@@ -54,15 +54,6 @@ weft_notes_load (GFile *file, GError **error)
   return self;
 }
 
-gboolean
-weft_notes_save (const WeftNotes *self, GFile *file, GError **error)
-{
-  g_autofree char *json = weft_notes_to_string (self);
-
-  return g_file_replace_contents (file, json, strlen (json), NULL, FALSE, G_FILE_CREATE_NONE, NULL,
-                                  NULL, error);
-}
-
 static WeftNotes *
 load_own (GFile *file, const char *fingerprint, GError **error)
 {

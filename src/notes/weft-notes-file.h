@@ -11,7 +11,6 @@ GFile *weft_notes_locate (const char *fingerprint);
 
 /* A failure names the file. */
 WeftNotes *weft_notes_load (GFile *file, GError **error);
-gboolean weft_notes_save (const WeftNotes *self, GFile *file, GError **error);
 
 /* Applies `edits`, which may be NULL, to the user's notes as they are on disk now, and gives the
  * result. A file that cannot be read is left alone. */

@@ -154,6 +154,14 @@ class Bench:
         note = f"{weft.seconds:.2f} s against {peer.seconds:.2f} s"
         self.report("trace.dat: KernelSharks after a rest", weft.seconds / peer.seconds, 0.5, note)
 
+    def markers(self) -> None:
+        for trace in self.binary(1), self.binary(10):
+            runs = [run([self.program("bench-markers"), trace]).output.split() for _ in range(5)]
+            load, find, why, life = (statistics.median(map(float, x)) for x in zip(*runs))
+            self.report(f"detectors on {trace.name}, in loads", find / load, 0.5, f"{find} ms")
+            note = f"a whole life {life} ms"
+            self.report(f"why of any finding in {trace.name}, ms", why, 50, note)
+
     def paint(self) -> None:
         def measure(*traces: Path) -> list[list[float]]:
             lines = run([self.program("bench-paint"), *traces]).output.splitlines()
@@ -180,6 +188,7 @@ def main(build: str, names: list[str]) -> int:
     parts = {
         "text": bench.load_text,
         "binary": bench.load_binary,
+        "markers": bench.markers,
         "paint": bench.paint,
         "open": bench.first_picture,
     }

@@ -1,4 +1,5 @@
 executable('bench-paint', 'bench-paint.c', dependencies: helpers)
+executable('bench-markers', 'bench-markers.c', dependencies: core)
 executable('bench-open', 'bench-open.c', dependencies: app)
 
 kshark = dependency('libkshark', required: false, include_type: 'system')

@@ -1,0 +1,276 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "app/weft-marker-model.h"
+
+#include "analysis/weft-rhythm.h"
+#include "app/weft-refresher.h"
+#include "app/weft-view-memory.h"
+#include "notes/weft-note-entries.h"
+
+/* In the sidebar, these fold as well. */
+#define FOLDED_KINDS                                                                               \
+  (WEFT_FOLDED_KINDS | WEFT_KIND (WEFT_MARKER_LOST_EVENTS) | WEFT_KIND (WEFT_MARKER_RULE))
+#define UNLISTED_KINDS (WEFT_KIND (WEFT_MARKER_PERIOD) | WEFT_KIND (WEFT_MARKER_BOOKMARK))
+
+typedef struct
+{
+  WeftTrace *trace;
+  WeftMarkerOptions *options;
+  WeftMarkerKinds hidden_kinds;
+  WeftMarkers *markers;   /* the earlier ones, and then the new */
+  WeftFindings *findings; /* the earlier ones if they still hold */
+  GArray *rhythms;
+} Job;
+
+struct _WeftMarkerModel
+{
+  GObject parent_instance;
+
+  WeftGraph *graph;
+  WeftRefresher refresher;
+  WeftTrace *trace;
+  WeftNotebook *notebook;
+  WeftViewMemory *view_memory;
+
+  WeftMarkerOptions *asked; /* of the last search that was started */
+  WeftMarkerKinds asked_hidden_kinds;
+  gboolean was_stopped;
+  WeftMarkers *markers;
+  WeftMarkerKinds hidden_kinds;
+  WeftFindings *findings;
+  GArray *rhythms;
+};
+
+G_DEFINE_FINAL_TYPE (WeftMarkerModel, weft_marker_model, G_TYPE_OBJECT)
+
+static guint changed_signal;
+
+static gpointer
+prepare (gpointer owner)
+{
+  WeftMarkerModel *self = owner;
+  Job job = { weft_trace_ref (self->trace), weft_marker_model_dup_options (self),
+              self->asked_hidden_kinds };
+
+  if (self->markers != NULL)
+    {
+      job.markers = weft_markers_ref (self->markers);
+      job.rhythms = g_array_ref (self->rhythms);
+      /* A new bookmark leaves the list as it is, and where it is. */
+      if (job.hidden_kinds == self->hidden_kinds
+          && (weft_marker_options_diff (weft_markers_get_options (self->markers), job.options)
+              & ~UNLISTED_KINDS)
+                 == 0)
+        job.findings = weft_findings_ref (self->findings);
+    }
+  return g_memdup2 (&job, sizeof job);
+}
+
+static void
+work (gpointer data, GCancellable *cancellable)
+{
+  Job *job = data;
+  g_autoptr (WeftMarkers) earlier = job->markers;
+
+  job->markers =
+      weft_markers_find (job->trace, g_steal_pointer (&job->options), earlier, cancellable);
+  if (job->markers != NULL && job->findings == NULL)
+    job->findings =
+        weft_findings_new (job->markers, &WEFT_FILTER_ALL,
+                           WEFT_ALL_KINDS & ~job->hidden_kinds & ~UNLISTED_KINDS, FOLDED_KINDS);
+  if (job->rhythms == NULL)
+    job->rhythms = weft_find_rhythms (job->trace, cancellable);
+}
+
+static void
+forget_results (WeftMarkerModel *self)
+{
+  g_clear_pointer (&self->markers, weft_markers_unref);
+  g_clear_pointer (&self->findings, weft_findings_unref);
+  g_clear_pointer (&self->rhythms, g_array_unref);
+}
+
+static void
+apply (gpointer owner, gpointer data, gboolean outdated)
+{
+  WeftMarkerModel *self = owner;
+  Job *job = data;
+
+  forget_results (self);
+  self->markers = g_steal_pointer (&job->markers);
+  self->findings = g_steal_pointer (&job->findings);
+  self->rhythms = g_steal_pointer (&job->rhythms);
+  self->hidden_kinds = job->hidden_kinds;
+  weft_graph_set_markers (self->graph, self->markers, self->hidden_kinds);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+job_free (gpointer data)
+{
+  Job *job = data;
+
+  g_clear_pointer (&job->options, weft_marker_options_free);
+  g_clear_pointer (&job->markers, weft_markers_unref);
+  g_clear_pointer (&job->findings, weft_findings_unref);
+  g_clear_pointer (&job->rhythms, g_array_unref);
+  weft_trace_unref (job->trace);
+  g_free (job);
+}
+
+void
+weft_marker_model_search (WeftMarkerModel *self)
+{
+  self->was_stopped = FALSE;
+  g_clear_pointer (&self->asked, weft_marker_options_free);
+  self->asked = weft_marker_model_dup_options (self);
+  self->asked_hidden_kinds = weft_notes_get_hidden_kinds (weft_notebook_get_notes (self->notebook));
+  weft_refresher_stop (&self->refresher);
+  weft_refresher_queue (&self->refresher);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+void
+weft_marker_model_stop (WeftMarkerModel *self)
+{
+  self->was_stopped |= weft_marker_model_is_searching (self);
+  weft_refresher_stop (&self->refresher);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+notes_changed_cb (WeftMarkerModel *self)
+{
+  g_autoptr (WeftMarkerOptions) options = weft_marker_model_dup_options (self);
+
+  if (self->view_memory == NULL)
+    {
+      self->view_memory = weft_view_memory_new (self->graph, self->notebook);
+      weft_view_memory_save_pins (self->view_memory);
+    }
+  if (self->asked == NULL || weft_marker_options_diff (self->asked, options) != 0
+      || self->asked_hidden_kinds
+             != weft_notes_get_hidden_kinds (weft_notebook_get_notes (self->notebook)))
+    weft_marker_model_search (self);
+  else
+    g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+let_go (WeftMarkerModel *self)
+{
+  weft_refresher_stop (&self->refresher);
+  if (self->notebook != NULL)
+    g_signal_handlers_disconnect_by_data (self->notebook, self);
+  g_clear_pointer (&self->view_memory, weft_view_memory_free);
+  g_clear_object (&self->notebook);
+  g_clear_pointer (&self->asked, weft_marker_options_free);
+  forget_results (self);
+  weft_set_trace (&self->trace, NULL);
+}
+
+void
+weft_marker_model_set_trace (WeftMarkerModel *self, WeftTrace *trace)
+{
+  if (trace == self->trace)
+    return;
+
+  self->was_stopped = FALSE;
+  let_go (self);
+  weft_set_trace (&self->trace, trace);
+  if (trace != NULL)
+    {
+      self->notebook = weft_notebook_new (weft_trace_get_fingerprint (trace));
+      g_signal_connect_swapped (self->notebook, "changed", G_CALLBACK (notes_changed_cb), self);
+    }
+  g_signal_emit (self, changed_signal, 0);
+}
+
+WeftMarkerModel *
+weft_marker_model_new (WeftGraph *graph)
+{
+  WeftMarkerModel *self = g_object_new (WEFT_TYPE_MARKER_MODEL, NULL);
+
+  self->graph = g_object_ref (graph);
+  return self;
+}
+
+gboolean
+weft_marker_model_is_searching (WeftMarkerModel *self)
+{
+  return self->refresher.running != NULL;
+}
+
+gboolean
+weft_marker_model_was_stopped (WeftMarkerModel *self)
+{
+  return self->was_stopped;
+}
+
+void
+weft_marker_model_import (WeftMarkerModel *self, const WeftNotes *notes)
+{
+  weft_notebook_import (self->notebook, notes);
+  weft_view_memory_restore (self->view_memory, notes, TRUE);
+}
+
+WeftGraph *
+weft_marker_model_get_graph (WeftMarkerModel *self)
+{
+  return self->graph;
+}
+
+WeftTrace *
+weft_marker_model_get_trace (WeftMarkerModel *self)
+{
+  return self->trace;
+}
+
+WeftNotebook *
+weft_marker_model_get_notebook (WeftMarkerModel *self)
+{
+  return self->view_memory != NULL ? self->notebook : NULL;
+}
+
+WeftFindings *
+weft_marker_model_get_findings (WeftMarkerModel *self)
+{
+  return self->findings;
+}
+
+const GArray *
+weft_marker_model_get_rhythms (WeftMarkerModel *self)
+{
+  return self->rhythms;
+}
+
+WeftMarkerOptions *
+weft_marker_model_dup_options (WeftMarkerModel *self)
+{
+  return weft_notes_dup_marker_options (weft_notebook_get_notes (self->notebook));
+}
+
+static void
+weft_marker_model_dispose (GObject *object)
+{
+  let_go (WEFT_MARKER_MODEL (object));
+  g_clear_object (&WEFT_MARKER_MODEL (object)->graph);
+
+  G_OBJECT_CLASS (weft_marker_model_parent_class)->dispose (object);
+}
+
+static void
+weft_marker_model_class_init (WeftMarkerModelClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = weft_marker_model_dispose;
+  changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
+                                 NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+weft_marker_model_init (WeftMarkerModel *self)
+{
+  static const WeftRefresherFuncs funcs = { prepare, work, apply, job_free };
+
+  weft_refresher_init (&self->refresher, &funcs, self);
+}

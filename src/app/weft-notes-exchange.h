@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Notes to and from a file of the user's choice. The graph's notice says how it went. */
+
+#pragma once
+
+#include "app/weft-marker-model.h"
+
+void weft_ask_notes_to_import (WeftMarkerModel *model);
+void weft_ask_where_to_export_notes (WeftMarkerModel *model);
+void weft_import_notes (WeftMarkerModel *model, GFile *file);
+void weft_export_notes (WeftMarkerModel *model, GFile *file);
