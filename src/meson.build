@@ -165,16 +165,15 @@ core = declare_dependency(
   dependencies: core_dependencies,
 )
 
-weft_cli = executable(
-  'weft-cli',
+cli_sources = files(
   'cli/main.c',
   'cli/weft-info-command.c',
   'cli/weft-marker-commands.c',
   'cli/weft-render-command.c',
   'cli/weft-request.c',
-  dependencies: core,
-  install: true,
 )
+
+weft_cli = executable('weft-cli', cli_sources, dependencies: core, install: true)
 
 app_sources = files(
   'app/weft-application.c',

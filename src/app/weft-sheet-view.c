@@ -231,6 +231,7 @@ void
 weft_sheet_view_set_columns (WeftSheetView *self, const WeftTable *table, const char *sort_column)
 {
   GListModel *columns = gtk_column_view_get_columns (self->column_view);
+  gboolean past_text = FALSE;
 
   weft_sheet_view_set_sheet (self, NULL);
   while (g_list_model_get_n_items (columns) > 0)
@@ -240,8 +241,18 @@ weft_sheet_view_set_columns (WeftSheetView *self, const WeftTable *table, const 
       gtk_column_view_remove_column (self->column_view, column);
     }
   for (guint i = 0; i < table->n_columns; i++)
-    if (table->columns[i].title != NULL)
+    {
+      if (table->columns[i].title == NULL || table->columns[i].leads)
+        continue;
       add_column (self, table, i, sort_column);
+      if (past_text || table->columns[i].type != WEFT_CELL_TEXT)
+        continue;
+
+      past_text = TRUE;
+      for (guint later = i + 1; later < table->n_columns; later++)
+        if (table->columns[later].leads)
+          add_column (self, table, later, sort_column);
+    }
 }
 
 guint

@@ -50,6 +50,7 @@ typedef struct
   const char *title; /* untranslated; NULL if the window does not show the column */
   WeftCellType type;
   guint exact_column; /* that says whether this one is exact, or 0 */
+  gboolean leads;     /* the window puts it just after the first text, where it is seen */
 } WeftTableColumn;
 
 /* A walk over a table's rows. Set the first three members and leave the rest zero. */

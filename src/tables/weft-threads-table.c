@@ -20,7 +20,7 @@ static const WeftTableColumn columns[] = {
   { "unknown_ns", N_ ("Unknown"), WEFT_CELL_DURATION },
   { "switches", N_ ("Switches"), WEFT_CELL_COUNT },
   { "migrations", N_ ("Migrations"), WEFT_CELL_COUNT },
-  { "max_wait_ns", N_ ("Worst Wait"), WEFT_CELL_DURATION, MAX_WAIT_EXACT },
+  { "max_wait_ns", N_ ("Worst Wait"), WEFT_CELL_DURATION, MAX_WAIT_EXACT, .leads = TRUE },
   [MAX_WAIT_EXACT] = { "max_wait_exact", NULL, WEFT_CELL_BOOLEAN },
 };
 
