@@ -116,6 +116,7 @@ core_sources = files(
   'model/weft-record.c',
   'model/weft-span.c',
   'model/weft-state.c',
+  'model/weft-time-display.c',
   'model/weft-trace-build.c',
   'model/weft-trace.c',
   'model/weft-track.c',
@@ -183,12 +184,15 @@ app_sources = files(
   'app/weft-document.c',
   'app/weft-events-pane.c',
   'app/weft-export.c',
+  'app/weft-file-watch.c',
   'app/weft-find-bar.c',
   'app/weft-findings-list.c',
   'app/weft-form.c',
   'app/weft-graph-actions.c',
+  'app/weft-graph-image.c',
   'app/weft-graph-markers.c',
   'app/weft-graph-pointer.c',
+  'app/weft-graph-speech.c',
   'app/weft-graph.c',
   'app/weft-lazy-list.c',
   'app/weft-limits-dialog.c',
@@ -199,10 +203,15 @@ app_sources = files(
   'app/weft-notes-exchange.c',
   'app/weft-page.c',
   'app/weft-panes.c',
+  'app/weft-preferences.c',
   'app/weft-problems-button.c',
+  'app/weft-recent.c',
   'app/weft-refresher.c',
+  'app/weft-settings.c',
   'app/weft-sheet-view.c',
+  'app/weft-shortcuts.c',
   'app/weft-sidebar.c',
+  'app/weft-tab.c',
   'app/weft-table-view.c',
   'app/weft-view-memory.c',
   'app/weft-welcome.c',
@@ -217,7 +226,7 @@ gtk = [
 
 # A library, so that tests can make the real window. It is linked whole to keep the resources.
 app = declare_dependency(
-  link_whole: static_library('weft-app', app_sources, resources, dependencies: [core, gtk]),
+  link_whole: static_library('weft-app', app_sources, resources, compiled_schemas, dependencies: [core, gtk]),
   dependencies: [core, gtk],
 )
 

@@ -7,6 +7,7 @@ test_environment = environment(
     'LC_ALL': 'C.UTF-8',
     'GIO_USE_VFS': 'local',
     'GSETTINGS_BACKEND': 'memory',
+    'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data' / 'schemas',
     'DBUS_SESSION_BUS_ADDRESS': 'disabled:',
     'GDK_BACKEND': 'x11',
     'GDK_DEBUG': 'gl-disable',
@@ -57,20 +58,25 @@ foreach name : core_tests
 endforeach
 
 xvfb_run = find_program('xvfb-run', required: false)
-if xvfb_run.found()
+driver = declare_dependency(
+  link_with: static_library('weft-driver', 'weft-driver.c', dependencies: [helpers, gtk]),
+  dependencies: [helpers, app],
+)
+
+foreach name : xvfb_run.found() ? ['window', 'manners'] : []
   test(
-    'window',
+    name,
     xvfb_run,
     args: [
       '--auto-servernum',
       '--server-args=-screen 0 1600x1200x24',
-      executable('test-window', 'test-window.c', 'weft-driver.c', dependencies: [helpers, app]),
+      executable('test-' + name, 'test-' + name + '.c', dependencies: driver),
     ],
     env: test_environment,
     is_parallel: false,
     protocol: 'tap',
     timeout: 300,
   )
-endif
+endforeach
 
 subdir('bench')

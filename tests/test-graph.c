@@ -48,7 +48,7 @@ paint_and_pick (const WeftView *view, gboolean dark, int scale, gint64 time, dou
   WeftColor color;
 
   cairo_surface_set_device_scale (surface, scale, scale);
-  weft_painter_set_dark (painter, dark);
+  weft_painter_set_style (painter, dark ? WEFT_STYLE_DARK : 0);
   weft_painter_paint (painter, view, surface);
   color = ((const guint32 *) line)[(int) (weft_view_time_to_x (view, time) * scale)] & 0xffffff;
   cairo_surface_destroy (surface);

@@ -125,11 +125,11 @@ paint_until_told (gpointer data)
   for (; (trace = g_async_queue_pop (viewer->traces)) != viewer; viewer->n_pictures++)
     {
       g_auto (WeftView) view = { .width = 400, .height = 300 };
-      g_autoptr (GBytes) picture = NULL;
+      FILE *out = fopen ("/dev/null", "we");
 
       weft_view_reset (&view, trace, weft_rows_new (trace, options, &WEFT_FILTER_ALL));
-      picture = weft_picture_render (painter, &view, WEFT_PICTURE_PNG, 1, NULL);
-      g_assert_nonnull (picture);
+      g_assert_true (weft_picture_write (painter, &view, WEFT_PICTURE_PNG, 1, out, NULL));
+      fclose (out);
       weft_trace_unref (trace);
     }
   return NULL;

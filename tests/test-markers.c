@@ -217,7 +217,8 @@ test_a_bystander_is_never_blamed (Story *s, gconstpointer data)
 {
   tell_inversion (s, 70, "d.h2");
   assert_findings (s, PRIORITY_INVERSION, "");
-  weft_assert_text (dup_steps (s, 40, 2, 31), "29 t40 waited for an interrupt");
+  weft_assert_text (dup_steps (s, 40, 2, 31),
+                    "29 t40 slept, and without sched_waking its waker is unknown");
 }
 
 static void
@@ -472,6 +473,76 @@ test_a_search_can_be_cancelled (Story *s, gconstpointer data)
   g_assert_null (weft_why_new (s->trace, 0, weft_trace_get_range (s->trace), cancellable));
 }
 
+static char *
+dup_why (Story *self, int tid, double from, double to)
+{
+  g_autoptr (WeftWhy) why = weft_why_new (load (self), weft_test_find_thread (load (self), tid),
+                                          (WeftRange){ TIME (from), TIME (to) }, NULL);
+
+  return weft_why_dup_verdict (why);
+}
+
+static void
+test_a_long_handler_is_not_its_bystander (Story *self, gconstpointer data)
+{
+  run (self, 0, 0, "R", 120);
+  tell (self, 1, 0, "..s1", "softirq_entry: vec=3 [action=NET_RX]");
+  wake (self, 2, 0, "d.s2", 9, 0);
+  tell (self, 22, 0, "..s1", "softirq_exit: vec=3 [action=NET_RX]");
+  run (self, 22, 0, "R", 9);
+  run (self, 23, 0, "S", 120);
+
+  weft_assert_text (dup_findings (self, WEFT_MARKER_WAKEUP_LATENCY),
+                    "warning 1: t9 was ready for 20.0 ms while CPU 0 was idle or in interrupts");
+  weft_assert_text (dup_why (self, 9, 2, 22), "t9 lost CPU 0 to an interrupt (NET_RX)");
+  weft_assert_text (dup_why (self, 120, 0, 22),
+                    "for 95 % of it, t120 lost CPU 0 to an interrupt (NET_RX)");
+}
+
+static void
+test_a_relayed_wakeup_has_no_known_waker (Story *self, gconstpointer data)
+{
+  run (self, 0, 0, "R", 7);
+  run (self, 1, 0, "S", 0);
+  wake (self, 9, 0, "d.h2", 7, 0);
+  run (self, 10, 0, "R", 7);
+
+  weft_assert_text (dup_why (self, 7, 1, 9),
+                    "t7 slept, and without sched_waking its waker is unknown");
+}
+
+static void
+test_an_old_request_names_no_device (Story *self, gconstpointer data)
+{
+  run (self, 0, 0, "R", 7);
+  tell (self, 1, 0, "....", "block_rq_issue: 8,0 W 4096 () 8 + 8 [t7]");
+  run (self, 400, 0, "D", 0);
+  wake (self, 420, 0, "d.h2", 7, 0);
+  run (self, 421, 0, "R", 7);
+
+  weft_assert_text (dup_findings (self, WEFT_MARKER_IO_WAIT),
+                    "warning 1: t7 was blocked for 20.0 ms, and the trace does not say on what");
+}
+
+static void
+test_each_move_is_found (Story *self, gconstpointer data)
+{
+  const int n_moves = 300;
+  WeftThreadId thread;
+
+  run (self, 0, 0, "R", 8);
+  wake (self, 0, 0, "d..2", 7, 0);
+  for (int i = 1; i <= n_moves; i++)
+    tell (self, i, 0, "d..2", "sched_migrate_task: comm=t7 pid=7 prio=7 orig_cpu=0 dest_cpu=%d",
+          i % 2);
+  run (self, n_moves + 1, 1, "R", 8);
+
+  thread = weft_test_find_thread (load (self), 7);
+  for (int i = 0; i < n_moves; i++)
+    g_assert_cmpint (weft_trace_find_move (self->trace, thread, TIME (i))->time, ==, TIME (i + 1));
+  g_assert_null (weft_trace_find_move (self->trace, thread, TIME (n_moves)));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -511,5 +582,14 @@ main (int argc, char **argv)
               test_a_coarse_query_keeps_the_worst, tear_down);
   g_test_add ("/markers/a-search-can-be-cancelled", Story, NULL, set_up,
               test_a_search_can_be_cancelled, tear_down);
+  g_test_add ("/markers/a-long-handler-is-not-its-bystander", Story, NULL, set_up,
+              test_a_long_handler_is_not_its_bystander, tear_down);
+  g_test_add ("/markers/a-relayed-wakeup-has-no-known-waker", Story, NULL, set_up,
+              test_a_relayed_wakeup_has_no_known_waker, tear_down);
+  g_test_add ("/markers/an-old-request-names-no-device", Story, NULL, set_up,
+              test_an_old_request_names_no_device, tear_down);
+  g_test_add ("/markers/each-move-is-found", Story, NULL, set_up, test_each_move_is_found,
+              tear_down);
+
   return g_test_run ();
 }

@@ -206,6 +206,20 @@ test_pins_are_found_again (void)
   g_assert_cmpmem (found->data, found->len * sizeof *pins, pins, sizeof pins);
 }
 
+static void
+test_an_edit_keeps_what_came_meanwhile (void)
+{
+  g_autoptr (WeftNotebook) notebook = open_notebook ();
+  g_autofree char *original = NULL;
+
+  put_bookmark (notebook, "b", "first");
+  original = weft_notes_dup_entry (weft_notebook_get_notes (notebook), WEFT_SECTION_BOOKMARKS, "b");
+  put_bookmark (notebook, "b", "theirs");
+  weft_notebook_replace (notebook, WEFT_SECTION_BOOKMARKS, "b", original,
+                         weft_bookmark_to_entry (&(WeftBookmark){ .note = (char *) "mine" }));
+  weft_assert_text (dup_stored_words (), "mine theirs");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -218,5 +232,8 @@ main (int argc, char **argv)
                    test_a_newer_file_is_never_overwritten);
   g_test_add_func ("/notes/the-fingerprint-never-changes", test_the_fingerprint_never_changes);
   g_test_add_func ("/notes/pins-are-found-again", test_pins_are_found_again);
+  g_test_add_func ("/notes/an-edit-keeps-what-came-meanwhile",
+                   test_an_edit_keeps_what_came_meanwhile);
+
   return g_test_run ();
 }

@@ -16,8 +16,6 @@
 #define RENDER 124
 #define IN_LONG_WAIT 3480000000
 
-#define find_label(driver, glob) weft_driver_find (driver, GTK_TYPE_LABEL, glob)
-#define find_cell(driver, glob) weft_driver_find (driver, GTK_TYPE_INSCRIPTION, glob)
 #define get_length(driver) weft_range_length (weft_view_get_range ((driver)->view))
 #define get_start(driver) weft_view_get_range ((driver)->view).start
 
@@ -28,14 +26,7 @@ static GtkApplication *application;
 static void
 set_up (WeftDriver *driver, gconstpointer data)
 {
-  g_autoptr (GFile) notes = weft_notes_locate ("any");
-  g_autoptr (GFile) folder = g_file_get_parent (notes);
-  g_autoptr (GFileEnumerator) files =
-      g_file_enumerate_children (folder, "", G_FILE_QUERY_INFO_NONE, NULL, NULL);
-
-  for (GFile *file;
-       files != NULL && g_file_enumerator_iterate (files, NULL, &file, NULL, NULL) && file != NULL;)
-    g_file_delete (file, NULL, NULL);
+  weft_driver_forget ();
   weft_driver_start (driver, application);
 }
 
@@ -44,14 +35,6 @@ tear_down (WeftDriver *driver, gconstpointer data)
 {
   weft_driver_stop (driver);
   weft_notebooks_flush ();
-}
-
-static void
-load_demo (WeftDriver *driver)
-{
-  g_autoptr (GFile) demo = g_file_new_for_path (g_getenv ("WEFT_DEMO"));
-
-  weft_driver_load (driver, demo);
 }
 
 static void
@@ -97,7 +80,7 @@ test_zoom_and_pan (WeftDriver *driver, gconstpointer data)
   gint64 whole, length, start;
   double x;
 
-  load_demo (driver);
+  weft_driver_load_demo (driver);
   whole = get_length (driver);
   point_at (driver, RENDER, IN_LONG_WAIT);
   x = weft_view_time_to_x (driver->view, IN_LONG_WAIT);
@@ -128,7 +111,7 @@ test_overview_viewport (WeftDriver *driver, gconstpointer data)
 {
   gint64 whole, start;
 
-  load_demo (driver);
+  weft_driver_load_demo (driver);
   whole = get_length (driver);
   point (driver, 300, 20);
   drag (GDK_BUTTON_PRIMARY, 100);
@@ -143,7 +126,7 @@ test_overview_viewport (WeftDriver *driver, gconstpointer data)
 static void
 test_select_and_follow (WeftDriver *driver, gconstpointer data)
 {
-  load_demo (driver);
+  weft_driver_load_demo (driver);
   point_at (driver, RENDER, IN_LONG_WAIT);
   weft_driver_send ("click 1");
   weft_wait_until (find_label (driver, "render (124) · Woken · 23.0 ms") != NULL);
@@ -166,7 +149,7 @@ test_threads_of_a_range (WeftDriver *driver, gconstpointer data)
 {
   GtkWidget *first;
 
-  load_demo (driver);
+  weft_driver_load_demo (driver);
   point_at (driver, UI, 3400 * WEFT_MS);
   drag (GDK_BUTTON_PRIMARY, 60);
   weft_wait_until (driver->view->selection.kind == WEFT_SELECTION_RANGE);
@@ -190,7 +173,7 @@ test_threads_of_a_range (WeftDriver *driver, gconstpointer data)
 static void
 test_events_follow_the_graph_both_ways (WeftDriver *driver, gconstpointer data)
 {
-  load_demo (driver);
+  weft_driver_load_demo (driver);
   weft_driver_click (driver, find_label (driver, "Events"));
   weft_wait_until (find_cell (driver, "task_newtask") != NULL);
 
@@ -243,7 +226,7 @@ test_field_becomes_a_counter_and_csv (WeftDriver *driver, gconstpointer data)
 static void
 test_find_and_slice_totals (WeftDriver *driver, gconstpointer data)
 {
-  load_demo (driver);
+  weft_driver_load_demo (driver);
   weft_driver_send ("key slash");
   weft_wait_until (weft_driver_find (driver, GTK_TYPE_SEARCH_BAR, "*") != NULL
                    && GTK_IS_TEXT (gtk_window_get_focus (GTK_WINDOW (driver->window))));
@@ -275,7 +258,7 @@ test_choice_of_encoding (WeftDriver *driver, gconstpointer data)
 static void
 test_pin_fold_and_filter (WeftDriver *driver, gconstpointer data)
 {
-  load_demo (driver);
+  weft_driver_load_demo (driver);
   point (driver, 10, weft_view_get_row_y (driver->view, find_row (driver, RENDER)) + 8);
   weft_driver_send ("click 1");
   weft_wait_until (find_row (driver, RENDER)->group == WEFT_GROUP_PINNED);
@@ -297,7 +280,7 @@ test_pin_fold_and_filter (WeftDriver *driver, gconstpointer data)
 static void
 test_go_to_time (WeftDriver *driver, gconstpointer data)
 {
-  load_demo (driver);
+  weft_driver_load_demo (driver);
   weft_driver_send ("key ctrl+g");
   weft_wait_until (weft_driver_find (driver, GTK_TYPE_ENTRY, "*") != NULL);
   weft_driver_send ("type 99s");
@@ -315,7 +298,7 @@ test_problems_and_failures (WeftDriver *driver, gconstpointer data)
   g_autoptr (GFile) letter = weft_test_find ("not-a-trace.txt");
   g_autoptr (GFile) lossy = weft_test_find ("lost-pipe.txt.zst");
 
-  weft_window_open (driver->window, letter);
+  weft_driver_open (driver, letter);
   weft_wait_until (find_label (driver, "This is not a trace*") != NULL);
 
   weft_driver_load (driver, lossy);
@@ -344,7 +327,7 @@ open_endless_trace (WeftDriver *driver)
 
   g_assert_no_errno (unlink (g_file_peek_path (file)));
   g_assert_no_errno (mkfifo (g_file_peek_path (file), 0600));
-  weft_window_open (driver->window, file);
+  weft_driver_open (driver, file);
   fd = open (g_file_peek_path (file), O_WRONLY | O_CLOEXEC);
   g_assert_cmpint (write (fd, text, strlen (text)), ==, (gssize) strlen (text));
   weft_wait_until (driver->view->trace != NULL && driver->view->width > 0);
@@ -383,7 +366,7 @@ test_close_while_loading (WeftDriver *driver, gconstpointer data)
 static void
 test_a_finding_is_explained (WeftDriver *driver, gconstpointer data)
 {
-  load_demo (driver);
+  weft_driver_load_demo (driver);
   weft_driver_click (driver, find_label (driver, "Priority inversion"));
   weft_wait_until (find_cell (driver, "cache[trim] was ready while indexer held CPU 1") != NULL);
   g_assert_cmpint (get_length (driver), <, 100 * WEFT_MS);
@@ -391,13 +374,15 @@ test_a_finding_is_explained (WeftDriver *driver, gconstpointer data)
                    ==, 125);
   weft_wait_until (find_row (driver, 129)->group == WEFT_GROUP_CHAIN);
 
-  weft_driver_send ("key period");
+  weft_driver_send ("key ctrl+6");
+  weft_wait_until (find_cell (driver, "4.5352*") != NULL);
+  weft_driver_send ("key ctrl+1 period");
   weft_wait_until (driver->view->selection.marker.kind == WEFT_MARKER_IO_WAIT);
   gtk_widget_activate_action (GTK_WIDGET (driver->page), "markers.show-io-wait", NULL);
   weft_wait_until (find_label (driver, "I/O wait") == NULL && !driver->view->selection.has_marker);
 
   weft_driver_click (driver, find_label (driver, "*repeats every 16.7 ms*"));
-  weft_wait_until (find_label (driver, "frame took 48.0 ms*Web Content ran") != NULL);
+  weft_wait_until (find_label (driver, "frame took 80.9 ms*device 254,16") != NULL);
 }
 
 static void
@@ -410,8 +395,8 @@ test_repeats_expand (WeftDriver *driver, gconstpointer data)
   weft_driver_load (driver, file);
   gtk_widget_activate_action (GTK_WIDGET (driver->page), "markers.limits", NULL);
   weft_driver_fill_form (driver, "50us");
-  weft_wait_until (find_label (driver, "Worst of 2 times") != NULL);
-  weft_driver_click (driver, find_label (driver, "Worst of 2 times"));
+  weft_wait_until (find_label (driver, "The worst of 2") != NULL);
+  weft_driver_click (driver, find_label (driver, "The worst of 2"));
   weft_wait_until (find_label (driver, "t7 was preempted for 200 µs*") != NULL);
   weft_driver_click (driver, find_label (driver, "t7 was preempted for 200 µs*"));
   weft_wait_until (driver->view->selection.marker.cost == 200 * WEFT_US);
@@ -424,7 +409,7 @@ test_notes_outlast_the_window (WeftDriver *driver, gconstpointer data)
       g_file_new_build_filename (weft_test_get_folder (), "notes.json", NULL);
   gint64 length;
 
-  load_demo (driver);
+  weft_driver_load_demo (driver);
   point_at (driver, RENDER, IN_LONG_WAIT);
   weft_driver_send ("click 1 key f key p key m");
   weft_driver_fill_form (driver, "late<b>");
@@ -434,7 +419,7 @@ test_notes_outlast_the_window (WeftDriver *driver, gconstpointer data)
   weft_driver_stop (driver);
   weft_notebooks_flush ();
   weft_driver_start (driver, application);
-  load_demo (driver);
+  weft_driver_load_demo (driver);
   weft_wait_until (find_label (driver, "late<b>") != NULL
                    && find_row (driver, RENDER)->group == WEFT_GROUP_PINNED);
   g_assert_cmpint (get_length (driver), ==, length);
@@ -459,9 +444,7 @@ main (int argc, char **argv)
   int status;
 
   g_test_init (&argc, &argv, NULL);
-  application = GTK_APPLICATION (weft_application_new ());
-  g_application_register (G_APPLICATION (application), NULL, NULL);
-  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);
+  application = weft_driver_make_application ();
 
   g_test_add ("/window/welcome-offers-the-demo", WeftDriver, NULL, set_up,
               test_welcome_offers_the_demo, tear_down);

@@ -2,7 +2,10 @@
 
 #include "weft-driver.h"
 
+#include "app/weft-application.h"
 #include "app/weft-form.h"
+#include "app/weft-settings.h"
+#include "notes/weft-notes-file.h"
 
 #include <gdk/x11/gdkx.h>
 
@@ -84,12 +87,42 @@ weft_driver_fill_form (WeftDriver *self, const char *text)
   focus (self->window);
 }
 
+GtkApplication *
+weft_driver_make_application (void)
+{
+  GtkApplication *application = GTK_APPLICATION (weft_application_new ());
+
+  g_application_register (G_APPLICATION (application), NULL, NULL);
+  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);
+  return application;
+}
+
+void
+weft_driver_forget (void)
+{
+  g_autoptr (GFile) notes = weft_notes_locate ("any");
+  g_autoptr (GFile) folder = g_file_get_parent (notes);
+  g_autoptr (GFileEnumerator) files =
+      g_file_enumerate_children (folder, "", G_FILE_QUERY_INFO_NONE, NULL, NULL);
+  g_autoptr (GSettingsSchema) schema = NULL;
+  g_auto (GStrv) keys = NULL;
+
+  for (GFile *file;
+       files != NULL && g_file_enumerator_iterate (files, NULL, &file, NULL, NULL) && file != NULL;)
+    g_file_delete (file, NULL, NULL);
+
+  g_object_get (weft_get_settings (), "settings-schema", &schema, NULL);
+  keys = g_settings_schema_list_keys (schema);
+  for (char **key = keys; *key != NULL; key++)
+    g_settings_reset (weft_get_settings (), *key);
+  gtk_recent_manager_purge_items (gtk_recent_manager_get_default (), NULL);
+}
+
 void
 weft_driver_start (WeftDriver *self, GtkApplication *application)
 {
   self->window = weft_window_new (application);
-  self->page = weft_window_get_page (self->window);
-  self->view = weft_graph_get_view (weft_page_get_graph (self->page));
+
   g_object_add_weak_pointer (G_OBJECT (self->window), (gpointer *) &self->window);
 
   gtk_window_present (GTK_WINDOW (self->window));
@@ -105,14 +138,36 @@ weft_driver_stop (WeftDriver *self)
 }
 
 void
-weft_driver_load (WeftDriver *self, GFile *file)
+weft_driver_follow_tab (WeftDriver *self)
+{
+  self->page = weft_window_get_page (self->window);
+  self->view = weft_graph_get_view (weft_page_get_graph (self->page));
+}
+
+void
+weft_driver_open (WeftDriver *self, GFile *file)
 {
   weft_window_open (self->window, file);
+  weft_driver_follow_tab (self);
+}
+
+void
+weft_driver_load (WeftDriver *self, GFile *file)
+{
+  weft_driver_open (self, file);
   weft_wait_until (!weft_document_is_loading (weft_page_get_document (self->page)));
   weft_wait_until (self->view->trace != NULL && self->view->width > 0
                    && self->view->rows->activity_range.end
                           == weft_trace_get_range (self->view->trace).end);
   weft_wait_until (self->view->markers != NULL);
+}
+
+void
+weft_driver_load_demo (WeftDriver *self)
+{
+  g_autoptr (GFile) demo = g_file_new_for_path (g_getenv ("WEFT_DEMO"));
+
+  weft_driver_load (self, demo);
 }
 
 void
@@ -131,8 +186,14 @@ weft_driver_point (WeftDriver *self, gpointer widget, double x, double y)
 void
 weft_driver_click (WeftDriver *self, gpointer widget)
 {
+  GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (self->window));
+  gint64 frame = gdk_frame_clock_get_frame_counter (clock);
+
+  /* It may be about to move. */
   g_assert_nonnull (widget);
-  weft_wait_until (gtk_widget_get_width (widget) > 0);
+  gdk_frame_clock_request_phase (clock, GDK_FRAME_CLOCK_PHASE_PAINT);
+  weft_wait_until (gdk_frame_clock_get_frame_counter (clock) > frame
+                   && gtk_widget_get_width (widget) > 0);
   weft_driver_point (self, widget, gtk_widget_get_width (widget) / 2.0,
                      gtk_widget_get_height (widget) / 2.0);
   weft_driver_send ("click 1");
@@ -168,5 +229,11 @@ find_below (GtkWidget *widget, GType type, const char *glob)
 GtkWidget *
 weft_driver_find (WeftDriver *self, GType type, const char *glob)
 {
-  return find_below (GTK_WIDGET (self->window), type, glob);
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+  GtkWidget *found = find_below (GTK_WIDGET (self->window), type, glob);
+
+  for (const GList *link = windows; link != NULL && found == NULL; link = link->next)
+    if (gtk_window_get_transient_for (link->data) == GTK_WINDOW (self->window))
+      found = find_below (link->data, type, glob);
+  return found;
 }

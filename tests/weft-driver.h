@@ -25,10 +25,21 @@ typedef struct
 
 void weft_driver_spin (gint64 deadline, const char *awaited);
 
+#define find_label(driver, glob) weft_driver_find (driver, GTK_TYPE_LABEL, glob)
+#define find_cell(driver, glob) weft_driver_find (driver, GTK_TYPE_INSCRIPTION, glob)
+
+GtkApplication *weft_driver_make_application (void);
+/* Drops the notes and the settings that earlier tests left. */
+void weft_driver_forget (void);
 void weft_driver_start (WeftDriver *self, GtkApplication *application);
 void weft_driver_stop (WeftDriver *self);
+/* Makes `page` and `view` those of the selected tab. */
+void weft_driver_follow_tab (WeftDriver *self);
+void weft_driver_open (WeftDriver *self, GFile *file);
 /* Opens the file, and waits until it is loaded and drawn. */
 void weft_driver_load (WeftDriver *self, GFile *file);
+
+void weft_driver_load_demo (WeftDriver *self);
 
 /* Words for xdotool. */
 void weft_driver_send (const char *format, ...) G_GNUC_PRINTF (1, 2);

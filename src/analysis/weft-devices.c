@@ -6,6 +6,7 @@
 
 /* A request and the sleep for it are microseconds apart. */
 #define MAX_EVENTS_SEARCHED 256
+#define REQUEST_LEAD (2 * WEFT_MS)
 /* Likewise a completion and its wake-up. */
 #define COMPLETION_LEAD (100 * WEFT_US)
 
@@ -13,6 +14,13 @@ gboolean
 weft_detail_is_timer (const char *detail)
 {
   return detail != NULL && strcasestr (detail, "timer") != NULL;
+}
+
+gboolean
+weft_detail_may_be_relay (const char *detail)
+{
+  return detail == NULL || strstr (detail, "call_function") != NULL
+         || strstr (detail, "reschedule") != NULL || strstr (detail, "IPI") != NULL;
 }
 
 /* Looks back from the end of `range` for a request, or a completion, on `cpu`. */
@@ -45,14 +53,20 @@ weft_span_dup_block_device (const WeftTrace *trace, const WeftSpan *blocked)
   char *device = NULL;
   WeftSpan other;
 
-  if (weft_span_find_woken (trace, blocked, &other)
-      && !weft_detail_is_timer (weft_trace_get_wakeup_detail (trace, other.value.of_thread.cause))
-      && other.wakeup->context != WEFT_CONTEXT_TASK)
+  gboolean was_woken = weft_span_find_woken (trace, blocked, &other);
+
+  if (was_woken
+      && weft_detail_is_timer (weft_trace_get_wakeup_detail (trace, other.value.of_thread.cause)))
+    return NULL;
+  if (was_woken && other.wakeup->context != WEFT_CONTEXT_TASK)
     device =
         dup_device (trace, (WeftRange){ other.wakeup->time - COMPLETION_LEAD, other.wakeup->time },
                     other.wakeup->cpu, TRUE);
   if (device == NULL && weft_span_get (trace, blocked->track, blocked->index - 1, &other)
       && other.state == WEFT_STATE_RUNNING)
-    device = dup_device (trace, other.range, other.cpu, FALSE);
+    device = dup_device (
+        trace,
+        (WeftRange){ MAX (other.range.start, other.range.end - REQUEST_LEAD), other.range.end },
+        other.cpu, FALSE);
   return device;
 }

@@ -5,6 +5,7 @@
 #include "analysis/weft-event-fields.h"
 #include "analysis/weft-facts-private.h"
 #include "analysis/weft-stacks.h"
+#include "model/weft-time-display.h"
 
 #include <glib/gi18n.h>
 
@@ -116,8 +117,7 @@ weft_facts_of_event (const WeftTrace *trace, guint64 index)
   WeftFacts *self = weft_facts_new (weft_dup_printable (name));
   g_autoptr (GError) error = NULL;
 
-  weft_facts_add (self, _ ("Time"),
-                  weft_format_time (event.time, weft_trace_get_clock (trace)).text);
+  weft_facts_add (self, _ ("Time"), weft_trace_format_time (trace, event.time).text);
   weft_facts_take (self, _ ("CPU"), g_strdup_printf ("%u", event.cpu));
   weft_facts_take (self, _ ("Thread"), weft_dup_thread_title (trace, event.thread, event.time));
   if (weft_record_kind_for_event (name) != WEFT_RECORD_STACK

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "analysis/weft-facts-private.h"
-
 #include "analysis/weft-holders.h"
 #include "analysis/weft-statistics.h"
 #include "analysis/weft-wake-links.h"
+#include "model/weft-time-display.h"
 
 #include <glib/gi18n.h>
 
@@ -109,8 +109,8 @@ weft_facts_add_times (WeftFacts *self, const WeftTrace *trace, WeftRange range)
 {
   WeftClock clock = weft_trace_get_clock (trace);
 
-  weft_facts_add (self, _ ("Start"), weft_format_time (range.start, clock).text);
-  weft_facts_add (self, _ ("End"), weft_format_time (range.end, clock).text);
+  weft_facts_add (self, _ ("Start"), weft_trace_format_time (trace, range.start).text);
+  weft_facts_add (self, _ ("End"), weft_trace_format_time (trace, range.end).text);
   make_last_minor (self);
   weft_facts_add (
       self, _ ("Duration"),
@@ -322,8 +322,7 @@ weft_facts_of_span (const WeftTrace *trace, const WeftSpan *span)
 static WeftFacts *
 facts_of_moment (const WeftTrace *trace, gint64 time)
 {
-  WeftFacts *self =
-      weft_facts_new (g_strdup (weft_format_time (time, weft_trace_get_clock (trace)).text));
+  WeftFacts *self = weft_facts_new (g_strdup (weft_trace_format_time (trace, time).text));
   WeftSpan run;
 
   for (WeftTrackId cpu = { WEFT_TRACK_CPU, 0 };

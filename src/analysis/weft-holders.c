@@ -2,16 +2,63 @@
 
 #include "analysis/weft-holders.h"
 
+/* Ticks and ordinary devices take a hundredth of a CPU, and would only break up the answer. */
+#define LEAST_HANDLER_SHARE 10
+#define LEAST_HANDLER_TIME (100 * WEFT_US)
+
+gboolean
+weft_handlers_matter (const WeftTrace *trace, guint cpu, WeftRange range)
+{
+  gint64 time = 0;
+
+  for (int is_softirq = 0; is_softirq < 2 && weft_range_length (range) >= LEAST_HANDLER_TIME;
+       is_softirq++)
+    {
+      WeftLaneId lane = weft_trace_get_cpu_handlers (trace, cpu, is_softirq);
+      WeftTrackView view;
+
+      if (lane == WEFT_NO_LANE)
+        continue;
+      view = weft_trace_view_lane (trace, lane);
+      time += weft_state_track_sum (&view, range).time[WEFT_STATE_RUNNING];
+    }
+  return time >= MAX (weft_range_length (range) / LEAST_HANDLER_SHARE, LEAST_HANDLER_TIME);
+}
+
+const char *
+weft_cut_at_handler (const WeftTrace *trace, guint cpu, WeftRange *range)
+{
+  for (int is_softirq = 0; is_softirq < 2; is_softirq++)
+    {
+      WeftTrackId track = { WEFT_TRACK_LANE, weft_trace_get_cpu_handlers (trace, cpu, is_softirq) };
+      WeftSpan span;
+
+      if (track.index == WEFT_NO_LANE)
+        continue;
+      if (!weft_span_find (trace, track, range->start, &span))
+        {
+          if (weft_span_get (trace, track, 0, &span) && span.range.start > range->start)
+            range->end = MIN (range->end, span.range.start);
+          continue;
+        }
+      if (span.range.end <= range->start)
+        continue;
+      range->end = MIN (range->end, span.range.end);
+      if (span.state == WEFT_STATE_RUNNING)
+        {
+          const char *name = weft_trace_get_string (trace, span.value.of_slice.name);
+
+          return name != NULL ? name : "?";
+        }
+    }
+  return NULL;
+}
+
 WeftHolderWalk
 weft_holder_walk (const WeftTrace *trace, const WeftSpan *wait, WeftRange range)
 {
-  return (WeftHolderWalk){ trace,
-                           wait->thread,
-                           wait->cpu,
-                           range,
-                           weft_trace_count_moves_before (trace, range.start + 1),
-                           wait->range.end,
-                           .sweep.range = { range.start, range.start } };
+  return (WeftHolderWalk){ trace, wait->thread,    wait->cpu,
+                           range, wait->range.end, .sweep.range = { range.start, range.start } };
 }
 
 /* Goes on to the next CPU in whose queue the thread stood. */
@@ -19,23 +66,16 @@ static void
 take_queue (WeftHolderWalk *self)
 {
   WeftRange range = self->rest;
+  const WeftMove *move = weft_trace_find_move (self->trace, self->waiter, range.start);
 
   self->cpu = self->last_cpu;
-  while (self->next_move < weft_trace_count_moves (self->trace))
+  if (move != NULL && move->time <= self->wait_end)
     {
-      const WeftMove *move = weft_trace_get_move (self->trace, self->next_move++);
-
-      if (move->time > self->wait_end)
-        break;
-
-      if (move->thread == self->waiter && move->time > range.start)
-        {
-          self->cpu = move->from_cpu;
-          range.end = MIN (range.end, move->time);
-          break;
-        }
+      self->cpu = move->from_cpu;
+      range.end = MIN (range.end, move->time);
     }
 
+  self->piece = (WeftPiece){ 0 };
   self->rest.start = range.end;
   self->sweep = (WeftSweep){ .range = range };
   if (self->cpu < weft_trace_count_cpus (self->trace))
@@ -43,6 +83,7 @@ take_queue (WeftHolderWalk *self)
       WeftTrackView view = weft_trace_view_cpu (self->trace, self->cpu);
 
       self->sweep = weft_sweep (&view, range, WEFT_GRAIN_ITEMS);
+      self->tells_handlers = weft_handlers_matter (self->trace, self->cpu, range);
     }
 }
 
@@ -50,7 +91,6 @@ gboolean
 weft_holder_walk_next (WeftHolderWalk *self, WeftHold *hold)
 {
   WeftRange *left = &self->sweep.range;
-  WeftPiece piece;
 
   if (left->start == left->end && self->rest.start == self->rest.end)
     return FALSE;
@@ -58,16 +98,19 @@ weft_holder_walk_next (WeftHolderWalk *self, WeftHold *hold)
     take_queue (self);
 
   *hold = (WeftHold){ *left, self->cpu, WEFT_NO_THREAD, WEFT_NO_PRIORITY };
-  while (weft_sweep_next (&self->sweep, &piece))
-    if (piece.range.end > left->start)
-      {
-        WeftStateValue run = { piece.value };
+  while (self->piece.range.end <= left->start && weft_sweep_next (&self->sweep, &self->piece))
+    ;
+  if (self->piece.range.end > left->start)
+    {
+      WeftStateValue run = { self->piece.value };
 
-        hold->range.end = MIN (piece.range.end, left->end);
-        hold->thread = run.of_cpu.thread != self->waiter ? run.of_cpu.thread : WEFT_NO_THREAD;
-        hold->priority = run.of_cpu.priority;
-        break;
-      }
+      hold->range.end = MIN (self->piece.range.end, left->end);
+      hold->thread = run.of_cpu.thread != self->waiter ? run.of_cpu.thread : WEFT_NO_THREAD;
+      hold->priority = run.of_cpu.priority;
+      if (self->tells_handlers
+          && (hold->handler = weft_cut_at_handler (self->trace, self->cpu, &hold->range)) != NULL)
+        hold->thread = WEFT_IDLE_THREAD;
+    }
   left->start = hold->range.end;
   return TRUE;
 }

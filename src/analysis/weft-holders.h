@@ -13,10 +13,12 @@ typedef struct
   WeftThreadId waiter;
   guint last_cpu;
   WeftRange rest; /* of the wait, after the present queue */
-  guint64 next_move;
+
   gint64 wait_end;
   guint cpu;
   WeftSweep sweep;
+  WeftPiece piece; /* the sweep's last */
+  gboolean tells_handlers;
 } WeftHolderWalk;
 
 typedef struct
@@ -25,11 +27,19 @@ typedef struct
   guint cpu;           /* may be WEFT_NO_CPU */
   WeftThreadId thread; /* WEFT_IDLE_THREAD, or WEFT_NO_THREAD if it is not known */
   int priority;
+  const char
+      *handler; /* the interrupt or softirq that had the CPU instead of any thread, or NULL */
 } WeftHold;
 
-/* The holds tile `range`, which lies within the wait. */
+/* The holds tile `range`, which lies within the wait. Interrupts are holds of their own where they
+ * took more than a small share of it. */
 WeftHolderWalk weft_holder_walk (const WeftTrace *trace, const WeftSpan *wait, WeftRange range);
 gboolean weft_holder_walk_next (WeftHolderWalk *self, WeftHold *hold);
+
+gboolean weft_handlers_matter (const WeftTrace *trace, guint cpu, WeftRange range);
+/* Cuts `range` to the handler that is under way at its start, and names that; or else to the time
+ * before the next one, and gives NULL. */
+const char *weft_cut_at_handler (const WeftTrace *trace, guint cpu, WeftRange *range);
 
 typedef struct
 {
@@ -43,7 +53,7 @@ typedef struct
 {
   WeftHolder longest; /* its time is 0 if no thread held the CPU */
   gint64 busy_time;
-  gint64 idle_time;
+  gint64 idle_time; /* or in interrupts */
 } WeftHolding;
 
 /* Sums WeftHold by thread. */

@@ -23,6 +23,10 @@ dup_cause (const WeftReason *self, const WeftTrace *trace, gint64 time)
     case WEFT_CAUSE_CPU_IDLE:
       return g_strdup_printf (_ ("%s was ready while CPU %u was idle or in interrupts"), link,
                               self->cpu);
+    case WEFT_CAUSE_HANDLER:
+      return g_strdup_printf (_ ("%s lost CPU %u to an interrupt (%s)"), link, self->cpu, detail);
+    case WEFT_CAUSE_REMOTE_WAKER:
+      return g_strdup_printf (_ ("%s slept, and without sched_waking its waker is unknown"), link);
     case WEFT_CAUSE_TIMER:
       return g_strdup_printf (_ ("%s waited for a timer"), link);
     case WEFT_CAUSE_DISK:

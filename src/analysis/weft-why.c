@@ -5,6 +5,10 @@
 #include "analysis/weft-devices.h"
 #include "analysis/weft-holders.h"
 
+/* Shorter runs are not searched for interrupts, so that a thread's whole life is quick to explain.
+ */
+#define SHORTEST_SPLIT_RUN WEFT_MS
+
 /* A thread whose time is being explained, in place of the sleep that it ended. */
 typedef struct
 {
@@ -21,6 +25,7 @@ typedef struct
   WeftWhy *why;
   const WeftTrace *trace;
   GArray *chain;
+  gboolean has_wakings;
 } Walk;
 
 static gboolean
@@ -108,7 +113,35 @@ explain_wait (Walk *self, const WeftSpan *wait, gint64 end)
           reason.cause = WEFT_CAUSE_CPU_HELD;
           reason.culprit = hold.thread;
         }
+      else if (hold.handler != NULL)
+        {
+          reason.cause = WEFT_CAUSE_HANDLER;
+          reason.detail = hold.handler;
+        }
       add_step (self, hold.range.end, reason);
+    }
+}
+
+static void
+explain_run (Walk *self, const WeftSpan *run)
+{
+  const Link *link = get_link (self);
+  WeftRange rest = { link->rest.start, MIN (run->range.end, link->rest.end) };
+  gboolean tells_handlers = weft_range_length (rest) >= SHORTEST_SPLIT_RUN
+                            && weft_handlers_matter (self->trace, run->cpu, rest);
+
+  for (WeftRange part = rest; part.start < rest.end; part = (WeftRange){ part.end, rest.end })
+    {
+      const char *handler =
+          tells_handlers ? weft_cut_at_handler (self->trace, run->cpu, &part) : NULL;
+      WeftReason reason =
+          blameless (run->state, handler != NULL ? WEFT_CAUSE_HANDLER : WEFT_CAUSE_RAN, handler);
+
+      if (handler != NULL)
+        reason.cpu = run->cpu;
+      else
+        reason.culprit = run->thread;
+      add_step (self, part.end, reason);
     }
 }
 
@@ -128,6 +161,9 @@ explain_without_waker (Walk *self, const WeftSpan *sleep, const WeftSpan *woken)
                       g_string_chunk_insert_const (self->why->devices, device));
   if (weft_detail_is_timer (detail))
     return blameless (sleep->state, WEFT_CAUSE_TIMER, NULL);
+  if (woken != NULL && reason == NULL && !self->has_wakings
+      && woken->wakeup->context != WEFT_CONTEXT_SOFTIRQ && weft_detail_may_be_relay (detail))
+    return blameless (sleep->state, WEFT_CAUSE_REMOTE_WAKER, NULL);
   if (woken != NULL && reason == NULL && woken->wakeup->context != WEFT_CONTEXT_TASK)
     return blameless (sleep->state, WEFT_CAUSE_INTERRUPT, detail);
   return blameless (sleep->state,
@@ -177,14 +213,16 @@ find_blind_part (const WeftTrace *trace, WeftRange range, WeftRange *part)
 static void
 explain_span (Walk *self, const WeftSpan *span, guint64 next)
 {
-  WeftReason ran = {
-    .culprit = span->thread, .state = span->state, .cause = WEFT_CAUSE_RAN, .cpu = WEFT_NO_CPU
-  };
   WeftRange blind;
 
   if (span->state == WEFT_STATE_RUNNING)
     {
-      add_step (self, span->range.end, ran);
+      explain_run (self, span);
+      return;
+    }
+  if (weft_trace_has_problem (self->trace, WEFT_PROBLEM_SHIFTED_STATES))
+    {
+      add_step (self, span->range.end, blameless (WEFT_STATE_UNKNOWN, WEFT_CAUSE_UNKNOWN, NULL));
       return;
     }
 
@@ -262,7 +300,7 @@ weft_why_new (WeftTrace *trace, WeftThreadId thread, WeftRange range, GCancellab
 {
   g_autoptr (WeftWhy) self = g_atomic_rc_box_new (WeftWhy);
   g_autoptr (GArray) chain = g_array_new (FALSE, FALSE, sizeof (Link));
-  Walk walk = { self, trace, chain };
+  Walk walk = { self, trace, chain, weft_trace_has_event (trace, "sched_waking") };
 
   *self = (WeftWhy){ weft_trace_ref (trace),
                      thread,

@@ -2,6 +2,9 @@
 
 #include "app/weft-application.h"
 
+#include "app/weft-compat.h"
+#include "app/weft-preferences.h"
+#include "app/weft-shortcuts.h"
 #include "app/weft-window.h"
 #include "config.h"
 #include "loader/weft-loader.h"
@@ -23,15 +26,34 @@ weft_application_new (void)
                        G_APPLICATION_HANDLES_OPEN, NULL);
 }
 
-void
-weft_application_open_file (WeftApplication *self, GFile *file)
+/* The one that had the focus last, or a new one. */
+static GtkWindow *
+get_window (GtkApplication *self)
 {
-  GtkWindow *window = gtk_application_get_active_window (GTK_APPLICATION (self));
+  GtkWindow *window = gtk_application_get_active_window (self);
 
-  if (!WEFT_IS_WINDOW (window) || !weft_window_is_vacant (WEFT_WINDOW (window)))
-    window = GTK_WINDOW (weft_window_new (GTK_APPLICATION (self)));
-  weft_window_open (WEFT_WINDOW (window), file);
-  gtk_window_present (window);
+  return window != NULL ? window : GTK_WINDOW (weft_window_new (self));
+}
+
+static void
+preferences_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  weft_show_preferences (GTK_WIDGET (get_window (self)));
+}
+
+static void
+shortcuts_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  weft_present_shortcuts (GTK_WIDGET (get_window (self)));
+}
+
+static void
+about_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  weft_present_about (GTK_WIDGET (get_window (self)), "application-name", _ ("Weft"),
+                      "application-icon", WEFT_APP_ID, "version", WEFT_VERSION, "license-type",
+                      GTK_LICENSE_MIT_X11, "comments", _ ("Find out why a thread was late"),
+                      "translator-credits", _ ("translator-credits"), NULL);
 }
 
 static void
@@ -43,10 +65,10 @@ new_window_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 static void
 quit_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  GList *windows;
+  g_autoptr (GList) windows = g_list_copy (gtk_application_get_windows (self));
 
-  while ((windows = gtk_application_get_windows (self)) != NULL)
-    gtk_window_destroy (windows->data);
+  for (const GList *link = windows; link != NULL; link = link->next)
+    gtk_window_close (link->data);
 }
 
 static void
@@ -54,24 +76,10 @@ weft_application_startup (GApplication *application)
 {
   static const GActionEntry actions[] = {
     { "new-window", new_window_cb },
+    { "preferences", preferences_cb },
+    { "shortcuts", shortcuts_cb },
+    { "about", about_cb },
     { "quit", quit_cb },
-  };
-  static const struct
-  {
-    const char *action;
-    const char *keys[3];
-  } accelerators[] = {
-    { "app.new-window", { "<Control>n" } },
-    { "app.quit", { "<Control>q" } },
-    { "window.close", { "<Control>w" } },
-    { "win.open", { "<Control>o" } },
-    { "win.open-folder", { "<Control><Shift>o" } },
-    { "page.ask-time", { "<Control>g" } },
-    { "page.sidebar", { "F9" } },
-    { "page.find", { "<Control>f" } },
-    { "page.focus-filter", { "<Control>l" } },
-    { "graph.zoom-all", { "<Control>0", "<Control>KP_0" } },
-    { "graph.go-back", { "<Alt>Left" } },
   };
 
   G_APPLICATION_CLASS (weft_application_parent_class)->startup (application);
@@ -79,15 +87,16 @@ weft_application_startup (GApplication *application)
   g_set_application_name (_ ("Weft"));
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);
-  for (gsize i = 0; i < G_N_ELEMENTS (accelerators); i++)
-    gtk_application_set_accels_for_action (GTK_APPLICATION (application), accelerators[i].action,
-                                           accelerators[i].keys);
+  gtk_window_set_default_icon_name (WEFT_APP_ID);
+  weft_bind_application_keys (GTK_APPLICATION (application));
+  weft_follow_preferences ();
 }
 
 static void
 weft_application_shutdown (GApplication *application)
 {
   weft_notebooks_flush ();
+  g_settings_sync ();
 
   G_APPLICATION_CLASS (weft_application_parent_class)->shutdown (application);
 }
@@ -95,26 +104,17 @@ weft_application_shutdown (GApplication *application)
 static void
 weft_application_activate (GApplication *application)
 {
-  GtkWindow *window = gtk_application_get_active_window (GTK_APPLICATION (application));
-
-  gtk_window_present (
-      window != NULL ? window : GTK_WINDOW (weft_window_new (GTK_APPLICATION (application))));
+  gtk_window_present (get_window (GTK_APPLICATION (application)));
 }
 
 static void
 weft_application_open (GApplication *application, GFile **files, int n_files, const char *hint)
 {
+  GtkWindow *window = get_window (GTK_APPLICATION (application));
+
   for (int i = 0; i < n_files; i++)
-    weft_application_open_file (WEFT_APPLICATION (application), files[i]);
-}
-
-/* Standard input and the like mean something else in the instance that is already running. */
-static gboolean
-is_private_to_process (GFile *file)
-{
-  const char *path = g_file_peek_path (file);
-
-  return path != NULL && (g_str_has_prefix (path, "/dev/") || g_str_has_prefix (path, "/proc/"));
+    weft_window_open (WEFT_WINDOW (window), files[i]);
+  gtk_window_present (window);
 }
 
 static int
@@ -136,7 +136,7 @@ weft_application_handle_local_options (GApplication *application, GVariantDict *
   for (guint i = 0; arguments != NULL && arguments[i] != NULL; i++)
     {
       g_ptr_array_add (files, weft_file_for_argument (arguments[i]));
-      if (is_private_to_process (files->pdata[files->len - 1]))
+      if (weft_file_is_private_to_process (files->pdata[files->len - 1]))
         g_application_set_flags (application,
                                  g_application_get_flags (application) | G_APPLICATION_NON_UNIQUE);
     }

@@ -9,5 +9,3 @@
 G_DECLARE_FINAL_TYPE (WeftApplication, weft_application, WEFT, APPLICATION, AdwApplication)
 
 WeftApplication *weft_application_new (void);
-/* In the active window if that shows no trace, else in a new one. */
-void weft_application_open_file (WeftApplication *self, GFile *file);

@@ -2,6 +2,8 @@
 
 #include "app/weft-compat.h"
 
+#include "app/weft-shortcuts.h"
+
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
@@ -37,20 +39,39 @@ get_window (GtkWidget *widget)
   return GTK_WINDOW (gtk_widget_get_root (widget));
 }
 
-void
-weft_show_message (GtkWidget *parent, const char *heading, const char *body)
+static GObject *
+present_dialog (gpointer dialog, GtkWidget *parent)
 {
 #if ADW_CHECK_VERSION(1, 5, 0)
-  AdwDialog *dialog = adw_alert_dialog_new (heading, body);
-
-  adw_alert_dialog_add_response (ADW_ALERT_DIALOG (dialog), "close", _ ("_Close"));
-  adw_dialog_present (dialog, parent);
-#else
-  GtkWidget *dialog = adw_message_dialog_new (get_window (parent), heading, body);
-
-  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
-  gtk_window_present (GTK_WINDOW (dialog));
+  if (ADW_IS_DIALOG (dialog))
+    {
+      adw_dialog_present (dialog, parent);
+      return dialog;
+    }
 #endif
+  gtk_window_set_transient_for (dialog, get_window (parent));
+  gtk_window_set_modal (dialog, TRUE);
+  gtk_window_set_destroy_with_parent (dialog, TRUE);
+  gtk_window_present (dialog);
+  return dialog;
+}
+
+GObject *
+weft_show_message (GtkWidget *parent, const char *heading, const char *body,
+                   const char *const *responses)
+{
+#if ADW_CHECK_VERSION(1, 5, 0)
+  gpointer dialog = adw_alert_dialog_new (heading, body);
+
+  for (; *responses != NULL; responses += 2)
+    adw_alert_dialog_add_response (dialog, responses[0], responses[1]);
+#else
+  gpointer dialog = adw_message_dialog_new (NULL, heading, body);
+
+  for (; *responses != NULL; responses += 2)
+    adw_message_dialog_add_response (dialog, responses[0], responses[1]);
+#endif
+  return present_dialog (dialog, parent);
 }
 
 void
@@ -208,6 +229,98 @@ weft_column_view_get_sort (GtkColumnView *view, GtkSortType *direction)
           ? GTK_SORT_DESCENDING
           : GTK_SORT_ASCENDING;
   return g_object_get_data (first, SIGNATURE);
+}
+
+#endif
+
+void
+weft_announce (GtkWidget *widget, const char *text)
+{
+#if GTK_CHECK_VERSION(4, 14, 0)
+  gtk_accessible_announce (GTK_ACCESSIBLE (widget), text,
+                           GTK_ACCESSIBLE_ANNOUNCEMENT_PRIORITY_MEDIUM);
+#endif
+}
+
+void
+weft_present_preferences (GtkWidget *parent, AdwPreferencesPage *page)
+{
+#if ADW_CHECK_VERSION(1, 5, 0)
+  gpointer dialog = adw_preferences_dialog_new ();
+
+  adw_preferences_dialog_add (dialog, page);
+#else
+  gpointer dialog = g_object_new (ADW_TYPE_PREFERENCES_WINDOW, "search-enabled", FALSE, NULL);
+
+  adw_preferences_window_add (dialog, page);
+#endif
+  present_dialog (dialog, parent);
+}
+
+void
+weft_present_about (GtkWidget *parent, const char *first_property, ...)
+{
+  va_list properties;
+
+  va_start (properties, first_property);
+#if ADW_CHECK_VERSION(1, 5, 0)
+  present_dialog (g_object_new_valist (ADW_TYPE_ABOUT_DIALOG, first_property, properties), parent);
+#else
+  present_dialog (g_object_new_valist (ADW_TYPE_ABOUT_WINDOW, first_property, properties), parent);
+#endif
+  va_end (properties);
+}
+
+#if ADW_CHECK_VERSION(1, 8, 0)
+
+void
+weft_present_shortcuts (GtkWidget *parent)
+{
+  AdwDialog *dialog = adw_shortcuts_dialog_new ();
+
+  for (const WeftShortcut *shortcut = weft_list_shortcuts (); shortcut->title != NULL;)
+    {
+      AdwShortcutsSection *section = adw_shortcuts_section_new (_ (shortcut->title));
+
+      for (shortcut++; shortcut->keys != NULL; shortcut++)
+        {
+          g_autofree char *keys = weft_shortcut_dup_shown_keys (shortcut);
+
+          adw_shortcuts_section_add (section, adw_shortcuts_item_new (_ (shortcut->title), keys));
+        }
+      adw_shortcuts_dialog_add (ADW_SHORTCUTS_DIALOG (dialog), section);
+    }
+  present_dialog (dialog, parent);
+}
+
+#else
+
+/* GtkShortcutsWindow cannot scroll, and would not fit a small screen. */
+void
+weft_present_shortcuts (GtkWidget *parent)
+{
+  gpointer window =
+      g_object_new (ADW_TYPE_PREFERENCES_WINDOW, "title", _ ("Keyboard Shortcuts"), NULL);
+  gpointer page = adw_preferences_page_new ();
+
+  for (const WeftShortcut *shortcut = weft_list_shortcuts (); shortcut->title != NULL;)
+    {
+      gpointer group =
+          g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ (shortcut->title), NULL);
+
+      for (shortcut++; shortcut->keys != NULL; shortcut++)
+        {
+          g_autofree char *keys = weft_shortcut_dup_shown_keys (shortcut);
+          gpointer row = g_object_new (ADW_TYPE_ACTION_ROW, "title", _ (shortcut->title), NULL);
+
+          adw_action_row_add_suffix (row, g_object_new (GTK_TYPE_SHORTCUT_LABEL, "accelerator",
+                                                        keys, "valign", GTK_ALIGN_CENTER, NULL));
+          adw_preferences_group_add (group, row);
+        }
+      adw_preferences_page_add (page, group);
+    }
+  adw_preferences_window_add (window, page);
+  present_dialog (window, parent);
 }
 
 #endif

@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include <adwaita.h>
 #include <gtk/gtk.h>
 
 /* Not called if the user chooses nothing. `receiver` is a GObject. */
@@ -14,8 +15,10 @@ void weft_choose_file_to_open (GtkWidget *parent, const char *title, GFileType t
 void weft_choose_file_to_save (GtkWidget *parent, const char *title, const char *name,
                                WeftFileChosenFunc chosen, gpointer receiver);
 
-/* Plain text, with a button to close it. */
-void weft_show_message (GtkWidget *parent, const char *heading, const char *body);
+/* Plain text. `responses` has an id and a label for each button, and ends with NULL. Returns the
+ * dialog, which emits "response" with the id; Escape gives "close". */
+GObject *weft_show_message (GtkWidget *parent, const char *heading, const char *body,
+                            const char *const *responses);
 
 void weft_column_view_scroll_to (GtkColumnView *view, guint row);
 /* Which column a view is sorted by, and which way. NULL if it is not sorted. Each column's sorter
@@ -25,3 +28,10 @@ GtkColumnViewColumn *weft_column_view_get_sort (GtkColumnView *view, GtkSortType
 void weft_column_view_align_last_title_to_end (GtkColumnView *view);
 /* Makes a column's heading sortable, for a model that does its own sorting. */
 GtkSorter *weft_column_sorter_new (GtkColumnViewColumn *column);
+
+/* Has a screen reader say it now, where GTK can. */
+void weft_announce (GtkWidget *widget, const char *text);
+
+void weft_present_preferences (GtkWidget *parent, AdwPreferencesPage *page);
+void weft_present_about (GtkWidget *parent, const char *first_property, ...) G_GNUC_NULL_TERMINATED;
+void weft_present_shortcuts (GtkWidget *parent);

@@ -6,6 +6,7 @@
 
 #pragma once
 
+#include "config.h"
 #include "model/weft-trace.h"
 
 #include <gio/gio.h>

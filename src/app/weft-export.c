@@ -2,31 +2,94 @@
 
 #include "app/weft-export.h"
 
-#include "base/weft-save.h"
+#include "app/weft-page.h"
 #include "tables/weft-table-writer.h"
+
 #include <glib/gi18n.h>
 
 #define MAX_COPIED_ROWS 1000000
 
 typedef struct
 {
-  WeftSheet *sheet;
+  WeftExport export;
   GFile *file;
+  GFile *input;
   GWeakRef graph;
   char *text;
   size_t length;
-} Export;
+} Job;
 
 static void
-export_free (gpointer data)
+job_free (gpointer data)
 {
-  Export *self = data;
+  Job *self = data;
 
-  weft_sheet_unref (self->sheet);
+  self->export.free_data (self->export.data);
   g_clear_object (&self->file);
+  g_object_unref (self->input);
   g_weak_ref_clear (&self->graph);
   free (self->text);
   g_free (self);
+}
+
+static void
+write_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Job *self = data;
+  GError *error = NULL;
+
+  if (self->file == NULL)
+    {
+      FILE *out = open_memstream (&self->text, &self->length);
+
+      self->export.write (out, self->export.data, &error);
+      fclose (out);
+    }
+  else if (weft_check_not_input (self->file, self->input, &error))
+    weft_save (self->file, self->export.write, self->export.data, cancellable, &error);
+
+  if (error != NULL)
+    g_task_return_error (task, error);
+  else
+    g_task_return_boolean (task, TRUE);
+}
+
+static void
+written_cb (GObject *source, GAsyncResult *result, gpointer data)
+{
+  Job *self = data;
+  g_autoptr (WeftGraph) graph = g_weak_ref_get (&self->graph);
+  g_autoptr (GError) error = NULL;
+
+  g_application_release (g_application_get_default ());
+  if (graph == NULL)
+    return;
+  if (!g_task_propagate_boolean (G_TASK (result), &error))
+    {
+      weft_graph_report (graph, self->export.failure, error);
+      return;
+    }
+  if (self->file == NULL)
+    gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (graph)), self->text);
+  weft_graph_notice (graph, self->export.success);
+}
+
+void
+weft_export (WeftGraph *graph, GFile *file, WeftExport export)
+{
+  WeftPage *page = WEFT_PAGE (gtk_widget_get_ancestor (GTK_WIDGET (graph), WEFT_TYPE_PAGE));
+  GFile *input = weft_document_get_file (weft_page_get_document (page));
+  Job *self = g_memdup2 (&(Job){ export, .input = g_object_ref (input) }, sizeof (Job));
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, written_cb, self);
+
+  g_set_object (&self->file, file);
+  g_weak_ref_init (&self->graph, graph);
+
+  /* Closing the last window must not leave half a file. */
+  g_application_hold (g_application_get_default ());
+  g_task_set_source_tag (task, weft_export);
+  g_task_set_task_data (task, self, job_free);
+  g_task_run_in_thread (task, write_thread);
 }
 
 static gboolean
@@ -38,67 +101,16 @@ write_csv (FILE *out, gpointer data, GError **error)
                            error);
 }
 
-static void
-write_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
-{
-  Export *self = data;
-  GError *error = NULL;
-
-  if (self->file != NULL)
-    weft_save (self->file, write_csv, self->sheet, cancellable, &error);
-  else
-    {
-      FILE *out = open_memstream (&self->text, &self->length);
-
-      write_csv (out, self->sheet, &error);
-      fclose (out);
-    }
-
-  if (error != NULL)
-    g_task_return_error (task, error);
-  else
-    g_task_return_boolean (task, TRUE);
-}
-
-static void
-written_cb (GObject *source, GAsyncResult *result, gpointer data)
-{
-  Export *self = data;
-  g_autoptr (WeftGraph) graph = g_weak_ref_get (&self->graph);
-  g_autoptr (GError) error = NULL;
-
-  if (graph == NULL)
-    return;
-  if (!g_task_propagate_boolean (G_TASK (result), &error))
-    weft_graph_report (graph, _ ("The table cannot be written"), error);
-  else if (self->file != NULL)
-    weft_graph_notice (graph, _ ("The table was saved"));
-  else
-    {
-      gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (graph)), self->text);
-      weft_graph_notice (graph, _ ("The table was copied"));
-    }
-}
-
 void
 weft_export_sheet (WeftSheet *sheet, GFile *file, WeftGraph *graph)
 {
-  g_autoptr (GTask) task = NULL;
-  Export *self;
-
   if (file == NULL && sheet->n_rows > MAX_COPIED_ROWS)
-    {
-      weft_graph_notice (graph,
-                         _ ("More than a million rows cannot be copied. Save the table instead"));
-      return;
-    }
-
-  self = g_new0 (Export, 1);
-  self->sheet = weft_sheet_ref (sheet);
-  g_set_object (&self->file, file);
-  g_weak_ref_init (&self->graph, graph);
-  task = g_task_new (NULL, NULL, written_cb, self);
-  g_task_set_source_tag (task, weft_export_sheet);
-  g_task_set_task_data (task, self, export_free);
-  g_task_run_in_thread (task, write_thread);
+    weft_graph_notice (graph,
+                       _ ("More than a million rows cannot be copied. Save the table instead"));
+  else
+    weft_export (
+        graph, file,
+        (WeftExport){ write_csv, weft_sheet_ref (sheet), (GDestroyNotify) weft_sheet_unref,
+                      file != NULL ? _ ("The table was saved") : _ ("The table was copied"),
+                      _ ("The table cannot be written") });
 }

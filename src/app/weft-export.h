@@ -1,11 +1,23 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A sheet as CSV, written off the main thread. The graph's notice says how it went. */
-
 #pragma once
 
 #include "app/weft-graph.h"
+#include "base/weft-save.h"
 #include "tables/weft-sheet.h"
 
-/* To `file`, or to the clipboard if that is NULL. */
+/* Files and copies that are written off the main thread. The graph's notice says how it went. */
+
+typedef struct
+{
+  WeftWriteFunc write;
+  gpointer data;
+  GDestroyNotify free_data;
+  const char *success; /* these two are translated, and static */
+  const char *failure;
+} WeftExport;
+
+/* To `file`, or to the clipboard if that is NULL. It never replaces the trace. */
+void weft_export (WeftGraph *graph, GFile *file, WeftExport export);
+/* As CSV. */
 void weft_export_sheet (WeftSheet *sheet, GFile *file, WeftGraph *graph);

@@ -10,6 +10,7 @@
 
 #define ZOOM_STEP 1.5
 #define PAN_SHARE 8
+#define EXTEND_SHARE 50
 #define WIDEST_VIEW_OF_A_TIME (50 * WEFT_MS)
 /* After this long without a zoom or pan, the next one starts a new step of the history. */
 #define MOVE_PAUSE (700 * G_TIME_SPAN_MILLISECOND)
@@ -150,6 +151,15 @@ step_across (WeftGraph *self, int step)
 }
 
 static void
+extend (WeftGraph *self, int direction)
+{
+  weft_view_extend_selection (
+      &self->view,
+      direction * MAX (weft_range_length (weft_view_get_range (&self->view)) / EXTEND_SHARE, 1));
+  weft_graph_reveal_selection (self);
+}
+
+static void
 follow_wakeup (WeftGraph *self, int direction)
 {
   weft_graph_begin_jump (self);
@@ -234,6 +244,8 @@ static const Command commands[] = {
   { "step-forward", step_along, 1 },
   { "step-up", step_across, -1 },
   { "step-down", step_across, 1 },
+  { "extend-back", extend, -1 },
+  { "extend-forward", extend, 1 },
   { "go-to-waker", follow_wakeup, -1, NEEDS_SPAN },
   { "go-to-woken", follow_wakeup, 1, NEEDS_SPAN },
   { "previous-marker", step_marker, -1 },

@@ -5,6 +5,7 @@
 #include "analysis/weft-facts.h"
 #include "app/weft-graph-private.h"
 #include "graph/weft-marker-lane.h"
+#include "model/weft-time-display.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -285,7 +286,7 @@ dup_tooltip (const WeftView *view, const WeftHit *hit)
   g_autoptr (WeftFacts) facts = NULL;
 
   if (hit->kind == WEFT_HIT_RULER)
-    return g_strdup (weft_format_time (hit->time, weft_trace_get_clock (view->trace)).text);
+    return g_strdup (weft_trace_format_time (view->trace, hit->time).text);
   if (hit->kind == WEFT_HIT_MARKER)
     return weft_marker_dup_sentence (&hit->marker, view->trace);
   if (hit->kind == WEFT_HIT_PIN)

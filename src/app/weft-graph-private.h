@@ -7,6 +7,8 @@
 #include "graph/weft-navigation.h"
 #include "graph/weft-painter.h"
 
+#include <adwaita.h>
+
 /* The renderer may still hold the last frame's. */
 #define WEFT_GRAPH_SURFACES 2
 
@@ -54,6 +56,9 @@ struct _WeftGraph
   cairo_surface_t *surfaces[WEFT_GRAPH_SURFACES];
   GdkTexture *texture; /* NULL when it must be painted again */
 
+  char *selection_text;
+  char *description;
+
   gboolean has_pointer;
   double pointer_x;
   double pointer_y;
@@ -66,6 +71,10 @@ void weft_graph_update_actions (WeftGraph *self);
 void weft_graph_init_pointer (WeftGraph *self);
 gboolean weft_graph_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard,
                                    GtkTooltip *tooltip);
+
+void weft_graph_describe_range (WeftGraph *self);
+void weft_graph_describe_selection (WeftGraph *self);
+const char *weft_graph_get_font_family (WeftGraph *self);
 
 void weft_graph_repaint (WeftGraph *self);
 void weft_graph_notify_selection (WeftGraph *self);

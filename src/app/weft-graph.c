@@ -2,6 +2,8 @@
 
 #include "analysis/weft-search.h"
 #include "app/weft-graph-private.h"
+#include "app/weft-settings.h"
+#include "app/weft-shortcuts.h"
 #include "config.h"
 
 #include <adwaita.h>
@@ -116,6 +118,7 @@ weft_graph_repaint (WeftGraph *self)
       || weft_view_get_range (&self->view).end != self->announced_range.end)
     {
       self->announced_range = weft_view_get_range (&self->view);
+      weft_graph_describe_range (self);
       g_signal_emit (self, range_changed_signal, 0);
     }
 }
@@ -124,6 +127,7 @@ void
 weft_graph_notify_selection (WeftGraph *self)
 {
   weft_graph_repaint (self);
+  weft_graph_describe_selection (self);
   g_signal_emit (self, selection_changed_signal, 0);
 }
 
@@ -331,8 +335,7 @@ paint (WeftGraph *self)
     return NULL;
 
   cairo_surface_set_device_scale (surface, scale, scale);
-  weft_painter_set_dark (self->painter,
-                         adw_style_manager_get_dark (adw_style_manager_get_default ()));
+  weft_painter_set_style (self->painter, weft_get_style ());
   weft_painter_set_hovered_row (
       self->painter, self->has_pointer ? weft_view_find_row (&self->view, self->pointer_y) : NULL);
   weft_painter_paint (self->painter, &self->view, surface);
@@ -402,6 +405,22 @@ weft_graph_set_property (GObject *object, guint id, const GValue *value, GParamS
 }
 
 static void
+row_height_changed_cb (WeftGraph *self)
+{
+  static const int bar_heights[] = { 12, WEFT_BAR_HEIGHT, 24 };
+
+  self->options->bar_height = bar_heights[g_settings_get_enum (weft_get_settings (), "row-height")];
+  weft_refresher_queue (&self->rows_refresher);
+}
+
+const char *
+weft_graph_get_font_family (WeftGraph *self)
+{
+  return pango_font_description_get_family (
+      pango_context_get_font_description (gtk_widget_get_pango_context (GTK_WIDGET (self))));
+}
+
+static void
 weft_graph_dispose (GObject *object)
 {
   WeftGraph *self = WEFT_GRAPH (object);
@@ -426,6 +445,8 @@ weft_graph_finalize (GObject *object)
   weft_row_options_free (self->options);
   g_object_unref (self->adjustment);
   g_object_unref (self->actions);
+  g_free (self->selection_text);
+  g_free (self->description);
 
   G_OBJECT_CLASS (weft_graph_parent_class)->finalize (object);
 }
@@ -460,6 +481,7 @@ weft_graph_class_init (WeftGraphClass *klass)
       g_signal_new ("pin-toggled", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                     NULL, G_TYPE_NONE, 2, G_TYPE_POINTER, G_TYPE_BOOLEAN);
 
+  weft_bind_widget_keys (widget_class, WEFT_KEYS_OF_GRAPH);
   gtk_widget_class_set_css_name (widget_class, "weft-graph");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCE_PATH "/weft-graph.ui");
@@ -471,12 +493,10 @@ weft_graph_init (WeftGraph *self)
 {
   static const WeftRefresherFuncs rows_funcs = { prepare_rows, make_rows, apply_rows,
                                                  rows_job_free };
-  const PangoFontDescription *font =
-      pango_context_get_font_description (gtk_widget_get_pango_context (GTK_WIDGET (self)));
 
   self->options = weft_row_options_new ();
   self->scroll_when_ready = -1;
-  self->painter = weft_painter_new (pango_font_description_get_family (font));
+  self->painter = weft_painter_new (weft_graph_get_font_family (self));
   self->adjustment = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
   weft_refresher_init (&self->rows_refresher, &rows_funcs, self);
 
@@ -486,7 +506,10 @@ weft_graph_init (WeftGraph *self)
 
   g_signal_connect_object (self->adjustment, "value-changed", G_CALLBACK (scrolled_cb), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
+  g_signal_connect_object (adw_style_manager_get_default (), "notify",
                            G_CALLBACK (weft_graph_repaint), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (weft_get_settings (), "changed::row-height",
+                           G_CALLBACK (row_height_changed_cb), self, G_CONNECT_SWAPPED);
+  row_height_changed_cb (self);
   g_signal_connect (self, "notify::scale-factor", G_CALLBACK (weft_graph_repaint), NULL);
 }

@@ -9,8 +9,10 @@
 
 #pragma once
 
+#include "graph/weft-picture.h"
 #include "graph/weft-view.h"
 
+#include <adwaita.h>
 #include <gtk/gtk.h>
 
 #define WEFT_TYPE_GRAPH (weft_graph_get_type ())
@@ -21,6 +23,9 @@ G_DECLARE_FINAL_TYPE (WeftGraph, weft_graph, WEFT, GRAPH, GtkWidget)
 void weft_graph_set_trace (WeftGraph *self, WeftTrace *trace, gboolean growing);
 /* Its trace is NULL until there is something to show. */
 const WeftView *weft_graph_get_view (WeftGraph *self);
+/* What a screen reader is told: the range and the selection. */
+const char *weft_graph_get_description (WeftGraph *self);
+void weft_graph_save_image (WeftGraph *self, GFile *file, WeftPictureType type);
 GActionGroup *weft_graph_get_actions (WeftGraph *self);
 GtkAdjustment *weft_graph_get_adjustment (WeftGraph *self);
 

@@ -4,8 +4,10 @@
 
 #include "analysis/weft-rhythm.h"
 #include "app/weft-form.h"
+#include "app/weft-settings.h"
 #include "base/weft-error.h"
 #include "config.h"
+#include "model/weft-time-display.h"
 #include "notes/weft-note-entries.h"
 
 #include <glib/gi18n.h>
@@ -69,6 +71,10 @@ save (WeftForm *form, GError **error)
                                weft_trace_get_range (self->trace).start,
                                weft_trace_get_clock (self->trace), &options->offset, error)))
     return FALSE;
+  /* Left as it was offered, the budget goes on following the preferences. */
+  if (weft_trace_get_clock (self->trace) == WEFT_CLOCK_NANOSECONDS
+      && options->budget == g_settings_get_int64 (weft_get_settings (), "wait-budget-ns"))
+    options->budget = 0;
   if (options->period == 0 && (has_grid || options->frames != NULL))
     return weft_fail (error, WEFT_ERROR_USAGE, _ ("Late frames and the grid need a period"));
 
@@ -120,9 +126,10 @@ weft_ask_limits (WeftMarkerModel *model)
   show_length (self, self->period, options->period);
   gtk_editable_set_text (self->frames, options->frames != NULL ? options->frames : "");
   gtk_switch_set_active (self->grid, options->offset != WEFT_UNKNOWN);
-  gtk_editable_set_text (self->offset, options->offset != WEFT_UNKNOWN
-                                           ? weft_format_time (options->offset, clock).text
-                                           : "+0");
+  gtk_editable_set_text (self->offset,
+                         options->offset != WEFT_UNKNOWN
+                             ? weft_trace_format_time (self->trace, options->offset).text
+                             : "+0");
   for (guint i = 0; rhythms != NULL && i < MIN (rhythms->len, MOST_SUGGESTIONS); i++)
     suggest (self, &g_array_index (rhythms, WeftRhythm, i));
 

@@ -4,8 +4,11 @@
 
 #include "analysis/weft-rhythm.h"
 #include "app/weft-refresher.h"
+#include "app/weft-settings.h"
 #include "app/weft-view-memory.h"
 #include "notes/weft-note-entries.h"
+
+#include <glib/gi18n.h>
 
 /* In the sidebar, these fold as well. */
 #define FOLDED_KINDS                                                                               \
@@ -31,10 +34,13 @@ struct _WeftMarkerModel
   WeftTrace *trace;
   WeftNotebook *notebook;
   WeftViewMemory *view_memory;
+  WeftNotes *inheritance; /* from before a reload */
+  gint64 inheritance_start;
 
   WeftMarkerOptions *asked; /* of the last search that was started */
   WeftMarkerKinds asked_hidden_kinds;
   gboolean was_stopped;
+  gboolean has_warned; /* of unsaved notes */
   WeftMarkers *markers;
   WeftMarkerKinds hidden_kinds;
   WeftFindings *findings;
@@ -139,15 +145,37 @@ weft_marker_model_stop (WeftMarkerModel *self)
 }
 
 static void
+inherit (WeftMarkerModel *self)
+{
+  g_autoptr (WeftNotes) notes = g_steal_pointer (&self->inheritance);
+
+  if (notes == NULL
+      || g_str_equal (weft_notes_get_fingerprint (notes), weft_trace_get_fingerprint (self->trace)))
+    return;
+  weft_notes_move_to_new_recording (notes, self->inheritance_start,
+                                    weft_trace_get_range (self->trace).start);
+  weft_marker_model_import (self, notes);
+}
+
+static void
 notes_changed_cb (WeftMarkerModel *self)
 {
-  g_autoptr (WeftMarkerOptions) options = weft_marker_model_dup_options (self);
+  g_autoptr (WeftMarkerOptions) options = NULL;
 
+  if (self->notebook == NULL || weft_notebook_get_notes (self->notebook) == NULL)
+    return;
   if (self->view_memory == NULL)
     {
       self->view_memory = weft_view_memory_new (self->graph, self->notebook);
-      weft_view_memory_save_pins (self->view_memory);
+      inherit (self);
     }
+
+  if (weft_notebook_has_unsaved_work (self->notebook) && !self->has_warned)
+    weft_graph_report (self->graph, _ ("The notes cannot be saved"),
+                       weft_notebook_get_error (self->notebook));
+  self->has_warned = weft_notebook_has_unsaved_work (self->notebook);
+
+  options = weft_marker_model_dup_options (self);
   if (self->asked == NULL || weft_marker_options_diff (self->asked, options) != 0
       || self->asked_hidden_kinds
              != weft_notes_get_hidden_kinds (weft_notebook_get_notes (self->notebook)))
@@ -167,6 +195,20 @@ let_go (WeftMarkerModel *self)
   g_clear_pointer (&self->asked, weft_marker_options_free);
   forget_results (self);
   weft_set_trace (&self->trace, NULL);
+}
+
+void
+weft_marker_model_expect_reload (WeftMarkerModel *self)
+{
+  g_autofree char *text = NULL;
+
+  if (self->view_memory == NULL)
+    return;
+  weft_view_memory_flush (self->view_memory);
+  text = weft_notes_to_string (weft_notebook_get_notes (self->notebook));
+  g_clear_pointer (&self->inheritance, weft_notes_free);
+  self->inheritance = weft_notes_parse (weft_text_of (text), NULL);
+  self->inheritance_start = weft_trace_get_range (self->trace).start;
 }
 
 void
@@ -207,11 +249,11 @@ weft_marker_model_was_stopped (WeftMarkerModel *self)
   return self->was_stopped;
 }
 
-void
+gboolean
 weft_marker_model_import (WeftMarkerModel *self, const WeftNotes *notes)
 {
-  weft_notebook_import (self->notebook, notes);
   weft_view_memory_restore (self->view_memory, notes, TRUE);
+  return weft_notebook_import (self->notebook, notes);
 }
 
 WeftGraph *
@@ -247,13 +289,18 @@ weft_marker_model_get_rhythms (WeftMarkerModel *self)
 WeftMarkerOptions *
 weft_marker_model_dup_options (WeftMarkerModel *self)
 {
-  return weft_notes_dup_marker_options (weft_notebook_get_notes (self->notebook));
+  WeftMarkerOptions *options =
+      weft_notes_dup_marker_options (weft_notebook_get_notes (self->notebook));
+
+  options->default_budget = g_settings_get_int64 (weft_get_settings (), "wait-budget-ns");
+  return options;
 }
 
 static void
 weft_marker_model_dispose (GObject *object)
 {
   let_go (WEFT_MARKER_MODEL (object));
+  g_clear_pointer (&WEFT_MARKER_MODEL (object)->inheritance, weft_notes_free);
   g_clear_object (&WEFT_MARKER_MODEL (object)->graph);
 
   G_OBJECT_CLASS (weft_marker_model_parent_class)->dispose (object);
@@ -273,4 +320,6 @@ weft_marker_model_init (WeftMarkerModel *self)
   static const WeftRefresherFuncs funcs = { prepare, work, apply, job_free };
 
   weft_refresher_init (&self->refresher, &funcs, self);
+  g_signal_connect_object (weft_get_settings (), "changed::wait-budget-ns",
+                           G_CALLBACK (notes_changed_cb), self, G_CONNECT_SWAPPED);
 }

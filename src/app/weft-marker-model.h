@@ -17,12 +17,14 @@ G_DECLARE_FINAL_TYPE (WeftMarkerModel, weft_marker_model, WEFT, MARKER_MODEL, GO
 WeftMarkerModel *weft_marker_model_new (WeftGraph *graph);
 /* The graph's trace once it is loaded, and else NULL. */
 void weft_marker_model_set_trace (WeftMarkerModel *self, WeftTrace *trace);
+/* The next trace is the same file, loaded again, and is to get this one's view and notes. */
+void weft_marker_model_expect_reload (WeftMarkerModel *self);
 void weft_marker_model_search (WeftMarkerModel *self);
 void weft_marker_model_stop (WeftMarkerModel *self);
 gboolean weft_marker_model_is_searching (WeftMarkerModel *self);
 gboolean weft_marker_model_was_stopped (WeftMarkerModel *self);
-/* Also shows their view and their pinned rows. */
-void weft_marker_model_import (WeftMarkerModel *self, const WeftNotes *notes);
+/* Also shows their view and their pinned rows. Returns whether there is anything to undo. */
+gboolean weft_marker_model_import (WeftMarkerModel *self, const WeftNotes *notes);
 
 WeftGraph *weft_marker_model_get_graph (WeftMarkerModel *self);
 /* Each of these is NULL until there is one. The notebook has been read. */

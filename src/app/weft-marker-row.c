@@ -3,6 +3,7 @@
 #include "app/weft-marker-row.h"
 
 #include "config.h"
+#include "model/weft-time-display.h"
 
 #include <glib/gi18n.h>
 
@@ -46,6 +47,7 @@ show_marker (WeftMarkerRow *self, const WeftTrace *trace, const WeftMarker *mark
                       marker->cost > 0
                           ? weft_format_duration (marker->cost, weft_trace_get_clock (trace)).text
                           : "");
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->cost), _ ("The time that this cause cost"));
   gtk_widget_set_tooltip_text (self->stripe, weft_severity_get_title (marker->severity));
 }
 
@@ -54,10 +56,9 @@ weft_marker_row_show_finding (WeftMarkerRow *self, const WeftFindings *findings,
                               gboolean is_expanded)
 {
   const WeftFinding *finding = &g_array_index (findings->entries, WeftFinding, entry);
-  g_autofree char *label = g_strdup_printf (
-      is_expanded ? ngettext ("Hide the %s time", "Hide the %s times", finding->count)
-                  : ngettext ("Worst of %s time", "Worst of %s times", finding->count),
-      weft_format_count (finding->count).text);
+  g_autofree char *label =
+      g_strdup_printf (is_expanded ? _ ("All %s, worst first") : _ ("The worst of %s"),
+                       weft_format_count (finding->count).text);
 
   show_marker (self, weft_markers_get_trace (findings->markers), &finding->marker,
                weft_marker_kind_get_title (finding->marker.kind));
@@ -72,8 +73,7 @@ weft_marker_row_show_finding (WeftMarkerRow *self, const WeftFindings *findings,
 void
 weft_marker_row_show_member (WeftMarkerRow *self, const WeftTrace *trace, const WeftMarker *marker)
 {
-  show_marker (self, trace, marker,
-               weft_format_time (marker->range.start, weft_trace_get_clock (trace)).text);
+  show_marker (self, trace, marker, weft_trace_format_time (trace, marker->range.start).text);
   gtk_widget_set_margin_start (GTK_WIDGET (self), MEMBER_INDENT);
   gtk_widget_set_visible (GTK_WIDGET (self->expander), FALSE);
 }

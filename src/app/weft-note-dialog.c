@@ -6,6 +6,7 @@
 #include "base/weft-error.h"
 #include "config.h"
 #include "markers/weft-rule.h"
+#include "model/weft-time-display.h"
 #include "notes/weft-note-entries.h"
 
 #include <glib/gi18n.h>
@@ -29,6 +30,7 @@ struct _WeftNoteDialog
   WeftTrace *trace;
   WeftSection section;
   char *id;
+  char *original; /* the entry as the dialog opened */
   gint64 tid;
 };
 
@@ -75,7 +77,7 @@ save (WeftForm *form, GError **error)
       (self->section == WEFT_SECTION_RULES ? read_rule : read_bookmark) (self, error);
 
   if (entry != NULL)
-    weft_notebook_put (self->notebook, self->section, self->id, entry);
+    weft_notebook_replace (self->notebook, self->section, self->id, self->original, entry);
   return entry != NULL;
 }
 
@@ -91,6 +93,8 @@ dialog_new (WeftMarkerModel *model, WeftSection section, const char *id, const c
   self->trace = weft_trace_ref (weft_marker_model_get_trace (model));
   self->section = section;
   self->id = id != NULL ? g_strdup (id) : g_uuid_string_random ();
+  self->original =
+      weft_notes_dup_entry (weft_notebook_get_notes (self->notebook), section, self->id);
   gtk_editable_set_text (self->words, words != NULL ? words : "");
   adw_combo_row_set_selected (self->color, hue);
   gtk_widget_set_visible (GTK_WIDGET (self->match), is_rule);
@@ -106,12 +110,13 @@ weft_ask_bookmark (WeftMarkerModel *model, const WeftBookmark *bookmark)
 {
   WeftNoteDialog *self =
       dialog_new (model, WEFT_SECTION_BOOKMARKS, bookmark->id, bookmark->note, bookmark->hue);
-  WeftClock clock = weft_trace_get_clock (self->trace);
 
   self->tid = bookmark->tid;
-  gtk_editable_set_text (self->start, weft_format_time (bookmark->range.start, clock).text);
+  gtk_editable_set_text (self->start,
+                         weft_trace_format_time (self->trace, bookmark->range.start).text);
   if (bookmark->range.end > bookmark->range.start)
-    gtk_editable_set_text (self->end, weft_format_time (bookmark->range.end, clock).text);
+    gtk_editable_set_text (self->end,
+                           weft_trace_format_time (self->trace, bookmark->range.end).text);
   gtk_widget_grab_focus (GTK_WIDGET (self->words));
 }
 
@@ -132,6 +137,7 @@ weft_note_dialog_finalize (GObject *object)
   g_object_unref (self->notebook);
   weft_trace_unref (self->trace);
   g_free (self->id);
+  g_free (self->original);
 
   G_OBJECT_CLASS (weft_note_dialog_parent_class)->finalize (object);
 }

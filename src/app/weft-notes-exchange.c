@@ -3,6 +3,7 @@
 #include "app/weft-notes-exchange.h"
 
 #include "app/weft-compat.h"
+#include "app/weft-export.h"
 #include "notes/weft-notes-file.h"
 
 #include <glib/gi18n.h>
@@ -26,6 +27,7 @@ loaded_cb (GObject *source, GAsyncResult *result, gpointer data)
   g_autoptr (GError) error = NULL;
   g_autoptr (WeftNotes) notes = g_task_propagate_pointer (G_TASK (result), &error);
   WeftGraph *graph = weft_marker_model_get_graph (model);
+  gboolean can_undo;
 
   if (weft_marker_model_get_notebook (model) == NULL)
     return;
@@ -35,13 +37,13 @@ loaded_cb (GObject *source, GAsyncResult *result, gpointer data)
       return;
     }
 
-  weft_marker_model_import (model, notes);
+  can_undo = weft_marker_model_import (model, notes);
   weft_graph_offer (graph,
                     g_str_equal (weft_notes_get_fingerprint (notes),
                                  weft_trace_get_fingerprint (weft_marker_model_get_trace (model)))
                         ? _ ("The notes were imported")
                         : _ ("The notes were imported, but are from another trace"),
-                    _ ("_Undo"), "markers.undo");
+                    can_undo ? _ ("_Undo") : NULL, can_undo ? "markers.undo" : NULL);
 }
 
 void
@@ -54,29 +56,62 @@ weft_import_notes (WeftMarkerModel *model, GFile *file)
   g_task_run_in_thread (task, load_thread);
 }
 
-static void
-saved_cb (GObject *file, GAsyncResult *result, gpointer data)
+static gboolean
+write_text (FILE *out, gpointer text, GError **error)
 {
-  g_autoptr (WeftGraph) graph = data;
-  g_autoptr (GError) error = NULL;
-
-  if (g_file_replace_contents_finish (G_FILE (file), result, NULL, &error))
-    weft_graph_notice (graph, _ ("The notes were exported"));
-  else
-    weft_graph_report (graph, _ ("The notes cannot be exported"), error);
+  fputs (text, out);
+  return TRUE;
 }
 
 void
 weft_export_notes (WeftMarkerModel *model, GFile *file)
 {
   WeftNotebook *notebook = weft_marker_model_get_notebook (model);
-  char *json = notebook != NULL ? weft_notes_to_string (weft_notebook_get_notes (notebook)) : NULL;
-  g_autoptr (GBytes) bytes = json != NULL ? g_bytes_new_take (json, strlen (json)) : NULL;
 
-  if (bytes != NULL)
-    g_file_replace_contents_bytes_async (file, bytes, NULL, FALSE, G_FILE_CREATE_NONE, NULL,
-                                         saved_cb,
-                                         g_object_ref (weft_marker_model_get_graph (model)));
+  if (notebook != NULL)
+    weft_export (weft_marker_model_get_graph (model), file,
+                 (WeftExport){ write_text,
+                               weft_notes_to_string (weft_notebook_get_notes (notebook)), g_free,
+                               _ ("The notes were exported"), _ ("The notes cannot be exported") });
+}
+
+typedef struct
+{
+  WeftMarkerModel *model;
+  GtkWidget *window;
+  const char *closing_action;
+} Closing;
+
+static void
+answered_cb (const Closing *closing, const char *response)
+{
+  if (g_str_equal (response, "export"))
+    weft_ask_where_to_export_notes (closing->model);
+  else if (g_str_equal (response, "discard"))
+    {
+      weft_notebook_write_off (weft_marker_model_get_notebook (closing->model));
+      gtk_widget_activate_action (closing->window, closing->closing_action, NULL);
+    }
+}
+
+gboolean
+weft_ask_about_unsaved_notes (WeftMarkerModel *model, GtkWidget *window, const char *closing_action)
+{
+  WeftNotebook *notebook = weft_marker_model_get_notebook (model);
+  Closing *closing;
+  GObject *dialog;
+
+  if (notebook == NULL || !weft_notebook_has_unsaved_work (notebook))
+    return FALSE;
+
+  closing = g_memdup2 (&(Closing){ model, window, closing_action }, sizeof (Closing));
+  dialog = weft_show_message (
+      window, _ ("The Notes Are Not Saved"), weft_notebook_get_error (notebook)->message,
+      (const char *[]){ "close", _ ("_Cancel"), "discard", _ ("Close _Anyway"), "export",
+                        _ ("_Export…"), NULL });
+  g_object_set_data_full (dialog, "weft-closing", closing, g_free);
+  g_signal_connect_swapped (dialog, "response", G_CALLBACK (answered_cb), closing);
+  return TRUE;
 }
 
 void

@@ -3,10 +3,13 @@
 #include "app/weft-page.h"
 
 #include "analysis/weft-facts.h"
+#include "app/weft-actions.h"
 #include "app/weft-compat.h"
 #include "app/weft-find-bar.h"
 #include "app/weft-marker-actions.h"
 #include "app/weft-panes.h"
+#include "app/weft-settings.h"
+#include "app/weft-shortcuts.h"
 #include "app/weft-sidebar.h"
 #include "config.h"
 
@@ -29,13 +32,15 @@ struct _WeftPage
   AdwBin *find_place;
   WeftPanes *panes;
   AdwBin *sidebar_place;
+  GtkPaned *beside_sidebar;
 
   GSimpleActionGroup *actions;
   WeftMarkerModel *markers;
   GActionGroup *marker_actions;
   WeftFindBar *find_bar; /* made when first shown, to start sooner */
   WeftDocument *document;
-  AdwToast *toast; /* weak */
+  AdwToast *toast;            /* weak */
+  WeftPictureType image_type; /* that was asked for last */
 };
 
 G_DEFINE_FINAL_TYPE (WeftPage, weft_page, ADW_TYPE_BIN)
@@ -58,12 +63,26 @@ weft_page_get_markers (WeftPage *self)
   return self->markers;
 }
 
+const char *const weft_page_action_prefixes[] = { "page", "graph", "markers", "panes", NULL };
+
+GActionGroup *
+weft_page_get_actions (WeftPage *self, const char *prefix)
+{
+  GActionGroup *groups[] = { G_ACTION_GROUP (self->actions), weft_graph_get_actions (self->graph),
+                             self->marker_actions, weft_panes_get_actions (self->panes) };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (groups); i++)
+    if (g_str_equal (weft_page_action_prefixes[i], prefix))
+      return groups[i];
+  return NULL;
+}
+
 void
 weft_page_offer_actions (WeftPage *self, GtkWidget *ancestor)
 {
-  gtk_widget_insert_action_group (ancestor, "markers", self->marker_actions);
-  gtk_widget_insert_action_group (ancestor, "page", G_ACTION_GROUP (self->actions));
-  gtk_widget_insert_action_group (ancestor, "graph", weft_graph_get_actions (self->graph));
+  for (const char *const *prefix = weft_page_action_prefixes; *prefix != NULL; prefix++)
+    gtk_widget_insert_action_group (ancestor, *prefix,
+                                    self != NULL ? weft_page_get_actions (self, *prefix) : NULL);
 }
 
 static void
@@ -87,11 +106,13 @@ update_markers_cb (WeftPage *self)
                                trace == weft_graph_get_view (self->graph)->trace ? trace : NULL);
 }
 
+/* The height that the panes asked for has placed the handle, and must not now hold it. */
 static void
-enable_action (WeftPage *self, const char *name, gboolean enabled)
+panes_placed_cb (WeftPage *self, GParamSpec *pspec, GtkPaned *paned)
 {
-  g_simple_action_set_enabled (
-      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), name)), enabled);
+  g_signal_handlers_disconnect_by_func (paned, panes_placed_cb, self);
+  gtk_paned_set_position (paned, gtk_paned_get_position (paned));
+  gtk_widget_set_size_request (GTK_WIDGET (self->panes), -1, -1);
 }
 
 static void
@@ -99,12 +120,13 @@ update_actions (WeftPage *self)
 {
   gboolean has_trace = self->document != NULL && weft_document_get_trace (self->document) != NULL;
 
-  enable_action (self, "cancel",
-                 self->document != NULL && weft_document_is_loading (self->document));
-  enable_action (self, "ask-time", has_trace);
-  enable_action (self, "find", has_trace);
-  enable_action (self, "why", has_trace);
-  enable_action (self, "focus-filter", has_trace);
+  weft_enable_action (self->actions, "cancel",
+                      self->document != NULL && weft_document_is_loading (self->document));
+  weft_enable_action (self->actions, "ask-time", has_trace);
+  weft_enable_action (self->actions, "find", has_trace);
+  weft_enable_action (self->actions, "why", has_trace);
+  weft_enable_action (self->actions, "save-image", has_trace);
+  weft_enable_action (self->actions, "focus-filter", has_trace);
   gtk_widget_set_sensitive (GTK_WIDGET (self->time_button), has_trace);
 }
 
@@ -136,6 +158,9 @@ document_changed_cb (WeftPage *self)
 void
 weft_page_set_document (WeftPage *self, WeftDocument *document)
 {
+  if (self->document != NULL)
+    g_signal_handlers_disconnect_by_data (self->document, self);
+  weft_marker_model_expect_reload (self->markers);
   g_set_object (&self->document, document);
   g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
                            G_CONNECT_SWAPPED);
@@ -230,6 +255,60 @@ sidebar_cb (GSimpleAction *action, GVariant *state, gpointer self)
   g_simple_action_set_state (action, state);
   gtk_widget_set_visible (GTK_WIDGET (WEFT_PAGE (self)->sidebar_place),
                           g_variant_get_boolean (state));
+  g_settings_set_value (weft_get_settings (), "sidebar-visible", state);
+}
+
+static void
+focus_graph_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  leave_filter_cb (self);
+}
+
+static void
+save_image (gpointer data, GFile *file)
+{
+  WeftPage *self = data;
+  g_autofree char *name = g_file_get_basename (file);
+  const char *dot = strrchr (name, '.');
+  WeftPictureType named;
+
+  if (weft_graph_get_view (self->graph)->trace != NULL)
+    weft_graph_save_image (
+        self->graph, file,
+        dot != NULL && weft_picture_type_from_name (dot + 1, &named) ? named : self->image_type);
+}
+
+static void
+save_image_cb (GSimpleAction *action, GVariant *type, gpointer self)
+{
+  g_autofree char *name = g_strconcat ("timeline.", g_variant_get_string (type, NULL), NULL);
+
+  if (weft_picture_type_from_name (g_variant_get_string (type, NULL),
+                                   &WEFT_PAGE (self)->image_type))
+    weft_choose_file_to_save (self, _ ("Save as Image"), name, save_image, self);
+}
+
+static void
+time_display_changed_cb (WeftPage *self)
+{
+  gtk_widget_queue_allocate (GTK_WIDGET (self->graph));
+  weft_panes_update (self->panes, weft_document_is_loading (self->document));
+}
+
+static void
+weft_page_unmap (GtkWidget *widget)
+{
+  WeftPage *self = WEFT_PAGE (widget);
+
+  if (gtk_widget_get_height (GTK_WIDGET (self->panes)) > 0)
+    {
+      g_settings_set_int (weft_get_settings (), "sidebar-width",
+                          gtk_paned_get_position (self->beside_sidebar));
+      g_settings_set_int (weft_get_settings (), "panes-height",
+                          gtk_widget_get_height (GTK_WIDGET (self->panes)));
+    }
+
+  GTK_WIDGET_CLASS (weft_page_parent_class)->unmap (widget);
 }
 
 static void
@@ -238,7 +317,7 @@ show_error_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
   const char *heading, *details;
 
   g_variant_get (parameter, "(&s&s)", &heading, &details);
-  weft_show_message (self, heading, details);
+  weft_show_message (self, heading, details, (const char *[]){ "close", _ ("_Close"), NULL });
 }
 
 static void
@@ -273,6 +352,9 @@ weft_page_class_init (WeftPageClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = weft_page_dispose;
 
+  widget_class->unmap = weft_page_unmap;
+
+  weft_bind_widget_keys (widget_class, WEFT_KEYS_OF_PAGE);
   g_type_ensure (WEFT_TYPE_GRAPH);
   g_type_ensure (WEFT_TYPE_PANES);
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCE_PATH "/weft-page.ui");
@@ -288,11 +370,13 @@ weft_page_class_init (WeftPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftPage, find_place);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, panes);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, sidebar_place);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, beside_sidebar);
   gtk_widget_class_bind_template_callback (widget_class, clear_filter_cb);
   gtk_widget_class_bind_template_callback (widget_class, go_to_time_cb);
   gtk_widget_class_bind_template_callback (widget_class, key_pressed_cb);
   gtk_widget_class_bind_template_callback (widget_class, leave_filter_cb);
   gtk_widget_class_bind_template_callback (widget_class, notice_cb);
+  gtk_widget_class_bind_template_callback (widget_class, panes_placed_cb);
 }
 
 static void
@@ -303,6 +387,8 @@ weft_page_init (WeftPage *self)
     { "ask-time", ask_time_cb },
     { "find", find_cb },
     { "focus-filter", focus_filter_cb },
+    { "focus-graph", focus_graph_cb },
+    { "save-image", save_image_cb, "s" },
     { "why", why_cb },
     { "sidebar", .state = "true", .change_state = sidebar_cb },
     { "show-error", show_error_cb, "(ss)" },
@@ -320,4 +406,15 @@ weft_page_init (WeftPage *self)
   weft_panes_set_graph (self->panes, self->graph);
   gtk_scrollbar_set_adjustment (self->scrollbar, weft_graph_get_adjustment (self->graph));
   update_actions (self);
+
+  gtk_paned_set_position (self->beside_sidebar,
+                          g_settings_get_int (weft_get_settings (), "sidebar-width"));
+  gtk_widget_set_size_request (GTK_WIDGET (self->panes), -1,
+                               g_settings_get_int (weft_get_settings (), "panes-height"));
+  g_action_group_change_action_state (
+      G_ACTION_GROUP (self->actions), "sidebar",
+      g_variant_new_boolean (g_settings_get_boolean (weft_get_settings (), "sidebar-visible")));
+  g_signal_connect_object (weft_get_settings (), "changed::time-display",
+                           G_CALLBACK (time_display_changed_cb), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 }

@@ -18,6 +18,10 @@ WeftDocument *weft_page_get_document (WeftPage *self);
 WeftGraph *weft_page_get_graph (WeftPage *self);
 WeftMarkerModel *weft_page_get_markers (WeftPage *self);
 
-/* Makes the "page", "graph" and "markers" actions those of `ancestor`, for its menus and
- * accelerators. */
+/* Makes the page's actions those of `ancestor`, for its menus and accelerators. With no page, it
+ * takes them away. */
 void weft_page_offer_actions (WeftPage *self, GtkWidget *ancestor);
+
+/* Ends with NULL. */
+extern const char *const weft_page_action_prefixes[];
+GActionGroup *weft_page_get_actions (WeftPage *self, const char *prefix);

@@ -2,6 +2,7 @@
 
 #include "app/weft-panes.h"
 
+#include "app/weft-actions.h"
 #include "app/weft-compat.h"
 #include "app/weft-details-pane.h"
 #include "app/weft-events-pane.h"
@@ -9,6 +10,7 @@
 #include "app/weft-table-view.h"
 #include "app/weft-why-pane.h"
 #include "config.h"
+#include "model/weft-time-display.h"
 
 #include <glib/gi18n.h>
 
@@ -31,6 +33,8 @@ struct _WeftPanes
   /* Made when first shown, to start sooner */
   WeftWhyPane *why;
   WeftEventsPane *events;
+  GSimpleActionGroup *actions;
+
   WeftGraph *graph;
   WeftTrace *trace;
   gboolean loading;
@@ -54,7 +58,7 @@ update_tables (WeftPanes *self)
   else
     caption = g_strdup_printf (_ ("The %s from %s"),
                                weft_format_duration (weft_range_length (range), clock).text,
-                               weft_format_time (range.start, clock).text);
+                               weft_trace_format_time (self->trace, range.start).text);
   gtk_label_set_text (self->range_label, caption);
   weft_table_view_show (self->threads, self->trace, range);
   weft_table_view_show (self->slices, self->trace, range);
@@ -159,10 +163,8 @@ pane_changed_cb (WeftPanes *self)
   if (pane == GTK_WIDGET (self->why_place) && self->why == NULL)
     adw_bin_set_child (self->why_place, GTK_WIDGET (self->why = weft_why_pane_new (self->graph)));
   gtk_widget_set_visible (GTK_WIDGET (self->range_label), WEFT_IS_TABLE_VIEW (pane));
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "panes.copy-table",
-                                 !WEFT_IS_DETAILS_PANE (pane));
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "panes.save-table",
-                                 !WEFT_IS_DETAILS_PANE (pane));
+  weft_enable_action (self->actions, "copy-table", !WEFT_IS_DETAILS_PANE (pane));
+  weft_enable_action (self->actions, "save-table", !WEFT_IS_DETAILS_PANE (pane));
 }
 
 static void
@@ -178,18 +180,36 @@ export_table (gpointer widget, GFile *file)
 }
 
 static void
-copy_table_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+copy_table_cb (GSimpleAction *action, GVariant *parameter, gpointer widget)
 {
   export_table (widget, NULL);
 }
 
 static void
-save_table_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+save_table_cb (GSimpleAction *action, GVariant *parameter, gpointer widget)
 {
   g_autofree char *name =
       g_strconcat (gtk_stack_get_visible_child_name (WEFT_PANES (widget)->stack), ".csv", NULL);
 
   weft_choose_file_to_save (widget, _ ("Save the Table"), name, export_table, widget);
+}
+
+static void
+show_cb (GSimpleAction *action, GVariant *name, gpointer data)
+{
+  WeftPanes *self = data;
+  GtkWidget *pane = gtk_stack_get_child_by_name (self->stack, g_variant_get_string (name, NULL));
+
+  if (pane == NULL || !gtk_widget_get_visible (pane))
+    return;
+  gtk_stack_set_visible_child (self->stack, pane);
+  gtk_widget_child_focus (pane, GTK_DIR_TAB_FORWARD);
+}
+
+GActionGroup *
+weft_panes_get_actions (WeftPanes *self)
+{
+  return G_ACTION_GROUP (self->actions);
 }
 
 static void
@@ -200,6 +220,7 @@ weft_panes_dispose (GObject *object)
   if (self->stack != NULL)
     g_signal_handlers_disconnect_by_data (self->stack, self);
   self->stack = NULL;
+  g_clear_object (&self->actions);
   weft_set_trace (&self->trace, NULL);
 
   G_OBJECT_CLASS (weft_panes_parent_class)->dispose (object);
@@ -214,8 +235,7 @@ weft_panes_class_init (WeftPanesClass *klass)
 
   g_type_ensure (WEFT_TYPE_DETAILS_PANE);
   g_type_ensure (WEFT_TYPE_TABLE_VIEW);
-  gtk_widget_class_install_action (widget_class, "panes.copy-table", NULL, copy_table_cb);
-  gtk_widget_class_install_action (widget_class, "panes.save-table", NULL, save_table_cb);
+
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCE_PATH "/weft-panes.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftPanes, range_label);
   gtk_widget_class_bind_template_child (widget_class, WeftPanes, stack);
@@ -229,6 +249,15 @@ weft_panes_class_init (WeftPanesClass *klass)
 static void
 weft_panes_init (WeftPanes *self)
 {
+  static const GActionEntry actions[] = {
+    { "show", show_cb, "s" },
+    { "copy-table", copy_table_cb },
+    { "save-table", save_table_cb },
+  };
+
+  self->actions = g_simple_action_group_new ();
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), actions, G_N_ELEMENTS (actions),
+                                   self);
   self->table_range = WEFT_RANGE_ALL;
   gtk_widget_init_template (GTK_WIDGET (self));
   g_signal_connect_swapped (self->stack, "notify::visible-child", G_CALLBACK (pane_changed_cb),

@@ -14,6 +14,8 @@
 G_DECLARE_FINAL_TYPE (WeftPanes, weft_panes, WEFT, PANES, AdwBin)
 
 void weft_panes_set_graph (WeftPanes *self, WeftGraph *graph);
+GActionGroup *weft_panes_get_actions (WeftPanes *self);
+
 /* Shows the Why tab, and brings the chain's rows together. */
 void weft_panes_explain (WeftPanes *self);
 

@@ -44,6 +44,7 @@ struct _WeftSheetView
   GHashTable *rows;  /* that have been read, by position */
   GHashTable *cells; /* the index of each bound GtkListItem's column */
   gboolean selection_is_news;
+  guint scroll_tick;
 };
 
 G_DEFINE_FINAL_TYPE (WeftSheetView, weft_sheet_view, ADW_TYPE_BIN)
@@ -122,8 +123,7 @@ read_row_cb (gpointer position, gpointer value, gpointer data)
   row->subject = cursor.subject;
   row->cells = g_new0 (char *, sheet->table.n_columns + 1);
   for (guint i = 0; i < sheet->table.n_columns; i++)
-    row->cells[i] =
-        weft_table_format_cell (&sheet->table, cells, i, weft_trace_get_clock (sheet->trace));
+    row->cells[i] = weft_table_format_cell (&sheet->table, cells, i, sheet->trace);
 
   /* What could not be read from the file must not look like an empty field. */
   if (cursor.error != NULL)
@@ -307,6 +307,21 @@ selected_cb (WeftSheetView *self)
   announce_selection (self);
 }
 
+/* A list that has not been laid out with its present rows would scroll to nowhere. */
+static gboolean
+scroll_to_selection_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer first_frame)
+{
+  WeftSheetView *self = WEFT_SHEET_VIEW (widget);
+
+  if (gdk_frame_clock_get_frame_counter (clock) <= *(gint64 *) first_frame + 1)
+    return G_SOURCE_CONTINUE;
+  self->scroll_tick = 0;
+  if (gtk_single_selection_get_selected (self->selection) != GTK_INVALID_LIST_POSITION)
+    weft_column_view_scroll_to (self->column_view,
+                                gtk_single_selection_get_selected (self->selection));
+  return G_SOURCE_REMOVE;
+}
+
 void
 weft_sheet_view_go_to_row (WeftSheetView *self, guint64 row)
 {
@@ -319,7 +334,14 @@ weft_sheet_view_go_to_row (WeftSheetView *self, guint64 row)
   gtk_single_selection_set_selected (self->selection, (guint) row);
   g_signal_handlers_unblock_by_func (self->selection, selected_cb, self);
   self->selection_is_news = FALSE;
-  weft_column_view_scroll_to (self->column_view, (guint) row);
+  if (self->scroll_tick == 0 && gtk_widget_get_realized (GTK_WIDGET (self)))
+    {
+      gint64 frame =
+          gdk_frame_clock_get_frame_counter (gtk_widget_get_frame_clock (GTK_WIDGET (self)));
+
+      self->scroll_tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_to_selection_cb,
+                                                        g_memdup2 (&frame, sizeof frame), g_free);
+    }
 }
 
 static void

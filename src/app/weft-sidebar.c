@@ -7,6 +7,7 @@
 #include "app/weft-marker-actions.h"
 #include "app/weft-marker-row.h"
 #include "config.h"
+#include "model/weft-time-display.h"
 #include "notes/weft-note-entries.h"
 
 #include <glib/gi18n.h>
@@ -93,10 +94,11 @@ add_note (WeftSidebar *self, const char *id, const char *title, const char *subt
 static void
 add_bookmark (WeftSidebar *self, const WeftBookmark *bookmark)
 {
-  WeftClock clock = weft_trace_get_clock (weft_marker_model_get_trace (self->model));
+  const WeftTrace *trace = weft_marker_model_get_trace (self->model);
+  WeftClock clock = weft_trace_get_clock (trace);
   gint64 length = weft_range_length (bookmark->range);
   g_autofree char *place =
-      g_strjoin (" · ", weft_format_time (bookmark->range.start, clock).text,
+      g_strjoin (" · ", weft_trace_format_time (trace, bookmark->range.start).text,
                  length > 0 ? weft_format_duration (length, clock).text : NULL, NULL);
 
   add_note (self, bookmark->id, *bookmark->note != '\0' ? bookmark->note : _ ("Bookmark"), place,

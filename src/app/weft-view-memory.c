@@ -50,11 +50,26 @@ work (gpointer data, GCancellable *cancellable)
 }
 
 static void
+pin_toggled_cb (WeftViewMemory *self, const WeftTrackId *track, gboolean is_pinned)
+{
+  g_autofree char *key = NULL;
+  g_autoptr (JsonObject) entry = weft_pin_to_entry (self->trace, *track, &key);
+
+  weft_notebook_put (self->notebook, WEFT_SECTION_PINNED, key,
+                     is_pinned ? g_steal_pointer (&entry) : NULL);
+}
+
+/* Pins from another recording, or from while this one loaded, are saved as this trace has them. */
+static void
 apply (gpointer owner, gpointer data, gboolean outdated)
 {
+  WeftViewMemory *self = owner;
   const Job *job = data;
+  const GArray *pins = weft_graph_get_pins (self->graph);
 
-  weft_graph_add_pins (((WeftViewMemory *) owner)->graph, job->trace, job->pins);
+  weft_graph_add_pins (self->graph, job->trace, job->pins);
+  for (guint i = 0; i < pins->len; i++)
+    pin_toggled_cb (self, &g_array_index (pins, WeftTrackId, i), TRUE);
 }
 
 static void
@@ -119,16 +134,6 @@ view_changed_cb (WeftViewMemory *self)
     self->save_source = g_timeout_add_once (SAVE_DELAY_MS, save_cb, self);
 }
 
-static void
-pin_toggled_cb (WeftViewMemory *self, const WeftTrackId *track, gboolean is_pinned)
-{
-  g_autofree char *key = NULL;
-  g_autoptr (JsonObject) entry = weft_pin_to_entry (self->trace, *track, &key);
-
-  weft_notebook_put (self->notebook, WEFT_SECTION_PINNED, key,
-                     is_pinned ? g_steal_pointer (&entry) : NULL);
-}
-
 WeftViewMemory *
 weft_view_memory_new (WeftGraph *graph, WeftNotebook *notebook)
 {
@@ -150,12 +155,11 @@ weft_view_memory_new (WeftGraph *graph, WeftNotebook *notebook)
 }
 
 void
-weft_view_memory_save_pins (WeftViewMemory *self)
+weft_view_memory_flush (WeftViewMemory *self)
 {
-  const GArray *pins = weft_graph_get_pins (self->graph);
-
-  for (guint i = 0; i < pins->len; i++)
-    pin_toggled_cb (self, &g_array_index (pins, WeftTrackId, i), TRUE);
+  g_clear_handle_id (&self->save_source, g_source_remove);
+  if (self->view != NULL)
+    save_cb (self);
 }
 
 void
@@ -164,9 +168,7 @@ weft_view_memory_free (WeftViewMemory *self)
   g_signal_handlers_disconnect_by_data (self->graph, self);
   g_signal_handlers_disconnect_by_data (weft_graph_get_adjustment (self->graph), self);
   weft_refresher_stop (&self->pin_finder);
-  g_clear_handle_id (&self->save_source, g_source_remove);
-  if (self->view != NULL)
-    save_cb (self);
+  weft_view_memory_flush (self);
   weft_trace_unref (self->trace);
   g_free (self->sought_notes);
   g_free (self);

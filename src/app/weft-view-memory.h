@@ -14,7 +14,7 @@ WeftViewMemory *weft_view_memory_new (WeftGraph *graph, WeftNotebook *notebook);
 /* Saves what has not been saved. */
 void weft_view_memory_free (WeftViewMemory *self);
 
-/* Saves the rows that were pinned before there was a notebook. */
-void weft_view_memory_save_pins (WeftViewMemory *self);
+/* Saves the view now. */
+void weft_view_memory_flush (WeftViewMemory *self);
 /* Unless it `forces`, the view of a user who has zoomed already is left alone. */
 void weft_view_memory_restore (WeftViewMemory *self, const WeftNotes *notes, gboolean forces);

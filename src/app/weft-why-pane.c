@@ -4,6 +4,7 @@
 
 #include "analysis/weft-why-words.h"
 #include "app/weft-refresher.h"
+#include "app/weft-settings.h"
 #include "config.h"
 #include "graph/weft-navigation.h"
 #include "graph/weft-theme.h"
@@ -146,7 +147,7 @@ draw_bar_cb (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer 
   WeftTheme theme;
   double x = 0;
 
-  weft_theme_init (&theme, adw_style_manager_get_dark (adw_style_manager_get_default ()));
+  weft_theme_init (&theme, weft_get_style ());
   for (guint i = 0; why != NULL && i < why->shares->len; i++)
     {
       const WeftShare *share = &g_array_index (why->shares, WeftShare, i);

@@ -9,7 +9,7 @@
 G_DECLARE_FINAL_TYPE (WeftWindow, weft_window, WEFT, WINDOW, AdwApplicationWindow)
 
 WeftWindow *weft_window_new (GtkApplication *application);
+/* In a new tab, unless one has it already. It takes the place of a file that could not be shown. */
 void weft_window_open (WeftWindow *self, GFile *file);
-/* Whether it neither shows a trace nor is loading one. */
-gboolean weft_window_is_vacant (WeftWindow *self);
+/* That of the selected tab, or NULL. */
 WeftPage *weft_window_get_page (WeftWindow *self);

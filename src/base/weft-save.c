@@ -2,6 +2,10 @@
 
 #include "base/weft-save.h"
 
+#include "base/weft-error.h"
+
+#include <glib/gi18n.h>
+
 typedef struct
 {
   GOutputStream *stream;
@@ -54,4 +58,23 @@ weft_save (GFile *file, WeftWriteFunc write, gpointer data, GCancellable *cancel
     g_file_delete (file, NULL, NULL);
   g_propagate_error (error, failure);
   return FALSE;
+}
+
+static char *
+dup_identity (GFile *file)
+{
+  g_autoptr (GFileInfo) info =
+      g_file_query_info (file, G_FILE_ATTRIBUTE_ID_FILE, G_FILE_QUERY_INFO_NONE, NULL, NULL);
+
+  return info != NULL ? g_file_info_get_attribute_as_string (info, G_FILE_ATTRIBUTE_ID_FILE) : NULL;
+}
+
+gboolean
+weft_check_not_input (GFile *file, GFile *input, GError **error)
+{
+  g_autofree char *target = dup_identity (file);
+  g_autofree char *source = dup_identity (input);
+
+  return target == NULL || g_strcmp0 (target, source) != 0
+         || weft_fail (error, WEFT_ERROR_USAGE, _ ("That would replace the trace itself"));
 }

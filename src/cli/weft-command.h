@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "base/weft-save.h"
 #include "graph/weft-picture.h"
 #include "loader/weft-loader.h"
 #include "markers/weft-markers.h"
@@ -74,6 +75,9 @@ gboolean weft_request_parse (WeftRequest *self, const WeftCommand *command, char
                              GError **error);
 /* Times may be offsets from the start, so they are settled only once the trace is loaded. */
 gboolean weft_request_resolve_times (WeftRequest *self, GError **error);
+/* To the request's output. */
+gboolean weft_request_write (const WeftRequest *self, WeftWriteFunc write, gpointer data,
+                             GError **error);
 void weft_request_clear (WeftRequest *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftRequest, weft_request_clear)

@@ -7,6 +7,7 @@
 #include "base/weft-error.h"
 #include "cli/weft-command.h"
 #include "markers/weft-rule.h"
+#include "model/weft-time-display.h"
 #include "notes/weft-note-entries.h"
 #include "notes/weft-notes-file.h"
 #include "tables/weft-answer-sheets.h"
@@ -171,12 +172,35 @@ weft_run_markers (const WeftRequest *request, GError **error)
   findings = weft_findings_new (markers, &request->filter, WEFT_ALL_KINDS,
                                 request->markers.all ? 0 : WEFT_FOLDED_KINDS);
   sheet = weft_marker_sheet_new (findings);
-  return weft_print_table (request, &sheet->table, error)
-         && parse_severity (request->markers.fail_on, &severity, error)
-         && (request->markers.fail_on == NULL || !weft_findings_reach (findings, severity)
-             || weft_fail (error, WEFT_ERROR_CONDITION,
-                           _ ("There are markers of the severity “%s” or worse"),
-                           request->markers.fail_on));
+  if (!weft_print_table (request, &sheet->table, error))
+    return FALSE;
+  if (request->markers.fail_on == NULL
+      || !parse_severity (request->markers.fail_on, &severity, NULL))
+    return TRUE;
+  if (weft_findings_reach (findings, severity))
+    return weft_fail (error, WEFT_ERROR_CONDITION,
+                      _ ("There are markers of the severity “%s” or worse"),
+                      request->markers.fail_on);
+  return weft_markers_could_judge (markers)
+         || weft_fail (error, WEFT_ERROR_UNUSABLE,
+                       _ ("Nothing could be judged, so --fail-on has no answer"));
+}
+
+static void
+mention_other_lives (const WeftTrace *trace, WeftThreadId thread)
+{
+  WeftRange life = weft_trace_get_thread_life (trace, thread);
+  g_autofree char *notice =
+      g_strdup_printf (_ ("Several threads had this tid. This is the one from %s to %s"),
+                       weft_trace_format_time (trace, life.start).text,
+                       weft_trace_format_time (trace, life.end).text);
+
+  for (WeftThreadId other = 0; other < weft_trace_count_threads (trace); other++)
+    if (other != thread && weft_trace_get_tid (trace, other) == weft_trace_get_tid (trace, thread))
+      {
+        weft_say (notice);
+        return;
+      }
 }
 
 gboolean
@@ -201,6 +225,7 @@ weft_run_why (const WeftRequest *request, GError **error)
   range.end = request->to != NULL
                   ? MIN (range.end, whole.end)
                   : MAX (weft_trace_get_thread_life (trace, thread).end, range.start);
+  mention_other_lives (trace, thread);
   why = weft_why_new (trace, thread, range, NULL);
   if (request->format == WEFT_OUTPUT_TEXT)
     {

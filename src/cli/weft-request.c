@@ -258,6 +258,17 @@ weft_request_resolve_times (WeftRequest *self, GError **error)
                  _ ("--from is later than --to. An offset counts from the start of the trace")));
 }
 
+gboolean
+weft_request_write (const WeftRequest *self, WeftWriteFunc write, gpointer data, GError **error)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (self->output);
+  g_autoptr (GFile) input = weft_file_for_argument (self->path);
+
+  if (g_str_equal (self->output, "-"))
+    return write (stdout, data, error);
+  return weft_check_not_input (file, input, error) && weft_save (file, write, data, NULL, error);
+}
+
 void
 weft_request_clear (WeftRequest *self)
 {

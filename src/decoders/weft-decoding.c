@@ -100,10 +100,11 @@ add_cpus (WeftDecoding *self, guint n_cpus)
 
   for (; scope->n_cpus < n_cpus; scope->n_cpus++)
     {
-      weft_trace_append (scope->trace, cpus, WeftTrack, (WeftTrack){ 0 });
+      weft_trace_append (scope->trace, cpus, WeftCpu,
+                         (WeftCpu){ .handlers = { WEFT_NO_LANE, WEFT_NO_LANE } });
       scope->cpu = &scope->cpus[scope->n_cpus];
       scope->cpu->number = scope->n_cpus;
-      scope->cpu->runs = weft_trace_row (scope->trace, cpus, WeftTrack, scope->n_cpus);
+      scope->cpu->runs = &weft_trace_row (scope->trace, cpus, WeftCpu, scope->n_cpus)->runs;
       scope->cpu->last_time = scope->trace->root->start;
       TELL_DECODERS (self, add_cpu);
     }

@@ -87,8 +87,7 @@ static inline void
 weft_history_requeue (WeftTrace *trace, WeftLiveThread *thread, WeftStateValue value, guint cpu)
 {
   if (G_UNLIKELY (value.of_thread.cpu != cpu && value.of_thread.cpu != WEFT_NO_CPU))
-    weft_trace_append (trace, moves, WeftMove,
-                       (WeftMove){ trace->last_time, thread->id, value.of_thread.cpu });
+    weft_trace_move_thread (trace, thread->stored, value.of_thread.cpu);
   value.of_thread.cpu = cpu;
   weft_item_set_value (thread->open, value.bits);
 }

@@ -51,11 +51,16 @@ choose_lane (WeftScope *scope, gboolean is_soft)
   WeftLaneWriter *lane =
       is_soft ? &cpu->soft_lane : &cpu->hard_lanes[cpu->hard_lanes[0].open != NULL];
 
-  if (G_UNLIKELY (lane->stored == NULL))
-    *lane = lane == &cpu->hard_lanes[1]
-                ? weft_lane_writer_below (cpu->hard_lanes, scope->trace, TRUE)
-                : weft_lane_writer (scope->trace, is_soft ? WEFT_LANE_SOFTIRQ : WEFT_LANE_INTERRUPT,
-                                    WEFT_OWNER_CPU, cpu->number, 0);
+  if (G_LIKELY (lane->stored != NULL))
+    return lane;
+  if (lane == &cpu->hard_lanes[1])
+    *lane = weft_lane_writer_below (cpu->hard_lanes, scope->trace, TRUE);
+  else
+    {
+      *lane = weft_lane_writer (scope->trace, is_soft ? WEFT_LANE_SOFTIRQ : WEFT_LANE_INTERRUPT,
+                                WEFT_OWNER_CPU, cpu->number, 0);
+      weft_trace_row (scope->trace, cpus, WeftCpu, cpu->number)->handlers[is_soft] = lane->id;
+    }
   return lane;
 }
 

@@ -200,14 +200,13 @@ draw_scanline (guint32 *restrict pixels, const WeftColor *restrict colors,
 }
 
 static void
-draw_strip_as_pixels (WeftCanvas *self, int x, int y, WeftStrip *strip)
+draw_strip_as_pixels (WeftCanvas *self, int x, int y, int height, WeftStrip *strip)
 {
   int scale = self->scale;
-  cairo_rectangle_int_t area =
-      intersect (self->clip, (cairo_rectangle_int_t){ x * scale, y * scale, strip->length,
-                                                      WEFT_BAR_HEIGHT * scale });
+  cairo_rectangle_int_t area = intersect (
+      self->clip, (cairo_rectangle_int_t){ x * scale, y * scale, strip->length, height * scale });
   int skipped = area.x - x * scale;
-  WeftShape used, changes;
+  WeftShape used, changes, last = 0;
 
   if (area.width <= 0)
     return;
@@ -215,11 +214,14 @@ draw_strip_as_pixels (WeftCanvas *self, int x, int y, WeftStrip *strip)
   finish_shapes (strip->shapes + skipped, area.width, area.x, scale, &used, &changes);
   for (int line = area.y; line < area.y + area.height; line++)
     {
-      WeftShape bit = 1U << (line / scale - y);
+      WeftShape bit = 1U << (line / scale - y) * WEFT_BAR_HEIGHT / height;
+      /* A low bar leaves lines out, and they may be the ones that differ. */
+      gboolean repeats = last != 0 && (changes & 2 * (bit - last)) == 0;
 
+      last = bit;
       if ((used & bit) == 0)
         continue;
-      if (line > area.y && (line % scale != 0 || (changes & bit) == 0))
+      if (repeats)
         memcpy (get_pixel (self, area.x, line), get_pixel (self, area.x, line - 1),
                 (gsize) area.width * sizeof (guint32));
       else
@@ -280,12 +282,18 @@ draw_strip_as_paths (WeftCanvas *self, int x, int y, const WeftStrip *strip)
 }
 
 void
-weft_canvas_draw_strip (WeftCanvas *self, int x, int y, WeftStrip *strip)
+weft_canvas_draw_strip (WeftCanvas *self, int x, int y, int height, WeftStrip *strip)
 {
   if (self->pixels != NULL)
-    draw_strip_as_pixels (self, x, y, strip);
+    draw_strip_as_pixels (self, x, y, height, strip);
   else
-    draw_strip_as_paths (self, x, y, strip);
+    {
+      cairo_save (self->cr);
+      cairo_translate (self->cr, 0, y);
+      cairo_scale (self->cr, 1, (double) height / WEFT_BAR_HEIGHT);
+      draw_strip_as_paths (self, x, 0, strip);
+      cairo_restore (self->cr);
+    }
 }
 
 int

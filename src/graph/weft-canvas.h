@@ -55,7 +55,7 @@ void weft_canvas_fill (WeftCanvas *self, double x, int y, double width, int heig
 void weft_canvas_fill_striped (WeftCanvas *self, int y, int height, WeftColor color,
                                const GArray *stripes);
 /* Changes the strip's shapes. What lies under it must be the same on all its lines. */
-void weft_canvas_draw_strip (WeftCanvas *self, int x, int y, WeftStrip *strip);
+void weft_canvas_draw_strip (WeftCanvas *self, int x, int y, int height, WeftStrip *strip);
 
 int weft_canvas_measure_text (WeftCanvas *self, const char *text, WeftFont font);
 /* Plain text about the line `middle`, cut with an ellipsis to `max_width`. Returns its width. */

@@ -12,19 +12,15 @@ typedef struct
   gboolean found;
 } Pointing;
 
-static guint
-get_rank (const WeftMarker *marker)
-{
-  return marker->kind == WEFT_MARKER_BOOKMARK ? WEFT_N_SEVERITIES + 1
-         : marker->kind == WEFT_MARKER_RULE   ? WEFT_N_SEVERITIES
-                                              : marker->severity;
-}
-
 gboolean
 weft_marker_is_on_top (const WeftMarker *a, const WeftMarker *b)
 {
-  return get_rank (a) != get_rank (b) ? get_rank (a) > get_rank (b)
-                                      : weft_range_length (a->range) < weft_range_length (b->range);
+  gint64 longer = weft_range_length (a->range) - weft_range_length (b->range);
+
+  /* A note is about what lies within it, so it must not hide that. */
+  if (a->note_id != NULL || b->note_id != NULL)
+    return longer != 0 ? longer < 0 : a->kind > b->kind;
+  return a->severity != b->severity ? a->severity > b->severity : longer < 0;
 }
 
 WeftMarkerKinds
@@ -63,6 +59,9 @@ weft_view_select_marker (WeftView *self, const WeftMarker *marker)
   gboolean has_track = weft_marker_get_track (marker, &track);
   WeftSpan span;
 
+  /* A crowded CPU is explained from the side of a thread that queued there. */
+  if (marker->victim == WEFT_NO_THREAD && marker->go_between != WEFT_NO_THREAD)
+    track = (WeftTrackId){ WEFT_TRACK_THREAD, marker->go_between };
   if (has_track && track.type == WEFT_TRACK_THREAD
       && weft_span_find (self->trace, track, marker->range.start, &span)
       && span.range.start == marker->range.start && span.range.end == marker->range.end)

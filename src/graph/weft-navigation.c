@@ -65,7 +65,7 @@ find_span (const WeftView *self, WeftTrackId track, double x, WeftSpan *span)
 static WeftTrackId
 find_track (const WeftView *self, const WeftRow *row, double y)
 {
-  int below = (int) y - weft_view_get_row_y (self, row) - (WEFT_ROW_HEIGHT - 2);
+  int below = (int) y - weft_view_get_row_y (self, row) - (self->rows->bar_height + WEFT_BAR_INSET);
   int band = below > WEFT_BAND_HEIGHT;
 
   return row->track.type == WEFT_TRACK_CPU && below >= 0 && row->bands[band] != WEFT_NO_LANE
@@ -164,6 +164,23 @@ weft_view_select_range (WeftView *self, gint64 one_end, gint64 other_end)
       (WeftSelection){ WEFT_SELECTION_RANGE,
                        .range = { MIN (one_end, other_end), MAX (one_end, other_end) },
                        .time = other_end };
+}
+
+void
+weft_view_extend_selection (WeftView *self, gint64 shift)
+{
+  WeftThreadId thread = weft_view_get_selected_thread (self);
+  WeftRange bounds = weft_view_get_bounds (self), range = { get_moment (self), get_moment (self) };
+  gboolean moves_start;
+
+  weft_view_get_selected_range (self, &range);
+  moves_start =
+      self->selection.kind == WEFT_SELECTION_RANGE ? self->selection.time < range.end : shift < 0;
+  weft_view_select_range (
+      self, moves_start ? range.end : range.start,
+      CLAMP ((moves_start ? range.start : range.end) + shift, bounds.start, bounds.end));
+  self->selection.track = (WeftTrackId){ WEFT_TRACK_THREAD, thread };
+  self->selection.has_track = thread != WEFT_NO_THREAD;
 }
 
 void

@@ -36,6 +36,8 @@ gint64 weft_view_snap (const WeftView *self, double x, double y);
 void weft_view_select_row (WeftView *self, const WeftRow *row);
 void weft_view_select_span (WeftView *self, const WeftSpan *span, gint64 time);
 void weft_view_select_range (WeftView *self, gint64 one_end, gint64 other_end);
+/* Moves the selected range's free end. Any other selection becomes a range on its row first. */
+void weft_view_extend_selection (WeftView *self, gint64 shift);
 /* Also zooms to a span, and pans to an event. */
 void weft_view_show_subject (WeftView *self, const WeftSubject *subject);
 gboolean weft_view_get_selected_span (const WeftView *self, WeftSpan *span);

@@ -87,7 +87,8 @@ weft_painter_paint_counter (WeftPainter *self, WeftLaneId lane, int y)
           strip->shapes[x] =
               WEFT_SHAPE_LINES << CLAMP (blank_lines, 0, WEFT_BAR_HEIGHT) & WEFT_SHAPE_LINES;
         }
-      weft_canvas_draw_strip (self->canvas, self->plot_x, y + part * WEFT_BAR_HEIGHT, strip);
+      weft_canvas_draw_strip (self->canvas, self->plot_x, y + part * WEFT_BAR_HEIGHT,
+                              WEFT_BAR_HEIGHT, strip);
     }
   paint_values (self, lane, y);
 }

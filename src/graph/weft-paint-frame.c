@@ -4,6 +4,7 @@
 
 #include "graph/weft-painter-private.h"
 #include "graph/weft-ruler.h"
+#include "model/weft-time-display.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -64,18 +65,20 @@ void
 weft_painter_paint_ruler (WeftPainter *self)
 {
   const WeftView *view = &self->view;
+  gint64 origin = weft_trace_get_time_origin (view->trace);
   WeftRuler ruler =
-      weft_ruler_for (view->range, self->plot_width, weft_trace_get_clock (view->trace));
+      weft_ruler_for ((WeftRange){ view->range.start - origin, view->range.end - origin },
+                      self->plot_width, weft_trace_get_clock (view->trace));
   int middle = WEFT_OVERVIEW_HEIGHT + WEFT_RULER_HEIGHT / 2;
   g_array_set_size (self->grid, 0);
 
   weft_canvas_draw_text (self->canvas, weft_ruler_format_base (&ruler).text, WEFT_FONT_SMALL,
                          self->theme.dim_text, WEFT_MARGIN, middle, self->plot_x - WEFT_MARGIN);
 
-  for (gint64 time = ruler.first; time <= view->range.end; time += ruler.step)
+  for (gint64 time = ruler.first; time + origin <= view->range.end; time += ruler.step)
     {
       WeftLabel label = weft_ruler_format_tick (&ruler, time);
-      int x = (int) weft_view_time_to_x (view, time);
+      int x = (int) weft_view_time_to_x (view, time + origin);
 
       weft_canvas_fill (self->canvas, x, WEFT_OVERVIEW_HEIGHT + 6, 1, WEFT_RULER_HEIGHT - 6,
                         self->theme.border);
@@ -96,12 +99,17 @@ paint_key (WeftPainter *self, int x, const char *title, WeftColor color, WeftSha
   WeftStrip strip = { colors, shapes,
                       SWATCH_WIDTH * MIN (weft_canvas_get_scale (self->canvas), MAX_SCALE) };
 
+  /* A narrow window shows the keys that fit, and none cut. */
+  if (x + SWATCH_WIDTH + 5 + weft_canvas_measure_text (self->canvas, title, WEFT_FONT_SMALL)
+      > self->view.width)
+    return self->view.width;
+
   for (int i = 0; i < strip.length; i++)
     {
       colors[i] = color;
       shapes[i] = shape;
     }
-  weft_canvas_draw_strip (self->canvas, x, top, &strip);
+  weft_canvas_draw_strip (self->canvas, x, top, WEFT_BAR_HEIGHT, &strip);
 
   x += SWATCH_WIDTH + 5;
   return x

@@ -14,8 +14,8 @@
 /* Past this, a thread's runs are marked only where they are a pixel's longest. */
 #define MAX_FOCUS_ITEMS 50000
 
-static char *
-dup_heading (const WeftTrace *trace, WeftGroupId group)
+char *
+weft_dup_group_title (const WeftTrace *trace, WeftGroupId group)
 {
   const char *name;
 
@@ -57,7 +57,7 @@ paint_expander (WeftPainter *self, int middle, gboolean folded)
 static void
 paint_heading (WeftPainter *self, const WeftRow *row, int y, gboolean selected)
 {
-  g_autofree char *title = dup_heading (self->view.trace, row->group);
+  g_autofree char *title = weft_dup_group_title (self->view.trace, row->group);
   g_autoptr (GString) note = g_string_new (NULL);
   int middle = y + row->height / 2;
   int x = WEFT_PIN_WIDTH;
@@ -259,7 +259,8 @@ paint_bands (WeftPainter *self, const WeftRow *row, int y)
       {
         weft_bar_lay_out (&self->bar, self->view.trace,
                           (WeftTrackId){ WEFT_TRACK_LANE, row->bands[i] });
-        weft_canvas_draw_strip (self->canvas, self->plot_x, y + WEFT_ROW_HEIGHT - 1,
+        weft_canvas_draw_strip (self->canvas, self->plot_x,
+                                y + weft_rows_get_row_height (self->view.rows) - 1, WEFT_BAR_HEIGHT,
                                 &self->bar.strip);
       }
 }
@@ -292,8 +293,9 @@ paint_row (WeftPainter *self, const WeftRow *row, GHashTable *focused_runs)
   weft_bar_lay_out (&self->bar, self->view.trace, row->track);
   if (row->track.type == WEFT_TRACK_CPU)
     highlight (&self->bar, g_hash_table_lookup (focused_runs, GUINT_TO_POINTER (row->track.index)));
-  weft_canvas_draw_strip (self->canvas, self->plot_x, y, &self->bar.strip);
-  paint_labels (self, row->track, y + WEFT_BAR_HEIGHT / 2);
+  weft_canvas_draw_strip (self->canvas, self->plot_x, y, self->view.rows->bar_height,
+                          &self->bar.strip);
+  paint_labels (self, row->track, y + self->view.rows->bar_height / 2);
 }
 
 void

@@ -4,6 +4,7 @@
 
 #include "analysis/weft-wake-links.h"
 #include "graph/weft-painter-private.h"
+#include "model/weft-time-display.h"
 
 #include <math.h>
 
@@ -43,7 +44,7 @@ paint_range (WeftPainter *self, WeftRange range)
   WeftClock clock = weft_trace_get_clock (self->view.trace);
   WeftLabel label = range.start < range.end
                         ? weft_format_duration (weft_range_length (range), clock)
-                        : weft_format_time (range.start, clock);
+                        : weft_trace_format_time (self->view.trace, range.start);
   double left = floor (weft_painter_locate (self, range.start));
   double right = floor (weft_painter_locate (self, range.end));
   cairo_t *cr;
@@ -172,8 +173,8 @@ paint_chain (WeftPainter *self, const WeftWhy *why)
         break;
       if (find_anchor (self, track, track, &y))
         {
-          cairo_line_to (cr, left, y + WEFT_BAR_HEIGHT / 2.0 + 1);
-          cairo_line_to (cr, right, y + WEFT_BAR_HEIGHT / 2.0 + 1);
+          cairo_line_to (cr, left, y + self->view.rows->bar_height / 2.0 + 1);
+          cairo_line_to (cr, right, y + self->view.rows->bar_height / 2.0 + 1);
         }
       else
         cairo_new_sub_path (cr);

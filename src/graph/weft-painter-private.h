@@ -6,8 +6,6 @@
 #include "graph/weft-navigation.h"
 #include "graph/weft-painter.h"
 
-#define WEFT_BAR_INSET ((WEFT_ROW_HEIGHT - WEFT_BAR_HEIGHT) / 2)
-
 /* What a marker puts behind one row, or behind all. */
 typedef struct
 {

@@ -17,7 +17,7 @@ weft_painter_new (const char *font_family)
   self->grid = g_array_new (FALSE, FALSE, sizeof (WeftStripe));
   self->tints = g_array_new (FALSE, FALSE, sizeof (WeftTint));
   self->stripes = g_array_new (FALSE, FALSE, sizeof (WeftStripe));
-  weft_theme_init (&self->theme, FALSE);
+  weft_theme_init (&self->theme, 0);
   return self;
 }
 
@@ -33,9 +33,9 @@ weft_painter_free (WeftPainter *self)
 }
 
 void
-weft_painter_set_dark (WeftPainter *self, gboolean dark)
+weft_painter_set_style (WeftPainter *self, WeftStyle style)
 {
-  weft_theme_init (&self->theme, dark);
+  weft_theme_init (&self->theme, style);
 }
 
 void

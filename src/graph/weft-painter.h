@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "graph/weft-theme.h"
 #include "graph/weft-view.h"
 
 #include <cairo.h>
@@ -16,7 +17,7 @@ void weft_painter_free (WeftPainter *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftPainter, weft_painter_free)
 
-void weft_painter_set_dark (WeftPainter *self, gboolean dark);
+void weft_painter_set_style (WeftPainter *self, WeftStyle style);
 /* The row under the pointer, which shows its pin. May be NULL; it must be one of the view's. */
 void weft_painter_set_hovered_row (WeftPainter *self, const WeftRow *row);
 

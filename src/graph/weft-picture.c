@@ -22,23 +22,23 @@ weft_picture_type_from_name (const char *name, WeftPictureType *type)
 }
 
 static cairo_status_t
-write_cb (void *bytes, const unsigned char *data, unsigned int length)
+write_cb (void *out, const unsigned char *data, unsigned int length)
 {
-  g_byte_array_append (bytes, data, length);
+  fwrite (data, 1, length, out);
   return CAIRO_STATUS_SUCCESS;
 }
 
 static cairo_surface_t *
-create_surface (const WeftView *view, WeftPictureType type, int scale, GByteArray *bytes)
+create_surface (const WeftView *view, WeftPictureType type, int scale, FILE *out)
 {
   cairo_surface_t *surface;
 
   if (type == WEFT_PICTURE_PDF)
-    return cairo_pdf_surface_create_for_stream (write_cb, bytes, view->width, view->height);
+    return cairo_pdf_surface_create_for_stream (write_cb, out, view->width, view->height);
 
   if (type == WEFT_PICTURE_SVG)
     {
-      surface = cairo_svg_surface_create_for_stream (write_cb, bytes, view->width, view->height);
+      surface = cairo_svg_surface_create_for_stream (write_cb, out, view->width, view->height);
       cairo_svg_surface_set_document_unit (surface, CAIRO_SVG_UNIT_PX);
     }
   else
@@ -50,28 +50,25 @@ create_surface (const WeftView *view, WeftPictureType type, int scale, GByteArra
   return surface;
 }
 
-GBytes *
-weft_picture_render (WeftPainter *painter, const WeftView *view, WeftPictureType type, int scale,
-                     GError **error)
+gboolean
+weft_picture_write (WeftPainter *painter, const WeftView *view, WeftPictureType type, int scale,
+                    FILE *out, GError **error)
 {
-  g_autoptr (GByteArray) bytes = g_byte_array_new ();
-  cairo_surface_t *surface = create_surface (view, type, scale, bytes);
+  cairo_surface_t *surface = create_surface (view, type, scale, out);
   cairo_status_t status = cairo_surface_status (surface);
 
   if (status == CAIRO_STATUS_SUCCESS)
     {
       weft_painter_paint (painter, view, surface);
       if (type == WEFT_PICTURE_PNG)
-        status = cairo_surface_write_to_png_stream (surface, write_cb, bytes);
+        status = cairo_surface_write_to_png_stream (surface, write_cb, out);
       cairo_surface_finish (surface);
     }
   if (status == CAIRO_STATUS_SUCCESS)
     status = cairo_surface_status (surface);
   cairo_surface_destroy (surface);
 
-  if (status == CAIRO_STATUS_SUCCESS)
-    return g_byte_array_free_to_bytes (g_steal_pointer (&bytes));
-  weft_fail (error, WEFT_ERROR_LIMIT, _ ("Cannot draw the picture: %s"),
-             cairo_status_to_string (status));
-  return NULL;
+  return status == CAIRO_STATUS_SUCCESS
+         || weft_fail (error, WEFT_ERROR_LIMIT, _ ("Cannot draw the picture: %s"),
+                       cairo_status_to_string (status));
 }

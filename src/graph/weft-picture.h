@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A view as the bytes of a picture file. */
+/* A view as a picture file. */
 
 #pragma once
 
 #include "graph/weft-painter.h"
+
+#include <stdio.h>
 
 typedef enum
 {
@@ -17,5 +19,5 @@ typedef enum
 gboolean weft_picture_type_from_name (const char *name, WeftPictureType *type);
 
 /* `scale` is the number of a PNG's pixels to one of the view's. */
-GBytes *weft_picture_render (WeftPainter *painter, const WeftView *view, WeftPictureType type,
-                             int scale, GError **error);
+gboolean weft_picture_write (WeftPainter *painter, const WeftView *view, WeftPictureType type,
+                             int scale, FILE *out, GError **error);

@@ -7,6 +7,7 @@ weft_row_options_new (void)
 {
   WeftRowOptions *self = g_new0 (WeftRowOptions, 1);
 
+  self->bar_height = WEFT_BAR_HEIGHT;
   self->pinned = g_array_new (FALSE, FALSE, sizeof (WeftTrackId));
   self->chain = g_array_new (FALSE, FALSE, sizeof (WeftThreadId));
   self->toggled = g_array_new (FALSE, FALSE, sizeof (WeftGroupId));
@@ -19,6 +20,7 @@ weft_row_options_copy (const WeftRowOptions *self)
   WeftRowOptions *copy = weft_row_options_new ();
 
   copy->order = self->order;
+  copy->bar_height = self->bar_height;
   copy->search = g_strdup (self->search);
   copy->fold_processes = self->fold_processes;
   copy->hide_slices = self->hide_slices;

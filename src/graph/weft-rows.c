@@ -53,7 +53,7 @@ add_lane (Builder *self, WeftGroupId group, WeftLaneId lane)
   gboolean is_counter = weft_trace_get_lane (self->trace, lane).kind == WEFT_LANE_COUNTER;
 
   add_row (self->rows,
-           (WeftRow){ .height = is_counter ? WEFT_COUNTER_HEIGHT + 4 : WEFT_BAR_HEIGHT + 2,
+           (WeftRow){ .height = is_counter ? WEFT_COUNTER_HEIGHT + 4 : self->rows->bar_height + 2,
                       .group = group,
                       .track = { WEFT_TRACK_LANE, lane } });
 }
@@ -73,7 +73,7 @@ add_cpu (Builder *self, WeftRow row)
         continue;
       if (lane.depth == 0)
         row.bands[lane.kind == WEFT_LANE_SOFTIRQ] = id;
-      row.height = WEFT_ROW_HEIGHT + WEFT_N_BANDS * WEFT_BAND_HEIGHT;
+      row.height = weft_rows_get_row_height (self->rows) + WEFT_N_BANDS * WEFT_BAND_HEIGHT;
       g_hash_table_insert (self->rows->row_of_track[WEFT_TRACK_LANE], GUINT_TO_POINTER (id),
                            GUINT_TO_POINTER (self->rows->rows->len + 1));
     }
@@ -83,7 +83,7 @@ add_cpu (Builder *self, WeftRow row)
 static void
 add_track (Builder *self, WeftGroupId group, WeftTrackId track, gboolean stands_alone)
 {
-  WeftRow row = { .height = WEFT_ROW_HEIGHT,
+  WeftRow row = { .height = weft_rows_get_row_height (self->rows),
                   .group = group,
                   .track = track,
                   .bands = { WEFT_NO_LANE, WEFT_NO_LANE },
@@ -230,6 +230,7 @@ weft_rows_new (const WeftTrace *trace, const WeftRowOptions *options, const Weft
     self, trace, options, filter, lanes, weft_trace_count_threads (trace), tracks
   };
 
+  self->bar_height = options->bar_height;
   self->rows = g_array_new (FALSE, FALSE, sizeof (WeftRow));
   for (WeftTrackType type = 0; type < WEFT_N_TRACK_TYPES; type++)
     self->row_of_track[type] = g_hash_table_new (NULL, NULL);

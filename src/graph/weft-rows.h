@@ -7,8 +7,10 @@
 
 #include "analysis/weft-filter.h"
 
+/* The usual heights. A bar has a line for each bit of a shape. */
 #define WEFT_BAR_HEIGHT 16
-#define WEFT_ROW_HEIGHT 20
+#define WEFT_BAR_INSET 2
+#define WEFT_ROW_HEIGHT (WEFT_BAR_HEIGHT + 2 * WEFT_BAR_INSET)
 #define WEFT_HEADING_HEIGHT 24
 #define WEFT_COUNTER_HEIGHT 32
 /* Below a CPU's runs: its interrupts, and then its softirqs. */
@@ -46,6 +48,7 @@ typedef enum
 typedef struct
 {
   WeftRowOrder order;
+  int bar_height;
   char *search;    /* words parted by commas; a thread must match one. May be NULL */
   GArray *pinned;  /* of WeftTrackId */
   GArray *chain;   /* of WeftThreadId: those that Why has brought together */
@@ -84,6 +87,7 @@ typedef struct
 {
   GArray *rows; /* of WeftRow; the pinned ones come first */
   int height;
+  int bar_height;
   int pinned_height;
   int chain_end; /* where the chain's rows end; 0 if there are none */
   int threads_y; /* where the CPUs end */
@@ -100,6 +104,13 @@ void weft_rows_free (WeftRows *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftRows, weft_rows_free)
 
+/* Of a thread's row, or a CPU's without its bands. */
+static inline int
+weft_rows_get_row_height (const WeftRows *self)
+{
+  return self->bar_height + 2 * WEFT_BAR_INSET;
+}
+
 /* Each gives NULL if there is no such row. */
 const WeftRow *weft_rows_get (const WeftRows *self, gint64 index);
 const WeftRow *weft_rows_find_at (const WeftRows *self, int y);
@@ -110,3 +121,4 @@ const WeftRow *weft_rows_step (const WeftRows *self, const WeftRow *row, int ste
 /* Slices are pinned with their thread, and interrupts with their CPU. */
 WeftTrackId weft_track_get_pinnable (const WeftTrace *trace, WeftTrackId track);
 WeftGroupId weft_group_of_track (const WeftTrace *trace, WeftTrackId track);
+char *weft_dup_group_title (const WeftTrace *trace, WeftGroupId group);

@@ -53,18 +53,41 @@ color_from_hue (double turns, double brightest, double dimmest)
   return color;
 }
 
-void
-weft_theme_init (WeftTheme *self, gboolean dark)
+/* Moves whatever is drawn on the background towards black, or towards white. */
+static void
+raise_contrast (WeftTheme *self, WeftColor ink)
 {
+  self->background = ink ^ 0xffffff;
+  self->text = ink;
+  self->bar_text = 0;
+  self->dim_text = weft_color_mix (self->dim_text, ink, 170);
+  self->border = self->dim_text;
+  self->grid = weft_color_mix (self->grid, ink, 40);
+  self->heading = weft_color_mix (self->heading, ink, 25);
+  self->activity = self->accent;
+  for (WeftState state = 0; state < WEFT_N_STATES; state++)
+    self->states[state] =
+        weft_color_mix (self->states[state], ink,
+                        state == WEFT_STATE_SLEEPING || state == WEFT_STATE_UNKNOWN ? 120 : 60);
+}
+
+void
+weft_theme_init (WeftTheme *self, WeftStyle style)
+{
+  gboolean dark = style & WEFT_STYLE_DARK, is_stark = style & WEFT_STYLE_HIGH_CONTRAST;
+
   *self = dark ? dark_theme : light_theme;
+  if (is_stark)
+    raise_contrast (self, dark ? 0xffffff : 0);
 
   for (guint i = 0; i < WEFT_N_THREAD_COLORS; i++)
     {
       double turns = (double) (i * HUE_STRIDE % WEFT_N_THREAD_COLORS) / WEFT_N_THREAD_COLORS;
-      double lift = i % 2 == 0 ? 0 : 28;
+      double lift = (i % 2 == 0 ? 0 : 28) + (is_stark ? (dark ? 25 : -45) : 0);
 
       self->threads[i] =
           color_from_hue (turns, (dark ? 205 : 222) + lift * 0.7, (dark ? 92 : 100) + lift);
-      self->slices[i] = weft_color_mix (self->threads[i], dark ? 0xa0a0a0 : 0xffffff, 110);
+      self->slices[i] =
+          weft_color_mix (self->threads[i], dark ? 0xa0a0a0 : 0xffffff, is_stark ? 20 : 110);
     }
 }

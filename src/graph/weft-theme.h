@@ -40,7 +40,13 @@ typedef struct
   WeftColor slices[WEFT_N_THREAD_COLORS];
 } WeftTheme;
 
-void weft_theme_init (WeftTheme *self, gboolean dark);
+typedef enum
+{
+  WEFT_STYLE_DARK = 1 << 0,
+  WEFT_STYLE_HIGH_CONTRAST = 1 << 1,
+} WeftStyle;
+
+void weft_theme_init (WeftTheme *self, WeftStyle style);
 
 static inline WeftColor
 weft_theme_get_thread_color (const WeftTheme *self, WeftThreadId thread)

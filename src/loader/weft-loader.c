@@ -240,3 +240,13 @@ weft_file_for_argument (const char *argument)
     return g_file_new_for_path (argument);
   return g_file_new_for_commandline_arg (g_str_equal (argument, "-") ? "/dev/stdin" : argument);
 }
+
+gboolean
+weft_file_is_private_to_process (GFile *file)
+{
+  const char *path = g_file_peek_path (file);
+
+  return path != NULL
+         && (g_str_has_prefix (path, "/dev/fd/") || g_str_equal (path, "/dev/stdin")
+             || g_str_has_prefix (path, "/proc/"));
+}

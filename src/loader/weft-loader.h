@@ -27,3 +27,6 @@ WeftTrace *weft_load (GFile *file, const WeftLoadOptions *options, GCancellable 
 
 /* The file that a command line means by `argument`, where "-" is standard input. */
 GFile *weft_file_for_argument (const char *argument);
+
+/* Standard input and the like mean something else to another process, or later. */
+gboolean weft_file_is_private_to_process (GFile *file);

@@ -6,17 +6,18 @@
 #define LOOSEST_END 4
 
 GArray *
-weft_list_starts (const WeftTrackView *view, gboolean only_migrations)
+weft_list_starts (const WeftTrackView *view, WeftRange range, gboolean only_migrations)
 {
   GArray *starts = g_array_new (FALSE, FALSE, sizeof (gint64));
-  WeftSweep sweep = weft_sweep (view, WEFT_RANGE_ALL, WEFT_GRAIN_ITEMS);
+  WeftSweep sweep = weft_sweep (view, range, WEFT_GRAIN_ITEMS);
   WeftPiece piece;
 
   while (weft_sweep_next (&sweep, &piece))
     {
       WeftStateValue value = { piece.value };
 
-      if (only_migrations ? value.migrated : value.state == WEFT_STATE_RUNNING)
+      if (piece.range.start >= range.start
+          && (only_migrations ? value.migrated : value.state == WEFT_STATE_RUNNING))
         g_array_append_val (starts, piece.range.start);
     }
   return starts;

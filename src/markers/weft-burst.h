@@ -15,7 +15,7 @@ typedef struct
 } WeftBurst;
 
 /* When each of a track's runs or slices starts, as gint64. */
-GArray *weft_list_starts (const WeftTrackView *view, gboolean only_migrations);
+GArray *weft_list_starts (const WeftTrackView *view, WeftRange range, gboolean only_migrations);
 
 /* Finds the next stretch of `times` in which every one is among `count` within `window`. */
 gboolean weft_burst_find_next (WeftBurst *self, const GArray *times, guint count, gint64 window);

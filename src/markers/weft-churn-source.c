@@ -13,7 +13,7 @@
 static void
 find_in_thread (WeftMarkerSearch *search, WeftThreadId thread, const WeftTrackView *view)
 {
-  g_autoptr (GArray) migrations = weft_list_starts (view, TRUE);
+  g_autoptr (GArray) migrations = weft_list_starts (view, WEFT_RANGE_ALL, TRUE);
 
   for (WeftBurst burst = { 0 };
        weft_burst_find_next (&burst, migrations, CHURN_COUNT, CHURN_WINDOW);)

@@ -119,7 +119,9 @@ sum_up (WeftFinding *self, WeftMarker *members)
   self->marker = members[0];
   for (guint i = 1; i < self->count; i++)
     {
-      self->marker.cost = MIN (self->marker.cost + members[i].cost, WEFT_TIME_MAX);
+      /* A thread's harmless polling is no part of the cost of its one stall. */
+      if (members[i].severity > WEFT_SEVERITY_INFO || members[0].severity == WEFT_SEVERITY_INFO)
+        self->marker.cost = MIN (self->marker.cost + members[i].cost, WEFT_TIME_MAX);
       self->marker.severity = MAX (self->marker.severity, members[i].severity);
     }
 }

@@ -63,10 +63,9 @@ find (WeftMarkerSearch *search)
 
   for (; weft_slice_walk_next (&walk, &slice); any = TRUE)
     if (weft_range_length (slice.range) > options->period
-        && (slice.exact
-            || (weft_span_is_open (&slice, search->trace)
-                && weft_trace_trusts_off_cpu (search->trace, slice.range))))
+        && weft_span_can_be_trusted (&slice, search->trace))
       add_late_frame (search, &slice);
+  search->lacks_subject = !any;
   if (!any)
     weft_marker_search_warn (search,
                              g_strdup_printf (_ ("No slice is called “%s”"), options->frames));

@@ -94,6 +94,19 @@ survey_priorities (const WeftMarkerSearch *search)
   return threads;
 }
 
+/* The kernel's idle workers and its stopper threads wait for work, and not for their waker. */
+static gboolean
+is_unemployed (const WeftTrace *trace, const WeftSpan *sleep)
+{
+  const char *name = weft_trace_get_thread_name (trace, sleep->thread, sleep->range.start);
+  WeftSpan run;
+
+  return (name != NULL && g_str_has_prefix (name, "migration/"))
+         || (weft_span_get (trace, sleep->track, sleep->index - 1, &run)
+             && weft_span_find_on_cpu (trace, &run, &run)
+             && g_strcmp0 (weft_trace_get_end_state (trace, run.value), "I") == 0);
+}
+
 static void
 examine_sleep (WeftMarkerSearch *search, const WeftSpan *sleep, gpointer data)
 {
@@ -117,7 +130,7 @@ examine_sleep (WeftMarkerSearch *search, const WeftSpan *sleep, gpointer data)
   view = weft_trace_view_track (trace, waker);
   sum = weft_state_track_sum (&view, sleep->range);
   waited = sum.time[WEFT_STATE_WOKEN] + sum.time[WEFT_STATE_PREEMPTED];
-  if (waited <= search->budget)
+  if (waited <= search->budget || is_unemployed (trace, sleep))
     return;
 
   holds = g_array_new (FALSE, FALSE, sizeof (WeftHold));
@@ -128,13 +141,14 @@ examine_sleep (WeftMarkerSearch *search, const WeftSpan *sleep, gpointer data)
     return;
 
   marker.cost = holding.busy_time;
-  marker.severity = weft_marker_search_judge (search, marker.cost);
+  marker.is_unsure = woken.wakeup->context != WEFT_CONTEXT_TASK;
+  marker.severity =
+      marker.is_unsure ? WEFT_SEVERITY_WARNING : weft_marker_search_judge (search, marker.cost);
   marker.victim = sleep->thread;
   marker.go_between = waker.index;
   marker.culprit = holding.longest.thread;
   marker.cpu = holding.longest.cpu;
   marker.is_shared = holding.longest.time * 2 < holding.busy_time;
-  marker.is_unsure = woken.wakeup->context != WEFT_CONTEXT_TASK;
   weft_marker_search_add (search, marker);
 }
 

@@ -11,6 +11,14 @@
 
 #define LEAST_POLLS 3
 
+/* Kept in a marker's amount. */
+enum
+{
+  EVIDENCE_NONE,
+  EVIDENCE_IO,
+  EVIDENCE_DEVICE,
+};
+
 /* One thread's sleeps that have no sign of I/O. */
 typedef struct
 {
@@ -65,8 +73,10 @@ examine_sleep (WeftMarkerSearch *search, const WeftSpan *blocked, gpointer data)
   marker.detail = device != NULL
                       ? device
                       : weft_trace_get_string (search->trace, blocked->value.of_blocked.reason);
-  marker.amount = device != NULL;
-  if (device != NULL || has_sign_of_io (search->trace, blocked))
+  marker.amount = device != NULL                            ? EVIDENCE_DEVICE
+                  : has_sign_of_io (search->trace, blocked) ? EVIDENCE_IO
+                                                            : EVIDENCE_NONE;
+  if (marker.amount != EVIDENCE_NONE)
     weft_marker_search_add (search, marker);
   else
     {
@@ -94,10 +104,13 @@ describe (const WeftMarker *marker, const WeftMarkerWords *words)
         _ ("%s was blocked for %s at a steady pace and with no sign of I/O, so it is polling"),
         words->victim, words->duration);
   if (words->detail == NULL)
-    return g_strdup_printf (_ ("%s was blocked for %s, and the trace does not say on what"),
+    return g_strdup_printf (marker->amount == EVIDENCE_IO
+                                ? _ ("%s was blocked for %s on I/O")
+                                : _ ("%s was blocked for %s, and the trace does not say on what"),
                             words->victim, words->duration);
-  return g_strdup_printf (marker->amount > 0 ? _ ("%s was blocked for %s on device %s")
-                                             : _ ("%s was blocked for %s in %s"),
+  return g_strdup_printf (marker->amount == EVIDENCE_DEVICE
+                              ? _ ("%s was blocked for %s on device %s")
+                              : _ ("%s was blocked for %s in %s"),
                           words->victim, words->duration, words->detail);
 }
 

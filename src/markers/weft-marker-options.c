@@ -24,6 +24,7 @@ weft_marker_options_new (void)
 {
   WeftMarkerOptions *self = g_new0 (WeftMarkerOptions, 1);
 
+  self->default_budget = WEFT_DEFAULT_BUDGET;
   self->offset = WEFT_UNKNOWN;
   self->bookmarks = g_array_new (FALSE, FALSE, sizeof (WeftBookmark));
   self->rules = g_array_new (FALSE, FALSE, sizeof (WeftRuleNote));
@@ -79,7 +80,7 @@ weft_marker_options_diff (const WeftMarkerOptions *a, const WeftMarkerOptions *b
 
   if (a->period != b->period || a->offset != b->offset)
     kinds |= WEFT_KIND (WEFT_MARKER_PERIOD);
-  if (a->budget != b->budget)
+  if (a->budget != b->budget || (a->budget == 0 && a->default_budget != b->default_budget))
     kinds |= WEFT_FOLDED_KINDS;
   if (a->period != b->period || g_strcmp0 (a->frames, b->frames) != 0)
     kinds |= WEFT_KIND (WEFT_MARKER_LATE_FRAME);
@@ -89,5 +90,5 @@ weft_marker_options_diff (const WeftMarkerOptions *a, const WeftMarkerOptions *b
 gint64
 weft_marker_options_get_budget (const WeftMarkerOptions *self, WeftClock clock)
 {
-  return self->budget == 0 && clock == WEFT_CLOCK_NANOSECONDS ? WEFT_DEFAULT_BUDGET : self->budget;
+  return self->budget == 0 && clock == WEFT_CLOCK_NANOSECONDS ? self->default_budget : self->budget;
 }

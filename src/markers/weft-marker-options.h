@@ -28,6 +28,7 @@ typedef struct
 typedef struct
 {
   gint64 budget; /* 0 for the default, which a clock of ticks does not have */
+  gint64 default_budget;
   char *frames;  /* may be NULL */
   gint64 period; /* may be 0 */
   gint64 offset; /* a time at which a period of the grid begins, or WEFT_UNKNOWN for no grid */

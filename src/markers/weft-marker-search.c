@@ -49,14 +49,6 @@ weft_marker_search_judge (const WeftMarkerSearch *self, gint64 cost)
   return cost / CRITICAL_BUDGETS >= self->budget ? WEFT_SEVERITY_CRITICAL : WEFT_SEVERITY_WARNING;
 }
 
-/* A stall that never ended is not exact, but is at least as long as it looks. */
-static gboolean
-can_be_trusted (const WeftTrace *trace, const WeftSpan *span)
-{
-  return span->exact
-         || (weft_span_is_open (span, trace) && weft_trace_trusts_off_cpu (trace, span->range));
-}
-
 void
 weft_marker_search_long_spans (WeftMarkerSearch *self, guint states, WeftSpanFunc func,
                                gpointer data)
@@ -77,7 +69,7 @@ weft_marker_search_long_spans (WeftMarkerSearch *self, guint states, WeftSpanFun
             && states >> (WeftStateValue){ piece.value }.state & 1
             && weft_marker_search_goes_on (self)
             && weft_span_get (self->trace, track, piece.index, &span)
-            && can_be_trusted (self->trace, &span))
+            && weft_span_can_be_trusted (&span, self->trace))
           func (self, &span, data);
     }
 }

@@ -18,7 +18,8 @@ typedef struct
   WeftMarkerKind kind;
   GArray *found;
   GStringChunk *texts;
-  char *caveat; /* why what was found is not all; may be NULL */
+  char *caveat;           /* why what was found is not all; may be NULL */
+  gboolean lacks_subject; /* what it was told to judge is not in the trace */
 } WeftMarkerSearch;
 
 /* A marker's parts, fit to go into a sentence. */
@@ -81,4 +82,12 @@ static inline gboolean
 weft_span_is_open (const WeftSpan *self, const WeftTrace *trace)
 {
   return self->index + 1 == weft_trace_view_track (trace, self->track).length;
+}
+
+/* A stall that never ended is not exact, but is at least as long as it looks. */
+static inline gboolean
+weft_span_can_be_trusted (const WeftSpan *self, const WeftTrace *trace)
+{
+  return self->exact
+         || (weft_span_is_open (self, trace) && weft_trace_trusts_off_cpu (trace, self->range));
 }

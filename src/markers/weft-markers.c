@@ -19,6 +19,7 @@ typedef struct
   Node *nodes;     /* that of the markers from `low` to `high` is at the index that halves them */
   GStringChunk *texts;
   char *caveat;
+  gboolean lacks_subject;
 } Layer;
 
 struct _WeftMarkers
@@ -81,7 +82,8 @@ layer_find (WeftMarkers *markers, WeftMarkerKind kind, GCancellable *cancellable
   if (weft_marker_sources[kind]->find != NULL)
     weft_marker_sources[kind]->find (&search);
   g_array_sort (search.found, (GCompareFunc) weft_marker_compare);
-  *self = (Layer){ search.found, g_new (Node, search.found->len), search.texts, search.caveat };
+  *self = (Layer){ search.found, g_new (Node, search.found->len), search.texts, search.caveat,
+                   search.lacks_subject };
   if (search.found->len > 0)
     build_nodes (self, 0, search.found->len);
   return self;
@@ -189,6 +191,18 @@ weft_markers_dup_caveats (const WeftMarkers *self)
   for (WeftMarkerKind kind = 0; kind < WEFT_N_MARKER_KINDS; kind++)
     add_line (lines, self->layers[kind]->caveat);
   return g_string_free (lines, lines->len == 0);
+}
+
+gboolean
+weft_markers_could_judge (const WeftMarkers *self)
+{
+  if (self->options->frames != NULL)
+    return !self->layers[WEFT_MARKER_LATE_FRAME]->lacks_subject;
+  return self->options->rules->len > 0
+         || (weft_trace_has_runs (self->trace)
+             && !weft_trace_has_problem (self->trace, WEFT_PROBLEM_SHIFTED_STATES)
+             && weft_marker_options_get_budget (self->options, weft_trace_get_clock (self->trace))
+                    > 0);
 }
 
 static void

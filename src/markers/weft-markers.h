@@ -34,6 +34,9 @@ typedef void (*WeftMarkerFunc) (const WeftMarker *marker, gpointer data);
 /* With no `kinds`, `self` may be NULL. Gives those that touch `range`, kind by kind and in order of
  * time. Of those that start within `resolution` of one another only the worst need come, so the
  * work follows the pixels. */
+/* Whether finding nothing would mean that nothing is wrong. */
+gboolean weft_markers_could_judge (const WeftMarkers *self);
+
 void weft_markers_query (const WeftMarkers *self, WeftMarkerKinds kinds, WeftRange range,
                          gint64 resolution, WeftMarkerFunc func, gpointer data);
 

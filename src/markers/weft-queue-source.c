@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #define LASTING_BUDGETS 4
+#define MOST_RUNS_SEARCHED 64
 /* The kernel balances at its ticks, which may be this far apart. */
 #define SHORTEST_QUEUE (10 * WEFT_MS)
 
@@ -43,6 +44,28 @@ was_plainly_busy (const WeftTrace *trace, guint cpu, WeftRange range, gboolean i
          && (is_open || sum.inexact_time * 2 < weft_range_length (range));
 }
 
+/* The thread whose run ended the longest wait in this queue, of the first few. */
+static WeftThreadId
+find_longest_waiter (const WeftTrace *trace, guint cpu, WeftRange range)
+{
+  WeftThreadId waiter = WEFT_NO_THREAD;
+  gint64 longest = 0;
+  WeftSpan run, wait;
+  gboolean found = weft_span_find (trace, (WeftTrackId){ WEFT_TRACK_CPU, cpu }, range.start, &run);
+
+  for (guint i = 0; found && i < MOST_RUNS_SEARCHED && run.range.start <= range.end;
+       i++, found = weft_span_get (trace, run.track, run.index + 1, &run))
+    if (weft_thread_id_is_real (run.thread) && run.range.start > range.start
+        && weft_span_find (trace, (WeftTrackId){ WEFT_TRACK_THREAD, run.thread },
+                           run.range.start - 1, &wait)
+        && weft_state_is_waiting (wait.state) && weft_range_length (wait.range) > longest)
+      {
+        longest = weft_range_length (wait.range);
+        waiter = run.thread;
+      }
+  return waiter;
+}
+
 static void
 examine_queue (WeftMarkerSearch *search, guint cpu, const Queue *queue)
 {
@@ -64,6 +87,7 @@ examine_queue (WeftMarkerSearch *search, guint cpu, const Queue *queue)
   marker.severity = weft_marker_search_judge (search, marker.cost / LASTING_BUDGETS);
   marker.cpu = (guint16) cpu;
   marker.amount = (guint32) queue->longest;
+  marker.go_between = find_longest_waiter (search->trace, cpu, queue->range);
   if (weft_trace_trusts_off_cpu (search->trace, queue->range)
       && was_plainly_busy (search->trace, cpu, queue->range, marker.is_open))
     weft_marker_search_add (search, marker);
@@ -112,6 +136,16 @@ find (WeftMarkerSearch *search)
 static char *
 describe (const WeftMarker *marker, const WeftMarkerWords *words)
 {
+  g_autofree char *waiter =
+      weft_dup_thread_name (words->trace, marker->go_between, marker->range.end);
+
+  if (marker->go_between != WEFT_NO_THREAD)
+    return g_strdup_printf (
+        marker->amount > 1
+            ? _ ("%s and others queued on CPU %u for %s while other CPUs idled; affinity may "
+                 "explain it")
+            : _ ("%s queued on CPU %u for %s while other CPUs idled; affinity may explain it"),
+        waiter, marker->cpu, words->duration);
   return g_strdup_printf (
       ngettext ("%u thread queued on CPU %u for %s while other CPUs idled; affinity may explain it",
                 "Up to %u threads queued on CPU %u for %s while other CPUs idled; affinity may "

@@ -110,7 +110,7 @@ match_slices (Matching *self)
       offer_place (self, slice.thread, slice.cpu, slice.range.start);
       offer_text (self, "name", name);
       offer_text (self, "args", weft_trace_get_string (trace, slice.value.of_slice.args));
-      if (slice.exact || weft_span_is_open (&slice, trace))
+      if (weft_span_can_be_trusted (&slice, trace))
         add_if_met (self, slice.range, slice.thread, slice.cpu, name != NULL ? name : "");
     }
 }
@@ -240,4 +240,15 @@ find (WeftMarkerSearch *search)
     }
 }
 
-const WeftMarkerSource weft_rule_source = { "rule", N_ ("Rule"), find };
+static char *
+describe (const WeftMarker *marker, const WeftMarkerWords *words)
+{
+  g_autofree char *cpu =
+      marker->cpu != WEFT_NO_CPU ? g_strdup_printf (_ ("CPU %u"), marker->cpu) : NULL;
+  const char *place = marker->victim != WEFT_NO_THREAD ? words->victim : cpu;
+
+  return marker->cost > 0 ? g_strjoin (" · ", words->detail, words->duration, place, NULL)
+                          : g_strjoin (" · ", words->detail, place, NULL);
+}
+
+const WeftMarkerSource weft_rule_source = { "rule", N_ ("Rule"), find, .describe = describe };

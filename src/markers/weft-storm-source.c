@@ -32,9 +32,9 @@ find_usual_name (const WeftTrace *trace, const WeftTrackView *view, WeftRange ra
 }
 
 static void
-find_on_cpu (WeftMarkerSearch *search, guint cpu, const WeftTrackView *view)
+find_in_range (WeftMarkerSearch *search, guint cpu, const WeftTrackView *view, WeftRange range)
 {
-  g_autoptr (GArray) starts = weft_list_starts (view, FALSE);
+  g_autoptr (GArray) starts = weft_list_starts (view, range, FALSE);
 
   for (WeftBurst burst = { 0 }; weft_burst_find_next (&burst, starts, STORM_COUNT, STORM_WINDOW);)
     {
@@ -48,6 +48,23 @@ find_on_cpu (WeftMarkerSearch *search, guint cpu, const WeftTrackView *view)
       marker.detail = find_usual_name (search->trace, view, marker.range);
       weft_marker_search_add (search, marker);
     }
+}
+
+static void
+find_on_cpu (WeftMarkerSearch *search, guint cpu, const WeftTrackView *view)
+{
+  gint64 start = 0;
+
+  for (guint64 i = 0; i < weft_trace_count_losses (search->trace); i++)
+    {
+      WeftLoss loss = weft_trace_get_loss (search->trace, i);
+
+      if (loss.cpu != cpu)
+        continue;
+      find_in_range (search, cpu, view, (WeftRange){ start, loss.range.start });
+      start = loss.range.end;
+    }
+  find_in_range (search, cpu, view, (WeftRange){ start, WEFT_TIME_MAX });
 }
 
 static void

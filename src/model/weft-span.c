@@ -38,6 +38,15 @@ is_observed (const WeftTrace *trace, WeftRange range)
 }
 
 gboolean
+weft_trace_has_runs (const WeftTrace *trace)
+{
+  for (guint cpu = 0; cpu < weft_trace_count_cpus (trace); cpu++)
+    if (weft_trace_view_cpu (trace, cpu).length > 1)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
 weft_trace_trusts_off_cpu (const WeftTrace *trace, WeftRange range)
 {
   return !weft_trace_has_problem (trace, WEFT_PROBLEM_SHIFTED_STATES) && is_observed (trace, range);

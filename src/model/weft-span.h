@@ -93,5 +93,7 @@ gboolean weft_span_find_on_cpu (const WeftTrace *trace, const WeftSpan *run, Wef
 /* From a thread's birth, or the start of the trace, to its exit or the end. */
 WeftRange weft_trace_get_thread_life (const WeftTrace *trace, WeftThreadId thread);
 
+/* Whether any switch was recorded. */
+gboolean weft_trace_has_runs (const WeftTrace *trace);
 /* Whether anything but a run can be exact anywhere in `range`. */
 gboolean weft_trace_trusts_off_cpu (const WeftTrace *trace, WeftRange range);

@@ -60,9 +60,16 @@ typedef struct
 {
   WeftTrack states;
   _Atomic WeftOffset naming;
+  _Atomic WeftOffset last_move;
   gint32 tid;
   _Atomic WeftProcessId process;
 } WeftThread;
+
+typedef struct
+{
+  WeftTrack runs;
+  _Atomic WeftLaneId handlers[2]; /* interrupts and softirqs */
+} WeftCpu;
 
 typedef struct
 {
@@ -107,13 +114,13 @@ typedef struct
   WeftColumn stacks; /* gint64: the indices of events */
   WeftColumn event_types;
 
-  WeftColumn cpus; /* WeftTrack */
+  WeftColumn cpus;
   WeftColumn threads;
   WeftColumn processes;
   WeftColumn end_states; /* WeftString */
   WeftColumn wakeups;
   WeftColumn wakeup_details; /* WeftString */
-  WeftColumn moves;
+
   WeftColumn gaps;
   WeftColumn lanes;
 
@@ -142,6 +149,7 @@ void weft_trace_seal (WeftTrace *self);
 
 void weft_trace_add_problem (WeftTrace *self, const WeftProblem *problem);
 void weft_trace_add_gap (WeftTrace *self, guint cpu, WeftRange range, guint32 lost);
+void weft_trace_move_thread (WeftTrace *self, WeftThread *thread, guint from_cpu);
 void weft_trace_rename_thread (WeftTrace *self, WeftThread *thread, gint64 time, WeftString name);
 
 static inline WeftString

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "model/weft-time-display.h"
 #include "model/weft-trace-private.h"
 
 #include <glib/gi18n.h>
@@ -100,7 +101,7 @@ weft_trace_dup_problem_place (const WeftTrace *self, const WeftProblem *problem)
     case WEFT_WHERE_OFFSET:
       return g_strdup_printf (_ ("offset %s"), number);
     case WEFT_WHERE_TIME:
-      return g_strdup (weft_format_time (problem->position, weft_trace_get_clock (self)).text);
+      return g_strdup (weft_trace_format_time (self, problem->position).text);
     default:
       return NULL;
     }
@@ -216,6 +217,15 @@ weft_trace_count_events_of_type (const WeftTrace *self, guint type)
   return weft_trace_row (self, event_types, WeftEventType, type)->count;
 }
 
+gboolean
+weft_trace_has_event (const WeftTrace *self, const char *name)
+{
+  for (guint type = 0; type < weft_trace_count_event_types (self); type++)
+    if (g_str_equal (weft_trace_get_event_type_name (self, type), name))
+      return TRUE;
+  return FALSE;
+}
+
 guint
 weft_trace_count_cpus (const WeftTrace *self)
 {
@@ -225,8 +235,14 @@ weft_trace_count_cpus (const WeftTrace *self)
 WeftTrackView
 weft_trace_view_cpu (const WeftTrace *self, guint cpu)
 {
-  return weft_track_view (&self->arena, weft_trace_row (self, cpus, WeftTrack, cpu),
+  return weft_track_view (&self->arena, &weft_trace_row (self, cpus, WeftCpu, cpu)->runs,
                           &weft_cpu_track_kind.parent, weft_trace_get_range (self).end);
+}
+
+guint32
+weft_trace_get_cpu_handlers (const WeftTrace *self, guint cpu, gboolean is_softirq)
+{
+  return weft_trace_row (self, cpus, WeftCpu, cpu)->handlers[is_softirq];
 }
 
 const char *
@@ -350,23 +366,27 @@ weft_trace_get_fingerprint (const WeftTrace *self)
   return weft_trace_get_string (self, self->root->fingerprint);
 }
 
-guint64
-weft_trace_count_moves (const WeftTrace *self)
+static const WeftMove *
+get_move_after (const WeftTrace *self, WeftOffset offset, gint64 time)
 {
-  return weft_column_length (&self->root->moves);
-}
+  const WeftMove *move = weft_arena_at (&self->arena, offset);
 
-guint64
-weft_trace_count_moves_before (const WeftTrace *self, gint64 time)
-{
-  return weft_column_count_below (&self->arena, &self->root->moves, weft_trace_count_moves (self),
-                                  sizeof (WeftMove), time);
+  return offset != 0 && move->time > time ? move : NULL;
 }
 
 const WeftMove *
-weft_trace_get_move (const WeftTrace *self, guint64 index)
+weft_trace_find_move (const WeftTrace *self, WeftThreadId thread, gint64 time)
 {
-  return weft_trace_row (self, moves, WeftMove, index);
+  const WeftMove *found = NULL;
+
+  for (const WeftMove *move = get_move_after (self, get_thread (self, thread)->last_move, time);
+       move != NULL;)
+    {
+      found = move;
+      if ((move = get_move_after (self, found->jump, time)) == NULL)
+        move = get_move_after (self, found->earlier, time);
+    }
+  return found;
 }
 
 guint64

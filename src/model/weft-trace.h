@@ -35,8 +35,11 @@ typedef struct
 typedef struct
 {
   gint64 time;
-  WeftThreadId thread;
   guint32 from_cpu;
+  /* A thread's moves are a list from the last back, with jumps that make a search logarithmic. */
+  guint32 n_earlier;
+  WeftOffset earlier;
+  WeftOffset jump;
 } WeftMove;
 
 /* Time for which a CPU's events are missing. */
@@ -88,8 +91,12 @@ guint weft_trace_count_event_types (const WeftTrace *self);
 const char *weft_trace_get_event_type_name (const WeftTrace *self, guint type);
 guint64 weft_trace_count_events_of_type (const WeftTrace *self, guint type);
 
+gboolean weft_trace_has_event (const WeftTrace *self, const char *name);
+
 guint weft_trace_count_cpus (const WeftTrace *self);
 WeftTrackView weft_trace_view_cpu (const WeftTrace *self, guint cpu);
+/* The lane of its outermost interrupts, or of its softirqs; G_MAXUINT32 if it has none. */
+guint32 weft_trace_get_cpu_handlers (const WeftTrace *self, guint cpu, gboolean is_softirq);
 /* The letters that the kernel printed as a run ended, or NULL. */
 const char *weft_trace_get_end_state (const WeftTrace *self, WeftStateValue run);
 
@@ -113,9 +120,8 @@ const WeftWakeup *weft_trace_get_wakeup (const WeftTrace *self, guint64 index);
 /* The device, timer or softirq behind a wake-up, or NULL. */
 const char *weft_trace_get_wakeup_detail (const WeftTrace *self, guint64 index);
 
-guint64 weft_trace_count_moves (const WeftTrace *self);
-guint64 weft_trace_count_moves_before (const WeftTrace *self, gint64 time);
-const WeftMove *weft_trace_get_move (const WeftTrace *self, guint64 index);
+/* The thread's first move after `time`, or NULL. */
+const WeftMove *weft_trace_find_move (const WeftTrace *self, WeftThreadId thread, gint64 time);
 
 guint64 weft_trace_count_losses (const WeftTrace *self);
 WeftLoss weft_trace_get_loss (const WeftTrace *self, guint64 index);

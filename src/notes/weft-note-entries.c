@@ -175,6 +175,29 @@ weft_notes_get_hidden_kinds (const WeftNotes *self)
 }
 
 static void
+shift_time (JsonObject *entry, const char *name, gint64 shift)
+{
+  if (get_number (entry, name) >= 0)
+    put_number (entry, name, CLAMP (get_number (entry, name) + shift, 0, WEFT_TIME_MAX));
+}
+
+void
+weft_notes_move_to_new_recording (WeftNotes *self, gint64 old_start, gint64 start)
+{
+  JsonObject *bookmarks = weft_notes_get_section (self, WEFT_SECTION_BOOKMARKS);
+  g_autoptr (GList) keys = start != old_start ? json_object_get_members (bookmarks) : NULL;
+
+  for (const GList *link = keys; link != NULL; link = link->next)
+    {
+      g_autofree char *key = g_strdup (link->data);
+
+      json_object_remove_member (bookmarks, key);
+    }
+  shift_time (weft_notes_get_setting (self, WEFT_SETTING_VIEW), "start_ns", start - old_start);
+  shift_time (weft_notes_get_setting (self, WEFT_SETTING_VIEW), "end_ns", start - old_start);
+}
+
+static void
 describe_lane (JsonObject *entry, const WeftTrace *trace, WeftLane lane)
 {
   static const char *const origin_names[] = { "event", "field", "split" };
@@ -212,6 +235,7 @@ weft_pin_to_entry (const WeftTrace *trace, WeftTrackId track, char **key)
     {
       put_number (entry, "tid", weft_trace_get_tid (trace, track.index));
       put_number (entry, "time_ns", weft_trace_get_thread_life (trace, track.index).start);
+      put_text (entry, "name", weft_trace_get_thread_name (trace, track.index, WEFT_TIME_MAX));
     }
   *key = dup_pin_key (entry);
   return entry;
@@ -252,11 +276,28 @@ find_derived_lane (JsonObject *entry, WeftTrace *trace, GArray *derived, GCancel
     }
 }
 
+/* In another recording the thread has another tid, and is known by its name. */
+static WeftThreadId
+find_thread (JsonObject *entry, const WeftTrace *trace)
+{
+  gint64 time = MAX (get_number (entry, "time_ns"), 0);
+  const char *name = get_text (entry, "name", NULL);
+  WeftThreadId thread =
+      weft_find_thread (trace, get_number (entry, "tid"), (WeftRange){ time, time + 1 });
+
+  if (name == NULL || g_strcmp0 (weft_trace_get_thread_name (trace, thread, time), name) == 0
+      || g_strcmp0 (weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX), name) == 0)
+    return thread;
+  for (thread = 0; thread < weft_trace_count_threads (trace); thread++)
+    if (g_strcmp0 (weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX), name) == 0)
+      return thread;
+  return WEFT_NO_THREAD;
+}
+
 static gboolean
 find_pin (JsonObject *entry, WeftTrace *trace, GArray *derived, GCancellable *cancellable,
           WeftTrackId *track)
 {
-  gint64 time = MAX (get_number (entry, "time_ns"), 0);
 
   if (json_object_has_member (entry, "event"))
     {
@@ -274,8 +315,7 @@ find_pin (JsonObject *entry, WeftTrace *trace, GArray *derived, GCancellable *ca
     }
   if (json_object_has_member (entry, "tid"))
     {
-      *track = (WeftTrackId){ WEFT_TRACK_THREAD, weft_find_thread (trace, get_number (entry, "tid"),
-                                                                   (WeftRange){ time, time + 1 }) };
+      *track = (WeftTrackId){ WEFT_TRACK_THREAD, find_thread (entry, trace) };
       return track->index != WEFT_NO_THREAD;
     }
   *track = (WeftTrackId){ WEFT_TRACK_CPU, (guint32) get_number (entry, "cpu") };

@@ -6,6 +6,8 @@
 
 #include "notes/weft-notes.h"
 
+#include <gio/gio.h>
+
 /* The keys among the settings. */
 #define WEFT_SETTING_LIMITS "limits"
 #define WEFT_SETTING_HIDDEN "hidden"
@@ -23,6 +25,10 @@ WeftMarkerOptions *weft_notes_dup_marker_options (const WeftNotes *self);
 /* Only the bookmarks and the rules. */
 void weft_notes_add_to_options (const WeftNotes *self, WeftMarkerOptions *options);
 WeftMarkerKinds weft_notes_get_hidden_kinds (const WeftNotes *self);
+
+/* Fits notes to a trace that begins at `start` instead of `old_start`. Unless that is the same
+ * recording grown longer, bookmarks mean nothing there, and are dropped. */
+void weft_notes_move_to_new_recording (WeftNotes *self, gint64 old_start, gint64 start);
 
 /* A pinned row is named by what the trace says of it, never by its index. */
 JsonObject *weft_pin_to_entry (const WeftTrace *trace, WeftTrackId track, char **key);

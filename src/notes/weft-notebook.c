@@ -17,6 +17,7 @@ struct _WeftNotebook
   GArray *unsaved; /* edits that wait for the next update */
   gboolean is_updating;
   gboolean must_update_again;
+  gboolean has_unsaved_work;
 };
 
 typedef struct
@@ -77,6 +78,7 @@ updated_cb (GObject *source, GAsyncResult *result, gpointer data)
       weft_notes_apply (notes, self->unsaved);
       g_clear_pointer (&self->notes, weft_notes_free);
       self->notes = notes;
+      self->has_unsaved_work = self->has_unsaved_work && self->unsaved->len > 0;
     }
   else
     {
@@ -151,6 +153,9 @@ make_edits (WeftNotebook *self, const GArray *edits)
 {
   if (edits->len == 0)
     return;
+  for (guint i = 0; i < edits->len; i++)
+    self->has_unsaved_work |=
+        weft_section_is_written_by_hand (g_array_index (edits, WeftEdit, i).section);
   weft_notes_apply (self->notes, edits);
   weft_edits_append (self->unsaved, edits);
   queue_update (self);
@@ -178,6 +183,22 @@ weft_notebook_put (WeftNotebook *self, WeftSection section, const char *key, Jso
 }
 
 void
+weft_notebook_replace (WeftNotebook *self, WeftSection section, const char *key,
+                       const char *original, JsonObject *entry)
+{
+  g_autoptr (GArray) edits = weft_edits_new ();
+
+  weft_notes_plan (self->notes, section, key, entry, edits);
+  if (edits->len > 0)
+    {
+      g_free (g_array_index (edits, WeftEdit, 0).before);
+      g_array_index (edits, WeftEdit, 0).before = g_strdup (original);
+    }
+  remember (self, edits);
+  make_edits (self, edits);
+}
+
+gboolean
 weft_notebook_import (WeftNotebook *self, const WeftNotes *other)
 {
   g_autoptr (GArray) edits = weft_edits_new ();
@@ -185,6 +206,20 @@ weft_notebook_import (WeftNotebook *self, const WeftNotes *other)
   weft_notes_plan_import (self->notes, other, edits);
   remember (self, edits);
   make_edits (self, edits);
+  return edits->len > 0;
+}
+
+gboolean
+weft_notebook_has_unsaved_work (WeftNotebook *self)
+{
+  return self->has_unsaved_work && self->error != NULL;
+}
+
+void
+weft_notebook_write_off (WeftNotebook *self)
+{
+  self->has_unsaved_work = FALSE;
+  queue_update (self);
 }
 
 gboolean

@@ -9,6 +9,8 @@
 
 #include "notes/weft-notes.h"
 
+#include <gio/gio.h>
+
 #define WEFT_TYPE_NOTEBOOK (weft_notebook_get_type ())
 G_DECLARE_FINAL_TYPE (WeftNotebook, weft_notebook, WEFT, NOTEBOOK, GObject)
 
@@ -22,7 +24,16 @@ const GError *weft_notebook_get_error (WeftNotebook *self);
 /* Takes `entry`, which is NULL to remove it. Only bookmarks and rules can be undone. */
 void weft_notebook_put (WeftNotebook *self, WeftSection section, const char *key,
                         JsonObject *entry);
-void weft_notebook_import (WeftNotebook *self, const WeftNotes *other);
+/* Likewise, for an entry that was `original` when the user began to change it. */
+void weft_notebook_replace (WeftNotebook *self, WeftSection section, const char *key,
+                            const char *original, JsonObject *entry);
+/* Returns whether there was anything new. */
+gboolean weft_notebook_import (WeftNotebook *self, const WeftNotes *other);
+
+/* Whether bookmarks or rules are held only in memory, and have not been written off since. */
+gboolean weft_notebook_has_unsaved_work (WeftNotebook *self);
+/* They were exported or given up. Saving them is still tried once more. */
+void weft_notebook_write_off (WeftNotebook *self);
 
 gboolean weft_notebook_can_undo (WeftNotebook *self, gboolean redo);
 void weft_notebook_undo (WeftNotebook *self, gboolean redo);

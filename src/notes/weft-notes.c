@@ -24,7 +24,7 @@ static const char *const numbers[] = { "start_ns",  "end_ns",    "time_ns", "tid
                                        "pid",       "cpu",       "depth",   "budget_ns",
                                        "period_ns", "offset_ns", "scroll",  NULL };
 static const char *const texts[] = { "note",  "color", "title",  "match", "track", "kind", "event",
-                                     "field", "split", "frames", "order", "kinds", NULL };
+                                     "field", "split", "frames", "order", "kinds", "name", NULL };
 
 static JsonNode *
 node_take (JsonObject *object)
@@ -186,8 +186,8 @@ weft_notes_get_section (const WeftNotes *self, WeftSection section)
   return json_object_get_object_member (json_node_get_object (self->root), section_names[section]);
 }
 
-static char *
-dup_value (const WeftNotes *self, WeftSection section, const char *key)
+char *
+weft_notes_dup_entry (const WeftNotes *self, WeftSection section, const char *key)
 {
   JsonNode *entry = json_object_get_member (weft_notes_get_section (self, section), key);
 
@@ -252,7 +252,7 @@ weft_notes_plan (const WeftNotes *self, WeftSection section, const char *key, Js
                  GArray *edits)
 {
   g_autoptr (JsonNode) node = entry != NULL ? node_take (entry) : NULL;
-  g_autofree char *before = dup_value (self, section, key);
+  g_autofree char *before = weft_notes_dup_entry (self, section, key);
   g_autofree char *after = node != NULL ? json_to_string (node, FALSE) : NULL;
 
   add_edit (edits, section, key, before, after);
@@ -274,15 +274,15 @@ weft_notes_plan_import (const WeftNotes *self, const WeftNotes *other, GArray *e
 
       for (const GList *item = keys; item != NULL; item = item->next)
         {
-          g_autofree char *theirs = dup_value (other, section, item->data);
-          g_autofree char *mine = dup_value (self, section, item->data);
+          g_autofree char *theirs = weft_notes_dup_entry (other, section, item->data);
+          g_autofree char *mine = weft_notes_dup_entry (self, section, item->data);
           gboolean conflicts = weft_section_is_written_by_hand (section) && mine != NULL
                                && !g_str_equal (mine, theirs);
           g_autofree char *key =
               conflicts ? dup_rival_key (item->data, theirs) : g_strdup (item->data);
-          g_autofree char *before = dup_value (self, section, key);
+          g_autofree char *before = weft_notes_dup_entry (self, section, key);
 
-          if (!conflicts || before == NULL)
+          if (before == NULL && section != WEFT_SECTION_PINNED)
             add_edit (edits, section, key, before, theirs);
         }
     }
@@ -292,7 +292,7 @@ static void
 apply_edit (WeftNotes *self, const WeftEdit *edit)
 {
   JsonObject *section = weft_notes_get_section (self, edit->section);
-  g_autofree char *present = dup_value (self, edit->section, edit->key);
+  g_autofree char *present = weft_notes_dup_entry (self, edit->section, edit->key);
   gboolean conflicts = weft_section_is_written_by_hand (edit->section) && present != NULL
                        && g_strcmp0 (present, edit->before) != 0
                        && g_strcmp0 (present, edit->after) != 0;

@@ -48,13 +48,17 @@ const char *weft_notes_get_fingerprint (const WeftNotes *self);
 /* Its entries are objects, whose members have the types that the format gives them. */
 JsonObject *weft_notes_get_section (const WeftNotes *self, WeftSection section);
 
+/* As JSON, or NULL. */
+char *weft_notes_dup_entry (const WeftNotes *self, WeftSection section, const char *key);
+
 /* An empty array for WeftEdit. */
 GArray *weft_edits_new (void);
 /* Appends the edit that gives `key` the value `entry`, if that changes anything. Takes `entry`,
  * which is NULL to remove it. */
 void weft_notes_plan (const WeftNotes *self, WeftSection section, const char *key,
                       JsonObject *entry, GArray *edits);
-/* Appends the edits that bring in all of `other`, and lose no bookmark or rule. */
+/* Appends the edits that bring in `other`'s bookmarks and rules, and the settings that are not
+ * set here. Pinned rows have to be found in the trace first. */
 void weft_notes_plan_import (const WeftNotes *self, const WeftNotes *other, GArray *edits);
 void weft_edits_append (GArray *self, const GArray *others);
 /* Those that undo them. */

@@ -134,22 +134,23 @@ measure_width (const char *text)
 
 /* A NULL `row` gives the heading. Values carry their own units, so it drops "_ns". */
 static char *
-dup_text_cell (const WeftTable *table, const WeftCell *row, guint column, WeftClock clock)
+dup_text_cell (const WeftTable *table, const WeftCell *row, guint column, const WeftTrace *trace)
 {
   const char *name = table->columns[column].name;
 
   if (row != NULL)
-    return weft_table_format_cell (table, row, column, clock);
+    return weft_table_format_cell (table, row, column, trace);
   return g_strndup (name, strlen (name) - (g_str_has_suffix (name, "_ns") ? strlen ("_ns") : 0));
 }
 
 /* With no `out` it only widens `widths`. */
 static void
-lay_out_row (const WeftTable *table, const WeftCell *row, WeftClock clock, int *widths, FILE *out)
+lay_out_row (const WeftTable *table, const WeftCell *row, const WeftTrace *trace, int *widths,
+             FILE *out)
 {
   for (guint i = 0; i < table->n_columns; i++)
     {
-      g_autofree char *text = dup_text_cell (table, row, i, clock);
+      g_autofree char *text = dup_text_cell (table, row, i, trace);
       gboolean last = i + 1 == table->n_columns;
       int padding = widths[i] - measure_width (text);
       int before = table->columns[i].type >= WEFT_CELL_TEXT ? 0 : padding;
@@ -167,15 +168,14 @@ write_text (const WeftTable *table, WeftCursor *cursor, WeftCell *row, FILE *out
 {
   g_auto (WeftCursor) measuring = *cursor;
   g_autofree int *widths = g_new0 (int, table->n_columns);
-  WeftClock clock = weft_trace_get_clock (cursor->trace);
 
-  lay_out_row (table, NULL, clock, widths, NULL);
+  lay_out_row (table, NULL, cursor->trace, widths, NULL);
   while (weft_cursor_next (&measuring, row))
-    lay_out_row (table, row, clock, widths, NULL);
+    lay_out_row (table, row, cursor->trace, widths, NULL);
 
-  lay_out_row (table, NULL, clock, widths, out);
+  lay_out_row (table, NULL, cursor->trace, widths, out);
   while (!ferror (out) && weft_cursor_next (cursor, row))
-    lay_out_row (table, row, clock, widths, out);
+    lay_out_row (table, row, cursor->trace, widths, out);
 }
 
 gboolean

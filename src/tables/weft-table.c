@@ -2,6 +2,8 @@
 
 #include "tables/weft-table.h"
 
+#include "model/weft-time-display.h"
+
 #include <glib/gi18n.h>
 #include <inttypes.h>
 
@@ -37,8 +39,10 @@ dup_list (const char *lines)
 }
 
 char *
-weft_table_format_cell (const WeftTable *self, const WeftCell *row, guint column, WeftClock clock)
+weft_table_format_cell (const WeftTable *self, const WeftCell *row, guint column,
+                        const WeftTrace *trace)
 {
+  WeftClock clock = weft_trace_get_clock (trace);
   const WeftTableColumn *about = &self->columns[column];
   gboolean exact = about->exact_column == 0 || row[about->exact_column].number != FALSE;
   WeftCell cell = row[column];
@@ -59,7 +63,7 @@ weft_table_format_cell (const WeftTable *self, const WeftCell *row, guint column
     case WEFT_CELL_COUNT:
       return g_strdup (weft_format_count ((guint64) cell.number).text);
     case WEFT_CELL_TIME:
-      return g_strdup (weft_format_time (cell.number, clock).text);
+      return g_strdup (weft_trace_format_time (trace, cell.number).text);
     case WEFT_CELL_DURATION:
       return cell.number == 0 ? g_strdup ("0")
                               : g_strconcat (exact ? "" : "≈",

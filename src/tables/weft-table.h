@@ -101,7 +101,7 @@ const WeftTable *weft_table_find (const char *name);
 
 /* For people: "53.2 ms", "≈" before what is not exact, and "–" for what is not known. */
 char *weft_table_format_cell (const WeftTable *self, const WeftCell *row, guint column,
-                              WeftClock clock);
+                              const WeftTrace *trace);
 
 /* For tables of spans: the next one in the filter's range, track by track. */
 gboolean weft_cursor_next_span (WeftCursor *self, WeftTrackType type);

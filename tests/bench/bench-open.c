@@ -12,9 +12,10 @@
 static void
 after_paint_cb (WeftWindow *window)
 {
-  const WeftView *view = weft_graph_get_view (weft_page_get_graph (weft_window_get_page (window)));
+  WeftPage *page = weft_window_get_page (window);
+  const WeftView *view = page != NULL ? weft_graph_get_view (weft_page_get_graph (page)) : NULL;
 
-  if (view->trace == NULL || view->width == 0)
+  if (view == NULL || view->trace == NULL || view->width == 0)
     return;
 
   gdk_display_sync (gdk_display_get_default ());

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "graph/weft-theme.h"
+
+#include <adwaita.h>
+
+/* The user's preferences, and the layout of the last window. */
+
+GSettings *weft_get_settings (void);
+
+/* The graph's colours that suit the desktop's now. */
+WeftStyle weft_get_style (void);
