@@ -82,6 +82,17 @@ typedef struct
   const char *closing_action;
 } Closing;
 
+/* Not while the dialog, which has the window as its parent, is still closing. */
+static gboolean
+close_cb (gpointer data)
+{
+  const Closing *closing = data;
+
+  gtk_widget_activate_action (closing->window, closing->closing_action, NULL);
+  g_object_unref (closing->window);
+  return G_SOURCE_REMOVE;
+}
+
 static void
 answered_cb (const Closing *closing, const char *response)
 {
@@ -90,7 +101,9 @@ answered_cb (const Closing *closing, const char *response)
   else if (g_str_equal (response, "discard"))
     {
       weft_notebook_write_off (weft_marker_model_get_notebook (closing->model));
-      gtk_widget_activate_action (closing->window, closing->closing_action, NULL);
+      g_object_ref (closing->window);
+      g_idle_add_full (G_PRIORITY_DEFAULT_IDLE, close_cb, g_memdup2 (closing, sizeof *closing),
+                       g_free);
     }
 }
 
