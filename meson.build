@@ -49,4 +49,13 @@ subdir('data')
 subdir('ui')
 subdir('src')
 subdir('po')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif
+
+gnome.post_install(
+  glib_compile_schemas: false,
+  gtk_update_icon_cache: true,
+  update_desktop_database: true,
+  update_mime_database: true,
+)

@@ -5,6 +5,11 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034
 release_dir=$root/_build/release
 
+# manifest_value KEY: a top-level string of the Flatpak manifest.
+manifest_value() {
+  sed -n "s/^  \"$1\": \"\(.*\)\",\$/\1/p" "$root/flatpak/weft.json"
+}
+
 # list_packages JOB...
 list_packages() {
   local job

@@ -74,3 +74,4 @@ if xvfb_run.found()
 endif
 
 subdir('bench')
+subdir('packaging')

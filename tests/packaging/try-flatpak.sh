@@ -1,0 +1,53 @@
+#!/bin/bash
+# Uses the installed Flatpak, and saves its window as SCREENSHOT. flatpak/prove gives it a session.
+set -euo pipefail
+# shellcheck source=build-aux/common.sh
+. "$(dirname "$0")/../../build-aux/common.sh"
+# shellcheck source=tests/packaging/session.sh
+. "$root/tests/packaging/session.sh"
+
+screenshot=$1
+app_id=$(manifest_value id)
+trace=$HOME/forwarded.dat
+
+cli() {
+  flatpak run --command=weft-cli --file-forwarding "$app_id" "$@"
+}
+
+cp "$root/data/demo.dat" "$trace"
+cd "$HOME"
+
+permissions=$(flatpak info --show-permissions "$app_id")
+[[ $permissions == *sockets=* && ! $permissions =~ network|filesystems|Bus\ Policy ]] ||
+  fail "The permissions are: $permissions"
+echo "It has no permission for files, the network or other services"
+
+refusal=$(cli info "$trace" 2>&1) && fail "A plain path can be read"
+[[ $refusal == *"weft-cli: $trace: "*"No such file"* ]] || fail "A plain path gives: $refusal"
+echo "A plain path cannot be read"
+
+forwarded=$(cli info @@ forwarded.dat @@ --format json)
+piped=$(cli info - --format json <"$trace")
+[[ $forwarded == *sched_switch* && $forwarded == "$piped" ]] || fail "weft-cli info gives: $forwarded"
+echo "A forwarded file and standard input can"
+
+cli render @@ "$trace" @@ -o - >piped.png
+touch forwarded.png
+cli render @@ "$trace" @@ -o @@ forwarded.png @@
+[[ $(identify -format '%m %w' piped.png) == "PNG 1600" ]] || fail "Standard output has no picture"
+cmp piped.png forwarded.png || fail "The forwarded output differs from standard output"
+echo "A picture goes to standard output and to a forwarded file"
+
+flatpak run --file-forwarding "$app_id" @@ "$trace" @@ &
+window=$(find_window 'forwarded\.dat')
+# The title comes before the graph, and nothing outside the window tells when that is drawn.
+sleep 5
+import -window "$window" "$screenshot"
+quit_application "$app_id"
+wait $! || fail "Weft ended with status $?"
+echo "The window opens a forwarded file"
+
+export XDG_DATA_DIRS=$FLATPAK_USER_DIR/exports/share:/usr/share
+open_two_files "$trace"
+quit_application "$app_id"
+echo "The exported desktop file and MIME types open two files in one process"
