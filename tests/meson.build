@@ -80,3 +80,4 @@ foreach name : xvfb_run.found() ? ['window', 'manners'] : []
 endforeach
 
 subdir('bench')
+subdir('packaging')
