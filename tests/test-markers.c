@@ -269,7 +269,7 @@ test_a_queue_beside_an_idle_cpu (Story *s, gconstpointer data)
 {
   tell_queue (s, 0);
   assert_findings (s, IDLE_WHILE_WAITING,
-                   "warning 1: 1 thread queued on CPU 0 for 40.0 ms while other CPUs idled; "
+                   "warning 1: t120 queued on CPU 0 for 40.0 ms while other CPUs idled; "
                    "affinity may explain it");
 }
 

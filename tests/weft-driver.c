@@ -82,7 +82,8 @@ weft_driver_fill_form (WeftDriver *self, const char *text)
 {
   weft_wait_until (find_form () != NULL);
   focus (find_form ());
-  weft_driver_send ("type '%s\n'", text);
+  weft_driver_send ("type '%s'", text);
+  weft_driver_send ("key Return");
   weft_wait_until (find_form () == NULL);
   focus (self->window);
 }
