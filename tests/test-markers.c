@@ -352,12 +352,13 @@ test_rules (Story *s, gconstpointer data)
   tell (s, 9, 0, "....", "drop: id=1");
   tell (s, 9, 0, "....", "tracing_mark_write: E|120");
   weft_assert_text (dup_matches (s, "slice warp* if duration > 2ms and tid = 120"),
-                    "info 1: warp if 2");
-  weft_assert_text (dup_matches (s, "slice \"warp if\""), "info 1: warp if 2");
-  weft_assert_text (dup_matches (s, "event lift if yarn ~ oo"), "info 1: lift");
+                    "info 1: warp if 2 · 6.00 ms · t120");
+  weft_assert_text (dup_matches (s, "slice \"warp if\""), "info 1: warp if 2 · 6.00 ms · t120");
+  weft_assert_text (dup_matches (s, "event lift if yarn ~ oo"), "info 1: lift · t120");
   weft_assert_text (dup_matches (s, "span lift to drop by id if duration = 5ms and yarn != silk"),
-                    "info 1: lift");
-  weft_assert_text (dup_matches (s, "span lift to drop if duration = 4ms"), "info 1: lift");
+                    "info 1: lift · 5.00 ms · t120");
+  weft_assert_text (dup_matches (s, "span lift to drop if duration = 4ms"),
+                    "info 1: lift · 4.00 ms · t120");
   for (gsize i = 0; i < G_N_ELEMENTS (bad); i++)
     g_assert_null (weft_rule_parse (bad[i], NULL));
 }
