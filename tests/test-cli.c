@@ -180,9 +180,9 @@ static void
 test_markers_and_why (void)
 {
   assert_prints (TRACE, "weft markers trace --budget 5us --format csv --fail-on warning; echo $?",
-                 "kind,severity,start_ns,end_ns,cpu,tid,gid,culprit_tid,count,cost_ns,summary\n"
+                 "kind,severity,start_ns,end_ns,cpu,tid,gid,culprit_tid,count,cost_ns,summary,pid\n"
                  "wakeup-latency,warning,1000150000,1000160000,1,8,,,1,10000,t8 was ready for 10.0 "
-                 "µs and got no CPU\n3\n");
+                 "µs and got no CPU,\n3\n");
   assert_prints (TRACE, "weft markers trace --fail-on info --format json", "[\n]\n");
   assert_prints (TRACE, "weft markers trace --period 150us --format csv | cut -d, -f1,3",
                  "kind,start_ns\nperiod,1000100000\nperiod,1000250000\n");

@@ -4,11 +4,13 @@
 #include "analysis/weft-holders.h"
 #include "analysis/weft-statistics.h"
 #include "analysis/weft-wake-links.h"
+#include "model/weft-task.h"
 #include "model/weft-time-display.h"
 
 #include <glib/gi18n.h>
 
 #define MAX_LISTED_CPUS 32
+#define MAX_LISTED_TASKS 4
 
 static void
 clear_fact (gpointer data)
@@ -83,7 +85,11 @@ weft_dup_thread_title (const WeftTrace *trace, WeftThreadId thread, gint64 time)
 {
   g_autofree char *name = weft_dup_thread_name (trace, thread, time);
 
-  return weft_thread_id_is_real (thread)
+  if (weft_trace_get_task (trace, thread) != NULL)
+    return g_strdup_printf (
+        _ ("%s (task %s)"), name,
+        weft_number_format (weft_number_of (weft_trace_get_gid (trace, thread))).text);
+  return weft_trace_is_thread (trace, thread)
              ? g_strdup_printf ("%s (%d)", name, (int) weft_trace_get_tid (trace, thread))
              : g_steal_pointer (&name);
 }
@@ -118,21 +124,12 @@ weft_facts_add_times (WeftFacts *self, const WeftTrace *trace, WeftRange range)
   make_last_minor (self);
 }
 
-static gboolean
-has_any_run (const WeftTrace *trace)
-{
-  for (guint cpu = 0; cpu < weft_trace_count_cpus (trace); cpu++)
-    if (weft_trace_view_cpu (trace, cpu).length > 1)
-      return TRUE;
-  return FALSE;
-}
-
 const char *
 weft_trace_get_caveat (const WeftTrace *trace)
 {
-  if (!has_any_run (trace))
+  if (!weft_trace_has_runs (trace))
     return _ ("There are no sched_switch events, so what ran is unknown");
-  return weft_trace_count_wakeups (trace) == 0
+  return !weft_trace_has_wakeups (trace)
              ? _ ("There are no wake-up events, so the wait after waking counts as sleep")
              : NULL;
 }
@@ -144,7 +141,7 @@ weft_facts_of_trace (const WeftTrace *trace)
 
   weft_facts_add_times (self, trace, weft_trace_get_range (trace));
   weft_facts_add (self, _ ("Format"), weft_trace_get_format (trace));
-  weft_facts_add (self, _ ("Threads"), weft_format_count (weft_trace_count_threads (trace)).text);
+  weft_facts_add (self, _ ("Threads"), weft_format_count (weft_trace_count_tids (trace)).text);
   if (weft_trace_get_clock (trace) == WEFT_CLOCK_TICKS)
     weft_facts_add (self, _ ("Clock"),
                     _ ("Counts ticks, of a length that the trace does not state"));
@@ -206,8 +203,8 @@ dup_track_title (const WeftTrace *trace, WeftTrackId track, gint64 time)
                                       : weft_dup_thread_title (trace, track.index, time);
 }
 
-static void
-add_process (WeftFacts *self, const WeftTrace *trace, WeftThreadId thread)
+void
+weft_facts_add_process (WeftFacts *self, const WeftTrace *trace, WeftThreadId thread)
 {
   WeftProcessId process = weft_trace_get_thread_process (trace, thread);
   const char *name = weft_trace_get_process_name (trace, process);
@@ -271,6 +268,25 @@ add_blocked_reason (WeftFacts *self, const WeftTrace *trace, WeftStateValue bloc
                     blocked.of_blocked.io_wait > 1 ? _ ("yes") : _ ("no"));
 }
 
+static void
+add_carried (WeftFacts *self, const WeftTrace *trace, const WeftSpan *run)
+{
+  g_autoptr (GString) titles = g_string_new (NULL);
+  gint64 time = run->range.start;
+
+  for (guint n = 0; time < run->range.end && n <= MAX_LISTED_TASKS;)
+    {
+      WeftThreadId task = weft_trace_find_carried (trace, run->thread, time, &time);
+      g_autofree char *title = weft_dup_thread_title (trace, task, time);
+
+      if (task != WEFT_NO_THREAD)
+        g_string_append_printf (titles, "%s%s", titles->len > 0 ? ", " : "",
+                                n++ < MAX_LISTED_TASKS ? title : "…");
+    }
+  if (titles->len > 0)
+    weft_facts_add (self, _ ("Carries"), titles->str);
+}
+
 static WeftFacts *
 facts_of_state (const WeftTrace *trace, const WeftSpan *span)
 {
@@ -289,11 +305,13 @@ facts_of_state (const WeftTrace *trace, const WeftSpan *span)
   if (subject.type == WEFT_TRACK_THREAD && span->cpu != WEFT_NO_CPU)
     weft_facts_take (self, span->state == WEFT_STATE_RUNNING ? _ ("CPU") : _ ("Queued on CPU"),
                      g_strdup_printf ("%u", span->cpu));
-  add_process (self, trace, span->thread);
+  weft_facts_add_process (self, trace, span->thread);
 
   if (span->state == WEFT_STATE_RUNNING
       && (span->track.type == WEFT_TRACK_CPU || weft_span_find_on_cpu (trace, span, &other)))
     add_run (self, trace, &other);
+  if (span->state == WEFT_STATE_RUNNING)
+    add_carried (self, trace, span);
   if (span->state == WEFT_STATE_BLOCKED)
     add_blocked_reason (self, trace, span->value);
   if (weft_state_is_waiting (span->state))
@@ -315,8 +333,10 @@ facts_of_state (const WeftTrace *trace, const WeftSpan *span)
 WeftFacts *
 weft_facts_of_span (const WeftTrace *trace, const WeftSpan *span)
 {
-  return span->track.type == WEFT_TRACK_LANE ? weft_facts_of_lane_span (trace, span)
-                                             : facts_of_state (trace, span);
+  if (span->track.type == WEFT_TRACK_LANE)
+    return weft_facts_of_lane_span (trace, span);
+  return weft_trace_get_task (trace, span->thread) != NULL ? weft_facts_of_task_span (trace, span)
+                                                           : facts_of_state (trace, span);
 }
 
 static WeftFacts *
@@ -384,10 +404,12 @@ weft_facts_of_track (const WeftTrace *trace, WeftTrackId track, WeftRange range)
 
   if (track.type == WEFT_TRACK_LANE)
     return weft_facts_of_lane (trace, track.index);
+  if (track.type == WEFT_TRACK_THREAD && weft_trace_get_task (trace, track.index) != NULL)
+    return weft_facts_of_task (trace, track.index);
   self = weft_facts_new (dup_track_title (trace, track, WEFT_TIME_MAX));
 
   if (track.type == WEFT_TRACK_THREAD)
-    add_process (self, trace, track.index);
+    weft_facts_add_process (self, trace, track.index);
   if (!weft_statistics_measure (trace, track, range, &statistics))
     return self;
 

@@ -41,6 +41,10 @@ const char *weft_trace_get_caveat (const WeftTrace *trace);
 char *weft_dup_thread_name (const WeftTrace *trace, WeftThreadId thread, gint64 time);
 /* "render (124)" */
 char *weft_dup_thread_title (const WeftTrace *trace, WeftThreadId thread, gint64 time);
+/* A task's states have words of their own. */
+const char *weft_thread_get_state_title (const WeftTrace *trace, WeftThreadId thread,
+                                         WeftState state);
+
 char *weft_dup_lane_name (const WeftTrace *trace, WeftLaneId lane);
 char *weft_dup_slice_name (const WeftTrace *trace, WeftStateValue slice);
 /* "1200 MHz" */

@@ -2,6 +2,17 @@
 
 #include "analysis/weft-filter.h"
 
+#include "model/weft-task.h"
+
+void
+weft_filter_clear (WeftFilter *self)
+{
+  g_clear_pointer (&self->tids, g_array_unref);
+  g_clear_pointer (&self->cpus, g_array_unref);
+  g_clear_pointer (&self->pids, g_array_unref);
+  g_clear_pointer (&self->gids, g_array_unref);
+}
+
 WeftThreadId
 weft_find_thread (const WeftTrace *trace, gint64 tid, WeftRange range)
 {
@@ -9,7 +20,7 @@ weft_find_thread (const WeftTrace *trace, gint64 tid, WeftRange range)
   gint64 best_overlap = G_MININT64;
 
   for (WeftThreadId thread = 0; thread < weft_trace_count_threads (trace); thread++)
-    if (weft_trace_get_tid (trace, thread) == tid)
+    if (tid != WEFT_UNKNOWN && weft_trace_get_tid (trace, thread) == tid)
       {
         WeftRange life = weft_trace_get_thread_life (trace, thread);
         gint64 overlap = MIN (life.end, range.end) - MAX (life.start, range.start);
@@ -32,10 +43,28 @@ contains (const GArray *numbers, gint64 number)
   return numbers == NULL;
 }
 
-gboolean
-weft_filter_has_tid (const WeftFilter *self, gint64 tid)
+static gboolean
+has_ids (const WeftFilter *self, const WeftTrace *trace, WeftThreadId thread, WeftProcessId process)
 {
-  return contains (self->tids, tid);
+  return (self->tids == NULL || contains (self->tids, weft_trace_get_tid (trace, thread)))
+         && (self->gids == NULL || contains (self->gids, weft_trace_get_gid (trace, thread)))
+         && (self->pids == NULL || contains (self->pids, weft_trace_get_pid (trace, process)));
+}
+
+gboolean
+weft_filter_names_thread (const WeftFilter *self, const WeftTrace *trace, WeftThreadId thread)
+{
+  return has_ids (self, trace, thread,
+                  self->pids != NULL ? weft_trace_get_thread_process (trace, thread)
+                                     : WEFT_NO_PROCESS);
+}
+
+gboolean
+weft_filter_has_lane (const WeftFilter *self, const WeftTrace *trace, const WeftLane *lane)
+{
+  return has_ids (self, trace, weft_lane_get_thread (lane), weft_lane_get_process (lane, trace))
+         && weft_filter_has_cpu (self,
+                                 lane->owner_type == WEFT_OWNER_CPU ? lane->owner : WEFT_NO_CPU);
 }
 
 gboolean
@@ -66,6 +95,6 @@ weft_filter_has_thread (const WeftFilter *self, const WeftTrace *trace, WeftThre
 {
   WeftTrackView states = weft_trace_view_thread (trace, thread);
 
-  return weft_filter_has_tid (self, weft_trace_get_tid (trace, thread))
+  return weft_filter_names_thread (self, trace, thread)
          && (self->cpus == NULL || ran_on_cpus (self, &states));
 }

@@ -10,17 +10,26 @@ typedef struct
 {
   WeftRange range;
   GArray *tids; /* of gint64; NULL for all */
-  GArray *cpus; /* likewise */
+  GArray *cpus; /* likewise, as are the rest */
+  GArray *pids;
+  GArray *gids;
 } WeftFilter;
 
 #define WEFT_FILTER_ALL ((WeftFilter){ .range = WEFT_RANGE_ALL })
+
+void weft_filter_clear (WeftFilter *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftFilter, weft_filter_clear)
 
 /* Of the threads that have had `tid`, the one that lived longest within `range`, or else
  * nearest to it. WEFT_NO_THREAD if there is none. */
 WeftThreadId weft_find_thread (const WeftTrace *trace, gint64 tid, WeftRange range);
 
-gboolean weft_filter_has_tid (const WeftFilter *self, gint64 tid);
+/* By its tid, its pid and its gid. It may be idle, or no thread. */
+gboolean weft_filter_names_thread (const WeftFilter *self, const WeftTrace *trace,
+                                   WeftThreadId thread);
+gboolean weft_filter_has_lane (const WeftFilter *self, const WeftTrace *trace,
+                               const WeftLane *lane);
 gboolean weft_filter_has_cpu (const WeftFilter *self, guint cpu);
-/* Whether the thread has one of the tids and, where CPUs are named, ran on one within the range. */
+/* Whether the thread is named and, where CPUs are named, ran on one within the range. */
 gboolean weft_filter_has_thread (const WeftFilter *self, const WeftTrace *trace,
                                  WeftThreadId thread);

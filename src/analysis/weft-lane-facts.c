@@ -55,7 +55,7 @@ add_thread_states (WeftFacts *self, const WeftTrace *trace, const WeftSpan *slic
   for (WeftState state = WEFT_STATE_RUNNING; state < WEFT_N_STATES; state++)
     if (statistics.sum.time[state] > 0)
       weft_facts_take (
-          self, weft_state_get_title (state),
+          self, weft_thread_get_state_title (trace, slice->thread, state),
           weft_dup_duration (trace, statistics.sum.time[state], statistics.sum.inexact_time == 0));
 }
 
@@ -73,7 +73,10 @@ facts_of_slice (const WeftTrace *trace, const WeftLane *lane, const WeftSpan *sp
       g_strjoin (" · ", name, lane->kind == WEFT_LANE_INSTANT ? _ ("Instant") : duration, NULL));
 
   weft_facts_add_times (self, trace, span->range);
-  weft_facts_add (self, lane->owner_type == WEFT_OWNER_THREAD ? _ ("Thread") : _ ("Track"),
+  weft_facts_add (self,
+                  lane->owner_type != WEFT_OWNER_THREAD       ? _ ("Track")
+                  : weft_trace_is_thread (trace, lane->owner) ? _ ("Thread")
+                                                              : _ ("Task"),
                   lane_name);
   if (lane->deeper != WEFT_NO_LANE)
     weft_facts_take (

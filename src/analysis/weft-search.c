@@ -3,6 +3,7 @@
 #include "analysis/weft-search.h"
 
 #include "analysis/weft-slice-walk.h"
+#include "model/weft-task.h"
 
 gboolean
 weft_text_matches (const char *utf8, const char *sought)
@@ -56,7 +57,8 @@ weft_named_thread_matches (const WeftTrace *trace, WeftThreadId thread, const ch
   WeftProcessId process = weft_trace_get_thread_process (trace, thread);
 
   return matches_any_word (search, name, weft_trace_get_process_name (trace, process),
-                           weft_trace_get_tid (trace, thread), weft_trace_get_pid (trace, process));
+                           weft_trace_get_own_id (trace, thread),
+                           weft_trace_get_pid (trace, process));
 }
 
 gboolean
@@ -102,8 +104,10 @@ weft_find_names (const WeftTrace *trace, const char *sought, GArray *found,
   gint64 tid = weft_text_to_number (weft_text_of (sought));
 
   for (WeftThreadId thread = 0; thread < weft_trace_count_threads (trace); thread++)
-    if (weft_trace_get_tid (trace, thread) == tid
-        || weft_text_matches (weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX), sought))
+    if (weft_trace_get_own_id (trace, thread) != WEFT_UNKNOWN
+        && (weft_trace_get_own_id (trace, thread) == tid
+            || weft_text_matches (weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX),
+                                  sought)))
       g_array_append_vals (
           found, &(WeftSubject){ WEFT_SUBJECT_TRACK, { WEFT_TRACK_THREAD, thread }, .time = -1 },
           1);

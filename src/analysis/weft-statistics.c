@@ -30,7 +30,8 @@ weft_statistics_measure (const WeftTrace *trace, WeftTrackId track, WeftRange ra
   statistics->peak_is_exact =
       statistics->has_peak && statistics->peak.exact
       && weft_range_length (statistics->peak.range) == statistics->sum.peak
-      && (track.type != WEFT_TRACK_THREAD || weft_trace_count_wakeups (trace) > 0);
+      && (track.type != WEFT_TRACK_THREAD || !weft_trace_is_thread (trace, track.index)
+          || weft_trace_has_wakeups (trace));
   return TRUE;
 }
 

@@ -2,6 +2,8 @@
 
 #include "analysis/weft-wake-links.h"
 
+#include "model/weft-task.h"
+
 /* These answer a key press, so their searches are bounded. */
 #define MAX_SPANS_SEARCHED 10000
 #define MAX_WAKEUPS_SEARCHED 500000
@@ -50,6 +52,8 @@ weft_span_find_woken (const WeftTrace *trace, const WeftSpan *span, WeftSpan *wo
   if (!weft_span_find_on_thread (trace, span, woken))
     return FALSE;
 
+  if (!weft_trace_is_thread (trace, woken->thread) && weft_task_state_is_run (woken->state))
+    weft_task_span_widen (trace, woken);
   if (woken->state != WEFT_STATE_RUNNING && !weft_state_is_waiting (woken->state))
     return weft_span_get (trace, woken->track, woken->index + 1, woken) && woken->wakeup != NULL;
 

@@ -3,9 +3,28 @@
 #include "analysis/weft-why-words.h"
 
 #include "analysis/weft-facts.h"
+#include "model/weft-task-mark.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
+
+/* NULL if a thread's words serve. */
+static char *
+dup_task_cause (const WeftReason *self, const char *link, const char *culprit, const char *worker)
+{
+  g_autofree char *reason = weft_dup_block_reason (self->detail);
+
+  if (self->cause == WEFT_CAUSE_RAN)
+    return g_strdup_printf (_ ("%s ran on %s"), link, worker);
+  if (self->cause == WEFT_CAUSE_WORKER_BUSY)
+    return g_strdup_printf (_ ("%s was ready while its worker ran %s"), link, culprit);
+  if (self->state == WEFT_STATE_WOKEN && self->cause == WEFT_CAUSE_UNKNOWN)
+    return g_strdup_printf (_ ("%s was ready, and no worker took it"), link);
+  if (self->state == WEFT_STATE_BLOCKED
+      && (self->cause == WEFT_CAUSE_UNKNOWN || self->cause == WEFT_CAUSE_NOT_WOKEN))
+    return g_strdup_printf (_ ("%s waited for %s"), link, reason);
+  return NULL;
+}
 
 static char *
 dup_cause (const WeftReason *self, const WeftTrace *trace, gint64 time)
@@ -13,6 +32,14 @@ dup_cause (const WeftReason *self, const WeftTrace *trace, gint64 time)
   g_autofree char *link = weft_dup_thread_name (trace, self->thread, time);
   g_autofree char *culprit = weft_dup_thread_name (trace, self->culprit, time);
   g_autofree char *detail = self->detail != NULL ? weft_dup_printable (self->detail) : NULL;
+
+  g_autofree char *worker = weft_dup_thread_name (trace, self->worker, time);
+  char *of_task = !weft_trace_is_thread (trace, self->thread)
+                      ? dup_task_cause (self, link, culprit, worker)
+                      : NULL;
+
+  if (of_task != NULL)
+    return of_task;
 
   switch (self->cause)
     {
@@ -103,7 +130,12 @@ weft_why_dup_sentence (const WeftWhy *self)
   WeftLabel duration =
       weft_format_duration (weft_range_length (self->range), weft_trace_get_clock (self->trace));
 
-  switch (get_whole_state (self))
+  WeftState state = get_whole_state (self);
+
+  if (!weft_trace_is_thread (self->trace, self->thread) && state == WEFT_STATE_WOKEN)
+    return g_strdup_printf (_ ("%s waited %s for a worker: %s."), name, duration.text, verdict);
+
+  switch (state)
     {
     case WEFT_STATE_RUNNING:
       return g_strdup_printf (_ ("%s ran for all of the %s."), name, duration.text);

@@ -4,6 +4,7 @@
 
 #include "analysis/weft-devices.h"
 #include "analysis/weft-holders.h"
+#include "model/weft-task.h"
 
 /* Shorter runs are not searched for interrupts, so that a thread's whole life is quick to explain.
  */
@@ -33,9 +34,9 @@ reasons_equal (gconstpointer first, gconstpointer second)
 {
   const WeftReason *a = first, *b = second;
 
-  return a->thread == b->thread && a->culprit == b->culprit && a->state == b->state
-         && a->cause == b->cause && a->cpu == b->cpu && a->is_unsure == b->is_unsure
-         && a->detail == b->detail;
+  return a->thread == b->thread && a->culprit == b->culprit && a->worker == b->worker
+         && a->state == b->state && a->cause == b->cause && a->cpu == b->cpu
+         && a->is_unsure == b->is_unsure && a->detail == b->detail;
 }
 
 static guint
@@ -75,9 +76,12 @@ add_step (Walk *self, gint64 end, WeftReason reason)
 static WeftReason
 blameless (WeftState state, WeftCause cause, const char *detail)
 {
-  return (WeftReason){
-    .culprit = WEFT_NO_THREAD, .state = state, .cause = cause, .cpu = WEFT_NO_CPU, .detail = detail
-  };
+  return (WeftReason){ .culprit = WEFT_NO_THREAD,
+                       .worker = WEFT_NO_THREAD,
+                       .state = state,
+                       .cause = cause,
+                       .cpu = WEFT_NO_CPU,
+                       .detail = detail };
 }
 
 static void
@@ -90,6 +94,46 @@ push_link (Walk *self, WeftThreadId thread, WeftRange range, guint64 wakeup, gbo
   g_array_append_val (self->chain, link);
 }
 
+/* Up to `end`, a task's time is explained by what its worker did. */
+static void
+follow_worker (Walk *self, WeftThreadId worker, gint64 end)
+{
+  Link *link = get_link (self);
+  WeftRange range = { link->rest.start, MIN (end, link->rest.end) };
+
+  if (range.end <= range.start)
+    return;
+  link->rest.start = range.end;
+  push_link (self, worker, range, link->wakeup, link->is_unsure);
+}
+
+/* Explains the next part of the wait, and comes back for the rest. */
+static void
+explain_ready_task (Walk *self, const WeftSpan *ready, gint64 end)
+{
+  WeftReason reason = blameless (ready->state, WEFT_CAUSE_UNKNOWN, NULL);
+  gint64 until;
+  WeftSpan run;
+
+  if (!weft_span_get (self->trace, ready->track, ready->index + 1, &run)
+      || run.state != WEFT_STATE_RUNNING)
+    {
+      add_step (self, end, reason);
+      return;
+    }
+
+  reason.worker = run.value.of_task_run.worker;
+  reason.culprit =
+      weft_trace_find_carried (self->trace, reason.worker, get_link (self)->rest.start, &until);
+  reason.cause = WEFT_CAUSE_WORKER_BUSY;
+  if (until < end && end == ready->range.end)
+    get_link (self)->index = ready->index;
+  if (reason.culprit != WEFT_NO_THREAD)
+    add_step (self, MIN (until, end), reason);
+  else
+    follow_worker (self, reason.worker, MIN (until, end));
+}
+
 static void
 explain_wait (Walk *self, const WeftSpan *wait, gint64 end)
 {
@@ -99,6 +143,12 @@ explain_wait (Walk *self, const WeftSpan *wait, gint64 end)
 
   if (end <= link->rest.start)
     return;
+  if (!weft_trace_is_thread (self->trace, wait->thread))
+    {
+      explain_ready_task (self, wait, end);
+      return;
+    }
+
   walk = weft_holder_walk (self->trace, wait,
                            (WeftRange){ link->rest.start, MIN (end, link->rest.end) });
   while (weft_holder_walk_next (&walk, &hold))
@@ -141,8 +191,21 @@ explain_run (Walk *self, const WeftSpan *run)
         reason.cpu = run->cpu;
       else
         reason.culprit = run->thread;
+      if (!weft_trace_is_thread (self->trace, run->thread))
+        reason.worker = run->value.of_task_run.worker;
       add_step (self, part.end, reason);
     }
+}
+
+/* The runtime's timer thread wakes it, and is not to blame. */
+static gboolean
+is_sleeping_task (const Walk *self, const WeftSpan *sleep)
+{
+  return sleep->state == WEFT_STATE_BLOCKED
+         && !weft_trace_is_thread (self->trace, sleep->track.index)
+         && g_strcmp0 (weft_trace_get_string (self->trace, sleep->value.of_blocked.reason),
+                       WEFT_REASON_SLEEP)
+                == 0;
 }
 
 static WeftReason
@@ -152,14 +215,16 @@ explain_without_waker (Walk *self, const WeftSpan *sleep, const WeftSpan *woken)
       woken != NULL ? weft_trace_get_wakeup_detail (self->trace, woken->value.of_thread.cause)
                     : NULL;
   gboolean is_blocked = sleep->state == WEFT_STATE_BLOCKED;
-  g_autofree char *device = is_blocked ? weft_span_dup_block_device (self->trace, sleep) : NULL;
+  gboolean is_task = !weft_trace_is_thread (self->trace, sleep->track.index);
+  g_autofree char *device =
+      is_blocked && !is_task ? weft_span_dup_block_device (self->trace, sleep) : NULL;
   const char *reason =
       is_blocked ? weft_trace_get_string (self->trace, sleep->value.of_blocked.reason) : NULL;
 
   if (device != NULL)
     return blameless (sleep->state, WEFT_CAUSE_DISK,
                       g_string_chunk_insert_const (self->why->devices, device));
-  if (weft_detail_is_timer (detail))
+  if (weft_detail_is_timer (detail) || is_sleeping_task (self, sleep))
     return blameless (sleep->state, WEFT_CAUSE_TIMER, NULL);
   if (woken != NULL && reason == NULL && !self->has_wakings
       && woken->wakeup->context != WEFT_CONTEXT_SOFTIRQ && weft_detail_may_be_relay (detail))
@@ -185,7 +250,7 @@ explain_sleep (Walk *self, const WeftSpan *sleep, guint64 next)
   if (!weft_span_get (self->trace, sleep->track, next, &woken) || woken.wakeup == NULL)
     add_step (self, range.end, explain_without_waker (self, sleep, NULL));
   else if (!weft_thread_id_is_real (woken.wakeup->waker) || woken.wakeup->waker == link->thread
-           || woken.value.of_thread.cause >= link->wakeup)
+           || woken.value.of_thread.cause >= link->wakeup || is_sleeping_task (self, sleep))
     add_step (self, range.end, explain_without_waker (self, sleep, &woken));
   else
     {
@@ -220,6 +285,12 @@ explain_span (Walk *self, const WeftSpan *span, guint64 next)
       explain_run (self, span);
       return;
     }
+  if (weft_task_state_is_run (span->state) && !weft_trace_is_thread (self->trace, span->thread))
+    {
+      follow_worker (self, span->value.of_task_run.worker, span->range.end);
+      return;
+    }
+
   if (weft_trace_has_problem (self->trace, WEFT_PROBLEM_SHIFTED_STATES))
     {
       add_step (self, span->range.end, blameless (WEFT_STATE_UNKNOWN, WEFT_CAUSE_UNKNOWN, NULL));
@@ -243,6 +314,22 @@ explain_span (Walk *self, const WeftSpan *span, guint64 next)
     explain_sleep (self, span, next);
 }
 
+/* A finished task's worker wakes those that waited for it. */
+static void
+explain_after_life (Walk *self)
+{
+  const Link *link = get_link (self);
+  WeftTrackId track = { WEFT_TRACK_THREAD, link->thread };
+  WeftSpan last;
+
+  if (self->chain->len > 1 && !weft_trace_is_thread (self->trace, link->thread)
+      && weft_span_get (self->trace, track, link->index - 1, &last)
+      && last.state == WEFT_STATE_RUNNING)
+    follow_worker (self, last.value.of_task_run.worker, link->rest.end);
+  else
+    add_step (self, link->rest.end, blameless (WEFT_STATE_UNKNOWN, WEFT_CAUSE_UNKNOWN, NULL));
+}
+
 static void
 advance (Walk *self)
 {
@@ -253,13 +340,13 @@ advance (Walk *self)
     g_array_set_size (self->chain, self->chain->len - 1);
   else if (!weft_span_get (self->trace, (WeftTrackId){ WEFT_TRACK_THREAD, link->thread },
                            link->index, &span))
-    add_step (self, link->rest.end, blameless (WEFT_STATE_UNKNOWN, WEFT_CAUSE_UNKNOWN, NULL));
+    explain_after_life (self);
   else if (link->rest.start < span.range.start)
     /* The time before a thread's birth is its parent's. */
     explain_span (self,
                   &(WeftSpan){ span.track, .range = { link->rest.start, span.range.start },
                                .state = WEFT_STATE_UNKNOWN },
-                  link->index);
+                  link->index + weft_task_span_is_pending (self->trace, &span));
   else
     explain_span (self, &span, ++link->index);
 }

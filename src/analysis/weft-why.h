@@ -22,12 +22,14 @@ typedef enum
   WEFT_CAUSE_DISK,
   WEFT_CAUSE_INTERRUPT,
   WEFT_CAUSE_NOT_WOKEN,
+  WEFT_CAUSE_WORKER_BUSY, /* the worker that took a task in the end carried another until then */
 } WeftCause;
 
 typedef struct
 {
   WeftThreadId thread;  /* the link of the chain */
   WeftThreadId culprit; /* who had the CPU: the link, whoever kept it waiting, or WEFT_NO_THREAD */
+  WeftThreadId worker;  /* where the link or the culprit is a task that ran */
   WeftState state;      /* the link's */
   WeftCause cause;
   guint cpu;          /* for which it waited, or WEFT_NO_CPU */

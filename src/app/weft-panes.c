@@ -7,9 +7,10 @@
 #include "app/weft-details-pane.h"
 #include "app/weft-events-pane.h"
 #include "app/weft-export.h"
-#include "app/weft-table-view.h"
+#include "app/weft-tasks-pane.h"
 #include "app/weft-why-pane.h"
 #include "config.h"
+#include "model/weft-task.h"
 #include "model/weft-time-display.h"
 
 #include <glib/gi18n.h>
@@ -29,10 +30,13 @@ struct _WeftPanes
   WeftTableView *slices;
   AdwBin *why_place;
   AdwBin *events_place;
+  GtkStackPage *tasks_page;
+  AdwBin *tasks_place;
 
   /* Made when first shown, to start sooner */
   WeftWhyPane *why;
   WeftEventsPane *events;
+  WeftTasksPane *tasks;
   GSimpleActionGroup *actions;
 
   WeftGraph *graph;
@@ -62,6 +66,9 @@ update_tables (WeftPanes *self)
   gtk_label_set_text (self->range_label, caption);
   weft_table_view_show (self->threads, self->trace, range);
   weft_table_view_show (self->slices, self->trace, range);
+  if (self->tasks != NULL)
+    weft_tasks_pane_show (self->tasks, self->trace, range);
+  gtk_stack_page_set_visible (self->tasks_page, weft_trace_has_tasks (self->trace));
 }
 
 static void
@@ -142,6 +149,8 @@ get_sheet_on_show (WeftPanes *self)
 
   if (pane == GTK_WIDGET (self->why_place))
     return weft_sheet_view_get_sheet (weft_why_pane_get_rows (self->why));
+  if (pane == GTK_WIDGET (self->tasks_place))
+    pane = GTK_WIDGET (weft_tasks_pane_get_table (self->tasks));
   if (WEFT_IS_TABLE_VIEW (pane))
     return weft_sheet_view_get_sheet (weft_table_view_get_rows (WEFT_TABLE_VIEW (pane)));
   return pane == GTK_WIDGET (self->events_place)
@@ -162,7 +171,15 @@ pane_changed_cb (WeftPanes *self)
     }
   if (pane == GTK_WIDGET (self->why_place) && self->why == NULL)
     adw_bin_set_child (self->why_place, GTK_WIDGET (self->why = weft_why_pane_new (self->graph)));
-  gtk_widget_set_visible (GTK_WIDGET (self->range_label), WEFT_IS_TABLE_VIEW (pane));
+  if (pane == GTK_WIDGET (self->tasks_place) && self->tasks == NULL)
+    {
+      adw_bin_set_child (self->tasks_place,
+                         GTK_WIDGET (self->tasks = weft_tasks_pane_new (self->graph)));
+      weft_tasks_pane_show (self->tasks, self->trace, self->table_range);
+    }
+
+  gtk_widget_set_visible (GTK_WIDGET (self->range_label),
+                          WEFT_IS_TABLE_VIEW (pane) || pane == GTK_WIDGET (self->tasks_place));
   weft_enable_action (self->actions, "copy-table", !WEFT_IS_DETAILS_PANE (pane));
   weft_enable_action (self->actions, "save-table", !WEFT_IS_DETAILS_PANE (pane));
 }
@@ -200,7 +217,7 @@ show_cb (GSimpleAction *action, GVariant *name, gpointer data)
   WeftPanes *self = data;
   GtkWidget *pane = gtk_stack_get_child_by_name (self->stack, g_variant_get_string (name, NULL));
 
-  if (pane == NULL || !gtk_widget_get_visible (pane))
+  if (pane == NULL || !gtk_stack_page_get_visible (gtk_stack_get_page (self->stack, pane)))
     return;
   gtk_stack_set_visible_child (self->stack, pane);
   gtk_widget_child_focus (pane, GTK_DIR_TAB_FORWARD);
@@ -244,6 +261,8 @@ weft_panes_class_init (WeftPanesClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftPanes, slices);
   gtk_widget_class_bind_template_child (widget_class, WeftPanes, why_place);
   gtk_widget_class_bind_template_child (widget_class, WeftPanes, events_place);
+  gtk_widget_class_bind_template_child (widget_class, WeftPanes, tasks_page);
+  gtk_widget_class_bind_template_child (widget_class, WeftPanes, tasks_place);
 }
 
 static void

@@ -7,6 +7,9 @@
 #include "base/weft-text.h"
 #include "base/weft-time.h"
 
+/* -1, 0 or 1, for sorting. */
+#define WEFT_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
 typedef enum
 {
   WEFT_NUMBER_NONE,

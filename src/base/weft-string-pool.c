@@ -18,6 +18,7 @@ struct _WeftStringPool
   WeftColumn *strings;
   Slot *slots;
   gsize capacity;
+  guint64 n_repairs;
 };
 
 WeftStringPool *
@@ -87,11 +88,18 @@ weft_string_pool_intern (WeftStringPool *self, WeftText text)
   slot = find_slot (self, text, weft_text_hash (text));
   if (slot->text == NULL && !g_utf8_validate_len (text.data, text.length, NULL))
     {
+      self->n_repairs++;
       valid = weft_text_dup_utf8 (text);
       text = weft_text_of (valid);
       slot = find_slot (self, text, weft_text_hash (text));
     }
   return slot->text != NULL ? slot->string : add (self, slot, text);
+}
+
+guint64
+weft_string_pool_count_repairs (const WeftStringPool *self)
+{
+  return self->n_repairs;
 }
 
 const char *

@@ -17,6 +17,9 @@ WeftStringPool *weft_string_pool_new (WeftArena *arena, WeftColumn *strings);
 void weft_string_pool_free (WeftStringPool *self);
 WeftString weft_string_pool_intern (WeftStringPool *self, WeftText text);
 
+/* How many of the texts that it was given were not UTF-8. */
+guint64 weft_string_pool_count_repairs (const WeftStringPool *self);
+
 /* NULL for no string. */
 const char *weft_string_get (const WeftArena *arena, const WeftColumn *strings, WeftString string);
 

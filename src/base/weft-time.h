@@ -35,6 +35,22 @@ weft_range_length (WeftRange range)
   return range.end - range.start;
 }
 
+/* Empty, at one of their ends, if they do not meet. */
+static inline WeftRange
+weft_range_intersect (WeftRange a, WeftRange b)
+{
+  gint64 start = MAX (a.start, b.start);
+
+  return (WeftRange){ start, MAX (start, MIN (a.end, b.end)) };
+}
+
+/* For sums over many threads, which could overflow. */
+static inline gint64
+weft_add_times (gint64 a, gint64 b)
+{
+  return MIN (a + b, WEFT_TIME_MAX);
+}
+
 /* Sharing only an edge is not enough, unless one of the two is an instant. */
 static inline gboolean
 weft_range_overlaps (WeftRange a, WeftRange b)

@@ -5,6 +5,7 @@
 #include "base/weft-program.h"
 #include "cli/weft-command.h"
 #include "config.h"
+#include "model/weft-task.h"
 #include "tables/weft-sheet.h"
 
 #include <glib/gi18n.h>
@@ -55,6 +56,8 @@ run_table (const WeftRequest *request, GError **error)
           ? weft_trace_get_caveat (request->trace)
           : NULL;
 
+  if (g_str_has_prefix (table->name, "task") && !weft_trace_has_tasks (request->trace))
+    caveat = _ ("The trace has no FFRT marks");
   weft_say (caveat);
   return weft_print_table (request, table, error);
 }

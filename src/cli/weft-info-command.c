@@ -76,7 +76,7 @@ list_totals (const WeftTrace *trace, Count totals[N_TOTALS])
 {
   totals[0] = (Count){ "events", weft_trace_count_events (trace) };
   totals[1] = (Count){ "cpus", weft_trace_count_cpus (trace) };
-  totals[2] = (Count){ "threads", weft_trace_count_threads (trace) };
+  totals[2] = (Count){ "threads", weft_trace_count_tids (trace) };
   totals[3] = (Count){ "start_ns", (guint64) weft_trace_get_range (trace).start };
   totals[4] = (Count){ "end_ns", (guint64) weft_trace_get_range (trace).end };
 }

@@ -7,6 +7,7 @@
 #include "base/weft-error.h"
 #include "cli/weft-command.h"
 #include "markers/weft-rule.h"
+#include "model/weft-task.h"
 #include "model/weft-time-display.h"
 #include "notes/weft-note-entries.h"
 #include "notes/weft-notes-file.h"
@@ -196,27 +197,44 @@ mention_other_lives (const WeftTrace *trace, WeftThreadId thread)
                        weft_trace_format_time (trace, life.end).text);
 
   for (WeftThreadId other = 0; other < weft_trace_count_threads (trace); other++)
-    if (other != thread && weft_trace_get_tid (trace, other) == weft_trace_get_tid (trace, thread))
+    if (other != thread && weft_trace_is_thread (trace, other)
+        && weft_trace_get_tid (trace, other) == weft_trace_get_tid (trace, thread))
       {
         weft_say (notice);
         return;
       }
 }
 
+static WeftThreadId
+find_asked_thread (const WeftRequest *request, GError **error)
+{
+  const WeftFilter *filter = &request->filter;
+  gint64 id = g_array_index (filter->gids != NULL ? filter->gids : filter->tids, gint64, 0);
+  WeftThreadId thread =
+      filter->gids != NULL
+          ? weft_trace_find_task (request->trace, g_array_index (filter->pids, gint64, 0), id)
+          : weft_find_thread (request->trace, id, filter->range);
+
+  if (thread == WEFT_NO_THREAD)
+    weft_fail (error, WEFT_ERROR_USAGE,
+               filter->gids != NULL
+                   ? _ ("That process has no task %s. “weft-cli tasks” lists them")
+                   : _ ("The trace has no thread %s. “weft-cli threads” lists them"),
+               weft_number_format (weft_number_of (id)).text);
+  return thread;
+}
+
 gboolean
 weft_run_why (const WeftRequest *request, GError **error)
 {
   WeftTrace *trace = request->trace;
-  gint64 tid = g_array_index (request->filter.tids, gint64, 0);
-  WeftThreadId thread = weft_find_thread (trace, tid, request->filter.range);
+  WeftThreadId thread = find_asked_thread (request, error);
   WeftRange whole = weft_trace_get_range (trace), range = request->filter.range;
   g_autoptr (WeftWhy) why = NULL;
   g_autoptr (WeftSheet) steps = NULL;
 
-  if (thread == WEFT_NO_THREAD)
-    return weft_fail (error, WEFT_ERROR_USAGE,
-                      _ ("The trace has no thread %d. “weft-cli threads” lists them"), (int) tid);
-  if (!weft_check_overlap (whole, range, weft_trace_get_clock (trace), error))
+  if (thread == WEFT_NO_THREAD
+      || !weft_check_overlap (whole, range, weft_trace_get_clock (trace), error))
     return FALSE;
 
   range.start = request->from != NULL

@@ -18,6 +18,8 @@ typedef struct
   char *height;
   char **tids;
   char **cpus;
+  char **pids;
+  char **gids;
   char **files;
   gboolean no_cache;
 } Words;
@@ -30,6 +32,8 @@ words_clear (Words *self)
   g_free (self->height);
   g_strfreev (self->tids);
   g_strfreev (self->cpus);
+  g_strfreev (self->pids);
+  g_strfreev (self->gids);
   g_strfreev (self->files);
 }
 
@@ -54,6 +58,8 @@ read_words (WeftRequest *self, Words *words, char **arguments, GError **error)
       _ ("Start here: 3466292000, 3.466292s or +20ms"), _ ("TIME") },
     { "to", 0, 0, G_OPTION_ARG_FILENAME, &self->to, _ ("End here"), _ ("TIME") },
     { "tid", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->tids, _ ("Only these threads"), "N[,N]" },
+    { "pid", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->pids, _ ("Only these processes"), "N[,N]" },
+    { "gid", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->gids, _ ("Only these FFRT tasks"), "N[,N]" },
     { "cpu", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->cpus, _ ("Only these CPUs"), "N[,N]" },
     G_OPTION_ENTRY_NULL,
   };
@@ -153,7 +159,7 @@ parse_ids (const char *option, char **words, GArray **ids, GError **error)
           gint64 id = weft_text_to_number (weft_text_split (&item, '-'));
           gint64 last = is_range ? weft_text_to_number (item) : id;
 
-          if (id < 0 || last < id || last > G_MAXINT32 || last - id >= WEFT_MAX_CPUS)
+          if (id < 0 || last < id || last == G_MAXINT64 || last - id >= WEFT_MAX_CPUS)
             return weft_fail (error, WEFT_ERROR_USAGE,
                               _ ("%s takes numbers such as 1,4-7, not “%s”"), option, *words);
           for (; id <= last; id++)
@@ -214,10 +220,23 @@ check_encoding (const char *encoding, GError **error)
 }
 
 static gboolean
+is_one (const GArray *ids)
+{
+  return ids != NULL && ids->len == 1;
+}
+
+static gboolean
 check_one_thread (const WeftRequest *self, GError **error)
 {
-  return (self->filter.tids != NULL && self->filter.tids->len == 1 && self->filter.cpus == NULL)
-         || weft_fail (error, WEFT_ERROR_USAGE, _ ("Name one thread with --tid, and no CPU"));
+  const WeftFilter *filter = &self->filter;
+
+  return ((filter->gids != NULL
+               ? is_one (filter->gids) && is_one (filter->pids) && filter->tids == NULL
+               : is_one (filter->tids))
+          && filter->cpus == NULL)
+         || weft_fail (
+             error, WEFT_ERROR_USAGE,
+             _ ("Name one thread with --tid, or one task with --pid and --gid, and no CPU"));
 }
 
 gboolean
@@ -237,6 +256,8 @@ weft_request_parse (WeftRequest *self, const WeftCommand *command, char **argume
   return parse_format (words.format, &self->format, error) && check_encoding (self->encoding, error)
          && check_time (self->from, error) && check_time (self->to, error)
          && parse_ids ("--tid", words.tids, &self->filter.tids, error)
+         && parse_ids ("--pid", words.pids, &self->filter.pids, error)
+         && parse_ids ("--gid", words.gids, &self->filter.gids, error)
          && parse_ids ("--cpu", words.cpus, &self->filter.cpus, error)
          && weft_marker_arguments_check (&self->markers, error)
          && (!(command->options & WEFT_TAKES_ONE_THREAD) || check_one_thread (self, error))
@@ -286,7 +307,6 @@ weft_request_clear (WeftRequest *self)
   g_strfreev (self->markers.rules);
   g_free (self->markers.notes);
   g_free (self->markers.fail_on);
-  g_clear_pointer (&self->filter.tids, g_array_unref);
-  g_clear_pointer (&self->filter.cpus, g_array_unref);
+  weft_filter_clear (&self->filter);
   g_clear_pointer (&self->trace, weft_trace_unref);
 }

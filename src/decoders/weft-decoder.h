@@ -49,8 +49,11 @@ typedef struct
   WeftLaneWriter soft_lane;
 } WeftLiveCpu;
 
+typedef struct _WeftScope WeftScope;
+typedef void (*WeftDecodeFunc) (gpointer state, WeftScope *scope);
+
 /* What the decoders share, and where in the trace they are. */
-typedef struct
+struct _WeftScope
 {
   WeftTrace *trace;
   WeftThreadTable threads;
@@ -61,9 +64,7 @@ typedef struct
   const WeftRecord *record;
   WeftLiveCpu *cpu;       /* the record's */
   WeftLiveThread *writer; /* the record's; NULL for idle and unknown */
-} WeftScope;
-
-typedef void (*WeftDecodeFunc) (gpointer state, WeftScope *scope);
+};
 
 /* Any member may be NULL. */
 typedef struct
@@ -85,6 +86,35 @@ extern const WeftDecoder weft_power_decoder;
 extern const WeftDecoder weft_switch_decoder;
 extern const WeftDecoder weft_task_decoder;
 extern const WeftDecoder weft_wakeup_decoder;
+
+/* Hands the records of one kind to `handle` from now on, after all the others. A trace that never
+ * needs the handler does not pay for it. One may be added for each kind. */
+void weft_scope_listen (WeftScope *self, WeftRecordKind kind, WeftDecodeFunc handle,
+                        gpointer state);
+
+/* The index of the record's event. */
+static inline guint64
+weft_scope_get_event (const WeftScope *self)
+{
+  return weft_column_length (&self->trace->root->events) - 1;
+}
+
+/* Returns its index. */
+static inline guint64
+weft_scope_add_wakeup (WeftScope *self, WeftThreadId thread, WeftThreadId waker,
+                       WeftContext context, WeftString detail)
+{
+  WeftWakeup wakeup = { 0 };
+
+  wakeup.thread = thread;
+  wakeup.waker = waker;
+  wakeup.cpu = self->cpu->number;
+  wakeup.context = context;
+  weft_trace_append (self->trace, wakeup_details, WeftString, detail);
+  weft_trace_append (self->trace, wakeups, WeftWakeup,
+                     (WeftWakeup){ self->record->time, .bits = wakeup.bits });
+  return weft_column_length (&self->trace->root->wakeups) - 1;
+}
 
 static inline void
 weft_scope_report (WeftScope *self, WeftProblemKind kind, const char *detail)

@@ -31,12 +31,13 @@ typedef struct
 
 struct _WeftDecoding
 {
+  WeftScope scope; /* first, so that a scope leads back here */
   GArray *listed_tasks;
-  WeftScope scope;
   gpointer states[N_DECODERS];
-  Listener listeners[WEFT_N_RECORD_KINDS][N_DECODERS + 1];
+  Listener listeners[WEFT_N_RECORD_KINDS][N_DECODERS + 2];
   GPtrArray *event_types; /* of WeftEventType, by number */
   GArray *lost_tails;     /* of WeftRecord: stand-ins for the events that never came */
+  WeftRecord end;         /* stands for the end of the trace */
   guint declared_cpus;
   gint64 time; /* of the last record, or -1 */
 };
@@ -45,6 +46,16 @@ struct _WeftDecoding
   for (gsize i_ = 0; i_ < N_DECODERS; i_++)                                                        \
     if (decoders[i_]->hook != NULL)                                                                \
   decoders[i_]->hook ((self)->states[i_], &(self)->scope)
+
+void
+weft_scope_listen (WeftScope *self, WeftRecordKind kind, WeftDecodeFunc handle, gpointer state)
+{
+  Listener *listener = ((WeftDecoding *) self)->listeners[kind];
+
+  while (listener->handle != NULL)
+    listener++;
+  *listener = (Listener){ handle, state };
+}
 
 WeftDecoding *
 weft_decoding_new (WeftTrace *trace)
@@ -66,12 +77,9 @@ weft_decoding_new (WeftTrace *trace)
         decoders[i]->init (self->states[i]);
     }
   for (WeftRecordKind kind = 0; kind < WEFT_N_RECORD_KINDS; kind++)
-    {
-      Listener *listener = self->listeners[kind];
-      for (gsize i = 0; i < N_DECODERS; i++)
-        if (decoders[i]->handlers[kind] != NULL)
-          *listener++ = (Listener){ decoders[i]->handlers[kind], self->states[i] };
-    }
+    for (gsize i = 0; i < N_DECODERS; i++)
+      if (decoders[i]->handlers[kind] != NULL)
+        weft_scope_listen (&self->scope, kind, decoders[i]->handlers[kind], self->states[i]);
   return self;
 }
 
@@ -337,6 +345,7 @@ weft_decoding_finish (WeftDecoding *self)
       self->scope.cpu = &self->scope.cpus[record->cpu];
       lose (self, record);
     }
-  self->scope.record = NULL;
+  self->end.time = self->time;
+  self->scope.record = &self->end;
   TELL_DECODERS (self, finish);
 }

@@ -2,15 +2,15 @@
 
 /* What programs and workers say they are doing: slices, instants and counters. */
 
-#include "decoders/weft-decoder.h"
+#include "decoders/ffrt/weft-ffrt.h"
+#include "decoders/weft-call-stack.h"
 #include "model/weft-mark.h"
 
 #include <glib/gi18n.h>
 
 typedef struct
 {
-  GArray *calls; /* of WeftLaneWriter, by depth; may be NULL */
-  guint depth;   /* may pass the limit, so that ends still pair up */
+
   WeftLaneWriter instants;
   WeftLaneWriter work;
 } ThreadLanes;
@@ -34,6 +34,7 @@ typedef struct
 {
   GArray *threads; /* of ThreadLanes, by id */
   GHashTable *tracks;
+  WeftFfrt *ffrt; /* NULL until a mark looks like one of its */
 } Marks;
 
 static guint
@@ -57,18 +58,12 @@ track_free (gpointer data)
 }
 
 static void
-clear_thread_lanes (gpointer data)
-{
-  g_clear_pointer (&((ThreadLanes *) data)->calls, g_array_unref);
-}
-
-static void
 init (gpointer state)
 {
   Marks *self = state;
 
   self->threads = g_array_new (FALSE, TRUE, sizeof (ThreadLanes));
-  g_array_set_clear_func (self->threads, clear_thread_lanes);
+
   self->tracks = g_hash_table_new_full (hash_key, keys_equal, track_free, NULL);
 }
 
@@ -77,6 +72,7 @@ clear (gpointer state)
 {
   g_array_unref (((Marks *) state)->threads);
   g_hash_table_unref (((Marks *) state)->tracks);
+  g_clear_pointer (&((Marks *) state)->ffrt, weft_ffrt_free);
 }
 
 static ThreadLanes *
@@ -94,50 +90,15 @@ add_instant (WeftLaneWriter *lane, WeftScope *scope, WeftString name)
   weft_lane_writer_end (lane, scope->trace, scope->record->time, TRUE);
 }
 
-static void
-begin_call (ThreadLanes *lanes, WeftScope *scope, const WeftMark *mark)
-{
-  if (lanes->depth++ >= WEFT_MAX_DEPTH)
-    {
-      weft_scope_report (scope, WEFT_PROBLEM_LIMIT, _ ("slices nested too deeply"));
-      return;
-    }
-
-  if (lanes->calls == NULL)
-    lanes->calls = g_array_new (FALSE, FALSE, sizeof (WeftLaneWriter));
-  if (lanes->calls->len < lanes->depth)
-    {
-      WeftLaneWriter lane = lanes->depth == 1
-                                ? weft_lane_writer (scope->trace, WEFT_LANE_CALL, WEFT_OWNER_THREAD,
-                                                    scope->writer->id, 0)
-                                : weft_lane_writer_below (
-                                    &g_array_index (lanes->calls, WeftLaneWriter, lanes->depth - 2),
-                                    scope->trace, TRUE);
-
-      g_array_append_val (lanes->calls, lane);
-    }
-  weft_lane_writer_begin (&g_array_index (lanes->calls, WeftLaneWriter, lanes->depth - 1),
-                          scope->trace, scope->record->time,
-                          weft_trace_intern (scope->trace, mark->name),
-                          weft_trace_intern (scope->trace, mark->args));
-}
-
-/* An end with nothing open belongs to a slice that began before the trace did. */
-static void
-end_call (ThreadLanes *lanes, WeftTrace *trace, gint64 time, gboolean exact)
-{
-  if (lanes->depth > 0 && --lanes->depth < WEFT_MAX_DEPTH)
-    weft_lane_writer_end (&g_array_index (lanes->calls, WeftLaneWriter, lanes->depth), trace, time,
-                          exact);
-}
-
+/* NULL if there is none, unless it `creates` one. */
 static Track *
-get_track (Marks *self, WeftScope *scope, WeftProcessId process, WeftLaneKind kind, WeftText name)
+get_track (Marks *self, WeftScope *scope, WeftProcessId process, WeftLaneKind kind, WeftText name,
+           gboolean creates)
 {
   TrackKey key = { process, weft_trace_intern (scope->trace, name), kind };
   Track *track = g_hash_table_lookup (self->tracks, &key);
 
-  if (track == NULL)
+  if (track == NULL && creates)
     {
       WeftLaneWriter first =
           weft_lane_writer (scope->trace, kind, WEFT_OWNER_PROCESS, process, key.name);
@@ -155,13 +116,18 @@ mark_async (Marks *self, WeftScope *scope, WeftProcessId process, const WeftMark
 {
   gboolean is_named = mark->track.data != NULL, begins = mark->letter == 'S' || mark->letter == 'G';
   Track *track = get_track (self, scope, process, WEFT_LANE_ASYNC,
-                            is_named ? mark->track : weft_slice_name_get_stem (mark->name));
+                            is_named ? mark->track : weft_slice_name_get_stem (mark->name), begins);
   WeftString name = weft_trace_intern (scope->trace, mark->name);
   gint64 number = weft_text_to_number (mark->number);
   guint64 cookie = (number != WEFT_UNKNOWN ? (guint64) number : weft_text_hash (mark->number))
                    ^ (is_named ? 0 : (guint64) name << 32);
-  WeftLaneWriter *lanes = &g_array_index (track->lanes, WeftLaneWriter, 0);
+  WeftLaneWriter *lanes;
   guint i = 0;
+
+  if (track == NULL)
+    return;
+
+  lanes = &g_array_index (track->lanes, WeftLaneWriter, 0);
 
   while (i < track->lanes->len
          && (begins
@@ -198,14 +164,15 @@ mark_process (Marks *self, WeftScope *scope, const WeftMark *mark, gint64 pid)
 
   if (mark->letter == 'C')
     weft_lane_writer_sample (
-        &g_array_index (get_track (self, scope, process, WEFT_LANE_COUNTER, mark->name)->lanes,
-                        WeftLaneWriter, 0),
+        &g_array_index (
+            get_track (self, scope, process, WEFT_LANE_COUNTER, mark->name, TRUE)->lanes,
+            WeftLaneWriter, 0),
         scope->trace, scope->record->time, weft_number_parse (mark->number));
   else if (mark->letter == 'N')
-    add_instant (
-        &g_array_index (get_track (self, scope, process, WEFT_LANE_INSTANT, mark->track)->lanes,
-                        WeftLaneWriter, 0),
-        scope, weft_trace_intern (scope->trace, mark->name));
+    add_instant (&g_array_index (
+                     get_track (self, scope, process, WEFT_LANE_INSTANT, mark->track, TRUE)->lanes,
+                     WeftLaneWriter, 0),
+                 scope, weft_trace_intern (scope->trace, mark->name));
   else
     mark_async (self, scope, process, mark);
 }
@@ -214,47 +181,84 @@ mark_process (Marks *self, WeftScope *scope, const WeftMark *mark, gint64 pid)
 static void
 mark_without_thread (Marks *self, WeftScope *scope, WeftText text)
 {
-  Track *track = get_track (self, scope, WEFT_NO_PROCESS, WEFT_LANE_INSTANT, weft_text_of ("idle"));
+  Track *track =
+      get_track (self, scope, WEFT_NO_PROCESS, WEFT_LANE_INSTANT, weft_text_of ("idle"), TRUE);
 
   add_instant (&g_array_index (track->lanes, WeftLaneWriter, 0), scope,
                weft_trace_intern (scope->trace, text));
 }
 
 static void
-on_mark (gpointer state, WeftScope *scope)
+mark_thread (Marks *self, WeftScope *scope, const WeftMark *mark, gboolean is_exact)
 {
-  WeftText text = scope->record->mark.text;
-  WeftMark mark = weft_mark_parse (text);
-  WeftLiveThread *writer = scope->writer;
-  ThreadLanes *lanes;
+  WeftLiveThread *thread =
+      self->ffrt != NULL ? weft_ffrt_get_actor (self->ffrt, scope->writer) : scope->writer;
+  WeftLaneWriter *instants;
 
-  if (mark.letter != '\0' && strchr ("CSFNGH", mark.letter) != NULL)
-    {
-      mark_process (state, scope, &mark, weft_text_to_number (mark.pid));
-      return;
-    }
-  if (writer == NULL)
-    {
-      mark_without_thread (state, scope, text);
-      return;
-    }
-
-  lanes = get_thread_lanes (state, writer->id);
-  if (mark.letter == 'E')
-    end_call (lanes, scope->trace, scope->record->time, TRUE);
-  else if (mark.letter == 'B')
-    begin_call (lanes, scope, &mark);
+  if (mark->letter == 'E')
+    weft_call_stack_pop (scope->writer, scope->trace, scope->record->time, is_exact);
+  else if (mark->letter == 'B')
+    weft_call_stack_push (scope->writer, scope, scope->record->time,
+                          weft_trace_intern (scope->trace, mark->name),
+                          weft_trace_intern (scope->trace, mark->args));
   else
     {
-      if (lanes->instants.stored == NULL)
-        lanes->instants =
-            weft_lane_writer (scope->trace, WEFT_LANE_INSTANT, WEFT_OWNER_THREAD, writer->id, 0);
-      add_instant (&lanes->instants, scope,
-                   weft_trace_intern (scope->trace, mark.letter == 'I' ? mark.name : text));
+      instants = &get_thread_lanes (self, thread->id)->instants;
+      if (instants->stored == NULL)
+        *instants =
+            weft_lane_writer (scope->trace, WEFT_LANE_INSTANT, WEFT_OWNER_THREAD, thread->id, 0);
+      add_instant (instants, scope,
+                   weft_trace_intern (scope->trace,
+                                      mark->letter == 'I' ? mark->name : scope->record->mark.text));
     }
-  if (mark.letter == 'B' && !writer->has_process)
+}
+
+/* The kernel writes these for a text that was paged out. OpenHarmony's tools take it for an end. */
+static gboolean
+is_faulted_end (const Marks *self, const WeftScope *scope)
+{
+  WeftText text = scope->record->mark.text;
+
+  return self->ffrt != NULL && scope->writer != NULL
+         && (weft_text_is (text, "<faulted>") || weft_text_is (text, "?"))
+         && weft_trace_process_has_tasks (scope->trace, scope->writer->stored->process);
+}
+
+static gboolean
+is_taken_by_task (Marks *self, WeftScope *scope, const WeftMark *mark, gboolean is_exact)
+{
+  if (G_UNLIKELY (self->ffrt == NULL && weft_mark_may_be_ffrt (mark)
+                  && weft_ffrt_mark_parse (mark).kind != WEFT_FFRT_NONE))
+    self->ffrt = weft_ffrt_new (scope);
+  return self->ffrt != NULL && weft_ffrt_take_mark (self->ffrt, scope, mark, is_exact);
+}
+
+static void
+on_mark (gpointer state, WeftScope *scope)
+{
+  gboolean is_faulted = is_faulted_end (state, scope);
+  WeftMark mark = is_faulted ? (WeftMark){ 'E' } : weft_mark_parse (scope->record->mark.text);
+  guint64 n_repairs = weft_string_pool_count_repairs (scope->trace->strings);
+  WeftLiveThread *writer = scope->writer;
+
+  if (is_faulted)
+    weft_scope_report (scope, WEFT_PROBLEM_FAULTED_MARK, NULL);
+  if (mark.letter == 'B' && writer != NULL && !writer->has_process)
     weft_thread_table_hint (&scope->threads, writer, (WeftText){ 0 },
                             weft_text_to_number (mark.pid));
+
+  if (writer == NULL || !is_taken_by_task (state, scope, &mark, !is_faulted))
+    {
+      if (mark.letter != '\0' && strchr ("CSFNGH", mark.letter) != NULL)
+        mark_process (state, scope, &mark, weft_text_to_number (mark.pid));
+      else if (writer == NULL)
+        mark_without_thread (state, scope, scope->record->mark.text);
+      else
+        mark_thread (state, scope, &mark, !is_faulted);
+    }
+
+  if (weft_string_pool_count_repairs (scope->trace->strings) != n_repairs)
+    weft_scope_report (scope, WEFT_PROBLEM_INVALID_TEXT, NULL);
 }
 
 static void
@@ -288,8 +292,8 @@ lose (gpointer state, WeftScope *scope)
   ThreadLanes *lanes =
       scope->cpu->thread != NULL ? get_thread_lanes (state, scope->cpu->thread->id) : NULL;
 
-  while (lanes != NULL && lanes->depth > 0)
-    end_call (lanes, scope->trace, scope->cpu->last_time, FALSE);
+  if (lanes != NULL)
+    weft_call_stack_cut (scope->cpu->thread, scope->trace, scope->cpu->last_time, 0);
   if (lanes != NULL && lanes->work.open != NULL)
     weft_lane_writer_end (&lanes->work, scope->trace, scope->cpu->last_time, FALSE);
 }
@@ -300,13 +304,15 @@ finish (gpointer state, WeftScope *scope)
 {
   Marks *self = state;
 
-  for (guint i = 0; i < self->threads->len; i++)
+  for (guint i = 0; i < scope->threads.threads->len; i++)
     {
-      const WeftLiveThread *thread = scope->threads.threads->pdata[i];
+      WeftLiveThread *thread = scope->threads.threads->pdata[i];
 
-      while (thread->ended && get_thread_lanes (self, i)->depth > 0)
-        end_call (get_thread_lanes (self, i), scope->trace, thread->open->start, FALSE);
+      if (thread->ended)
+        weft_call_stack_cut (thread, scope->trace, thread->open->start, 0);
     }
+  if (self->ffrt != NULL)
+    weft_ffrt_finish (self->ffrt, scope);
 }
 
 const WeftDecoder weft_mark_decoder = {

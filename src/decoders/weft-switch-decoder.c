@@ -338,6 +338,8 @@ finish (gpointer state, WeftScope *scope)
     {
       WeftLiveThread *thread = scope->threads.threads->pdata[i];
 
+      if (thread->tid == 0)
+        continue;
       if (thread->open == NULL)
         weft_history_begin (scope->trace, thread);
       else if (any_switch)

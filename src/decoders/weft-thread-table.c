@@ -4,13 +4,20 @@
 
 #include <glib/gi18n.h>
 
+static void
+thread_free (gpointer data)
+{
+  g_clear_pointer (&((WeftLiveThread *) data)->calls, g_array_unref);
+  g_free (data);
+}
+
 void
 weft_thread_table_init (WeftThreadTable *self, WeftTrace *trace)
 {
   *self = (WeftThreadTable){ .trace = trace };
   self->by_large_tid = g_hash_table_new (NULL, NULL);
   self->processes = g_hash_table_new (NULL, NULL);
-  self->threads = g_ptr_array_new_with_free_func (g_free);
+  self->threads = g_ptr_array_new_with_free_func (thread_free);
 }
 
 void
@@ -23,13 +30,11 @@ weft_thread_table_clear (WeftThreadTable *self)
   g_ptr_array_unref (self->threads);
 }
 
-WeftLiveThread *
-weft_thread_table_add (WeftThreadTable *self, gint64 tid, gint64 time)
+static WeftLiveThread *
+add_thread (WeftThreadTable *self, gint32 tid, WeftProcessId process)
 {
   WeftLiveThread *thread;
 
-  if (tid <= 0 || tid > G_MAXINT32)
-    return NULL;
   if (self->threads->len >= WEFT_MAX_THREADS)
     {
       weft_trace_add_problem (self->trace, &(WeftProblem){ .kind = WEFT_PROBLEM_LIMIT,
@@ -38,17 +43,41 @@ weft_thread_table_add (WeftThreadTable *self, gint64 tid, gint64 time)
     }
 
   weft_trace_append (self->trace, threads, WeftThread,
-                     (WeftThread){ .tid = (gint32) tid, .process = WEFT_NO_PROCESS });
+                     (WeftThread){ .tid = tid, .process = process });
   thread = g_new0 (WeftLiveThread, 1);
   thread->id = self->threads->len;
   thread->stored = weft_trace_row (self->trace, threads, WeftThread, thread->id);
-  thread->tid = (gint32) tid;
+  thread->tid = tid;
   thread->comm_length = WEFT_COMM_SIZE + 1;
   thread->last_cpu = WEFT_NO_CPU;
+  thread->has_process = process != WEFT_NO_PROCESS;
+  g_ptr_array_add (self->threads, thread);
+  return thread;
+}
+
+WeftLiveThread *
+weft_thread_table_add_task (WeftThreadTable *self, WeftProcessId process, gint64 time)
+{
+  WeftLiveThread *task = add_thread (self, 0, process);
+
+  if (task != NULL)
+    task->birth = time;
+  return task;
+}
+
+WeftLiveThread *
+weft_thread_table_add (WeftThreadTable *self, gint64 tid, gint64 time)
+{
+  WeftLiveThread *thread =
+      tid > 0 && tid <= G_MAXINT32 ? add_thread (self, (gint32) tid, WEFT_NO_PROCESS) : NULL;
+
+  if (thread == NULL)
+    return NULL;
+
+  self->trace->root->n_tids++;
   /* Two lives of one tid cannot overlap. */
   if (weft_thread_table_find (self, tid) != NULL)
     thread->birth = time;
-  g_ptr_array_add (self->threads, thread);
 
   if (tid < WEFT_SMALL_TIDS)
     {

@@ -20,6 +20,9 @@ typedef struct
   guint8 comm_length; /* of the name that an event's fields last gave, or more than fits */
   char comm[WEFT_COMM_SIZE];
 
+  GArray *calls; /* of WeftLaneWriter, by depth; may be NULL */
+  guint call_depth;
+
   /* The scheduling decoder's */
   WeftItem *open; /* its state now; NULL before the first */
   bool began_exactly;
@@ -67,6 +70,10 @@ weft_thread_table_find (const WeftThreadTable *self, gint64 tid)
 
 /* Gives the tid to a new thread. NULL for idle, for what is no tid, and past the limit. */
 WeftLiveThread *weft_thread_table_add (WeftThreadTable *self, gint64 tid, gint64 time);
+/* NULL past the limit. */
+WeftLiveThread *weft_thread_table_add_task (WeftThreadTable *self, WeftProcessId process,
+                                            gint64 time);
+
 void weft_thread_table_rename (WeftThreadTable *self, WeftLiveThread *thread, gint64 time,
                                WeftText name);
 

@@ -15,7 +15,6 @@ add_wakeup (WeftScope *scope, const WeftLiveThread *thread)
       cpu->n_interrupts > 0 ? &cpu->interrupts[cpu->n_interrupts - 1] : NULL;
   WeftContext context = scope->record->context;
   WeftThreadId waker = WEFT_NO_THREAD;
-  WeftWakeup wakeup = { 0 };
 
   if (context == WEFT_CONTEXT_UNKNOWN && interrupt != NULL)
     context = interrupt->context;
@@ -23,15 +22,9 @@ add_wakeup (WeftScope *scope, const WeftLiveThread *thread)
   if (scope->writer != NULL && (context == WEFT_CONTEXT_TASK || context == WEFT_CONTEXT_UNKNOWN))
     waker = scope->writer->id;
 
-  weft_trace_append (scope->trace, wakeup_details, WeftString,
-                     interrupt != NULL && interrupt->context == context ? interrupt->cause : 0);
-  wakeup.thread = thread->id;
-  wakeup.waker = waker;
-  wakeup.cpu = cpu->number;
-  wakeup.context = context;
-  weft_trace_append (scope->trace, wakeups, WeftWakeup,
-                     (WeftWakeup){ scope->record->time, .bits = wakeup.bits });
-  return weft_column_length (&scope->trace->root->wakeups) - 1;
+  return weft_scope_add_wakeup (
+      scope, thread->id, waker, context,
+      interrupt != NULL && interrupt->context == context ? interrupt->cause : 0);
 }
 
 /* Also when the switch to it is missing, and only its events show it. */

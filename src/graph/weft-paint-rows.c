@@ -4,6 +4,8 @@
 
 #include "analysis/weft-facts.h"
 #include "graph/weft-painter-private.h"
+#include "model/weft-task-mark.h"
+#include "model/weft-task.h"
 
 #include <glib/gi18n.h>
 
@@ -35,6 +37,9 @@ weft_dup_group_title (const WeftTrace *trace, WeftGroupId group)
     return g_strdup (_ ("CPUs"));
   if (group == WEFT_GROUP_NO_PROCESS)
     return g_strdup (_ ("Process not recorded"));
+  if (weft_group_is_label (group))
+    return weft_dup_thread_name (trace, group - WEFT_FIRST_LABEL_GROUP, WEFT_TIME_MAX);
+
   name = weft_trace_get_process_name (trace, group);
   return weft_dup_printable (name != NULL ? name : _ ("Process"));
 }
@@ -64,6 +69,10 @@ paint_heading (WeftPainter *self, const WeftRow *row, int y, gboolean selected)
 
   if (weft_group_is_process (row->group))
     g_string_append_printf (note, "%d", (int) weft_trace_get_pid (self->view.trace, row->group));
+  if (weft_group_is_label (row->group))
+    g_string_append_printf (
+        note, _ ("tasks of %d"),
+        (int) weft_trace_get_thread_pid (self->view.trace, row->group - WEFT_FIRST_LABEL_GROUP));
   if (row->folded)
     {
       g_string_append (note, note->len > 0 ? " · " : "");
@@ -134,7 +143,9 @@ paint_name (WeftPainter *self, const WeftRow *row, int y, gboolean selected)
   if (row->track.type == WEFT_TRACK_THREAD)
     {
       g_autofree char *tid =
-          g_strdup_printf ("%d", (int) weft_trace_get_tid (trace, row->track.index));
+          g_strdup_printf (weft_trace_is_thread (trace, row->track.index) ? "%" G_GINT64_FORMAT
+                                                                          : "#%" G_GINT64_FORMAT,
+                           weft_trace_get_own_id (trace, row->track.index));
 
       right -= weft_canvas_measure_text (self->canvas, tid, WEFT_FONT_SMALL);
       weft_canvas_draw_text (self->canvas, tid, WEFT_FONT_SMALL, self->theme.dim_text, right,
@@ -145,8 +156,23 @@ paint_name (WeftPainter *self, const WeftRow *row, int y, gboolean selected)
 }
 
 static char *
+dup_task_label (const WeftTrace *trace, const WeftWideItem *item)
+{
+  g_autofree char *reason = NULL;
+
+  if (item->value.state == WEFT_STATE_RUNNING)
+    return weft_dup_thread_name (trace, item->value.of_task_run.worker, item->time);
+  if (item->value.state != WEFT_STATE_BLOCKED)
+    return NULL;
+  reason = weft_dup_block_reason (weft_trace_get_string (trace, item->value.of_blocked.reason));
+  return g_strdup_printf (_ ("waits for %s"), reason);
+}
+
+static char *
 dup_label (const WeftPainter *self, WeftTrackId track, const WeftWideItem *item)
 {
+  if (track.type == WEFT_TRACK_THREAD && !weft_trace_is_thread (self->view.trace, track.index))
+    return dup_task_label (self->view.trace, item);
   if (item->value.state != WEFT_STATE_RUNNING)
     return NULL;
   if (track.type == WEFT_TRACK_LANE)
@@ -156,25 +182,69 @@ dup_label (const WeftPainter *self, WeftTrackId track, const WeftWideItem *item)
   return weft_dup_thread_name (self->view.trace, item->value.of_cpu.thread, item->time);
 }
 
+/* From column `start` to column `end`. */
+static gboolean
+draw_label (WeftPainter *self, const char *label, WeftColor color, int start, int end, int middle)
+{
+  int scale = weft_canvas_get_scale (self->canvas);
+  int room = (end - start) / scale - 2 * LABEL_PADDING;
+
+  if (room < LEAST_CUT_LABEL
+      && weft_canvas_measure_text (self->canvas, label, WEFT_FONT_SMALL) > room)
+    return FALSE;
+  weft_canvas_draw_text (self->canvas, label, WEFT_FONT_SMALL, color,
+                         self->plot_x + start / scale + LABEL_PADDING, middle, room);
+  return TRUE;
+}
+
+/* Names each task that a worker carries for long enough. FALSE if there is none. */
+static gboolean
+draw_carried (WeftPainter *self, WeftThreadId worker, const WeftWideItem *item, const char *label,
+              WeftColor color, int middle)
+{
+  const WeftBar *bar = &self->bar;
+  double column_time = (double) weft_range_length (bar->range) / bar->strip.length;
+  gboolean any = FALSE;
+
+  for (int x = item->start, end; x < item->end; x = MAX (end + 1, x + 1))
+    {
+      gint64 until;
+      WeftThreadId task = weft_trace_find_carried (
+          self->view.trace, worker, bar->range.start + (gint64) (x * column_time), &until);
+
+      end = (int) MIN ((double) (until - bar->range.start) / column_time, item->end);
+      if (task != WEFT_NO_THREAD && end - x >= bar->least_wide)
+        {
+          g_autofree char *name = weft_dup_thread_name (self->view.trace, task, WEFT_TIME_MAX);
+          g_autofree char *both = g_strjoin (" · ", name, label, NULL);
+
+          any |= draw_label (self, both, color, x, end, middle)
+                 || draw_label (self, name, color, x, end, middle);
+        }
+    }
+  return any;
+}
+
 static void
 paint_labels (WeftPainter *self, WeftTrackId track, int middle)
 {
-  int scale = weft_canvas_get_scale (self->canvas);
-
   for (guint i = 0; i < self->bar.wide_items->len; i++)
     {
       const WeftWideItem *item = &g_array_index (self->bar.wide_items, WeftWideItem, i);
       g_autofree char *label = dup_label (self, track, item);
+      WeftThreadId thread = track.type == WEFT_TRACK_CPU      ? item->value.of_cpu.thread
+                            : track.type == WEFT_TRACK_THREAD ? track.index
+                                                              : WEFT_NO_THREAD;
       gboolean dimmed = track.type == WEFT_TRACK_CPU && self->bar.focus != WEFT_NO_THREAD
-                        && self->bar.focus != item->value.of_cpu.thread;
-      int room = (item->end - item->start) / scale - 2 * LABEL_PADDING;
+                        && self->bar.focus != thread;
+      WeftColor color = item->value.state == WEFT_STATE_BLOCKED ? self->theme.text
+                        : dimmed                                ? self->theme.dim_text
+                                                                : self->theme.bar_text;
 
       if (label != NULL
-          && (room >= LEAST_CUT_LABEL
-              || weft_canvas_measure_text (self->canvas, label, WEFT_FONT_SMALL) <= room))
-        weft_canvas_draw_text (self->canvas, label, WEFT_FONT_SMALL,
-                               dimmed ? self->theme.dim_text : self->theme.bar_text,
-                               self->plot_x + item->start / scale + LABEL_PADDING, middle, room);
+          && !(weft_trace_is_worker (self->view.trace, thread)
+               && draw_carried (self, thread, item, label, color, middle)))
+        draw_label (self, label, color, item->start, item->end, middle);
     }
 }
 

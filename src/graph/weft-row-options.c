@@ -90,9 +90,10 @@ weft_row_options_get_group (const WeftRowOptions *self, const WeftTrace *trace, 
 gboolean
 weft_row_options_is_folded (const WeftRowOptions *self, WeftGroupId group)
 {
-  gboolean by_default = weft_group_is_process (group) || group == WEFT_GROUP_NO_PROCESS
-                            ? self->fold_processes
-                            : group <= WEFT_GROUP_RUN_QUEUES;
+  gboolean by_default =
+      weft_group_is_process (group) || weft_group_is_label (group) || group == WEFT_GROUP_NO_PROCESS
+          ? self->fold_processes
+          : group <= WEFT_GROUP_RUN_QUEUES;
 
   return by_default != (find (self->toggled, &group) < self->toggled->len);
 }

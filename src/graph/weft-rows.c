@@ -6,6 +6,7 @@
 #include "analysis/weft-statistics.h"
 #include "graph/weft-lane-index.h"
 #include "graph/weft-thread-order.h"
+#include "model/weft-task.h"
 
 #include <stdlib.h>
 
@@ -164,6 +165,17 @@ add_cpus (Builder *self)
     }
 }
 
+/* A process's tracks are on no CPU, and stay when CPUs are named. */
+static gboolean
+is_in_filter (const Builder *self, WeftLaneId id)
+{
+  WeftLane lane = weft_trace_get_lane (self->trace, id);
+  WeftFilter filter = *self->filter;
+
+  filter.cpus = NULL;
+  return weft_filter_has_lane (&filter, self->trace, &lane);
+}
+
 /* Its threads have been gathered. */
 static void
 add_process (Builder *self, WeftProcessId process)
@@ -172,9 +184,9 @@ add_process (Builder *self, WeftProcessId process)
   WeftTrackId first = self->tracks->len == 1 ? g_array_index (self->tracks, WeftTrackId, 0)
                                              : (WeftTrackId){ WEFT_TRACK_THREAD, WEFT_NO_THREAD };
 
-  for (guint i = 0; i < lanes->len && self->filter->tids == NULL && !self->options->hide_slices;
-       i++)
-    if (weft_process_matches (
+  for (guint i = 0; i < lanes->len && !self->options->hide_slices; i++)
+    if (is_in_filter (self, g_array_index (lanes, WeftLaneId, i))
+        && weft_process_matches (
             self->trace, process,
             weft_trace_get_lane (self->trace, g_array_index (lanes, WeftLaneId, i)).name,
             self->options->search))
@@ -200,16 +212,22 @@ add_processes (Builder *self)
   for (guint i = 0; i < threads->len; i++)
     {
       const WeftThreadId *thread = &g_array_index (threads, WeftThreadId, i);
-      WeftProcessId process = weft_trace_get_thread_process (self->trace, *thread);
+      WeftGroupId group =
+          weft_group_of_track (self->trace, (WeftTrackId){ WEFT_TRACK_THREAD, *thread });
 
       if (weft_row_options_get_group (self->options, self->trace,
                                       (WeftTrackId){ WEFT_TRACK_THREAD, *thread })
           != WEFT_GROUP_CHAIN)
         gather (self, (WeftTrackId){ WEFT_TRACK_THREAD, *thread });
-      if (i + 1 < threads->len && weft_trace_get_thread_process (self->trace, thread[1]) == process)
+      if (i + 1 < threads->len
+          && weft_group_of_track (self->trace, (WeftTrackId){ WEFT_TRACK_THREAD, thread[1] })
+                 == group)
         continue;
-      add_process (self, process);
-      g_hash_table_add (done, GUINT_TO_POINTER (process));
+      if (weft_group_is_label (group))
+        add_group (self, group);
+      else
+        add_process (self, group);
+      g_hash_table_add (done, GUINT_TO_POINTER (group));
     }
 
   /* A process may have tracks, and no thread with a row. */
@@ -325,6 +343,12 @@ weft_group_of_track (const WeftTrace *trace, WeftTrackId track)
 {
   WeftLane lane;
 
+  WeftTrackId owner = weft_track_get_pinnable (trace, track);
+  const WeftTask *task =
+      owner.type == WEFT_TRACK_THREAD ? weft_trace_get_task (trace, owner.index) : NULL;
+
+  if (task != NULL)
+    return WEFT_FIRST_LABEL_GROUP + task->first_of_label;
   if (track.type != WEFT_TRACK_LANE)
     return track.type == WEFT_TRACK_CPU ? WEFT_GROUP_CPUS
                                         : weft_trace_get_thread_process (trace, track.index);

@@ -31,10 +31,19 @@ typedef guint32 WeftGroupId;
 #define WEFT_GROUP_FREQUENCIES (WEFT_NO_PROCESS - 6)
 #define WEFT_GROUP_IDLE_STATES (WEFT_NO_PROCESS - 7)
 
+/* From here on, a group is the tasks of one process that have the label of one task. */
+#define WEFT_FIRST_LABEL_GROUP (1U << 31)
+
 static inline gboolean
 weft_group_is_process (WeftGroupId group)
 {
-  return group < WEFT_GROUP_IDLE_STATES;
+  return group < WEFT_FIRST_LABEL_GROUP;
+}
+
+static inline gboolean
+weft_group_is_label (WeftGroupId group)
+{
+  return group >= WEFT_FIRST_LABEL_GROUP && group - WEFT_FIRST_LABEL_GROUP < WEFT_MAX_THREADS;
 }
 
 typedef enum

@@ -4,6 +4,8 @@
 
 #include "analysis/weft-search.h"
 
+#include "model/weft-task.h"
+
 /* What threads and groups are ordered by: the greatest weight, then the name, then the id. */
 typedef struct
 {
@@ -15,9 +17,11 @@ typedef struct
 typedef struct
 {
   WeftThreadId thread;
-  WeftGroupId group;
+  WeftProcessId process;
+  WeftGroupId group; /* the process, or for a task its label */
   Rank rank;
   const Rank *group_rank;
+  const Rank *process_rank;
 } Member;
 
 typedef struct
@@ -30,7 +34,7 @@ typedef struct
 static Rank
 rank_thread (const Sorting *self, WeftThreadId thread)
 {
-  Rank rank = { .id = weft_trace_get_tid (self->trace, thread) };
+  Rank rank = { .id = weft_trace_get_own_id (self->trace, thread) };
   WeftRowOrder order = self->options->order;
 
   if (order == WEFT_ROW_ORDER_NAME)
@@ -52,6 +56,13 @@ add_to_group_rank (const Sorting *self, Rank *rank, const Member *member)
     rank->weight = MAX (rank->weight, member->rank.weight);
   else
     rank->weight += MIN (member->rank.weight, G_MAXINT64 - rank->weight);
+  if (weft_group_is_label (member->group))
+    {
+      rank->name = member->rank.name;
+      rank->id = member->group;
+      return;
+    }
+
   if (self->options->order == WEFT_ROW_ORDER_NAME)
     rank->name = weft_trace_get_process_name (self->trace, member->group);
   rank->id = member->group != WEFT_GROUP_NO_PROCESS
@@ -59,27 +70,42 @@ add_to_group_rank (const Sorting *self, Rank *rank, const Member *member)
                  : G_MAXINT64;
 }
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 static int
 compare_ranks (const Rank *a, const Rank *b)
 {
-  int order = COMPARE (b->weight, a->weight);
+  int order = WEFT_COMPARE (b->weight, a->weight);
 
   if (order == 0)
     order = a->name != NULL && b->name != NULL ? g_ascii_strcasecmp (a->name, b->name)
-                                               : COMPARE (a->name == NULL, b->name == NULL);
-  return order != 0 ? order : COMPARE (a->id, b->id);
+                                               : WEFT_COMPARE (a->name == NULL, b->name == NULL);
+  return order != 0 ? order : WEFT_COMPARE (a->id, b->id);
 }
 
+/* A process's tasks follow its threads. */
 static int
 compare_members (gconstpointer first, gconstpointer second)
 {
   const Member *a = first, *b = second;
-  int order = a->group == b->group ? compare_ranks (&a->rank, &b->rank)
-                                   : compare_ranks (a->group_rank, b->group_rank);
+  int order;
 
-  return order != 0 ? order : COMPARE (a->group, b->group);
+  if (a->process != b->process)
+    return (order = compare_ranks (a->process_rank, b->process_rank)) != 0
+               ? order
+               : WEFT_COMPARE (a->process, b->process);
+  if (a->group == b->group)
+    return compare_ranks (&a->rank, &b->rank);
+  order = weft_group_is_label (a->group) - weft_group_is_label (b->group);
+  return order != 0 ? order : compare_ranks (a->group_rank, b->group_rank);
+}
+
+static Rank *
+get_group_rank (GHashTable *group_ranks, WeftGroupId group)
+{
+  Rank *rank = g_hash_table_lookup (group_ranks, GUINT_TO_POINTER (group));
+
+  if (rank == NULL)
+    g_hash_table_insert (group_ranks, GUINT_TO_POINTER (group), rank = g_new0 (Rank, 1));
+  return rank;
 }
 
 static GArray *
@@ -89,18 +115,18 @@ list_members (const Sorting *self, guint n_threads, GHashTable *group_ranks)
 
   for (WeftTrackId track = { WEFT_TRACK_THREAD, 0 }; track.index < n_threads; track.index++)
     {
-      Member member = { track.index, weft_group_of_track (self->trace, track) };
+      Member member = { track.index, weft_trace_get_thread_process (self->trace, track.index),
+                        weft_group_of_track (self->trace, track) };
       Rank *group_rank;
 
-      if (weft_row_options_is_pinned (self->options, track)
+      if (weft_trace_get_own_id (self->trace, track.index) == WEFT_UNKNOWN
+          || weft_row_options_is_pinned (self->options, track)
           || !weft_filter_has_thread (self->filter, self->trace, track.index)
           || !weft_thread_matches (self->trace, track.index, self->options->search))
         continue;
 
-      group_rank = g_hash_table_lookup (group_ranks, GUINT_TO_POINTER (member.group));
-      if (group_rank == NULL)
-        g_hash_table_insert (group_ranks, GUINT_TO_POINTER (member.group),
-                             group_rank = g_new0 (Rank, 1));
+      group_rank = get_group_rank (group_ranks, member.group);
+      member.process_rank = get_group_rank (group_ranks, member.process);
       member.rank = rank_thread (self, track.index);
       member.group_rank = group_rank;
       add_to_group_rank (self, group_rank, &member);

@@ -58,9 +58,8 @@ passes (const Folding *self, const WeftMarker *marker)
 {
   return weft_range_overlaps (marker->range, self->filter->range)
          && weft_filter_has_cpu (self->filter, marker->cpu)
-         && (weft_filter_has_tid (self->filter, weft_trace_get_tid (self->trace, marker->victim))
-             || weft_filter_has_tid (self->filter,
-                                     weft_trace_get_tid (self->trace, marker->culprit)));
+         && (weft_filter_names_thread (self->filter, self->trace, marker->victim)
+             || weft_filter_names_thread (self->filter, self->trace, marker->culprit));
 }
 
 static void

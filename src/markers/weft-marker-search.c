@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "markers/weft-marker-source.h"
+#include "model/weft-task.h"
 
 #include <glib/gi18n.h>
 
@@ -49,9 +50,9 @@ weft_marker_search_judge (const WeftMarkerSearch *self, gint64 cost)
   return cost / CRITICAL_BUDGETS >= self->budget ? WEFT_SEVERITY_CRITICAL : WEFT_SEVERITY_WARNING;
 }
 
-void
-weft_marker_search_long_spans (WeftMarkerSearch *self, guint states, WeftSpanFunc func,
-                               gpointer data)
+static void
+search_long_spans (WeftMarkerSearch *self, gboolean of_tasks, guint states, WeftSpanFunc func,
+                   gpointer data)
 {
   for (WeftTrackId track = { WEFT_TRACK_THREAD, 0 };
        self->budget > 0 && track.index < weft_trace_count_threads (self->trace)
@@ -64,6 +65,10 @@ weft_marker_search_long_spans (WeftMarkerSearch *self, guint states, WeftSpanFun
       WeftPiece piece;
       WeftSpan span;
 
+      if (of_tasks ? weft_trace_get_task (self->trace, track.index) == NULL
+                   : !weft_trace_is_thread (self->trace, track.index))
+        continue;
+
       while (weft_sweep_next (&sweep, &piece))
         if (weft_range_length (piece.range) > self->budget
             && states >> (WeftStateValue){ piece.value }.state & 1
@@ -72,4 +77,18 @@ weft_marker_search_long_spans (WeftMarkerSearch *self, guint states, WeftSpanFun
             && weft_span_can_be_trusted (&span, self->trace))
           func (self, &span, data);
     }
+}
+
+void
+weft_marker_search_long_spans (WeftMarkerSearch *self, guint states, WeftSpanFunc func,
+                               gpointer data)
+{
+  search_long_spans (self, FALSE, states, func, data);
+}
+
+void
+weft_marker_search_long_task_spans (WeftMarkerSearch *self, guint states, WeftSpanFunc func,
+                                    gpointer data)
+{
+  search_long_spans (self, TRUE, states, func, data);
 }

@@ -56,6 +56,8 @@ extern const WeftMarkerSource weft_queue_source;
 extern const WeftMarkerSource weft_rule_source;
 extern const WeftMarkerSource weft_starvation_source;
 extern const WeftMarkerSource weft_storm_source;
+extern const WeftMarkerSource weft_task_latency_source;
+extern const WeftMarkerSource weft_task_stuck_source;
 extern const WeftMarkerSource weft_wakeup_latency_source;
 
 static inline gboolean
@@ -77,6 +79,9 @@ typedef void (*WeftSpanFunc) (WeftMarkerSearch *search, const WeftSpan *span, gp
  * budget and can be trusted. */
 void weft_marker_search_long_spans (WeftMarkerSearch *self, guint states, WeftSpanFunc func,
                                     gpointer data);
+
+void weft_marker_search_long_task_spans (WeftMarkerSearch *self, guint states, WeftSpanFunc func,
+                                         gpointer data);
 
 static inline gboolean
 weft_span_is_open (const WeftSpan *self, const WeftTrace *trace)

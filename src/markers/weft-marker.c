@@ -4,8 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 const WeftMarkerSource *const weft_marker_sources[WEFT_N_MARKER_KINDS] = {
   [WEFT_MARKER_WAKEUP_LATENCY] = &weft_wakeup_latency_source,
   [WEFT_MARKER_STARVATION] = &weft_starvation_source,
@@ -14,6 +12,8 @@ const WeftMarkerSource *const weft_marker_sources[WEFT_N_MARKER_KINDS] = {
   [WEFT_MARKER_IDLE_WHILE_WAITING] = &weft_queue_source,
   [WEFT_MARKER_INTERRUPT_STORM] = &weft_storm_source,
   [WEFT_MARKER_MIGRATION_CHURN] = &weft_churn_source,
+  [WEFT_MARKER_TASK_LATENCY] = &weft_task_latency_source,
+  [WEFT_MARKER_TASK_STUCK] = &weft_task_stuck_source,
   [WEFT_MARKER_LATE_FRAME] = &weft_frame_source,
   [WEFT_MARKER_LOST_EVENTS] = &weft_loss_source,
   [WEFT_MARKER_PERIOD] = &weft_period_source,
@@ -44,14 +44,14 @@ int
 weft_marker_compare (const WeftMarker *a, const WeftMarker *b)
 {
   if (a->range.start != b->range.start)
-    return COMPARE (a->range.start, b->range.start);
+    return WEFT_COMPARE (a->range.start, b->range.start);
   if (a->kind != b->kind)
-    return COMPARE (a->kind, b->kind);
+    return WEFT_COMPARE (a->kind, b->kind);
   if (a->range.end != b->range.end)
-    return COMPARE (a->range.end, b->range.end);
+    return WEFT_COMPARE (a->range.end, b->range.end);
   if (a->victim != b->victim)
-    return COMPARE (a->victim, b->victim);
-  return a->cpu != b->cpu ? COMPARE (a->cpu, b->cpu) : g_strcmp0 (a->note_id, b->note_id);
+    return WEFT_COMPARE (a->victim, b->victim);
+  return a->cpu != b->cpu ? WEFT_COMPARE (a->cpu, b->cpu) : g_strcmp0 (a->note_id, b->note_id);
 }
 
 char *

@@ -2,6 +2,7 @@
 
 #include "base/weft-parallel.h"
 #include "markers/weft-marker-source.h"
+#include "model/weft-task.h"
 
 #include <glib/gi18n.h>
 
@@ -199,7 +200,7 @@ weft_markers_could_judge (const WeftMarkers *self)
   if (self->options->frames != NULL)
     return !self->layers[WEFT_MARKER_LATE_FRAME]->lacks_subject;
   return self->options->rules->len > 0
-         || (weft_trace_has_runs (self->trace)
+         || ((weft_trace_has_runs (self->trace) || weft_trace_has_tasks (self->trace))
              && !weft_trace_has_problem (self->trace, WEFT_PROBLEM_SHIFTED_STATES)
              && weft_marker_options_get_budget (self->options, weft_trace_get_clock (self->trace))
                     > 0);

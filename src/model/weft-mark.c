@@ -10,13 +10,13 @@ find_last (WeftText text, char c)
   return text.length > 0 ? memrchr (text.data, c, text.length) : NULL;
 }
 
-/* A level and a tag: one capital letter and digits, as a field of its own. */
+/* A level and a tag: one of four letters and digits, as a field of its own. */
 static gboolean
 is_tag (WeftText field)
 {
   gint64 unused;
 
-  return field.length > 1 && g_ascii_isupper (field.data[0])
+  return field.length > 1 && memchr ("DICM", field.data[0], 4) != NULL
          && weft_scan_digits (field.data + 1, weft_text_end (field), &unused)
                 == weft_text_end (field);
 }
@@ -39,6 +39,21 @@ cut_at_tag (WeftText *text, WeftText *args)
           return;
         }
     }
+}
+
+/* "[a92ab4b0c01,4bb,0]#" */
+static void
+drop_chain_id (WeftText *text)
+{
+  const char *p = text->data, *end = weft_text_end (*text);
+  guint n_commas = 0;
+
+  if (!weft_text_has_prefix (*text, "["))
+    return;
+  for (p++; p < end && (g_ascii_isxdigit (*p) || *p == ','); p++)
+    n_commas += *p == ',';
+  if (n_commas == 2 && weft_text_has_prefix (weft_text_between (p, end), "]#"))
+    *text = weft_text_between (p + strlen ("]#"), end);
 }
 
 /* The number is the last field. Older hitrace puts it after a space. */
@@ -75,6 +90,7 @@ parse_body (WeftMark *self, WeftText body)
 
   if (is_hitrace)
     {
+      drop_chain_id (&body);
       cut_at_tag (&body, &self->args);
       body = weft_text_trim (body);
     }

@@ -44,6 +44,14 @@ static const struct
   [WEFT_PROBLEM_MISSING_SWITCH] = { "missing-switch",
                                     N_ ("Switches are missing, so the runs around them are "
                                         "inferred and not exact") },
+  [WEFT_PROBLEM_MISSING_TASK_MARK] = { "missing-task-mark",
+                                       N_ ("FFRT marks are missing, so the task states around them "
+                                           "are not exact") },
+  [WEFT_PROBLEM_FAULTED_MARK] = { "faulted-mark", N_ ("Marks that the kernel could not copy were "
+                                                      "taken to end a slice, which is a guess") },
+  [WEFT_PROBLEM_INVALID_TEXT] = { "invalid-text",
+                                  N_ ("Some marks are not UTF-8. If the trace is text, name its "
+                                      "encoding with --encoding or in the window’s menu") },
   [WEFT_PROBLEM_LIMIT] = { "limit", N_ ("Part of the trace is past a limit and was skipped") },
 };
 

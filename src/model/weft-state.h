@@ -66,6 +66,12 @@ typedef union
   } of_blocked;
   struct
   {
+    guint64 : 5 + WEFT_CPU_BITS;
+    guint64 worker : WEFT_THREAD_BITS;
+    guint64 continues : 1; /* it is not the first part of its run */
+  } of_task_run;
+  struct
+  {
     guint64 : 6;
     guint64 name : 29; /* both are WeftString */
     guint64 args : 29;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "model/weft-lane.h"
+#include "model/weft-task.h"
 
 /* An event keeps only the low half of its time. The high half changes every 4.3 s. */
 typedef struct
@@ -56,12 +57,27 @@ typedef struct
   WeftString name;
 } WeftNaming;
 
+/* A thread, by a time or by an index. */
+typedef struct
+{
+  gint64 key;
+  WeftThreadId thread;
+} WeftThreadNote;
+
+/* What a task has, or a worker, that other threads do not. */
+typedef union
+{
+  WeftTask task;
+  WeftColumn carried; /* of WeftThreadNote: from when on it carries which task */
+} WeftTaskPart;
+
 typedef struct
 {
   WeftTrack states;
   _Atomic WeftOffset naming;
   _Atomic WeftOffset last_move;
-  gint32 tid;
+  _Atomic WeftOffset task_part;
+  gint32 tid; /* 0 for a task */
   _Atomic WeftProcessId process;
 } WeftThread;
 
@@ -76,6 +92,7 @@ typedef struct
   gint32 pid;
   _Atomic WeftThreadId main_thread;
   _Atomic WeftString name;
+  _Atomic gboolean has_tasks;
 } WeftProcess;
 
 /* Time for which a CPU's events are missing. Gaps are in the order of their ends. */
@@ -116,6 +133,7 @@ typedef struct
 
   WeftColumn cpus;
   WeftColumn threads;
+  _Atomic guint n_tids;
   WeftColumn processes;
   WeftColumn end_states; /* WeftString */
   WeftColumn wakeups;
@@ -123,6 +141,9 @@ typedef struct
 
   WeftColumn gaps;
   WeftColumn lanes;
+  WeftColumn task_wakeups; /* WeftThreadNote: who wrote each wake-up of a task */
+  WeftColumn task_marks;
+  _Atomic guint n_task_processes;
 
   WeftProblemTally problems[WEFT_N_PROBLEM_KINDS];
 } WeftTraceRoot;

@@ -270,6 +270,18 @@ get_thread (const WeftTrace *self, WeftThreadId thread)
              : NULL;
 }
 
+gboolean
+weft_trace_is_thread (const WeftTrace *self, WeftThreadId thread)
+{
+  return weft_trace_get_tid (self, thread) > 0;
+}
+
+guint
+weft_trace_count_tids (const WeftTrace *self)
+{
+  return self->root->n_tids;
+}
+
 WeftTrackView
 weft_trace_view_thread (const WeftTrace *self, WeftThreadId thread)
 {
@@ -283,7 +295,7 @@ weft_trace_get_tid (const WeftTrace *self, WeftThreadId thread)
   const WeftThread *found = get_thread (self, thread);
 
   if (found != NULL)
-    return found->tid;
+    return found->tid != 0 ? found->tid : WEFT_UNKNOWN;
   return thread == WEFT_IDLE_THREAD ? 0 : WEFT_UNKNOWN;
 }
 
@@ -310,6 +322,12 @@ weft_trace_get_thread_process (const WeftTrace *self, WeftThreadId thread)
   return found != NULL ? found->process : WEFT_NO_PROCESS;
 }
 
+gint64
+weft_trace_get_thread_pid (const WeftTrace *self, WeftThreadId thread)
+{
+  return weft_trace_get_pid (self, weft_trace_get_thread_process (self, thread));
+}
+
 guint
 weft_trace_count_processes (const WeftTrace *self)
 {
@@ -333,6 +351,14 @@ weft_trace_get_process_name (const WeftTrace *self, WeftProcessId process)
     return NULL;
   return stored->name != 0 ? weft_trace_get_string (self, stored->name)
                            : weft_trace_get_thread_name (self, stored->main_thread, WEFT_TIME_MAX);
+}
+
+gboolean
+weft_trace_has_wakeups (const WeftTrace *self)
+{
+  guint64 n_of_tasks = weft_column_length (&self->root->task_wakeups);
+
+  return weft_trace_count_wakeups (self) > n_of_tasks;
 }
 
 guint64

@@ -100,13 +100,18 @@ guint32 weft_trace_get_cpu_handlers (const WeftTrace *self, guint cpu, gboolean 
 /* The letters that the kernel printed as a run ended, or NULL. */
 const char *weft_trace_get_end_state (const WeftTrace *self, WeftStateValue run);
 
+/* Tasks are among them: see weft-task.h. */
 guint weft_trace_count_threads (const WeftTrace *self);
+gboolean weft_trace_is_thread (const WeftTrace *self, WeftThreadId thread);
+guint weft_trace_count_tids (const WeftTrace *self);
 WeftTrackView weft_trace_view_thread (const WeftTrace *self, WeftThreadId thread);
-/* 0 for the idle thread, WEFT_UNKNOWN for no thread. */
+/* 0 for the idle thread, WEFT_UNKNOWN for a task and for no thread. */
 gint64 weft_trace_get_tid (const WeftTrace *self, WeftThreadId thread);
 /* Its name at `time`; WEFT_TIME_MAX gives the last. NULL if the trace never names it. */
 const char *weft_trace_get_thread_name (const WeftTrace *self, WeftThreadId thread, gint64 time);
 WeftProcessId weft_trace_get_thread_process (const WeftTrace *self, WeftThreadId thread);
+
+gint64 weft_trace_get_thread_pid (const WeftTrace *self, WeftThreadId thread);
 
 guint weft_trace_count_processes (const WeftTrace *self);
 /* WEFT_UNKNOWN for no process. */
@@ -114,6 +119,8 @@ gint64 weft_trace_get_pid (const WeftTrace *self, WeftProcessId process);
 /* What the recorder called it, else the last name of its main thread, else NULL. */
 const char *weft_trace_get_process_name (const WeftTrace *self, WeftProcessId process);
 
+/* Whether any thread's wake-up was recorded. The others count those of tasks too. */
+gboolean weft_trace_has_wakeups (const WeftTrace *self);
 guint64 weft_trace_count_wakeups (const WeftTrace *self);
 guint64 weft_trace_count_wakeups_before (const WeftTrace *self, gint64 time);
 const WeftWakeup *weft_trace_get_wakeup (const WeftTrace *self, guint64 index);

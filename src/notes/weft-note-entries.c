@@ -5,6 +5,8 @@
 #include "analysis/weft-event-fields.h"
 #include "analysis/weft-filter.h"
 
+#include "model/weft-task.h"
+
 static void
 put_number (JsonObject *entry, const char *name, gint64 number)
 {
@@ -234,6 +236,9 @@ weft_pin_to_entry (const WeftTrace *trace, WeftTrackId track, char **key)
   else
     {
       put_number (entry, "tid", weft_trace_get_tid (trace, track.index));
+      put_number (entry, "gid", weft_trace_get_gid (trace, track.index));
+      if (!weft_trace_is_thread (trace, track.index))
+        put_number (entry, "pid", weft_trace_get_thread_pid (trace, track.index));
       put_number (entry, "time_ns", weft_trace_get_thread_life (trace, track.index).start);
       put_text (entry, "name", weft_trace_get_thread_name (trace, track.index, WEFT_TIME_MAX));
     }
@@ -289,7 +294,8 @@ find_thread (JsonObject *entry, const WeftTrace *trace)
       || g_strcmp0 (weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX), name) == 0)
     return thread;
   for (thread = 0; thread < weft_trace_count_threads (trace); thread++)
-    if (g_strcmp0 (weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX), name) == 0)
+    if (weft_trace_is_thread (trace, thread)
+        && g_strcmp0 (weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX), name) == 0)
       return thread;
   return WEFT_NO_THREAD;
 }
@@ -313,9 +319,13 @@ find_pin (JsonObject *entry, WeftTrace *trace, GArray *derived, GCancellable *ca
           return TRUE;
       return FALSE;
     }
-  if (json_object_has_member (entry, "tid"))
+  if (json_object_has_member (entry, "tid") || json_object_has_member (entry, "gid"))
     {
-      *track = (WeftTrackId){ WEFT_TRACK_THREAD, find_thread (entry, trace) };
+      *track = (WeftTrackId){ WEFT_TRACK_THREAD,
+                              json_object_has_member (entry, "tid")
+                                  ? find_thread (entry, trace)
+                                  : weft_trace_find_task (trace, get_number (entry, "pid"),
+                                                          get_number (entry, "gid")) };
       return track->index != WEFT_NO_THREAD;
     }
   *track = (WeftTrackId){ WEFT_TRACK_CPU, (guint32) get_number (entry, "cpu") };

@@ -196,7 +196,7 @@ wants_writer (const WeftTrace *trace, const WeftEvent *event, const WeftFilter *
   verdict = &g_array_index (verdicts, Verdict, slot);
   if (!verdict->is_made || verdict->name != name)
     *verdict = (Verdict){ TRUE,
-                          weft_filter_has_tid (filter, weft_trace_get_tid (trace, event->thread))
+                          weft_filter_names_thread (filter, trace, event->thread)
                               && weft_named_thread_matches (trace, event->thread, name, search),
                           name };
   return verdict->is_wanted;

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "model/weft-task.h"
 #include "tables/weft-answer-sheets.h"
 
 #include <glib/gi18n.h>
@@ -10,7 +11,7 @@ static const WeftTableColumn columns[] = {
   { "cpu", NULL, WEFT_CELL_ID },        { "tid", NULL, WEFT_CELL_ID },
   { "gid", NULL, WEFT_CELL_ID },        { "culprit_tid", NULL, WEFT_CELL_ID },
   { "count", NULL, WEFT_CELL_COUNT },   { "cost_ns", NULL, WEFT_CELL_DURATION },
-  { "summary", NULL, WEFT_CELL_TEXT },
+  { "summary", NULL, WEFT_CELL_TEXT },  { "pid", NULL, WEFT_CELL_ID },
 };
 
 typedef struct
@@ -37,11 +38,12 @@ next (WeftCursor *cursor, WeftCell *row)
   (row++)->number = marker->range.end;
   (row++)->number = marker->cpu != WEFT_NO_CPU ? marker->cpu : WEFT_UNKNOWN;
   (row++)->number = weft_trace_get_tid (trace, marker->victim);
-  (row++)->number = WEFT_UNKNOWN;
+  (row++)->number = weft_trace_get_gid (trace, marker->victim);
   (row++)->number = weft_trace_get_tid (trace, marker->culprit);
   (row++)->number = finding->count;
   (row++)->number = marker->cost;
-  row->text = weft_cursor_keep (cursor, weft_marker_dup_sentence (marker, trace));
+  (row++)->text = weft_cursor_keep (cursor, weft_marker_dup_sentence (marker, trace));
+  row->number = weft_trace_get_thread_pid (trace, marker->victim);
   return TRUE;
 }
 

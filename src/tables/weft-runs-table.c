@@ -20,7 +20,8 @@ next (WeftCursor *cursor, WeftCell *row)
     {
       gint64 tid = weft_trace_get_tid (cursor->trace, run->thread);
 
-      if (run->state != WEFT_STATE_RUNNING || !weft_filter_has_tid (cursor->filter, tid))
+      if (run->state != WEFT_STATE_RUNNING
+          || !weft_filter_names_thread (cursor->filter, cursor->trace, run->thread))
         continue;
 
       (row++)->number = run->cpu;

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "model/weft-task.h"
 #include "tables/weft-table.h"
 
 #include <glib/gi18n.h>
@@ -26,7 +27,7 @@ next (WeftCursor *cursor, WeftCell *row)
   (row++)->text = weft_lane_kind_get_name (lane.kind);
   (row++)->number = weft_trace_get_pid (trace, weft_lane_get_process (&lane, trace));
   (row++)->number = weft_trace_get_tid (trace, slice->thread);
-  (row++)->number = WEFT_UNKNOWN;
+  (row++)->number = weft_trace_get_gid (trace, slice->thread);
   (row++)->number = slice->cpu != WEFT_NO_CPU ? slice->cpu : WEFT_UNKNOWN;
   (row++)->number = slice->range.start;
   (row++)->number = slice->range.end;

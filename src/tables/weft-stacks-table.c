@@ -37,7 +37,7 @@ next (WeftCursor *cursor, WeftCell *row)
       if (event.time > filter->range.end)
         break;
       if (!weft_filter_has_cpu (filter, event.cpu)
-          || !weft_filter_has_tid (filter, weft_trace_get_tid (trace, event.thread))
+          || !weft_filter_names_thread (filter, trace, event.thread)
           || !weft_event_append_frames (trace, &event, kind, frames, &cursor->error)
           || frames->len == 0)
         continue;

@@ -2,15 +2,21 @@
 
 #include "tables/weft-table.h"
 
+#include "model/weft-task.h"
+
 #include "model/weft-time-display.h"
 
 #include <glib/gi18n.h>
 #include <inttypes.h>
 
 static const WeftTable *const tables[] = {
-  &weft_threads_table,  &weft_runs_table,   &weft_states_table,
-  &weft_wakeups_table,  &weft_slices_table, &weft_slice_totals_table,
-  &weft_counters_table, &weft_stacks_table, NULL,
+  &weft_threads_table,     &weft_runs_table,
+  &weft_states_table,      &weft_wakeups_table,
+  &weft_slices_table,      &weft_slice_totals_table,
+  &weft_counters_table,    &weft_stacks_table,
+  &weft_tasks_table,       &weft_task_states_table,
+  &weft_task_labels_table, &weft_task_workers_table,
+  &weft_task_counts_table, NULL,
 };
 
 const WeftTable *const *
@@ -133,10 +139,39 @@ weft_cursor_next_span (WeftCursor *self, WeftTrackType type)
   for (; self->track < n_tracks; self->track++, self->positioned = FALSE)
     if ((type == WEFT_TRACK_CPU
              ? weft_filter_has_cpu (self->filter, self->track)
-             : weft_filter_has_tid (self->filter, weft_trace_get_tid (self->trace, self->track)))
+             : weft_trace_is_thread (self->trace, self->track)
+                   && weft_filter_names_thread (self->filter, self->trace, self->track))
         && step (self, type))
       return TRUE;
   return FALSE;
+}
+
+static gboolean
+is_at_wanted_task (const WeftCursor *self)
+{
+  return weft_trace_get_task (self->trace, self->track) != NULL
+         && weft_filter_has_thread (self->filter, self->trace, self->track);
+}
+
+gboolean
+weft_cursor_next_task_span (WeftCursor *self)
+{
+  for (; self->track < weft_trace_count_threads (self->trace);
+       self->track++, self->positioned = FALSE)
+    if ((self->positioned || is_at_wanted_task (self)) && step (self, WEFT_TRACK_THREAD))
+      return TRUE;
+  return FALSE;
+}
+
+WeftThreadId
+weft_cursor_next_task (WeftCursor *self)
+{
+  for (; self->track < weft_trace_count_threads (self->trace); self->track++)
+    if (is_at_wanted_task (self)
+        && weft_range_overlaps (weft_trace_get_thread_life (self->trace, self->track),
+                                self->filter->range))
+      return self->track++;
+  return WEFT_NO_THREAD;
 }
 
 gboolean
@@ -147,11 +182,7 @@ weft_cursor_next_in_lanes (WeftCursor *self, gboolean counters, WeftLane *lane)
     {
       *lane = weft_trace_get_lane (self->trace, self->track);
       if ((lane->kind == WEFT_LANE_COUNTER) == counters
-          && weft_filter_has_tid (self->filter,
-                                  weft_trace_get_tid (self->trace, weft_lane_get_thread (lane)))
-          && weft_filter_has_cpu (self->filter,
-                                  lane->owner_type == WEFT_OWNER_CPU ? lane->owner : WEFT_NO_CPU)
-          && step (self, WEFT_TRACK_LANE))
+          && weft_filter_has_lane (self->filter, self->trace, lane) && step (self, WEFT_TRACK_LANE))
         return TRUE;
     }
   return FALSE;

@@ -94,6 +94,11 @@ extern const WeftTable weft_slices_table;
 extern const WeftTable weft_slice_totals_table;
 extern const WeftTable weft_counters_table;
 extern const WeftTable weft_stacks_table;
+extern const WeftTable weft_tasks_table;
+extern const WeftTable weft_task_states_table;
+extern const WeftTable weft_task_labels_table;
+extern const WeftTable weft_task_workers_table;
+extern const WeftTable weft_task_counts_table;
 
 /* Ends with NULL. */
 const WeftTable *const *weft_table_list (void);
@@ -105,6 +110,11 @@ char *weft_table_format_cell (const WeftTable *self, const WeftCell *row, guint 
 
 /* For tables of spans: the next one in the filter's range, track by track. */
 gboolean weft_cursor_next_span (WeftCursor *self, WeftTrackType type);
+gboolean weft_cursor_next_task_span (WeftCursor *self);
+
+/* The next task that lived in the filter's range, or WEFT_NO_THREAD. */
+WeftThreadId weft_cursor_next_task (WeftCursor *self);
+
 /* Likewise the next slice, or the next value of a counter. */
 gboolean weft_cursor_next_in_lanes (WeftCursor *self, gboolean counters, WeftLane *lane);
 /* Takes `text`, which may be NULL, and keeps it for this row. */

@@ -34,13 +34,13 @@ next (WeftCursor *cursor, WeftCell *row)
       WeftTrackId track = { WEFT_TRACK_THREAD, cursor->track++ };
       WeftStatistics measured;
 
-      if (!weft_filter_has_thread (cursor->filter, trace, track.index)
+      if (!weft_trace_is_thread (trace, track.index)
+          || !weft_filter_has_thread (cursor->filter, trace, track.index)
           || !weft_statistics_measure (trace, track, cursor->filter->range, &measured))
         continue;
 
       (row++)->number = weft_trace_get_tid (trace, track.index);
-      (row++)->number =
-          weft_trace_get_pid (trace, weft_trace_get_thread_process (trace, track.index));
+      (row++)->number = weft_trace_get_thread_pid (trace, track.index);
       (row++)->text = weft_trace_get_thread_name (trace, track.index, WEFT_TIME_MAX);
       for (WeftState state = WEFT_STATE_RUNNING; state <= WEFT_STATE_STOPPED; state++)
         (row++)->number = measured.sum.time[state];

@@ -2,6 +2,7 @@
 
 #include "analysis/weft-facts.h"
 #include "analysis/weft-why-words.h"
+#include "model/weft-task.h"
 #include "tables/weft-answer-sheets.h"
 
 #include <glib/gi18n.h>
@@ -37,16 +38,23 @@ next_step (WeftCursor *cursor, WeftCell *row)
   const WhySheet *self = (const WhySheet *) cursor->table;
   const WeftTrace *trace = self->parent.trace;
   const WeftStep *step;
+  gboolean is_task;
 
   if (cursor->position >= self->parent.n_rows)
     return FALSE;
   step = &g_array_index (self->why->steps, WeftStep, cursor->position++);
   (row++)->number = step->range.start;
   (row++)->number = step->range.end;
-  (row++)->number = weft_trace_get_tid (trace, step->reason.thread);
-  (row++)->number = WEFT_UNKNOWN;
-  (row++)->text = weft_state_get_name (step->reason.state);
-  (row++)->number = weft_trace_get_tid (trace, step->reason.culprit);
+  is_task = !weft_trace_is_thread (trace, step->reason.thread);
+  (row++)->number = weft_trace_get_tid (trace, is_task && step->reason.state == WEFT_STATE_RUNNING
+                                                   ? step->reason.worker
+                                                   : step->reason.thread);
+  (row++)->number = weft_trace_get_gid (trace, step->reason.thread);
+  (row++)->text = is_task ? weft_task_state_get_name (step->reason.state)
+                          : weft_state_get_name (step->reason.state);
+  (row++)->number = weft_trace_get_tid (
+      trace, weft_trace_get_task (trace, step->reason.culprit) != NULL ? step->reason.worker
+                                                                       : step->reason.culprit);
   (row++)->number = step->depth;
   (row++)->number = !step->reason.is_unsure;
   row->text =
@@ -70,7 +78,7 @@ next_share (WeftCursor *cursor, WeftCell *row)
   (row++)->number = share->time;
   (row++)->text = weft_cursor_keep (
       cursor, weft_dup_thread_title (trace, share->reason.thread, share->longest.end));
-  (row++)->text = weft_state_get_title (share->reason.state);
+  (row++)->text = weft_thread_get_state_title (trace, share->reason.thread, share->reason.state);
   row->text =
       weft_cursor_keep (cursor, weft_reason_dup_text (&share->reason, trace, share->longest.end));
 

@@ -165,6 +165,13 @@ add_event (Parser *self, WeftText text, const WeftEventLine *line)
 
   if (type->wrapper != WEFT_WRAPPER_NONE)
     {
+      const char *glued = weft_mark_cut_glued_event (&payload);
+
+      if (G_UNLIKELY (glued != NULL))
+        {
+          self->rest = weft_text_between (glued, weft_text_end (self->rest));
+          self->chunk->n_lines--;
+        }
       type = weft_event_names_unwrap (self->types, &self->chunk->type_cache, type, &payload);
       weft_named_type_fill_unwrapped (type, payload, record);
       self->in_free_text = is_free_text (type, payload);

@@ -8,6 +8,8 @@
 /* An instance's name, a padded comm, and room for recorders that allow longer ones. */
 #define LONGEST_TASK_COLUMN 160
 #define MAX_FLAGS 8
+/* "E", a padded name and "-1 [0] 1.0: x:" */
+#define SHORTEST_GLUED_LINE 31
 
 /* Each step takes where it starts and returns where it ends, or NULL. */
 
@@ -301,6 +303,30 @@ weft_event_line_parse (WeftText text, WeftEventLine *line)
   else if ((rest = scan_unaligned_task (text, line)) == NULL)
     rest = scan_perf (text, line);
   return rest != NULL && scan_event (rest, end, line);
+}
+
+const char *
+weft_mark_cut_glued_event (WeftText *payload)
+{
+  const char *end = weft_text_end (*payload);
+  WeftEventLine line;
+
+  if (payload->length < SHORTEST_GLUED_LINE)
+    return NULL;
+
+  for (const char *dash = payload->data + WEFT_COMM_SIZE + 1;
+       (dash = memchr (dash, '-', (gsize) (end - dash))) != NULL; dash++)
+    {
+      const char *rest = scan_columns (dash + 1, end, &line);
+
+      if (rest != NULL && scan_event (rest, end, &line) && line.payload.data > line.name.data
+          && line.name_prefix == NULL && weft_text_end (line.name)[0] == ':')
+        {
+          *payload = weft_text_trim_end (weft_text_between (payload->data, dash - WEFT_COMM_SIZE));
+          return dash - WEFT_COMM_SIZE;
+        }
+    }
+  return NULL;
 }
 
 static gint64

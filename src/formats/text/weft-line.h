@@ -24,6 +24,10 @@ typedef struct
 
 gboolean weft_event_line_parse (WeftText text, WeftEventLine *line);
 
+/* A mark that lacks its line end has the next event on its line. Cuts that off, and returns where
+ * it starts; NULL if there is none. */
+const char *weft_mark_cut_glued_event (WeftText *payload);
+
 typedef enum
 {
   WEFT_LINE_JUNK,

@@ -86,6 +86,8 @@ read_locked (WeftTextRereader *self, guint64 place, const WeftEventRequest *requ
     return weft_fail (error, WEFT_ERROR_CHANGED, _ ("The file has changed since it was opened"));
 
   type = weft_event_names_look_up (self->names, &self->cache, line.name_prefix, line.name);
+  if (type->wrapper != WEFT_WRAPPER_NONE && weft_mark_cut_glued_event (&line.payload) != NULL)
+    rest.length = 0;
   if (type->wrapper != WEFT_WRAPPER_NONE)
     type = weft_event_names_unwrap (self->names, &self->cache, type, &line.payload);
   weft_chunk_extend_payload (type, &line.payload, rest, self->newline);

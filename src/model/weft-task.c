@@ -1,0 +1,165 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "model/weft-task.h"
+
+#include "model/weft-trace-private.h"
+
+const char *const weft_task_counter_names[WEFT_N_TASK_COUNTERS] = { "FFRT tasks", "FFRT pending",
+                                                                    "FFRT ready", "FFRT running",
+                                                                    "FFRT blocked" };
+
+static const WeftTaskPart *
+get_part (const WeftTrace *self, WeftThreadId thread)
+{
+  WeftOffset offset = thread < weft_trace_count_threads (self)
+                          ? weft_trace_row (self, threads, WeftThread, thread)->task_part
+                          : 0;
+
+  return offset != 0 ? weft_arena_at (&self->arena, offset) : NULL;
+}
+
+gboolean
+weft_trace_has_tasks (const WeftTrace *self)
+{
+  return self->root->n_task_processes > 0;
+}
+
+gboolean
+weft_trace_process_has_tasks (const WeftTrace *self, WeftProcessId process)
+{
+  return process != WEFT_NO_PROCESS
+         && weft_trace_row (self, processes, WeftProcess, process)->has_tasks;
+}
+
+const WeftTask *
+weft_trace_get_task (const WeftTrace *self, WeftThreadId thread)
+{
+  const WeftTaskPart *part = get_part (self, thread);
+
+  if (part == NULL || weft_trace_is_thread (self, thread) || part->task.is_job)
+    return NULL;
+  return weft_trace_process_has_tasks (self, weft_trace_get_thread_process (self, thread))
+             ? &part->task
+             : NULL;
+}
+
+gint64
+weft_trace_get_gid (const WeftTrace *self, WeftThreadId thread)
+{
+  const WeftTask *task = weft_trace_get_task (self, thread);
+
+  return task != NULL ? task->gid : WEFT_UNKNOWN;
+}
+
+WeftThreadId
+weft_trace_find_task (const WeftTrace *self, gint64 pid, gint64 gid)
+{
+  for (WeftThreadId thread = 0; gid != WEFT_UNKNOWN && thread < weft_trace_count_threads (self);
+       thread++)
+    if (weft_trace_get_gid (self, thread) == gid && weft_trace_get_thread_pid (self, thread) == pid)
+      return thread;
+  return WEFT_NO_THREAD;
+}
+
+gboolean
+weft_trace_is_worker (const WeftTrace *self, WeftThreadId thread)
+{
+  return get_part (self, thread) != NULL && weft_trace_is_thread (self, thread)
+         && weft_trace_has_tasks (self);
+}
+
+WeftThreadId
+weft_trace_find_carried (const WeftTrace *self, WeftThreadId worker, gint64 time, gint64 *until)
+{
+  const WeftColumn *carried =
+      weft_trace_is_worker (self, worker) ? &get_part (self, worker)->carried : NULL;
+  guint64 length = carried != NULL ? weft_column_length (carried) : 0;
+  guint64 next = length > 0 ? weft_column_count_below (&self->arena, carried, length,
+                                                       sizeof (WeftThreadNote), time + 1)
+                            : 0;
+
+  *until = next < length ? weft_column_get (&self->arena, carried, WeftThreadNote, next)->key
+                         : WEFT_TIME_MAX;
+  return next > 0 ? weft_column_get (&self->arena, carried, WeftThreadNote, next - 1)->thread
+                  : WEFT_NO_THREAD;
+}
+
+WeftThreadId
+weft_trace_get_wakeup_writer (const WeftTrace *self, guint64 index)
+{
+  const WeftColumn *writers = &self->root->task_wakeups;
+  guint64 next = weft_column_count_below (&self->arena, writers, weft_column_length (writers),
+                                          sizeof (WeftThreadNote), (gint64) index + 1);
+  const WeftThreadNote *note =
+      next > 0 ? weft_trace_row (self, task_wakeups, WeftThreadNote, next - 1) : NULL;
+
+  return note != NULL && note->key == (gint64) index ? note->thread
+                                                     : weft_trace_get_wakeup (self, index)->waker;
+}
+
+static int
+compare_marks (gconstpointer a, gconstpointer b)
+{
+  return WEFT_COMPARE (((const WeftTaskMark *) a)->event, ((const WeftTaskMark *) b)->event);
+}
+
+GArray *
+weft_trace_list_task_marks (const WeftTrace *self)
+{
+  GArray *marks = g_array_new (FALSE, FALSE, sizeof (WeftTaskMark));
+
+  for (guint64 i = 0; i < weft_column_length (&self->root->task_marks); i++)
+    g_array_append_vals (marks, weft_trace_row (self, task_marks, WeftTaskMark, i), 1);
+  /* That a begin is to be ignored is learned only from a later mark. */
+  g_array_sort (marks, compare_marks);
+  return marks;
+}
+
+gboolean
+weft_task_span_is_pending (const WeftTrace *trace, const WeftSpan *span)
+{
+  const WeftTask *task = weft_trace_get_task (trace, span->thread);
+
+  return task != NULL && task->submit != WEFT_UNKNOWN && span->state == WEFT_STATE_UNKNOWN
+         && span->index == 0;
+}
+
+guint64
+weft_task_span_widen (const WeftTrace *trace, WeftSpan *span)
+{
+  guint64 next = span->index + 1;
+  WeftSpan part;
+
+  if (!weft_task_state_is_run (span->state))
+    return next;
+
+  while (span->value.of_task_run.continues
+         && weft_span_get (trace, span->track, span->index - 1, &part))
+    *span = part;
+  for (next = span->index + 1;
+       weft_span_get (trace, span->track, next, &part) && weft_task_state_is_run (part.state)
+       && part.value.of_task_run.continues;
+       next++)
+    {
+      span->range.end = part.range.end;
+      span->exact = span->exact && part.exact;
+    }
+  return next;
+}
+
+const char *
+weft_task_state_get_name (WeftState state)
+{
+  return state == WEFT_STATE_WOKEN
+             ? "ready"
+             : weft_state_get_name (weft_task_state_is_run (state) ? WEFT_STATE_RUNNING : state);
+}
+
+gboolean
+weft_task_span_awaits_inputs (const WeftTrace *trace, const WeftSpan *span)
+{
+  return span->state == WEFT_STATE_BLOCKED
+         && g_strcmp0 (weft_trace_get_string (trace, span->value.of_blocked.reason),
+                       WEFT_REASON_DEPENDENCY)
+                == 0;
+}

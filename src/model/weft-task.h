@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: MIT */
+
+/* FFRT tasks: coroutines that run on whichever worker thread is free.
+ *
+ * A task is stored as a thread with no tid, so rows, slices, wake-ups and Why serve both. Its
+ * states are "woken" while it is ready, "blocked", and three that make up a run: "running", and
+ * "preempted" or "sleeping" while the worker is off the CPU. */
+
+#pragma once
+
+#include "model/weft-span.h"
+
+/* Two of the reasons for which a task blocks. */
+#define WEFT_REASON_DEPENDENCY "dependency"
+#define WEFT_REASON_SLEEP "sleep"
+
+/* Times are WEFT_UNKNOWN where the mark is not in the trace. */
+typedef struct
+{
+  gint64 gid;
+  _Atomic gint64 submit;
+  _Atomic gint64 first_ready;
+  _Atomic gint64 first_run;
+  _Atomic gint64 finish;
+  _Atomic guint32 n_block_marks;
+  _Atomic WeftThreadId first_of_label; /* within its process */
+  _Atomic gboolean is_job;             /* its id turned out to be a plain callback's */
+} WeftTask;
+
+typedef enum
+{
+  WEFT_TASK_ROLE_RUN,
+  WEFT_TASK_ROLE_LEAVE,      /* the block or finish mark that ends a run */
+  WEFT_TASK_ROLE_AFTER_LOSS, /* shows that a run ended unseen */
+  WEFT_TASK_ROLE_REASON,
+  WEFT_TASK_ROLE_WAKE,
+  WEFT_TASK_ROLE_IGNORED,
+} WeftTaskRole;
+
+/* What the decoder made of one mark. */
+typedef struct
+{
+  guint64 event;
+  guint64 task : WEFT_THREAD_BITS;
+  guint64 worker : WEFT_THREAD_BITS;
+  guint64 role : 3;
+} WeftTaskMark;
+
+/* The names of the counters that a process with tasks has. */
+typedef enum
+{
+  WEFT_TASKS_TOTAL,
+  WEFT_TASKS_PENDING,
+  WEFT_TASKS_READY,
+  WEFT_TASKS_RUNNING,
+  WEFT_TASKS_BLOCKED,
+  WEFT_N_TASK_COUNTERS,
+} WeftTaskCounter;
+
+extern const char *const weft_task_counter_names[WEFT_N_TASK_COUNTERS];
+
+gboolean weft_trace_has_tasks (const WeftTrace *self);
+gboolean weft_trace_process_has_tasks (const WeftTrace *self, WeftProcessId process);
+
+/* NULL for a thread, and for an id that looked like a task's and was not. */
+const WeftTask *weft_trace_get_task (const WeftTrace *self, WeftThreadId thread);
+
+/* WEFT_UNKNOWN for what is no task. */
+gint64 weft_trace_get_gid (const WeftTrace *self, WeftThreadId thread);
+
+/* The tid or the gid. WEFT_UNKNOWN for an id that is neither a thread nor a task. */
+static inline gint64
+weft_trace_get_own_id (const WeftTrace *self, WeftThreadId thread)
+{
+  return MAX (weft_trace_get_tid (self, thread), weft_trace_get_gid (self, thread));
+}
+
+/* WEFT_NO_THREAD if there is none. */
+WeftThreadId weft_trace_find_task (const WeftTrace *self, gint64 pid, gint64 gid);
+
+gboolean weft_trace_is_worker (const WeftTrace *self, WeftThreadId thread);
+
+/* The task that a thread carries at `time`, or WEFT_NO_THREAD. `until` gets when that changes. */
+WeftThreadId weft_trace_find_carried (const WeftTrace *self, WeftThreadId worker, gint64 time,
+                                      gint64 *until);
+
+/* The thread that wrote a wake-up: its waker, or the worker if the waker is a task. */
+WeftThreadId weft_trace_get_wakeup_writer (const WeftTrace *self, guint64 index);
+
+/* Of WeftTaskMark, in the order of their events. */
+GArray *weft_trace_list_task_marks (const WeftTrace *self);
+
+static inline gboolean
+weft_task_state_is_run (WeftState state)
+{
+  return state == WEFT_STATE_RUNNING || state == WEFT_STATE_PREEMPTED
+         || state == WEFT_STATE_SLEEPING;
+}
+
+/* Whether a span is the time between a task's submission and anything else that is known of it. */
+gboolean weft_task_span_is_pending (const WeftTrace *trace, const WeftSpan *span);
+
+/* Widens one part of a task's run to the whole. Returns the index of the span after it. */
+guint64 weft_task_span_widen (const WeftTrace *trace, WeftSpan *span);
+
+/* The word in tables: "running", "ready", "blocked" or "unknown". */
+const char *weft_task_state_get_name (WeftState state);
+
+/* Whether it is blocked before its first run, until other tasks have made its inputs. */
+gboolean weft_task_span_awaits_inputs (const WeftTrace *trace, const WeftSpan *span);
