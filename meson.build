@@ -56,7 +56,7 @@ if get_option('tests')
 endif
 
 gnome.post_install(
-  glib_compile_schemas: false,
+  glib_compile_schemas: true,
   gtk_update_icon_cache: true,
   update_desktop_database: true,
   update_mime_database: true,

@@ -3,7 +3,7 @@ resources = gnome.compile_resources(
   configure_file(
     input: 'weft.gresource.xml.in',
     output: 'weft.gresource.xml',
-    configuration: {'RESOURCE_PATH': resource_path},
+    configuration: {'APP_ID': app_id, 'RESOURCE_PATH': resource_path},
   ),
   source_dir: [meson.current_source_dir(), data_dir],
   c_name: 'weft',
