@@ -7,8 +7,9 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,9 +29,11 @@ class Run:
     output: str
 
 
-def run(command: Command) -> Run:
+def run(command: Command, environment: Mapping[str, str] | None = None) -> Run:
     start = time.monotonic()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment
+    ) as process:
         assert process.stdout is not None
         output = process.stdout.read().decode()
         _, status, usage = os.wait4(process.pid, 0)
@@ -172,13 +175,25 @@ class Bench:
         self.report("paint: the same at 10 times, ratio", tenfold[1] / once[1], 1.3)
         self.report("paint: scrolling 10,000 threads, ms", measure()[0][1], 8)
 
+    def window_environment(self, home: Path) -> dict[str, str]:
+        """Keep the user's preferences, notes and recent files out of it, and unchanged."""
+        folders = ("cache", "config", "data", "state")
+        return {
+            **os.environ,
+            **{f"XDG_{name.upper()}_HOME": str(home / name) for name in folders},
+            "GSETTINGS_BACKEND": "memory",
+            "GSETTINGS_SCHEMA_DIR": str(self.build.resolve() / "data/schemas"),
+        }
+
     def first_picture(self) -> None:
-        def measure(trace: Path) -> float:
+        def measure(trace: Path, home: Path) -> float:
             start = time.monotonic()
-            return (int(run([self.program("bench-open"), trace]).output) / 1e6 - start) * 1000
+            drawn = run([self.program("bench-open"), trace], self.window_environment(home))
+            return (int(drawn.output) / 1e6 - start) * 1000
 
         for trace in self.text(1), self.text(10):
-            median = statistics.median(measure(trace) for _ in range(ROUNDS))
+            with tempfile.TemporaryDirectory() as home:
+                median = statistics.median(measure(trace, Path(home)) for _ in range(ROUNDS))
             self.report(f"first picture of {trace.name}, ms", median, 300)
 
 
