@@ -110,8 +110,14 @@ update_markers_cb (WeftPage *self)
 static void
 panes_placed_cb (WeftPage *self, GParamSpec *pspec, GtkPaned *paned)
 {
+  g_autoptr (GVariant) chosen = g_settings_get_user_value (weft_get_settings (), "panes-height");
+  int position = gtk_paned_get_position (paned);
+
+  /* On a small screen the default would leave the graph only a few rows. */
+  if (chosen == NULL)
+    position = MAX (position, gtk_widget_get_height (GTK_WIDGET (paned)) * 2 / 3);
   g_signal_handlers_disconnect_by_func (paned, panes_placed_cb, self);
-  gtk_paned_set_position (paned, gtk_paned_get_position (paned));
+  gtk_paned_set_position (paned, position);
   gtk_widget_set_size_request (GTK_WIDGET (self->panes), -1, -1);
 }
 
