@@ -138,6 +138,8 @@ test_preferences_take_effect (WeftDriver *driver, gconstpointer data)
 static void
 test_about_and_shortcuts (WeftDriver *driver, gconstpointer data)
 {
+  g_assert_true (gtk_icon_theme_has_icon (
+      gtk_icon_theme_get_for_display (gdk_display_get_default ()), WEFT_APP_ID));
   activate (driver, "app.shortcuts", NULL);
   weft_wait_until (find_label (driver, "Open a trace") != NULL);
   activate (driver, "app.about", NULL);
@@ -145,18 +147,43 @@ test_about_and_shortcuts (WeftDriver *driver, gconstpointer data)
 }
 
 static void
-test_layout_is_remembered_and_fits_a_small_screen (WeftDriver *driver, gconstpointer data)
+assert_fits_a_small_screen (WeftDriver *driver)
 {
   int width, height;
 
-  weft_driver_load_demo (driver);
   gtk_widget_measure (GTK_WIDGET (driver->window), GTK_ORIENTATION_HORIZONTAL, -1, &width, NULL,
                       NULL, NULL);
   gtk_widget_measure (GTK_WIDGET (driver->window), GTK_ORIENTATION_VERTICAL, -1, &height, NULL,
                       NULL, NULL);
   g_assert_cmpint (width, <=, 800);
   g_assert_cmpint (height, <=, 600);
+}
 
+/* A window that has had to grow does not shrink again. */
+static void
+test_fits_a_small_screen_throughout (WeftDriver *driver, gconstpointer data)
+{
+  g_autoptr (GFile) demo = g_file_new_for_path (g_getenv ("WEFT_DEMO"));
+
+  weft_driver_open (driver, demo);
+  g_assert_true (weft_document_is_loading (weft_page_get_document (driver->page)));
+  assert_fits_a_small_screen (driver);
+
+  weft_driver_load_demo (driver);
+  activate (driver, "page.find", NULL);
+  for (int pane = 2; pane <= 6; pane++)
+    {
+      weft_driver_send ("key ctrl+%d", pane);
+      assert_fits_a_small_screen (driver);
+    }
+}
+
+static void
+test_layout_is_remembered (WeftDriver *driver, gconstpointer data)
+{
+  int width, height;
+
+  weft_driver_load_demo (driver);
   weft_driver_send ("key F9");
   weft_wait_until (find_label (driver, "Findings") == NULL);
   gtk_window_set_default_size (GTK_WINDOW (driver->window), 800, 600);
@@ -310,8 +337,10 @@ main (int argc, char **argv)
               test_preferences_take_effect, tear_down);
   g_test_add ("/manners/about-and-shortcuts", WeftDriver, NULL, set_up, test_about_and_shortcuts,
               tear_down);
-  g_test_add ("/manners/layout-is-remembered-and-fits-a-small-screen", WeftDriver, NULL, set_up,
-              test_layout_is_remembered_and_fits_a_small_screen, tear_down);
+  g_test_add ("/manners/fits-a-small-screen-throughout", WeftDriver, NULL, set_up,
+              test_fits_a_small_screen_throughout, tear_down);
+  g_test_add ("/manners/layout-is-remembered", WeftDriver, NULL, set_up, test_layout_is_remembered,
+              tear_down);
   g_test_add ("/manners/keys-select-and-are-spoken", WeftDriver, NULL, set_up,
               test_keys_select_and_are_spoken, tear_down);
   g_test_add ("/manners/images-are-saved-but-not-over-the-trace", WeftDriver, NULL, set_up,

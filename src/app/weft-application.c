@@ -88,6 +88,7 @@ weft_application_startup (GApplication *application)
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);
   gtk_window_set_default_icon_name (WEFT_APP_ID);
+  weft_name_controls_by_tooltip ();
   weft_bind_application_keys (GTK_APPLICATION (application));
   weft_follow_preferences ();
 }

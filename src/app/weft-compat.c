@@ -242,6 +242,50 @@ weft_announce (GtkWidget *widget, const char *text)
 #endif
 }
 
+#if GTK_CHECK_VERSION(4, 12, 0)
+
+void
+weft_name_controls_by_tooltip (void)
+{
+}
+
+#else
+
+static void
+set_accessible_name (GtkWidget *widget, const char *name)
+{
+  gtk_accessible_reset_relation (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
+static gboolean
+mapped_cb (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer unused)
+{
+  GtkWidget *widget = g_value_get_object (values);
+  const char *tooltip = gtk_widget_get_tooltip_text (widget);
+  gboolean wraps_button = GTK_IS_MENU_BUTTON (widget) || GTK_IS_DROP_DOWN (widget);
+
+  if (tooltip == NULL)
+    return TRUE;
+  if (wraps_button
+      || (GTK_IS_BUTTON (widget) && gtk_button_get_label (GTK_BUTTON (widget)) == NULL))
+    set_accessible_name (widget, tooltip);
+  if (wraps_button)
+    set_accessible_name (gtk_widget_get_first_child (widget), tooltip);
+  return TRUE;
+}
+
+/* This GTK would tell a screen reader that they are called "GtkImage". */
+void
+weft_name_controls_by_tooltip (void)
+{
+  g_autoptr (GTypeClass) widget_class = g_type_class_ref (GTK_TYPE_WIDGET);
+
+  g_signal_add_emission_hook (g_signal_lookup ("map", GTK_TYPE_WIDGET), 0, mapped_cb, NULL, NULL);
+}
+
+#endif
+
 void
 weft_present_preferences (GtkWidget *parent, AdwPreferencesPage *page)
 {

@@ -31,6 +31,8 @@ GtkSorter *weft_column_sorter_new (GtkColumnViewColumn *column);
 
 /* Has a screen reader say it now, where GTK can. */
 void weft_announce (GtkWidget *widget, const char *text);
+/* From now on a control with no text of its own is spoken of by its tooltip. */
+void weft_name_controls_by_tooltip (void);
 
 void weft_present_preferences (GtkWidget *parent, AdwPreferencesPage *page);
 void weft_present_about (GtkWidget *parent, const char *first_property, ...) G_GNUC_NULL_TERMINATED;
