@@ -292,6 +292,8 @@ weft_present_preferences (GtkWidget *parent, AdwPreferencesPage *page)
 #if ADW_CHECK_VERSION(1, 5, 0)
   gpointer dialog = adw_preferences_dialog_new ();
 
+  /* Left to itself, it cuts off the last row. */
+  adw_dialog_set_content_height (dialog, 520);
   adw_preferences_dialog_add (dialog, page);
 #else
   gpointer dialog = g_object_new (ADW_TYPE_PREFERENCES_WINDOW, "search-enabled", FALSE, NULL);

@@ -19,10 +19,20 @@ find_window() {
     fail "No window is called '$1'"
 }
 
-# is_running APP_ID
-is_running() {
+# wait_until COMMAND...: fails if it has not succeeded within a minute.
+wait_until() {
+  local try
+  for ((try = 0; try < 600; try++)); do
+    "$@" && return
+    sleep 0.1
+  done
+  return 1
+}
+
+# has_quit APP_ID
+has_quit() {
   gdbus call --session --dest org.freedesktop.DBus --object-path / \
-    --method org.freedesktop.DBus.NameHasOwner "$1" | grep -q true
+    --method org.freedesktop.DBus.NameHasOwner "$1" | grep -q false
 }
 
 # find_client WINDOW: something that only the windows of one process share. Their pid would not do,
@@ -46,11 +56,6 @@ open_two_files() {
 
 # quit_application APP_ID
 quit_application() {
-  local try
   gapplication action "$1" quit
-  for ((try = 0; try < 600; try++)); do
-    is_running "$1" || return 0
-    sleep 0.1
-  done
-  fail "Weft did not quit"
+  wait_until has_quit "$1" || fail "Weft did not quit"
 }

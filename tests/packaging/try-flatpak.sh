@@ -42,10 +42,27 @@ flatpak run --file-forwarding "$app_id" @@ "$trace" @@ &
 window=$(find_window 'forwarded\.dat')
 # The title comes before the graph, and nothing outside the window tells when that is drawn.
 sleep 5
+echo "The window opens a forwarded file"
+
+xdotool windowfocus --sync "$window" sleep 1 key period ctrl+shift+s
+xdotool windowfocus --sync "$(find_window 'Save as Image')" sleep 2 key ctrl+a type "$HOME/saved.png"
+# The portal sends no file events, so Weft can notice this only as it gets the focus back.
+touch "$trace"
+xdotool sleep 1 key Return
+wait_until test -s saved.png || fail "No image was saved"
+[[ $(identify -format %m saved.png) == PNG ]] || fail "The saved image is no PNG"
+echo "An image is saved through the portal's file chooser"
+
+xdotool windowfocus --sync "$window" sleep 3
 import -window "$window" "$screenshot"
 quit_application "$app_id"
 wait $! || fail "Weft ended with status $?"
-echo "The window opens a forwarded file"
+
+own=.var/app/$app_id
+compgen -G "$own/data/weft/notes/*.json" >/dev/null || fail "The view was not kept"
+grep -q window-size "$own/config/glib-2.0/settings/keyfile" || fail "The layout was not kept"
+! compgen -G '.xdp-*' || fail "Files were left beside the trace"
+echo "Notes and settings are in its own folders, and nothing is left beside the trace"
 
 export XDG_DATA_DIRS=$FLATPAK_USER_DIR/exports/share:/usr/share
 open_two_files "$trace"
