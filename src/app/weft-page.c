@@ -301,11 +301,9 @@ time_display_changed_cb (WeftPage *self)
   weft_panes_update (self->panes, weft_document_is_loading (self->document));
 }
 
-static void
-weft_page_unmap (GtkWidget *widget)
+void
+weft_page_store_layout (WeftPage *self)
 {
-  WeftPage *self = WEFT_PAGE (widget);
-
   if (gtk_widget_get_height (GTK_WIDGET (self->panes)) > 0)
     {
       g_settings_set_int (weft_get_settings (), "sidebar-width",
@@ -313,6 +311,12 @@ weft_page_unmap (GtkWidget *widget)
       g_settings_set_int (weft_get_settings (), "panes-height",
                           gtk_widget_get_height (GTK_WIDGET (self->panes)));
     }
+}
+
+static void
+weft_page_unmap (GtkWidget *widget)
+{
+  weft_page_store_layout (WEFT_PAGE (widget));
 
   GTK_WIDGET_CLASS (weft_page_parent_class)->unmap (widget);
 }

@@ -25,3 +25,6 @@ void weft_page_offer_actions (WeftPage *self, GtkWidget *ancestor);
 /* Ends with NULL. */
 extern const char *const weft_page_action_prefixes[];
 GActionGroup *weft_page_get_actions (WeftPage *self, const char *prefix);
+
+/* Makes its sizes those of the pages that are made later. */
+void weft_page_store_layout (WeftPage *self);

@@ -200,6 +200,8 @@ weft_window_open (WeftWindow *self, GFile *file)
         }
     }
 
+  if (before != NULL)
+    weft_page_store_layout (weft_window_get_page (self));
   tab = weft_tab_new (file);
   adw_tab_view_set_selected_page (self->tabs, adw_tab_view_append (self->tabs, GTK_WIDGET (tab)));
   tab_changed_cb (self, tab);
