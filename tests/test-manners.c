@@ -86,7 +86,6 @@ static void
 test_reloading_keeps_the_view_and_the_pins (WeftDriver *driver, gconstpointer data)
 {
   g_autoptr (GFile) file = weft_test_write ("trace", weft_text_of (SHORT_TRACE));
-  g_autoptr (GFile) same = NULL;
   WeftRange range = { WEFT_SECOND + 50 * WEFT_US, WEFT_SECOND + 150 * WEFT_US };
 
   weft_driver_load (driver, file);
@@ -96,8 +95,9 @@ test_reloading_keeps_the_view_and_the_pins (WeftDriver *driver, gconstpointer da
   weft_graph_set_place (get_graph (driver), range, 0);
   g_assert_null (find_label (driver, "Reload"));
 
-  same = weft_test_write ("trace", weft_text_of (SWITCH (1, "000", 0, "R", 5)
-                                                     SHORT_TRACE SWITCH (0, "900", 7, "S", 0)));
+  g_object_unref (weft_test_write (
+      "trace",
+      weft_text_of (SWITCH (1, "000", 0, "R", 5) SHORT_TRACE SWITCH (0, "900", 7, "S", 0))));
   weft_wait_until (find_label (driver, "Reload") != NULL);
   weft_driver_click (driver, find_label (driver, "Reload"));
   weft_wait_until (weft_trace_count_events (driver->view->trace) == 5
