@@ -211,12 +211,17 @@ check_time (const char *text, GError **error)
 static gboolean
 check_encoding (const char *encoding, GError **error)
 {
-  g_autoptr (GCharsetConverter) converter =
-      encoding != NULL ? g_charset_converter_new ("UTF-8", encoding, NULL) : NULL;
+  GIConv converter;
 
-  return encoding == NULL || converter != NULL
-         || weft_fail (error, WEFT_ERROR_USAGE,
-                       _ ("There is no encoding “%s”. “iconv -l” lists them"), encoding);
+  if (encoding == NULL)
+    return TRUE;
+  /* With GNU libiconv, a GCharsetConverter that cannot be made crashes as it is freed. */
+  converter = g_iconv_open ("UTF-8", encoding);
+  if ((gintptr) converter == -1)
+    return weft_fail (error, WEFT_ERROR_USAGE,
+                      _ ("There is no encoding “%s”. “iconv -l” lists them"), encoding);
+  g_iconv_close (converter);
+  return TRUE;
 }
 
 static gboolean
