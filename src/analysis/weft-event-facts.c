@@ -22,7 +22,11 @@ add_stacks (WeftFacts *self, const WeftTrace *trace, guint64 index, const char *
       char *frames = weft_dup_attached_frames (trace, index, kind);
 
       if (frames != NULL)
-        weft_facts_take (self, kind == WEFT_STACK_KERNEL ? kernel_label : user_label, frames);
+        weft_facts_take (self,
+                         kind == WEFT_STACK_KERNEL ? kernel_label
+                         : kind == WEFT_STACK_USER ? user_label
+                                                   : _ ("Java stack"),
+                         frames);
     }
 }
 
@@ -35,6 +39,30 @@ add_text (WeftFacts *self, const WeftTrace *trace, const WeftEvent *event, const
   g_autofree char *first_line = weft_text_dup_utf8 (weft_text_split (&rest, '\n'));
 
   weft_facts_take (self, label, weft_dup_printable (first_line));
+}
+
+static gboolean
+is_switch (const WeftTrace *trace, const WeftEvent *event)
+{
+  const char *name = weft_trace_get_event_type_name (trace, event->type);
+
+  return weft_trace_has_trait (trace, WEFT_TRAIT_FOREIGN_KERNEL)
+             ? g_str_equal (name, "off")
+             : weft_record_kind_for_event (name) == WEFT_RECORD_SWITCH;
+}
+
+/* The stacks that were taken as a call began. */
+static void
+add_call_stacks (WeftFacts *self, const WeftTrace *trace, const WeftSpan *slice)
+{
+  guint64 first = weft_trace_count_events_before (trace, slice->range.start);
+  guint64 end = MIN (weft_trace_count_events_before (trace, slice->range.start + 1),
+                     first + MAX_EVENTS_AT_ONE_TIME);
+
+  while (first < end && weft_trace_get_event (trace, first).thread != slice->thread)
+    first++;
+  if (first < end && weft_thread_id_is_real (slice->thread))
+    add_stacks (self, trace, first, _ ("Kernel stack"), _ ("Called from"));
 }
 
 /* The switch that began a span on a CPU. */
@@ -53,9 +81,7 @@ find_switch (const WeftTrace *trace, const WeftSpan *run, guint64 *index)
     {
       WeftEvent event = weft_trace_get_event (trace, i);
 
-      if (event.cpu != run->cpu
-          || weft_record_kind_for_event (weft_trace_get_event_type_name (trace, event.type))
-                 != WEFT_RECORD_SWITCH)
+      if (event.cpu != run->cpu || !is_switch (trace, &event))
         continue;
       *index = i;
       found = TRUE;
@@ -72,7 +98,11 @@ weft_facts_add_event (WeftFacts *self, const WeftTrace *trace, const WeftSpan *s
   WeftSpan run = *span, after;
   guint64 index;
 
-  if (span->track.type == WEFT_TRACK_LANE || span->state == WEFT_STATE_UNKNOWN
+  gboolean has_end_states = !weft_trace_has_trait (trace, WEFT_TRAIT_NO_END_STATES);
+
+  if (span->track.type == WEFT_TRACK_LANE && span->state == WEFT_STATE_RUNNING)
+    add_call_stacks (self, trace, span);
+  if (span->track.type == WEFT_TRACK_LANE || (span->state == WEFT_STATE_UNKNOWN && has_end_states)
       || (span->track.type == WEFT_TRACK_THREAD
           && !(weft_span_get (trace, span->track, span->index - !is_run, &run)
                && weft_span_find_on_cpu (trace, &run, &run))))
@@ -82,18 +112,18 @@ weft_facts_add_event (WeftFacts *self, const WeftTrace *trace, const WeftSpan *s
     {
       WeftEvent event = weft_trace_get_event (trace, index);
 
-      add_text (self, trace, &event, "sched_switch");
+      add_text (self, trace, &event, weft_trace_get_event_type_name (trace, event.type));
     }
 
   /* The stack at a switch is that of the thread that leaves. */
-  if (weft_trace_get_end_state (trace, run.value) != NULL
+  if ((has_end_states ? weft_trace_get_end_state (trace, run.value) != NULL : run.exact)
       && weft_span_get (trace, run.track, run.index + 1, &after)
       && find_switch (trace, &after, &index))
     {
       WeftEvent event = weft_trace_get_event (trace, index);
 
       if (!is_run)
-        add_text (self, trace, &event, "sched_switch");
+        add_text (self, trace, &event, weft_trace_get_event_type_name (trace, event.type));
       add_stacks (self, trace, index, _ ("Left the CPU in"), _ ("Called from"));
     }
 }
@@ -118,8 +148,10 @@ weft_facts_of_event (const WeftTrace *trace, guint64 index)
   g_autoptr (GError) error = NULL;
 
   weft_facts_add (self, _ ("Time"), weft_trace_format_time (trace, event.time).text);
-  weft_facts_take (self, _ ("CPU"), g_strdup_printf ("%u", event.cpu));
-  weft_facts_take (self, _ ("Thread"), weft_dup_thread_title (trace, event.thread, event.time));
+  if (event.cpu != WEFT_NO_CPU)
+    weft_facts_take (self, _ ("CPU"), g_strdup_printf ("%u", event.cpu));
+  if (event.thread != WEFT_NO_THREAD)
+    weft_facts_take (self, _ ("Thread"), weft_dup_thread_title (trace, event.thread, event.time));
   if (weft_record_kind_for_event (name) != WEFT_RECORD_STACK
       && !weft_event_visit_fields (trace, &event, &(WeftFieldVisitor){ add_field_cb, NULL, self },
                                    &error))

@@ -9,6 +9,7 @@ WeftFacts *weft_facts_new (char *title);
 /* Takes `value`. */
 void weft_facts_take (WeftFacts *self, const char *label, char *value);
 void weft_facts_add (WeftFacts *self, const char *label, const char *value);
+void weft_facts_make_last_minor (WeftFacts *self);
 void weft_facts_add_times (WeftFacts *self, const WeftTrace *trace, WeftRange range);
 char *weft_dup_duration (const WeftTrace *trace, gint64 duration, gboolean exact);
 

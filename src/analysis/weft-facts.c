@@ -52,8 +52,8 @@ weft_facts_add (WeftFacts *self, const char *label, const char *value)
   weft_facts_take (self, label, g_strdup (value));
 }
 
-static void
-make_last_minor (WeftFacts *self)
+void
+weft_facts_make_last_minor (WeftFacts *self)
 {
   g_array_index (self->facts, WeftFact, self->facts->len - 1).is_minor = TRUE;
 }
@@ -80,18 +80,28 @@ weft_dup_thread_name (const WeftTrace *trace, WeftThreadId thread, gint64 time)
   return weft_dup_printable (name != NULL && *name != '\0' ? name : _ ("(no name)"));
 }
 
+WeftLabel
+weft_format_thread_id (const WeftTrace *trace, WeftThreadId thread)
+{
+  gint64 id = weft_trace_get_own_id (trace, thread);
+  WeftLabel label = { "" };
+
+  if (id != WEFT_UNKNOWN && thread != WEFT_IDLE_THREAD)
+    g_snprintf (label.text, sizeof label.text, "%s%" G_GINT64_FORMAT,
+                weft_trace_is_thread (trace, thread) ? "" : "#", id);
+  return label;
+}
+
 char *
 weft_dup_thread_title (const WeftTrace *trace, WeftThreadId thread, gint64 time)
 {
   g_autofree char *name = weft_dup_thread_name (trace, thread, time);
 
-  if (weft_trace_get_task (trace, thread) != NULL)
-    return g_strdup_printf (
-        _ ("%s (task %s)"), name,
-        weft_number_format (weft_number_of (weft_trace_get_gid (trace, thread))).text);
-  return weft_trace_is_thread (trace, thread)
-             ? g_strdup_printf ("%s (%d)", name, (int) weft_trace_get_tid (trace, thread))
-             : g_steal_pointer (&name);
+  WeftLabel id = weft_format_thread_id (trace, thread);
+
+  if (*id.text == '#')
+    return g_strdup_printf (_ ("%s (task %s)"), name, id.text + 1);
+  return *id.text != '\0' ? g_strdup_printf ("%s (%s)", name, id.text) : g_steal_pointer (&name);
 }
 
 char *
@@ -103,7 +113,7 @@ weft_dup_trace_outline (const WeftTrace *trace)
   g_autofree char *events = g_strdup_printf (ngettext ("%s event", "%s events", n_events),
                                              weft_format_count (n_events).text);
 
-  return g_strdup_printf ("%s · %s · %s", cpus,
+  return g_strdup_printf ("%s%s%s · %s", n_cpus > 0 ? cpus : "", n_cpus > 0 ? " · " : "",
                           weft_format_duration (weft_range_length (weft_trace_get_range (trace)),
                                                 weft_trace_get_clock (trace))
                               .text,
@@ -117,11 +127,11 @@ weft_facts_add_times (WeftFacts *self, const WeftTrace *trace, WeftRange range)
 
   weft_facts_add (self, _ ("Start"), weft_trace_format_time (trace, range.start).text);
   weft_facts_add (self, _ ("End"), weft_trace_format_time (trace, range.end).text);
-  make_last_minor (self);
+  weft_facts_make_last_minor (self);
   weft_facts_add (
       self, _ ("Duration"),
       weft_format_exact (weft_range_length (range), weft_range_length (range), clock).text);
-  make_last_minor (self);
+  weft_facts_make_last_minor (self);
 }
 
 const char *
@@ -158,8 +168,14 @@ dup_waker (const WeftTrace *trace, const WeftSpan *woken)
   const char *detail = weft_trace_get_wakeup_detail (trace, woken->value.of_thread.cause);
   g_autofree char *cause = detail != NULL ? weft_dup_printable (detail) : NULL;
   g_autofree char *waker = weft_dup_thread_title (trace, wakeup->waker, wakeup->time);
+  guint64 address = weft_trace_get_wakeup_address (trace, woken->value.of_thread.cause);
+  g_autofree char *hex = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address);
   guint cpu = wakeup->cpu;
 
+  if (weft_thread_id_is_real (wakeup->waker) && cause != NULL)
+    return g_strdup_printf (address != 0 ? _ ("%s on CPU %u, through %s at %s")
+                                         : _ ("%s on CPU %u, through %s"),
+                            waker, cpu, cause, hex);
   if (weft_thread_id_is_real (wakeup->waker))
     return g_strdup_printf (wakeup->context == WEFT_CONTEXT_TASK
                                 ? _ ("%s on CPU %u")
@@ -177,6 +193,9 @@ dup_waker (const WeftTrace *trace, const WeftSpan *woken)
 static const char *
 explain_inexact (const WeftTrace *trace, const WeftSpan *span)
 {
+  if (span->state == WEFT_STATE_UNKNOWN && span->index > 0
+      && weft_trace_has_trait (trace, WEFT_TRAIT_NO_END_STATES))
+    return _ ("This format does not record why a thread left its CPU");
   if (span->state == WEFT_STATE_UNKNOWN)
     return _ ("The trace does not say what happened here");
   if (span->index + 1 == weft_trace_view_track (trace, span->track).length)
@@ -212,10 +231,12 @@ weft_facts_add_process (WeftFacts *self, const WeftTrace *trace, WeftThreadId th
 
   if (process == WEFT_NO_PROCESS)
     return;
-  weft_facts_take (
-      self, _ ("Process"),
-      g_strdup_printf ("%s (%d)", printable, (int) weft_trace_get_pid (trace, process)));
-  make_last_minor (self);
+  weft_facts_take (self, _ ("Process"),
+                   weft_trace_get_pid (trace, process) != WEFT_UNKNOWN
+                       ? g_strdup_printf ("%s (%" G_GINT64_FORMAT ")", printable,
+                                          weft_trace_get_pid (trace, process))
+                       : g_steal_pointer (&printable));
+  weft_facts_make_last_minor (self);
 }
 
 static void

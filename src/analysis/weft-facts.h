@@ -39,6 +39,9 @@ const char *weft_trace_get_caveat (const WeftTrace *trace);
 
 /* A thread's name at `time`, fit for one line; a placeholder if it has none. */
 char *weft_dup_thread_name (const WeftTrace *trace, WeftThreadId thread, gint64 time);
+/* "124", "#7" for a task, or nothing if it has no id. */
+WeftLabel weft_format_thread_id (const WeftTrace *trace, WeftThreadId thread);
+
 /* "render (124)" */
 char *weft_dup_thread_title (const WeftTrace *trace, WeftThreadId thread, gint64 time);
 /* A task's states have words of their own. */

@@ -180,5 +180,6 @@ weft_span_find_priority (const WeftTrace *trace, const WeftSpan *span)
 gboolean
 weft_priority_is_weaker (const WeftTrace *trace, int a, int b)
 {
-  return a != WEFT_NO_PRIORITY && b != WEFT_NO_PRIORITY && a > b;
+  return a != WEFT_NO_PRIORITY && b != WEFT_NO_PRIORITY
+         && (weft_trace_has_trait (trace, WEFT_TRAIT_HIGH_PRIORITY_IS_URGENT) ? a < b : a > b);
 }

@@ -4,6 +4,12 @@
 
 #include "analysis/weft-facts-private.h"
 #include "analysis/weft-statistics.h"
+#include "base/weft-json.h"
+#include "base/weft-symbol.h"
+#include "model/weft-flow.h"
+
+#define MAX_LISTED_ARGS 40
+#define MAX_LISTED_FLOWS 4
 
 #include <glib/gi18n.h>
 
@@ -15,7 +21,7 @@ weft_dup_lane_name (const WeftTrace *trace, WeftLaneId id)
                      : lane.kind == WEFT_LANE_SOFTIRQ ? _ ("softirqs")
                                                       : lane.name;
 
-  if (lane.owner_type == WEFT_OWNER_THREAD)
+  if (lane.owner_type == WEFT_OWNER_THREAD && lane.name == NULL)
     return weft_dup_thread_title (trace, lane.owner, WEFT_TIME_MAX);
   return lane.owner_type == WEFT_OWNER_CPU ? g_strdup_printf (_ ("CPU %u %s"), lane.owner, what)
                                            : weft_dup_printable (what != NULL ? what : "");
@@ -26,7 +32,7 @@ weft_dup_slice_name (const WeftTrace *trace, WeftStateValue slice)
 {
   const char *name = weft_trace_get_string (trace, slice.of_slice.name);
 
-  return weft_dup_printable (name != NULL && *name != '\0' ? name : _ ("(no name)"));
+  return weft_dup_readable_symbol (name != NULL && *name != '\0' ? name : _ ("(no name)"));
 }
 
 char *
@@ -48,7 +54,7 @@ add_thread_states (WeftFacts *self, const WeftTrace *trace, const WeftSpan *slic
 {
   WeftStatistics statistics;
 
-  if (!weft_thread_id_is_real (slice->thread)
+  if (!weft_thread_id_is_real (slice->thread) || !weft_trace_has_runs (trace)
       || !weft_statistics_measure (trace, (WeftTrackId){ WEFT_TRACK_THREAD, slice->thread },
                                    slice->range, &statistics))
     return;
@@ -57,6 +63,60 @@ add_thread_states (WeftFacts *self, const WeftTrace *trace, const WeftSpan *slic
       weft_facts_take (
           self, weft_thread_get_state_title (trace, slice->thread, state),
           weft_dup_duration (trace, statistics.sum.time[state], statistics.sum.inexact_time == 0));
+}
+
+static char *
+dup_plain (WeftText json, GString *buffer)
+{
+  g_autofree char *text = weft_text_dup_utf8 (weft_json_get_text (json, buffer));
+
+  return weft_dup_printable (text);
+}
+
+static void
+add_details (WeftFacts *self, const WeftTrace *trace, WeftStateValue slice)
+{
+  const char *category = weft_slice_get_category (trace, slice),
+             *args = weft_slice_get_args (trace, slice);
+  g_autoptr (GString) buffer = g_string_new (NULL);
+  WeftText rest = weft_text_of (args != NULL ? args : ""), key, value;
+  guint n = 0;
+
+  if (category != NULL && *category != '\0')
+    weft_facts_take (self, _ ("Category"), weft_dup_printable (category));
+  for (; n < MAX_LISTED_ARGS && args != NULL && *args == '{'
+         && weft_json_take_member (&rest, &key, &value);
+       n++)
+    {
+      g_autofree char *name = dup_plain ((WeftText){ key.data - 1, key.length + 2 }, buffer);
+      g_autofree char *label =
+          weft_is_digit (*name) ? g_strdup_printf (_ ("Argument %s"), name) : NULL;
+
+      weft_facts_take (self, label != NULL ? label : name, dup_plain (value, buffer));
+      weft_facts_make_last_minor (self);
+    }
+  if (args != NULL && n == 0)
+    weft_facts_take (self, _ ("Arguments"), weft_dup_printable (args));
+}
+
+static void
+add_flows (WeftFacts *self, const WeftTrace *trace, const WeftSpan *slice)
+{
+  g_autoptr (GArray) ends = weft_slice_list_flow_ends (trace, slice, MAX_LISTED_FLOWS);
+  WeftSpan other;
+
+  for (guint i = 0; i < ends->len; i++)
+    {
+      const WeftFlowEnd *end = &g_array_index (ends, WeftFlowEnd, i);
+      g_autofree char *name = NULL, *track = weft_dup_lane_name (trace, end->there.lane);
+
+      if (!weft_span_get (trace, (WeftTrackId){ WEFT_TRACK_LANE, end->there.lane },
+                          end->there.index, &other))
+        continue;
+      name = weft_dup_slice_name (trace, other.value);
+      weft_facts_take (self, end->is_source ? _ ("Leads to") : _ ("Comes from"),
+                       g_strjoin (" · ", name, track, NULL));
+    }
 }
 
 static WeftFacts *
@@ -68,22 +128,22 @@ facts_of_slice (const WeftTrace *trace, const WeftLane *lane, const WeftSpan *sp
                               : g_strdup (_ ("No slice"));
   g_autofree char *duration =
       weft_dup_duration (trace, weft_range_length (span->range), span->exact);
-  const char *args = weft_trace_get_string (trace, span->value.of_slice.args);
+
   WeftFacts *self = weft_facts_new (
       g_strjoin (" · ", name, lane->kind == WEFT_LANE_INSTANT ? _ ("Instant") : duration, NULL));
 
   weft_facts_add_times (self, trace, span->range);
   weft_facts_add (self,
-                  lane->owner_type != WEFT_OWNER_THREAD       ? _ ("Track")
-                  : weft_trace_is_thread (trace, lane->owner) ? _ ("Thread")
-                                                              : _ ("Task"),
+                  lane->owner_type != WEFT_OWNER_THREAD || lane->name != NULL ? _ ("Track")
+                  : weft_trace_is_thread (trace, lane->owner)                 ? _ ("Thread")
+                                                                              : _ ("Task"),
                   lane_name);
   if (lane->deeper != WEFT_NO_LANE)
     weft_facts_take (
         self, _ ("Self"),
         weft_dup_duration (trace, weft_slice_measure_self (trace, lane, span->range), span->exact));
-  if (args != NULL)
-    weft_facts_take (self, _ ("Arguments"), weft_dup_printable (args));
+  add_details (self, trace, span->value);
+  add_flows (self, trace, span);
   add_thread_states (self, trace, span);
   if (!span->exact)
     weft_facts_add (self, _ ("Not exact"),

@@ -104,8 +104,8 @@ weft_find_names (const WeftTrace *trace, const char *sought, GArray *found,
   gint64 tid = weft_text_to_number (weft_text_of (sought));
 
   for (WeftThreadId thread = 0; thread < weft_trace_count_threads (trace); thread++)
-    if (weft_trace_get_own_id (trace, thread) != WEFT_UNKNOWN
-        && (weft_trace_get_own_id (trace, thread) == tid
+    if (weft_trace_is_thread_or_task (trace, thread)
+        && ((tid != WEFT_UNKNOWN && weft_trace_get_own_id (trace, thread) == tid)
             || weft_text_matches (weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX),
                                   sought)))
       g_array_append_vals (

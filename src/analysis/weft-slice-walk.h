@@ -24,7 +24,7 @@ typedef struct
 } WeftSliceWalk;
 
 /* A bit for each WeftLaneKind. */
-#define WEFT_PROGRAM_SLICES (1U << WEFT_LANE_CALL | 1U << WEFT_LANE_ASYNC)
+#define WEFT_PROGRAM_SLICES (1U << WEFT_LANE_CALL | 1U << WEFT_LANE_ASYNC | 1U << WEFT_LANE_FRAME)
 #define WEFT_ALL_SLICES (~(1U << WEFT_LANE_COUNTER))
 
 WeftSliceWalk weft_slice_walk (const WeftTrace *trace, guint lane_kinds, WeftNameFunc wants,

@@ -2,8 +2,26 @@
 
 #include "analysis/weft-stacks.h"
 
+#include "base/weft-symbol.h"
+
 /* Other CPUs' events may come between an event and its stack, but not many. */
 #define MAX_EVENTS_BETWEEN 4096
+
+const char *
+weft_stack_kind_get_name (WeftStackKind kind)
+{
+  static const char *const names[WEFT_N_STACK_KINDS] = { "kstack", "ustack", "jstack" };
+
+  return names[kind];
+}
+
+gboolean
+weft_event_is_stack_of_kind (const WeftTrace *trace, const WeftEvent *event, WeftStackKind kind)
+{
+  return event->cpu == WEFT_NO_CPU
+         && g_str_equal (weft_trace_get_event_type_name (trace, event->type),
+                         weft_stack_kind_get_name (kind));
+}
 
 static WeftText
 drop_offset (WeftText symbol)
@@ -47,6 +65,14 @@ weft_event_append_frames (const WeftTrace *trace, const WeftEvent *event, WeftSt
       g_str_equal (weft_trace_get_event_type_name (trace, event->type), "user_stack");
   WeftText rest = weft_text_of (text != NULL ? text : "");
 
+  if (event->cpu == WEFT_NO_CPU)
+    {
+      weft_text_split (&rest, '\n');
+      if (weft_event_is_stack_of_kind (trace, event, wanted))
+        g_string_append_len (frames, rest.data, (gssize) rest.length);
+      return text != NULL;
+    }
+
   for (gboolean first = TRUE; rest.length > 0; first = FALSE)
     {
       WeftText line = weft_text_trim (weft_text_split (&rest, '\n')), name;
@@ -73,25 +99,42 @@ has_stack (const WeftTrace *trace, guint64 index)
          > weft_trace_count_stacks_before (trace, index);
 }
 
+static char *
+dup_readable (const char *frames)
+{
+  g_auto (GStrv) lines = g_strsplit (frames, "\n", -1);
+
+  for (char **line = lines; *line != NULL; line++)
+    {
+      g_autofree char *raw = *line;
+
+      *line = weft_dup_readable_symbol (raw);
+    }
+  return g_strjoinv ("\n", lines);
+}
+
 char *
 weft_dup_attached_frames (const WeftTrace *trace, guint64 index, WeftStackKind kind)
 {
   g_autoptr (GString) frames = g_string_new (NULL);
   guint64 end = MIN (weft_trace_count_events (trace), index + MAX_EVENTS_BETWEEN);
-  guint cpu = weft_trace_get_event (trace, index).cpu;
+  gboolean goes_by_thread = weft_trace_has_trait (trace, WEFT_TRAIT_FOREIGN_KERNEL);
+  WeftEvent first = weft_trace_get_event (trace, index);
 
   for (guint64 i = index; i < end && frames->len == 0; i++)
     {
       WeftEvent event = weft_trace_get_event (trace, i);
 
-      if (event.cpu != cpu)
+      if (goes_by_thread ? event.thread != first.thread : event.cpu != first.cpu)
         continue;
-      if (i > index
-          && weft_record_kind_for_event (weft_trace_get_event_type_name (trace, event.type))
-                 != WEFT_RECORD_STACK)
+      if (goes_by_thread ? event.time != first.time
+                         : i > index
+                               && weft_record_kind_for_event (
+                                      weft_trace_get_event_type_name (trace, event.type))
+                                      != WEFT_RECORD_STACK)
         break;
       if (has_stack (trace, i))
         weft_event_append_frames (trace, &event, kind, frames, NULL);
     }
-  return frames->len > 0 ? g_strdup (frames->str) : NULL;
+  return frames->len > 0 ? dup_readable (frames->str) : NULL;
 }

@@ -226,6 +226,8 @@ explain_without_waker (Walk *self, const WeftSpan *sleep, const WeftSpan *woken)
                       g_string_chunk_insert_const (self->why->devices, device));
   if (weft_detail_is_timer (detail) || is_sleeping_task (self, sleep))
     return blameless (sleep->state, WEFT_CAUSE_TIMER, NULL);
+  if (woken != NULL && weft_trace_has_trait (self->trace, WEFT_TRAIT_FOREIGN_KERNEL))
+    return blameless (sleep->state, WEFT_CAUSE_UNKNOWN, NULL);
   if (woken != NULL && reason == NULL && !self->has_wakings
       && woken->wakeup->context != WEFT_CONTEXT_SOFTIRQ && weft_detail_may_be_relay (detail))
     return blameless (sleep->state, WEFT_CAUSE_REMOTE_WAKER, NULL);
@@ -498,7 +500,8 @@ weft_span_find_actor (const WeftTrace *trace, const WeftSpan *span)
       WeftEvent event = weft_trace_get_event (trace, i);
       const char *name = weft_trace_get_event_type_name (trace, event.type);
 
-      if (!g_str_equal (name, "tracing_mark_write") && !g_str_equal (name, "print"))
+      if (lane.is_given ? event.cpu != WEFT_NO_CPU
+                        : !g_str_equal (name, "tracing_mark_write") && !g_str_equal (name, "print"))
         continue;
       if (actor == WEFT_NO_THREAD
           || weft_trace_get_thread_process (trace, event.thread) == lane.owner)

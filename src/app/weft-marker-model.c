@@ -13,7 +13,7 @@
 /* In the sidebar, these fold as well. */
 #define FOLDED_KINDS                                                                               \
   (WEFT_FOLDED_KINDS | WEFT_KIND (WEFT_MARKER_LOST_EVENTS) | WEFT_KIND (WEFT_MARKER_RULE))
-#define UNLISTED_KINDS (WEFT_KIND (WEFT_MARKER_PERIOD) | WEFT_KIND (WEFT_MARKER_BOOKMARK))
+#define UNLISTED_KINDS (WEFT_GRID_KINDS | WEFT_KIND (WEFT_MARKER_BOOKMARK))
 
 typedef struct
 {

@@ -9,7 +9,7 @@ weft_scan_hex (const char *start, const char *end, gint64 *number)
   guint64 value = 0;
 
   for (; p < end && g_ascii_isxdigit (*p); p++)
-    value = value << 4 | (guint64) g_ascii_xdigit_value (*p);
+    value = value << 4 | (guint64) ((*p & 0xf) + (*p >> 6) * 9);
   *number = (gint64) value;
   return p == start || p - start > 16 ? NULL : p;
 }
@@ -107,4 +107,29 @@ weft_text_hash (WeftText text)
       word = word << 8 | (guchar) text.data[i];
   hash = (hash ^ word) * multiplier;
   return (guint32) (((hash ^ hash >> 32) * multiplier) >> 32);
+}
+
+guint64
+weft_id_add (guint64 id, guint64 number)
+{
+  const guint64 multiplier = G_GUINT64_CONSTANT (0xd6e8feb86659fd93);
+
+  id = (id + 1) * multiplier;
+  id = (id ^ id >> 32 ^ number) * multiplier;
+  return (id ^ id >> 29) | 1;
+}
+
+guint64
+weft_id_add_text (guint64 id, WeftText text)
+{
+  id = weft_id_add (id, text.length);
+  for (guint64 word = 0; weft_text_copy_out (&text, (char *) &word, sizeof word) > 0; word = 0)
+    id = weft_id_add (id, word);
+  return id;
+}
+
+guint
+weft_id_hash (gconstpointer key)
+{
+  return (guint) (weft_id_add (0, *(const guint64 *) key) >> 32);
 }

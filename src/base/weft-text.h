@@ -28,6 +28,12 @@ weft_text_of (const char *string)
   return (WeftText){ string, strlen (string) };
 }
 
+static inline WeftText
+weft_text_of_string (const GString *string)
+{
+  return (WeftText){ string->str, string->len };
+}
+
 static inline const char *
 weft_text_end (WeftText text)
 {
@@ -167,3 +173,10 @@ char *weft_text_dup_utf8 (WeftText text);
 char *weft_dup_printable (const char *utf8);
 
 guint32 weft_text_hash (WeftText text);
+
+/* Ids of 64 bits, made up of parts. They are never 0, and two are alike only by a rare chance. */
+guint64 weft_id_add (guint64 id, guint64 number);
+guint64 weft_id_add_text (guint64 id, WeftText text);
+
+/* For a GHashTable whose keys start with 64 bits. GLib's own hash may use only half of them. */
+guint weft_id_hash (gconstpointer key);

@@ -99,6 +99,17 @@ print_json_counts (const Count *counts, guint n, const char *indent)
 }
 
 static void
+print_json_lines (const WeftTrace *trace, WeftProblemKind kind)
+{
+  g_autoptr (GArray) lines = weft_trace_list_problem_lines (trace, kind);
+
+  printf (", \"lines\": [");
+  for (guint i = 0; i < lines->len; i++)
+    printf ("%s%" PRId64, i > 0 ? ", " : "", g_array_index (lines, gint64, i));
+  printf ("]");
+}
+
+static void
 print_json (const WeftTrace *trace, const GArray *counts, const GArray *problems)
 {
   Count totals[N_TOTALS];
@@ -120,6 +131,7 @@ print_json (const WeftTrace *trace, const GArray *counts, const GArray *problems
       printf ("%s\n    {\"kind\": \"%s\", \"count\": %" PRIu64 ", \"where\": ", i > 0 ? "," : "",
               weft_problem_get_name (problem), problem->count);
       weft_write_json_text (stdout, where);
+      print_json_lines (trace, problem->kind);
       printf (", \"message\": ");
       weft_write_json_text (stdout, message);
       printf ("}");

@@ -4,49 +4,119 @@
 
 #include <glib/gi18n.h>
 
-static WeftLaneWriter *
-get_lane (const WeftLiveThread *thread, guint depth)
+#define OPEN G_MAXINT64
+
+static WeftCall *
+get_call (const WeftLiveThread *thread, guint depth)
 {
-  return &g_array_index (thread->calls, WeftLaneWriter, depth);
+  return &g_array_index (thread->calls, WeftCall, depth);
 }
 
-void
-weft_call_stack_push (WeftLiveThread *thread, WeftScope *scope, gint64 time, WeftString name,
-                      WeftString args)
+static void
+drop_ended (WeftLiveThread *thread, gint64 time)
 {
-  /* The depth may pass the limit, so that ends still pair up. */
+  while (thread->call_depth > 0 && thread->call_depth <= WEFT_MAX_DEPTH
+         && get_call (thread, thread->call_depth - 1)->end <= time)
+    thread->call_depth--;
+}
+
+static WeftCall *
+add_level (WeftLiveThread *thread, WeftTrace *trace)
+{
   guint depth = thread->call_depth++;
 
-  if (depth >= WEFT_MAX_DEPTH)
-    {
-      weft_scope_report (scope, WEFT_PROBLEM_LIMIT, _ ("slices nested too deeply"));
-      return;
-    }
-
   if (thread->calls == NULL)
-    thread->calls = g_array_new (FALSE, FALSE, sizeof (WeftLaneWriter));
+    thread->calls = g_array_new (FALSE, FALSE, sizeof (WeftCall));
   if (thread->calls->len == depth)
-    {
-      WeftLaneWriter lane =
-          depth == 0
-              ? weft_lane_writer (scope->trace, WEFT_LANE_CALL, WEFT_OWNER_THREAD, thread->id, 0)
-              : weft_lane_writer_below (get_lane (thread, depth - 1), scope->trace, TRUE);
-
-      g_array_append_val (thread->calls, lane);
-    }
-  weft_lane_writer_begin (get_lane (thread, depth), scope->trace, time, name, args);
+    g_array_append_vals (
+        thread->calls,
+        &(WeftCall){
+            depth == 0
+                ? weft_lane_writer (trace, WEFT_LANE_CALL, WEFT_OWNER_THREAD, thread->id, 0)
+                : weft_lane_writer_below (&get_call (thread, depth - 1)->lane, trace, TRUE) },
+        1);
+  return get_call (thread, depth);
 }
 
-void
+WeftSlicePoint
+weft_call_stack_push (WeftLiveThread *thread, WeftScope *scope, WeftRange range,
+                      WeftSliceLabel label)
+{
+  WeftCall *call;
+
+  drop_ended (thread, range.start);
+  if (thread->call_depth >= WEFT_MAX_DEPTH)
+    {
+      /* The depth passes the limit, so that ends still pair up. */
+      thread->call_depth += range.end == OPEN;
+      weft_scope_report (scope, WEFT_PROBLEM_LIMIT, _ ("slices nested too deeply"));
+      return WEFT_NO_SLICE;
+    }
+
+  /* One that outlasts the slice that it starts in cannot nest, and is set aside. */
+  if (range.end != OPEN && thread->call_depth > 0
+      && range.end > get_call (thread, thread->call_depth - 1)->end)
+    return weft_lane_set_add (
+        weft_lane_set_get (scope, WEFT_LANE_CALL, WEFT_OWNER_THREAD, thread->id, 0), scope, range,
+        label);
+
+  call = add_level (thread, scope->trace);
+  weft_lane_writer_begin (&call->lane, scope->trace, range.start, label.name, label.details);
+  call->start = weft_lane_writer_get_open (&call->lane);
+  call->end = range.end;
+  if (range.end != OPEN)
+    {
+      weft_lane_writer_end (&call->lane, scope->trace, range.end, TRUE);
+      weft_trace_extend (scope->trace, range.end);
+    }
+  return call->start;
+}
+
+WeftItem *
+weft_call_stack_find_open (const WeftLiveThread *thread, guint *depth)
+{
+  for (*depth = MIN (*depth, MIN (thread->call_depth, WEFT_MAX_DEPTH)); *depth > 0;)
+    if (get_call (thread, --*depth)->end == OPEN)
+      return get_call (thread, *depth)->lane.open;
+  return NULL;
+}
+
+WeftSlicePoint
 weft_call_stack_pop (WeftLiveThread *thread, WeftTrace *trace, gint64 time, gboolean exact)
 {
-  if (thread->call_depth > 0 && --thread->call_depth < WEFT_MAX_DEPTH)
-    weft_lane_writer_end (get_lane (thread, thread->call_depth), trace, time, exact);
+  guint depth = thread->call_depth;
+  WeftCall *call;
+
+  if (depth > WEFT_MAX_DEPTH)
+    {
+      thread->call_depth--;
+      return WEFT_NO_SLICE;
+    }
+  if (weft_call_stack_find_open (thread, &depth) == NULL)
+    return WEFT_NO_SLICE;
+
+  call = get_call (thread, depth);
+  call->end = time = MAX (time, call->start.time);
+  weft_lane_writer_end (&call->lane, trace, time, exact);
+  if (depth + 1 == thread->call_depth)
+    thread->call_depth--;
+  return (WeftSlicePoint){ time, call->start.index, call->start.lane };
 }
 
 void
 weft_call_stack_cut (WeftLiveThread *thread, WeftTrace *trace, gint64 time, guint depth)
 {
-  while (thread->call_depth > depth)
+  thread->call_depth = MIN (thread->call_depth, MAX (depth, WEFT_MAX_DEPTH));
+  for (guint open = G_MAXUINT; weft_call_stack_find_open (thread, &open) != NULL && open >= depth;)
     weft_call_stack_pop (thread, trace, time, FALSE);
+}
+
+WeftSlicePoint
+weft_call_stack_find_enclosing (const WeftLiveThread *thread, gint64 time)
+{
+  for (guint depth = MIN (thread->call_depth, WEFT_MAX_DEPTH); depth-- > 0;)
+    if (get_call (thread, depth)->end >= time)
+      return (WeftSlicePoint){ time, get_call (thread, depth)->start.index,
+                               get_call (thread, depth)->start.lane };
+  return WEFT_NO_SLICE;
 }

@@ -49,6 +49,7 @@ typedef struct
   WeftLaneWriter soft_lane;
 } WeftLiveCpu;
 
+typedef struct _WeftLanes WeftLanes;
 typedef struct _WeftScope WeftScope;
 typedef void (*WeftDecodeFunc) (gpointer state, WeftScope *scope);
 
@@ -57,12 +58,13 @@ struct _WeftScope
 {
   WeftTrace *trace;
   WeftThreadTable threads;
+  WeftLanes *lanes;
   WeftLiveCpu *cpus;
   guint n_cpus;
   gint64 gap_end; /* of the last loss on any of them, or 0 */
 
   const WeftRecord *record;
-  WeftLiveCpu *cpu;       /* the record's */
+  WeftLiveCpu *cpu;       /* the record's, if it has one */
   WeftLiveThread *writer; /* the record's; NULL for idle and unknown */
 };
 
@@ -80,9 +82,11 @@ typedef struct
   WeftDecodeFunc finish;
 } WeftDecoder;
 
+extern const WeftDecoder weft_gpu_decoder;
 extern const WeftDecoder weft_irq_decoder;
 extern const WeftDecoder weft_mark_decoder;
 extern const WeftDecoder weft_power_decoder;
+extern const WeftDecoder weft_program_decoder;
 extern const WeftDecoder weft_switch_decoder;
 extern const WeftDecoder weft_task_decoder;
 extern const WeftDecoder weft_wakeup_decoder;
@@ -116,11 +120,8 @@ weft_scope_add_wakeup (WeftScope *self, WeftThreadId thread, WeftThreadId waker,
   return weft_column_length (&self->trace->root->wakeups) - 1;
 }
 
-static inline void
-weft_scope_report (WeftScope *self, WeftProblemKind kind, const char *detail)
-{
-  weft_trace_add_problem (self->trace, &(WeftProblem){ .kind = kind,
-                                                       .where = WEFT_WHERE_TIME,
-                                                       .position = self->record->time,
-                                                       .detail = detail });
-}
+/* At the record's line, or else at its time. */
+void weft_scope_report (WeftScope *self, WeftProblemKind kind, const char *detail);
+
+/* A CPU that the record names, and that may have had no event. */
+void weft_scope_meet_cpu (WeftScope *self, guint cpu);

@@ -2,13 +2,15 @@
 
 #include "decoders/weft-decoding.h"
 
+#include "decoders/weft-lanes.h"
+
 #include "decoders/weft-history.h"
 
 #include <glib/gi18n.h>
 
 static const WeftDecoder *const decoders[] = {
-  &weft_irq_decoder,  &weft_task_decoder,   &weft_wakeup_decoder,
-  &weft_mark_decoder, &weft_switch_decoder, &weft_power_decoder,
+  &weft_irq_decoder,    &weft_task_decoder,  &weft_wakeup_decoder,  &weft_mark_decoder,
+  &weft_switch_decoder, &weft_power_decoder, &weft_program_decoder, &weft_gpu_decoder,
 };
 
 #define N_DECODERS G_N_ELEMENTS (decoders)
@@ -65,6 +67,7 @@ weft_decoding_new (WeftTrace *trace)
   self->scope.trace = weft_trace_ref (trace);
   self->scope.cpus = g_new0 (WeftLiveCpu, WEFT_MAX_CPUS);
   weft_thread_table_init (&self->scope.threads, trace);
+  self->scope.lanes = weft_lanes_new ();
   self->event_types = g_ptr_array_new ();
   self->lost_tails = g_array_new (FALSE, FALSE, sizeof (WeftRecord));
   self->listed_tasks = g_array_new (FALSE, FALSE, sizeof (ListedTask));
@@ -96,6 +99,7 @@ weft_decoding_free (WeftDecoding *self)
   g_array_unref (self->lost_tails);
   g_array_unref (self->listed_tasks);
   weft_thread_table_clear (&self->scope.threads);
+  weft_lanes_free (self->scope.lanes);
   g_free (self->scope.cpus);
   weft_trace_unref (self->scope.trace);
   g_free (self);
@@ -116,6 +120,27 @@ add_cpus (WeftDecoding *self, guint n_cpus)
       scope->cpu->last_time = scope->trace->root->start;
       TELL_DECODERS (self, add_cpu);
     }
+}
+
+void
+weft_scope_meet_cpu (WeftScope *self, guint cpu)
+{
+  WeftLiveCpu *present = self->cpu;
+
+  add_cpus ((WeftDecoding *) self, cpu + 1);
+  self->cpu = present;
+}
+
+void
+weft_scope_report (WeftScope *self, WeftProblemKind kind, const char *detail)
+{
+  gboolean has_line =
+      weft_trace_has_trait (self->trace, WEFT_TRAIT_NUMBERED_LINES) && self->record->line > 0;
+
+  weft_trace_add_problem (self->trace,
+                          &(WeftProblem){ kind, has_line ? WEFT_WHERE_LINE : WEFT_WHERE_TIME,
+                                          has_line ? self->record->line : self->record->time,
+                                          .detail = detail });
 }
 
 void
@@ -145,12 +170,13 @@ number_type (WeftDecoding *self, WeftRecordType *type)
                        _ ("too many names of events, so the rest are called “other”"));
 }
 
+/* `cpu` may be NULL. */
 static inline void
-find_writer (WeftScope *scope, const WeftRecord *record)
+find_writer (WeftScope *scope, const WeftLiveCpu *cpu, const WeftRecord *record)
 {
-  WeftLiveThread *writer = scope->cpu->thread;
+  WeftLiveThread *writer = cpu != NULL ? cpu->thread : NULL;
 
-  if (record->tid != scope->cpu->tid || (writer != NULL && G_UNLIKELY (writer->ended)))
+  if (cpu == NULL || record->tid != cpu->tid || (writer != NULL && G_UNLIKELY (writer->ended)))
     writer = weft_thread_table_find (&scope->threads, record->tid);
   if (G_UNLIKELY (writer == NULL ? record->tid > 0
                                  : writer->ended && record->time > writer->open->start))
@@ -169,6 +195,9 @@ keep_event (WeftDecoding *self, const WeftRecord *record)
 
   if (G_UNLIKELY (record->type->number == 0))
     number_type (self, record->type);
+  if (G_UNLIKELY (record->has_frames || record->kind == WEFT_RECORD_STACK))
+    weft_trace_append (self->scope.trace, stacks, gint64,
+                       (gint64) weft_column_length (&self->scope.trace->root->events));
   type = self->event_types->pdata[record->type->number - 1];
   /* There is one writer, so this needs no locked instruction. */
   atomic_store_explicit (&type->count,
@@ -242,30 +271,62 @@ is_original (WeftLiveCpu *cpu, const WeftRecord *record)
 }
 
 static inline void
+tell_listeners (WeftDecoding *self, const WeftRecord *record)
+{
+  for (const Listener *listener = self->listeners[record->kind]; listener->handle != NULL;
+       listener++)
+    listener->handle (listener->state, &self->scope);
+}
+
+/* These say nothing of what ran, though they may name a CPU. */
+static void
+decode_aside (WeftDecoding *self, const WeftRecord *record)
+{
+  const WeftProgramRecord *program = record->kind == WEFT_RECORD_PROGRAM ? &record->program : NULL;
+  WeftScope *scope = &self->scope;
+
+  if (record->cpu != WEFT_NO_CPU)
+    add_cpus (self, record->cpu + 1U);
+  scope->cpu = NULL;
+  if (program != NULL && program->writer != NULL)
+    scope->writer = weft_thread_table_meet_given (&scope->threads, program->writer, record->time);
+  else
+    find_writer (scope, NULL, record);
+
+  if (program == NULL || !program->is_extra)
+    keep_event (self, record);
+  scope->trace->lanes_are_given = TRUE;
+  tell_listeners (self, record);
+  scope->trace->lanes_are_given = FALSE;
+}
+
+static inline void
 decode (WeftDecoding *self, const WeftRecord *record)
 {
   WeftScope *scope = &self->scope;
 
   scope->record = record;
-  if (G_UNLIKELY (record->cpu >= scope->n_cpus))
-    add_cpus (self, record->cpu + 1U);
+  if (G_UNLIKELY (record->cpu >= scope->n_cpus || record->kind >= WEFT_RECORD_PROGRAM))
+    {
+      if (record->cpu == WEFT_NO_CPU || record->kind >= WEFT_RECORD_PROGRAM)
+        {
+          decode_aside (self, record);
+          return;
+        }
+      add_cpus (self, record->cpu + 1U);
+    }
   scope->cpu = &scope->cpus[record->cpu];
   if (G_UNLIKELY (record->lost > 0))
     lose (self, record);
 
-  find_writer (scope, record);
-  if (G_UNLIKELY (record->has_frames || record->kind == WEFT_RECORD_STACK))
-    weft_trace_append (scope->trace, stacks, gint64,
-                       (gint64) weft_column_length (&scope->trace->root->events));
+  find_writer (scope, scope->cpu, record);
   keep_event (self, record);
   /* The prefix of a switch is not evidence: some kernels name the incoming thread there. */
   if (record->kind != WEFT_RECORD_SWITCH)
     note_witness (scope->cpu, record, scope->writer);
 
   if (is_original (scope->cpu, record))
-    for (const Listener *listener = self->listeners[record->kind]; listener->handle != NULL;
-         listener++)
-      listener->handle (listener->state, scope);
+    tell_listeners (self, record);
   if (observes_cpu (scope->cpu, record))
     scope->cpu->last_time = record->time;
 }
@@ -318,12 +379,12 @@ apply_listed_tasks (WeftDecoding *self)
       const ListedTask *task = &g_array_index (self->listed_tasks, ListedTask, i);
       WeftLiveThread *thread = weft_thread_table_find (&scope->threads, task->tid);
 
-      if (thread != NULL)
-        weft_thread_table_hint (
-            &scope->threads, thread,
-            task->is_process ? (WeftText){ 0 }
-                             : weft_text_of (weft_trace_get_string (scope->trace, task->name)),
-            task->pid);
+      if (thread != NULL && !task->is_process && task->name != 0)
+        weft_thread_table_hint (&scope->threads, thread,
+                                weft_text_of (weft_trace_get_string (scope->trace, task->name)), 0);
+      if (thread != NULL && !thread->has_process)
+        weft_thread_table_join_process (
+            &scope->threads, thread, weft_thread_table_meet_process (&scope->threads, task->pid));
       if (task->is_process)
         weft_trace_row (scope->trace, processes, WeftProcess,
                         weft_thread_table_meet_process (&scope->threads, task->pid))
@@ -348,4 +409,7 @@ weft_decoding_finish (WeftDecoding *self)
   self->end.time = self->time;
   self->scope.record = &self->end;
   TELL_DECODERS (self, finish);
+  weft_lanes_finish (&self->scope);
+  if (self->time >= 0)
+    self->scope.trace->last_time = MAX (self->time, self->scope.trace->horizon);
 }

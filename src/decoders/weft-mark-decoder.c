@@ -10,182 +10,77 @@
 
 typedef struct
 {
-
-  WeftLaneWriter instants;
-  WeftLaneWriter work;
-} ThreadLanes;
-
-typedef struct
-{
-  WeftProcessId process;
-  WeftString name;
-  guint32 kind;
-} TrackKey;
-
-/* One of a process's tracks. Slices that overlap get a lane each. */
-typedef struct
-{
-  TrackKey key;
-  GArray *lanes;   /* of WeftLaneWriter */
-  GArray *cookies; /* of guint64: what each lane's open slice is known by */
-} Track;
-
-typedef struct
-{
-  GArray *threads; /* of ThreadLanes, by id */
-  GHashTable *tracks;
+  GArray *work;   /* of WeftLaneWriter, by thread */
   WeftFfrt *ffrt; /* NULL until a mark looks like one of its */
 } Marks;
-
-static guint
-hash_key (gconstpointer key)
-{
-  return weft_text_hash ((WeftText){ key, sizeof (TrackKey) });
-}
-
-static gboolean
-keys_equal (gconstpointer a, gconstpointer b)
-{
-  return memcmp (a, b, sizeof (TrackKey)) == 0;
-}
-
-static void
-track_free (gpointer data)
-{
-  g_array_unref (((Track *) data)->lanes);
-  g_array_unref (((Track *) data)->cookies);
-  g_free (data);
-}
 
 static void
 init (gpointer state)
 {
-  Marks *self = state;
-
-  self->threads = g_array_new (FALSE, TRUE, sizeof (ThreadLanes));
-
-  self->tracks = g_hash_table_new_full (hash_key, keys_equal, track_free, NULL);
+  ((Marks *) state)->work = g_array_new (FALSE, TRUE, sizeof (WeftLaneWriter));
 }
 
 static void
 clear (gpointer state)
 {
-  g_array_unref (((Marks *) state)->threads);
-  g_hash_table_unref (((Marks *) state)->tracks);
+  g_array_unref (((Marks *) state)->work);
   g_clear_pointer (&((Marks *) state)->ffrt, weft_ffrt_free);
 }
 
-static ThreadLanes *
-get_thread_lanes (Marks *self, WeftThreadId thread)
+static WeftLaneWriter *
+get_work_lane (Marks *self, WeftThreadId thread)
 {
-  if (thread >= self->threads->len)
-    g_array_set_size (self->threads, thread + 1);
-  return &g_array_index (self->threads, ThreadLanes, thread);
+  if (thread >= self->work->len)
+    g_array_set_size (self->work, thread + 1);
+  return &g_array_index (self->work, WeftLaneWriter, thread);
 }
 
 static void
-add_instant (WeftLaneWriter *lane, WeftScope *scope, WeftString name)
+add_instant (WeftScope *scope, WeftOwnerType owner_type, guint32 owner, WeftText track,
+             WeftText name)
 {
-  weft_lane_writer_begin (lane, scope->trace, scope->record->time, name, 0);
-  weft_lane_writer_end (lane, scope->trace, scope->record->time, TRUE);
-}
-
-/* NULL if there is none, unless it `creates` one. */
-static Track *
-get_track (Marks *self, WeftScope *scope, WeftProcessId process, WeftLaneKind kind, WeftText name,
-           gboolean creates)
-{
-  TrackKey key = { process, weft_trace_intern (scope->trace, name), kind };
-  Track *track = g_hash_table_lookup (self->tracks, &key);
-
-  if (track == NULL && creates)
-    {
-      WeftLaneWriter first =
-          weft_lane_writer (scope->trace, kind, WEFT_OWNER_PROCESS, process, key.name);
-
-      track = g_new (Track, 1);
-      *track = (Track){ key, g_array_append_val (g_array_new (FALSE, FALSE, sizeof first), first),
-                        g_array_new (FALSE, TRUE, sizeof (guint64)) };
-      g_hash_table_add (self->tracks, track);
-    }
-  return track;
+  weft_lane_set_add (weft_lane_set_get (scope, WEFT_LANE_INSTANT, owner_type, owner,
+                                        weft_trace_intern (scope->trace, track)),
+                     scope, (WeftRange){ scope->record->time, scope->record->time },
+                     (WeftSliceLabel){ weft_trace_intern (scope->trace, name) });
 }
 
 static void
-mark_async (Marks *self, WeftScope *scope, WeftProcessId process, const WeftMark *mark)
+mark_async (WeftScope *scope, WeftProcessId process, const WeftMark *mark)
 {
-  gboolean is_named = mark->track.data != NULL, begins = mark->letter == 'S' || mark->letter == 'G';
-  Track *track = get_track (self, scope, process, WEFT_LANE_ASYNC,
-                            is_named ? mark->track : weft_slice_name_get_stem (mark->name), begins);
-  WeftString name = weft_trace_intern (scope->trace, mark->name);
+  gboolean is_named = mark->track.data != NULL;
   gint64 number = weft_text_to_number (mark->number);
-  guint64 cookie = (number != WEFT_UNKNOWN ? (guint64) number : weft_text_hash (mark->number))
-                   ^ (is_named ? 0 : (guint64) name << 32);
-  WeftLaneWriter *lanes;
-  guint i = 0;
+  guint64 id =
+      weft_id_add_text (weft_id_add (is_named, process), is_named ? mark->track : mark->name);
 
-  if (track == NULL)
-    return;
-
-  lanes = &g_array_index (track->lanes, WeftLaneWriter, 0);
-
-  while (i < track->lanes->len
-         && (begins
-                 ? lanes[i].open != NULL
-                 : lanes[i].open == NULL || g_array_index (track->cookies, guint64, i) != cookie))
-    i++;
-
-  if (!begins)
-    {
-      if (i < track->lanes->len)
-        weft_lane_writer_end (&lanes[i], scope->trace, scope->record->time, TRUE);
-    }
-  else if (i == WEFT_MAX_DEPTH)
-    weft_scope_report (scope, WEFT_PROBLEM_LIMIT, _ ("too many slices at once on one track"));
+  id = number != WEFT_UNKNOWN ? weft_id_add (id, (guint64) number)
+                              : weft_id_add_text (id, mark->number);
+  if (mark->letter == 'S' || mark->letter == 'G')
+    weft_lane_set_open (
+        weft_lane_set_get (
+            scope, WEFT_LANE_ASYNC, WEFT_OWNER_PROCESS, process,
+            weft_trace_intern (scope->trace,
+                               is_named ? mark->track : weft_slice_name_get_stem (mark->name))),
+        scope, id, weft_label_mark (scope->trace, mark));
   else
-    {
-      if (i == track->lanes->len)
-        g_array_append_vals (
-            track->lanes,
-            (WeftLaneWriter[]){ weft_lane_writer_below (&lanes[i - 1], scope->trace, FALSE) }, 1);
-      g_array_index (g_array_set_size (track->cookies, track->lanes->len), guint64, i) = cookie;
-      weft_lane_writer_begin (&g_array_index (track->lanes, WeftLaneWriter, i), scope->trace,
-                              scope->record->time, name,
-                              weft_trace_intern (scope->trace, mark->args));
-    }
+    weft_lanes_close (scope, id, 0, (WeftText){ 0 });
 }
 
 static void
-mark_process (Marks *self, WeftScope *scope, const WeftMark *mark, gint64 pid)
+mark_process (WeftScope *scope, const WeftMark *mark, gint64 pid)
 {
   WeftProcessId process = pid > 0 && pid <= G_MAXINT32
                               ? weft_thread_table_meet_process (&scope->threads, (gint32) pid)
                               : WEFT_NO_PROCESS;
 
   if (mark->letter == 'C')
-    weft_lane_writer_sample (
-        &g_array_index (
-            get_track (self, scope, process, WEFT_LANE_COUNTER, mark->name, TRUE)->lanes,
-            WeftLaneWriter, 0),
-        scope->trace, scope->record->time, weft_number_parse (mark->number));
+    weft_lane_set_sample (weft_lane_set_get (scope, WEFT_LANE_COUNTER, WEFT_OWNER_PROCESS, process,
+                                             weft_trace_intern (scope->trace, mark->name)),
+                          scope, weft_number_parse (mark->number));
   else if (mark->letter == 'N')
-    add_instant (&g_array_index (
-                     get_track (self, scope, process, WEFT_LANE_INSTANT, mark->track, TRUE)->lanes,
-                     WeftLaneWriter, 0),
-                 scope, weft_trace_intern (scope->trace, mark->name));
+    add_instant (scope, WEFT_OWNER_PROCESS, process, mark->track, mark->name);
   else
-    mark_async (self, scope, process, mark);
-}
-
-/* Text that idle wrote has no thread to go on. */
-static void
-mark_without_thread (Marks *self, WeftScope *scope, WeftText text)
-{
-  Track *track =
-      get_track (self, scope, WEFT_NO_PROCESS, WEFT_LANE_INSTANT, weft_text_of ("idle"), TRUE);
-
-  add_instant (&g_array_index (track->lanes, WeftLaneWriter, 0), scope,
-               weft_trace_intern (scope->trace, text));
+    mark_async (scope, process, mark);
 }
 
 static void
@@ -193,24 +88,15 @@ mark_thread (Marks *self, WeftScope *scope, const WeftMark *mark, gboolean is_ex
 {
   WeftLiveThread *thread =
       self->ffrt != NULL ? weft_ffrt_get_actor (self->ffrt, scope->writer) : scope->writer;
-  WeftLaneWriter *instants;
 
   if (mark->letter == 'E')
     weft_call_stack_pop (scope->writer, scope->trace, scope->record->time, is_exact);
   else if (mark->letter == 'B')
-    weft_call_stack_push (scope->writer, scope, scope->record->time,
-                          weft_trace_intern (scope->trace, mark->name),
-                          weft_trace_intern (scope->trace, mark->args));
+    weft_call_stack_push (scope->writer, scope, (WeftRange){ scope->record->time, G_MAXINT64 },
+                          weft_label_mark (scope->trace, mark));
   else
-    {
-      instants = &get_thread_lanes (self, thread->id)->instants;
-      if (instants->stored == NULL)
-        *instants =
-            weft_lane_writer (scope->trace, WEFT_LANE_INSTANT, WEFT_OWNER_THREAD, thread->id, 0);
-      add_instant (instants, scope,
-                   weft_trace_intern (scope->trace,
-                                      mark->letter == 'I' ? mark->name : scope->record->mark.text));
-    }
+    add_instant (scope, WEFT_OWNER_THREAD, thread->id, (WeftText){ 0 },
+                 mark->letter == 'I' ? mark->name : scope->record->mark.text);
 }
 
 /* The kernel writes these for a text that was paged out. OpenHarmony's tools take it for an end. */
@@ -250,9 +136,10 @@ on_mark (gpointer state, WeftScope *scope)
   if (writer == NULL || !is_taken_by_task (state, scope, &mark, !is_faulted))
     {
       if (mark.letter != '\0' && strchr ("CSFNGH", mark.letter) != NULL)
-        mark_process (state, scope, &mark, weft_text_to_number (mark.pid));
+        mark_process (scope, &mark, weft_text_to_number (mark.pid));
       else if (writer == NULL)
-        mark_without_thread (state, scope, scope->record->mark.text);
+        add_instant (scope, WEFT_OWNER_PROCESS, WEFT_NO_PROCESS, weft_text_of ("idle"),
+                     scope->record->mark.text);
       else
         mark_thread (state, scope, &mark, !is_faulted);
     }
@@ -266,8 +153,7 @@ on_work (gpointer state, WeftScope *scope)
 {
   const WeftRecord *record = scope->record;
   gboolean ends = record->kind == WEFT_RECORD_WORK_END;
-  WeftLaneWriter *lane =
-      scope->writer != NULL ? &get_thread_lanes (state, scope->writer->id)->work : NULL;
+  WeftLaneWriter *lane = scope->writer != NULL ? get_work_lane (state, scope->writer->id) : NULL;
 
   if (lane != NULL && lane->open != NULL)
     weft_lane_writer_end (lane, scope->trace, record->time, ends);
@@ -289,13 +175,13 @@ on_work (gpointer state, WeftScope *scope)
 static void
 lose (gpointer state, WeftScope *scope)
 {
-  ThreadLanes *lanes =
-      scope->cpu->thread != NULL ? get_thread_lanes (state, scope->cpu->thread->id) : NULL;
+  WeftLaneWriter *work =
+      scope->cpu->thread != NULL ? get_work_lane (state, scope->cpu->thread->id) : NULL;
 
-  if (lanes != NULL)
+  if (work != NULL)
     weft_call_stack_cut (scope->cpu->thread, scope->trace, scope->cpu->last_time, 0);
-  if (lanes != NULL && lanes->work.open != NULL)
-    weft_lane_writer_end (&lanes->work, scope->trace, scope->cpu->last_time, FALSE);
+  if (work != NULL && work->open != NULL)
+    weft_lane_writer_end (work, scope->trace, scope->cpu->last_time, FALSE);
 }
 
 /* What a thread left open ends with the thread. */

@@ -189,14 +189,23 @@ infer_arrival (const WeftLiveCpu *cpu, const WeftLiveThread *thread, gint64 tid,
 }
 
 static void
+report_missing_switch (WeftScope *scope, gint64 time)
+{
+  if (time == scope->record->time)
+    weft_scope_report (scope, WEFT_PROBLEM_MISSING_SWITCH, NULL);
+  else
+    weft_trace_add_problem (scope->trace,
+                            &(WeftProblem){ WEFT_PROBLEM_MISSING_SWITCH, WEFT_WHERE_TIME, time });
+}
+
+static void
 infer_run (WeftScope *scope, WeftLiveThread *thread, gint64 tid, gint64 priority, gint64 now)
 {
   WeftLiveCpu *cpu = scope->cpu;
   gint64 arrival = infer_arrival (cpu, thread, tid, now);
 
   if (cpu->tid != WEFT_UNKNOWN)
-    weft_trace_add_problem (scope->trace,
-                            &(WeftProblem){ WEFT_PROBLEM_MISSING_SWITCH, WEFT_WHERE_TIME, now });
+    report_missing_switch (scope, now);
   /* Idle writes few events, so its silence says nothing. */
   if (cpu->thread != NULL)
     lose_track (scope->trace, cpu, cpu->seen_until, cpu->seen_until < arrival);
@@ -338,7 +347,7 @@ finish (gpointer state, WeftScope *scope)
     {
       WeftLiveThread *thread = scope->threads.threads->pdata[i];
 
-      if (thread->tid == 0)
+      if (thread->stored->is_task)
         continue;
       if (thread->open == NULL)
         weft_history_begin (scope->trace, thread);

@@ -31,7 +31,7 @@ weft_thread_table_clear (WeftThreadTable *self)
 }
 
 static WeftLiveThread *
-add_thread (WeftThreadTable *self, gint32 tid, WeftProcessId process)
+add_thread (WeftThreadTable *self, gint64 tid, gboolean is_task, WeftProcessId process)
 {
   WeftLiveThread *thread;
 
@@ -43,11 +43,11 @@ add_thread (WeftThreadTable *self, gint32 tid, WeftProcessId process)
     }
 
   weft_trace_append (self->trace, threads, WeftThread,
-                     (WeftThread){ .tid = tid, .process = process });
+                     (WeftThread){ .tid = tid, .is_task = is_task, .process = process });
   thread = g_new0 (WeftLiveThread, 1);
   thread->id = self->threads->len;
   thread->stored = weft_trace_row (self->trace, threads, WeftThread, thread->id);
-  thread->tid = tid;
+  self->trace->root->n_tids += !is_task;
   thread->comm_length = WEFT_COMM_SIZE + 1;
   thread->last_cpu = WEFT_NO_CPU;
   thread->has_process = process != WEFT_NO_PROCESS;
@@ -58,7 +58,7 @@ add_thread (WeftThreadTable *self, gint32 tid, WeftProcessId process)
 WeftLiveThread *
 weft_thread_table_add_task (WeftThreadTable *self, WeftProcessId process, gint64 time)
 {
-  WeftLiveThread *task = add_thread (self, 0, process);
+  WeftLiveThread *task = add_thread (self, WEFT_UNKNOWN, TRUE, process);
 
   if (task != NULL)
     task->birth = time;
@@ -69,12 +69,12 @@ WeftLiveThread *
 weft_thread_table_add (WeftThreadTable *self, gint64 tid, gint64 time)
 {
   WeftLiveThread *thread =
-      tid > 0 && tid <= G_MAXINT32 ? add_thread (self, (gint32) tid, WEFT_NO_PROCESS) : NULL;
+      tid > 0 && tid <= G_MAXINT32 ? add_thread (self, tid, FALSE, WEFT_NO_PROCESS) : NULL;
 
   if (thread == NULL)
     return NULL;
 
-  self->trace->root->n_tids++;
+  thread->tid = (gint32) tid;
   /* Two lives of one tid cannot overlap. */
   if (weft_thread_table_find (self, tid) != NULL)
     thread->birth = time;
@@ -144,6 +144,61 @@ weft_thread_table_meet_process (WeftThreadTable *self, gint32 pid)
   return add_process (self, pid);
 }
 
+WeftProcessId
+weft_thread_table_meet_given_process (WeftThreadTable *self, WeftRecordProcess *process)
+{
+  if (process == NULL)
+    return WEFT_NO_PROCESS;
+  if (process->number != 0)
+    return process->number - 1;
+
+  if (process->pid >= 0 && process->pid <= G_MAXINT32)
+    process->number = weft_thread_table_meet_process (self, (gint32) process->pid) + 1;
+  else
+    {
+      weft_trace_append (self->trace, processes, WeftProcess,
+                         (WeftProcess){ process->pid, WEFT_NO_THREAD });
+      process->number = weft_trace_count_processes (self->trace);
+    }
+  if (process->name != NULL)
+    weft_trace_row (self->trace, processes, WeftProcess, process->number - 1)->name =
+        weft_trace_intern (self->trace, weft_text_of (process->name));
+  return process->number - 1;
+}
+
+/* It is the kernel's thread of that tid, unless that one is another process's. */
+static WeftLiveThread *
+add_given (WeftThreadTable *self, const WeftRecordWriter *writer, gint64 time)
+{
+  WeftProcessId process = weft_thread_table_meet_given_process (self, writer->process);
+  WeftLiveThread *thread = weft_thread_table_find (self, writer->tid);
+
+  if (thread == NULL && writer->tid > 0 && writer->tid <= G_MAXINT32)
+    thread = weft_thread_table_add (self, writer->tid, time);
+  else if (thread == NULL || (thread->has_process && thread->stored->process != process))
+    thread = add_thread (self, writer->tid, FALSE, WEFT_NO_PROCESS);
+  if (thread == NULL)
+    return NULL;
+
+  if (process != WEFT_NO_PROCESS)
+    weft_thread_table_join_process (self, thread, process);
+  if (writer->name != NULL)
+    weft_thread_table_hint (self, thread, weft_text_of (writer->name), 0);
+  return thread;
+}
+
+WeftLiveThread *
+weft_thread_table_meet_given (WeftThreadTable *self, WeftRecordWriter *writer, gint64 time)
+{
+  WeftLiveThread *thread;
+
+  if (writer == NULL || !writer->is_thread)
+    return NULL;
+  if (writer->number == 0 && (thread = add_given (self, writer, time)) != NULL)
+    writer->number = thread->id + 1;
+  return writer->number != 0 ? self->threads->pdata[writer->number - 1] : NULL;
+}
+
 void
 weft_thread_table_start_process (WeftThreadTable *self, WeftLiveThread *thread)
 {
@@ -156,7 +211,7 @@ weft_thread_table_join_process (WeftThreadTable *self, WeftLiveThread *thread,
 {
   WeftProcess *stored = weft_trace_row (self->trace, processes, WeftProcess, process);
 
-  if (stored->pid == thread->tid)
+  if (stored->pid == thread->stored->tid && stored->pid != WEFT_UNKNOWN)
     stored->main_thread = thread->id;
   thread->stored->process = process;
   thread->has_process = TRUE;

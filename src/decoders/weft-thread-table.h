@@ -4,23 +4,31 @@
 
 #pragma once
 
-#include "model/weft-trace-private.h"
+#include "model/weft-lane-writer.h"
 
 #include <stdbool.h>
+
+/* One level of a thread's stack of slices. */
+typedef struct
+{
+  WeftLaneWriter lane;
+  WeftSlicePoint start;
+  gint64 end; /* G_MAXINT64 while it is open */
+} WeftCall;
 
 /* A thread as the decoders know it while loading. */
 typedef struct
 {
   WeftThread *stored;
   WeftThreadId id;
-  gint32 tid;
+  gint32 tid; /* by which the kernel's events find it, or 0 */
   bool ended;
   bool has_process;
   bool named;
   guint8 comm_length; /* of the name that an event's fields last gave, or more than fits */
   char comm[WEFT_COMM_SIZE];
 
-  GArray *calls; /* of WeftLaneWriter, by depth; may be NULL */
+  GArray *calls; /* of WeftCall, by depth; may be NULL */
   guint call_depth;
 
   /* The scheduling decoder's */
@@ -99,5 +107,11 @@ void weft_thread_table_hint (WeftThreadTable *self, WeftLiveThread *thread, Weft
 void weft_thread_table_start_process (WeftThreadTable *self, WeftLiveThread *thread);
 void weft_thread_table_join_process (WeftThreadTable *self, WeftLiveThread *thread,
                                      WeftProcessId process);
+/* For what a format makes itself. Each may be given NULL, for none. */
+WeftProcessId weft_thread_table_meet_given_process (WeftThreadTable *self,
+                                                    WeftRecordProcess *process);
+WeftLiveThread *weft_thread_table_meet_given (WeftThreadTable *self, WeftRecordWriter *writer,
+                                              gint64 time);
+
 /* The latest process with this pid, which is added if there is none. */
 WeftProcessId weft_thread_table_meet_process (WeftThreadTable *self, gint32 pid);

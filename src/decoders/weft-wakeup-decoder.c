@@ -6,6 +6,19 @@
 
 #include "decoders/weft-history.h"
 
+static guint64
+add_signal (WeftScope *scope, const WeftLiveThread *thread, WeftThreadId waker)
+{
+  guint64 index = weft_scope_add_wakeup (
+      scope, thread->id, waker, scope->record->context,
+      weft_trace_intern (scope->trace, weft_text_of (scope->record->task.primitive)));
+
+  if (scope->record->task.address != 0)
+    weft_trace_append (scope->trace, wakeup_addresses, WeftWakeupAddress,
+                       (WeftWakeupAddress){ (gint64) index, scope->record->task.address });
+  return index;
+}
+
 /* The index of the new wake-up. */
 static inline guint64
 add_wakeup (WeftScope *scope, const WeftLiveThread *thread)
@@ -22,6 +35,8 @@ add_wakeup (WeftScope *scope, const WeftLiveThread *thread)
   if (scope->writer != NULL && (context == WEFT_CONTEXT_TASK || context == WEFT_CONTEXT_UNKNOWN))
     waker = scope->writer->id;
 
+  if (G_UNLIKELY (scope->record->kind == WEFT_RECORD_SIGNAL))
+    return add_signal (scope, thread, waker);
   return weft_scope_add_wakeup (
       scope, thread->id, waker, context,
       interrupt != NULL && interrupt->context == context ? interrupt->cause : 0);
@@ -140,6 +155,6 @@ const WeftDecoder weft_wakeup_decoder = {
     [WEFT_RECORD_WAKING] = on_waking,
     [WEFT_RECORD_WAKEUP] = on_wakeup,
     [WEFT_RECORD_WAKEUP_NEW] = on_wakeup,
-    [WEFT_RECORD_MIGRATE] = on_migrate,
+    [WEFT_RECORD_SIGNAL] = on_wakeup, [WEFT_RECORD_MIGRATE] = on_migrate,
   },
 };

@@ -9,7 +9,8 @@ weft_batch_init (WeftBatch *self)
 {
   *self = (WeftBatch){ .problems = g_array_new (FALSE, FALSE, sizeof (WeftProblem)),
                        .lost_tails = g_array_new (FALSE, FALSE, sizeof (WeftLostTail)),
-                       .tasks = g_array_new (FALSE, FALSE, sizeof (WeftListedTask)) };
+                       .tasks = g_array_new (FALSE, FALSE, sizeof (WeftListedTask)),
+                       .call_means = g_array_new (FALSE, FALSE, sizeof (WeftListedCall)) };
 }
 
 void
@@ -20,6 +21,7 @@ weft_batch_clear (WeftBatch *self)
   g_array_unref (self->problems);
   g_array_unref (self->lost_tails);
   g_array_unref (self->tasks);
+  g_array_unref (self->call_means);
   g_free (self->records);
 }
 
@@ -31,6 +33,7 @@ weft_batch_reset (WeftBatch *self)
   g_array_set_size (self->problems, 0);
   g_array_set_size (self->lost_tails, 0);
   g_array_set_size (self->tasks, 0);
+  g_array_set_size (self->call_means, 0);
 }
 
 void

@@ -23,6 +23,14 @@ typedef struct
   gboolean is_process;
 } WeftListedTask;
 
+/* A row of the recorder's own statistics. */
+typedef struct
+{
+  WeftText module;
+  WeftText function;
+  gint64 mean;
+} WeftListedCall;
+
 typedef struct
 {
   WeftRecord *records;
@@ -32,9 +40,10 @@ typedef struct
   GArray *lost_tails; /* of WeftLostTail */
   GArray *tasks;      /* of WeftListedTask */
 
-  guint n_cpus;    /* that the file declares, or 0 */
-  WeftClock clock; /* of its first record */
-  double progress; /* from 0 to 1, or -1 if unknown */
+  GArray *call_means; /* of WeftListedCall */
+  guint n_cpus;       /* that the file declares, or 0 */
+  WeftClock clock;    /* of its first record */
+  double progress;    /* from 0 to 1, or -1 if unknown */
 
   /* The reader's own. It holds the bytes that the records' texts point into. */
   gpointer scratch;

@@ -6,7 +6,7 @@
 
 #include "formats/input/weft-bundle.h"
 #include "formats/weft-batch.h"
-#include "model/weft-event-source.h"
+#include "model/weft-trace.h"
 
 typedef struct
 {
@@ -41,6 +41,7 @@ typedef struct
 struct _WeftFormat
 {
   const char *name;
+  WeftTraits traits;
   /* It has the first if it is one file, and the second if it is several. */
   gboolean (*recognize) (WeftText head);
   WeftJudgeFunc judge_member;
@@ -53,6 +54,9 @@ struct _WeftFormat
   void (*parse) (WeftReader *reader, WeftBatch *batch);
   /* Completes what depends on earlier batches. May be NULL. */
   void (*settle) (WeftReader *reader, WeftBatch *batch);
+
+  /* No more batches will be asked for, so only events are still read. May be NULL. */
+  void (*close) (WeftReader *reader);
 
   /* Says why there was not a single event. */
   void (*explain_empty) (WeftReader *reader, GError **error);

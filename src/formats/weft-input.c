@@ -4,6 +4,7 @@
 
 #include "base/weft-error.h"
 #include "formats/binary/weft-binary-formats.h"
+#include "formats/dtrace/weft-dtrace-format.h"
 #include "formats/input/weft-archive.h"
 #include "formats/input/weft-filter.h"
 #include "formats/text/weft-text-format.h"
@@ -17,6 +18,7 @@
 static const WeftFormat *const formats[] = {
   &weft_dat_format,
   &weft_pages_format,
+  &weft_dtrace_format,
   &weft_text_format,
 };
 

@@ -129,6 +129,16 @@ add_tint (WeftPainter *self, const WeftMarker *marker, gboolean is_selected)
     g_array_append_val (self->tints, tint);
 }
 
+static gboolean
+is_crowded (const WeftPainter *self, const WeftTint *line)
+{
+  const WeftTint *last =
+      self->tints->len > 0 ? &g_array_index (self->tints, WeftTint, self->tints->len - 1) : NULL;
+
+  return last != NULL && last->stripe.color == line->stripe.color
+         && ABS (line->stripe.x - last->stripe.x) < LEAST_GRID_SPACING / 2;
+}
+
 static void
 add_period_cb (const WeftMarker *marker, gpointer data)
 {
@@ -137,7 +147,7 @@ add_period_cb (const WeftMarker *marker, gpointer data)
                             (WeftRange){ marker->range.start, marker->range.start }, 1) };
 
   line.stripe.color = weft_color_mix (self->theme.background, self->theme.accent, GRID_STRENGTH);
-  if (marker->range.start >= self->view.range.start)
+  if (marker->range.start >= self->view.range.start && !is_crowded (self, &line))
     g_array_append_val (self->tints, line);
 }
 
@@ -185,8 +195,7 @@ weft_painter_paint_markers (WeftPainter *self)
   for (guint i = 0; i < layout.markers->len; i++)
     add_tint (self, &g_array_index (layout.markers, WeftMarker, i), FALSE);
   if (view->markers != NULL)
-    weft_markers_query (view->markers, WEFT_KIND (WEFT_MARKER_PERIOD) & ~view->hidden_kinds,
-                        view->range,
+    weft_markers_query (view->markers, WEFT_GRID_KINDS & ~view->hidden_kinds, view->range,
                         weft_range_length (view->range) / self->plot_width * LEAST_GRID_SPACING,
                         add_period_cb, self);
 }

@@ -33,6 +33,8 @@ weft_dup_group_title (const WeftTrace *trace, WeftGroupId group)
     return g_strdup (_ ("Frequency"));
   if (group == WEFT_GROUP_IDLE_STATES)
     return g_strdup (_ ("Idle State"));
+  if (group == WEFT_GROUP_GPU)
+    return g_strdup (_ ("GPU Contexts"));
   if (group == WEFT_GROUP_CPUS)
     return g_strdup (_ ("CPUs"));
   if (group == WEFT_GROUP_NO_PROCESS)
@@ -67,8 +69,10 @@ paint_heading (WeftPainter *self, const WeftRow *row, int y, gboolean selected)
   int middle = y + row->height / 2;
   int x = WEFT_PIN_WIDTH;
 
-  if (weft_group_is_process (row->group))
-    g_string_append_printf (note, "%d", (int) weft_trace_get_pid (self->view.trace, row->group));
+  if (weft_group_is_process (row->group)
+      && weft_trace_get_pid (self->view.trace, row->group) != WEFT_UNKNOWN)
+    g_string_append_printf (note, "%" G_GINT64_FORMAT,
+                            weft_trace_get_pid (self->view.trace, row->group));
   if (weft_group_is_label (row->group))
     g_string_append_printf (
         note, _ ("tasks of %d"),
@@ -116,7 +120,8 @@ dup_row_name (const WeftTrace *trace, const WeftRow *row)
   lane = weft_trace_get_lane (trace, row->track.index);
   if (row->group != WEFT_GROUP_PINNED && lane.owner_type == WEFT_OWNER_CPU)
     return g_strdup_printf (_ ("CPU %u"), lane.owner);
-  return lane.owner_type == WEFT_OWNER_THREAD || (lane.depth > 0 && row->group != WEFT_GROUP_PINNED)
+  return (lane.owner_type == WEFT_OWNER_THREAD && (lane.name == NULL || lane.depth > 0))
+                 || (lane.depth > 0 && row->group != WEFT_GROUP_PINNED)
              ? NULL
              : weft_dup_lane_name (trace, row->track.index);
 }
@@ -126,7 +131,10 @@ paint_name (WeftPainter *self, const WeftRow *row, int y, gboolean selected)
 {
   const WeftTrace *trace = self->view.trace;
   g_autofree char *name = dup_row_name (trace, row);
-  int x = WEFT_PIN_WIDTH + (row->stands_alone ? 0 : INDENT);
+  gboolean is_under_thread =
+      row->track.type == WEFT_TRACK_LANE
+      && weft_track_get_pinnable (trace, row->track).type == WEFT_TRACK_THREAD;
+  int x = WEFT_PIN_WIDTH + (row->stands_alone ? 0 : is_under_thread ? 2 * INDENT : INDENT);
   int middle = y + row->height / 2;
   int right = self->plot_x - WEFT_MARGIN;
 
@@ -142,13 +150,10 @@ paint_name (WeftPainter *self, const WeftRow *row, int y, gboolean selected)
 
   if (row->track.type == WEFT_TRACK_THREAD)
     {
-      g_autofree char *tid =
-          g_strdup_printf (weft_trace_is_thread (trace, row->track.index) ? "%" G_GINT64_FORMAT
-                                                                          : "#%" G_GINT64_FORMAT,
-                           weft_trace_get_own_id (trace, row->track.index));
+      WeftLabel id = weft_format_thread_id (trace, row->track.index);
 
-      right -= weft_canvas_measure_text (self->canvas, tid, WEFT_FONT_SMALL);
-      weft_canvas_draw_text (self->canvas, tid, WEFT_FONT_SMALL, self->theme.dim_text, right,
+      right -= weft_canvas_measure_text (self->canvas, id.text, WEFT_FONT_SMALL);
+      weft_canvas_draw_text (self->canvas, id.text, WEFT_FONT_SMALL, self->theme.dim_text, right,
                              middle, G_MAXINT);
     }
   weft_canvas_draw_text (self->canvas, name, row->stands_alone ? WEFT_FONT_BOLD : WEFT_FONT_NORMAL,
@@ -356,6 +361,10 @@ paint_row (WeftPainter *self, const WeftRow *row, GHashTable *focused_runs)
       weft_painter_paint_counter (self, row->track.index, y + WEFT_BAR_INSET);
       return;
     }
+  /* With no switches, every thread would be hatched from end to end. */
+  if (row->track.type == WEFT_TRACK_THREAD && weft_trace_count_cpus (self->view.trace) == 0)
+    return;
+
   if (row->track.type == WEFT_TRACK_CPU)
     paint_bands (self, row, y);
 

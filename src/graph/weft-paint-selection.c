@@ -77,10 +77,9 @@ paint_outline (WeftPainter *self, const WeftSpan *span)
   cairo_stroke (cr);
 }
 
-/* The middle of the first of the tracks that has a row, held just past the edge if it is scrolled
- * away. */
-static gboolean
-find_anchor (const WeftPainter *self, WeftTrackId track, WeftTrackId fallback, double *y)
+gboolean
+weft_painter_find_anchor (const WeftPainter *self, WeftTrackId track, WeftTrackId fallback,
+                          double *y)
 {
   const WeftRow *row = weft_rows_find_track (self->view.rows, track);
   int fixed = weft_view_get_fixed_height (&self->view);
@@ -105,8 +104,10 @@ paint_arrow (WeftPainter *self, const WeftSpan *woken)
   double to_x = weft_painter_locate (self, woken->range.start), to_y;
   cairo_t *cr;
 
-  if (!find_anchor (self, (WeftTrackId){ WEFT_TRACK_THREAD, wakeup->waker }, cpu, &from_y)
-      || !find_anchor (self, woken->track, (WeftTrackId){ WEFT_TRACK_CPU, woken->cpu }, &to_y))
+  if (!weft_painter_find_anchor (self, (WeftTrackId){ WEFT_TRACK_THREAD, wakeup->waker }, cpu,
+                                 &from_y)
+      || !weft_painter_find_anchor (self, woken->track, (WeftTrackId){ WEFT_TRACK_CPU, woken->cpu },
+                                    &to_y))
     return;
 
   clip_to_plot (self, WEFT_ROWS_TOP);
@@ -171,7 +172,7 @@ paint_chain (WeftPainter *self, const WeftWhy *why)
 
       if (step->range.start > self->view.range.end)
         break;
-      if (find_anchor (self, track, track, &y))
+      if (weft_painter_find_anchor (self, track, track, &y))
         {
           cairo_line_to (cr, left, y + self->view.rows->bar_height / 2.0 + 1);
           cairo_line_to (cr, right, y + self->view.rows->bar_height / 2.0 + 1);
@@ -190,6 +191,8 @@ weft_painter_paint_selection (WeftPainter *self)
   const WeftSelection *selection = &self->view.selection;
   WeftSpan span;
 
+  clip_to_plot (self, WEFT_ROWS_TOP);
+  weft_painter_paint_flows (self, weft_view_get_selected_span (&self->view, &span) ? &span : NULL);
   if (self->view.why != NULL)
     paint_chain (self, self->view.why);
   if (weft_view_get_selected_span (&self->view, &span))

@@ -39,10 +39,17 @@ void weft_painter_paint_marker_ticks (WeftPainter *self, int y);
 void weft_painter_paint_markers (WeftPainter *self);
 void weft_painter_paint_rows (WeftPainter *self);
 void weft_painter_paint_selection (WeftPainter *self);
+/* `selected` may be NULL. */
+void weft_painter_paint_flows (WeftPainter *self, const WeftSpan *selected);
 void weft_painter_paint_counter (WeftPainter *self, WeftLaneId lane, int y);
 
 /* Clips to the row's part of the plot, or to all of its width. Returns FALSE if it is not on show.
  */
 gboolean weft_painter_clip_to_row (WeftPainter *self, const WeftRow *row, int x);
+/* The middle of the first of the tracks that has a row, held just past the edge if it is scrolled
+ * away. */
+gboolean weft_painter_find_anchor (const WeftPainter *self, WeftTrackId track, WeftTrackId fallback,
+                                   double *y);
+
 /* Where a time is, held just outside the plot if it is far away. */
 double weft_painter_locate (const WeftPainter *self, gint64 time);

@@ -165,6 +165,16 @@ add_cpus (Builder *self)
     }
 }
 
+static void
+add_gpu (Builder *self)
+{
+  const GArray *lanes = weft_lane_index_get (self->lanes, WEFT_OWNER_GPU, 0);
+
+  for (guint i = 0; i < lanes->len && self->filter->tids == NULL; i++)
+    gather (self, (WeftTrackId){ WEFT_TRACK_LANE, g_array_index (lanes, WeftLaneId, i) });
+  add_group (self, WEFT_GROUP_GPU);
+}
+
 /* A process's tracks are on no CPU, and stay when CPUs are named. */
 static gboolean
 is_in_filter (const Builder *self, WeftLaneId id)
@@ -192,8 +202,11 @@ add_process (Builder *self, WeftProcessId process)
             self->options->search))
       gather (self, (WeftTrackId){ WEFT_TRACK_LANE, g_array_index (lanes, WeftLaneId, i) });
 
-  if (self->tracks->len == 1 && process != WEFT_NO_PROCESS
-      && weft_trace_get_tid (self->trace, first.index) == weft_trace_get_pid (self->trace, process))
+  if (self->tracks->len == 1 && process != WEFT_NO_PROCESS && first.index != WEFT_NO_THREAD
+      && !weft_trace_has_trait (self->trace, WEFT_TRAIT_FOREIGN_KERNEL)
+      && weft_trace_get_pid (self->trace, process) != WEFT_UNKNOWN
+      && weft_trace_get_tid (self->trace, first.index) == weft_trace_get_pid (self->trace, process)
+      && weft_trace_has_runs (self->trace))
     {
       add_track (self, process, first, TRUE);
       g_array_set_size (self->tracks, 0);
@@ -256,6 +269,7 @@ weft_rows_new (const WeftTrace *trace, const WeftRowOptions *options, const Weft
   add_group (&builder, WEFT_GROUP_PINNED);
   self->pinned_height = self->height;
   add_cpus (&builder);
+  add_gpu (&builder);
   self->threads_y = self->height;
   add_processes (&builder);
   if (self->height == self->threads_y && options->search != NULL && *options->search != '\0')
@@ -354,6 +368,8 @@ weft_group_of_track (const WeftTrace *trace, WeftTrackId track)
                                         : weft_trace_get_thread_process (trace, track.index);
 
   lane = weft_trace_get_lane (trace, track.index);
+  if (lane.owner_type == WEFT_OWNER_GPU)
+    return WEFT_GROUP_GPU;
   if (lane.owner_type != WEFT_OWNER_CPU)
     return weft_lane_get_process (&lane, trace);
   for (gsize kind = 0; kind < G_N_ELEMENTS (cpu_counters); kind++)

@@ -26,10 +26,12 @@ typedef guint32 WeftGroupId;
 #define WEFT_GROUP_PINNED (WEFT_NO_PROCESS - 2)
 #define WEFT_GROUP_NO_MATCH (WEFT_NO_PROCESS - 3)
 #define WEFT_GROUP_CHAIN (WEFT_NO_PROCESS - 4)
+#define WEFT_GROUP_GPU (WEFT_NO_PROCESS - 5)
+
 /* These three start folded. */
-#define WEFT_GROUP_RUN_QUEUES (WEFT_NO_PROCESS - 5)
-#define WEFT_GROUP_FREQUENCIES (WEFT_NO_PROCESS - 6)
-#define WEFT_GROUP_IDLE_STATES (WEFT_NO_PROCESS - 7)
+#define WEFT_GROUP_RUN_QUEUES (WEFT_NO_PROCESS - 6)
+#define WEFT_GROUP_FREQUENCIES (WEFT_NO_PROCESS - 7)
+#define WEFT_GROUP_IDLE_STATES (WEFT_NO_PROCESS - 8)
 
 /* From here on, a group is the tasks of one process that have the label of one task. */
 #define WEFT_FIRST_LABEL_GROUP (1U << 31)

@@ -119,7 +119,7 @@ list_members (const Sorting *self, guint n_threads, GHashTable *group_ranks)
                         weft_group_of_track (self->trace, track) };
       Rank *group_rank;
 
-      if (weft_trace_get_own_id (self->trace, track.index) == WEFT_UNKNOWN
+      if (!weft_trace_is_thread_or_task (self->trace, track.index)
           || weft_row_options_is_pinned (self->options, track)
           || !weft_filter_has_thread (self->filter, self->trace, track.index)
           || !weft_thread_matches (self->trace, track.index, self->options->search))

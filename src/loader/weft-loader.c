@@ -84,6 +84,14 @@ pass_on_notes (Pass *self, const WeftBatch *batch)
 
       weft_decoding_list_task (self->decoding, task->tid, task->pid, task->name, task->is_process);
     }
+  for (guint i = 0; i < batch->call_means->len; i++)
+    {
+      const WeftListedCall *call = &g_array_index (batch->call_means, WeftListedCall, i);
+      WeftCallMean row = { weft_trace_intern (self->trace, call->module),
+                           weft_trace_intern (self->trace, call->function), call->mean };
+
+      weft_trace_append (self->trace, call_means, WeftCallMean, row);
+    }
 }
 
 static gboolean
@@ -137,11 +145,14 @@ run_pass (Pass *self, const WeftInput *input, GCancellable *cancellable, GError 
              == NULL)
     return FALSE;
 
+  self->trace->root->traits = self->reader->format->traits;
   self->decoding = weft_decoding_new (self->trace);
   if (weft_pipeline_run (self->reader, n_threads,
                          (WeftPipelineClient){ commit, has_chore, assist, self }, cancellable,
                          &self->stop))
     g_cancellable_set_error_if_cancelled (cancellable, &self->stop);
+  if (self->reader->format->close != NULL)
+    self->reader->format->close (self->reader);
   return TRUE;
 }
 

@@ -157,7 +157,10 @@ find (WeftMarkerSearch *search)
 {
   g_autofree Priorities *priorities = survey_priorities (search);
 
-  weft_marker_search_long_spans (search, 1U << WEFT_STATE_SLEEPING | 1U << WEFT_STATE_BLOCKED,
+  weft_marker_search_long_spans (search,
+                                 weft_trace_has_trait (search->trace, WEFT_TRAIT_NO_END_STATES)
+                                     ? 1U << WEFT_STATE_UNKNOWN
+                                     : 1U << WEFT_STATE_SLEEPING | 1U << WEFT_STATE_BLOCKED,
                                  examine_sleep, priorities);
 }
 

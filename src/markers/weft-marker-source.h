@@ -58,6 +58,7 @@ extern const WeftMarkerSource weft_starvation_source;
 extern const WeftMarkerSource weft_storm_source;
 extern const WeftMarkerSource weft_task_latency_source;
 extern const WeftMarkerSource weft_task_stuck_source;
+extern const WeftMarkerSource weft_vsync_source;
 extern const WeftMarkerSource weft_wakeup_latency_source;
 
 static inline gboolean
@@ -93,6 +94,13 @@ weft_span_is_open (const WeftSpan *self, const WeftTrace *trace)
 static inline gboolean
 weft_span_can_be_trusted (const WeftSpan *self, const WeftTrace *trace)
 {
+  /* Where only a wake-up shows that a thread slept, both ends of that sleep are still recorded. */
+  if (self->state == WEFT_STATE_UNKNOWN && weft_trace_has_trait (trace, WEFT_TRAIT_NO_END_STATES))
+    {
+      WeftSpan run;
+
+      return weft_span_get (trace, self->track, self->index - 1, &run) && run.exact;
+    }
   return self->exact
          || (weft_span_is_open (self, trace) && weft_trace_trusts_off_cpu (trace, self->range));
 }

@@ -16,6 +16,7 @@ const WeftMarkerSource *const weft_marker_sources[WEFT_N_MARKER_KINDS] = {
   [WEFT_MARKER_TASK_STUCK] = &weft_task_stuck_source,
   [WEFT_MARKER_LATE_FRAME] = &weft_frame_source,
   [WEFT_MARKER_LOST_EVENTS] = &weft_loss_source,
+  [WEFT_MARKER_VSYNC] = &weft_vsync_source,
   [WEFT_MARKER_PERIOD] = &weft_period_source,
   [WEFT_MARKER_RULE] = &weft_rule_source,
   [WEFT_MARKER_BOOKMARK] = &weft_bookmark_source,

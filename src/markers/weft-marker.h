@@ -20,6 +20,7 @@ typedef enum
   WEFT_MARKER_TASK_STUCK,
   WEFT_MARKER_LATE_FRAME,
   WEFT_MARKER_LOST_EVENTS,
+  WEFT_MARKER_VSYNC,
   WEFT_MARKER_PERIOD,
   WEFT_MARKER_RULE,
   WEFT_MARKER_BOOKMARK,
@@ -30,6 +31,9 @@ typedef enum
 typedef guint32 WeftMarkerKinds;
 #define WEFT_KIND(kind) (1U << (kind))
 #define WEFT_ALL_KINDS (WEFT_KIND (WEFT_N_MARKER_KINDS) - 1)
+/* Those that are drawn as lines through all rows. */
+#define WEFT_GRID_KINDS (WEFT_KIND (WEFT_MARKER_VSYNC) | WEFT_KIND (WEFT_MARKER_PERIOD))
+
 /* Those that the `markers` table folds. */
 #define WEFT_FOLDED_KINDS (WEFT_KIND (WEFT_MARKER_LATE_FRAME) - 1)
 

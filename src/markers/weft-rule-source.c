@@ -109,7 +109,7 @@ match_slices (Matching *self)
 
       offer_place (self, slice.thread, slice.cpu, slice.range.start);
       offer_text (self, "name", name);
-      offer_text (self, "args", weft_trace_get_string (trace, slice.value.of_slice.args));
+      offer_text (self, "args", weft_slice_get_args (trace, slice.value));
       if (weft_span_can_be_trusted (&slice, trace))
         add_if_met (self, slice.range, slice.thread, slice.cpu, name != NULL ? name : "");
     }

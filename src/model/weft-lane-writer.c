@@ -14,7 +14,8 @@ add_lane (WeftTrace *trace, WeftLaneKind kind, WeftOwnerType owner_type, guint32
                                        .depth = (guint16) depth,
                                        .owner = owner,
                                        .name = name,
-                                       .deeper = WEFT_NO_LANE });
+                                       .deeper = WEFT_NO_LANE,
+                                       .is_given = trace->lanes_are_given });
   return (WeftLaneWriter){ weft_trace_row (trace, lanes, WeftStoredLane, id), NULL, id };
 }
 

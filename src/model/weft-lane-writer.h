@@ -25,13 +25,13 @@ WeftLaneWriter weft_lane_writer_below (const WeftLaneWriter *above, WeftTrace *t
 
 static inline void
 weft_lane_writer_begin (WeftLaneWriter *self, WeftTrace *trace, gint64 time, WeftString name,
-                        WeftString args)
+                        guint32 details)
 {
   WeftStateValue value = { 0 };
 
   value.state = WEFT_STATE_RUNNING;
   value.of_slice.name = name <= WEFT_MAX_SLICE_STRING ? name : 0;
-  value.of_slice.args = args <= WEFT_MAX_SLICE_STRING ? args : 0;
+  value.of_slice.details = details;
   self->open = weft_track_append (&trace->arena, &self->stored->track, &weft_cpu_track_kind.parent,
                                   time, value.bits);
 }

@@ -84,7 +84,8 @@ weft_trace_get_lane (const WeftTrace *self, WeftLaneId lane)
                      stored->depth,
                      weft_trace_get_string (home, stored->name),
                      stored->deeper,
-                     weft_trace_get_string (home, stored->origin) };
+                     weft_trace_get_string (home, stored->origin),
+                     stored->is_given };
 }
 
 WeftTrackView
@@ -116,9 +117,9 @@ weft_lane_get_process (const WeftLane *self, const WeftTrace *trace)
 const char *
 weft_lane_kind_get_name (WeftLaneKind kind)
 {
-  static const char *const names[] = {
-    "call", "async", "instant", "interrupt", "softirq", "counter"
-  };
+  static const char *const names[] = { "call",      "async", "instant",  "interrupt",
+                                       "softirq",   "file",  "frame",    "gpu-prepare",
+                                       "gpu-queue", "gpu",   "gpu-exec", "counter" };
 
   return names[kind];
 }
@@ -140,6 +141,28 @@ weft_trace_get_counter_value (const WeftTrace *self, WeftLaneId lane, guint64 in
     return weft_number_of (large->value);
   return weft_number_of_real (
       weft_counter_value (weft_item_value (weft_track_view_item (&view, index))));
+}
+
+WeftSliceDetails
+weft_trace_get_slice_details (const WeftTrace *self, WeftStateValue slice)
+{
+  guint number = slice.of_slice.details;
+
+  return number > 0 && number <= weft_column_length (&self->root->slice_details)
+             ? *weft_trace_row (self, slice_details, WeftSliceDetails, number - 1)
+             : (WeftSliceDetails){ 0 };
+}
+
+const char *
+weft_slice_get_args (const WeftTrace *trace, WeftStateValue slice)
+{
+  return weft_trace_get_string (trace, weft_trace_get_slice_details (trace, slice).args);
+}
+
+const char *
+weft_slice_get_category (const WeftTrace *trace, WeftStateValue slice)
+{
+  return weft_trace_get_string (trace, weft_trace_get_slice_details (trace, slice).category);
 }
 
 WeftText

@@ -25,7 +25,14 @@ typedef enum
   WEFT_LANE_INSTANT,
   WEFT_LANE_INTERRUPT,
   WEFT_LANE_SOFTIRQ,
+  WEFT_LANE_FILE,
+  WEFT_LANE_FRAME,
+  WEFT_LANE_GPU_PREPARE,
+  WEFT_LANE_GPU_QUEUE,
+  WEFT_LANE_GPU,
+  WEFT_LANE_GPU_EXEC,
   WEFT_LANE_COUNTER,
+  WEFT_N_LANE_KINDS,
 } WeftLaneKind;
 
 typedef enum
@@ -33,6 +40,7 @@ typedef enum
   WEFT_OWNER_THREAD,
   WEFT_OWNER_PROCESS,
   WEFT_OWNER_CPU,
+  WEFT_OWNER_GPU,
   WEFT_OWNER_NONE,
 } WeftOwnerType;
 
@@ -45,7 +53,14 @@ typedef struct
   const char *name;   /* of a counter or a named track; else NULL */
   WeftLaneId deeper;  /* the lane of the slices that nest in this one's */
   const char *origin; /* of a derived lane: what its maker needs to make it again */
+  gboolean is_given;  /* by the format itself, and not by a kernel's events */
 } WeftLane;
+
+typedef struct
+{
+  WeftString category;
+  WeftString args; /* a JSON object, or for a mark what followed its name */
+} WeftSliceDetails;
 
 /* The names of the counters that each CPU may have. */
 #define WEFT_COUNTER_RUN_QUEUE "run_queue"
@@ -94,6 +109,12 @@ WeftTrackView weft_trace_view_lane (const WeftTrace *self, WeftLaneId lane);
 WeftThreadId weft_lane_get_thread (const WeftLane *self);
 WeftProcessId weft_lane_get_process (const WeftLane *self, const WeftTrace *trace);
 const char *weft_lane_kind_get_name (WeftLaneKind kind);
+WeftSliceDetails weft_trace_get_slice_details (const WeftTrace *self, WeftStateValue slice);
+
+/* Each may be NULL. */
+const char *weft_slice_get_args (const WeftTrace *trace, WeftStateValue slice);
+const char *weft_slice_get_category (const WeftTrace *trace, WeftStateValue slice);
+
 /* "Frame 1" and "Frame 2" are both "Frame". */
 WeftText weft_slice_name_get_stem (WeftText name);
 

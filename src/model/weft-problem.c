@@ -52,6 +52,21 @@ static const struct
   [WEFT_PROBLEM_INVALID_TEXT] = { "invalid-text",
                                   N_ ("Some marks are not UTF-8. If the trace is text, name its "
                                       "encoding with --encoding or in the window’s menu") },
+  [WEFT_PROBLEM_UNREADABLE_EVENT] = { "unreadable-event", N_ ("Damaged events were skipped") },
+  [WEFT_PROBLEM_UNKNOWN_RECORD] = { "unknown-record",
+                                    N_ ("Records of kinds that Weft does not show were skipped") },
+  [WEFT_PROBLEM_SKIPPED_PART] = { "skipped-part", N_ ("A part of the file was skipped") },
+  [WEFT_PROBLEM_UNKNOWN_CLOCK] = { "unknown-clock",
+                                   N_ ("Some times are on a clock that cannot be converted, and "
+                                       "may not line up with the rest") },
+  [WEFT_PROBLEM_ORPHAN] = { "orphan", N_ ("Ends or arguments of slices that did not begin in the "
+                                          "trace were left out") },
+  [WEFT_PROBLEM_UNRELIABLE_GPU] = { "unreliable", N_ ("The GPU’s driver reported completions too "
+                                                      "seldom, so those jobs were dropped") },
+  [WEFT_PROBLEM_GPU_CONTEXT] = { "context-changed", N_ ("GPU jobs whose stages name different "
+                                                        "contexts were dropped") },
+  [WEFT_PROBLEM_GPU_TIME] = { "bad-gpu-time",
+                              N_ ("GPU records with impossible times were left out") },
   [WEFT_PROBLEM_LIMIT] = { "limit", N_ ("Part of the trace is past a limit and was skipped") },
 };
 

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "base/weft-text.h"
+#include "model/weft-program-record.h"
 
 /* What was running when an event was written. */
 typedef enum
@@ -23,6 +23,7 @@ typedef enum
   WEFT_RECORD_WAKING,
   WEFT_RECORD_WAKEUP,
   WEFT_RECORD_WAKEUP_NEW,
+  WEFT_RECORD_SIGNAL, /* a wake-up through one of the kernel's primitives */
   WEFT_RECORD_MIGRATE,
   WEFT_RECORD_NEW_TASK,
   WEFT_RECORD_FORK,
@@ -44,6 +45,8 @@ typedef enum
   WEFT_RECORD_WORK_END,
   WEFT_RECORD_STACK,
   WEFT_RECORD_MARK, /* text from a program or from trace_printk() */
+  WEFT_RECORD_PROGRAM,
+  WEFT_RECORD_GPU,
   WEFT_N_RECORD_KINDS,
 } WeftRecordKind;
 
@@ -70,11 +73,12 @@ typedef struct
   gint64 time;
   guint64 place; /* where the format finds the event again */
   WeftRecordType *type;
-  WeftText comm; /* the writer's name as the recorder last knew it */
-  gint32 tid;    /* the writer: 0 for idle, negative if unknown */
-  gint32 pid;    /* its process: 0 or less if unknown */
-  guint32 lost;  /* events lost on this CPU just before this one */
-  guint16 cpu;
+  WeftText comm;     /* the writer's name as the recorder last knew it */
+  gint32 tid;        /* the writer: 0 for idle, negative if unknown */
+  gint32 pid;        /* its process: 0 or less if unknown */
+  guint32 lost;      /* events lost on this CPU just before this one */
+  guint32 line;      /* only with WEFT_TRAIT_NUMBERED_LINES */
+  guint16 cpu;       /* may be WEFT_NO_CPU for a stack, and a program's or a GPU's record */
   guint8 kind;       /* WeftRecordKind: which fields are filled */
   guint8 has_frames; /* its own text ends with a stack */
   guint8 context;    /* WeftContext */
@@ -93,6 +97,11 @@ typedef struct
       gint64 pid, cpu;
       WeftText comm;
       gint64 clone_flags;
+
+      /* A signal's */
+      gint64 process;
+      const char *primitive;
+      guint64 address;
     } task;
     struct
     {
@@ -113,6 +122,9 @@ typedef struct
     {
       WeftText text;
     } mark;
+
+    WeftProgramRecord program;
+    WeftGpuRecord gpu;
   };
 } WeftRecord;
 

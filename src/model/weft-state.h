@@ -73,8 +73,8 @@ typedef union
   struct
   {
     guint64 : 6;
-    guint64 name : 29; /* both are WeftString */
-    guint64 args : 29;
+    guint64 name : 29;    /* a WeftString */
+    guint64 details : 29; /* see weft_trace_get_slice_details() */
   } of_slice;
 } WeftStateValue;
 

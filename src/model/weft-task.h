@@ -68,7 +68,13 @@ const WeftTask *weft_trace_get_task (const WeftTrace *self, WeftThreadId thread)
 /* WEFT_UNKNOWN for what is no task. */
 gint64 weft_trace_get_gid (const WeftTrace *self, WeftThreadId thread);
 
-/* The tid or the gid. WEFT_UNKNOWN for an id that is neither a thread nor a task. */
+static inline gboolean
+weft_trace_is_thread_or_task (const WeftTrace *self, WeftThreadId thread)
+{
+  return weft_trace_is_thread (self, thread) || weft_trace_get_task (self, thread) != NULL;
+}
+
+/* The tid or the gid. */
 static inline gint64
 weft_trace_get_own_id (const WeftTrace *self, WeftThreadId thread)
 {

@@ -45,8 +45,32 @@ weft_trace_add_problem (WeftTrace *self, const WeftProblem *problem)
       if (problem->detail != NULL)
         tally->detail = weft_trace_intern (self, weft_text_of (problem->detail));
     }
+  if (problem->where == WEFT_WHERE_LINE && tally->where == WEFT_WHERE_LINE
+      && tally->n_positions < WEFT_MAX_PROBLEM_PLACES)
+    {
+      tally->positions[tally->n_positions] = problem->position;
+      tally->n_positions++;
+    }
   tally->events += problem->events;
   tally->count += MAX (problem->count, 1);
+}
+
+guint32
+weft_trace_describe_slice (WeftTrace *self, WeftString category, WeftString args)
+{
+  guint32 *recent =
+      &self->recent_details[(category * 31 + args) % G_N_ELEMENTS (self->recent_details)];
+  guint64 length = weft_column_length (&self->root->slice_details);
+  const WeftSliceDetails *known =
+      *recent != 0 ? weft_trace_row (self, slice_details, WeftSliceDetails, *recent - 1) : NULL;
+
+  if ((category == 0 && args == 0) || length == WEFT_MAX_SLICE_STRING)
+    return 0;
+  if (known != NULL && known->category == category && known->args == args)
+    return *recent;
+
+  weft_trace_append (self, slice_details, WeftSliceDetails, (WeftSliceDetails){ category, args });
+  return *recent = (guint32) length + 1;
 }
 
 void

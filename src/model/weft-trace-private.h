@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "model/weft-flow.h"
 #include "model/weft-lane.h"
 #include "model/weft-task.h"
 
@@ -26,7 +27,8 @@ typedef struct
   WeftTrack track;
   WeftColumn large_values;
   guint8 kind;
-  guint8 owner_type;
+  guint8 owner_type : 4;
+  guint8 is_given : 1;
   guint16 depth;
   guint32 owner;
   WeftString name;
@@ -77,7 +79,8 @@ typedef struct
   _Atomic WeftOffset naming;
   _Atomic WeftOffset last_move;
   _Atomic WeftOffset task_part;
-  gint32 tid; /* 0 for a task */
+  gint64 tid; /* may be WEFT_UNKNOWN */
+  gboolean is_task;
   _Atomic WeftProcessId process;
 } WeftThread;
 
@@ -89,7 +92,7 @@ typedef struct
 
 typedef struct
 {
-  gint32 pid;
+  gint64 pid; /* may be WEFT_UNKNOWN */
   _Atomic WeftThreadId main_thread;
   _Atomic WeftString name;
   _Atomic gboolean has_tasks;
@@ -113,13 +116,23 @@ typedef struct
   gint64 position;
   WeftWhere where;
   WeftString detail;
+  _Atomic guint n_positions;
+  gint64 positions[WEFT_MAX_PROBLEM_PLACES];
 } WeftProblemTally;
+
+/* A number that few wake-ups have. */
+typedef struct
+{
+  gint64 index;
+  guint64 address;
+} WeftWakeupAddress;
 
 /* At offset 0, which is why 0 can mean "none" for every other offset. */
 typedef struct
 {
   WeftColumn strings;
   WeftString format;
+  WeftTraits traits;
   _Atomic WeftString fingerprint;
   _Atomic WeftClock clock;
   _Atomic gint64 start;
@@ -139,8 +152,13 @@ typedef struct
   WeftColumn wakeups;
   WeftColumn wakeup_details; /* WeftString */
 
+  WeftColumn wakeup_addresses;
   WeftColumn gaps;
   WeftColumn lanes;
+  WeftColumn slice_details;
+  WeftColumn flow_ends;
+  WeftColumn vsyncs; /* gint64 */
+  WeftColumn call_means;
   WeftColumn task_wakeups; /* WeftThreadNote: who wrote each wake-up of a task */
   WeftColumn task_marks;
   _Atomic guint n_task_processes;
@@ -154,8 +172,11 @@ struct _WeftTrace
   WeftArena arena;
   WeftTraceRoot *root;
   WeftEventSource *source;
-  WeftStringPool *strings;    /* until the trace is sealed */
-  gint64 last_time;           /* the writer's; -1 at first */
+  WeftStringPool *strings;  /* until the trace is sealed */
+  gint64 last_time;         /* the writer's; -1 at first */
+  gint64 horizon;           /* the latest end of a slice that was given with its start */
+  gboolean lanes_are_given; /* for those that are made now */
+  guint32 recent_details[256];
   WeftTrace *_Atomic derived; /* holds the lanes that are made after loading */
 };
 
@@ -172,6 +193,16 @@ void weft_trace_add_problem (WeftTrace *self, const WeftProblem *problem);
 void weft_trace_add_gap (WeftTrace *self, guint cpu, WeftRange range, guint32 lost);
 void weft_trace_move_thread (WeftTrace *self, WeftThread *thread, guint from_cpu);
 void weft_trace_rename_thread (WeftTrace *self, WeftThread *thread, gint64 time, WeftString name);
+
+/* The number for a slice's value. */
+guint32 weft_trace_describe_slice (WeftTrace *self, WeftString category, WeftString args);
+
+/* The trace is to last until then at least. */
+static inline void
+weft_trace_extend (WeftTrace *self, gint64 time)
+{
+  self->horizon = MAX (self->horizon, time);
+}
 
 static inline WeftString
 weft_trace_intern (WeftTrace *self, WeftText text)

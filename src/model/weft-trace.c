@@ -55,6 +55,12 @@ weft_trace_get_clock (const WeftTrace *self)
   return self->root->clock;
 }
 
+gboolean
+weft_trace_has_trait (const WeftTrace *self, WeftTraits trait)
+{
+  return (self->root->traits & trait) != 0;
+}
+
 WeftRange
 weft_trace_get_range (const WeftTrace *self)
 {
@@ -62,63 +68,6 @@ weft_trace_get_range (const WeftTrace *self)
   gint64 end = self->root->end;
 
   return (WeftRange){ start, MAX (start, end) };
-}
-
-GArray *
-weft_trace_list_problems (const WeftTrace *self)
-{
-  GArray *problems = g_array_new (FALSE, FALSE, sizeof (WeftProblem));
-
-  for (WeftProblemKind kind = 0; kind < WEFT_N_PROBLEM_KINDS; kind++)
-    if (weft_trace_has_problem (self, kind))
-      {
-        const WeftProblemTally *tally = &self->root->problems[kind];
-        WeftProblem problem = {
-          kind,         tally->where,  tally->position,
-          tally->count, tally->events, weft_trace_get_string (self, tally->detail)
-        };
-
-        g_array_append_val (problems, problem);
-      }
-  return problems;
-}
-
-gboolean
-weft_trace_has_problem (const WeftTrace *self, WeftProblemKind kind)
-{
-  return self->root->problems[kind].count > 0;
-}
-
-char *
-weft_trace_dup_problem_place (const WeftTrace *self, const WeftProblem *problem)
-{
-  g_autofree char *number = g_strdup_printf ("%" PRId64, problem->position);
-
-  switch (problem->where)
-    {
-    case WEFT_WHERE_LINE:
-      return g_strdup_printf (_ ("line %s"), number);
-    case WEFT_WHERE_OFFSET:
-      return g_strdup_printf (_ ("offset %s"), number);
-    case WEFT_WHERE_TIME:
-      return g_strdup (weft_trace_format_time (self, problem->position).text);
-    default:
-      return NULL;
-    }
-}
-
-char *
-weft_trace_dup_problem_extent (const WeftTrace *self, const WeftProblem *problem)
-{
-  g_autofree char *place = weft_trace_dup_problem_place (self, problem);
-
-  if (place == NULL)
-    return NULL;
-  if (problem->count == 1)
-    return g_strdup_printf (_ ("At %s"), place);
-  return g_strdup_printf (
-      ngettext ("%s time, first at %s", "%s times, first at %s", problem->count),
-      weft_format_count (problem->count).text, place);
 }
 
 guint64
@@ -273,7 +222,9 @@ get_thread (const WeftTrace *self, WeftThreadId thread)
 gboolean
 weft_trace_is_thread (const WeftTrace *self, WeftThreadId thread)
 {
-  return weft_trace_get_tid (self, thread) > 0;
+  const WeftThread *found = get_thread (self, thread);
+
+  return found != NULL && !found->is_task;
 }
 
 guint
@@ -295,7 +246,7 @@ weft_trace_get_tid (const WeftTrace *self, WeftThreadId thread)
   const WeftThread *found = get_thread (self, thread);
 
   if (found != NULL)
-    return found->tid != 0 ? found->tid : WEFT_UNKNOWN;
+    return found->tid;
   return thread == WEFT_IDLE_THREAD ? 0 : WEFT_UNKNOWN;
 }
 
@@ -384,6 +335,46 @@ const char *
 weft_trace_get_wakeup_detail (const WeftTrace *self, guint64 index)
 {
   return weft_trace_get_string (self, *weft_trace_row (self, wakeup_details, WeftString, index));
+}
+
+guint64
+weft_trace_get_wakeup_address (const WeftTrace *self, guint64 index)
+{
+  const WeftColumn *addresses = &self->root->wakeup_addresses;
+  guint64 next = weft_column_count_below (&self->arena, addresses, weft_column_length (addresses),
+                                          sizeof (WeftWakeupAddress), (gint64) index + 1);
+  const WeftWakeupAddress *found =
+      next > 0 ? weft_trace_row (self, wakeup_addresses, WeftWakeupAddress, next - 1) : NULL;
+
+  return found != NULL && found->index == (gint64) index ? found->address : 0;
+}
+
+guint64
+weft_trace_count_vsyncs (const WeftTrace *self)
+{
+  return weft_column_length (&self->root->vsyncs);
+}
+
+gint64
+weft_trace_get_vsync (const WeftTrace *self, guint64 index)
+{
+  return *weft_trace_row (self, vsyncs, gint64, index);
+}
+
+GArray *
+weft_trace_list_call_means (const WeftTrace *self)
+{
+  GArray *means = g_array_new (FALSE, FALSE, sizeof (WeftCallMean));
+
+  for (guint64 i = 0; i < weft_column_length (&self->root->call_means); i++)
+    g_array_append_vals (means, weft_trace_row (self, call_means, WeftCallMean, i), 1);
+  return means;
+}
+
+gboolean
+weft_trace_has_call_means (const WeftTrace *self)
+{
+  return weft_column_length (&self->root->call_means) > 0;
 }
 
 const char *

@@ -42,6 +42,22 @@ typedef struct
   WeftOffset jump;
 } WeftMove;
 
+/* How the source of a trace differs from ftrace. */
+typedef enum
+{
+  WEFT_TRAIT_HIGH_PRIORITY_IS_URGENT = 1 << 0,
+  WEFT_TRAIT_NO_END_STATES = 1 << 1,  /* why a thread left its CPU is not recorded */
+  WEFT_TRAIT_NUMBERED_LINES = 1 << 2, /* its records say which line they are from */
+  WEFT_TRAIT_FOREIGN_KERNEL = 1 << 3, /* its events do not read as Linux's do */
+} WeftTraits;
+
+typedef struct
+{
+  WeftString module;
+  WeftString function;
+  gint64 mean;
+} WeftCallMean;
+
 /* Time for which a CPU's events are missing. */
 typedef struct
 {
@@ -62,6 +78,7 @@ const char *weft_trace_get_format (const WeftTrace *self);
 /* The same for every copy of the trace, however it is packed. NULL while it is loading. */
 const char *weft_trace_get_fingerprint (const WeftTrace *self);
 WeftClock weft_trace_get_clock (const WeftTrace *self);
+gboolean weft_trace_has_trait (const WeftTrace *self, WeftTraits trait);
 /* From the first event to the last that has been loaded. */
 WeftRange weft_trace_get_range (const WeftTrace *self);
 const char *weft_trace_get_string (const WeftTrace *self, WeftString string);
@@ -71,7 +88,10 @@ GArray *weft_trace_list_problems (const WeftTrace *self);
 gboolean weft_trace_has_problem (const WeftTrace *self, WeftProblemKind kind);
 /* "line 12", or NULL if the problem has no place. */
 char *weft_trace_dup_problem_place (const WeftTrace *self, const WeftProblem *problem);
-/* "3 times, first at line 12", or NULL if there is nothing to say. */
+/* Of gint64: the first few lines that have a problem of this kind, in order. */
+GArray *weft_trace_list_problem_lines (const WeftTrace *self, WeftProblemKind kind);
+
+/* "3 times, at lines 12, 14, 80", or NULL if there is nothing to say. */
 char *weft_trace_dup_problem_extent (const WeftTrace *self, const WeftProblem *problem);
 
 guint64 weft_trace_count_events (const WeftTrace *self);
@@ -126,6 +146,16 @@ guint64 weft_trace_count_wakeups_before (const WeftTrace *self, gint64 time);
 const WeftWakeup *weft_trace_get_wakeup (const WeftTrace *self, guint64 index);
 /* The device, timer or softirq behind a wake-up, or NULL. */
 const char *weft_trace_get_wakeup_detail (const WeftTrace *self, guint64 index);
+
+/* Of the primitive that it came through, or 0. */
+guint64 weft_trace_get_wakeup_address (const WeftTrace *self, guint64 index);
+
+guint64 weft_trace_count_vsyncs (const WeftTrace *self);
+gint64 weft_trace_get_vsync (const WeftTrace *self, guint64 index);
+
+/* Of WeftCallMean. */
+GArray *weft_trace_list_call_means (const WeftTrace *self);
+gboolean weft_trace_has_call_means (const WeftTrace *self);
 
 /* The thread's first move after `time`, or NULL. */
 const WeftMove *weft_trace_find_move (const WeftTrace *self, WeftThreadId thread, gint64 time);

@@ -146,7 +146,7 @@ next (WeftCursor *cursor, WeftCell *row)
 
   memset (row, 0, self->columns->len * sizeof *row);
   row[0].number = event.time;
-  row[1].number = event.cpu;
+  row[1].number = event.cpu != WEFT_NO_CPU ? event.cpu : WEFT_UNKNOWN;
   row[2].number = weft_trace_get_tid (trace, event.thread);
   row[3].text = get_writer_name (trace, &event);
 
@@ -249,7 +249,7 @@ weft_event_sheet_new (WeftTrace *trace, const WeftFilter *filter, const WeftEven
     self->column_of_field = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
   if ((query->event != NULL || query->thread != NULL || query->text != NULL || filter->tids != NULL
-       || filter->cpus != NULL)
+       || filter->cpus != NULL || filter->pids != NULL || filter->gids != NULL)
       && !select_events (self, filter, query, cancellable, error))
     return NULL;
 

@@ -44,7 +44,8 @@ sum_slices (const WeftCursor *asking)
     {
       WeftRange inside = { MAX (cursor.span.range.start, cursor.filter->range.start),
                            MIN (cursor.span.range.end, cursor.filter->range.end) };
-      gpointer key = GUINT_TO_POINTER ((guint) cursor.span.value.of_slice.name << 3 | lane.kind);
+      gpointer key = GSIZE_TO_POINTER ((gsize) cursor.span.value.of_slice.name * WEFT_N_LANE_KINDS
+                                       + lane.kind);
       guint place = GPOINTER_TO_UINT (g_hash_table_lookup (places, key));
       Total *total;
 

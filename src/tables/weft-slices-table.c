@@ -12,6 +12,7 @@ static const WeftTableColumn columns[] = {
   { "end_ns", NULL, WEFT_CELL_TIME },   { "depth", NULL, WEFT_CELL_ID },
   { "name", NULL, WEFT_CELL_TEXT },     { "args", NULL, WEFT_CELL_TEXT },
   { "exact", NULL, WEFT_CELL_BOOLEAN }, { "track", NULL, WEFT_CELL_TEXT },
+  { "category", NULL, WEFT_CELL_TEXT },
 };
 
 static gboolean
@@ -33,9 +34,10 @@ next (WeftCursor *cursor, WeftCell *row)
   (row++)->number = slice->range.end;
   (row++)->number = lane.depth;
   (row++)->text = weft_trace_get_string (trace, slice->value.of_slice.name);
-  (row++)->text = weft_trace_get_string (trace, slice->value.of_slice.args);
+  (row++)->text = weft_slice_get_args (trace, slice->value);
   (row++)->number = slice->exact;
-  row->text = lane.name;
+  (row++)->text = lane.name;
+  row->text = weft_slice_get_category (trace, slice->value);
   return TRUE;
 }
 

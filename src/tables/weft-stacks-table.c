@@ -39,12 +39,12 @@ next (WeftCursor *cursor, WeftCell *row)
       if (!weft_filter_has_cpu (filter, event.cpu)
           || !weft_filter_names_thread (filter, trace, event.thread)
           || !weft_event_append_frames (trace, &event, kind, frames, &cursor->error)
-          || frames->len == 0)
+          || (frames->len == 0 && !weft_event_is_stack_of_kind (trace, &event, kind)))
         continue;
 
       (row++)->number = event.time;
       (row++)->number = weft_trace_get_tid (trace, event.thread);
-      (row++)->text = kind == WEFT_STACK_KERNEL ? "kstack" : "ustack";
+      (row++)->text = weft_stack_kind_get_name (kind);
       row->text = weft_cursor_keep (cursor, g_strdup (frames->str));
       cursor->position++;
       return TRUE;

@@ -14,6 +14,7 @@ static const WeftTable *const tables[] = {
   &weft_states_table,      &weft_wakeups_table,
   &weft_slices_table,      &weft_slice_totals_table,
   &weft_counters_table,    &weft_stacks_table,
+  &weft_flows_table,       &weft_call_means_table,
   &weft_tasks_table,       &weft_task_states_table,
   &weft_task_labels_table, &weft_task_workers_table,
   &weft_task_counts_table, NULL,

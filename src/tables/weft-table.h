@@ -94,6 +94,8 @@ extern const WeftTable weft_slices_table;
 extern const WeftTable weft_slice_totals_table;
 extern const WeftTable weft_counters_table;
 extern const WeftTable weft_stacks_table;
+extern const WeftTable weft_flows_table;
+extern const WeftTable weft_call_means_table;
 extern const WeftTable weft_tasks_table;
 extern const WeftTable weft_task_states_table;
 extern const WeftTable weft_task_labels_table;

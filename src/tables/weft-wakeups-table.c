@@ -8,6 +8,7 @@ static const WeftTableColumn columns[] = {
   { "time_ns", NULL, WEFT_CELL_TIME }, { "cpu", NULL, WEFT_CELL_ID },
   { "tid", NULL, WEFT_CELL_ID },       { "waker_tid", NULL, WEFT_CELL_ID },
   { "context", NULL, WEFT_CELL_TEXT }, { "detail", NULL, WEFT_CELL_TEXT },
+  { "address", NULL, WEFT_CELL_TEXT },
 };
 
 static gboolean
@@ -23,6 +24,7 @@ next (WeftCursor *cursor, WeftCell *row)
     {
       guint64 index = cursor->position++;
       const WeftWakeup *wakeup = weft_trace_get_wakeup (trace, index);
+      guint64 address = weft_trace_get_wakeup_address (trace, index);
       gint64 tid = weft_trace_get_tid (trace, wakeup->thread);
 
       if (wakeup->time > cursor->filter->range.end)
@@ -36,7 +38,11 @@ next (WeftCursor *cursor, WeftCell *row)
       (row++)->number = tid;
       (row++)->number = weft_trace_get_tid (trace, wakeup->waker);
       (row++)->text = weft_context_get_name (wakeup->context);
-      row->text = weft_trace_get_wakeup_detail (trace, index);
+      (row++)->text = weft_trace_get_wakeup_detail (trace, index);
+      row->text =
+          address != 0
+              ? weft_cursor_keep (cursor, g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address))
+              : NULL;
       return TRUE;
     }
   return FALSE;

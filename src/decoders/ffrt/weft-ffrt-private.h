@@ -3,7 +3,7 @@
 #pragma once
 
 #include "decoders/ffrt/weft-ffrt.h"
-#include "model/weft-task.h"
+#include "decoders/weft-call-stack.h"
 
 typedef struct _WeftLiveTask WeftLiveTask;
 
@@ -12,8 +12,7 @@ typedef struct
 {
   gint64 time;
   guint64 event;
-  WeftString name;
-  WeftString args;
+  WeftSliceLabel label;
 } WeftHeldBegin;
 
 typedef struct

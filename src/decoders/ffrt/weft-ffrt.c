@@ -75,7 +75,7 @@ static void
 begin_slice (WeftLiveTask *task, WeftScope *scope, const WeftHeldBegin *begin)
 {
   note_begin (task, BEGIN_SLICE);
-  weft_call_stack_push (task->thread, scope, begin->time, begin->name, begin->args);
+  weft_call_stack_push (task->thread, scope, (WeftRange){ begin->time, G_MAXINT64 }, begin->label);
 }
 
 void
@@ -92,8 +92,7 @@ static void
 take_begin (WeftLiveWorker *worker, WeftScope *scope, const WeftMark *mark)
 {
   WeftHeldBegin begin = { scope->record->time, weft_scope_get_event (scope),
-                          weft_trace_intern (scope->trace, mark->name),
-                          weft_trace_intern (scope->trace, mark->args) };
+                          weft_label_mark (scope->trace, mark) };
 
   if (worker->held->len == WEFT_MAX_DEPTH)
     weft_worker_release_begins (worker, scope);

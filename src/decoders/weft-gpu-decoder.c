@@ -1,0 +1,253 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Jobs on their way through a GPU's driver. The stages of one job share a ring, a channel and a
+ * stamp, and a completion retires every job of its ring and channel up to its own stamp. */
+
+#include "decoders/weft-lanes.h"
+
+/* A driver that reports this seldom says nothing of when each job ended. */
+#define UNRELIABLE_JOBS 100
+
+typedef struct
+{
+  gint64 time; /* WEFT_UNKNOWN if there was no such stage */
+  WeftThreadId thread;
+  gint32 pid;
+} Stage;
+
+typedef struct
+{
+  guint64 ring, channel, stamp;
+  guint64 context;
+} JobKey;
+
+typedef struct
+{
+  JobKey key;
+  gboolean changed_context;
+  Stage prepare, queue, last;
+} Job;
+
+typedef struct
+{
+  GTree *jobs;
+  GTree *executions; /* the gint64 start of each that is under way, by its whole key */
+  GHashTable *types; /* by context */
+  GPtrArray *retired;
+} Gpu;
+
+typedef struct
+{
+  char text[96];
+} Name;
+
+static int
+compare_jobs (gconstpointer first, gconstpointer second, gpointer with_context)
+{
+  const JobKey *a = first, *b = second;
+
+  if (a->ring != b->ring)
+    return WEFT_COMPARE (a->ring, b->ring);
+  if (a->channel != b->channel)
+    return WEFT_COMPARE (a->channel, b->channel);
+  return a->stamp != b->stamp || with_context == NULL ? WEFT_COMPARE (a->stamp, b->stamp)
+                                                      : WEFT_COMPARE (a->context, b->context);
+}
+
+static void
+init (gpointer state)
+{
+  *(Gpu *) state = (Gpu){ g_tree_new_full (compare_jobs, NULL, g_free, NULL),
+                          g_tree_new_full (compare_jobs, state, g_free, g_free),
+                          g_hash_table_new_full (weft_id_hash, g_int64_equal, g_free, NULL),
+                          g_ptr_array_new_with_free_func (g_free) };
+}
+
+static void
+clear (gpointer state)
+{
+  Gpu *self = state;
+
+  g_tree_unref (self->jobs);
+  g_tree_unref (self->executions);
+  g_hash_table_unref (self->types);
+  g_ptr_array_unref (self->retired);
+}
+
+static void
+note_type (Gpu *self, const WeftGpuRecord *record)
+{
+  static const char *const types[] = { "UNKNOWN", "GL", "CL", "Media", "Metal" };
+  const char *type = types[record->type < G_N_ELEMENTS (types) ? record->type : 0];
+
+  if (g_hash_table_lookup (self->types, &record->context) != type)
+    g_hash_table_insert (self->types, g_memdup2 (&record->context, sizeof record->context),
+                         (gpointer) type);
+}
+
+/* "Render-1" */
+static Name
+name_engine (const JobKey *key)
+{
+  static const char *const rings[] = { "Render", "Media", "Blit", "VEBox" };
+  Name name;
+
+  g_snprintf (name.text, sizeof name.text, "%s-%" G_GUINT64_FORMAT,
+              key->ring < G_N_ELEMENTS (rings) ? rings[key->ring] : "UNKNOWN", key->channel);
+  return name;
+}
+
+/* "GL-7" */
+static Name
+name_context (const Gpu *self, const JobKey *key)
+{
+  const char *type = g_hash_table_lookup (self->types, &key->context);
+  Name name = { "System" };
+
+  if (key->context != 0)
+    g_snprintf (name.text, sizeof name.text, "%s-%" G_GUINT64_FORMAT,
+                type != NULL ? type : "UNKNOWN", key->context);
+  return name;
+}
+
+static WeftString
+intern_joined (WeftScope *scope, const char *first, const char *second)
+{
+  char text[2 * sizeof (Name)];
+
+  return weft_trace_intern (scope->trace,
+                            weft_text_between (text, stpcpy (stpcpy (text, first), second)));
+}
+
+/* "GL-7: 1a" */
+static WeftSliceLabel
+label_job (WeftScope *scope, const Name *name, const JobKey *key)
+{
+  Name stamp;
+
+  g_snprintf (stamp.text, sizeof stamp.text, ": %" G_GINT64_MODIFIER "x", key->stamp);
+  return (WeftSliceLabel){ intern_joined (scope, name->text, stamp.text) };
+}
+
+static void
+add_spans (Gpu *self, WeftScope *scope, const Job *job)
+{
+  const Stage *queue = job->queue.time != WEFT_UNKNOWN ? &job->queue : &job->last;
+  Name engine = name_engine (&job->key), context = name_context (self, &job->key);
+  WeftProcessId process = queue->pid >= 0
+                              ? weft_thread_table_meet_process (&scope->threads, queue->pid)
+                              : WEFT_NO_PROCESS;
+  WeftSlicePoint queued =
+      weft_lane_set_add (weft_lane_set_get (scope, WEFT_LANE_GPU_QUEUE, WEFT_OWNER_PROCESS, process,
+                                            intern_joined (scope, "Queue ", engine.text)),
+                         scope, (WeftRange){ queue->time, scope->record->time },
+                         label_job (scope, &context, &job->key));
+  WeftSlicePoint run =
+      weft_lane_set_add (weft_lane_set_get (scope, WEFT_LANE_GPU, WEFT_OWNER_GPU, 0,
+                                            intern_joined (scope, context.text, "")),
+                         scope, (WeftRange){ job->last.time, scope->record->time },
+                         label_job (scope, &engine, &job->key));
+
+  weft_lanes_add_flow (scope, queued, run);
+  if (job->prepare.time != WEFT_UNKNOWN && job->prepare.thread != WEFT_NO_THREAD)
+    weft_lanes_add_flow (
+        scope,
+        weft_lane_set_add (weft_lane_set_get (scope, WEFT_LANE_GPU_PREPARE, WEFT_OWNER_THREAD,
+                                              job->prepare.thread,
+                                              intern_joined (scope, "GPU prepare", "")),
+                           scope, (WeftRange){ job->prepare.time, job->last.time },
+                           (WeftSliceLabel){ intern_joined (scope, "Prepare ", engine.text) }),
+        queued);
+}
+
+static void
+complete (Gpu *self, WeftScope *scope, JobKey key)
+{
+  for (GTreeNode *node;
+       (node = g_tree_lower_bound (self->jobs, &(JobKey){ key.ring, key.channel })) != NULL
+       && compare_jobs (g_tree_node_key (node), &key, NULL) <= 0;)
+    {
+      g_ptr_array_add (self->retired, g_tree_node_key (node));
+      g_tree_steal (self->jobs, g_tree_node_key (node));
+    }
+
+  if (self->retired->len >= UNRELIABLE_JOBS)
+    weft_scope_report (scope, WEFT_PROBLEM_UNRELIABLE_GPU, NULL);
+  for (guint i = 0; i < self->retired->len && self->retired->len < UNRELIABLE_JOBS; i++)
+    if (((const Job *) self->retired->pdata[i])->changed_context)
+      weft_scope_report (scope, WEFT_PROBLEM_GPU_CONTEXT, NULL);
+    else
+      add_spans (self, scope, self->retired->pdata[i]);
+  g_ptr_array_set_size (self->retired, 0);
+}
+
+static void
+add_stage (Gpu *self, WeftScope *scope, JobKey key, WeftGpuRole role)
+{
+  Stage stage = { scope->record->time, scope->writer != NULL ? scope->writer->id : WEFT_NO_THREAD,
+                  scope->record->pid };
+  Job *job = g_tree_lookup (self->jobs, &key);
+
+  if (job == NULL)
+    {
+      job = g_memdup2 (&(Job){ key, .prepare.time = WEFT_UNKNOWN, .queue.time = WEFT_UNKNOWN },
+                       sizeof *job);
+      g_tree_insert (self->jobs, job, job);
+    }
+  job->changed_context |= key.context != job->key.context;
+  job->last = stage;
+  if (role == WEFT_GPU_PREPARE && job->prepare.time == WEFT_UNKNOWN)
+    job->prepare = stage;
+  if (role == WEFT_GPU_QUEUE && job->queue.time == WEFT_UNKNOWN)
+    job->queue = stage;
+}
+
+/* The time within the record tells of what has happened, so it cannot be far ahead. */
+static void
+execute (Gpu *self, WeftScope *scope, JobKey key, const WeftGpuRecord *record)
+{
+  const gint64 *start =
+      record->role == WEFT_GPU_END_EXECUTION ? g_tree_lookup (self->executions, &key) : NULL;
+  gint64 time = (gint64) record->inner_time;
+  Name engine, context;
+
+  if (time <= 0 || time > MIN (scope->record->time + WEFT_SECOND, WEFT_TIME_MAX)
+      || (start != NULL && time < *start))
+    weft_scope_report (scope, WEFT_PROBLEM_GPU_TIME, NULL);
+  else if (record->role == WEFT_GPU_BEGIN_EXECUTION)
+    g_tree_insert (self->executions, g_memdup2 (&key, sizeof key), g_memdup2 (&time, sizeof time));
+  else if (start == NULL)
+    weft_scope_report (scope, WEFT_PROBLEM_ORPHAN, NULL);
+  else
+    {
+      engine = name_engine (&key);
+      context = name_context (self, &key);
+      weft_lane_set_add (weft_lane_set_get (scope, WEFT_LANE_GPU_EXEC, WEFT_OWNER_GPU, 0,
+                                            intern_joined (scope, context.text, " execution")),
+                         scope, (WeftRange){ *start, time }, label_job (scope, &engine, &key));
+      g_tree_remove (self->executions, &key);
+    }
+}
+
+static void
+on_record (gpointer state, WeftScope *scope)
+{
+  const WeftGpuRecord *record = &scope->record->gpu;
+  JobKey key = { record->ring, record->channel, record->stamp, record->context };
+
+  if (record->has_type)
+    note_type (state, record);
+  if (record->role <= WEFT_GPU_STAGE)
+    add_stage (state, scope, key, record->role);
+  else if (record->role == WEFT_GPU_COMPLETE)
+    complete (state, scope, key);
+  else if (record->role != WEFT_GPU_CONTEXT)
+    execute (state, scope, key, record);
+}
+
+const WeftDecoder weft_gpu_decoder = {
+  .state_size = sizeof (Gpu),
+  .init = init,
+  .clear = clear,
+  .handlers = { [WEFT_RECORD_GPU] = on_record },
+};

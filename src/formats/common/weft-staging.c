@@ -1,0 +1,187 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "formats/common/weft-staging.h"
+
+#define BATCH_EVENTS 2048
+#define FIRST_CAPACITY 4096
+
+/* Of the progress that is shown. */
+#define SCAN_SHARE 0.5
+
+gboolean
+weft_staging_init (WeftStaging *self, const WeftReadOptions *options, GError **error)
+{
+  *self = (WeftStaging){ .batch_size = options->batch_size > 0 ? MAX (options->batch_size / 64, 1)
+                                                               : BATCH_EVENTS };
+  return weft_arena_init (&self->bodies, error);
+}
+
+void
+weft_staging_clear (WeftStaging *self, gboolean keeps_bodies)
+{
+  g_clear_pointer (&self->events, g_free);
+  g_clear_error (&self->failure);
+  if (!keeps_bodies)
+    weft_arena_clear (&self->bodies);
+}
+
+void
+weft_staging_grow (WeftStaging *self)
+{
+  self->capacity = MAX (self->capacity * 2, FIRST_CAPACITY);
+  self->events = g_renew (WeftStagedEvent, self->events, self->capacity);
+}
+
+WeftText
+weft_staging_keep (WeftStaging *self, WeftText text)
+{
+  if (text.data != NULL)
+    text.data =
+        memcpy (weft_arena_at (&self->bodies, weft_arena_alloc (&self->bodies, text.length + 1)),
+                text.data, text.length);
+  return text;
+}
+
+/* How many of the events are no later than `time`. */
+static gsize
+count_until (const WeftStagedEvent *events, gsize n, gint64 time)
+{
+  gsize low = 0;
+
+  for (gsize high = n; low < high;)
+    if (events[low + (high - low) / 2].time <= time)
+      low += (high - low) / 2 + 1;
+    else
+      high = low + (high - low) / 2;
+  return low;
+}
+
+/* Only the part in which the two sorted halves overlap is moved. */
+static void
+merge (WeftStagedEvent *events, gsize middle, gsize n, WeftStagedEvent *spare)
+{
+  gsize settled = count_until (events, middle, events[middle].time);
+  const WeftStagedEvent *left = spare, *left_end = spare + (middle - settled);
+  WeftStagedEvent *out = events + settled, *right = events + middle;
+
+  memcpy (spare, out, (middle - settled) * sizeof *spare);
+  while (left < left_end && right < events + n)
+    {
+      gboolean takes_right = right->time < left->time;
+
+      *out++ = *(takes_right ? right : left);
+      right += takes_right;
+      left += !takes_right;
+    }
+  memcpy (out, left, (gsize) (left_end - left) * sizeof *spare);
+}
+
+/* Stable, and quick on what these files are: long runs that are each in order. */
+static void
+sort (WeftStagedEvent *events, gsize n, WeftStagedEvent *spare)
+{
+  gsize middle = n / 2;
+
+  if (n < 2)
+    return;
+  sort (events, middle, spare);
+  sort (events + middle, n - middle, spare);
+  if (events[middle].time < events[middle - 1].time)
+    merge (events, middle, n, spare);
+}
+
+static void
+end_scan (WeftStaging *self, const WeftStagingFuncs *funcs, gpointer reader, WeftBatch *batch)
+{
+  g_autofree WeftStagedEvent *spare = NULL;
+
+  if (funcs->before_sorting != NULL)
+    funcs->before_sorting (reader, batch);
+  sort (self->events, self->n_events, spare = g_new (WeftStagedEvent, self->n_events / 2));
+  self->is_sorted = TRUE;
+  if (funcs->after_sorting != NULL)
+    funcs->after_sorting (reader, batch);
+}
+
+static void
+part_free (gpointer data)
+{
+  WeftStagedPart *part = data;
+
+  g_string_chunk_free (part->texts);
+  g_string_free (part->buffer, TRUE);
+  g_free (part);
+}
+
+static WeftStagedPart *
+reset_part (WeftBatch *batch)
+{
+  WeftStagedPart *part = batch->scratch;
+
+  if (part == NULL)
+    {
+      batch->scratch = part = g_new0 (WeftStagedPart, 1);
+      batch->scratch_free = part_free;
+      part->texts = g_string_chunk_new (16384);
+      part->buffer = g_string_new (NULL);
+    }
+  g_string_chunk_clear (part->texts);
+  part->n_events = 0;
+  part->is_last = FALSE;
+  return part;
+}
+
+gboolean
+weft_staging_claim (WeftStaging *self, const WeftStagingFuncs *funcs, gpointer reader,
+                    WeftBatch *batch, GError **error)
+{
+  WeftStagedPart *part = reset_part (batch);
+
+  if (!self->is_sorted)
+    {
+      batch->progress = -1;
+      if (!weft_arena_make_room (&self->bodies, &self->failure)
+          || !funcs->scan (reader, batch, &self->failure))
+        end_scan (self, funcs, reader, batch);
+      batch->progress = batch->progress >= 0 ? batch->progress * SCAN_SHARE : -1;
+      return TRUE;
+    }
+
+  if (self->n_claimed == self->n_events)
+    {
+      if (self->failure != NULL)
+        g_propagate_error (error, g_steal_pointer (&self->failure));
+      return FALSE;
+    }
+
+  part->events = self->events + self->n_claimed;
+  part->n_events = MIN (self->batch_size, self->n_events - self->n_claimed);
+  self->n_claimed += part->n_events;
+  part->is_last = self->n_claimed == self->n_events;
+  batch->progress =
+      SCAN_SHARE + (1 - SCAN_SHARE) * (double) self->n_claimed / (double) self->n_events;
+  return TRUE;
+}
+
+WeftRecord *
+weft_batch_add_record (WeftBatch *batch, gint64 time, guint64 place, WeftRecordType *type)
+{
+  WeftRecord *record = weft_batch_prepare (batch);
+
+  *record = (WeftRecord){ time, place, type, .tid = -1, .pid = -1, .cpu = WEFT_NO_CPU };
+  batch->n_records++;
+  return record;
+}
+
+WeftProgramRecord *
+weft_batch_add_extra (WeftBatch *batch, WeftPhase phase)
+{
+  WeftRecord *record = weft_batch_prepare (batch);
+
+  *record = record[-1];
+  record->program.phase = phase;
+  record->program.is_extra = TRUE;
+  record->program.args = (WeftText){ 0 };
+  batch->n_records++;
+  return &record->program;
+}

@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: MIT */
+
+/* For formats whose events are in no order. The file is scanned once, keeping each event's time and
+ * a body in the format's own layout. Then they are sorted, and handed out batch by batch. */
+
+#pragma once
+
+#include "base/weft-arena.h"
+#include "formats/weft-format.h"
+
+typedef struct
+{
+  gint64 time;
+  WeftOffset body;
+} WeftStagedEvent;
+
+/* A batch's scratch. */
+typedef struct
+{
+  const WeftStagedEvent *events;
+  gsize n_events;
+  gboolean is_last;
+  GStringChunk *texts; /* for what its records point to */
+  GString *buffer;
+} WeftStagedPart;
+
+typedef struct _WeftStaging WeftStaging;
+
+typedef struct
+{
+  /* Reads on. FALSE at the end of the file or, with `error` set, on failure. */
+  gboolean (*scan) (gpointer reader, WeftBatch *batch, GError **error);
+
+  /* Each may be NULL. The first may still change times, and the second only the order of ties. */
+  void (*before_sorting) (gpointer reader, WeftBatch *batch);
+  void (*after_sorting) (gpointer reader, WeftBatch *batch);
+} WeftStagingFuncs;
+
+struct _WeftStaging
+{
+  WeftArena bodies;
+  WeftStagedEvent *events;
+  gsize n_events;
+  gsize capacity;
+  gsize batch_size; /* in events */
+  gboolean is_sorted;
+  gsize n_claimed;
+  GError *failure; /* ended the scan, and is told once what was read has been handed out */
+};
+
+gboolean weft_staging_init (WeftStaging *self, const WeftReadOptions *options, GError **error);
+
+/* Frees the events, and unless they are `kept` their bodies. It may be called again. */
+void weft_staging_clear (WeftStaging *self, gboolean keeps_bodies);
+
+void weft_staging_grow (WeftStaging *self);
+
+static inline void
+weft_staging_add (WeftStaging *self, gint64 time, WeftOffset body)
+{
+  if (G_UNLIKELY (self->n_events == self->capacity))
+    weft_staging_grow (self);
+  self->events[self->n_events++] = (WeftStagedEvent){ time, body };
+}
+
+/* Adds an event, and gives its zeroed body. */
+static inline gpointer
+weft_staging_add_body (WeftStaging *self, gint64 time, gsize size)
+{
+  WeftOffset body = weft_arena_alloc (&self->bodies, size);
+
+  weft_staging_add (self, time, body);
+  return weft_arena_at (&self->bodies, body);
+}
+
+static inline gpointer
+weft_staging_get_body (const WeftStaging *self, const WeftStagedEvent *event)
+{
+  return weft_arena_at (&self->bodies, event->body);
+}
+
+/* A terminated copy that lives as long as the bodies. No text stays no text. */
+WeftText weft_staging_keep (WeftStaging *self, WeftText text);
+
+/* A format's `claim`. The batch's scratch becomes a WeftStagedPart, which is empty at first. */
+gboolean weft_staging_claim (WeftStaging *self, const WeftStagingFuncs *funcs, gpointer reader,
+                             WeftBatch *batch, GError **error);
+
+/* The next record, with no CPU, no writer and all else zero. It counts at once. */
+WeftRecord *weft_batch_add_record (WeftBatch *batch, gint64 time, guint64 place,
+                                   WeftRecordType *type);
+
+/* A further one for the event of the last record, which is a program's. */
+WeftProgramRecord *weft_batch_add_extra (WeftBatch *batch, WeftPhase phase);

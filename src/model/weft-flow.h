@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Arrows from one slice to another. They can be read once the trace is loaded. */
+
+#pragma once
+
+#include "model/weft-span.h"
+
+/* A moment within a slice. */
+typedef struct
+{
+  gint64 time;
+  guint64 index;
+  WeftLaneId lane; /* WEFT_NO_LANE for no slice */
+} WeftSlicePoint;
+
+#define WEFT_NO_SLICE ((WeftSlicePoint){ .lane = WEFT_NO_LANE })
+
+/* Each flow is kept at both of its ends, and the ends are in the order of their times. */
+typedef struct
+{
+  WeftSlicePoint here;
+  WeftSlicePoint there;
+  guint32 number; /* of the flow, from 1 */
+  gboolean is_source;
+} WeftFlowEnd;
+
+guint64 weft_trace_count_flow_ends (const WeftTrace *self);
+guint64 weft_trace_count_flow_ends_before (const WeftTrace *self, gint64 time);
+const WeftFlowEnd *weft_trace_get_flow_end (const WeftTrace *self, guint64 index);
+
+/* Of WeftFlowEnd: up to `most` of those that lie on one slice. */
+GArray *weft_slice_list_flow_ends (const WeftTrace *trace, const WeftSpan *slice, guint most);
