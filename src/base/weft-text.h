@@ -7,6 +7,8 @@
 #include <glib.h>
 #include <string.h>
 
+#define WEFT_UTF8_MARK "\xef\xbb\xbf"
+
 /* A number that the trace does not give. */
 #define WEFT_UNKNOWN G_MININT64
 

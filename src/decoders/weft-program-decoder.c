@@ -270,7 +270,7 @@ on_record (gpointer state, WeftScope *scope)
   };
   const WeftProgramRecord *record = &scope->record->program;
 
-  if (record->phase > WEFT_PHASE_ARGUMENTS || scope->writer != NULL)
+  if (record->phase > WEFT_PHASE_ARGUMENTS ? funcs[record->phase] != NULL : scope->writer != NULL)
     funcs[record->phase](state, scope, record);
 }
 

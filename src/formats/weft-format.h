@@ -23,7 +23,8 @@ typedef struct _WeftFormat WeftFormat;
 typedef struct
 {
   WeftStore *store;
-  WeftStore *unprepared; /* the store before the format's `prepare`; may be NULL if it has none */
+  WeftStore *unprepared; /* the store before any change of encoding and the format's `prepare`; may
+                            be NULL */
   GArray *members;       /* of WeftMember, if it is several files; else NULL */
   const WeftFormat *format;
 } WeftInput;
@@ -42,11 +43,12 @@ struct _WeftFormat
 {
   const char *name;
   WeftTraits traits;
+  gboolean is_text; /* and so may be in another encoding */
   /* It has the first if it is one file, and the second if it is several. */
   gboolean (*recognize) (WeftText head);
   WeftJudgeFunc judge_member;
   /* The store that the reader should be given instead of `store`. May be NULL. */
-  WeftStore *(*prepare) (WeftStore *store, const WeftReadOptions *options, GError **error);
+  WeftStore *(*prepare) (WeftStore *store, GError **error);
   WeftReader *(*open) (const WeftInput *input, const WeftReadOptions *options, GError **error);
 
   /* Takes the next part of the input. FALSE at the end or, with `error` set, on failure. */

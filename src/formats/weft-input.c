@@ -7,6 +7,8 @@
 #include "formats/dtrace/weft-dtrace-format.h"
 #include "formats/input/weft-archive.h"
 #include "formats/input/weft-filter.h"
+#include "formats/json/weft-json-format.h"
+#include "formats/perfetto/weft-perfetto-format.h"
 #include "formats/text/weft-text-format.h"
 
 #include <glib/gi18n.h>
@@ -16,10 +18,8 @@
 #define ZLIB_SAMPLE 64
 
 static const WeftFormat *const formats[] = {
-  &weft_dat_format,
-  &weft_pages_format,
-  &weft_dtrace_format,
-  &weft_text_format,
+  &weft_dat_format,  &weft_pages_format, &weft_perfetto_format,
+  &weft_json_format, &weft_text_format,  &weft_dtrace_format,
 };
 
 typedef struct
@@ -73,6 +73,14 @@ find_format (WeftText head)
   return NULL;
 }
 
+static const char *
+encoding_by_mark (WeftText head)
+{
+  return weft_text_has_prefix (head, "\xff\xfe") || weft_text_has_prefix (head, "\xfe\xff")
+             ? "UTF-16"
+             : NULL;
+}
+
 static gboolean
 is_packed (WeftText head)
 {
@@ -112,7 +120,9 @@ open_archive (WeftInput *self, gboolean packed, GError **error)
       /* In a copy of tracefs, these files hold only one CPU's share. */
       if (strstr (path, "/per_cpu/") != NULL)
         continue;
-      if (packed ? is_packed (head) : !is_packed (head) && find_format (head) != NULL)
+      if (packed ? is_packed (head)
+                 : !is_packed (head)
+                       && (find_format (head) != NULL || encoding_by_mark (head) != NULL))
         return weft_archive_into_store (g_steal_pointer (&archive), error);
     }
 
@@ -132,6 +142,36 @@ replace_store (WeftInput *self, WeftStore *store)
   g_clear_pointer (&self->store, weft_store_unref);
   self->store = store;
   return store != NULL;
+}
+
+/* Text may have a banner longer than the head, and it can say best what is wrong. */
+static const WeftFormat *
+choose_format (WeftText head)
+{
+  const WeftFormat *format = find_format (head);
+
+  return format != NULL                   ? format
+         : weft_json_format_may_be (head) ? &weft_json_format
+                                          : &weft_text_format;
+}
+
+static gboolean
+open_bare (WeftInput *self, WeftText head, const WeftReadOptions *options, GError **error)
+{
+  const char *encoding = options->encoding != NULL ? options->encoding : encoding_by_mark (head);
+  g_autoptr (GBytes) converted = NULL;
+
+  self->format = choose_format (head);
+  self->unprepared = weft_store_ref (self->store);
+  if (self->format->is_text && encoding != NULL)
+    {
+      if (!replace_store (self, weft_filter_to_utf8 (self->store, encoding, error))
+          || (converted = weft_store_read_head (self->store, error)) == NULL)
+        return FALSE;
+      self->format = choose_format (weft_text_of_bytes (converted));
+    }
+  return self->format->prepare == NULL
+         || replace_store (self, self->format->prepare (self->store, error));
 }
 
 gboolean
@@ -159,15 +199,7 @@ weft_input_open (WeftInput *self, GFile *file, const WeftReadOptions *options,
       head = weft_text_of_bytes (bytes);
 
       if (!is_packed (head))
-        {
-          /* Text may have a banner longer than the head, and it can say best what is wrong. */
-          self->format = find_format (head);
-          if (self->format == NULL)
-            self->format = &weft_text_format;
-          self->unprepared = weft_store_ref (self->store);
-          return self->format->prepare == NULL
-                 || replace_store (self, self->format->prepare (self->store, options, error));
-        }
+        return open_bare (self, head, options, error);
 
       compression = find_compression (head, &offset);
       if (!replace_store (self, compression != NULL ? compression->open (self->store, offset, error)

@@ -85,7 +85,9 @@ weft_sorter_feed (WeftSorter *self, const WeftBatch *batch, WeftTrace *trace,
 
       if (record->time > floors[i])
         weft_heap_push (&self->held,
-                        (WeftHeapEntry){ record->time, self->n_held++, weft_record_copy (record) });
+                        (WeftHeapEntry){ record->time, self->n_held++,
+                                         weft_record_copy_into (
+                                             record, g_malloc (weft_record_measure (record))) });
       else if (release_until (self, record->time, trace, decoding, error))
         weft_decoding_feed (decoding, record, 1);
       else

@@ -18,6 +18,8 @@ static const struct
   [WEFT_PROBLEM_FILE_CHANGED] = { "file-changed", N_ ("The file changed while it was being read") },
   [WEFT_PROBLEM_LOST_EVENTS] = { "lost-events", N_ ("The kernel lost events, and what happened in "
                                                     "those gaps is unknown") },
+  [WEFT_PROBLEM_LOST_PACKETS] = { "lost-packets", N_ ("The recorder dropped packets, and those "
+                                                      "that depend on them were skipped") },
   [WEFT_PROBLEM_OVERWRITTEN] = { "overwritten", N_ ("The buffer wrapped, so each CPU is unknown "
                                                     "before its first event") },
   [WEFT_PROBLEM_DAMAGED_CONTAINER] = { "damaged-container",

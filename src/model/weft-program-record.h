@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "base/weft-text.h"
+#include "base/weft-number.h"
 
 typedef enum
 {
@@ -27,6 +27,7 @@ typedef enum
   WEFT_PHASE_FLOW_START,
   WEFT_PHASE_FLOW_STEP, /* starts the flow if nothing has */
   WEFT_PHASE_FLOW_END,
+  WEFT_PHASE_NONE, /* only an event */
   WEFT_N_PHASES,
 } WeftPhase;
 
@@ -78,6 +79,16 @@ typedef struct
   guint8 is_extra; /* it belongs to the event before, and is no event itself */
   guint16 owner_cpu;
 } WeftProgramRecord;
+
+static inline void
+weft_program_record_set_value (WeftProgramRecord *self, WeftNumber value)
+{
+  self->is_real = value.type != WEFT_NUMBER_WHOLE;
+  if (self->is_real)
+    self->real = value.type == WEFT_NUMBER_REAL ? value.real : __builtin_nan ("");
+  else
+    self->whole = value.whole;
+}
 
 typedef enum
 {

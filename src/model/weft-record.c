@@ -137,33 +137,34 @@ weft_record_clear_fields (WeftRecord *self)
       *weft_record_text (self, field->offset) = (WeftText){ 0 };
 }
 
-WeftRecord *
-weft_record_copy (const WeftRecord *self)
+gsize
+weft_record_measure (const WeftRecord *self)
 {
-  guint offsets[WEFT_MAX_RECORD_FIELDS + 1] = { offsetof (WeftRecord, comm) };
-  guint n_texts = 1;
   gsize size = sizeof *self + self->comm.length;
-  WeftRecord *copy;
-  char *space;
 
   for (const WeftRecordField *field = fields[self->kind]; field->name != NULL; field++)
     if (field->type != WEFT_FIELD_NUMBER)
-      {
-        offsets[n_texts++] = field->offset;
-        size += G_STRUCT_MEMBER (WeftText, self, field->offset).length;
-      }
+      size += G_STRUCT_MEMBER (WeftText, self, field->offset).length;
+  return size;
+}
 
-  copy = g_malloc (size);
-  *copy = *self;
-  space = (char *) (copy + 1);
-  for (guint i = 0; i < n_texts; i++)
-    {
-      WeftText *text = weft_record_text (copy, offsets[i]);
+static char *
+move_text (WeftText *text, char *space)
+{
+  if (text->data != NULL)
+    text->data = memcpy (space, text->data, text->length);
+  return space + text->length;
+}
 
-      if (text->data != NULL)
-        text->data = memcpy (space, text->data, text->length);
-      space += text->length;
-    }
+WeftRecord *
+weft_record_copy_into (const WeftRecord *self, gpointer block)
+{
+  WeftRecord *copy = memcpy (block, self, sizeof *self);
+  char *space = move_text (&copy->comm, (char *) (copy + 1));
+
+  for (const WeftRecordField *field = fields[self->kind]; field->name != NULL; field++)
+    if (field->type != WEFT_FIELD_NUMBER)
+      space = move_text (weft_record_text (copy, field->offset), space);
   return copy;
 }
 

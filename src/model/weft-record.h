@@ -169,7 +169,8 @@ weft_record_text (WeftRecord *self, guint offset)
 
 /* Marks every field of the record's kind as missing. */
 void weft_record_clear_fields (WeftRecord *self);
-/* One block, for g_free(), that holds its texts too. */
-WeftRecord *weft_record_copy (const WeftRecord *self);
+/* A copy of a kernel's record is one block, which holds its texts too. */
+gsize weft_record_measure (const WeftRecord *self);
+WeftRecord *weft_record_copy_into (const WeftRecord *self, gpointer block);
 
 const char *weft_context_get_name (WeftContext context);

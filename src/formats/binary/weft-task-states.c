@@ -110,3 +110,13 @@ weft_task_states_format (const WeftTaskStates *self, guint64 state)
     g_string_append_c (text, '+');
   return g_string_free (text, FALSE);
 }
+
+guint
+weft_task_state_tells_version (guint64 state)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (versions); i++)
+    if (state == versions[i].preempted && versions[i].since > 1)
+      return versions[i].since;
+  /* Alone, this bit is "I". In older kernels it is "K", which comes only with "D". */
+  return state == 128 ? versions[0].since : 0;
+}

@@ -25,3 +25,6 @@ typedef struct
 WeftTaskStates weft_task_states_parse (const char *print_format, guint version);
 /* As the kernel prints it: "R+", "D|K". Bits with no letter are given as a number. */
 char *weft_task_states_format (const WeftTaskStates *self, guint64 state);
+
+/* The earliest version in which `state` is that of a preempted thread, or 0 if there is none. */
+guint weft_task_state_tells_version (guint64 state);

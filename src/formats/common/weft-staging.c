@@ -140,8 +140,7 @@ weft_staging_claim (WeftStaging *self, const WeftStagingFuncs *funcs, gpointer r
   if (!self->is_sorted)
     {
       batch->progress = -1;
-      if (!weft_arena_make_room (&self->bodies, &self->failure)
-          || !funcs->scan (reader, batch, &self->failure))
+      if (!weft_staging_has_room (self) || !funcs->scan (reader, batch, &self->failure))
         end_scan (self, funcs, reader, batch);
       batch->progress = batch->progress >= 0 ? batch->progress * SCAN_SHARE : -1;
       return TRUE;
@@ -184,4 +183,13 @@ weft_batch_add_extra (WeftBatch *batch, WeftPhase phase)
   record->program.args = (WeftText){ 0 };
   batch->n_records++;
   return &record->program;
+}
+
+void
+weft_batch_add_flow (WeftBatch *batch, WeftPhase phase, guint64 id)
+{
+  WeftProgramRecord *flow = weft_batch_add_extra (batch, phase);
+
+  flow->id = id;
+  flow->binding = WEFT_BIND_LAST;
 }

@@ -53,6 +53,13 @@ gboolean weft_staging_init (WeftStaging *self, const WeftReadOptions *options, G
 /* Frees the events, and unless they are `kept` their bodies. It may be called again. */
 void weft_staging_clear (WeftStaging *self, gboolean keeps_bodies);
 
+/* Secures memory for the next few events. FALSE, which ends the scan, if there is none. */
+static inline gboolean
+weft_staging_has_room (WeftStaging *self)
+{
+  return self->failure == NULL && weft_arena_make_room (&self->bodies, &self->failure);
+}
+
 void weft_staging_grow (WeftStaging *self);
 
 static inline void
@@ -92,3 +99,6 @@ WeftRecord *weft_batch_add_record (WeftBatch *batch, gint64 time, guint64 place,
 
 /* A further one for the event of the last record, which is a program's. */
 WeftProgramRecord *weft_batch_add_extra (WeftBatch *batch, WeftPhase phase);
+
+/* One that ties the slice of the last record to a flow. */
+void weft_batch_add_flow (WeftBatch *batch, WeftPhase phase, guint64 id);

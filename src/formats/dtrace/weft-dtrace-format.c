@@ -11,7 +11,6 @@
 
 #define BLOCK_SIZE ((gsize) 256 << 10)
 #define LONGEST_LINE ((gsize) 8 << 20)
-#define UTF8_MARK "\xef\xbb\xbf"
 #define STATS_HEADING "-=STATS=-"
 
 /* The body of an event. Its text follows. */
@@ -45,7 +44,7 @@ typedef struct
 static gboolean
 recognize (WeftText head)
 {
-  weft_text_take (&head, UTF8_MARK);
+  weft_text_take (&head, WEFT_UTF8_MARK);
   while (head.length > 0)
     {
       WeftText text = weft_dtrace_take_line (&head);
@@ -154,7 +153,7 @@ scan (gpointer reader, WeftBatch *batch, GError **error)
 
   rest = block;
   if (self->offset == 0)
-    weft_text_take (&rest, UTF8_MARK);
+    weft_text_take (&rest, WEFT_UTF8_MARK);
   if (self->in_long_line)
     weft_dtrace_take_line (&rest);
 
@@ -294,6 +293,7 @@ const WeftFormat weft_dtrace_format = {
   .name = "dtrace",
   .traits = WEFT_TRAIT_HIGH_PRIORITY_IS_URGENT | WEFT_TRAIT_NO_END_STATES
             | WEFT_TRAIT_NUMBERED_LINES | WEFT_TRAIT_FOREIGN_KERNEL,
+  .is_text = TRUE,
   .recognize = recognize,
   .open = reader_open,
   .claim = claim,

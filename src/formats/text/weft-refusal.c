@@ -11,7 +11,6 @@
 static const char *
 explain_other_format (WeftText head)
 {
-  WeftText text = weft_text_trim (head);
 
   if (weft_text_has_prefix (head, "PERFILE2") || weft_text_has_prefix (head, "2ELIFREP"))
     return _ ("This is a perf.data. Make text of it with “perf script > trace.txt”");
@@ -23,8 +22,7 @@ explain_other_format (WeftText head)
     return _ ("Unpack this file first: Weft unpacks only gzip, xz, zstd, zip and tar");
   if (head.length > 0 && memchr (head.data, '\0', head.length) != NULL)
     return _ ("This is binary data, and not a trace that Weft reads");
-  if (weft_text_has_prefix (text, "{") || weft_text_has_prefix (text, "[{"))
-    return _ ("This is JSON, which Weft does not read");
+
   if (weft_text_find (head, "# tracer: function_graph") != NULL
       || (weft_text_find (head, "() {") != NULL && weft_text_find (head, " us ") != NULL
           && weft_text_find (head, " |  ") != NULL))

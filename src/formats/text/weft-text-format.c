@@ -14,8 +14,6 @@
 /* With its records, a chunk of this size stays in a core's cache. */
 #define CHUNK_SIZE ((gsize) 256 << 10)
 
-#define UTF8_MARK "\xef\xbb\xbf"
-
 typedef struct
 {
   WeftReader parent;
@@ -45,21 +43,13 @@ find_newline (WeftText head)
   return weft_text_find (head, "\n") == NULL && weft_text_find (head, "\r") != NULL ? '\r' : '\n';
 }
 
-static const char *
-encoding_by_mark (WeftText head)
-{
-  return weft_text_has_prefix (head, "\xff\xfe") || weft_text_has_prefix (head, "\xfe\xff")
-             ? "UTF-16"
-             : NULL;
-}
-
 static gboolean
 recognize (WeftText head)
 {
   char newline = find_newline (head);
   WeftEventLine line;
 
-  if (encoding_by_mark (head) != NULL || weft_systrace_page_recognize (head))
+  if (weft_systrace_page_recognize (head))
     return TRUE;
   while (head.length > 0)
     if (weft_event_line_parse (weft_line_take (&head, newline), &line))
@@ -68,24 +58,15 @@ recognize (WeftText head)
 }
 
 static WeftStore *
-prepare (WeftStore *store, const WeftReadOptions *options, GError **error)
+prepare (WeftStore *store, GError **error)
 {
   g_autoptr (GBytes) head = weft_store_read_head (store, error);
-  g_autoptr (WeftStore) text = NULL;
-  const char *encoding;
 
   if (head == NULL)
     return NULL;
-  encoding =
-      options->encoding != NULL ? options->encoding : encoding_by_mark (weft_text_of_bytes (head));
-  text = encoding != NULL ? weft_filter_to_utf8 (store, encoding, error) : weft_store_ref (store);
-
-  g_clear_pointer (&head, g_bytes_unref);
-  if (text == NULL || (head = weft_store_read_head (text, error)) == NULL)
-    return NULL;
   return weft_systrace_page_recognize (weft_text_of_bytes (head))
-             ? weft_systrace_page_open (text, error)
-             : g_steal_pointer (&text);
+             ? weft_systrace_page_open (store, error)
+             : weft_store_ref (store);
 }
 
 /* Cuts before an event, so that the lines that continue one are never parted from it. */
@@ -274,12 +255,14 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
   self->rereader = weft_text_rereader_new (self->store, self->types, self->newline);
   self->chunk_size = options->batch_size > 0 ? options->batch_size : CHUNK_SIZE;
   self->offset = self->first_offset =
-      weft_text_has_prefix (weft_text_of_bytes (head), UTF8_MARK) ? strlen (UTF8_MARK) : 0;
+      weft_text_has_prefix (weft_text_of_bytes (head), WEFT_UTF8_MARK) ? strlen (WEFT_UTF8_MARK)
+                                                                       : 0;
   return &self->parent;
 }
 
 const WeftFormat weft_text_format = {
   .name = "ftrace-text",
+  .is_text = TRUE,
   .recognize = recognize,
   .prepare = prepare,
   .open = reader_open,

@@ -1,0 +1,205 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A packet can be read only with all that came before it, so an event cannot be found in the file
+ * again. Its body is kept instead, and its place is where that is. */
+
+#pragma once
+
+#include "formats/binary/weft-task-states.h"
+#include "formats/common/weft-chrome-phases.h"
+#include "formats/common/weft-event-names.h"
+#include "formats/common/weft-staging.h"
+#include "formats/common/weft-string-set.h"
+#include "formats/common/weft-writers.h"
+#include "formats/perfetto/weft-clocks.h"
+#include "formats/perfetto/weft-perfetto-events.h"
+#include "formats/perfetto/weft-perfetto-fields.h"
+#include "formats/perfetto/weft-perfetto-format.h"
+#include "formats/perfetto/weft-proto.h"
+
+typedef enum
+{
+  WEFT_BODY_LISTED,   /* a message of weft_perfetto_events */
+  WEFT_BODY_COMPACT,  /* a switch or a waking from the parallel arrays */
+  WEFT_BODY_MARK,     /* the bytes are its text */
+  WEFT_BODY_GENERIC,  /* a message that names its fields */
+  WEFT_BODY_NUMBERED, /* any other; a descriptor may name it */
+  WEFT_BODY_TRACK,
+} WeftBodyType;
+
+typedef struct
+{
+  guint32 clock;
+  guint8 type;
+} WeftBody;
+
+/* Its bytes follow, or for a compact event a WeftCompactEvent. */
+typedef struct
+{
+  WeftBody parent;
+  const char *symbol; /* what its symbol field stood for, or NULL */
+  guint32 number;
+  guint32 length;
+  gint32 tid;
+  guint16 cpu;
+  guint8 context;
+  guint8 follows_loss;
+} WeftKernelBody;
+
+typedef struct
+{
+  const char *comm, *prev_comm;
+  guint64 state_or_cpu;
+  gint32 pid, priority, prev_priority;
+} WeftCompactEvent;
+
+typedef struct _WeftPerfettoTrack WeftPerfettoTrack;
+struct _WeftPerfettoTrack
+{
+  guint64 uuid;
+  WeftPerfettoTrack *parent;
+  const char *name;
+  WeftRecordWriter *writer; /* its own thread or process, or NULL */
+  gint64 multiplier;
+  gboolean is_incremental;
+};
+
+typedef struct
+{
+  guint64 id;
+  WeftPhase phase;
+} WeftPerfettoFlow;
+
+/* Its flows follow. */
+typedef struct
+{
+  WeftBody parent;
+  WeftPerfettoTrack *track;
+  const char *name, *category, *args;
+  guint64 value; /* a counter's bits, or a legacy event's duration or id */
+  guint32 sequence;
+  guint16 n_flows;
+  char letter; /* as in Chrome's JSON */
+  guint8 is_legacy : 1, is_real : 1, is_local : 1;
+} WeftTrackBody;
+
+typedef struct
+{
+  guint64 key;
+  guint32 number; /* see weft_clocks_number() */
+  gint64 unit;
+  guint64 last; /* of an incremental one, in its unit */
+  gboolean is_incremental;
+} WeftSequenceClock;
+
+typedef struct
+{
+  guint32 id;
+  gboolean has_packets;
+  gboolean has_state;
+  GHashTable *interned; /* by table and id */
+  GArray *clocks;
+  guint32 default_clock;
+  WeftPerfettoTrack *default_track;
+} WeftSequence;
+
+/* What is known of one of weft_perfetto_events in this load. */
+typedef struct
+{
+  const WeftPerfettoEvent *event;
+  WeftNamedType *type;
+  guint offsets[WEFT_PERFETTO_MAX_FIELDS]; /* in a record, or 0 */
+} WeftListedType;
+
+#define WEFT_PERFETTO_MAX_LISTED 512
+
+typedef struct
+{
+  WeftReader parent;
+  WeftStore *store;
+  WeftStaging staging;
+  WeftStringSet *strings;
+  WeftEventNames *names;
+  WeftWriters *writers;
+  WeftRecordType track_types[WEFT_N_PHASES];
+  WeftListedType *listed[WEFT_PERFETTO_MAX_LISTED];
+  GHashTable *descriptors; /* a GBytes by an event's number */
+  GHashTable *tracks;
+  WeftTaskStates states;
+  const char *common_states[257];
+  WeftRecordWriter *nobody;
+
+  /* For scanning */
+  GByteArray *block;
+
+  guint64 packet_offset;
+  WeftBatch *batch;
+  WeftStringCache cache;
+  GString *buffer;
+  GArray *flows;
+  GHashTable *sequences;
+  WeftClocks *clocks;
+  guint64 primary_clock;
+  guint kernel_version;
+  gint64 lost_at_start;
+  GArray *cpu_starts; /* of WeftCpuStart */
+} WeftPerfettoReader;
+
+typedef struct
+{
+  WeftKernelBody *first; /* NULL until the CPU has an event */
+  gint64 time;
+  gint64 valid_from;
+  gboolean has_loss; /* that its next event is to tell of */
+} WeftCpuStart;
+
+static inline WeftText
+weft_kernel_body_get_bytes (const WeftKernelBody *self)
+{
+  return (WeftText){ (const char *) (self + 1), self->length };
+}
+
+static inline const char *
+weft_perfetto_keep (WeftPerfettoReader *self, WeftText text)
+{
+  return weft_string_set_add (self->strings, &self->cache, text);
+}
+
+/* weft-perfetto-packets.c */
+void weft_perfetto_take_packets (WeftPerfettoReader *self, WeftText *rest, guint depth);
+void weft_perfetto_report (WeftPerfettoReader *self, WeftProblemKind kind, const char *detail);
+void weft_sequence_free (WeftSequence *self);
+
+/* NULL if the sequence has not defined it. */
+const char *weft_sequence_look_up (const WeftSequence *self, guint table, guint64 id);
+
+/* weft-perfetto-bundle.c */
+void weft_perfetto_take_bundle (WeftPerfettoReader *self, const WeftSequence *sequence,
+                                WeftText bundle);
+void weft_perfetto_mark_late_starts (WeftPerfettoReader *self);
+void weft_perfetto_complete_compact_events (WeftPerfettoReader *self);
+
+/* weft-perfetto-kernel.c */
+void weft_perfetto_list_types (WeftPerfettoReader *self);
+void weft_perfetto_choose_states (WeftPerfettoReader *self);
+void weft_perfetto_fill_kernel_record (WeftPerfettoReader *self, const WeftKernelBody *body,
+                                       WeftNameCache *cache, WeftBatch *batch);
+void weft_perfetto_describe_kernel_event (WeftPerfettoReader *self, const WeftKernelBody *body,
+                                          const WeftEventRequest *request);
+
+/* weft-perfetto-tracks.c */
+WeftPerfettoTrack *weft_perfetto_get_track (WeftPerfettoReader *self, guint64 uuid);
+WeftRecordWriter *weft_perfetto_take_process (WeftPerfettoReader *self, WeftText descriptor);
+WeftRecordWriter *weft_perfetto_take_thread (WeftPerfettoReader *self, WeftText descriptor);
+void weft_perfetto_take_track (WeftPerfettoReader *self, WeftText descriptor);
+void weft_perfetto_take_track_event (WeftPerfettoReader *self, const WeftSequence *sequence,
+                                     WeftText event, WeftClockReading time);
+void weft_perfetto_settle_counters (WeftPerfettoReader *self);
+void weft_perfetto_fill_track_record (WeftPerfettoReader *self, const WeftTrackBody *body,
+                                      WeftBatch *batch);
+void weft_perfetto_describe_track_event (const WeftTrackBody *body,
+                                         const WeftEventRequest *request);
+
+/* weft-perfetto-annotations.c: adds one to the JSON object that `out` ends in. */
+void weft_perfetto_append_annotation (GString *out, const WeftSequence *sequence,
+                                      WeftText annotation);

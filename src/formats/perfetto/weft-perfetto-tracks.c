@@ -1,0 +1,358 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Track events, and the descriptors that say whose their tracks are. A descriptor may come after
+ * its events, so they are joined only once the whole file has been read. */
+
+#include "base/weft-json.h"
+#include "formats/perfetto/weft-perfetto-private.h"
+
+#define MAX_TRACK_DEPTH 32
+
+WeftPerfettoTrack *
+weft_perfetto_get_track (WeftPerfettoReader *self, guint64 uuid)
+{
+  WeftPerfettoTrack *track = g_hash_table_lookup (self->tracks, &uuid);
+
+  if (track == NULL)
+    g_hash_table_add (self->tracks,
+                      track =
+                          g_memdup2 (&(WeftPerfettoTrack){ uuid, .multiplier = 1 }, sizeof *track));
+  return track;
+}
+
+static WeftRecordProcess *
+get_process (WeftPerfettoReader *self, const WeftProtoField *pid)
+{
+  return pid->number != 0
+             ? weft_writers_get_process (self->writers, (guint32) pid->value, (gint32) pid->value)
+             : NULL;
+}
+
+WeftRecordWriter *
+weft_perfetto_take_process (WeftPerfettoReader *self, WeftText descriptor)
+{
+  WeftProtoField field, fields[PB_PROCESS_N_FIELDS];
+  WeftRecordProcess *process;
+
+  weft_proto_index (descriptor, fields, G_N_ELEMENTS (fields));
+  process = get_process (self, &fields[PB_PROCESS_PID]);
+  if (process != NULL && fields[PB_PROCESS_NAME].bytes.length > 0)
+    process->name = weft_perfetto_keep (self, fields[PB_PROCESS_NAME].bytes);
+  while (process != NULL && process->name == NULL && weft_proto_take (&descriptor, &field))
+    if (field.number == PB_PROCESS_CMDLINE)
+      process->name = weft_perfetto_keep (self, field.bytes);
+  return weft_writers_get_whole (self->writers, process);
+}
+
+WeftRecordWriter *
+weft_perfetto_take_thread (WeftPerfettoReader *self, WeftText descriptor)
+{
+  WeftProtoField fields[PB_THREAD_N_FIELDS];
+  WeftRecordWriter *thread;
+
+  weft_proto_index (descriptor, fields, G_N_ELEMENTS (fields));
+  thread =
+      weft_writers_get_thread (self->writers, get_process (self, &fields[PB_THREAD_PID]),
+                               fields[PB_THREAD_TID].value, (gint64) fields[PB_THREAD_TID].value);
+  if (fields[PB_THREAD_NAME].bytes.length > 0)
+    thread->name = weft_perfetto_keep (self, fields[PB_THREAD_NAME].bytes);
+  return thread;
+}
+
+void
+weft_perfetto_take_track (WeftPerfettoReader *self, WeftText descriptor)
+{
+  static const guint names[] = { PB_TRACK_ATRACE_NAME, PB_TRACK_STATIC_NAME, PB_TRACK_NAME };
+  WeftProtoField fields[PB_TRACK_N_FIELDS], counter[PB_COUNTER_N_FIELDS];
+  WeftPerfettoTrack *track;
+
+  weft_proto_index (descriptor, fields, G_N_ELEMENTS (fields));
+  weft_proto_index (fields[PB_TRACK_COUNTER].bytes, counter, G_N_ELEMENTS (counter));
+  track = weft_perfetto_get_track (self, fields[PB_TRACK_UUID].value);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    if (fields[names[i]].bytes.length > 0)
+      track->name = weft_perfetto_keep (self, fields[names[i]].bytes);
+  if (fields[PB_TRACK_PARENT].number != 0)
+    track->parent = weft_perfetto_get_track (self, fields[PB_TRACK_PARENT].value);
+  if (fields[PB_TRACK_PROCESS].number != 0)
+    track->writer = weft_perfetto_take_process (self, fields[PB_TRACK_PROCESS].bytes);
+  if (fields[PB_TRACK_THREAD].number != 0)
+    track->writer = weft_perfetto_take_thread (self, fields[PB_TRACK_THREAD].bytes);
+  if (counter[PB_COUNTER_MULTIPLIER].value != 0)
+    track->multiplier = (gint64) counter[PB_COUNTER_MULTIPLIER].value;
+  track->is_incremental |= counter[PB_COUNTER_IS_INCREMENTAL].value != 0;
+}
+
+static void
+take_flows (GArray *flows, const WeftProtoField *field)
+{
+  gboolean ends = field->number == PB_TRACK_EVENT_ENDING_FLOWS
+                  || field->number == PB_TRACK_EVENT_OLD_ENDING_FLOWS;
+  WeftProtoNumbers packed = { .wire = field->number >= PB_TRACK_EVENT_FLOWS ? WEFT_WIRE_FIXED64
+                                                                            : WEFT_WIRE_VARINT,
+                              .packed = field->bytes };
+  WeftPerfettoFlow flow = { field->value, ends ? WEFT_PHASE_FLOW_END : WEFT_PHASE_FLOW_STEP };
+
+  if (field->wire != WEFT_WIRE_BYTES)
+    g_array_append_val (flows, flow);
+  while (flows->len < G_MAXUINT16 && weft_proto_numbers_next (&packed, &flow.id))
+    g_array_append_val (flows, flow);
+}
+
+static void
+add_category (WeftPerfettoReader *self, WeftTrackBody *body, const char *category)
+{
+  g_autofree char *joined =
+      body->category != NULL && category != NULL && strlen (body->category) < 1024
+          ? g_strjoin (",", body->category, category, NULL)
+          : NULL;
+
+  if (body->category == NULL)
+    body->category = category;
+  else if (joined != NULL)
+    body->category = weft_perfetto_keep (self, weft_text_of (joined));
+}
+
+static void
+take_categories (WeftPerfettoReader *self, const WeftSequence *sequence, WeftTrackBody *body,
+                 const WeftProtoField *field)
+{
+  WeftProtoNumbers packed = { .packed = field->bytes };
+  guint64 id = field->value;
+
+  if (field->wire != WEFT_WIRE_BYTES)
+    add_category (self, body, weft_sequence_look_up (sequence, PB_INTERNED_CATEGORIES, id));
+  while (weft_proto_numbers_next (&packed, &id))
+    add_category (self, body, weft_sequence_look_up (sequence, PB_INTERNED_CATEGORIES, id));
+}
+
+static void
+take_legacy (WeftTrackBody *body, WeftText message)
+{
+  WeftProtoField fields[PB_LEGACY_N_FIELDS];
+
+  weft_proto_index (message, fields, G_N_ELEMENTS (fields));
+  body->is_legacy = TRUE;
+  body->letter = (char) fields[PB_LEGACY_PHASE].value;
+  body->is_local = fields[PB_LEGACY_LOCAL_ID].number != 0;
+  body->value = body->letter == 'X'
+                    ? fields[PB_LEGACY_DURATION_US].value
+                    : fields[PB_LEGACY_UNSCOPED_ID].value | fields[PB_LEGACY_LOCAL_ID].value
+                          | fields[PB_LEGACY_GLOBAL_ID].value;
+}
+
+static void
+take_field (WeftPerfettoReader *self, const WeftSequence *sequence, WeftTrackBody *body,
+            const WeftProtoField *field)
+{
+  switch (field->number)
+    {
+    case PB_TRACK_EVENT_TYPE:
+      body->letter = field->value <= PB_TYPE_COUNTER ? "\0BEiC"[field->value] : '\0';
+      break;
+    case PB_TRACK_EVENT_TRACK:
+      body->track = weft_perfetto_get_track (self, field->value);
+      break;
+    case PB_TRACK_EVENT_NAME:
+      body->name = weft_perfetto_keep (self, field->bytes);
+      break;
+    case PB_TRACK_EVENT_NAME_IID:
+      body->name = weft_sequence_look_up (sequence, PB_INTERNED_NAMES, field->value);
+      break;
+    case PB_TRACK_EVENT_CATEGORY:
+      add_category (self, body, weft_perfetto_keep (self, field->bytes));
+      break;
+    case PB_TRACK_EVENT_CATEGORY_IIDS:
+      take_categories (self, sequence, body, field);
+      break;
+    case PB_TRACK_EVENT_ANNOTATION:
+      weft_perfetto_append_annotation (self->buffer, sequence, field->bytes);
+      break;
+    case PB_TRACK_EVENT_COUNTER:
+    case PB_TRACK_EVENT_DOUBLE_COUNTER:
+      body->value = field->value;
+      body->is_real = field->number == PB_TRACK_EVENT_DOUBLE_COUNTER;
+      break;
+    case PB_TRACK_EVENT_FLOWS:
+    case PB_TRACK_EVENT_ENDING_FLOWS:
+    case PB_TRACK_EVENT_OLD_FLOWS:
+    case PB_TRACK_EVENT_OLD_ENDING_FLOWS:
+      take_flows (self->flows, field);
+      break;
+    default:
+      break;
+    }
+}
+
+void
+weft_perfetto_take_track_event (WeftPerfettoReader *self, const WeftSequence *sequence,
+                                WeftText event, WeftClockReading time)
+{
+  WeftTrackBody body = { { time.clock, WEFT_BODY_TRACK },
+                         sequence->default_track,
+                         .sequence = sequence->id },
+                *kept;
+  WeftText legacy = { 0 };
+  WeftProtoField field;
+
+  g_string_truncate (self->buffer, 0);
+  g_array_set_size (self->flows, 0);
+  while (weft_proto_take (&event, &field))
+    if (field.number == PB_TRACK_EVENT_LEGACY)
+      legacy = field.bytes;
+    else
+      take_field (self, sequence, &body, &field);
+  if (body.letter == '\0')
+    take_legacy (&body, legacy);
+
+  if (g_strcmp0 (body.category, WEFT_DERIVED_CATEGORY) == 0)
+    return;
+  if (event.length > 0 || !weft_chrome_phase_is_known (body.letter)
+      || (body.is_legacy && body.letter == 'C'))
+    {
+      weft_perfetto_report (
+          self, event.length > 0 ? WEFT_PROBLEM_UNREADABLE_EVENT : WEFT_PROBLEM_UNKNOWN_RECORD,
+          NULL);
+      return;
+    }
+
+  if (body.track == NULL)
+    body.track = weft_perfetto_get_track (self, 0);
+  if (self->buffer->len > 0)
+    body.args = weft_staging_keep (&self->staging,
+                                   weft_text_of_string (g_string_append_c (self->buffer, '}')))
+                    .data;
+  body.n_flows = (guint16) MIN (self->flows->len, G_MAXUINT16);
+  kept = weft_staging_add_body (&self->staging, time.time,
+                                sizeof body + body.n_flows * sizeof (WeftPerfettoFlow));
+  *kept = body;
+  if (body.n_flows > 0)
+    memcpy (kept + 1, self->flows->data, body.n_flows * sizeof (WeftPerfettoFlow));
+}
+
+static WeftNumber
+get_value (const WeftTrackBody *body)
+{
+  return body->is_real ? weft_number_of_real (weft_counter_value (body->value))
+                       : weft_number_of ((gint64) body->value);
+}
+
+/* In the order of the file, since a value may be a step from the sequence's last. */
+void
+weft_perfetto_settle_counters (WeftPerfettoReader *self)
+{
+  g_autoptr (GHashTable) lasts = g_hash_table_new_full (weft_id_hash, g_int64_equal, g_free, NULL);
+
+  for (gsize i = 0; i < self->staging.n_events; i++)
+    {
+      WeftTrackBody *body = weft_staging_get_body (&self->staging, &self->staging.events[i]);
+      guint64 key;
+      const WeftTrackBody *last;
+
+      if (body->parent.type != WEFT_BODY_TRACK || body->letter != 'C')
+        continue;
+
+      key = weft_id_add (body->track->uuid, body->sequence);
+      last = body->track->is_incremental ? g_hash_table_lookup (lasts, &key) : NULL;
+      if (body->is_real || (last != NULL && last->is_real))
+        {
+          body->value = weft_counter_bits (get_value (body).real * (double) body->track->multiplier
+                                           + (last != NULL ? get_value (last).real : 0));
+          body->is_real = TRUE;
+        }
+      else
+        body->value =
+            body->value * (guint64) body->track->multiplier + (last != NULL ? last->value : 0);
+      if (body->track->is_incremental)
+        g_hash_table_insert (lasts, g_memdup2 (&key, sizeof key), body);
+    }
+}
+
+static WeftRecordWriter *
+find_writer (const WeftPerfettoReader *self, const WeftPerfettoTrack *track)
+{
+  for (guint depth = 0; track != NULL && depth < MAX_TRACK_DEPTH; track = track->parent, depth++)
+    if (track->writer != NULL)
+      return track->writer;
+  return self->nobody;
+}
+
+/* Only a thread's own track holds calls. Any other is one on which slices may overlap. */
+static void
+place_on_track (WeftProgramRecord *record, const WeftPerfettoTrack *track)
+{
+  record->owner_type = record->writer->is_thread ? WEFT_OWNER_THREAD : WEFT_OWNER_PROCESS;
+  if (track->writer != NULL && track->writer->is_thread)
+    return;
+
+  record->track =
+      track->name != NULL || record->phase != WEFT_PHASE_INSTANT ? track->name : "Instants";
+  if (record->lane_kind != WEFT_LANE_CALL)
+    return;
+  record->lane_kind = WEFT_LANE_ASYNC;
+  record->id = weft_id_add (0, track->uuid);
+  if (record->phase <= WEFT_PHASE_END)
+    record->phase = record->phase == WEFT_PHASE_BEGIN ? WEFT_PHASE_OPEN : WEFT_PHASE_CLOSE;
+}
+
+static WeftText
+text_or_none (const char *text)
+{
+  return text != NULL ? weft_text_of (text) : (WeftText){ 0 };
+}
+
+void
+weft_perfetto_fill_track_record (WeftPerfettoReader *self, const WeftTrackBody *body,
+                                 WeftBatch *batch)
+{
+  WeftRecord *record = &batch->records[batch->n_records - 1];
+  const WeftPerfettoFlow *flows = (const WeftPerfettoFlow *) (body + 1);
+  WeftProgramRecord *program = &record->program;
+
+  record->kind = WEFT_RECORD_PROGRAM;
+  *program = (WeftProgramRecord){ find_writer (self, body->track), text_or_none (body->name),
+                                  text_or_none (body->args), body->category };
+  weft_chrome_phase_apply (program, body->letter, body->value, body->is_local);
+  if (body->letter == 'C')
+    weft_program_record_set_value (program, get_value (body));
+  else if (body->letter == 'X')
+    program->end =
+        MIN (record->time + (gint64) MIN (body->value, WEFT_TIME_MAX / WEFT_US) * WEFT_US,
+             WEFT_TIME_MAX - 1);
+  if (program->id == 0)
+    place_on_track (program, body->track);
+  record->type = &self->track_types[program->phase];
+
+  for (guint i = 0; i < body->n_flows; i++)
+    weft_batch_add_flow (batch, flows[i].phase, weft_id_add (0, flows[i].id));
+}
+
+static void
+tell (const WeftEventRequest *request, WeftText name, WeftText value)
+{
+  if (value.data != NULL && request->field != NULL)
+    request->field (name, value, request->data);
+  if (value.data != NULL && request->text != NULL)
+    g_string_append_printf (request->text, "%s%.*s=%.*s", request->text->len > 0 ? " " : "",
+                            (int) name.length, name.data, (int) value.length, value.data);
+}
+
+void
+weft_perfetto_describe_track_event (const WeftTrackBody *body, const WeftEventRequest *request)
+{
+  g_autoptr (GString) name = g_string_new (NULL), buffer = g_string_new (NULL);
+  WeftText args = text_or_none (body->args), key, value;
+
+  tell (request, weft_text_of ("name"), text_or_none (body->name));
+  tell (request, weft_text_of ("cat"), text_or_none (body->category));
+  tell (request, weft_text_of ("track"), text_or_none (body->track->name));
+  if (body->letter == 'C')
+    tell (request, weft_text_of ("value"),
+          weft_text_of (weft_number_format (get_value (body)).text));
+  while (body->args != NULL && weft_json_take_member (&args, &key, &value))
+    {
+      weft_json_unescape (&key, FALSE, g_string_assign (name, "args."));
+      tell (request, weft_text_of_string (name), weft_json_get_text (value, buffer));
+    }
+}
