@@ -44,6 +44,21 @@ core_sources = files(
   'decoders/weft-task-decoder.c',
   'decoders/weft-thread-table.c',
   'decoders/weft-wakeup-decoder.c',
+  'export/weft-conversion.c',
+  'export/weft-derived.c',
+  'export/weft-edges.c',
+  'export/weft-ftrace-text.c',
+  'export/weft-ftrace-writer.c',
+  'export/weft-ids.c',
+  'export/weft-json-output.c',
+  'export/weft-json-stacks.c',
+  'export/weft-json-writer.c',
+  'export/weft-perfetto-kernel-writer.c',
+  'export/weft-perfetto-track-writer.c',
+  'export/weft-perfetto-writer.c',
+  'export/weft-rebuilt-lines.c',
+  'export/weft-recorded-lines.c',
+  'export/weft-recovered-writer.c',
   'formats/binary/weft-binary-reader.c',
   'formats/binary/weft-binary-rereader.c',
   'formats/binary/weft-binding.c',
@@ -218,10 +233,13 @@ core = declare_dependency(
 
 cli_sources = files(
   'cli/main.c',
+  'cli/weft-export-command.c',
   'cli/weft-info-command.c',
   'cli/weft-marker-commands.c',
+  'cli/weft-options.c',
   'cli/weft-render-command.c',
   'cli/weft-request.c',
+  'cli/weft-terminal.c',
 )
 
 weft_cli = executable('weft-cli', cli_sources, dependencies: core, install: true)

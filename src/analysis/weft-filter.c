@@ -11,6 +11,7 @@ weft_filter_clear (WeftFilter *self)
   g_clear_pointer (&self->cpus, g_array_unref);
   g_clear_pointer (&self->pids, g_array_unref);
   g_clear_pointer (&self->gids, g_array_unref);
+  g_clear_pointer (&self->threads, g_hash_table_unref);
 }
 
 WeftThreadId
@@ -46,7 +47,8 @@ contains (const GArray *numbers, gint64 number)
 static gboolean
 has_ids (const WeftFilter *self, const WeftTrace *trace, WeftThreadId thread, WeftProcessId process)
 {
-  return (self->tids == NULL || contains (self->tids, weft_trace_get_tid (trace, thread)))
+  return (self->threads == NULL || g_hash_table_contains (self->threads, GUINT_TO_POINTER (thread)))
+         && (self->tids == NULL || contains (self->tids, weft_trace_get_tid (trace, thread)))
          && (self->gids == NULL || contains (self->gids, weft_trace_get_gid (trace, thread)))
          && (self->pids == NULL || contains (self->pids, weft_trace_get_pid (trace, process)));
 }

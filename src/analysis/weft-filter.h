@@ -13,6 +13,7 @@ typedef struct
   GArray *cpus; /* likewise, as are the rest */
   GArray *pids;
   GArray *gids;
+  GHashTable *threads; /* a set of WeftThreadId */
 } WeftFilter;
 
 #define WEFT_FILTER_ALL ((WeftFilter){ .range = WEFT_RANGE_ALL })
@@ -23,6 +24,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftFilter, weft_filter_clear)
 /* Of the threads that have had `tid`, the one that lived longest within `range`, or else
  * nearest to it. WEFT_NO_THREAD if there is none. */
 WeftThreadId weft_find_thread (const WeftTrace *trace, gint64 tid, WeftRange range);
+
+static inline gboolean
+weft_filter_names_some_threads (const WeftFilter *self)
+{
+  return self->tids != NULL || self->pids != NULL || self->gids != NULL || self->threads != NULL;
+}
 
 /* By its tid, its pid and its gid. It may be idle, or no thread. */
 gboolean weft_filter_names_thread (const WeftFilter *self, const WeftTrace *trace,

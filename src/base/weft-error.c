@@ -30,3 +30,11 @@ weft_fail_errno (GError **error, const char *doing)
   g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), "%s: %s", doing, g_strerror (code));
   return FALSE;
 }
+
+gboolean
+weft_pass_on (GError *failure, GError **error)
+{
+  if (failure != NULL)
+    g_propagate_error (error, failure);
+  return failure == NULL;
+}

@@ -21,3 +21,6 @@ GQuark weft_error_quark (void);
 /* Each sets `error` and returns FALSE. */
 gboolean weft_fail (GError **error, WeftError code, const char *format, ...) G_GNUC_PRINTF (3, 4);
 gboolean weft_fail_errno (GError **error, const char *doing);
+
+/* Takes `failure`, which may be NULL, and returns whether it is. */
+gboolean weft_pass_on (GError *failure, GError **error);

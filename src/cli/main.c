@@ -11,10 +11,6 @@
 #include <glib/gi18n.h>
 #include <unistd.h>
 
-#define PROGRESS_DELAY (300 * G_TIME_SPAN_MILLISECOND)
-#define PROGRESS_INTERVAL (100 * G_TIME_SPAN_MILLISECOND)
-#define CLEAR_LINE "\r\033[K"
-
 enum
 {
   STATUS_ANSWERED,
@@ -82,6 +78,10 @@ list_commands (void)
   static const WeftCommand render = { "render", N_ ("Draw the time graph as PNG, SVG or PDF"),
                                       WEFT_TAKES_FILTER | WEFT_TAKES_PICTURE | WEFT_TAKES_MARKERS,
                                       weft_run_render };
+  static const WeftCommand export = {
+    "export", N_ ("Write the trace for Perfetto, chrome://tracing or a bug report"),
+    WEFT_TAKES_FILTER | WEFT_TAKES_EXPORT | WEFT_TAKES_MARKERS, weft_run_export
+  };
   static const WeftCommand events = { "events",
                                       N_ ("Every event, or one kind with a column for each field"),
                                       WEFT_TAKES_FILTER | WEFT_TAKES_EVENT, run_events };
@@ -103,6 +103,7 @@ list_commands (void)
         1);
   g_array_append_val (commands, events);
   g_array_append_val (commands, render);
+  g_array_append_val (commands, export);
   return commands;
 }
 
@@ -124,9 +125,9 @@ show_progress (WeftTrace *trace, double fraction, gpointer data)
 
   if (g_get_monotonic_time () < *next_time)
     return;
-  *next_time = g_get_monotonic_time () + PROGRESS_INTERVAL;
+  *next_time = g_get_monotonic_time () + WEFT_PROGRESS_INTERVAL;
 
-  fputs (CLEAR_LINE, stderr);
+  fputs (WEFT_CLEAR_LINE, stderr);
   fprintf (stderr, _ ("Loading: %s events"),
            weft_format_count (weft_trace_count_events (trace)).text);
   if (fraction >= 0)
@@ -140,7 +141,7 @@ load (WeftRequest *request, GError **error)
   g_autofree char *name = g_str_equal (request->path, "-")
                               ? g_strdup (_ ("standard input"))
                               : g_filename_display_name (request->path);
-  gint64 next_time = g_get_monotonic_time () + PROGRESS_DELAY;
+  gint64 next_time = g_get_monotonic_time () + WEFT_PROGRESS_DELAY;
   WeftLoadOptions options = { .read.encoding = request->encoding,
                               .progress = isatty (STDERR_FILENO) ? show_progress : NULL,
                               .progress_data = &next_time };
@@ -148,7 +149,7 @@ load (WeftRequest *request, GError **error)
 
   request->trace = weft_load (file, &options, NULL, error);
   if (options.progress != NULL)
-    fputs (CLEAR_LINE, stderr);
+    fputs (WEFT_CLEAR_LINE, stderr);
   if (request->trace == NULL)
     {
       g_prefix_error (error, "%s: ", name);

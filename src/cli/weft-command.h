@@ -4,7 +4,10 @@
 
 #pragma once
 
+#include "base/weft-error.h"
 #include "base/weft-save.h"
+#include "cli/weft-terminal.h"
+#include "export/weft-conversion.h"
 #include "graph/weft-picture.h"
 #include "loader/weft-loader.h"
 #include "markers/weft-markers.h"
@@ -20,6 +23,7 @@ typedef enum
   WEFT_TAKES_MARKERS = 1 << 3,
   WEFT_TAKES_FINDINGS = 1 << 4,
   WEFT_TAKES_ONE_THREAD = 1 << 5,
+  WEFT_TAKES_EXPORT = 1 << 6,
 } WeftOptionSet;
 
 typedef struct
@@ -50,6 +54,7 @@ struct _WeftRequest
   WeftCommand command;
   char *path;
   char *encoding;
+  gboolean no_cache;
   WeftOutputFormat format;
 
   char *from;
@@ -61,12 +66,16 @@ struct _WeftRequest
   WeftMarkerArguments markers;
 
   char *output;
+  char *type;
+  char *max_size;
+  WeftConversion conversion;
   WeftPictureType picture_type;
   int width;
   int height; /* 0 to fit the rows */
   int scale;
   gboolean dark;
 
+  GCancellable *cancellable;
   WeftTrace *trace;
 };
 
@@ -89,6 +98,8 @@ WeftMarkers *weft_request_find_markers (const WeftRequest *self, GError **error)
 void weft_say (const char *lines);
 gboolean weft_print_table (const WeftRequest *request, const WeftTable *table, GError **error);
 
+gboolean weft_export_arguments_parse (WeftRequest *request, GError **error);
+gboolean weft_run_export (const WeftRequest *request, GError **error);
 gboolean weft_run_markers (const WeftRequest *request, GError **error);
 gboolean weft_run_why (const WeftRequest *request, GError **error);
 gboolean weft_run_info (const WeftRequest *request, GError **error);

@@ -166,7 +166,8 @@ weft_run_markers (const WeftRequest *request, GError **error)
 
   if (markers == NULL)
     return FALSE;
-  weft_say (caveats = weft_markers_dup_caveats (markers));
+  caveats = weft_markers_dup_caveats (markers);
+  weft_say (caveats);
   if (request->format == WEFT_OUTPUT_TEXT && weft_markers_get_options (markers)->frames == NULL)
     suggest_deadline (request->trace);
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "base/weft-error.h"
-#include "cli/weft-command.h"
+#include "cli/weft-options.h"
 
 #include <glib/gi18n.h>
 
@@ -9,124 +9,6 @@
 #define LEAST_SIZE 200
 #define MOST_SIZE 16384
 #define MOST_SCALE 4
-
-/* The options as they were typed. */
-typedef struct
-{
-  char *format;
-  char *picture_type;
-  char *height;
-  char **tids;
-  char **cpus;
-  char **pids;
-  char **gids;
-  char **files;
-  gboolean no_cache;
-} Words;
-
-static void
-words_clear (Words *self)
-{
-  g_free (self->format);
-  g_free (self->picture_type);
-  g_free (self->height);
-  g_strfreev (self->tids);
-  g_strfreev (self->cpus);
-  g_strfreev (self->pids);
-  g_strfreev (self->gids);
-  g_strfreev (self->files);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Words, words_clear)
-
-static gboolean
-read_words (WeftRequest *self, Words *words, char **arguments, GError **error)
-{
-  const GOptionEntry common[] = {
-    { "format", 0, 0, G_OPTION_ARG_STRING, &words->format,
-      _ ("Print text (the default), csv or json"), _ ("FORMAT") },
-    { "encoding", 0, 0, G_OPTION_ARG_STRING, &self->encoding,
-      _ ("Read text in this encoding instead of UTF-8"), _ ("NAME") },
-    { "no-cache", 0, 0, G_OPTION_ARG_NONE, &words->no_cache, _ ("Neither read nor write a cache"),
-      NULL },
-    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &words->files, NULL, _ ("FILE") },
-    G_OPTION_ENTRY_NULL,
-  };
-  /* As file names, times are taken byte for byte: "µs" must work in any locale. */
-  const GOptionEntry filter[] = {
-    { "from", 0, 0, G_OPTION_ARG_FILENAME, &self->from,
-      _ ("Start here: 3466292000, 3.466292s or +20ms"), _ ("TIME") },
-    { "to", 0, 0, G_OPTION_ARG_FILENAME, &self->to, _ ("End here"), _ ("TIME") },
-    { "tid", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->tids, _ ("Only these threads"), "N[,N]" },
-    { "pid", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->pids, _ ("Only these processes"), "N[,N]" },
-    { "gid", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->gids, _ ("Only these FFRT tasks"), "N[,N]" },
-    { "cpu", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->cpus, _ ("Only these CPUs"), "N[,N]" },
-    G_OPTION_ENTRY_NULL,
-  };
-  const GOptionEntry event[] = {
-    { "event", 0, 0, G_OPTION_ARG_FILENAME, &self->event,
-      _ ("Only this kind, with a column for each field"), _ ("NAME") },
-    { "text", 0, 0, G_OPTION_ARG_STRING, &self->text, _ ("Only events whose name or text has this"),
-      _ ("TEXT") },
-    G_OPTION_ENTRY_NULL,
-  };
-  const GOptionEntry markers[] = {
-    { "budget", 0, 0, G_OPTION_ARG_FILENAME, &self->markers.budget,
-      _ ("A longer wait than this is a finding (5ms)"), _ ("DURATION") },
-    { "frames", 0, 0, G_OPTION_ARG_FILENAME, &self->markers.frames,
-      _ ("Slices of this name are late if they outlast the period"), _ ("NAME") },
-    { "period", 0, 0, G_OPTION_ARG_FILENAME, &self->markers.period,
-      _ ("The frames’ deadline, or with no frames a grid"), _ ("DURATION") },
-    { "offset", 0, 0, G_OPTION_ARG_FILENAME, &self->markers.offset,
-      _ ("Add a grid of periods, one of which starts here"), _ ("TIME") },
-    { "rule", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->markers.rules,
-      _ ("Mark what matches: “slice decode* if duration > 2ms”"), _ ("RULE") },
-    { "notes", 0, 0, G_OPTION_ARG_FILENAME, &self->markers.notes,
-      _ ("Use these exported notes instead of your own"), _ ("FILE") },
-    { "no-notes", 0, 0, G_OPTION_ARG_NONE, &self->markers.no_notes,
-      _ ("Leave out your own bookmarks and rules"), NULL },
-    G_OPTION_ENTRY_NULL,
-  };
-  const GOptionEntry findings[] = {
-    { "all", 0, 0, G_OPTION_ARG_NONE, &self->markers.all,
-      _ ("Do not fold the repeats of one cause"), NULL },
-    { "fail-on", 0, 0, G_OPTION_ARG_STRING, &self->markers.fail_on,
-      _ ("Exit with 3 on a marker this bad: info, warning or critical"), _ ("SEVERITY") },
-    G_OPTION_ENTRY_NULL,
-  };
-  const GOptionEntry picture[] = {
-    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
-      _ ("Write this .png, .svg or .pdf file, or - for standard output"), _ ("OUT") },
-    { "as", 0, 0, G_OPTION_ARG_STRING, &words->picture_type,
-      _ ("Write png, svg or pdf, whatever OUT is called"), _ ("TYPE") },
-    { "width", 0, 0, G_OPTION_ARG_INT, &self->width, _ ("Make it this wide (1600)"), "PX" },
-    { "height", 0, 0, G_OPTION_ARG_STRING, &words->height,
-      _ ("Make it this high (as the rows need, up to 2000)"), "PX" },
-    { "scale", 0, 0, G_OPTION_ARG_INT, &self->scale,
-      _ ("Give a PNG this many times the pixels each way (1)"), "N" },
-    { "dark", 0, 0, G_OPTION_ARG_NONE, &self->dark, _ ("Use the dark colours"), NULL },
-    G_OPTION_ENTRY_NULL,
-  };
-  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
-  g_auto (GStrv) rest = g_strdupv (arguments);
-  g_autoptr (GError) failure = NULL;
-
-  g_option_context_set_summary (context, _ (self->command.summary));
-  g_option_context_set_description (context, _ ("FILE may be - for standard input."));
-  if (self->command.options & WEFT_TAKES_PICTURE)
-    g_option_context_add_main_entries (context, picture, NULL);
-  if (self->command.options & WEFT_TAKES_FINDINGS)
-    g_option_context_add_main_entries (context, findings, NULL);
-  if (self->command.options & WEFT_TAKES_MARKERS)
-    g_option_context_add_main_entries (context, markers, NULL);
-  if (self->command.options & WEFT_TAKES_EVENT)
-    g_option_context_add_main_entries (context, event, NULL);
-  if (self->command.options & WEFT_TAKES_FILTER)
-    g_option_context_add_main_entries (context, filter, NULL);
-  g_option_context_add_main_entries (context, common, NULL);
-  return g_option_context_parse_strv (context, &rest, &failure)
-         || weft_fail (error, WEFT_ERROR_USAGE, "%s", failure->message);
-}
 
 static gboolean
 parse_format (const char *word, WeftOutputFormat *format, GError **error)
@@ -179,10 +61,10 @@ check_between (const char *option, gint64 value, int least, int most, GError **e
 }
 
 static gboolean
-parse_picture (WeftRequest *self, const Words *words, GError **error)
+parse_picture (WeftRequest *self, const WeftWords *words, GError **error)
 {
   gint64 height = words->height != NULL ? weft_text_to_number (weft_text_of (words->height)) : 0;
-  const char *type = words->picture_type;
+  const char *type = self->type;
 
   if (self->output == NULL)
     return weft_fail (error, WEFT_ERROR_USAGE,
@@ -247,12 +129,14 @@ check_one_thread (const WeftRequest *self, GError **error)
 gboolean
 weft_request_parse (WeftRequest *self, const WeftCommand *command, char **arguments, GError **error)
 {
-  g_auto (Words) words = { 0 };
+  g_auto (WeftWords) words = { 0 };
 
-  *self = (WeftRequest){
-    .command = *command, .filter = WEFT_FILTER_ALL, .width = DEFAULT_WIDTH, .scale = 1
-  };
-  if (!read_words (self, &words, arguments, error))
+  *self = (WeftRequest){ .command = *command,
+                         .filter = WEFT_FILTER_ALL,
+                         .width = DEFAULT_WIDTH,
+                         .scale = 1,
+                         .cancellable = g_cancellable_new () };
+  if (!weft_words_read (&words, self, arguments, error))
     return FALSE;
   if (words.files == NULL || g_strv_length (words.files) != 1)
     return weft_fail (error, WEFT_ERROR_USAGE, _ ("Name one trace file"));
@@ -266,6 +150,7 @@ weft_request_parse (WeftRequest *self, const WeftCommand *command, char **argume
          && parse_ids ("--cpu", words.cpus, &self->filter.cpus, error)
          && weft_marker_arguments_check (&self->markers, error)
          && (!(command->options & WEFT_TAKES_ONE_THREAD) || check_one_thread (self, error))
+         && (!(command->options & WEFT_TAKES_EXPORT) || weft_export_arguments_parse (self, error))
          && (!(command->options & WEFT_TAKES_PICTURE) || parse_picture (self, &words, error));
 }
 
@@ -292,7 +177,9 @@ weft_request_write (const WeftRequest *self, WeftWriteFunc write, gpointer data,
 
   if (g_str_equal (self->output, "-"))
     return write (stdout, data, error);
-  return weft_check_not_input (file, input, error) && weft_save (file, write, data, NULL, error);
+  weft_cancel_on_signals (self->cancellable);
+  return weft_check_not_input (file, input, error)
+         && weft_save (file, write, data, self->cancellable, error);
 }
 
 void
@@ -303,6 +190,9 @@ weft_request_clear (WeftRequest *self)
   g_free (self->from);
   g_free (self->to);
   g_free (self->output);
+  g_free (self->type);
+  g_free (self->max_size);
+  g_clear_object (&self->cancellable);
   g_free (self->event);
   g_free (self->text);
   g_free (self->markers.budget);

@@ -30,10 +30,9 @@ add_level (WeftLiveThread *thread, WeftTrace *trace)
   if (thread->calls->len == depth)
     g_array_append_vals (
         thread->calls,
-        &(WeftCall){
-            depth == 0
-                ? weft_lane_writer (trace, WEFT_LANE_CALL, WEFT_OWNER_THREAD, thread->id, 0)
-                : weft_lane_writer_below (&get_call (thread, depth - 1)->lane, trace, TRUE) },
+        &(WeftCall){ depth == 0 ? weft_lane_writer_for_stack (trace, thread->id)
+                                : weft_lane_writer_below (&get_call (thread, depth - 1)->lane,
+                                                          trace, TRUE) },
         1);
   return get_call (thread, depth);
 }

@@ -175,7 +175,9 @@ add_given (WeftThreadTable *self, const WeftRecordWriter *writer, gint64 time)
 
   if (thread == NULL && writer->tid > 0 && writer->tid <= G_MAXINT32)
     thread = weft_thread_table_add (self, writer->tid, time);
-  else if (thread == NULL || (thread->has_process && thread->stored->process != process))
+  else if (thread == NULL
+           || (thread->has_process && process != WEFT_NO_PROCESS
+               && thread->stored->process != process))
     thread = add_thread (self, writer->tid, FALSE, WEFT_NO_PROCESS);
   if (thread == NULL)
     return NULL;

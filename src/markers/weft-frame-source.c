@@ -45,7 +45,8 @@ add_late_frame (WeftMarkerSearch *search, const WeftSpan *slice)
     }
   fact = g_strdup_printf (marker.is_open ? _ ("%s had not ended after %s") : _ ("%s took %s"), name,
                           duration.text);
-  marker.detail = sentence = g_strjoin (": ", fact, verdict, NULL);
+  sentence = g_strjoin (": ", fact, verdict, NULL);
+  marker.detail = sentence;
   weft_marker_search_add (search, marker);
 }
 

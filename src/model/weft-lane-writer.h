@@ -19,6 +19,9 @@ typedef struct
 
 WeftLaneWriter weft_lane_writer (WeftTrace *trace, WeftLaneKind kind, WeftOwnerType owner_type,
                                  guint32 owner, WeftString name);
+/* The outermost level of a thread's calls. */
+WeftLaneWriter weft_lane_writer_for_stack (WeftTrace *trace, WeftThreadId thread);
+
 /* A lane like `above`, one level down. If `nests`, its slices lie within those of `above`. */
 WeftLaneWriter weft_lane_writer_below (const WeftLaneWriter *above, WeftTrace *trace,
                                        gboolean nests);

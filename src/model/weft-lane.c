@@ -85,7 +85,8 @@ weft_trace_get_lane (const WeftTrace *self, WeftLaneId lane)
                      weft_trace_get_string (home, stored->name),
                      stored->deeper,
                      weft_trace_get_string (home, stored->origin),
-                     stored->is_given };
+                     stored->is_given,
+                     stored->is_stacked };
 }
 
 WeftTrackView

@@ -50,10 +50,11 @@ typedef struct
   WeftOwnerType owner_type;
   guint32 owner;
   guint depth;
-  const char *name;   /* of a counter or a named track; else NULL */
-  WeftLaneId deeper;  /* the lane of the slices that nest in this one's */
-  const char *origin; /* of a derived lane: what its maker needs to make it again */
-  gboolean is_given;  /* by the format itself, and not by a kernel's events */
+  const char *name;    /* of a counter or a named track; else NULL */
+  WeftLaneId deeper;   /* the lane of the slices that nest in this one's */
+  const char *origin;  /* of a derived lane: what its maker needs to make it again */
+  gboolean is_given;   /* by the format itself, and not by a kernel's events */
+  gboolean is_stacked; /* one level of a thread's stack of calls */
 } WeftLane;
 
 typedef struct

@@ -16,7 +16,7 @@ is_tag (WeftText field)
 {
   gint64 unused;
 
-  return field.length > 1 && memchr ("DICM", field.data[0], 4) != NULL
+  return field.length > 1 && field.data[0] != '\0' && strchr ("DICM", field.data[0]) != NULL
          && weft_scan_digits (field.data + 1, weft_text_end (field), &unused)
                 == weft_text_end (field);
 }

@@ -29,6 +29,7 @@ typedef struct
   guint8 kind;
   guint8 owner_type : 4;
   guint8 is_given : 1;
+  guint8 is_stacked : 1;
   guint16 depth;
   guint32 owner;
   WeftString name;

@@ -292,6 +292,12 @@ weft_trace_get_pid (const WeftTrace *self, WeftProcessId process)
                                     : WEFT_UNKNOWN;
 }
 
+gboolean
+weft_trace_process_has_own_name (const WeftTrace *self, WeftProcessId process)
+{
+  return weft_trace_row (self, processes, WeftProcess, process)->name != 0;
+}
+
 const char *
 weft_trace_get_process_name (const WeftTrace *self, WeftProcessId process)
 {

@@ -138,6 +138,7 @@ guint weft_trace_count_processes (const WeftTrace *self);
 gint64 weft_trace_get_pid (const WeftTrace *self, WeftProcessId process);
 /* What the recorder called it, else the last name of its main thread, else NULL. */
 const char *weft_trace_get_process_name (const WeftTrace *self, WeftProcessId process);
+gboolean weft_trace_process_has_own_name (const WeftTrace *self, WeftProcessId process);
 
 /* Whether any thread's wake-up was recorded. The others count those of tasks too. */
 gboolean weft_trace_has_wakeups (const WeftTrace *self);

@@ -248,8 +248,8 @@ weft_event_sheet_new (WeftTrace *trace, const WeftFilter *filter, const WeftEven
   if (query->event != NULL)
     self->column_of_field = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
-  if ((query->event != NULL || query->thread != NULL || query->text != NULL || filter->tids != NULL
-       || filter->cpus != NULL || filter->pids != NULL || filter->gids != NULL)
+  if ((query->event != NULL || query->thread != NULL || query->text != NULL
+       || weft_filter_names_some_threads (filter) || filter->cpus != NULL)
       && !select_events (self, filter, query, cancellable, error))
     return NULL;
 

@@ -120,3 +120,22 @@ weft_task_state_tells_version (guint64 state)
   /* Alone, this bit is "I". In older kernels it is "K", which comes only with "D". */
   return state == 128 ? versions[0].since : 0;
 }
+
+guint64
+weft_task_states_encode (const WeftTaskStates *self, WeftText letters)
+{
+  gint64 number = weft_text_to_number (letters);
+  WeftText first = weft_text_is (letters, "D|N") ? weft_text_of ("I")
+                   : weft_text_is (letters, "x")
+                       ? weft_text_of ("X")
+                       : weft_text_split (&(WeftText){ letters.data, letters.length }, '|');
+
+  if (weft_text_has_suffix (letters, "+"))
+    return self->preempted;
+  if (weft_text_is (letters, "R") || (number >= 0 && number <= 32))
+    return (guint64) MAX (number, 0);
+  for (guint i = 0; i < self->n_letters; i++)
+    if (weft_text_is (first, self->letters[i].text))
+      return self->letters[i].bits;
+  return self->letters[0].bits;
+}

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include <glib.h>
+#include "base/weft-text.h"
 
 #define WEFT_MAX_STATE_LETTERS 32
 
@@ -28,3 +28,7 @@ char *weft_task_states_format (const WeftTaskStates *self, guint64 state);
 
 /* The earliest version in which `state` is that of a preempted thread, or 0 if there is none. */
 guint weft_task_state_tells_version (guint64 state);
+
+/* The other way. Letters that this layout lacks count for nothing, and no known letter gives "S".
+ */
+guint64 weft_task_states_encode (const WeftTaskStates *self, WeftText letters);

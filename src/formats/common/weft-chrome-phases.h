@@ -9,6 +9,9 @@
 /* Weft's exports give this category to what it works out itself, such as findings. */
 #define WEFT_DERIVED_CATEGORY "weft.derived"
 
+/* And under this key they give, in nanoseconds, what was taken off all times. */
+#define WEFT_ORIGIN_KEY "weftOriginNs"
+
 /* The names of the types of event, by phase. */
 extern const char *const weft_phase_names[WEFT_N_PHASES];
 

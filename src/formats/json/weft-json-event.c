@@ -148,6 +148,17 @@ describe_track (WeftJsonReader *self, WeftJsonWriter *track, WeftText args)
                                   : weft_writers_get_whole (self->writers, get_process (self, pid));
 }
 
+/* Weft's own exports give a thread whose process is not known a pid that means nothing. */
+static void
+name_thread (WeftJsonReader *self, WeftRecordWriter *thread, WeftText args)
+{
+  const char *name = keep_string (self, weft_json_find_member (args, "name"));
+
+  thread->name = *name != '\0' ? name : thread->name;
+  if (weft_text_is (weft_json_find_member (args, "weft_has_pid"), "false"))
+    thread->process = NULL;
+}
+
 static void
 take_metadata (WeftJsonReader *self, const Members *members)
 {
@@ -157,7 +168,7 @@ take_metadata (WeftJsonReader *self, const Members *members)
   if (weft_text_is (name, "process_name") && members->pid.data != NULL && value.data != NULL)
     get_process (self, members->pid)->name = keep_string (self, value);
   else if (weft_text_is (name, "thread_name") && value.data != NULL)
-    get_thread (self, members->pid, members->tid)->name = keep_string (self, value);
+    name_thread (self, get_thread (self, members->pid, members->tid), members->args);
   else if (weft_text_is (name, "weft_track"))
     describe_track (self, (WeftJsonWriter *) get_thread (self, members->pid, members->tid),
                     members->args);

@@ -40,6 +40,24 @@ scan (gpointer reader, WeftBatch *batch, GError **error)
   return *error == NULL && weft_json_reader_scan_system (self, batch, error);
 }
 
+static void
+restore_origin (gpointer reader, WeftBatch *batch)
+{
+  WeftJsonReader *self = reader;
+
+  for (gsize i = 0; i < self->staging.n_events && self->scan.origin > 0; i++)
+    {
+      WeftStagedEvent *event = &self->staging.events[i];
+      WeftJsonBody *body = weft_staging_get_body (&self->staging, event);
+
+      event->time = MIN (event->time + self->scan.origin, WEFT_TIME_MAX - 1);
+      if (body->place & WEFT_JSON_SYSTEM_PLACE)
+        body->kernel->time = event->time;
+      else
+        body->program.end = MIN (body->program.end + self->scan.origin, WEFT_TIME_MAX - 1);
+    }
+}
+
 /* At one time: begins and ends as they came, then whole slices from the longest, then the rest. */
 static gint64
 rank (const WeftStaging *staging, const WeftStagedEvent *event)
@@ -77,7 +95,8 @@ static gboolean
 claim (WeftReader *reader, WeftBatch *batch, GError **error)
 {
   return weft_staging_claim (&((WeftJsonReader *) reader)->staging,
-                             &(WeftStagingFuncs){ scan, NULL, order_ties }, reader, batch, error);
+                             &(WeftStagingFuncs){ scan, restore_origin, order_ties }, reader, batch,
+                             error);
 }
 
 static void

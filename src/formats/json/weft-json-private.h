@@ -57,6 +57,7 @@ typedef struct
   WeftJsonPart part;
   gboolean has_object;
   gboolean has_events;
+  gint64 origin;
   guint64 system_offset; /* of the text of `systemTraceEvents`, or 0 */
 
   /* Within a value that is passed over, however long it is */

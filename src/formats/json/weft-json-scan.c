@@ -105,6 +105,9 @@ take_member (Block *self)
       || (*p == ':' && (p = weft_json_skip_space (p + 1, end)) == end))
     return FALSE;
 
+  if (weft_text_is (key, WEFT_ORIGIN_KEY) && end - p < 32 && !self->is_last)
+    return FALSE;
+
   advance_to (self, p);
   if (weft_text_is (key, "traceEvents") && weft_text_take (&self->rest, "["))
     {
@@ -113,7 +116,11 @@ take_member (Block *self)
       return TRUE;
     }
 
-  if (weft_text_is (key, "systemTraceEvents") && *p == '"')
+  if (weft_text_is (key, WEFT_ORIGIN_KEY) && *p == '"' && weft_json_skip_string (p, end) != NULL)
+    self->scan->origin =
+        CLAMP (weft_text_to_number (weft_text_between (p + 1, weft_json_skip_string (p, end) - 1)),
+               0, WEFT_TIME_MAX);
+  else if (weft_text_is (key, "systemTraceEvents") && *p == '"')
     self->scan->system_offset = get_place (self) + 1;
   else if (weft_text_is (key, "systemTraceEvents") && *p != 'n')
     report (self, WEFT_PROBLEM_SKIPPED_PART, _ ("systemTraceEvents is not ftrace text"));

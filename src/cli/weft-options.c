@@ -1,0 +1,169 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "cli/weft-options.h"
+
+#include <glib/gi18n.h>
+
+static void
+add_common (GOptionContext *context, WeftRequest *self, WeftWords *words)
+{
+  const GOptionEntry entries[] = {
+    { "format", 0, 0, G_OPTION_ARG_STRING, &words->format,
+      _ ("Print text (the default), csv or json"), _ ("FORMAT") },
+    { "encoding", 0, 0, G_OPTION_ARG_STRING, &self->encoding,
+      _ ("Read text in this encoding instead of UTF-8"), _ ("NAME") },
+    { "no-cache", 0, 0, G_OPTION_ARG_NONE, &self->no_cache, _ ("Neither read nor write a cache"),
+      NULL },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &words->files, NULL, _ ("FILE") },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_add_main_entries (context, entries, NULL);
+}
+
+/* As file names, times are taken byte for byte: "µs" must work in any locale. */
+static void
+add_filter (GOptionContext *context, WeftRequest *self, WeftWords *words)
+{
+  const GOptionEntry entries[] = {
+    { "from", 0, 0, G_OPTION_ARG_FILENAME, &self->from,
+      _ ("Start here: 3466292000, 3.466292s or +20ms"), _ ("TIME") },
+    { "to", 0, 0, G_OPTION_ARG_FILENAME, &self->to, _ ("End here"), _ ("TIME") },
+    { "tid", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->tids, _ ("Only these threads"), "N[,N]" },
+    { "pid", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->pids, _ ("Only these processes"), "N[,N]" },
+    { "gid", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->gids, _ ("Only these FFRT tasks"), "N[,N]" },
+    { "cpu", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->cpus, _ ("Only these CPUs"), "N[,N]" },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_add_main_entries (context, entries, NULL);
+}
+
+static void
+add_event (GOptionContext *context, WeftRequest *self, WeftWords *words)
+{
+  const GOptionEntry entries[] = {
+    { "event", 0, 0, G_OPTION_ARG_FILENAME, &self->event,
+      _ ("Only this kind, with a column for each field"), _ ("NAME") },
+    { "text", 0, 0, G_OPTION_ARG_STRING, &self->text, _ ("Only events whose name or text has this"),
+      _ ("TEXT") },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_add_main_entries (context, entries, NULL);
+}
+
+static void
+add_markers (GOptionContext *context, WeftRequest *self, WeftWords *words)
+{
+  const GOptionEntry entries[] = {
+    { "budget", 0, 0, G_OPTION_ARG_FILENAME, &self->markers.budget,
+      _ ("A longer wait than this is a finding (5ms)"), _ ("DURATION") },
+    { "frames", 0, 0, G_OPTION_ARG_FILENAME, &self->markers.frames,
+      _ ("Slices of this name are late if they outlast the period"), _ ("NAME") },
+    { "period", 0, 0, G_OPTION_ARG_FILENAME, &self->markers.period,
+      _ ("The frames’ deadline, or with no frames a grid"), _ ("DURATION") },
+    { "offset", 0, 0, G_OPTION_ARG_FILENAME, &self->markers.offset,
+      _ ("Add a grid of periods, one of which starts here"), _ ("TIME") },
+    { "rule", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->markers.rules,
+      _ ("Mark what matches: “slice decode* if duration > 2ms”"), _ ("RULE") },
+    { "notes", 0, 0, G_OPTION_ARG_FILENAME, &self->markers.notes,
+      _ ("Use these exported notes instead of your own"), _ ("FILE") },
+    { "no-notes", 0, 0, G_OPTION_ARG_NONE, &self->markers.no_notes,
+      _ ("Leave out your own bookmarks and rules"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_add_main_entries (context, entries, NULL);
+}
+
+static void
+add_findings (GOptionContext *context, WeftRequest *self, WeftWords *words)
+{
+  const GOptionEntry entries[] = {
+    { "all", 0, 0, G_OPTION_ARG_NONE, &self->markers.all,
+      _ ("Do not fold the repeats of one cause"), NULL },
+    { "fail-on", 0, 0, G_OPTION_ARG_STRING, &self->markers.fail_on,
+      _ ("Exit with 3 on a marker this bad: info, warning or critical"), _ ("SEVERITY") },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_add_main_entries (context, entries, NULL);
+}
+
+static void
+add_picture (GOptionContext *context, WeftRequest *self, WeftWords *words)
+{
+  const GOptionEntry entries[] = {
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
+      _ ("Write this .png, .svg or .pdf file, or - for standard output"), _ ("OUT") },
+    { "as", 0, 0, G_OPTION_ARG_STRING, &self->type,
+      _ ("Write png, svg or pdf, whatever OUT is called"), _ ("TYPE") },
+    { "width", 0, 0, G_OPTION_ARG_INT, &self->width, _ ("Make it this wide (1600)"), "PX" },
+    { "height", 0, 0, G_OPTION_ARG_STRING, &words->height,
+      _ ("Make it this high (as the rows need, up to 2000)"), "PX" },
+    { "scale", 0, 0, G_OPTION_ARG_INT, &self->scale,
+      _ ("Give a PNG this many times the pixels each way (1)"), "N" },
+    { "dark", 0, 0, G_OPTION_ARG_NONE, &self->dark, _ ("Use the dark colours"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_add_main_entries (context, entries, NULL);
+}
+
+static void
+add_export (GOptionContext *context, WeftRequest *self, WeftWords *words)
+{
+  const GOptionEntry entries[] = {
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
+      _ ("Write this file, or - for standard output"), _ ("OUT") },
+    { "as", 0, 0, G_OPTION_ARG_STRING, &self->type,
+      _ ("Write chrome-json, perfetto, ftrace or ffrt-recovered"), _ ("FORMAT") },
+    { "max-size", 0, 0, G_OPTION_ARG_STRING, &self->max_size,
+      _ ("Split JSON by time into files of at most this size (150M)"), _ ("SIZE") },
+    { "distinct", 0, 0, G_OPTION_ARG_NONE, &self->conversion.distinct,
+      _ ("Drop a JSON event that equals the one before it"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_add_main_entries (context, entries, NULL);
+}
+
+gboolean
+weft_words_read (WeftWords *self, WeftRequest *request, char **arguments, GError **error)
+{
+  static const struct
+  {
+    WeftOptionSet set;
+    void (*add) (GOptionContext *context, WeftRequest *request, WeftWords *words);
+  } groups[] = {
+    { WEFT_TAKES_PICTURE, add_picture },   { WEFT_TAKES_EXPORT, add_export },
+    { WEFT_TAKES_FINDINGS, add_findings }, { WEFT_TAKES_MARKERS, add_markers },
+    { WEFT_TAKES_EVENT, add_event },       { WEFT_TAKES_FILTER, add_filter },
+  };
+  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
+  g_auto (GStrv) rest = g_strdupv (arguments);
+  g_autoptr (GError) failure = NULL;
+
+  g_option_context_set_summary (context, _ (request->command.summary));
+  g_option_context_set_description (context, _ ("FILE may be - for standard input."));
+  for (gsize i = 0; i < G_N_ELEMENTS (groups); i++)
+    if (request->command.options & groups[i].set)
+      groups[i].add (context, request, self);
+  add_common (context, request, self);
+
+  return g_option_context_parse_strv (context, &rest, &failure)
+         || weft_fail (error, WEFT_ERROR_USAGE, "%s", failure->message);
+}
+
+void
+weft_words_clear (WeftWords *self)
+{
+  g_free (self->format);
+  g_free (self->height);
+  g_strfreev (self->tids);
+  g_strfreev (self->cpus);
+  g_strfreev (self->pids);
+  g_strfreev (self->gids);
+  g_strfreev (self->files);
+}

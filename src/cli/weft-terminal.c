@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "cli/weft-terminal.h"
+
+#include <glib-unix.h>
+#include <stdio.h>
+
+struct _WeftMeter
+{
+  const char *label;
+  const _Atomic int *permille;
+  GAsyncQueue *stop;
+  GThread *thread;
+};
+
+static gpointer
+show (gpointer data)
+{
+  WeftMeter *self = data;
+
+  for (guint64 wait = WEFT_PROGRESS_DELAY; g_async_queue_timeout_pop (self->stop, wait) == NULL;
+       wait = WEFT_PROGRESS_INTERVAL)
+    fprintf (stderr, WEFT_CLEAR_LINE "%s: %d %%", self->label, *self->permille / 10);
+  fputs (WEFT_CLEAR_LINE, stderr);
+  return NULL;
+}
+
+WeftMeter *
+weft_meter_start (const char *label, const _Atomic int *permille)
+{
+  WeftMeter *self =
+      isatty (STDERR_FILENO)
+          ? g_memdup2 (&(WeftMeter){ label, permille, g_async_queue_new () }, sizeof *self)
+          : NULL;
+
+  if (self != NULL)
+    self->thread = g_thread_new ("meter", show, self);
+  return self;
+}
+
+void
+weft_meter_stop (WeftMeter *self)
+{
+  g_async_queue_push (self->stop, self);
+  g_thread_join (self->thread);
+  g_async_queue_unref (self->stop);
+  g_free (self);
+}
+
+static gboolean
+cancel_cb (gpointer cancellable)
+{
+  g_cancellable_cancel (cancellable);
+  return G_SOURCE_REMOVE;
+}
+
+static gpointer
+wait_for_signal (gpointer unused)
+{
+  for (;;)
+    g_main_context_iteration (NULL, TRUE);
+  return NULL;
+}
+
+void
+weft_cancel_on_signals (GCancellable *cancellable)
+{
+  g_unix_signal_add_full (G_PRIORITY_HIGH, SIGINT, cancel_cb, g_object_ref (cancellable),
+                          g_object_unref);
+  g_unix_signal_add_full (G_PRIORITY_HIGH, SIGTERM, cancel_cb, g_object_ref (cancellable),
+                          g_object_unref);
+  g_thread_unref (g_thread_new ("signals", wait_for_signal, NULL));
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What long work owes a terminal: progress, and a clean stop on Ctrl+C. */
+
+#pragma once
+
+#include <gio/gio.h>
+
+#define WEFT_PROGRESS_DELAY (300 * G_TIME_SPAN_MILLISECOND)
+#define WEFT_PROGRESS_INTERVAL (100 * G_TIME_SPAN_MILLISECOND)
+#define WEFT_CLEAR_LINE "\r\033[K"
+
+typedef struct _WeftMeter WeftMeter;
+
+/* Shows the number on standard error until it is stopped. NULL if that is no terminal. */
+WeftMeter *weft_meter_start (const char *label, const _Atomic int *permille);
+void weft_meter_stop (WeftMeter *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftMeter, weft_meter_stop)
+
+/* From now on SIGINT and SIGTERM cancel the work, so that it can remove what it began. */
+void weft_cancel_on_signals (GCancellable *cancellable);

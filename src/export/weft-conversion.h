@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Writing a trace, or a part of it, in a format that other viewers read. */
+
+#pragma once
+
+#include "analysis/weft-filter.h"
+#include "markers/weft-markers.h"
+
+#include <stdio.h>
+
+typedef enum
+{
+  WEFT_AS_CHROME_JSON,
+  WEFT_AS_PERFETTO,
+  WEFT_AS_FTRACE,
+  WEFT_AS_FFRT_RECOVERED,
+  WEFT_N_CONVERSIONS,
+} WeftConversionFormat;
+
+#define WEFT_DEFAULT_MAX_SIZE ((guint64) 150 << 20)
+
+/* It borrows all that it points to. */
+typedef struct
+{
+  WeftTrace *trace;
+  const WeftFilter *filter;
+  WeftMarkers *markers; /* may be NULL */
+  WeftConversionFormat format;
+  guint64 max_size;  /* of one file of JSON; 0 for no limit */
+  gboolean distinct; /* drops a JSON event that equals the one before it */
+  GCancellable *cancellable;
+  _Atomic int permille; /* how far it has come; any thread may read it */
+} WeftConversion;
+
+/* "chrome-json" */
+const char *weft_conversion_format_get_name (WeftConversionFormat format);
+
+/* ".json" */
+const char *weft_conversion_format_get_suffix (WeftConversionFormat format);
+
+/* Fails if it could not give anything of use. */
+gboolean weft_conversion_check (const WeftConversion *self, GError **error);
+
+/* In one piece, whatever its size. The caller checks `out` for errors. */
+gboolean weft_conversion_write (WeftConversion *self, FILE *out, GError **error);
+
+/* Gives the GFiles that were written: `file`, or else NAME-0.json and so on beside it. Either all
+ * are written or none is, and `input` is never replaced. */
+GPtrArray *weft_conversion_save (WeftConversion *self, GFile *file, GFile *input, GError **error);

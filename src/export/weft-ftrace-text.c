@@ -1,0 +1,124 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "export/weft-ftrace-text.h"
+
+#include "formats/text/weft-systrace-page.h"
+
+/* Readers look only so far for the tid after a name. */
+#define LONGEST_COMM 64
+
+WeftFtracePrefix
+weft_ftrace_prefix (const WeftTrace *trace, const WeftKernelLine *line)
+{
+  return (WeftFtracePrefix){ line->thread == WEFT_IDLE_THREAD
+                                 ? "<idle>"
+                                 : weft_trace_get_thread_name (trace, line->thread, line->time),
+                             MAX (weft_trace_get_tid (trace, line->thread), 0),
+                             weft_trace_get_thread_pid (trace, line->thread),
+                             line->cpu,
+                             line->context,
+                             line->time,
+                             weft_trace_get_clock (trace) };
+}
+
+void
+weft_append_one_line (GString *out, WeftText text)
+{
+  for (gsize i = 0; i < text.length; i++)
+    g_string_append_c (out,
+                       (guchar) text.data[i] < ' ' && text.data[i] != '\t' ? ' ' : text.data[i]);
+}
+
+void
+weft_append_comm (GString *out, const char *name, gboolean as_one_word)
+{
+  const char *end;
+
+  if (name == NULL || *name == '\0')
+    name = "<...>";
+  g_utf8_validate_len (name, strnlen (name, LONGEST_COMM), &end);
+  for (const char *p = name; p < end; p++)
+    g_string_append_c (out,
+                       (guchar) *p < ' ' || (as_one_word && (*p == ' ' || *p == '=')) ? '_' : *p);
+}
+
+static void
+append_padded_comm (GString *out, const WeftFtracePrefix *prefix)
+{
+  gsize start = g_string_append_c (out, ' ')->len;
+
+  weft_append_comm (out, prefix->comm, prefix->for_chrome);
+  /* A long name that holds a whole prefix would be read as one. */
+  if (out->len - start >= WEFT_COMM_SIZE)
+    g_strdelimit (out->str + start, ":", '_');
+  else
+    g_string_insert_len (out, (gssize) start, "               ",
+                         (gssize) (WEFT_COMM_SIZE - 1 - (out->len - start)));
+}
+
+void
+weft_append_ftrace_prefix (GString *out, const WeftFtracePrefix *prefix, const char *event)
+{
+  static const char *const flags[] = { "", ".... ", "..s. ", "d.h. " };
+  gsize name_start;
+
+  append_padded_comm (out, prefix);
+  if (prefix->pid > 0)
+    g_string_append_printf (out, "-%-5" G_GINT64_FORMAT " (%5" G_GINT64_FORMAT ") ", prefix->tid,
+                            prefix->pid);
+  else
+    g_string_append_printf (out, "-%-5" G_GINT64_FORMAT " (-----) ", prefix->tid);
+
+  g_string_append_printf (
+      out,
+      prefix->clock == WEFT_CLOCK_TICKS ? "[%03u] %s%" G_GINT64_FORMAT
+                                        : "[%03u] %s%" G_GINT64_FORMAT ".%09d",
+      prefix->cpu,
+      flags[prefix->for_chrome ? MAX (prefix->context, WEFT_CONTEXT_TASK) : prefix->context],
+      prefix->clock == WEFT_CLOCK_TICKS ? prefix->time : prefix->time / WEFT_SECOND,
+      (int) (prefix->time % WEFT_SECOND));
+
+  name_start = g_string_append (out, ": ")->len;
+  weft_append_comm (out, event, TRUE);
+  g_strdelimit (out->str + name_start, ":(", '_');
+  g_string_append (out, ": ");
+}
+
+void
+weft_append_ftrace_line (GString *out, const WeftFtracePrefix *prefix, const WeftKernelLine *line)
+{
+  WeftText rest = line->text;
+
+  if (line->lost == WEFT_LOST_UNCOUNTED)
+    g_string_append_printf (out, "CPU:%u [LOST EVENTS]\n", line->cpu);
+  else if (line->lost > 0)
+    g_string_append_printf (out, "CPU:%u [LOST %u EVENTS]\n", line->cpu, line->lost);
+
+  weft_append_ftrace_prefix (out, prefix,
+                             line->type->wrapper != WEFT_WRAPPER_NONE ? "tracing_mark_write"
+                                                                      : line->type->parent.name);
+  do
+    {
+      weft_append_one_line (out, line->is_stack ? weft_text_split (&rest, '\n') : rest);
+      g_string_append_c (out, '\n');
+    }
+  while (line->is_stack && rest.length > 0);
+}
+
+/* A process's name is in no event, so it goes where systrace's pages have theirs. */
+void
+weft_append_ftrace_header (GString *out, const WeftTrace *trace)
+{
+  g_string_append_printf (out, "# tracer: nop\n#\n# Written by Weft   #P:%u\n",
+                          weft_trace_count_cpus (trace));
+  for (WeftProcessId process = 0; process < weft_trace_count_processes (trace); process++)
+    if (weft_trace_process_has_own_name (trace, process) && weft_trace_get_pid (trace, process) > 0)
+      {
+        g_string_append_printf (out,
+                                WEFT_PROCESS_NOTE "%1$" G_GINT64_FORMAT " %1$" G_GINT64_FORMAT " ",
+                                weft_trace_get_pid (trace, process));
+        weft_append_one_line (out, weft_text_of (weft_trace_get_process_name (trace, process)));
+        g_string_append_c (out, '\n');
+      }
+  g_string_append (out, "#\n");
+}

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Lines of ftrace text that nothing in a trace can break. */
+
+#pragma once
+
+#include "export/weft-kernel-lines.h"
+
+/* What stands before an event's name. */
+typedef struct
+{
+  const char *comm; /* may be NULL */
+  gint64 tid;
+  gint64 pid; /* 0 or less if it is not known */
+  guint cpu;
+  WeftContext context;
+  gint64 time;
+  WeftClock clock;
+  gboolean for_chrome;
+} WeftFtracePrefix;
+
+WeftFtracePrefix weft_ftrace_prefix (const WeftTrace *trace, const WeftKernelLine *line);
+
+/* Ends with the space after the event's name. */
+void weft_append_ftrace_prefix (GString *out, const WeftFtracePrefix *prefix, const char *event);
+
+/* With any notice of a loss before it, and its line end. */
+void weft_append_ftrace_line (GString *out, const WeftFtracePrefix *prefix,
+                              const WeftKernelLine *line);
+
+void weft_append_ftrace_header (GString *out, const WeftTrace *trace);
+
+/* A thread's name, which may be NULL. As one word, it has neither a space nor "=". */
+void weft_append_comm (GString *out, const char *name, gboolean as_one_word);
+
+/* Control characters become spaces. */
+void weft_append_one_line (GString *out, WeftText text);

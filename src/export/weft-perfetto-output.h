@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The two halves of a Perfetto trace. */
+
+#pragma once
+
+#include "export/weft-output.h"
+#include "formats/perfetto/weft-perfetto-fields.h"
+#include "formats/perfetto/weft-proto.h"
+
+/* All packets are of one sequence, whose state the first clears. */
+#define WEFT_PERFETTO_SEQUENCE 1
+
+/* The layout of `prev_state` that is written. */
+#define WEFT_PERFETTO_RELEASE "5.10.0"
+
+static inline gsize
+weft_perfetto_begin_packet (GString *text)
+{
+  gsize packet = weft_proto_begin (text, PB_TRACE_PACKET);
+
+  weft_proto_put_number (text, PB_PACKET_SEQUENCE_ID, WEFT_PERFETTO_SEQUENCE);
+  return packet;
+}
+
+gboolean weft_perfetto_write_kernel_events (WeftOutput *out, GError **error);
+gboolean weft_perfetto_write_track_events (WeftOutput *out, GError **error);

@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "export/weft-perfetto-output.h"
+
+static void
+write_system_info (GString *text)
+{
+  gsize packet = weft_perfetto_begin_packet (text), info, names;
+
+  weft_proto_put_number (text, PB_PACKET_SEQUENCE_FLAGS, PB_SEQUENCE_CLEARED);
+  info = weft_proto_begin (text, PB_PACKET_SYSTEM_INFO);
+  names = weft_proto_begin (text, PB_SYSTEM_UTSNAME);
+  weft_proto_put_bytes (text, PB_UTSNAME_SYSNAME, weft_text_of ("Linux"));
+  weft_proto_put_bytes (text, PB_UTSNAME_RELEASE, weft_text_of (WEFT_PERFETTO_RELEASE));
+  weft_proto_end (text, names);
+  weft_proto_end (text, info);
+  weft_proto_end (text, packet);
+}
+
+static void
+write_process (GString *text, const WeftTrace *trace, WeftProcessId process)
+{
+  const char *name = weft_trace_get_process_name (trace, process);
+  gsize entry = weft_proto_begin (text, PB_TREE_PROCESS);
+
+  weft_proto_put_number (text, PB_TREE_PROCESS_PID, (guint64) weft_trace_get_pid (trace, process));
+  if (name != NULL)
+    weft_proto_put_bytes (text, PB_TREE_PROCESS_CMDLINE, weft_text_of (name));
+  weft_proto_end (text, entry);
+}
+
+static void
+write_thread (GString *text, const WeftTrace *trace, WeftThreadId thread)
+{
+  const char *name = weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX);
+  gsize entry = weft_proto_begin (text, PB_TREE_THREAD);
+
+  weft_proto_put_number (text, PB_TREE_THREAD_TID, (guint64) weft_trace_get_tid (trace, thread));
+  weft_proto_put_number (text, PB_TREE_THREAD_TGID,
+                         (guint64) weft_trace_get_thread_pid (trace, thread));
+  if (name != NULL)
+    weft_proto_put_bytes (text, PB_TREE_THREAD_NAME, weft_text_of (name));
+  weft_proto_end (text, entry);
+}
+
+static gboolean
+is_kernel_id (gint64 id)
+{
+  return id > 0 && id <= G_MAXINT32;
+}
+
+static void
+write_process_tree (const WeftOutput *out)
+{
+  const WeftTrace *trace = out->trace;
+  gsize packet = weft_perfetto_begin_packet (out->text), tree;
+
+  weft_proto_put_number (out->text, PB_PACKET_TIMESTAMP, (guint64) out->range.start);
+  tree = weft_proto_begin (out->text, PB_PACKET_PROCESS_TREE);
+  for (WeftProcessId process = 0; process < weft_trace_count_processes (trace); process++)
+    if (is_kernel_id (weft_trace_get_pid (trace, process)))
+      write_process (out->text, trace, process);
+  for (WeftThreadId thread = 0; thread < weft_trace_count_threads (trace); thread++)
+    if (is_kernel_id (weft_trace_get_tid (trace, thread))
+        && is_kernel_id (weft_trace_get_thread_pid (trace, thread))
+        && weft_range_overlaps (weft_trace_get_thread_life (trace, thread), out->range))
+      write_thread (out->text, trace, thread);
+  weft_proto_end (out->text, tree);
+  weft_proto_end (out->text, packet);
+}
+
+gboolean
+weft_write_perfetto (WeftOutput *out, GError **error)
+{
+  WeftRange progress = out->progress;
+
+  write_system_info (out->text);
+  if (weft_trace_count_cpus (out->trace) > 0)
+    write_process_tree (out);
+
+  out->progress.end = weft_trace_count_cpus (out->trace) > 0
+                          ? progress.end - weft_range_length (progress) / 10
+                          : progress.start;
+  if (!weft_perfetto_write_kernel_events (out, error))
+    return FALSE;
+  out->progress = (WeftRange){ out->progress.end, progress.end };
+  return weft_perfetto_write_track_events (out, error);
+}

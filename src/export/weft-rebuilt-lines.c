@@ -1,0 +1,290 @@
+/* SPDX-License-Identifier: MIT */
+
+/* No viewer has a word for "unknown", so such time is written as idle, which they leave blank. A
+ * run that was inferred gets no switch either, but a line that shows its thread was there. */
+
+#include "analysis/weft-holders.h"
+#include "analysis/weft-wake-links.h"
+#include "base/weft-heap.h"
+#include "export/weft-ftrace-text.h"
+#include "export/weft-kernel-lines.h"
+
+#define DEFAULT_PRIORITY 120
+#define MAX_QUEUED 3
+
+typedef struct _Rebuilt Rebuilt;
+typedef struct _Source Source;
+
+struct _Source
+{
+  /* Queues the lines of the item at `index`, and gives the time of the next, or WEFT_UNKNOWN. */
+  gint64 (*take) (Rebuilt *self, const Source *source, gint64 time);
+  WeftTrackId track;
+  guint64 index;
+};
+
+struct _Rebuilt
+{
+  WeftKernelLines parent;
+  const WeftOutput *out;
+  const WeftTrace *trace;
+  gboolean for_chrome;
+  WeftEventNames *names;
+  WeftNameCache cache;
+  WeftHeap sources;
+  WeftKernelLine queue[MAX_QUEUED];
+  GString *texts[MAX_QUEUED];
+  guint n_queued, n_taken;
+};
+
+static GString *
+queue_line (Rebuilt *self, WeftKernelLine line, const char *name)
+{
+  line.type = weft_event_names_look_up (self->names, &self->cache, NULL, weft_text_of (name));
+  self->queue[self->n_queued] = line;
+  return g_string_truncate (self->texts[self->n_queued++], 0);
+}
+
+static void
+append_task (const Rebuilt *self, GString *text, const char *prefix, const WeftKernelLine *at,
+             WeftThreadId thread, int priority)
+{
+  g_string_append_printf (text, "%scomm=", prefix);
+  if (thread == WEFT_IDLE_THREAD)
+    g_string_append_printf (text, "swapper/%u", at->cpu);
+  else
+    weft_append_comm (text, weft_trace_get_thread_name (self->trace, thread, at->time),
+                      self->for_chrome);
+  priority = priority == WEFT_NO_PRIORITY ? DEFAULT_PRIORITY
+             : self->for_chrome           ? MAX (priority, 0)
+                                          : priority;
+  g_string_append_printf (text, " %spid=%" G_GINT64_FORMAT " %sprio=%d", prefix,
+                          weft_trace_get_tid (self->trace, thread), prefix, priority);
+}
+
+static WeftThreadId
+get_shown_thread (const Rebuilt *self, const WeftSpan *run)
+{
+  return run->state == WEFT_STATE_RUNNING
+                 && weft_filter_names_thread (self->out->filter, self->trace, run->thread)
+             ? run->thread
+             : WEFT_IDLE_THREAD;
+}
+
+static void
+queue_switch (Rebuilt *self, WeftKernelLine line, const WeftSpan *prev, const WeftSpan *next)
+{
+  const char *letters =
+      line.thread != WEFT_IDLE_THREAD ? weft_trace_get_end_state (self->trace, prev->value) : "R";
+  WeftThreadId incoming = next != NULL ? get_shown_thread (self, next) : WEFT_IDLE_THREAD;
+  GString *text;
+
+  if (line.thread == WEFT_IDLE_THREAD && incoming == WEFT_IDLE_THREAD)
+    return;
+  if (letters == NULL
+      || (self->for_chrome
+          && (!g_ascii_isalpha (*letters)
+              || letters[strspn (letters, G_CSET_A_2_Z G_CSET_a_2_z "|+")] != '\0')))
+    letters = g_strcmp0 (letters, "0") == 0   ? "R"
+              : g_strcmp0 (letters, "2") == 0 ? "D"
+              : self->for_chrome              ? "S"
+                                              : "?";
+
+  text = queue_line (self, line, "sched_switch");
+  append_task (self, text, "prev_", &line, line.thread,
+               line.thread != WEFT_IDLE_THREAD ? prev->value.of_cpu.priority : DEFAULT_PRIORITY);
+  g_string_append_printf (text, " prev_state=%s ==> ", letters);
+  append_task (self, text, "next_", &line, incoming,
+               incoming != WEFT_IDLE_THREAD ? next->value.of_cpu.priority : DEFAULT_PRIORITY);
+}
+
+static gint64
+get_next_start (const Rebuilt *self, const Source *source)
+{
+  WeftTrackView view = weft_trace_view_track (self->trace, source->track);
+
+  return source->index + 1 < view.length ? weft_track_view_item (&view, source->index + 1)->start
+                                         : WEFT_UNKNOWN;
+}
+
+static gint64
+take_run (Rebuilt *self, const Source *source, gint64 time)
+{
+  WeftKernelLine line = { time, source->track.index, WEFT_IDLE_THREAD, WEFT_CONTEXT_TASK };
+  WeftSpan prev = { 0 }, run = { 0 };
+  gboolean was_switched = TRUE;
+
+  weft_span_get (self->trace, source->track, source->index, &run);
+  if (run.range.start == time
+      && weft_span_get (self->trace, source->track, source->index - 1, &prev))
+    {
+      line.thread = get_shown_thread (self, &prev);
+      was_switched = prev.state != WEFT_STATE_UNKNOWN
+                     && (prev.value.of_cpu.end_state != 0
+                         || weft_trace_has_trait (self->trace, WEFT_TRAIT_NO_END_STATES));
+      was_switched |= prev.state == WEFT_STATE_UNKNOWN && run.exact;
+    }
+
+  queue_switch (self, line, &prev, was_switched ? &run : NULL);
+  if (!was_switched && (line.thread = get_shown_thread (self, &run)) != WEFT_IDLE_THREAD)
+    g_string_append (queue_line (self, line, "weft_seen"), "running=1");
+  return get_next_start (self, source);
+}
+
+static void
+queue_wakeup (Rebuilt *self, const WeftKernelLine *line, const char *name, const WeftSpan *target)
+{
+  GString *text = queue_line (self, *line, name);
+
+  append_task (self, text, "", line, target->thread, weft_span_find_priority (self->trace, target));
+  g_string_append_printf (text, "%s target_cpu=%03u",
+                          self->for_chrome && g_str_equal (name, "sched_wakeup") ? " success=1"
+                                                                                 : "",
+                          target->cpu != WEFT_NO_CPU ? target->cpu : line->cpu);
+}
+
+static gint64
+take_wakeup (Rebuilt *self, const Source *source, gint64 time)
+{
+  const WeftWakeup *wakeup = weft_trace_get_wakeup (self->trace, source->index);
+  WeftKernelLine line = { time, wakeup->cpu, WEFT_IDLE_THREAD, wakeup->context };
+  WeftSpan waker, target, sleep;
+
+  if (weft_trace_is_thread (self->trace, wakeup->thread)
+      && weft_filter_names_thread (self->out->filter, self->trace, wakeup->thread)
+      && weft_filter_has_cpu (self->out->filter, wakeup->cpu)
+      && weft_wakeup_find_target (self->trace, wakeup, &target))
+    {
+      if (weft_thread_id_is_real (wakeup->waker))
+        line.thread = wakeup->waker;
+      else if (weft_wakeup_find_source (self->trace, wakeup, &waker))
+        line.thread = get_shown_thread (self, &waker);
+
+      queue_wakeup (self, &line, "sched_waking", &target);
+      if (weft_span_get (self->trace, target.track, target.index - 1, &sleep)
+          && target.wakeup == wakeup && sleep.state == WEFT_STATE_BLOCKED
+          && sleep.value.of_blocked.reason != 0)
+        {
+          GString *text = queue_line (self, line, "sched_blocked_reason");
+
+          g_string_printf (text, "pid=%" G_GINT64_FORMAT " iowait=%d caller=",
+                           weft_trace_get_tid (self->trace, wakeup->thread),
+                           sleep.value.of_blocked.io_wait > 1);
+          weft_append_comm (
+              text, weft_trace_get_string (self->trace, sleep.value.of_blocked.reason), TRUE);
+        }
+      queue_wakeup (self, &line, "sched_wakeup", &target);
+    }
+  return source->index + 1 < weft_trace_count_wakeups (self->trace)
+             ? weft_trace_get_wakeup (self->trace, source->index + 1)->time
+             : WEFT_UNKNOWN;
+}
+
+static gint64
+take_sample (Rebuilt *self, const Source *source, gint64 time)
+{
+  WeftLane lane = weft_trace_get_lane (self->trace, source->track.index);
+  WeftKernelLine line = { time, lane.owner, WEFT_IDLE_THREAD, WEFT_CONTEXT_TASK };
+  WeftSpan run;
+
+  if (lane.owner >= weft_trace_count_cpus (self->trace))
+    line.cpu = 0;
+  if (weft_span_find (self->trace, (WeftTrackId){ WEFT_TRACK_CPU, line.cpu }, time, &run))
+    line.thread = get_shown_thread (self, &run);
+  g_string_printf (
+      queue_line (self, line, lane.name), "state=%u cpu_id=%u",
+      (guint32) weft_trace_get_counter_value (self->trace, source->track.index, source->index)
+          .whole,
+      lane.owner);
+  return get_next_start (self, source);
+}
+
+static gboolean
+next (WeftKernelLines *lines, WeftKernelLine *line, GError **error)
+{
+  Rebuilt *self = (Rebuilt *) lines;
+
+  while (self->n_taken == self->n_queued)
+    {
+      Source *source = self->sources.length > 0 ? self->sources.entries[0].data : NULL;
+      gint64 time;
+
+      if (source == NULL || self->sources.entries[0].time > self->out->range.end)
+        return FALSE;
+
+      self->n_taken = self->n_queued = 0;
+      time = source->take (self, source, self->sources.entries[0].time);
+      source->index++;
+      if (time != WEFT_UNKNOWN)
+        weft_heap_retime_first (&self->sources, time);
+      else
+        g_free (weft_heap_pop (&self->sources));
+    }
+
+  *line = self->queue[self->n_taken];
+  line->text = weft_text_of_string (self->texts[self->n_taken++]);
+  return TRUE;
+}
+
+static void
+lines_free (WeftKernelLines *lines)
+{
+  Rebuilt *self = (Rebuilt *) lines;
+
+  for (gsize i = 0; i < self->sources.length; i++)
+    g_free (self->sources.entries[i].data);
+  for (guint i = 0; i < MAX_QUEUED; i++)
+    g_string_free (self->texts[i], TRUE);
+  weft_heap_clear (&self->sources);
+  weft_event_names_free (self->names);
+  g_free (self);
+}
+
+static void
+add_source (Rebuilt *self, Source source, gint64 time)
+{
+  weft_heap_push (&self->sources,
+                  (WeftHeapEntry){ MAX (time, self->out->range.start), self->sources.length,
+                                   g_memdup2 (&source, sizeof source) });
+}
+
+/* From the item that is under way as the range starts. */
+static void
+add_track (Rebuilt *self, Source source)
+{
+  WeftTrackView view = weft_trace_view_track (self->trace, source.track);
+  WeftSweep sweep = weft_sweep (&view, self->out->range, WEFT_GRAIN_ITEMS);
+
+  source.index = sweep.index;
+  if (view.length > 0)
+    add_source (self, source, sweep.start);
+}
+
+WeftKernelLines *
+weft_rebuilt_lines_new (const WeftOutput *out, gboolean for_chrome)
+{
+  Rebuilt *self = g_memdup2 (
+      &(Rebuilt){ { next, lines_free }, out, out->trace, for_chrome, weft_event_names_new () },
+      sizeof *self);
+  guint64 first_wakeup = weft_trace_count_wakeups_before (out->trace, out->range.start);
+
+  for (guint i = 0; i < MAX_QUEUED; i++)
+    self->texts[i] = g_string_new (NULL);
+
+  if (first_wakeup < weft_trace_count_wakeups (out->trace))
+    add_source (self, (Source){ take_wakeup, .index = first_wakeup },
+                weft_trace_get_wakeup (out->trace, first_wakeup)->time);
+  for (guint cpu = 0; cpu < weft_trace_count_cpus (out->trace); cpu++)
+    if (weft_filter_has_cpu (out->filter, cpu))
+      add_track (self, (Source){ take_run, { WEFT_TRACK_CPU, cpu } });
+  for (WeftLaneId id = 0; id < weft_trace_count_lanes (out->trace); id++)
+    {
+      WeftLane lane = weft_trace_get_lane (out->trace, id);
+
+      if (lane.owner_type == WEFT_OWNER_CPU && !lane.is_given && lane.kind == WEFT_LANE_COUNTER
+          && !g_str_equal (lane.name, WEFT_COUNTER_RUN_QUEUE)
+          && weft_filter_has_cpu (out->filter, lane.owner))
+        add_track (self, (Source){ take_sample, { WEFT_TRACK_LANE, id } });
+    }
+  return &self->parent;
+}

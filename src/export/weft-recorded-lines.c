@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "export/weft-kernel-lines.h"
+#include "model/weft-task.h"
+
+typedef struct
+{
+  WeftKernelLines parent;
+  const WeftOutput *out;
+  WeftEventNames *names;
+  WeftNameCache cache;
+  guint64 next, end;
+  guint64 next_loss;
+  guint32 *lost;    /* by CPU, until its next line */
+  GHashTable *tids; /* that the filter names; NULL for all */
+  char *text;
+} Recorded;
+
+/* The filter has an event if it has its writer, or a thread that the event schedules. */
+static gboolean
+is_about_named_thread (const Recorded *self, const WeftKernelLine *line)
+{
+  WeftRecord record = { .kind = line->type->kind };
+
+  if (record.kind < WEFT_RECORD_SWITCH || record.kind > WEFT_RECORD_FREE
+      || !((line->type->shapes != NULL
+            && weft_shapes_match (line->type->shapes, line->text, &record))
+           || weft_payload_bind (line->text, &record)))
+    return FALSE;
+  if (record.kind != WEFT_RECORD_SWITCH)
+    return g_hash_table_contains (self->tids, GSIZE_TO_POINTER (record.task.pid));
+  return g_hash_table_contains (self->tids, GSIZE_TO_POINTER (record.sched_switch.prev_pid))
+         || g_hash_table_contains (self->tids, GSIZE_TO_POINTER (record.sched_switch.next_pid));
+}
+
+static void
+note_losses (Recorded *self, gint64 time)
+{
+  const WeftTrace *trace = self->out->trace;
+
+  for (WeftLoss loss; self->next_loss < weft_trace_count_losses (trace)
+                      && (loss = weft_trace_get_loss (trace, self->next_loss)).range.end <= time;
+       self->next_loss++)
+    if (loss.range.end > self->out->range.start)
+      self->lost[loss.cpu] = loss.n_events;
+}
+
+static gboolean
+next (WeftKernelLines *lines, WeftKernelLine *line, GError **error)
+{
+  Recorded *self = (Recorded *) lines;
+  const WeftTrace *trace = self->out->trace;
+
+  while (self->next < self->end
+         && !g_cancellable_set_error_if_cancelled (self->out->conversion->cancellable, error))
+    {
+      guint64 index = self->next++;
+      WeftEvent event = weft_trace_get_event (trace, index);
+
+      if (event.cpu == WEFT_NO_CPU || !weft_filter_has_cpu (self->out->filter, event.cpu))
+        continue;
+
+      g_free (self->text);
+      if ((self->text = weft_trace_dup_event_text (trace, &event, error)) == NULL)
+        return FALSE;
+
+      note_losses (self, event.time);
+      *line =
+          (WeftKernelLine){ event.time,
+                            event.cpu,
+                            event.thread,
+                            event.context,
+                            weft_event_names_look_up (
+                                self->names, &self->cache, NULL,
+                                weft_text_of (weft_trace_get_event_type_name (trace, event.type))),
+                            weft_text_of (self->text),
+                            index,
+                            weft_trace_count_stacks_before (trace, index + 1)
+                                > weft_trace_count_stacks_before (trace, index),
+                            self->lost[event.cpu] };
+      if (self->tids == NULL
+          || g_hash_table_contains (self->tids,
+                                    GSIZE_TO_POINTER (weft_trace_get_tid (trace, event.thread)))
+          || is_about_named_thread (self, line))
+        {
+          self->lost[event.cpu] = 0;
+          return TRUE;
+        }
+    }
+  return FALSE;
+}
+
+static void
+lines_free (WeftKernelLines *lines)
+{
+  Recorded *self = (Recorded *) lines;
+
+  weft_event_names_free (self->names);
+  g_clear_pointer (&self->tids, g_hash_table_unref);
+  g_free (self->lost);
+  g_free (self->text);
+  g_free (self);
+}
+
+WeftKernelLines *
+weft_recorded_lines_new (const WeftOutput *out, WeftRange range)
+{
+  Recorded *self = g_new0 (Recorded, 1);
+
+  self->parent = (WeftKernelLines){ next, lines_free };
+  self->out = out;
+  self->names = weft_event_names_new ();
+  self->next = weft_trace_count_events_before (out->trace, range.start);
+  self->end = weft_trace_count_events_before (out->trace, range.end + 1);
+  self->lost = g_new0 (guint32, weft_trace_count_cpus (out->trace));
+  self->tids = weft_filter_names_some_threads (out->filter) ? g_hash_table_new (NULL, NULL) : NULL;
+  for (WeftThreadId thread = 0;
+       self->tids != NULL && thread < weft_trace_count_threads (out->trace); thread++)
+    if (weft_trace_get_tid (out->trace, thread) > 0
+        && weft_filter_names_thread (out->filter, out->trace, thread))
+      g_hash_table_add (self->tids, GSIZE_TO_POINTER (weft_trace_get_tid (out->trace, thread)));
+  return &self->parent;
+}
