@@ -70,7 +70,7 @@ test_columns_are_kept (void)
       "switches,migrations,max_wait_ns,max_wait_exact\n"
       "cpu,start_ns,end_ns,tid,priority,end_state,exact,name\n"
       "tid,start_ns,end_ns,state,cpu,waker_tid,waker_context,exact,blocked_reason,io_wait\n"
-      "time_ns,cpu,tid,waker_tid,context,detail\n");
+      "time_ns,cpu,tid,waker_tid,context,detail,address\n");
 }
 
 static void
