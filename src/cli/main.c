@@ -82,6 +82,10 @@ list_commands (void)
     "export", N_ ("Write the trace for Perfetto, chrome://tracing or a bug report"),
     WEFT_TAKES_FILTER | WEFT_TAKES_EXPORT | WEFT_TAKES_MARKERS, weft_run_export
   };
+  static const WeftCommand query = { "query", N_ ("Ask in SQL, of any table or kind of event"),
+                                     WEFT_TAKES_QUERY | WEFT_TAKES_MARKERS, weft_run_query };
+  static const WeftCommand compare = { "compare", N_ ("What got worse from one trace to another"),
+                                       WEFT_TAKES_OTHER, weft_run_compare };
   static const WeftCommand events = { "events",
                                       N_ ("Every event, or one kind with a column for each field"),
                                       WEFT_TAKES_FILTER | WEFT_TAKES_EVENT, run_events };
@@ -102,6 +106,8 @@ list_commands (void)
         &(WeftCommand){ (*table)->name, (*table)->summary, WEFT_TAKES_FILTER, run_table, *table },
         1);
   g_array_append_val (commands, events);
+  g_array_append_val (commands, query);
+  g_array_append_val (commands, compare);
   g_array_append_val (commands, render);
   g_array_append_val (commands, export);
   return commands;
@@ -134,41 +140,37 @@ show_progress (WeftTrace *trace, double fraction, gpointer data)
     fprintf (stderr, " (%d %%)", (int) (fraction * 100));
 }
 
-static gboolean
-load (WeftRequest *request, GError **error)
+WeftTrace *
+weft_request_load (const WeftRequest *self, const char *path, GError **error)
 {
-  g_autoptr (GFile) file = weft_file_for_argument (request->path);
-  g_autofree char *name = g_str_equal (request->path, "-")
-                              ? g_strdup (_ ("standard input"))
-                              : g_filename_display_name (request->path);
+  g_autoptr (GFile) file = weft_file_for_argument (path);
+  g_autofree char *name =
+      g_str_equal (path, "-") ? g_strdup (_ ("standard input")) : g_filename_display_name (path);
   gint64 next_time = g_get_monotonic_time () + WEFT_PROGRESS_DELAY;
-  WeftLoadOptions options = { .read.encoding = request->encoding,
+  WeftLoadOptions options = { .read.encoding = self->encoding,
                               .progress = isatty (STDERR_FILENO) ? show_progress : NULL,
                               .progress_data = &next_time };
+  WeftTrace *trace = weft_load (file, &options, NULL, error);
   g_autoptr (GArray) problems = NULL;
 
-  request->trace = weft_load (file, &options, NULL, error);
   if (options.progress != NULL)
     fputs (WEFT_CLEAR_LINE, stderr);
-  if (request->trace == NULL)
-    {
-      g_prefix_error (error, "%s: ", name);
-      return FALSE;
-    }
+  if (trace == NULL)
+    g_prefix_error (error, "%s: ", name);
 
   /* On a terminal, the summary would show them twice. */
-  if (request->command.run == weft_run_info && isatty (STDOUT_FILENO))
-    return TRUE;
+  if (trace == NULL || (self->command.run == weft_run_info && isatty (STDOUT_FILENO)))
+    return trace;
 
-  problems = weft_trace_list_problems (request->trace);
+  problems = weft_trace_list_problems (trace);
   for (guint i = 0; i < problems->len; i++)
     {
       g_autofree char *line =
-          weft_dup_problem_line (request->trace, &g_array_index (problems, WeftProblem, i));
+          weft_dup_problem_line (trace, &g_array_index (problems, WeftProblem, i));
 
       fprintf (stderr, "weft-cli: %s: %s\n", name, line);
     }
-  return TRUE;
+  return trace;
 }
 
 static gboolean
@@ -178,7 +180,8 @@ run (const WeftCommand *command, char **arguments, GError **error)
   g_auto (WeftRequest) request = { 0 };
 
   g_set_prgname (program);
-  return weft_request_parse (&request, command, arguments, error) && load (&request, error)
+  return weft_request_parse (&request, command, arguments, error)
+         && (request.trace = weft_request_load (&request, request.path, error)) != NULL
          && weft_request_resolve_times (&request, error) && command->run (&request, error)
          && ((fflush (stdout) == 0 && !ferror (stdout))
              || weft_fail_errno (error, _ ("Cannot write the answer")));

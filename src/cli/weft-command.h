@@ -24,6 +24,8 @@ typedef enum
   WEFT_TAKES_FINDINGS = 1 << 4,
   WEFT_TAKES_ONE_THREAD = 1 << 5,
   WEFT_TAKES_EXPORT = 1 << 6,
+  WEFT_TAKES_QUERY = 1 << 7,
+  WEFT_TAKES_OTHER = 1 << 8,
 } WeftOptionSet;
 
 typedef struct
@@ -53,6 +55,9 @@ struct _WeftRequest
 {
   WeftCommand command;
   char *path;
+  char *operand; /* the query, or the other trace */
+  char *before;
+  char *fail_if_worse;
   char *encoding;
   gboolean no_cache;
   WeftOutputFormat format;
@@ -94,12 +99,23 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftRequest, weft_request_clear)
 gboolean weft_marker_arguments_check (const WeftMarkerArguments *self, GError **error);
 WeftMarkers *weft_request_find_markers (const WeftRequest *self, GError **error);
 
+/* With only the budget and the frames that were asked for, and nobody's notes. */
+WeftMarkers *weft_request_find_plain_markers (const WeftRequest *self, WeftTrace *trace,
+                                              GError **error);
+
+/* Shows its progress and its problems. */
+WeftTrace *weft_request_load (const WeftRequest *self, const char *path, GError **error);
+
+gboolean weft_parse_percent (const char *text, double *percent, GError **error);
+
 /* Lines for standard error. May be NULL. */
 void weft_say (const char *lines);
 gboolean weft_print_table (const WeftRequest *request, const WeftTable *table, GError **error);
 
 gboolean weft_export_arguments_parse (WeftRequest *request, GError **error);
 gboolean weft_run_export (const WeftRequest *request, GError **error);
+gboolean weft_run_compare (const WeftRequest *request, GError **error);
+gboolean weft_run_query (const WeftRequest *request, GError **error);
 gboolean weft_run_markers (const WeftRequest *request, GError **error);
 gboolean weft_run_why (const WeftRequest *request, GError **error);
 gboolean weft_run_info (const WeftRequest *request, GError **error);

@@ -11,6 +11,7 @@
 #include "model/weft-time-display.h"
 #include "notes/weft-note-entries.h"
 #include "notes/weft-notes-file.h"
+#include "sql/weft-kept-queries.h"
 #include "tables/weft-answer-sheets.h"
 
 #include <glib/gi18n.h>
@@ -115,6 +116,7 @@ apply_arguments (const WeftRequest *request, WeftMarkerOptions *options, GError 
     g_array_append_vals (
         options->rules,
         &(WeftRuleNote){ g_strdup_printf ("%u", i), g_strdup (""), g_strdup (words->rules[i]) }, 1);
+  options->run_query = weft_query_markers;
   if (words->frames != NULL)
     {
       g_free (options->frames);
@@ -139,6 +141,16 @@ weft_request_find_markers (const WeftRequest *self, GError **error)
   if (options == NULL || !apply_arguments (self, options, error))
     return NULL;
   return weft_markers_find (self->trace, g_steal_pointer (&options), NULL, NULL);
+}
+
+WeftMarkers *
+weft_request_find_plain_markers (const WeftRequest *self, WeftTrace *trace, GError **error)
+{
+  g_autoptr (WeftMarkerOptions) options = weft_marker_options_new ();
+
+  return apply_arguments (self, options, error)
+             ? weft_markers_find (trace, g_steal_pointer (&options), NULL, NULL)
+             : NULL;
 }
 
 static void

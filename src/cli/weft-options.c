@@ -129,6 +129,36 @@ add_export (GOptionContext *context, WeftRequest *self, WeftWords *words)
   g_option_context_add_main_entries (context, entries, NULL);
 }
 
+static void
+add_query (GOptionContext *context, WeftRequest *self, WeftWords *words)
+{
+  const GOptionEntry entries[] = {
+    { "before", 0, 0, G_OPTION_ARG_FILENAME, &self->before,
+      _ ("Fill the table “compare”, with this as the trace before"), _ ("OTHER") },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_add_main_entries (context, entries, NULL);
+  g_option_context_set_description (
+      context, _ ("The SQL follows FILE. “.schema” in its place lists the tables."));
+}
+
+static void
+add_other (GOptionContext *context, WeftRequest *self, WeftWords *words)
+{
+  const GOptionEntry entries[] = {
+    { "fail-if-worse", 0, 0, G_OPTION_ARG_STRING, &self->fail_if_worse,
+      _ ("Exit with 3 if anything got worse by more than this"), _ ("PERCENT") },
+    { "budget", 0, 0, G_OPTION_ARG_FILENAME, &self->markers.budget,
+      _ ("A longer wait than this is a finding (5ms)"), _ ("DURATION") },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_add_main_entries (context, entries, NULL);
+  g_option_context_set_description (context,
+                                    _ ("FILE is the trace before. The trace after follows it."));
+}
+
 gboolean
 weft_words_read (WeftWords *self, WeftRequest *request, char **arguments, GError **error)
 {
@@ -137,6 +167,7 @@ weft_words_read (WeftWords *self, WeftRequest *request, char **arguments, GError
     WeftOptionSet set;
     void (*add) (GOptionContext *context, WeftRequest *request, WeftWords *words);
   } groups[] = {
+    { WEFT_TAKES_QUERY, add_query },       { WEFT_TAKES_OTHER, add_other },
     { WEFT_TAKES_PICTURE, add_picture },   { WEFT_TAKES_EXPORT, add_export },
     { WEFT_TAKES_FINDINGS, add_findings }, { WEFT_TAKES_MARKERS, add_markers },
     { WEFT_TAKES_EVENT, add_event },       { WEFT_TAKES_FILTER, add_filter },

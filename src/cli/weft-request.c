@@ -138,9 +138,17 @@ weft_request_parse (WeftRequest *self, const WeftCommand *command, char **argume
                          .cancellable = g_cancellable_new () };
   if (!weft_words_read (&words, self, arguments, error))
     return FALSE;
-  if (words.files == NULL || g_strv_length (words.files) != 1)
-    return weft_fail (error, WEFT_ERROR_USAGE, _ ("Name one trace file"));
+  if (words.files == NULL
+      || g_strv_length (words.files)
+             != (command->options & (WEFT_TAKES_QUERY | WEFT_TAKES_OTHER) ? 2 : 1))
+    return weft_fail (error, WEFT_ERROR_USAGE, "%s",
+                      command->options & WEFT_TAKES_QUERY
+                          ? _ ("Name one trace file, and give the query in quotes")
+                      : command->options & WEFT_TAKES_OTHER
+                          ? _ ("Name two trace files: the one before, and the one after")
+                          : _ ("Name one trace file"));
   self->path = g_strdup (words.files[0]);
+  self->operand = g_strdup (words.files[1]);
 
   return parse_format (words.format, &self->format, error) && check_encoding (self->encoding, error)
          && check_time (self->from, error) && check_time (self->to, error)
@@ -149,6 +157,8 @@ weft_request_parse (WeftRequest *self, const WeftCommand *command, char **argume
          && parse_ids ("--gid", words.gids, &self->filter.gids, error)
          && parse_ids ("--cpu", words.cpus, &self->filter.cpus, error)
          && weft_marker_arguments_check (&self->markers, error)
+         && (self->fail_if_worse == NULL
+             || weft_parse_percent (self->fail_if_worse, &(double){ 0 }, error))
          && (!(command->options & WEFT_TAKES_ONE_THREAD) || check_one_thread (self, error))
          && (!(command->options & WEFT_TAKES_EXPORT) || weft_export_arguments_parse (self, error))
          && (!(command->options & WEFT_TAKES_PICTURE) || parse_picture (self, &words, error));
@@ -186,6 +196,9 @@ void
 weft_request_clear (WeftRequest *self)
 {
   g_free (self->path);
+  g_free (self->operand);
+  g_free (self->before);
+  g_free (self->fail_if_worse);
   g_free (self->encoding);
   g_free (self->from);
   g_free (self->to);

@@ -25,6 +25,14 @@ typedef struct
   WeftHue hue;
 } WeftRuleNote;
 
+/* `marker` may not outlive the call. */
+typedef void (*WeftMarkerFunc) (const WeftMarker *marker, gpointer data);
+
+/* Gives a marker for each row of a query. Queries can ask about markers, so they are a layer above.
+ */
+typedef gboolean (*WeftQueryFunc) (WeftTrace *trace, const char *sql, WeftMarkerFunc func,
+                                   gpointer data, GCancellable *cancellable, GError **error);
+
 typedef struct
 {
   gint64 budget; /* 0 for the default, which a clock of ticks does not have */
@@ -34,6 +42,7 @@ typedef struct
   gint64 offset; /* a time at which a period of the grid begins, or WEFT_UNKNOWN for no grid */
   GArray *bookmarks;
   GArray *rules;
+  WeftQueryFunc run_query; /* may be NULL if no rule is a query */
 } WeftMarkerOptions;
 
 WeftMarkerOptions *weft_marker_options_new (void);

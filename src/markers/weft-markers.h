@@ -26,16 +26,14 @@ const WeftMarkerOptions *weft_markers_get_options (const WeftMarkers *self);
 /* What kept the search from being whole, a line each, or NULL. */
 char *weft_markers_dup_caveats (const WeftMarkers *self);
 
-/* `marker` may not outlive the call. */
-typedef void (*WeftMarkerFunc) (const WeftMarker *marker, gpointer data);
-
 #define WEFT_EVERY_MARKER (-1)
+
+/* Whether finding nothing would mean that nothing is wrong. */
+gboolean weft_markers_could_judge (const WeftMarkers *self);
 
 /* With no `kinds`, `self` may be NULL. Gives those that touch `range`, kind by kind and in order of
  * time. Of those that start within `resolution` of one another only the worst need come, so the
  * work follows the pixels. */
-/* Whether finding nothing would mean that nothing is wrong. */
-gboolean weft_markers_could_judge (const WeftMarkers *self);
 
 void weft_markers_query (const WeftMarkers *self, WeftMarkerKinds kinds, WeftRange range,
                          gint64 resolution, WeftMarkerFunc func, gpointer data);

@@ -208,6 +208,20 @@ check_names (const Matching *self, GError **error)
   return TRUE;
 }
 
+static void
+add_row_cb (const WeftMarker *row, gpointer data)
+{
+  const Matching *self = data;
+  WeftMarker marker = *row;
+
+  marker.detail = *self->note->title != '\0' ? self->note->title
+                  : row->detail != NULL      ? row->detail
+                                             : _ ("Query");
+  marker.note_id = self->note->id;
+  marker.hue = self->note->hue;
+  weft_marker_search_add (self->search, marker);
+}
+
 static gboolean
 apply_rule (WeftMarkerSearch *search, const WeftRuleNote *note, GError **error)
 {
@@ -218,6 +232,10 @@ apply_rule (WeftMarkerSearch *search, const WeftRuleNote *note, GError **error)
 
   if (rule == NULL)
     return FALSE;
+  if (rule->type == WEFT_RULE_QUERY)
+    return search->options->run_query (search->trace, rule->name, add_row_cb,
+                                       &(Matching){ search, note }, search->cancellable, error);
+
   flags = g_new0 (guint8, 2 * rule->conditions->len + 1);
   matching = (Matching){ search, note, rule, flags, flags + rule->conditions->len, key };
   if (rule->type == WEFT_RULE_SLICE)

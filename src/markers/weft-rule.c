@@ -118,9 +118,10 @@ set_names (WeftRule *self, WeftText names, GError **error)
 WeftRule *
 weft_rule_parse (const char *text, GError **error)
 {
-  static const char *const types[] = {
-    [WEFT_RULE_SLICE] = "slice ", [WEFT_RULE_EVENT] = "event ", [WEFT_RULE_SPAN] = "span "
-  };
+  static const char *const types[] = { [WEFT_RULE_SLICE] = "slice ",
+                                       [WEFT_RULE_EVENT] = "event ",
+                                       [WEFT_RULE_SPAN] = "span ",
+                                       [WEFT_RULE_QUERY] = "sql " };
   g_autoptr (WeftRule) self = g_new0 (WeftRule, 1);
   WeftText rest = weft_text_trim (weft_text_of (text));
   g_autofree char *names = NULL;
@@ -136,6 +137,12 @@ weft_rule_parse (const char *text, GError **error)
                  _ ("A rule starts with slice, event or span and a name, as in “slice decode* if "
                     "duration > 2ms”"));
       return NULL;
+    }
+
+  if (self->type == WEFT_RULE_QUERY)
+    {
+      self->name = g_strndup (rest.data, rest.length);
+      return g_steal_pointer (&self);
     }
 
   names = take_until (&rest, " if ", &has_more);

@@ -12,6 +12,7 @@ typedef enum
   WEFT_RULE_SLICE,
   WEFT_RULE_EVENT,
   WEFT_RULE_SPAN,
+  WEFT_RULE_QUERY,
 } WeftRuleType;
 
 typedef struct
@@ -25,7 +26,7 @@ typedef struct
 typedef struct
 {
   WeftRuleType type;
-  char *name;     /* a pattern with * and ? */
+  char *name;     /* a pattern with * and ?, or a query's SQL */
   char *end_name; /* of a span */
   char *key;      /* the field that pairs a span's events; NULL to pair them by thread */
   GArray *conditions;

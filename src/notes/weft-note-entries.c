@@ -6,6 +6,7 @@
 #include "analysis/weft-filter.h"
 
 #include "model/weft-task.h"
+#include "sql/weft-kept-queries.h"
 
 static void
 put_number (JsonObject *entry, const char *name, gint64 number)
@@ -146,6 +147,7 @@ weft_notes_add_to_options (const WeftNotes *self, WeftMarkerOptions *options)
   json_object_foreach_member (weft_notes_get_section (self, WEFT_SECTION_RULES), add_rule_cb,
                               options->rules);
   g_array_sort (options->bookmarks, compare_bookmarks);
+  options->run_query = weft_query_markers;
 }
 
 WeftMarkerOptions *
@@ -211,8 +213,11 @@ describe_lane (JsonObject *entry, const WeftTrace *trace, WeftLane lane)
   put_number (entry, "depth", lane.depth);
   put_number (entry, "pid", weft_trace_get_pid (trace, weft_lane_get_process (&lane, trace)));
   put_number (entry, "cpu", lane.owner_type == WEFT_OWNER_CPU ? lane.owner : WEFT_UNKNOWN);
-  for (guint i = 0; i < G_N_ELEMENTS (origin_names) && origin[i] != NULL; i++)
-    put_text (entry, origin_names[i], origin[i]);
+  if (lane.origin != NULL && g_str_has_prefix (lane.origin, WEFT_QUERY_ORIGIN))
+    put_text (entry, "sql", lane.origin + strlen (WEFT_QUERY_ORIGIN));
+  else
+    for (guint i = 0; i < G_N_ELEMENTS (origin_names) && origin[i] != NULL; i++)
+      put_text (entry, origin_names[i], origin[i]);
 }
 
 static char *
@@ -305,6 +310,12 @@ find_pin (JsonObject *entry, WeftTrace *trace, GArray *derived, GCancellable *ca
           WeftTrackId *track)
 {
 
+  if (json_object_has_member (entry, "sql"))
+    {
+      track->type = WEFT_TRACK_LANE;
+      return weft_query_counter (trace, get_text (entry, "sql", ""), &track->index, cancellable,
+                                 NULL);
+    }
   if (json_object_has_member (entry, "event"))
     {
       *track =

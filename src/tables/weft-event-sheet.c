@@ -127,6 +127,27 @@ get_writer_name (const WeftTrace *trace, const WeftEvent *event)
              : weft_trace_get_thread_name (trace, event->thread, event->time);
 }
 
+guint64
+weft_event_sheet_get_event (const WeftSheet *sheet, guint64 row)
+{
+  const EventSheet *self = (const EventSheet *) sheet;
+
+  return self->events != NULL ? g_array_index (self->events, guint64, row) : self->first + row;
+}
+
+guint
+weft_event_sheet_fill_known (const WeftSheet *sheet, const WeftEvent *event, WeftCell *row)
+{
+  row[0].number = event->time;
+  row[1].number = event->cpu != WEFT_NO_CPU ? event->cpu : WEFT_UNKNOWN;
+  row[2].number = weft_trace_get_tid (sheet->trace, event->thread);
+  row[3].text = get_writer_name (sheet->trace, event);
+  if (((const EventSheet *) sheet)->column_of_field != NULL)
+    return WEFT_N_EVENT_COLUMNS;
+  row[4].text = weft_trace_get_event_type_name (sheet->trace, event->type);
+  return WEFT_N_EVENT_COLUMNS + 1;
+}
+
 static gboolean
 next (WeftCursor *cursor, WeftCell *row)
 {
@@ -138,17 +159,13 @@ next (WeftCursor *cursor, WeftCell *row)
   if (cursor->position >= self->parent.n_rows)
     return FALSE;
 
-  index = self->events != NULL ? g_array_index (self->events, guint64, cursor->position)
-                               : self->first + cursor->position;
+  index = weft_event_sheet_get_event (&self->parent, cursor->position);
   event = weft_trace_get_event (trace, index);
   cursor->position++;
   cursor->subject = (WeftSubject){ WEFT_SUBJECT_EVENT, .index = index, .time = event.time };
 
   memset (row, 0, self->columns->len * sizeof *row);
-  row[0].number = event.time;
-  row[1].number = event.cpu != WEFT_NO_CPU ? event.cpu : WEFT_UNKNOWN;
-  row[2].number = weft_trace_get_tid (trace, event.thread);
-  row[3].text = get_writer_name (trace, &event);
+  weft_event_sheet_fill_known (&self->parent, &event, row);
 
   /* A row whose text cannot be read is still a row. The cursor keeps the first error. */
   if (self->column_of_field != NULL)
@@ -156,12 +173,9 @@ next (WeftCursor *cursor, WeftCell *row)
         trace, &event, &(WeftFieldVisitor){ fill_cb, pad_cb, &(Filling){ self, cursor, row } },
         cursor->error == NULL ? &cursor->error : NULL);
   else
-    {
-      row[4].text = weft_trace_get_event_type_name (trace, event.type);
-      row[5].text = weft_cursor_keep (
-          cursor,
-          weft_trace_dup_event_text (trace, &event, cursor->error == NULL ? &cursor->error : NULL));
-    }
+    row[5].text = weft_cursor_keep (
+        cursor,
+        weft_trace_dup_event_text (trace, &event, cursor->error == NULL ? &cursor->error : NULL));
   return TRUE;
 }
 

@@ -47,6 +47,8 @@ next (WeftCursor *cursor, WeftCell *row)
   return TRUE;
 }
 
+const WeftTable weft_markers_table = { "markers", NULL, columns, G_N_ELEMENTS (columns), next };
+
 static void
 clear (WeftSheet *sheet)
 {
@@ -60,7 +62,7 @@ weft_marker_sheet_new (WeftFindings *findings)
       weft_sheet_new (sizeof *self, weft_markers_get_trace (findings->markers), clear);
 
   self->findings = weft_findings_ref (findings);
-  self->parent.table = (WeftTable){ "markers", NULL, columns, G_N_ELEMENTS (columns), next };
+  self->parent.table = weft_markers_table;
   self->parent.n_rows = findings->entries->len;
   return &self->parent;
 }

@@ -51,3 +51,9 @@ WeftSheet *weft_event_sheet_new (WeftTrace *trace, const WeftFilter *filter,
                                  GError **error);
 /* How many rows are of events before this one. */
 guint64 weft_event_sheet_count_before (const WeftSheet *sheet, guint64 event);
+
+/* The index of a row's event. */
+guint64 weft_event_sheet_get_event (const WeftSheet *sheet, guint64 row);
+
+/* Fills the first cells of an event's row, which need nothing from the file. Returns how many. */
+guint weft_event_sheet_fill_known (const WeftSheet *sheet, const WeftEvent *event, WeftCell *row);

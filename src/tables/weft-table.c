@@ -188,3 +188,13 @@ weft_cursor_next_in_lanes (WeftCursor *self, gboolean counters, WeftLane *lane)
     }
   return FALSE;
 }
+
+guint
+weft_table_find_column (const WeftTable *self, const char *name)
+{
+  guint column = 0;
+
+  while (column < self->n_columns && g_ascii_strcasecmp (self->columns[column].name, name) != 0)
+    column++;
+  return column;
+}

@@ -121,3 +121,6 @@ WeftThreadId weft_cursor_next_task (WeftCursor *self);
 gboolean weft_cursor_next_in_lanes (WeftCursor *self, gboolean counters, WeftLane *lane);
 /* Takes `text`, which may be NULL, and keeps it for this row. */
 const char *weft_cursor_keep (WeftCursor *self, char *text);
+
+/* The number of columns if there is none of that name. */
+guint weft_table_find_column (const WeftTable *self, const char *name);

@@ -89,6 +89,9 @@ next_share (WeftCursor *cursor, WeftCell *row)
   return TRUE;
 }
 
+const WeftTable weft_steps_table = { "why", NULL, step_columns, G_N_ELEMENTS (step_columns),
+                                     next_step };
+
 static void
 clear (WeftSheet *sheet)
 {
@@ -110,10 +113,7 @@ why_sheet_new (WeftWhy *why, WeftTable table, guint n_rows)
 WeftSheet *
 weft_step_sheet_new (WeftWhy *why)
 {
-  return &why_sheet_new (
-              why, (WeftTable){ "why", NULL, step_columns, G_N_ELEMENTS (step_columns), next_step },
-              why->steps->len)
-              ->parent;
+  return &why_sheet_new (why, weft_steps_table, why->steps->len)->parent;
 }
 
 WeftSheet *

@@ -1,0 +1,132 @@
+/* SPDX-License-Identifier: MIT */
+
+/* `query` and `compare`. */
+
+#include "cli/weft-command.h"
+#include "compare/weft-comparison-sheet.h"
+#include "sql/weft-database.h"
+
+#include <glib/gi18n.h>
+
+static WeftComparison *
+compare (const WeftRequest *request, WeftTrace *before, WeftTrace *after, GError **error)
+{
+  g_autoptr (WeftMarkers) of_before = weft_request_find_plain_markers (request, before, error);
+  g_autoptr (WeftMarkers) of_after =
+      of_before != NULL ? weft_request_find_plain_markers (request, after, error) : NULL;
+
+  return of_after != NULL ? weft_comparison_new (of_before, of_after, NULL, error) : NULL;
+}
+
+gboolean
+weft_parse_percent (const char *text, double *percent, GError **error)
+{
+  WeftText digits = weft_text_of (text);
+  WeftNumber number;
+
+  digits.length -= weft_text_has_suffix (digits, "%");
+  number = weft_number_parse (digits);
+  *percent = number.real;
+  return (number.type != WEFT_NUMBER_NONE && number.real >= 0)
+         || weft_fail (error, WEFT_ERROR_USAGE,
+                       _ ("--fail-if-worse takes a percentage, such as 20"));
+}
+
+static gboolean
+has_match (const WeftComparison *comparison)
+{
+  for (guint i = 0; i < comparison->differences->len; i++)
+    if (g_array_index (comparison->differences, WeftDifference, i).entities[WEFT_BEFORE] != NULL
+        && g_array_index (comparison->differences, WeftDifference, i).entities[WEFT_AFTER] != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+weft_run_compare (const WeftRequest *request, GError **error)
+{
+  g_autoptr (WeftTrace) after = weft_request_load (request, request->operand, error);
+  g_autoptr (WeftComparison) comparison =
+      after != NULL ? compare (request, request->trace, after, error) : NULL;
+  g_autoptr (WeftSheet) sheet =
+      comparison != NULL
+          ? weft_comparison_sheet_new (comparison, request->format == WEFT_OUTPUT_TEXT)
+          : NULL;
+  const WeftDifference *worse;
+  double percent;
+
+  if (sheet == NULL
+      || !weft_table_write (&sheet->table, sheet->trace, &request->filter, request->format, stdout,
+                            error))
+    return FALSE;
+  if (request->fail_if_worse == NULL
+      || !weft_parse_percent (request->fail_if_worse, &percent, NULL))
+    return TRUE;
+  if (!has_match (comparison))
+    return weft_fail (error, WEFT_ERROR_UNUSABLE,
+                      _ ("The traces have nothing in common, so --fail-if-worse has no answer"));
+
+  worse = weft_comparison_find_worse (comparison, percent);
+  return worse == NULL
+         || weft_fail (error, WEFT_ERROR_CONDITION, _ ("“%s” got worse by more than %g %%: %s"),
+                       weft_difference_get_entity (worse)->name, percent,
+                       weft_metric_get_title (worse->metric));
+}
+
+/* The line of the query, and under it a mark at the place. */
+static void
+point_at_place (const WeftQuery *query, GError *error)
+{
+  const char *place = query->sql + query->place.start, *line = place;
+  g_autofree char *message = error->message, *text = NULL, *marks = NULL;
+
+  while (line > query->sql && line[-1] != '\n')
+    line--;
+  text = g_strdelimit (g_strndup (line, strcspn (line, "\r\n")), "\t", ' ');
+  marks = g_strnfill ((gsize) g_utf8_strlen (place, weft_range_length (query->place)), '^');
+  error->message = g_strdup_printf ("%s\n  %s\n  %*s%s", message, text,
+                                    (int) g_utf8_strlen (line, place - line), "", marks);
+}
+
+static gboolean
+gather_extras (const WeftRequest *request, WeftMarkers **markers, WeftSheet **sheet, GError **error)
+{
+  g_autoptr (WeftTrace) before =
+      request->before != NULL ? weft_request_load (request, request->before, error) : NULL;
+  g_autoptr (WeftComparison) comparison =
+      before != NULL ? compare (request, before, request->trace, error) : NULL;
+
+  if (request->before != NULL && comparison == NULL)
+    return FALSE;
+  if (comparison != NULL)
+    *sheet = weft_comparison_sheet_new (comparison, FALSE);
+  /* Finding them takes time, and a query that does not name them cannot read them. */
+  return strcasestr (request->operand, "markers") == NULL
+         || (*markers = weft_request_find_markers (request, error)) != NULL;
+}
+
+gboolean
+weft_run_query (const WeftRequest *request, GError **error)
+{
+  g_autofree char *sql = g_utf8_make_valid (request->operand, -1);
+  g_autoptr (WeftSheet) comparison = NULL, result = NULL;
+  g_autoptr (WeftDatabase) database = NULL;
+  g_autoptr (WeftMarkers) markers = NULL;
+  WeftQuery query = { sql };
+
+  if (g_str_equal (sql, ".schema"))
+    {
+      g_autofree char *schema = weft_dup_schema (request->trace);
+
+      puts (schema);
+      return TRUE;
+    }
+  if (!gather_extras (request, &markers, &comparison, error))
+    return FALSE;
+
+  database = weft_database_new (request->trace, &(WeftDatabaseExtras){ markers, comparison });
+  result = weft_database_run (database, &query, NULL, error);
+  if (result == NULL && weft_range_length (query.place) > 0)
+    point_at_place (&query, *error);
+  return result != NULL && weft_print_table (request, &result->table, error);
+}
