@@ -152,6 +152,8 @@ weft_facts_of_trace (const WeftTrace *trace)
   weft_facts_add_times (self, trace, weft_trace_get_range (trace));
   weft_facts_add (self, _ ("Format"), weft_trace_get_format (trace));
   weft_facts_add (self, _ ("Threads"), weft_format_count (weft_trace_count_tids (trace)).text);
+  if (weft_trace_has_tasks (trace))
+    weft_facts_add (self, _ ("Tasks"), weft_format_count (weft_trace_count_tasks (trace)).text);
   if (weft_trace_get_clock (trace) == WEFT_CLOCK_TICKS)
     weft_facts_add (self, _ ("Clock"),
                     _ ("Counts ticks, of a length that the trace does not state"));

@@ -59,7 +59,14 @@ grow (WeftStringPool *self)
   self->slots = g_new0 (Slot, self->capacity);
   for (gsize i = 0; i < old_capacity; i++)
     if (old[i].text != NULL)
-      *find_slot (self, weft_text_of (old[i].text), old[i].hash) = old[i];
+      {
+        /* They all differ, so no text need be fetched. */
+        gsize place = old[i].hash;
+
+        while (self->slots[place & (self->capacity - 1)].text != NULL)
+          place++;
+        self->slots[place & (self->capacity - 1)] = old[i];
+      }
 }
 
 static WeftString

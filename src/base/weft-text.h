@@ -18,6 +18,12 @@ typedef struct
   gsize length;
 } WeftText;
 
+/* Initializes one from a string literal. */
+#define WEFT_TEXT_INIT(literal)                                                                    \
+  {                                                                                                \
+    literal, sizeof (literal) - 1                                                                  \
+  }
+
 static inline WeftText
 weft_text_between (const char *start, const char *end)
 {

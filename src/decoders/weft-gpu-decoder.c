@@ -85,16 +85,29 @@ note_type (Gpu *self, const WeftGpuRecord *record)
                          (gpointer) type);
 }
 
+/* A log has very many jobs, and printf would be much of their cost. */
+static inline Name
+join_number (const char *word, const char *separator, guint64 number, guint base)
+{
+  char digits[24], *first = digits + sizeof digits;
+  Name name;
+
+  *--first = '\0';
+  do
+    *--first = "0123456789abcdef"[number % base];
+  while ((number /= base) > 0);
+  g_strlcpy (stpcpy (stpcpy (name.text, word), separator), first, sizeof digits);
+  return name;
+}
+
 /* "Render-1" */
 static Name
 name_engine (const JobKey *key)
 {
   static const char *const rings[] = { "Render", "Media", "Blit", "VEBox" };
-  Name name;
 
-  g_snprintf (name.text, sizeof name.text, "%s-%" G_GUINT64_FORMAT,
-              key->ring < G_N_ELEMENTS (rings) ? rings[key->ring] : "UNKNOWN", key->channel);
-  return name;
+  return join_number (key->ring < G_N_ELEMENTS (rings) ? rings[key->ring] : "UNKNOWN", "-",
+                      key->channel, 10);
 }
 
 /* "GL-7" */
@@ -102,12 +115,9 @@ static Name
 name_context (const Gpu *self, const JobKey *key)
 {
   const char *type = g_hash_table_lookup (self->types, &key->context);
-  Name name = { "System" };
 
-  if (key->context != 0)
-    g_snprintf (name.text, sizeof name.text, "%s-%" G_GUINT64_FORMAT,
-                type != NULL ? type : "UNKNOWN", key->context);
-  return name;
+  return key->context != 0 ? join_number (type != NULL ? type : "UNKNOWN", "-", key->context, 10)
+                           : (Name){ "System" };
 }
 
 static WeftString
@@ -123,10 +133,8 @@ intern_joined (WeftScope *scope, const char *first, const char *second)
 static WeftSliceLabel
 label_job (WeftScope *scope, const Name *name, const JobKey *key)
 {
-  Name stamp;
-
-  g_snprintf (stamp.text, sizeof stamp.text, ": %" G_GINT64_MODIFIER "x", key->stamp);
-  return (WeftSliceLabel){ intern_joined (scope, name->text, stamp.text) };
+  return (WeftSliceLabel){ weft_trace_intern (
+      scope->trace, weft_text_of (join_number (name->text, ": ", key->stamp, 16).text)) };
 }
 
 static void

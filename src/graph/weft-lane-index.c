@@ -15,7 +15,9 @@ compare_lanes (gconstpointer first, gconstpointer second, gpointer trace)
   WeftLane a = weft_trace_get_lane (trace, *(const WeftLaneId *) first),
            b = weft_trace_get_lane (trace, *(const WeftLaneId *) second);
 
-  return a.kind != b.kind ? (int) a.kind - (int) b.kind : g_strcmp0 (a.name, b.name);
+  /* A GPU context's tracks start with its name, and belong together. */
+  return a.kind != b.kind && a.owner_type != WEFT_OWNER_GPU ? (int) a.kind - (int) b.kind
+                                                            : g_strcmp0 (a.name, b.name);
 }
 
 static void

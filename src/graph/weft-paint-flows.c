@@ -5,6 +5,7 @@
 
 #include "graph/weft-painter-private.h"
 #include "model/weft-flow.h"
+
 #include <math.h>
 
 #define MAX_FAINT_ENDS 120

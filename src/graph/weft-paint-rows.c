@@ -12,6 +12,7 @@
 #define INDENT 10
 #define LABEL_PADDING 4
 /* Narrower than this, a name is shown whole or not at all. */
+#define REASON_TINT 64
 #define LEAST_CUT_LABEL 56
 /* Past this, a thread's runs are marked only where they are a pixel's longest. */
 #define MAX_FOCUS_ITEMS 50000
@@ -39,6 +40,8 @@ weft_dup_group_title (const WeftTrace *trace, WeftGroupId group)
     return g_strdup (_ ("CPUs"));
   if (group == WEFT_GROUP_NO_PROCESS)
     return g_strdup (_ ("Process not recorded"));
+  if (weft_group_is_counts (group))
+    return g_strdup (_ ("Task Counters"));
   if (weft_group_is_label (group))
     return weft_dup_thread_name (trace, group - WEFT_FIRST_LABEL_GROUP, WEFT_TIME_MAX);
 
@@ -73,6 +76,10 @@ paint_heading (WeftPainter *self, const WeftRow *row, int y, gboolean selected)
       && weft_trace_get_pid (self->view.trace, row->group) != WEFT_UNKNOWN)
     g_string_append_printf (note, "%" G_GINT64_FORMAT,
                             weft_trace_get_pid (self->view.trace, row->group));
+  if (weft_group_is_counts (row->group))
+    g_string_append_printf (
+        note, "%" G_GINT64_FORMAT,
+        weft_trace_get_pid (self->view.trace, row->group - WEFT_FIRST_COUNTS_GROUP));
   if (weft_group_is_label (row->group))
     g_string_append_printf (
         note, _ ("tasks of %d"),
@@ -187,19 +194,46 @@ dup_label (const WeftPainter *self, WeftTrackId track, const WeftWideItem *item)
   return weft_dup_thread_name (self->view.trace, item->value.of_cpu.thread, item->time);
 }
 
-/* From column `start` to column `end`. */
+/* For a label from column `start` to column `end`. */
+static int
+get_room (const WeftPainter *self, int start, int end)
+{
+  return (end - start) / weft_canvas_get_scale (self->canvas) - 2 * LABEL_PADDING;
+}
+
+static gboolean
+fits (WeftPainter *self, const char *label, int start, int end)
+{
+  return weft_canvas_measure_text (self->canvas, label, WEFT_FONT_SMALL)
+         <= get_room (self, start, end);
+}
+
 static gboolean
 draw_label (WeftPainter *self, const char *label, WeftColor color, int start, int end, int middle)
 {
-  int scale = weft_canvas_get_scale (self->canvas);
-  int room = (end - start) / scale - 2 * LABEL_PADDING;
-
-  if (room < LEAST_CUT_LABEL
-      && weft_canvas_measure_text (self->canvas, label, WEFT_FONT_SMALL) > room)
+  if (get_room (self, start, end) < LEAST_CUT_LABEL && !fits (self, label, start, end))
     return FALSE;
   weft_canvas_draw_text (self->canvas, label, WEFT_FONT_SMALL, color,
-                         self->plot_x + start / scale + LABEL_PADDING, middle, room);
+                         self->plot_x + start / weft_canvas_get_scale (self->canvas)
+                             + LABEL_PADDING,
+                         middle, get_room (self, start, end));
   return TRUE;
+}
+
+/* Words cannot be read over the stripes of a blocked bar, so they get a plain ground. */
+static void
+draw_reason (WeftPainter *self, const char *label, const WeftWideItem *item, int middle)
+{
+  int height = self->view.rows->bar_height - 2, room = get_room (self, item->start, item->end);
+  int width = weft_canvas_measure_text (self->canvas, label, WEFT_FONT_SMALL);
+
+  if (room < LEAST_CUT_LABEL && width > room)
+    return;
+  weft_canvas_fill (
+      self->canvas, self->plot_x + (double) item->start / weft_canvas_get_scale (self->canvas),
+      middle - height / 2, MIN (width, room) + 2 * LABEL_PADDING, height,
+      weft_color_mix (self->theme.background, self->theme.states[WEFT_STATE_BLOCKED], REASON_TINT));
+  draw_label (self, label, self->theme.text, item->start, item->end, middle);
 }
 
 /* Names each task that a worker carries for long enough. FALSE if there is none. */
@@ -223,8 +257,7 @@ draw_carried (WeftPainter *self, WeftThreadId worker, const WeftWideItem *item, 
           g_autofree char *name = weft_dup_thread_name (self->view.trace, task, WEFT_TIME_MAX);
           g_autofree char *both = g_strjoin (" · ", name, label, NULL);
 
-          any |= draw_label (self, both, color, x, end, middle)
-                 || draw_label (self, name, color, x, end, middle);
+          any |= draw_label (self, fits (self, both, x, end) ? both : name, color, x, end, middle);
         }
     }
   return any;
@@ -242,13 +275,14 @@ paint_labels (WeftPainter *self, WeftTrackId track, int middle)
                                                               : WEFT_NO_THREAD;
       gboolean dimmed = track.type == WEFT_TRACK_CPU && self->bar.focus != WEFT_NO_THREAD
                         && self->bar.focus != thread;
-      WeftColor color = item->value.state == WEFT_STATE_BLOCKED ? self->theme.text
-                        : dimmed                                ? self->theme.dim_text
-                                                                : self->theme.bar_text;
+      WeftColor color = dimmed ? self->theme.dim_text : self->theme.bar_text;
 
-      if (label != NULL
-          && !(weft_trace_is_worker (self->view.trace, thread)
-               && draw_carried (self, thread, item, label, color, middle)))
+      if (label == NULL)
+        continue;
+      if (item->value.state == WEFT_STATE_BLOCKED)
+        draw_reason (self, label, item, middle);
+      else if (!weft_trace_is_worker (self->view.trace, thread)
+               || !draw_carried (self, thread, item, label, color, middle))
         draw_label (self, label, color, item->start, item->end, middle);
     }
 }

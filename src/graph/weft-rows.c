@@ -186,22 +186,30 @@ is_in_filter (const Builder *self, WeftLaneId id)
   return weft_filter_has_lane (&filter, self->trace, &lane);
 }
 
+static void
+gather_process_lanes (Builder *self, WeftProcessId process, WeftTaskCounter counter)
+{
+  const GArray *lanes = weft_lane_index_get (self->lanes, WEFT_OWNER_PROCESS, process);
+
+  for (guint i = 0; i < lanes->len && !self->options->hide_slices; i++)
+    {
+      WeftLaneId id = g_array_index (lanes, WeftLaneId, i);
+      WeftLane lane = weft_trace_get_lane (self->trace, id);
+
+      if (weft_lane_get_task_counter (&lane, self->trace) == counter && is_in_filter (self, id)
+          && weft_process_matches (self->trace, process, lane.name, self->options->search))
+        gather (self, (WeftTrackId){ WEFT_TRACK_LANE, id });
+    }
+}
+
 /* Its threads have been gathered. */
 static void
 add_process (Builder *self, WeftProcessId process)
 {
-  const GArray *lanes = weft_lane_index_get (self->lanes, WEFT_OWNER_PROCESS, process);
   WeftTrackId first = self->tracks->len == 1 ? g_array_index (self->tracks, WeftTrackId, 0)
                                              : (WeftTrackId){ WEFT_TRACK_THREAD, WEFT_NO_THREAD };
 
-  for (guint i = 0; i < lanes->len && !self->options->hide_slices; i++)
-    if (is_in_filter (self, g_array_index (lanes, WeftLaneId, i))
-        && weft_process_matches (
-            self->trace, process,
-            weft_trace_get_lane (self->trace, g_array_index (lanes, WeftLaneId, i)).name,
-            self->options->search))
-      gather (self, (WeftTrackId){ WEFT_TRACK_LANE, g_array_index (lanes, WeftLaneId, i) });
-
+  gather_process_lanes (self, process, WEFT_N_TASK_COUNTERS);
   if (self->tracks->len == 1 && process != WEFT_NO_PROCESS && first.index != WEFT_NO_THREAD
       && !weft_trace_has_trait (self->trace, WEFT_TRAIT_FOREIGN_KERNEL)
       && weft_trace_get_pid (self->trace, process) != WEFT_UNKNOWN
@@ -213,6 +221,12 @@ add_process (Builder *self, WeftProcessId process)
     }
   else
     add_group (self, process);
+
+  if (!weft_trace_process_has_tasks (self->trace, process))
+    return;
+  for (WeftTaskCounter counter = 0; counter < WEFT_N_TASK_COUNTERS; counter++)
+    gather_process_lanes (self, process, counter);
+  add_group (self, WEFT_FIRST_COUNTS_GROUP + process);
 }
 
 static void
@@ -356,7 +370,6 @@ WeftGroupId
 weft_group_of_track (const WeftTrace *trace, WeftTrackId track)
 {
   WeftLane lane;
-
   WeftTrackId owner = weft_track_get_pinnable (trace, track);
   const WeftTask *task =
       owner.type == WEFT_TRACK_THREAD ? weft_trace_get_task (trace, owner.index) : NULL;
@@ -370,6 +383,8 @@ weft_group_of_track (const WeftTrace *trace, WeftTrackId track)
   lane = weft_trace_get_lane (trace, track.index);
   if (lane.owner_type == WEFT_OWNER_GPU)
     return WEFT_GROUP_GPU;
+  if (weft_lane_get_task_counter (&lane, trace) != WEFT_N_TASK_COUNTERS)
+    return WEFT_FIRST_COUNTS_GROUP + lane.owner;
   if (lane.owner_type != WEFT_OWNER_CPU)
     return weft_lane_get_process (&lane, trace);
   for (gsize kind = 0; kind < G_N_ELEMENTS (cpu_counters); kind++)

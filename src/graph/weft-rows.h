@@ -36,6 +36,9 @@ typedef guint32 WeftGroupId;
 /* From here on, a group is the tasks of one process that have the label of one task. */
 #define WEFT_FIRST_LABEL_GROUP (1U << 31)
 
+/* From here on, it is the counters of one process's tasks. It starts folded. */
+#define WEFT_FIRST_COUNTS_GROUP (3U << 30)
+
 static inline gboolean
 weft_group_is_process (WeftGroupId group)
 {
@@ -46,6 +49,12 @@ static inline gboolean
 weft_group_is_label (WeftGroupId group)
 {
   return group >= WEFT_FIRST_LABEL_GROUP && group - WEFT_FIRST_LABEL_GROUP < WEFT_MAX_THREADS;
+}
+
+static inline gboolean
+weft_group_is_counts (WeftGroupId group)
+{
+  return group >= WEFT_FIRST_COUNTS_GROUP && group < WEFT_GROUP_IDLE_STATES;
 }
 
 typedef enum

@@ -163,3 +163,27 @@ weft_task_span_awaits_inputs (const WeftTrace *trace, const WeftSpan *span)
                        WEFT_REASON_DEPENDENCY)
                 == 0;
 }
+
+guint
+weft_trace_count_tasks (const WeftTrace *self)
+{
+  guint n = 0;
+
+  for (WeftThreadId thread = 0; thread < weft_trace_count_threads (self); thread++)
+    n += weft_trace_get_task (self, thread) != NULL;
+  return n;
+}
+
+WeftTaskCounter
+weft_lane_get_task_counter (const WeftLane *lane, const WeftTrace *trace)
+{
+  WeftTaskCounter counter = 0;
+
+  if (lane->kind != WEFT_LANE_COUNTER || lane->owner_type != WEFT_OWNER_PROCESS
+      || !weft_trace_process_has_tasks (trace, lane->owner))
+    return WEFT_N_TASK_COUNTERS;
+  while (counter < WEFT_N_TASK_COUNTERS
+         && g_strcmp0 (lane->name, weft_task_counter_names[counter]) != 0)
+    counter++;
+  return counter;
+}

@@ -8,6 +8,7 @@
 
 #pragma once
 
+#include "model/weft-lane.h"
 #include "model/weft-span.h"
 
 /* Two of the reasons for which a task blocks. */
@@ -59,8 +60,13 @@ typedef enum
 
 extern const char *const weft_task_counter_names[WEFT_N_TASK_COUNTERS];
 
+/* Which of them a lane is, or WEFT_N_TASK_COUNTERS. */
+WeftTaskCounter weft_lane_get_task_counter (const WeftLane *lane, const WeftTrace *trace);
+
 gboolean weft_trace_has_tasks (const WeftTrace *self);
 gboolean weft_trace_process_has_tasks (const WeftTrace *self, WeftProcessId process);
+
+guint weft_trace_count_tasks (const WeftTrace *self);
 
 /* NULL for a thread, and for an id that looked like a task's and was not. */
 const WeftTask *weft_trace_get_task (const WeftTrace *self, WeftThreadId thread);

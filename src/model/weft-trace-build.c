@@ -51,6 +51,10 @@ weft_trace_add_problem (WeftTrace *self, const WeftProblem *problem)
       tally->positions[tally->n_positions] = problem->position;
       tally->n_positions++;
     }
+  /* A format that sorts its lines does not meet them in their order. */
+  if (problem->where == WEFT_WHERE_LINE && tally->where == WEFT_WHERE_LINE
+      && problem->position < tally->position && problem->detail == NULL)
+    tally->position = problem->position;
   tally->events += problem->events;
   tally->count += MAX (problem->count, 1);
 }

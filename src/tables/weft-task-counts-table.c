@@ -5,9 +5,9 @@
 #include "model/weft-lane.h"
 #include "model/weft-task.h"
 #include "tables/weft-table.h"
-#include <math.h>
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 static const WeftTableColumn columns[] = {
   { "pid", N_ ("PID"), WEFT_CELL_ID },
@@ -17,19 +17,6 @@ static const WeftTableColumn columns[] = {
   { "mean", N_ ("Mean"), WEFT_CELL_VALUE },
   { "last", N_ ("At the End"), WEFT_CELL_COUNT },
 };
-
-static gboolean
-is_wanted (const WeftCursor *cursor, const WeftLane *lane)
-{
-  if (lane->kind != WEFT_LANE_COUNTER || lane->owner_type != WEFT_OWNER_PROCESS
-      || !weft_trace_process_has_tasks (cursor->trace, lane->owner)
-      || !weft_filter_has_lane (cursor->filter, cursor->trace, lane))
-    return FALSE;
-  for (WeftTaskCounter counter = 0; counter < WEFT_N_TASK_COUNTERS; counter++)
-    if (g_strcmp0 (lane->name, weft_task_counter_names[counter]) == 0)
-      return TRUE;
-  return FALSE;
-}
 
 static void
 sum_up (WeftCursor *cursor, WeftLaneId id, WeftCell *row)
@@ -55,7 +42,7 @@ sum_up (WeftCursor *cursor, WeftLaneId id, WeftCell *row)
   (row++)->number = (gint64) most;
   (row++)->number = cursor->subject.time;
   (row++)->value =
-      weft_number_of_real (round (100 * area / (double) weft_range_length (range)) / 100);
+      weft_number_of_real (round (100 * area / (double) MAX (weft_range_length (range), 1)) / 100);
   row->number = (gint64) count;
 }
 
@@ -66,7 +53,8 @@ next (WeftCursor *cursor, WeftCell *row)
     {
       WeftLane lane = weft_trace_get_lane (cursor->trace, cursor->track++);
 
-      if (!is_wanted (cursor, &lane))
+      if (weft_lane_get_task_counter (&lane, cursor->trace) == WEFT_N_TASK_COUNTERS
+          || !weft_filter_has_lane (cursor->filter, cursor->trace, &lane))
         continue;
       (row++)->number = weft_trace_get_pid (cursor->trace, lane.owner);
       (row++)->text = lane.name;

@@ -4,9 +4,9 @@
 
 #include "model/weft-task.h"
 #include "tables/weft-table.h"
-#include <math.h>
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define MAX_LISTED_CPUS 32
 

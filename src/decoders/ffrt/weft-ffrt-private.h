@@ -67,6 +67,7 @@ weft_ffrt_find_worker (const WeftFfrt *self, const WeftLiveThread *thread)
 /* The life of a task: weft-task-life.c. */
 void weft_ffrt_apply (WeftFfrt *self, WeftScope *scope, const WeftFfrtMark *mark,
                       WeftProcessId process);
+void weft_ffrt_join_label (WeftFfrt *self, WeftLiveTask *task, WeftString label);
 void weft_ffrt_follow_switch (gpointer self, WeftScope *scope);
 void weft_ffrt_note_role (WeftScope *scope, guint64 event, WeftTaskRole role,
                           const WeftLiveTask *task);

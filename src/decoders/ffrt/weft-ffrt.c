@@ -190,11 +190,22 @@ weft_ffrt_get_actor (WeftFfrt *self, WeftLiveThread *thread)
   return worker != NULL && worker->task != NULL ? worker->task->thread : thread;
 }
 
+/* Newer runtimes give a label only with the first run, so until the end one may yet come. */
+static void
+join_unlabelled_cb (gpointer key, gpointer value, gpointer self)
+{
+  WeftLiveTask *task = key;
+
+  if (!task->thread->named && !task->stored->is_job)
+    weft_ffrt_join_label (self, task, 0);
+}
+
 void
 weft_ffrt_finish (WeftFfrt *self, WeftScope *scope)
 {
   for (guint i = 0; i < self->workers->len; i++)
     if (self->workers->pdata[i] != NULL)
       weft_worker_release_begins (self->workers->pdata[i], scope);
+  g_hash_table_foreach (self->tasks, join_unlabelled_cb, self);
   weft_count_tasks (scope);
 }

@@ -46,15 +46,15 @@ meet_worker (WeftFfrt *self, WeftScope *scope)
   return self->workers->pdata[scope->writer->id] = worker;
 }
 
-static void
-join_label (WeftFfrt *self, WeftLiveTask *task, WeftString label)
+void
+weft_ffrt_join_label (WeftFfrt *self, WeftLiveTask *task, WeftString label)
 {
   WeftTaskKey key = { label, task->key.process };
-  gpointer first = GUINT_TO_POINTER (task->thread->id);
+  const WeftLiveThread *first = g_hash_table_lookup (self->labels, &key);
 
-  if (!g_hash_table_lookup_extended (self->labels, &key, NULL, &first))
-    g_hash_table_insert (self->labels, g_memdup2 (&key, sizeof key), first);
-  task->stored->first_of_label = GPOINTER_TO_UINT (first);
+  if (first == NULL)
+    g_hash_table_insert (self->labels, g_memdup2 (&key, sizeof key), task->thread);
+  task->stored->first_of_label = first != NULL ? first->id : task->thread->id;
 }
 
 static gboolean
@@ -71,7 +71,7 @@ start_task (WeftFfrt *self, WeftScope *scope, WeftLiveTask *task, WeftTaskKey ke
                                                                WEFT_UNKNOWN, WEFT_UNKNOWN } })
                                ->task };
   weft_history_begin (scope->trace, thread);
-  join_label (self, task, 0);
+  task->stored->first_of_label = thread->id;
   return TRUE;
 }
 
@@ -97,7 +97,7 @@ meet_task (WeftFfrt *self, WeftScope *scope, const WeftFfrtMark *mark, WeftTaskK
   if (mark->kind != WEFT_FFRT_REASON && mark->word.data != NULL && !task->thread->named)
     {
       weft_thread_table_hint (&scope->threads, task->thread, mark->word, 0);
-      join_label (self, task, weft_trace_intern (scope->trace, mark->word));
+      weft_ffrt_join_label (self, task, weft_trace_intern (scope->trace, mark->word));
     }
   return task;
 }

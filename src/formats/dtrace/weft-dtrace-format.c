@@ -184,7 +184,7 @@ static WeftRecordType *
 get_type (const DtraceReader *self, const WeftDtraceLayout *layout)
 {
   while (layout > weft_dtrace_layouts && layout->role == WEFT_DTRACE_GPU
-         && g_str_equal (layout[-1].kind, layout->kind))
+         && weft_text_equal (layout[-1].kind, layout->kind))
     layout--;
   return &self->types[layout - weft_dtrace_layouts];
 }
@@ -285,7 +285,7 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
   self.names = weft_dtrace_names_new ();
   self.types = g_new0 (WeftRecordType, weft_dtrace_n_layouts);
   for (guint i = 0; i < weft_dtrace_n_layouts; i++)
-    self.types[i].name = weft_dtrace_layouts[i].kind;
+    self.types[i].name = weft_dtrace_layouts[i].kind.data;
   return g_memdup2 (&self, sizeof self);
 }
 

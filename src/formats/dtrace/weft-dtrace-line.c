@@ -8,28 +8,30 @@
 #define JOB "#ring", "#channel", "#stamp"
 #define HOOK(name, role, ...)                                                                      \
   {                                                                                                \
-    "dtHook" name, WEFT_DTRACE_GPU, { IDS, __VA_ARGS__ }, WEFT_GPU_##role                          \
+    WEFT_TEXT_INIT ("dtHook" name), WEFT_DTRACE_GPU, { IDS, __VA_ARGS__ }, WEFT_GPU_##role         \
   }
 
 /* The layouts of one kind follow one another. A driver's age shows in how many values it has. */
 const WeftDtraceLayout weft_dtrace_layouts[] = {
-  { "off",
+  { WEFT_TEXT_INIT ("off"),
     WEFT_DTRACE_OFF,
     { "#cpu", "#old_tid", "#old_priority", "old_name", "#new_tid", "#new_priority", "new_name" } },
-  { "e", WEFT_DTRACE_ENTRY, { IDS, "domain", "name", "*extras" } },
-  { "r", WEFT_DTRACE_RETURN, { IDS, "domain", "name" } },
-  { "wkp",
+  { WEFT_TEXT_INIT ("e"), WEFT_DTRACE_ENTRY, { IDS, "domain", "name", "*extras" } },
+  { WEFT_TEXT_INIT ("r"), WEFT_DTRACE_RETURN, { IDS, "domain", "name" } },
+  { WEFT_TEXT_INIT ("wkp"),
     WEFT_DTRACE_WAKEUP,
     { IDS, "name", "#cpu", "woken_name", "#woken_pid", "#woken_tid", "#primitive", "#address" } },
-  { "arg", WEFT_DTRACE_ARGUMENT, { IDS, "key", "*value" } },
-  { "args", WEFT_DTRACE_ARGUMENTS, { IDS, "*values" } },
-  { "m", WEFT_DTRACE_INSTANT, { IDS, "domain", "name", "*extras" } },
-  { "ie", WEFT_DTRACE_INTERRUPT, { IDS, "name", "#cpu", "module", "function" } },
-  { "ir", WEFT_DTRACE_INTERRUPT_RETURN, { IDS, "name", "#cpu", "module", "function" } },
-  { "io", WEFT_DTRACE_FILE, { IDS, "operation", "path" } },
-  { "ustack", WEFT_DTRACE_STACK, { IDS } },
-  { "kstack", WEFT_DTRACE_STACK, { IDS } },
-  { "jstack", WEFT_DTRACE_STACK, { IDS } },
+  { WEFT_TEXT_INIT ("arg"), WEFT_DTRACE_ARGUMENT, { IDS, "key", "*value" } },
+  { WEFT_TEXT_INIT ("args"), WEFT_DTRACE_ARGUMENTS, { IDS, "*values" } },
+  { WEFT_TEXT_INIT ("m"), WEFT_DTRACE_INSTANT, { IDS, "domain", "name", "*extras" } },
+  { WEFT_TEXT_INIT ("ie"), WEFT_DTRACE_INTERRUPT, { IDS, "name", "#cpu", "module", "function" } },
+  { WEFT_TEXT_INIT ("ir"),
+    WEFT_DTRACE_INTERRUPT_RETURN,
+    { IDS, "name", "#cpu", "module", "function" } },
+  { WEFT_TEXT_INIT ("io"), WEFT_DTRACE_FILE, { IDS, "operation", "path" } },
+  { WEFT_TEXT_INIT ("ustack"), WEFT_DTRACE_STACK, { IDS } },
+  { WEFT_TEXT_INIT ("kstack"), WEFT_DTRACE_STACK, { IDS } },
+  { WEFT_TEXT_INIT ("jstack"), WEFT_DTRACE_STACK, { IDS } },
   HOOK ("PrepareQueueKMD", PREPARE, "#context", "#type", JOB),
   HOOK ("PrepareQueueKMD", PREPARE, "#context", "#stamp", "#type"),
   HOOK ("SubmitQueueKMD", QUEUE, "#context", "#type", JOB, "#submission", "#calls"),
@@ -49,57 +51,69 @@ const WeftDtraceLayout weft_dtrace_layouts[] = {
   HOOK ("EndExecOnGPU", END_EXECUTION, "#gpu_time", "#context", JOB),
   HOOK ("SwCtxCreation", CONTEXT, "#context", "#type"),
   HOOK ("SwCtxDestroy", CONTEXT, "#context", "#type"),
-  { "dtHookDidFlip", WEFT_DTRACE_FLIP, { IDS, "*values" } },
+  { WEFT_TEXT_INIT ("dtHookDidFlip"), WEFT_DTRACE_FLIP, { IDS, "*values" } },
 };
 
 const guint weft_dtrace_n_layouts = G_N_ELEMENTS (weft_dtrace_layouts);
 
-/* No text once the line has ended, which an empty field is not. */
-static inline WeftText
-take_field (WeftText *rest)
-{
-  const char *p = rest->data, *end = weft_text_end (*rest);
-  WeftText field;
+/* One more than each digit's value, and 0 for what is no digit. */
+static const guint8 hex_digits[256] = {
+  ['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
+  12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16,
+};
 
-  if (p == NULL)
-    return *rest;
-  while (p < end && *p != '\t')
-    p++;
-  field = weft_text_between (rest->data, p);
-  *rest = p < end ? weft_text_between (p + 1, end) : (WeftText){ 0 };
+/* Splits `rest` at `stop`, which is a tab or its end. After the end there is no text at all, which
+ * an empty field is not. */
+static inline WeftText
+take_until (WeftText *rest, const char *stop)
+{
+  WeftText field = weft_text_between (rest->data, stop);
+
+  *rest = field.length < rest->length ? weft_text_after (*rest, field.length + 1) : (WeftText){ 0 };
   return field;
 }
 
-static inline gboolean
-parse_hex (WeftText text, guint64 *number)
+static inline WeftText
+take_field (WeftText *rest)
 {
-  return text.length > 0
-         && weft_scan_hex (text.data, weft_text_end (text), (gint64 *) number)
-                == weft_text_end (text);
+  const char *tab;
+
+  if (rest->data == NULL)
+    return *rest;
+  tab = memchr (rest->data, '\t', rest->length);
+  return take_until (rest, tab != NULL ? tab : weft_text_end (*rest));
+}
+
+/* No text unless the whole field is a number. Most of a log is these, so they are read in one go.
+ */
+static inline WeftText
+take_hex (WeftText *rest, guint64 *number)
+{
+  guint64 value = 0;
+  gsize n = 0;
+
+  for (guint digit; n < rest->length && (digit = hex_digits[(guchar) rest->data[n]]) != 0; n++)
+    value = (value << 4) + digit - 1;
+  *number = value;
+  return n == 0 || n > 16 || (n < rest->length && rest->data[n] != '\t')
+             ? (WeftText){ 0 }
+             : take_until (rest, rest->data + n);
+}
+
+static inline gint64
+take_time (WeftText *rest)
+{
+  guint64 time;
+
+  return take_hex (rest, &time).data != NULL && rest->data != NULL && time < WEFT_TIME_MAX
+             ? (gint64) time
+             : WEFT_UNKNOWN;
 }
 
 gint64
 weft_dtrace_line_peek_time (WeftText text)
 {
-  gint64 time;
-  const char *after = weft_scan_hex (text.data, weft_text_end (text), &time);
-
-  return after != NULL && after < weft_text_end (text) && *after == '\t' && time >= 0
-                 && time < WEFT_TIME_MAX
-             ? time
-             : WEFT_UNKNOWN;
-}
-
-gboolean
-weft_dtrace_line_recognize (WeftText text)
-{
-  guint64 unused;
-  gboolean has_time = parse_hex (take_field (&text), &unused);
-  WeftText kind = take_field (&text);
-
-  return has_time && kind.length > 0 && g_ascii_isalpha (kind.data[0])
-         && memchr (kind.data, ' ', kind.length) == NULL && parse_hex (take_field (&text), &unused)
-         && text.data != NULL;
+  return take_time (&text);
 }
 
 static gboolean
@@ -132,9 +146,9 @@ match (WeftText rest, WeftDtraceLine *line)
           line->texts[i] = rest;
           return has_needed_rest (line);
         }
-      line->texts[i] = take_field (&rest);
-      if (fields[i][0] == '#' ? !parse_hex (line->texts[i], &line->numbers[i])
-                              : line->texts[i].data == NULL)
+      line->texts[i] =
+          fields[i][0] == '#' ? take_hex (&rest, &line->numbers[i]) : take_field (&rest);
+      if (line->texts[i].data == NULL)
         return FALSE;
     }
   return rest.data == NULL && has_needed_rest (line);
@@ -146,18 +160,15 @@ weft_dtrace_line_parse (WeftText text, WeftDtraceLine *line)
   WeftDtraceVerdict verdict = WEFT_DTRACE_LINE_UNKNOWN;
   WeftText rest = text, kind;
 
-  if ((line->time = weft_dtrace_line_peek_time (text)) == WEFT_UNKNOWN)
+  if ((line->time = take_time (&rest)) == WEFT_UNKNOWN)
     return WEFT_DTRACE_LINE_BAD;
-  take_field (&rest);
   kind = take_field (&rest);
 
-  for (line->layout = weft_dtrace_layouts;
-       line->layout < weft_dtrace_layouts + weft_dtrace_n_layouts && kind.length > 0;
-       line->layout++)
-    if (line->layout->kind[0] == kind.data[0]
-        && strncmp (line->layout->kind, kind.data, kind.length) == 0
-        && weft_text_is (kind, line->layout->kind))
+  for (const WeftDtraceLayout *layout = weft_dtrace_layouts;
+       layout < weft_dtrace_layouts + G_N_ELEMENTS (weft_dtrace_layouts); layout++)
+    if (weft_text_equal (kind, layout->kind))
       {
+        line->layout = layout;
         if (match (rest, line))
           return WEFT_DTRACE_LINE_READ;
         verdict = WEFT_DTRACE_LINE_BAD;

@@ -28,7 +28,7 @@ typedef enum
 /* One way in which a kind of record is written. */
 typedef struct
 {
-  const char *kind;
+  WeftText kind; /* terminated */
   WeftDtraceRole role;
   /* A field that starts with "#" is hexadecimal. The last may start with "*", for all the rest. */
   const char *fields[WEFT_DTRACE_MAX_FIELDS];
@@ -57,9 +57,6 @@ WeftDtraceVerdict weft_dtrace_line_parse (WeftText text, WeftDtraceLine *line);
 
 /* The time that a line starts with, or WEFT_UNKNOWN. */
 gint64 weft_dtrace_line_peek_time (WeftText text);
-
-/* Whether it has the shape of a record, of whatever kind. */
-gboolean weft_dtrace_line_recognize (WeftText text);
 
 /* 0 if the layout has no such field. */
 guint64 weft_dtrace_line_get_number (const WeftDtraceLine *self, const char *field);

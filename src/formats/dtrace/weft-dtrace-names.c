@@ -3,6 +3,7 @@
 #include "formats/dtrace/weft-dtrace-names.h"
 
 #include "base/weft-number.h"
+#include "model/weft-lane.h"
 
 /* A title is no use past this many. */
 #define MAX_NAMES 16
@@ -12,6 +13,8 @@ typedef struct
   gint32 tid;
   gint32 pid; /* negative until a record shows it */
   WeftText name;
+  gboolean is_idle; /* as its latest switch had it */
+  gboolean was_switched;
 } Thread;
 
 typedef struct
@@ -48,14 +51,15 @@ weft_dtrace_names_free (WeftDtraceNames *self)
   g_free (self);
 }
 
-static inline void
+/* NULL for no thread. */
+static inline Thread *
 see (WeftDtraceNames *self, gint64 tid, gint64 pid, WeftText name)
 {
   Thread **recent = &self->recent[(guint64) tid % G_N_ELEMENTS (self->recent)];
   Thread fresh = { (gint32) tid, -1 };
 
   if (tid <= 0)
-    return;
+    return NULL;
   if ((*recent == NULL || (*recent)->tid != tid)
       && (*recent = g_hash_table_lookup (self->threads, &fresh)) == NULL)
     g_hash_table_add (self->threads, *recent = g_memdup2 (&fresh, sizeof fresh));
@@ -69,19 +73,54 @@ see (WeftDtraceNames *self, gint64 tid, gint64 pid, WeftText name)
       (*recent)->name = weft_text_of (g_string_chunk_insert_const (self->texts, copy));
       g_array_append_vals (self->sightings, &(Sighting){ *recent, (*recent)->name.data }, 1);
     }
+  return *recent;
+}
+
+/* Gives the tid that the decoders are to see. */
+static inline gint64
+see_switched (WeftDtraceNames *self, gint64 tid, gint64 priority, WeftText name)
+{
+  Thread *thread = see (self, tid, -1, name);
+
+  if (thread == NULL)
+    return 0;
+  thread->was_switched = TRUE;
+  thread->is_idle = priority == 0 && weft_text_is (name, "kernel_task");
+  return thread->is_idle ? 0 : tid;
+}
+
+static gboolean
+needs_thread (const WeftRecord *record)
+{
+  return record->kind == WEFT_RECORD_PROGRAM && record->program.owner_type == WEFT_OWNER_THREAD
+         && record->program.phase != WEFT_PHASE_VSYNC;
 }
 
 void
-weft_dtrace_names_learn (WeftDtraceNames *self, const WeftRecord *record)
+weft_dtrace_names_learn (WeftDtraceNames *self, WeftRecord *record)
 {
+  const Thread *writer;
+
   if (record->kind == WEFT_RECORD_SWITCH)
     {
-      see (self, record->sched_switch.prev_pid, -1, record->sched_switch.prev_comm);
-      see (self, record->sched_switch.next_pid, -1, record->sched_switch.next_comm);
+      record->sched_switch.prev_pid =
+          see_switched (self, record->sched_switch.prev_pid, record->sched_switch.prev_prio,
+                        record->sched_switch.prev_comm);
+      record->sched_switch.next_pid =
+          see_switched (self, record->sched_switch.next_pid, record->sched_switch.next_prio,
+                        record->sched_switch.next_comm);
+      record->tid = (gint32) record->sched_switch.prev_pid;
       return;
     }
 
-  see (self, record->tid, record->pid, record->comm);
+  /* What an interrupt does carries the ids of the thread that it landed on, which may be idle. A
+   * kernel thread that no switch has shown yet gets no row for being interrupted. */
+  writer = see (self, record->tid, record->pid, record->comm);
+  if (writer != NULL && writer->is_idle && !needs_thread (record))
+    record->tid = 0;
+  else if (writer != NULL && !writer->was_switched && record->pid == 0
+           && record->kind == WEFT_RECORD_PROGRAM && record->cpu != WEFT_NO_CPU)
+    record->tid = -1;
   if (record->kind == WEFT_RECORD_SIGNAL)
     see (self, record->task.pid, record->task.process, record->task.comm);
 }

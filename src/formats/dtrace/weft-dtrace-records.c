@@ -6,15 +6,15 @@
 #include "model/weft-lane.h"
 
 /* The time between two returns from one of these is a frame. */
-static const char *const frame_calls[] = {
-  "CGLFlushDrawable",
-  "CGLSetCurrentContext",
-  "eglSwapBuffers",
-  "glutSwapBuffers",
-  "glEnd_Exec",
-  "IGAccelGLContext::BlitFramebuffer",
-  "-[MTLIOAccelCommandBuffer commit]",
-  "-[MTLIGAccelCommandBuffer presentDrawable:]",
+static const WeftText frame_calls[] = {
+  WEFT_TEXT_INIT ("CGLFlushDrawable"),
+  WEFT_TEXT_INIT ("CGLSetCurrentContext"),
+  WEFT_TEXT_INIT ("eglSwapBuffers"),
+  WEFT_TEXT_INIT ("glutSwapBuffers"),
+  WEFT_TEXT_INIT ("glEnd_Exec"),
+  WEFT_TEXT_INIT ("IGAccelGLContext::BlitFramebuffer"),
+  WEFT_TEXT_INIT ("-[MTLIOAccelCommandBuffer commit]"),
+  WEFT_TEXT_INIT ("-[MTLIGAccelCommandBuffer presentDrawable:]"),
 };
 
 static gboolean
@@ -24,28 +24,19 @@ set_cpu (WeftRecord *record, guint64 cpu)
   return cpu < WEFT_MAX_CPUS;
 }
 
-static gint64
-get_tid (guint64 tid, guint64 priority, WeftText name)
-{
-  return priority == 0 && weft_text_is (name, "kernel_task") ? 0 : (gint64) tid;
-}
-
 static gboolean
 fill_switch (WeftRecord *record, const WeftDtraceLine *line)
 {
   const guint64 *numbers = line->numbers;
 
   record->kind = WEFT_RECORD_SWITCH;
-  record->sched_switch.prev_pid = get_tid (numbers[1], numbers[2], line->texts[3]);
+  record->sched_switch.prev_pid = (gint64) numbers[1];
   record->sched_switch.prev_prio = (gint64) numbers[2];
   record->sched_switch.prev_comm = line->texts[3];
-  record->sched_switch.next_pid = get_tid (numbers[4], numbers[5], line->texts[6]);
+  record->sched_switch.next_pid = (gint64) numbers[4];
   record->sched_switch.next_prio = (gint64) numbers[5];
   record->sched_switch.next_comm = line->texts[6];
-  record->tid = (gint32) record->sched_switch.prev_pid;
-  return set_cpu (record, numbers[0])
-         && MAX ((guint64) record->sched_switch.prev_pid, (guint64) record->sched_switch.next_pid)
-                <= G_MAXINT32;
+  return set_cpu (record, numbers[0]) && MAX (numbers[1], numbers[4]) <= G_MAXINT32;
 }
 
 static gboolean
@@ -113,7 +104,7 @@ fill_call (WeftDtraceTranslator *self, WeftProgramRecord *call, const WeftDtrace
     call->args = number_values (self->batch->scratch, line->texts[4]);
 
   for (gsize i = 0; role == WEFT_DTRACE_RETURN && i < G_N_ELEMENTS (frame_calls); i++)
-    if (weft_text_is (line->texts[3], frame_calls[i]))
+    if (weft_text_equal (line->texts[3], frame_calls[i]))
       weft_batch_add_extra (self->batch, WEFT_PHASE_FRAME)->lane_kind = WEFT_LANE_FRAME;
 }
 
