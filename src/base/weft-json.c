@@ -168,6 +168,26 @@ weft_json_get_text (WeftText value, GString *buffer)
   return weft_text_of_string (buffer);
 }
 
+WeftNumber
+weft_json_get_number (WeftText value)
+{
+  WeftText text = weft_json_strip_quotes (value);
+  WeftNumber number = weft_number_parse (text);
+  WeftLabel copy = { "" };
+  double real;
+  char *end;
+
+  if (number.type != WEFT_NUMBER_NONE || text.length == 0 || text.length >= sizeof copy.text)
+    return number;
+
+  /* Here a real number needs no point: it may have an exponent, or be too long to be whole. */
+  memcpy (copy.text, text.data, text.length);
+  real = g_ascii_strtod (copy.text, &end);
+  return end == copy.text + text.length && strspn (copy.text, "+-.eE" G_CSET_DIGITS) == text.length
+             ? weft_number_of_real (real)
+             : number;
+}
+
 void
 weft_json_append_string (GString *out, WeftText text)
 {

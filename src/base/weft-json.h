@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "base/weft-text.h"
+#include "base/weft-number.h"
 
 static inline const char *
 weft_json_skip_space (const char *p, const char *end)
@@ -62,6 +62,9 @@ void weft_json_unescape (WeftText *rest, gboolean has_more, GString *out);
 
 /* The text of a string, or any other value as it is written. It may borrow `buffer`. */
 WeftText weft_json_get_text (WeftText value, GString *buffer);
+
+/* Of a number, or of a string that holds one. */
+WeftNumber weft_json_get_number (WeftText value);
 
 /* With its quotes. Bad UTF-8 becomes U+FFFD. */
 void weft_json_append_string (GString *out, WeftText text);

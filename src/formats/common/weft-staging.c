@@ -2,6 +2,8 @@
 
 #include "formats/common/weft-staging.h"
 
+#include "base/weft-json.h"
+
 #define BATCH_EVENTS 2048
 #define FIRST_CAPACITY 4096
 
@@ -192,4 +194,30 @@ weft_batch_add_flow (WeftBatch *batch, WeftPhase phase, guint64 id)
 
   flow->id = id;
   flow->binding = WEFT_BIND_LAST;
+}
+
+void
+weft_batch_add_samples (WeftBatch *batch)
+{
+  WeftProgramRecord event = batch->records[batch->n_records - 1].program;
+  WeftStagedPart *part = batch->scratch;
+  WeftText key, value;
+
+  batch->records[batch->n_records - 1].program.phase = WEFT_PHASE_NONE;
+  while (event.args.data != NULL && weft_json_take_member (&event.args, &key, &value))
+    {
+      WeftNumber number = weft_json_get_number (value);
+      WeftProgramRecord *sample;
+
+      if (number.type == WEFT_NUMBER_NONE)
+        continue;
+
+      sample = weft_batch_add_extra (batch, WEFT_PHASE_COUNTER);
+      weft_program_record_set_value (sample, number);
+      g_string_append_len (g_string_truncate (part->buffer, 0), event.name.data,
+                           (gssize) event.name.length);
+      g_string_append (part->buffer, event.name.length > 0 ? " " : "");
+      weft_json_unescape (&key, FALSE, part->buffer);
+      sample->name = weft_text_of (g_string_chunk_insert (part->texts, part->buffer->str));
+    }
 }

@@ -102,3 +102,6 @@ WeftProgramRecord *weft_batch_add_extra (WeftBatch *batch, WeftPhase phase);
 
 /* One that ties the slice of the last record to a flow. */
 void weft_batch_add_flow (WeftBatch *batch, WeftPhase phase, guint64 id);
+
+/* One for each argument of the last record that is a number, as a counter of its own. */
+void weft_batch_add_samples (WeftBatch *batch);

@@ -120,33 +120,6 @@ move_to_named_track (WeftProgramRecord *record)
     }
 }
 
-/* Each of its arguments is a counter of its own. */
-static void
-add_samples (WeftBatch *batch)
-{
-  WeftProgramRecord event = batch->records[batch->n_records - 1].program;
-  WeftStagedPart *part = batch->scratch;
-  WeftText key, value;
-
-  batch->records[batch->n_records - 1].program.phase = WEFT_PHASE_NONE;
-  while (event.args.data != NULL && weft_json_take_member (&event.args, &key, &value))
-    {
-      WeftNumber number = weft_number_parse (weft_json_strip_quotes (value));
-      WeftProgramRecord *sample;
-
-      if (number.type == WEFT_NUMBER_NONE)
-        continue;
-
-      sample = weft_batch_add_extra (batch, WEFT_PHASE_COUNTER);
-      weft_program_record_set_value (sample, number);
-      g_string_append_len (g_string_truncate (part->buffer, 0), event.name.data,
-                           (gssize) event.name.length);
-      g_string_append (part->buffer, event.name.length > 0 ? " " : "");
-      weft_json_unescape (&key, FALSE, part->buffer);
-      sample->name = weft_text_of (g_string_chunk_insert (part->texts, part->buffer->str));
-    }
-}
-
 static void
 parse (WeftReader *reader, WeftBatch *batch)
 {
@@ -170,7 +143,7 @@ parse (WeftReader *reader, WeftBatch *batch)
       record->program = body->program;
       move_to_named_track (&record->program);
       if (body->program.phase == WEFT_PHASE_COUNTER)
-        add_samples (batch);
+        weft_batch_add_samples (batch);
       else if (body->bind_id != 0)
         weft_batch_add_flow (batch, body->bind_phase, body->bind_id);
     }

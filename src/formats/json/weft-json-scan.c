@@ -120,6 +120,8 @@ take_member (Block *self)
     self->scan->origin =
         CLAMP (weft_text_to_number (weft_text_between (p + 1, weft_json_skip_string (p, end) - 1)),
                0, WEFT_TIME_MAX);
+  else if (weft_text_is (key, "systemTraceEvents") && self->scan->system_offset != 0)
+    report (self, WEFT_PROBLEM_SKIPPED_PART, _ ("a second systemTraceEvents"));
   else if (weft_text_is (key, "systemTraceEvents") && *p == '"')
     self->scan->system_offset = get_place (self) + 1;
   else if (weft_text_is (key, "systemTraceEvents") && *p != 'n')

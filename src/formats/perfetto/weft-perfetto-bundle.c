@@ -240,8 +240,17 @@ note_losses (Bundle *self, const WeftProtoField *fields)
                                            fields[PB_BUNDLE_LAST_READ].value) };
 }
 
+/* Packets that were dropped may have been any CPU's. */
 void
-weft_perfetto_take_bundle (WeftPerfettoReader *self, const WeftSequence *sequence, WeftText message)
+weft_perfetto_lose_bundles (WeftPerfettoReader *self)
+{
+  for (guint cpu = 0; cpu < self->cpu_starts->len; cpu++)
+    g_array_index (self->cpu_starts, WeftCpuStart, cpu).has_loss |=
+        g_array_index (self->cpu_starts, WeftCpuStart, cpu).first != NULL;
+}
+
+void
+weft_perfetto_take_bundle (WeftPerfettoReader *self, WeftSequence *sequence, WeftText message)
 {
   WeftProtoField field, fields[PB_BUNDLE_N_FIELDS];
   Bundle bundle = { self, sequence };
@@ -254,6 +263,7 @@ weft_perfetto_take_bundle (WeftPerfettoReader *self, const WeftSequence *sequenc
       return;
     }
 
+  sequence->has_bundles = TRUE;
   bundle.cpu = (guint16) fields[PB_BUNDLE_CPU].value;
   bundle.clock = take_clock (self, fields);
   while (weft_staging_has_room (&self->staging) && weft_proto_take (&message, &field))
@@ -278,10 +288,12 @@ weft_perfetto_mark_late_starts (WeftPerfettoReader *self)
     if (starts[cpu].first != NULL)
       earliest = MIN (earliest, MAX (starts[cpu].time, starts[cpu].valid_from));
   for (guint cpu = 0; cpu < self->cpu_starts->len; cpu++)
-    if (starts[cpu].first != NULL && starts[cpu].valid_from > earliest)
-      any = starts[cpu].first->follows_loss = TRUE;
-    else if (starts[cpu].has_loss)
-      weft_batch_lose_tail (self->batch, cpu, 0);
+    {
+      if (starts[cpu].first != NULL && starts[cpu].valid_from > earliest)
+        any = starts[cpu].first->follows_loss = TRUE;
+      if (starts[cpu].has_loss)
+        weft_batch_lose_tail (self->batch, cpu, 0);
+    }
   if (any)
     weft_batch_add_problem (self->batch, (WeftProblem){ WEFT_PROBLEM_OVERWRITTEN });
 }

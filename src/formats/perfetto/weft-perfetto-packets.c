@@ -331,6 +331,8 @@ update_sequence (WeftPerfettoReader *self, WeftSequence *sequence, const Packet 
     {
       weft_perfetto_report (self, WEFT_PROBLEM_LOST_PACKETS, NULL);
       sequence->has_state = FALSE;
+      if (sequence->has_bundles)
+        weft_perfetto_lose_bundles (self);
     }
   sequence->has_packets = TRUE;
 

@@ -97,6 +97,7 @@ typedef struct
   guint32 id;
   gboolean has_packets;
   gboolean has_state;
+  gboolean has_bundles;
   GHashTable *interned; /* by table and id */
   GArray *clocks;
   guint32 default_clock;
@@ -174,8 +175,8 @@ void weft_sequence_free (WeftSequence *self);
 const char *weft_sequence_look_up (const WeftSequence *self, guint table, guint64 id);
 
 /* weft-perfetto-bundle.c */
-void weft_perfetto_take_bundle (WeftPerfettoReader *self, const WeftSequence *sequence,
-                                WeftText bundle);
+void weft_perfetto_take_bundle (WeftPerfettoReader *self, WeftSequence *sequence, WeftText message);
+void weft_perfetto_lose_bundles (WeftPerfettoReader *self);
 void weft_perfetto_mark_late_starts (WeftPerfettoReader *self);
 void weft_perfetto_complete_compact_events (WeftPerfettoReader *self);
 

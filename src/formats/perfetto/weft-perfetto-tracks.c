@@ -128,11 +128,26 @@ take_categories (WeftPerfettoReader *self, const WeftSequence *sequence, WeftTra
 }
 
 static void
-take_legacy (WeftTrackBody *body, WeftText message)
+take_legacy (WeftPerfettoReader *self, const WeftSequence *sequence, WeftTrackBody *body,
+             WeftText message)
 {
   WeftProtoField fields[PB_LEGACY_N_FIELDS];
+  guint64 direction;
 
   weft_proto_index (message, fields, G_N_ELEMENTS (fields));
+  direction = fields[PB_LEGACY_FLOW_DIRECTION].value;
+  if (direction != 0 && fields[PB_LEGACY_BIND_ID].number != 0)
+    g_array_append_vals (self->flows,
+                         &(WeftPerfettoFlow){ fields[PB_LEGACY_BIND_ID].value,
+                                              direction == PB_FLOW_OUT ? WEFT_PHASE_FLOW_START
+                                                                       : WEFT_PHASE_FLOW_STEP },
+                         1);
+  if (body->letter != '\0')
+    return;
+
+  /* Chrome gives these the track 0, and means the thread that wrote them. */
+  if (body->track != NULL && body->track->uuid == 0)
+    body->track = sequence->default_track;
   body->is_legacy = TRUE;
   body->letter = (char) fields[PB_LEGACY_PHASE].value;
   body->is_local = fields[PB_LEGACY_LOCAL_ID].number != 0;
@@ -203,17 +218,18 @@ weft_perfetto_take_track_event (WeftPerfettoReader *self, const WeftSequence *se
       legacy = field.bytes;
     else
       take_field (self, sequence, &body, &field);
-  if (body.letter == '\0')
-    take_legacy (&body, legacy);
+  if (legacy.data != NULL)
+    take_legacy (self, sequence, &body, legacy);
 
-  if (g_strcmp0 (body.category, WEFT_DERIVED_CATEGORY) == 0)
+  /* The names in Chrome's metadata are in its descriptors too. */
+  if (body.letter == 'M' || g_strcmp0 (body.category, WEFT_DERIVED_CATEGORY) == 0)
     return;
-  if (event.length > 0 || !weft_chrome_phase_is_known (body.letter)
-      || (body.is_legacy && body.letter == 'C'))
+  if (event.length > 0 || !weft_chrome_phase_is_known (body.letter))
     {
       weft_perfetto_report (
           self, event.length > 0 ? WEFT_PROBLEM_UNREADABLE_EVENT : WEFT_PROBLEM_UNKNOWN_RECORD,
-          NULL);
+          g_ascii_isgraph (body.letter) ? weft_perfetto_keep (self, (WeftText){ &body.letter, 1 })
+                                        : NULL);
       return;
     }
 
@@ -250,7 +266,7 @@ weft_perfetto_settle_counters (WeftPerfettoReader *self)
       guint64 key;
       const WeftTrackBody *last;
 
-      if (body->parent.type != WEFT_BODY_TRACK || body->letter != 'C')
+      if (body->parent.type != WEFT_BODY_TRACK || body->letter != 'C' || body->is_legacy)
         continue;
 
       key = weft_id_add (body->track->uuid, body->sequence);
@@ -320,10 +336,13 @@ weft_perfetto_fill_track_record (WeftPerfettoReader *self, const WeftTrackBody *
     program->end =
         MIN (record->time + (gint64) MIN (body->value, WEFT_TIME_MAX / WEFT_US) * WEFT_US,
              WEFT_TIME_MAX - 1);
-  if (program->id == 0)
+  /* A legacy event that is its process's says itself where it goes. */
+  if (program->id == 0 && !(body->is_legacy && program->owner_type == WEFT_OWNER_PROCESS))
     place_on_track (program, body->track);
   record->type = &self->track_types[program->phase];
 
+  if (body->is_legacy && body->letter == 'C')
+    weft_batch_add_samples (batch);
   for (guint i = 0; i < body->n_flows; i++)
     weft_batch_add_flow (batch, flows[i].phase, weft_id_add (0, flows[i].id));
 }
@@ -347,7 +366,7 @@ weft_perfetto_describe_track_event (const WeftTrackBody *body, const WeftEventRe
   tell (request, weft_text_of ("name"), text_or_none (body->name));
   tell (request, weft_text_of ("cat"), text_or_none (body->category));
   tell (request, weft_text_of ("track"), text_or_none (body->track->name));
-  if (body->letter == 'C')
+  if (body->letter == 'C' && !body->is_legacy)
     tell (request, weft_text_of ("value"),
           weft_text_of (weft_number_format (get_value (body)).text));
   while (body->args != NULL && weft_json_take_member (&args, &key, &value))
