@@ -4,7 +4,14 @@
 
 #include "base/weft-error.h"
 
+#include <fcntl.h>
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
+
+struct _WeftDraft
+{
+  GFile *file; /* NULL once it is published */
+};
 
 typedef struct
 {
@@ -25,39 +32,132 @@ write_cb (void *data, const char *bytes, size_t size)
              : 0;
 }
 
-gboolean
-weft_save (GFile *file, WeftWriteFunc write, gpointer data, GCancellable *cancellable,
-           GError **error)
+static gboolean
+write_and_close (GFileOutputStream *stream, WeftWriteFunc write, gpointer data,
+                 GCancellable *cancellable, GError **error)
 {
-  gboolean existed = g_file_query_exists (file, cancellable);
-  g_autoptr (GFileOutputStream) stream =
-      g_file_replace (file, NULL, FALSE, G_FILE_CREATE_NONE, cancellable, error);
-  g_autoptr (GCancellable) abandon = g_cancellable_new ();
   Sink sink = { G_OUTPUT_STREAM (stream), cancellable };
+  FILE *out = fopencookie (&sink, "w", (cookie_io_functions_t){ .write = write_cb });
   GError *failure = NULL;
-  FILE *out;
 
-  if (stream == NULL)
-    return FALSE;
-
-  out = fopencookie (&sink, "w", (cookie_io_functions_t){ .write = write_cb });
   write (out, data, &failure);
   fclose (out);
+  /* The stream knows the cause, where the writer saw only that something failed. */
   if (sink.error != NULL)
     {
       g_clear_error (&failure);
       failure = sink.error;
     }
-  if (failure == NULL && g_output_stream_close (sink.stream, NULL, &failure))
-    return TRUE;
+  g_output_stream_close (sink.stream, NULL, failure == NULL ? &failure : NULL);
+  return weft_pass_on (failure, error);
+}
 
-  /* A cancelled close drops the new content instead of moving it into place. */
-  g_cancellable_cancel (abandon);
-  g_output_stream_close (sink.stream, abandon, NULL);
-  if (!existed)
-    g_file_delete (file, NULL, NULL);
-  g_propagate_error (error, failure);
-  return FALSE;
+/* A link stays, and what it leads to is replaced. */
+static GFile *
+follow_links (GFile *file)
+{
+  g_autofree char *path = g_file_is_native (file) ? realpath (g_file_peek_path (file), NULL) : NULL;
+
+  return path != NULL ? g_file_new_for_path (path) : g_object_ref (file);
+}
+
+gboolean
+weft_check_replaceable (GFile *file, GError **error)
+{
+  g_autoptr (GFileInfo) info =
+      g_file_query_info (file, G_FILE_ATTRIBUTE_STANDARD_TYPE "," G_FILE_ATTRIBUTE_ACCESS_CAN_WRITE,
+                         G_FILE_QUERY_INFO_NONE, NULL, NULL);
+
+  if (info != NULL && g_file_info_get_file_type (info) == G_FILE_TYPE_DIRECTORY)
+    return weft_fail (error, WEFT_ERROR_UNUSABLE, _ ("A folder has that name"));
+  return info == NULL || !g_file_info_has_attribute (info, G_FILE_ATTRIBUTE_ACCESS_CAN_WRITE)
+         || g_file_info_get_attribute_boolean (info, G_FILE_ATTRIBUTE_ACCESS_CAN_WRITE)
+         || weft_fail (error, WEFT_ERROR_UNUSABLE, _ ("The file is read-only"));
+}
+
+/* g_file_replace() is no help: it writes a new file, or one with two names, in place. */
+WeftDraft *
+weft_draft_write (GFile *file, WeftWriteFunc write, gpointer data, GCancellable *cancellable,
+                  GError **error)
+{
+  g_autoptr (GFile) target = follow_links (file);
+  g_autoptr (GFile) folder = g_file_get_parent (target);
+  g_autofree char *name = g_strdup_printf (".weft-%08x%08x", g_random_int (), g_random_int ());
+  g_autoptr (GFile) place = g_file_get_child (folder != NULL ? folder : target, name);
+  g_autoptr (GFileOutputStream) stream = NULL;
+  g_autoptr (WeftDraft) self = NULL;
+  GError *failure = NULL;
+
+  if ((stream = g_file_create (place, G_FILE_CREATE_NONE, cancellable, &failure)) == NULL)
+    {
+      /* Its message would name the draft, which means nothing to the user. */
+      const char *cause = strrchr (failure->message, ':');
+
+      g_set_error (error, failure->domain, failure->code, _ ("Cannot make a file in that folder%s"),
+                   cause != NULL ? cause : "");
+      g_error_free (failure);
+      return NULL;
+    }
+
+  self = g_memdup2 (&(WeftDraft){ g_steal_pointer (&place) }, sizeof *self);
+  return write_and_close (stream, write, data, cancellable, error) ? g_steal_pointer (&self) : NULL;
+}
+
+/* The new content must be on the disk before the old is given up. */
+static void
+prepare_to_replace (GFile *draft, GFile *target)
+{
+  GStatBuf old;
+  int fd;
+
+  if (!g_file_is_native (target) || g_stat (g_file_peek_path (target), &old) != 0
+      || (fd = g_open (g_file_peek_path (draft), O_RDONLY | O_CLOEXEC, 0)) < 0)
+    return;
+  fchmod (fd, old.st_mode & ACCESSPERMS);
+  g_fsync (fd);
+  g_close (fd, NULL);
+}
+
+gboolean
+weft_draft_publish (WeftDraft *self, GFile *file, GError **error)
+{
+  g_autoptr (GFile) target = follow_links (file);
+
+  prepare_to_replace (self->file, target);
+  if (!g_file_move (self->file, target, G_FILE_COPY_OVERWRITE, NULL, NULL, NULL, error))
+    return FALSE;
+  g_clear_object (&self->file);
+  return TRUE;
+}
+
+void
+weft_draft_free (WeftDraft *self)
+{
+  if (self->file != NULL)
+    g_file_delete (self->file, NULL, NULL);
+  g_clear_object (&self->file);
+  g_free (self);
+}
+
+gboolean
+weft_file_is_stream (GFile *file)
+{
+  return g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, NULL) == G_FILE_TYPE_SPECIAL;
+}
+
+gboolean
+weft_save (GFile *file, WeftWriteFunc write, gpointer data, GCancellable *cancellable,
+           GError **error)
+{
+  g_autoptr (GFileOutputStream) stream = NULL;
+  g_autoptr (WeftDraft) draft = NULL;
+
+  if (weft_file_is_stream (file))
+    return (stream = g_file_append_to (file, G_FILE_CREATE_NONE, cancellable, error)) != NULL
+           && write_and_close (stream, write, data, cancellable, error);
+  return weft_check_replaceable (file, error)
+         && (draft = weft_draft_write (file, write, data, cancellable, error)) != NULL
+         && weft_draft_publish (draft, file, error);
 }
 
 static char *

@@ -14,5 +14,19 @@ typedef gboolean (*WeftWriteFunc) (FILE *out, gpointer data, GError **error);
 gboolean weft_save (GFile *file, WeftWriteFunc write, gpointer data, GCancellable *cancellable,
                     GError **error);
 
+/* A pipe or a device, which weft_save() writes to and never replaces. */
+gboolean weft_file_is_stream (GFile *file);
+
+/* The steps of weft_save(), for several files that belong together. A draft is a hidden file beside
+ * `file`. Freeing one that was not published deletes it. */
+typedef struct _WeftDraft WeftDraft;
+
+gboolean weft_check_replaceable (GFile *file, GError **error);
+WeftDraft *weft_draft_write (GFile *file, WeftWriteFunc write, gpointer data,
+                             GCancellable *cancellable, GError **error);
+gboolean weft_draft_publish (WeftDraft *self, GFile *file, GError **error);
+void weft_draft_free (WeftDraft *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftDraft, weft_draft_free)
+
 /* Fails if writing `file` would replace `input`, under whatever name. */
 gboolean weft_check_not_input (GFile *file, GFile *input, GError **error);

@@ -3,6 +3,7 @@
 #include "cli/weft-command.h"
 
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 
 static gboolean
 parse_size (const char *text, guint64 *size, GError **error)
@@ -59,6 +60,35 @@ tell_of_parts (const GPtrArray *files, guint64 max_size)
   weft_say (notice);
 }
 
+static void
+tell_of_large_parts (const GPtrArray *files, guint64 max_size)
+{
+  gboolean any = FALSE;
+
+  for (guint i = 0; i < files->len && !any; i++)
+    {
+      GStatBuf status;
+
+      any = g_stat (g_file_peek_path (files->pdata[i]), &status) == 0
+            && (guint64) status.st_size > max_size;
+    }
+  if (any)
+    weft_say (_ ("A file is over the size limit, since what happens at one time cannot be split"));
+}
+
+static void
+tell_of_limits (const WeftRequest *request)
+{
+  WeftConversionFormat format = request->conversion.format;
+
+  if (format <= WEFT_AS_PERFETTO && weft_trace_get_clock (request->trace) == WEFT_CLOCK_TICKS)
+    weft_say (_ ("This trace counts ticks. Each is written as a nanosecond"));
+  if (format != WEFT_AS_CHROME_JSON && (request->max_size != NULL || request->conversion.distinct))
+    weft_say (_ ("--max-size and --distinct apply only to chrome-json"));
+  else if (request->max_size != NULL && g_str_equal (request->output, "-"))
+    weft_say (_ ("--max-size does not apply to standard output"));
+}
+
 gboolean
 weft_run_export (const WeftRequest *request, GError **error)
 {
@@ -79,16 +109,26 @@ weft_run_export (const WeftRequest *request, GError **error)
 
   if (markers == NULL && conversion.format <= WEFT_AS_PERFETTO)
     return FALSE;
-  if (conversion.format <= WEFT_AS_PERFETTO
-      && weft_trace_get_clock (request->trace) == WEFT_CLOCK_TICKS)
-    weft_say (_ ("This trace counts ticks. Each is written as a nanosecond"));
+  if (!weft_conversion_check (&conversion, error))
+    return FALSE;
+  tell_of_limits (request);
   if (g_str_equal (request->output, "-"))
     return weft_conversion_write (&conversion, stdout, error);
 
   weft_cancel_on_signals (request->cancellable);
   files = weft_conversion_save (&conversion, file, input, error);
   g_clear_pointer (&meter, weft_meter_stop);
-  if (files != NULL && files->len > 1)
+  if (files == NULL)
+    {
+      g_autofree char *name = g_filename_display_name (request->output);
+
+      g_prefix_error (error, "%s: ", name);
+      return FALSE;
+    }
+
+  if (files->len > 1)
     tell_of_parts (files, conversion.max_size);
-  return files != NULL;
+  if (conversion.format == WEFT_AS_CHROME_JSON)
+    tell_of_large_parts (files, conversion.max_size);
+  return TRUE;
 }

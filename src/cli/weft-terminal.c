@@ -3,6 +3,7 @@
 #include "cli/weft-terminal.h"
 
 #include <glib-unix.h>
+#include <signal.h>
 #include <stdio.h>
 
 struct _WeftMeter
@@ -65,9 +66,18 @@ wait_for_signal (gpointer unused)
 void
 weft_cancel_on_signals (GCancellable *cancellable)
 {
-  g_unix_signal_add_full (G_PRIORITY_HIGH, SIGINT, cancel_cb, g_object_ref (cancellable),
-                          g_object_unref);
-  g_unix_signal_add_full (G_PRIORITY_HIGH, SIGTERM, cancel_cb, g_object_ref (cancellable),
-                          g_object_unref);
+  static const int signals[] = { SIGINT, SIGTERM, SIGHUP };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (signals); i++)
+    {
+      struct sigaction action;
+
+      /* One that is ignored, as under nohup, stays so. */
+      if (sigaction (signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+        g_unix_signal_add_full (G_PRIORITY_HIGH, signals[i], cancel_cb, g_object_ref (cancellable),
+                                g_object_unref);
+    }
+  /* Past `ulimit -f` a write then fails, and the draft is deleted. */
+  signal (SIGXFSZ, SIG_IGN);
   g_thread_unref (g_thread_new ("signals", wait_for_signal, NULL));
 }

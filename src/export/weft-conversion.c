@@ -15,6 +15,9 @@
 /* A range is cut into a few more parts than its size asks for, since they will differ. */
 #define SPARE_PARTS 1.15
 
+/* Only to guess, for the progress, whether one pass will do. */
+#define USUAL_EVENT_SIZE 100
+
 static const struct
 {
   const char *name;
@@ -39,21 +42,41 @@ weft_conversion_format_get_suffix (WeftConversionFormat format)
   return formats[format].suffix;
 }
 
+/* A mistyped id would otherwise give a file with nothing in it. */
+static gboolean
+check_rows (const WeftTrace *trace, const WeftFilter *filter, GError **error)
+{
+  gboolean has_cpu = filter->cpus == NULL || filter->cpus->len == 0;
+  gboolean has_thread = filter->tids == NULL && filter->pids == NULL && filter->gids == NULL;
+
+  for (guint cpu = 0; !has_cpu && cpu < weft_trace_count_cpus (trace); cpu++)
+    has_cpu = weft_filter_has_cpu (filter, cpu);
+  for (WeftThreadId thread = 0; !has_thread && thread < weft_trace_count_threads (trace); thread++)
+    has_thread = weft_filter_names_thread (filter, trace, thread);
+  for (WeftLaneId id = 0; !has_thread && id < weft_trace_count_lanes (trace); id++)
+    has_thread =
+        weft_filter_has_lane (filter, trace, (WeftLane[]){ weft_trace_get_lane (trace, id) });
+
+  return (has_cpu || weft_fail (error, WEFT_ERROR_USAGE, _ ("The trace has no such CPU")))
+         && (has_thread || weft_fail (error, WEFT_ERROR_USAGE, _ ("The trace has no such thread")));
+}
+
 gboolean
 weft_conversion_check (const WeftConversion *self, GError **error)
 {
   if (self->format == WEFT_AS_FFRT_RECOVERED && !weft_trace_has_tasks (self->trace))
     return weft_fail (error, WEFT_ERROR_UNUSABLE, _ ("The trace has no FFRT marks"));
   return weft_check_overlap (weft_trace_get_range (self->trace), self->filter->range,
-                             weft_trace_get_clock (self->trace), error);
+                             weft_trace_get_clock (self->trace), error)
+         && check_rows (self->trace, self->filter, error);
 }
 
 static void
 flush (WeftOutput *self)
 {
-  if (self->file != NULL)
-    fwrite (self->text->str, 1, self->text->len, self->file);
   self->size += self->text->len;
+  if (self->size <= self->max_size)
+    fwrite (self->text->str, 1, self->text->len, self->file);
   g_string_truncate (self->text, 0);
 }
 
@@ -70,8 +93,7 @@ weft_output_advance (WeftOutput *self, gint64 time, GError **error)
                              + (int) (done * (double) weft_range_length (self->progress)),
                          memory_order_relaxed);
   return !g_cancellable_set_error_if_cancelled (self->conversion->cancellable, error)
-         && (self->file == NULL || !ferror (self->file)
-             || weft_fail_errno (error, _ ("Cannot write the export")));
+         && (!ferror (self->file) || weft_fail_errno (error, _ ("Cannot write the export")));
 }
 
 typedef struct
@@ -79,13 +101,17 @@ typedef struct
   WeftConversion *conversion;
   WeftRange range;
   WeftRange progress;
-  guint64 size;
+  guint64 max_size;
+  guint64 size; /* that it turned out to have */
 } Part;
 
-static WeftRange
-get_asked (const WeftConversion *self)
+static Part
+get_whole (WeftConversion *self)
 {
-  return weft_range_intersect (self->filter->range, weft_trace_get_range (self->trace));
+  return (Part){ self,
+                 weft_range_intersect (self->filter->range, weft_trace_get_range (self->trace)),
+                 { 0, 1000 },
+                 G_MAXUINT64 };
 }
 
 static gboolean
@@ -94,8 +120,8 @@ write_part (FILE *file, gpointer data, GError **error)
   Part *part = data;
   WeftConversion *self = part->conversion;
   g_autoptr (GString) text = g_string_new (NULL);
-  WeftOutput out = { self, self->trace, self->filter,  get_asked (self), part->range, file,
-                     text, 0,           part->progress };
+  WeftOutput out = { self, self->trace, self->filter,   part->range,   file,
+                     text, 0,           part->max_size, part->progress };
   gboolean written = formats[self->format].write (&out, error);
 
   flush (&out);
@@ -106,8 +132,9 @@ write_part (FILE *file, gpointer data, GError **error)
 gboolean
 weft_conversion_write (WeftConversion *self, FILE *out, GError **error)
 {
-  return weft_conversion_check (self, error)
-         && write_part (out, &(Part){ self, get_asked (self), { 0, 1000 } }, error);
+  Part whole = get_whole (self);
+
+  return weft_conversion_check (self, error) && write_part (out, &whole, error);
 }
 
 static WeftRange
@@ -118,85 +145,81 @@ share_progress (WeftRange progress, guint64 index, guint64 n)
                           + weft_range_length (progress) * (gint64) (index + 1) / (gint64) n };
 }
 
-/* Measures the range, and cuts it between its events until each part is small enough. What happens
- * at one time cannot be cut. */
+/* Writes the range as one draft. If that turns out too large, its size tells into how many parts
+ * the range is cut, each starting at an event. What happens at one time cannot be cut. */
 static gboolean
-plan_parts (WeftConversion *self, WeftRange range, WeftRange progress, GArray *ranges,
-            GError **error)
+write_drafts (WeftConversion *self, GFile *file, WeftRange range, WeftRange progress,
+              GPtrArray *drafts, GError **error)
 {
   guint64 first = weft_trace_count_events_before (self->trace, range.start);
   guint64 n_events = weft_trace_count_events_before (self->trace, range.end + 1) - first, n_parts;
-  Part part = { self, range, share_progress (progress, 0, 2) };
-  gint64 start = range.start;
+  gint64 earliest = n_events > 0 ? weft_trace_get_event (self->trace, first).time : range.end;
+  guint64 second = weft_trace_count_events_before (self->trace, earliest + 1);
+  Part part = { self, range,
+                n_events * USUAL_EVENT_SIZE <= self->max_size ? progress
+                                                              : share_progress (progress, 0, 2),
+                second < first + n_events ? self->max_size : G_MAXUINT64 };
+  g_autoptr (WeftDraft) draft =
+      weft_draft_write (file, write_part, &part, self->cancellable, error);
 
-  if (ranges->len >= MAX_PARTS)
+  if (draft == NULL)
+    return FALSE;
+  if (drafts->len + part.size / part.max_size >= MAX_PARTS)
     return weft_fail (error, WEFT_ERROR_LIMIT, _ ("That size limit would make more than %d files"),
                       MAX_PARTS);
-  if (!write_part (NULL, &part, error))
-    return FALSE;
-  if (part.size <= self->max_size || n_events == 0
-      || weft_trace_get_event (self->trace, first).time
-             == weft_trace_get_event (self->trace, first + n_events - 1).time)
-    return g_array_append_val (ranges, range) != NULL;
+  if (part.size <= part.max_size)
+    {
+      g_ptr_array_add (drafts, g_steal_pointer (&draft));
+      return TRUE;
+    }
 
-  n_parts = MIN ((guint64) (SPARE_PARTS * (double) part.size / (double) self->max_size) + 1,
-                 MIN (n_events, MAX_PARTS + 1));
+  g_clear_pointer (&draft, weft_draft_free);
+  progress.start = part.progress.end;
+  n_parts = (guint64) (SPARE_PARTS * (double) part.size / (double) self->max_size) + 1;
   for (guint64 i = 1; i <= n_parts; i++)
     {
-      gint64 last_time = weft_trace_get_event (self->trace, first + n_events - 1).time;
-      gint64 end =
-          i < n_parts
-              ? MIN (weft_trace_get_event (self->trace, first + n_events * i / n_parts - 1).time,
-                     last_time - 1)
-              : range.end;
+      guint64 next = MAX (first + n_events * i / n_parts, second);
+      gint64 end = i < n_parts ? weft_trace_get_event (self->trace, next).time - 1 : range.end;
 
-      if (end >= start
-          && !plan_parts (self, (WeftRange){ start, end },
-                          share_progress (share_progress (progress, 1, 2), i - 1, n_parts), ranges,
-                          error))
+      if (end >= range.start
+          && !write_drafts (self, file, (WeftRange){ range.start, end },
+                            share_progress (progress, i - 1, n_parts), drafts, error))
         return FALSE;
-      start = MAX (start, end + 1);
+      range.start = end + 1;
     }
   return TRUE;
 }
 
-/* "trace.json" gives "trace-3.json", or while it is written ".trace-3.json.part". */
+/* "trace.json" gives "trace-3.json". */
 static GFile *
-name_part (GFile *file, guint index, gboolean is_draft)
+name_part (GFile *file, guint index)
 {
   g_autoptr (GFile) folder = g_file_get_parent (file);
   g_autofree char *whole = g_file_get_basename (file);
   const char *dot = strrchr (whole + 1, '.'), *suffix = dot != NULL ? dot : "";
-  g_autofree char *name = g_strdup_printf ("%s%.*s-%u%s%s", is_draft ? "." : "",
-                                           (int) (strlen (whole) - strlen (suffix)), whole, index,
-                                           suffix, is_draft ? ".part" : "");
+  g_autofree char *name =
+      g_strdup_printf ("%.*s-%u%s", (int) (strlen (whole) - strlen (suffix)), whole, index, suffix);
 
   return g_file_get_child (folder, name);
 }
 
 static gboolean
-save_parts (WeftConversion *self, GFile *file, GFile *input, const GArray *ranges, GPtrArray *saved,
-            GError **error)
+save_within_limit (WeftConversion *self, GFile *file, GFile *input, GPtrArray *saved,
+                   GError **error)
 {
-  g_autoptr (GPtrArray) drafts = g_ptr_array_new_with_free_func (g_object_unref);
-  gboolean ok = TRUE;
+  g_autoptr (GPtrArray) drafts = g_ptr_array_new_with_free_func ((GDestroyNotify) weft_draft_free);
+  Part whole = get_whole (self);
+  gboolean ok = weft_check_replaceable (file, error)
+                && write_drafts (self, file, whole.range, whole.progress, drafts, error);
 
-  for (guint i = 0; ok && i < ranges->len; i++)
+  for (guint i = 0; ok && i < drafts->len; i++)
     {
-      g_ptr_array_add (saved, name_part (file, i, FALSE));
-      g_ptr_array_add (drafts, name_part (file, i, TRUE));
+      g_ptr_array_add (saved, drafts->len > 1 ? name_part (file, i) : g_object_ref (file));
       ok = weft_check_not_input (saved->pdata[i], input, error)
-           && weft_save (drafts->pdata[i], write_part,
-                         &(Part){ self, g_array_index (ranges, WeftRange, i),
-                                  share_progress ((WeftRange){ 500, 1000 }, i, ranges->len) },
-                         self->cancellable, error);
+           && weft_check_replaceable (saved->pdata[i], error);
     }
-
-  for (guint i = 0; i < drafts->len; i++)
-    if (!ok
-        || !(ok = g_file_move (drafts->pdata[i], saved->pdata[i], G_FILE_COPY_OVERWRITE, NULL, NULL,
-                               NULL, error)))
-      g_file_delete (drafts->pdata[i], NULL, NULL);
+  for (guint i = 0; ok && i < drafts->len; i++)
+    ok = weft_draft_publish (drafts->pdata[i], saved->pdata[i], error);
   return ok;
 }
 
@@ -204,22 +227,14 @@ GPtrArray *
 weft_conversion_save (WeftConversion *self, GFile *file, GFile *input, GError **error)
 {
   g_autoptr (GPtrArray) saved = g_ptr_array_new_with_free_func (g_object_unref);
-  g_autoptr (GArray) ranges = g_array_new (FALSE, FALSE, sizeof (WeftRange));
-  gboolean may_split =
-      self->format == WEFT_AS_CHROME_JSON && self->max_size > 0
-      && g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, NULL) <= G_FILE_TYPE_REGULAR;
+  Part whole = get_whole (self);
 
-  if (!weft_conversion_check (self, error) || !weft_check_not_input (file, input, error)
-      || (may_split && !plan_parts (self, get_asked (self), (WeftRange){ 0, 500 }, ranges, error)))
+  if (!weft_conversion_check (self, error) || !weft_check_not_input (file, input, error))
     return NULL;
-
-  if (ranges->len > 1)
-    return save_parts (self, file, input, ranges, saved, error) ? g_steal_pointer (&saved) : NULL;
+  if (self->format == WEFT_AS_CHROME_JSON && self->max_size > 0 && !weft_file_is_stream (file))
+    return save_within_limit (self, file, input, saved, error) ? g_steal_pointer (&saved) : NULL;
 
   g_ptr_array_add (saved, g_object_ref (file));
-  return weft_save (file, write_part,
-                    &(Part){ self, get_asked (self), { may_split ? 500 : 0, 1000 } },
-                    self->cancellable, error)
-             ? g_steal_pointer (&saved)
-             : NULL;
+  return weft_save (file, write_part, &whole, self->cancellable, error) ? g_steal_pointer (&saved)
+                                                                        : NULL;
 }

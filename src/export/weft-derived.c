@@ -17,9 +17,10 @@ collect_cb (const WeftMarker *marker, gpointer markers)
 static gboolean
 is_wanted (const WeftOutput *out, const WeftMarker *marker)
 {
-  return weft_output_owns (out, MAX (marker->range.start, out->asked.start))
+  return weft_range_overlaps (marker->range, out->range)
          && (marker->victim == WEFT_NO_THREAD
-             || weft_filter_names_thread (out->filter, out->trace, marker->victim));
+                 ? weft_output_has_cpu_rows (out)
+                 : weft_filter_names_thread (out->filter, out->trace, marker->victim));
 }
 
 static gboolean
@@ -34,7 +35,7 @@ visit_markers (const WeftOutput *out, WeftMarkerKind kind, WeftDerivedFunc func,
   for (guint i = 0; i < markers->len; i++)
     {
       const WeftMarker *marker = &g_array_index (markers, WeftMarker, i);
-      WeftRange range = weft_range_intersect (marker->range, out->asked);
+      WeftRange range = weft_range_intersect (marker->range, out->range);
       g_autofree char *sentence = NULL, *label = NULL;
       guint lane = 0;
 
@@ -72,11 +73,10 @@ visit_task (const WeftOutput *out, WeftThreadId task, WeftDerivedFunc func, gpoi
               : NULL;
 
       i = weft_task_span_widen (out->trace, &span);
-      if (span.state != WEFT_STATE_UNKNOWN && weft_range_overlaps (span.range, out->asked)
-          && weft_output_owns (out, MAX (span.range.start, out->asked.start))
+      if (span.state != WEFT_STATE_UNKNOWN && weft_range_overlaps (span.range, out->range)
           && !func (&(WeftDerivedSlice){ task, title,
                                          weft_trace_get_thread_process (out->trace, task),
-                                         weft_range_intersect (span.range, out->asked),
+                                         weft_range_intersect (span.range, out->range),
                                          weft_task_state_get_name (span.state),
                                          span.state == WEFT_STATE_BLOCKED ? weft_trace_get_string (
                                              out->trace, span.value.of_blocked.reason)

@@ -38,7 +38,7 @@ find_span (const WeftOutput *out, Level *level, guint64 index)
                       && level->span.range.start <= out->range.end;
   while (level->has_span
          && (weft_span_is_space (&level->span)
-             || !weft_range_overlaps (level->span.range, out->asked)));
+             || !weft_range_overlaps (level->span.range, out->range)));
 }
 
 static gboolean
@@ -68,10 +68,10 @@ step (const WeftOutput *out, Stack *self)
                        : starts                              ? WEFT_SLICE_STARTS
                                                              : WEFT_SLICE_ENDS,
                        .span = level->span, .lane = level->lane, .stack = self->levels[0].id };
-  self->next.span.range = weft_range_intersect (level->span.range, out->asked);
+  self->next.span.range = weft_range_intersect (level->span.range, out->range);
   self->next.never_ends =
       level->span.index + 1 == weft_trace_view_lane (out->trace, level->id).length
-      && level->span.range.end <= out->asked.end;
+      && level->span.range.end <= out->range.end;
   self->next.time = MAX (earlier, starts ? self->next.span.range.start : self->next.span.range.end);
 
   if (level->lane.kind == WEFT_LANE_COUNTER)
@@ -81,22 +81,18 @@ step (const WeftOutput *out, Stack *self)
   return TRUE;
 }
 
-/* Each file starts with the value that a counter has then. */
 static gboolean
-is_wanted (const WeftOutput *out, WeftSliceEdge *edge)
+is_wanted (const WeftSliceEdge *edge)
 {
-  if (edge->type != WEFT_COUNTER_CHANGES)
-    return weft_output_owns (out, edge->span.range.start)
-           && !(edge->type == WEFT_SLICE_ENDS && edge->never_ends);
-  edge->time = MAX (edge->time, out->range.start);
-  return edge->span.exact;
+  return edge->type == WEFT_COUNTER_CHANGES ? edge->span.exact
+                                            : edge->type == WEFT_SLICE_STARTS || !edge->never_ends;
 }
 
 static gboolean
 advance (const WeftOutput *out, Stack *stack)
 {
   while (step (out, stack))
-    if (is_wanted (out, &stack->next))
+    if (is_wanted (&stack->next))
       return TRUE;
   return FALSE;
 }
@@ -122,8 +118,11 @@ add_stack (WeftEdges *self, WeftLaneId id, gboolean *is_inner)
       is_inner[lane] = TRUE;
     }
 
+  /* The kinds are in the order of a GPU job's stages, so at one time a flow's source is first. */
   if (advance (self->out, stack))
-    weft_heap_push (&self->stacks, (WeftHeapEntry){ stack->next.time, id, stack });
+    weft_heap_push (&self->stacks,
+                    (WeftHeapEntry){ stack->next.time,
+                                     (guint64) stack->levels[0].lane.kind << 32 | id, stack });
   else
     g_free (stack);
 }
@@ -134,9 +133,11 @@ has_lane (const WeftOutput *out, WeftLaneId id, WeftLaneFunc wants)
   WeftLane lane = weft_trace_get_lane (out->trace, id);
   WeftFilter filter = *out->filter;
 
-  /* Naming CPUs picks among the CPUs' lanes, and leaves the others be. */
+  /* CPUs and threads are each picked among their own lanes. */
   if (lane.owner_type != WEFT_OWNER_CPU)
     filter.cpus = NULL;
+  else if (filter.cpus != NULL)
+    filter = (WeftFilter){ filter.range, .cpus = filter.cpus };
   return weft_filter_has_lane (&filter, out->trace, &lane) && wants (out->trace, &lane);
 }
 
@@ -178,21 +179,31 @@ weft_edges_next (WeftEdges *self, WeftSliceEdge *edge)
   return TRUE;
 }
 
+static gboolean
+has_point (const WeftOutput *out, WeftSlicePoint point, WeftLaneFunc wants, WeftSpan *slice)
+{
+  return point.time >= out->range.start && point.time <= out->range.end
+         && has_lane (out, point.lane, wants)
+         && weft_span_get (out->trace, (WeftTrackId){ WEFT_TRACK_LANE, point.lane }, point.index,
+                           slice)
+         && weft_range_overlaps (slice->range, out->range);
+}
+
 GArray *
-weft_edge_list_flows (const WeftSliceEdge *self, const WeftOutput *out, WeftLaneFunc wants)
+weft_edge_list_flows (const WeftSliceEdge *self, const WeftOutput *out, WeftLaneFunc wants,
+                      gboolean only_forward)
 {
   GArray *ends = weft_slice_list_flow_ends (out->trace, &self->span, MAX_FLOWS_OF_SLICE);
 
   for (guint i = ends->len; i-- > 0;)
     {
-      WeftSlicePoint there = g_array_index (ends, WeftFlowEnd, i).there;
+      const WeftFlowEnd *end = &g_array_index (ends, WeftFlowEnd, i);
       WeftSpan other;
 
-      if (there.time < out->asked.start || there.time > out->asked.end
-          || !has_lane (out, there.lane, wants)
-          || !weft_span_get (out->trace, (WeftTrackId){ WEFT_TRACK_LANE, there.lane }, there.index,
-                             &other)
-          || !weft_output_owns (out, MAX (other.range.start, out->asked.start)))
+      if (!has_point (out, end->there, wants, &other)
+          || (only_forward
+              && WEFT_COMPARE (self->span.range.start, MAX (other.range.start, out->range.start))
+                     == (end->is_source ? 1 : -1)))
         g_array_remove_index (ends, i);
     }
   return ends;

@@ -19,7 +19,7 @@ typedef struct
 {
   WeftEdgeType type;
   gint64 time;
-  WeftSpan span; /* cut to the range that was asked for */
+  WeftSpan span; /* cut to the output's range */
   gboolean never_ends;
   WeftLane lane;
   WeftLaneId stack; /* the outermost of the lanes that nest with it */
@@ -29,13 +29,14 @@ typedef gboolean (*WeftLaneFunc) (const WeftTrace *trace, const WeftLane *lane);
 
 typedef struct _WeftEdges WeftEdges;
 
-/* Of the lanes that the filter has and `wants` takes, the slices that start in the output's range.
- */
+/* Of the lanes that the filter has and `wants` takes, the slices in the output's range. */
 WeftEdges *weft_edges_new (const WeftOutput *out, WeftLaneFunc wants);
 void weft_edges_free (WeftEdges *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftEdges, weft_edges_free)
 
 gboolean weft_edges_next (WeftEdges *self, WeftSliceEdge *edge);
 
-/* Of WeftFlowEnd: the slice's flows whose other slice is in the output too. */
-GArray *weft_edge_list_flows (const WeftSliceEdge *self, const WeftOutput *out, WeftLaneFunc wants);
+/* Of WeftFlowEnd: the slice's flows whose other slice is in the output too. With `only_forward`,
+ * not those to a slice that starts before their source. */
+GArray *weft_edge_list_flows (const WeftSliceEdge *self, const WeftOutput *out, WeftLaneFunc wants,
+                              gboolean only_forward);

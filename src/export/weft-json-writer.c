@@ -138,7 +138,7 @@ write_slice (WeftJsonOutput *json, const WeftSliceEdge *edge)
   if (starts)
     add_args (json, weft_slice_get_args (json->trace, edge->span.value));
   if (starts && weft_trace_count_flow_ends (json->trace) > 0)
-    add_binding (json, flows = weft_edge_list_flows (edge, json->out, is_written));
+    add_binding (json, flows = weft_edge_list_flows (edge, json->out, is_written, FALSE));
   weft_json_output_end (json);
   if (flows != NULL)
     write_flows (json, place, flows);
@@ -270,7 +270,7 @@ weft_write_chrome_json (WeftOutput *out, GError **error)
   g_autoptr (GHashTable) places =
       g_hash_table_new_full (weft_id_hash, g_int64_equal, g_free, g_free);
   WeftJsonOutput json = { out,   out->trace,
-                          ids,   out->asked.end >= LATEST_EXACT_TIME ? out->asked.start : 0,
+                          ids,   out->range.end >= LATEST_EXACT_TIME ? out->range.start : 0,
                           first, second,
                           places };
   WeftRange progress = out->progress;

@@ -11,22 +11,22 @@ typedef struct
   WeftConversion *conversion;
   const WeftTrace *trace;
   const WeftFilter *filter;
-  WeftRange asked;    /* the filter's range, within the trace's */
-  WeftRange range;    /* this file's part of it */
-  FILE *file;         /* NULL to only measure */
+  WeftRange range; /* this file's part of the filter's range */
+  FILE *file;
   GString *text;      /* not yet written */
   guint64 size;       /* of what was */
+  guint64 max_size;   /* past it, the rest is only measured */
   WeftRange progress; /* the permille at which the present pass starts and ends */
 } WeftOutput;
 
 /* Hands on the text, and notes that the pass has come to `time`. FALSE if it is to stop. */
 gboolean weft_output_advance (WeftOutput *self, gint64 time, GError **error);
 
-/* Whether something that starts then is in this file, and not in one of the others. */
+/* Whether rows that are no thread's, such as a CPU's counters, are asked for. */
 static inline gboolean
-weft_output_owns (const WeftOutput *self, gint64 time)
+weft_output_has_cpu_rows (const WeftOutput *self)
 {
-  return time >= self->range.start && time <= self->range.end;
+  return self->filter->cpus != NULL || !weft_filter_names_some_threads (self->filter);
 }
 
 gboolean weft_write_chrome_json (WeftOutput *out, GError **error);

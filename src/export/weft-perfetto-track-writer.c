@@ -154,12 +154,31 @@ begin_event (Writer *self, gint64 time, guint type, guint64 track, const char *c
 }
 
 static void
-put_annotation (GString *text, WeftText name, guint32 number, WeftText value)
+put_text_argument (GString *text, const char *value)
 {
   gsize annotation = weft_proto_begin (text, PB_TRACK_EVENT_ANNOTATION);
 
+  put_text (text, PB_ANNOTATION_NAME, "text");
+  put_text (text, PB_ANNOTATION_STRING, value);
+  weft_proto_end (text, annotation);
+}
+
+static void
+put_argument (GString *text, WeftText name, WeftText value, GString *buffer)
+{
+  gsize annotation = weft_proto_begin (text, PB_TRACK_EVENT_ANNOTATION);
+  gint64 whole = weft_text_to_number (value);
+
   weft_proto_put_bytes (text, PB_ANNOTATION_NAME, name);
-  weft_proto_put_bytes (text, number, value);
+  if (weft_json_is_string (value))
+    weft_proto_put_bytes (text, PB_ANNOTATION_STRING, weft_json_get_text (value, buffer));
+  else if (whole != WEFT_UNKNOWN)
+    weft_proto_put_number (text, PB_ANNOTATION_INT, (guint64) whole);
+  else
+    {
+      weft_json_append_valid (g_string_truncate (buffer, 0), value);
+      weft_proto_put_bytes (text, PB_ANNOTATION_JSON, weft_text_of_string (buffer));
+    }
   weft_proto_end (text, annotation);
 }
 
@@ -170,16 +189,11 @@ put_args (GString *text, const char *args)
   WeftText rest = weft_text_of (args), key, value;
 
   if (*args != '{')
-    put_annotation (text, weft_text_of ("text"), PB_ANNOTATION_STRING, rest);
+    put_text_argument (text, args);
   while (*args == '{' && weft_json_take_member (&rest, &key, &value))
     {
       weft_json_unescape (&key, FALSE, g_string_truncate (name, 0));
-      if (!weft_json_is_string (value))
-        weft_json_append_valid (g_string_truncate (buffer, 0), value);
-      put_annotation (text, weft_text_of_string (name),
-                      weft_json_is_string (value) ? PB_ANNOTATION_STRING : PB_ANNOTATION_JSON,
-                      weft_json_is_string (value) ? weft_json_get_text (value, buffer)
-                                                  : weft_text_of_string (buffer));
+      put_argument (text, weft_text_of_string (name), value, buffer);
     }
 }
 
@@ -187,14 +201,15 @@ static void
 put_start (Writer *self, const WeftSliceEdge *edge)
 {
   const WeftTrace *trace = self->out->trace;
-  g_autoptr (GArray) flows = weft_edge_list_flows (edge, self->out, is_written);
+  g_autoptr (GArray) flows = weft_edge_list_flows (edge, self->out, is_written, TRUE);
   const char *args = weft_slice_get_args (trace, edge->span.value);
 
   put_text (self->text, PB_TRACK_EVENT_NAME,
             weft_trace_get_string (trace, edge->span.value.of_slice.name));
   if (args != NULL)
     put_args (self->text, args);
-  /* Either slice may start first, so neither ends the flow. */
+  /* A flow runs from the slice that starts first, so one that goes backward would be turned round.
+   */
   for (guint i = 0; i < flows->len; i++)
     weft_proto_put_fixed64 (self->text, PB_TRACK_EVENT_FLOWS,
                             g_array_index (flows, WeftFlowEnd, i).number);
@@ -247,8 +262,7 @@ write_derived_cb (const WeftDerivedSlice *slice, gpointer data, GError **error)
   begin_event (self, slice->range.start, PB_TYPE_BEGIN, uuid, WEFT_DERIVED_CATEGORY);
   put_text (self->text, PB_TRACK_EVENT_NAME, slice->name);
   if (slice->summary != NULL)
-    put_annotation (self->text, weft_text_of ("text"), PB_ANNOTATION_STRING,
-                    weft_text_of (slice->summary));
+    put_text_argument (self->text, slice->summary);
   end_packet (self);
   begin_event (self, slice->range.end, PB_TYPE_END, uuid, WEFT_DERIVED_CATEGORY);
   end_packet (self);

@@ -282,7 +282,7 @@ weft_rebuilt_lines_new (const WeftOutput *out, gboolean for_chrome)
       WeftLane lane = weft_trace_get_lane (out->trace, id);
 
       if (lane.owner_type == WEFT_OWNER_CPU && !lane.is_given && lane.kind == WEFT_LANE_COUNTER
-          && !g_str_equal (lane.name, WEFT_COUNTER_RUN_QUEUE)
+          && !g_str_equal (lane.name, WEFT_COUNTER_RUN_QUEUE) && weft_output_has_cpu_rows (out)
           && weft_filter_has_cpu (out->filter, lane.owner))
         add_track (self, (Source){ take_sample, { WEFT_TRACK_LANE, id } });
     }

@@ -16,6 +16,12 @@ typedef struct
   char *text;
 } Recorded;
 
+static gboolean
+has_tid (const Recorded *self, gint64 tid)
+{
+  return self->tids == NULL || g_hash_table_contains (self->tids, GSIZE_TO_POINTER (tid));
+}
+
 /* The filter has an event if it has its writer, or a thread that the event schedules. */
 static gboolean
 is_about_named_thread (const Recorded *self, const WeftKernelLine *line)
@@ -28,9 +34,50 @@ is_about_named_thread (const Recorded *self, const WeftKernelLine *line)
            || weft_payload_bind (line->text, &record)))
     return FALSE;
   if (record.kind != WEFT_RECORD_SWITCH)
-    return g_hash_table_contains (self->tids, GSIZE_TO_POINTER (record.task.pid));
-  return g_hash_table_contains (self->tids, GSIZE_TO_POINTER (record.sched_switch.prev_pid))
-         || g_hash_table_contains (self->tids, GSIZE_TO_POINTER (record.sched_switch.next_pid));
+    return has_tid (self, record.task.pid);
+  return has_tid (self, record.sched_switch.prev_pid)
+         || has_tid (self, record.sched_switch.next_pid);
+}
+
+static void
+append_idle (GString *text, const char *side, guint cpu)
+{
+  g_string_append_printf (text, "%1$s_comm=swapper/%2$u %1$s_pid=0 %1$s_prio=120", side, cpu);
+}
+
+/* A side of a switch that has to be left out is written as idle, which viewers leave blank. Compact
+ * scheduling does not know who leaves at a CPU's first switch. And Perfetto would show a thread
+ * that the filter lacks as running until the next switch that it has. */
+static void
+blank_sides (Recorded *self, WeftKernelLine *line)
+{
+  gboolean hides = self->tids != NULL && self->out->conversion->format == WEFT_AS_PERFETTO;
+  gboolean hides_prev = weft_text_has_prefix (line->text, "prev_state="), hides_next = FALSE;
+  WeftRecord record = { .kind = WEFT_RECORD_SWITCH };
+  const char *arrow = hides || hides_prev ? strstr (self->text, " ==> next_comm=") : NULL;
+  GString *text;
+
+  if (arrow == NULL)
+    return;
+  if (hides && weft_shapes_match (line->type->shapes, line->text, &record))
+    {
+      hides_prev = !has_tid (self, record.sched_switch.prev_pid);
+      hides_next = !has_tid (self, record.sched_switch.next_pid);
+    }
+
+  text = g_string_new_len (self->text, hides_prev ? 0 : arrow - self->text);
+  if (hides_prev)
+    {
+      append_idle (text, "prev", line->cpu);
+      g_string_append (text, " prev_state=R");
+      line->thread = WEFT_IDLE_THREAD;
+    }
+  g_string_append (text, hides_next ? " ==> " : arrow);
+  if (hides_next)
+    append_idle (text, "next", line->cpu);
+
+  g_free (self->text);
+  line->text = weft_text_of (self->text = g_string_free (text, FALSE));
 }
 
 static void
@@ -78,11 +125,11 @@ next (WeftKernelLines *lines, WeftKernelLine *line, GError **error)
                             weft_trace_count_stacks_before (trace, index + 1)
                                 > weft_trace_count_stacks_before (trace, index),
                             self->lost[event.cpu] };
-      if (self->tids == NULL
-          || g_hash_table_contains (self->tids,
-                                    GSIZE_TO_POINTER (weft_trace_get_tid (trace, event.thread)))
+      if (has_tid (self, weft_trace_get_tid (trace, event.thread))
           || is_about_named_thread (self, line))
         {
+          if (line->type->kind == WEFT_RECORD_SWITCH)
+            blank_sides (self, line);
           self->lost[event.cpu] = 0;
           return TRUE;
         }
