@@ -4,6 +4,8 @@
 
 #pragma once
 
+#include <gio/gio.h>
+
 #include "markers/weft-marker.h"
 
 #define WEFT_DEFAULT_BUDGET (5 * WEFT_MS)
