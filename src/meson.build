@@ -260,6 +260,7 @@ weft_cli = executable('weft-cli', cli_sources, dependencies: core, install: true
 
 app_sources = files(
   'app/weft-application.c',
+  'app/weft-compare-window.c',
   'app/weft-compat.c',
   'app/weft-counter-button.c',
   'app/weft-details-pane.c',
@@ -276,6 +277,7 @@ app_sources = files(
   'app/weft-graph-pointer.c',
   'app/weft-graph-speech.c',
   'app/weft-graph.c',
+  'app/weft-histogram-view.c',
   'app/weft-lazy-list.c',
   'app/weft-limits-dialog.c',
   'app/weft-marker-actions.c',
@@ -287,6 +289,8 @@ app_sources = files(
   'app/weft-panes.c',
   'app/weft-preferences.c',
   'app/weft-problems-button.c',
+  'app/weft-query-history.c',
+  'app/weft-query-pane.c',
   'app/weft-recent.c',
   'app/weft-refresher.c',
   'app/weft-settings.c',
@@ -296,6 +300,7 @@ app_sources = files(
   'app/weft-tab.c',
   'app/weft-table-view.c',
   'app/weft-tasks-pane.c',
+  'app/weft-threads-pane.c',
   'app/weft-view-memory.c',
   'app/weft-welcome.c',
   'app/weft-why-pane.c',

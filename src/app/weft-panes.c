@@ -7,7 +7,9 @@
 #include "app/weft-details-pane.h"
 #include "app/weft-events-pane.h"
 #include "app/weft-export.h"
+#include "app/weft-query-pane.h"
 #include "app/weft-tasks-pane.h"
+#include "app/weft-threads-pane.h"
 #include "app/weft-why-pane.h"
 #include "config.h"
 #include "model/weft-task.h"
@@ -26,19 +28,25 @@ struct _WeftPanes
   GtkLabel *range_label;
   GtkStack *stack;
   WeftDetailsPane *details;
-  WeftTableView *threads;
+  AdwBin *threads_place;
   WeftTableView *slices;
   AdwBin *why_place;
   AdwBin *events_place;
   GtkStackPage *tasks_page;
   AdwBin *tasks_place;
+  GtkStackPage *stats_page;
+  WeftTableView *stats;
+  AdwBin *query_place;
 
   /* Made when first shown, to start sooner */
   WeftWhyPane *why;
   WeftEventsPane *events;
   WeftTasksPane *tasks;
+  WeftThreadsPane *threads;
+  WeftQueryPane *query;
   GSimpleActionGroup *actions;
 
+  WeftMarkerModel *model;
   WeftGraph *graph;
   WeftTrace *trace;
   gboolean loading;
@@ -64,11 +72,14 @@ update_tables (WeftPanes *self)
                                weft_format_duration (weft_range_length (range), clock).text,
                                weft_trace_format_time (self->trace, range.start).text);
   gtk_label_set_text (self->range_label, caption);
-  weft_table_view_show (self->threads, self->trace, range);
+  if (self->threads != NULL)
+    weft_threads_pane_show (self->threads, self->trace, range);
+  weft_table_view_show (self->stats, self->trace, WEFT_RANGE_ALL);
   weft_table_view_show (self->slices, self->trace, range);
   if (self->tasks != NULL)
     weft_tasks_pane_show (self->tasks, self->trace, range);
   gtk_stack_page_set_visible (self->tasks_page, weft_trace_has_tasks (self->trace));
+  gtk_stack_page_set_visible (self->stats_page, weft_trace_has_call_means (self->trace));
 }
 
 static void
@@ -129,33 +140,72 @@ weft_panes_update (WeftPanes *self, gboolean loading)
     }
 }
 
-void
-weft_panes_set_graph (WeftPanes *self, WeftGraph *graph)
+static void
+lead_to_graph (WeftPanes *self, WeftTableView *table)
 {
-  WeftTableView *tables[] = { self->threads, self->slices };
-
-  self->graph = graph;
-  g_signal_connect_object (graph, "selection-changed", G_CALLBACK (selection_changed_cb), self,
-                           G_CONNECT_SWAPPED);
-  for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
-    g_signal_connect_object (weft_table_view_get_rows (tables[i]), "row-activated",
-                             G_CALLBACK (weft_graph_show), graph, G_CONNECT_SWAPPED);
+  g_signal_connect_object (weft_table_view_get_rows (table), "row-activated",
+                           G_CALLBACK (weft_graph_show), self->graph, G_CONNECT_SWAPPED);
 }
 
-static WeftSheet *
-get_sheet_on_show (WeftPanes *self)
+void
+weft_panes_set_model (WeftPanes *self, WeftMarkerModel *model)
 {
-  GtkWidget *pane = gtk_stack_get_visible_child (self->stack);
+  self->model = model;
+  self->graph = weft_marker_model_get_graph (model);
+  g_signal_connect_object (self->graph, "selection-changed", G_CALLBACK (selection_changed_cb),
+                           self, G_CONNECT_SWAPPED);
+  lead_to_graph (self, self->slices);
+}
 
-  if (pane == GTK_WIDGET (self->why_place))
-    return weft_sheet_view_get_sheet (weft_why_pane_get_rows (self->why));
-  if (pane == GTK_WIDGET (self->tasks_place))
-    pane = GTK_WIDGET (weft_tasks_pane_get_table (self->tasks));
-  if (WEFT_IS_TABLE_VIEW (pane))
-    return weft_sheet_view_get_sheet (weft_table_view_get_rows (WEFT_TABLE_VIEW (pane)));
-  return pane == GTK_WIDGET (self->events_place)
-             ? weft_sheet_view_get_sheet (weft_events_pane_get_rows (self->events))
-             : NULL;
+static gboolean
+is_on_show (WeftPanes *self, gpointer pane)
+{
+  return gtk_stack_get_visible_child (self->stack) == pane;
+}
+
+/* NULL if the pane has none. */
+static WeftSheetView *
+get_rows_on_show (WeftPanes *self)
+{
+  if (is_on_show (self, self->why_place))
+    return weft_why_pane_get_rows (self->why);
+  if (is_on_show (self, self->events_place))
+    return weft_events_pane_get_rows (self->events);
+  if (is_on_show (self, self->query_place))
+    return weft_query_pane_get_rows (self->query);
+  if (is_on_show (self, self->tasks_place))
+    return weft_table_view_get_rows (weft_tasks_pane_get_table (self->tasks));
+  if (is_on_show (self, self->threads_place))
+    return weft_table_view_get_rows (weft_threads_pane_get_table (self->threads));
+  return is_on_show (self, self->details) ? NULL
+                                          : weft_table_view_get_rows (WEFT_TABLE_VIEW (
+                                              gtk_stack_get_visible_child (self->stack)));
+}
+
+static void
+fill_place (WeftPanes *self, AdwBin *place)
+{
+  if (place == self->events_place)
+    {
+      adw_bin_set_child (place, GTK_WIDGET (self->events = weft_events_pane_new (self->graph)));
+      reload_events (self);
+    }
+  else if (place == self->why_place)
+    adw_bin_set_child (place, GTK_WIDGET (self->why = weft_why_pane_new (self->graph)));
+  else if (place == self->query_place)
+    adw_bin_set_child (place, GTK_WIDGET (self->query = weft_query_pane_new (self->model)));
+  else if (place == self->tasks_place)
+    {
+      adw_bin_set_child (place, GTK_WIDGET (self->tasks = weft_tasks_pane_new (self->graph)));
+      weft_tasks_pane_show (self->tasks, self->trace, self->table_range);
+    }
+  else if (place == self->threads_place)
+    {
+      adw_bin_set_child (place,
+                         GTK_WIDGET (self->threads = g_object_new (WEFT_TYPE_THREADS_PANE, NULL)));
+      lead_to_graph (self, weft_threads_pane_get_table (self->threads));
+      weft_threads_pane_show (self->threads, self->trace, self->table_range);
+    }
 }
 
 static void
@@ -163,32 +213,22 @@ pane_changed_cb (WeftPanes *self)
 {
   GtkWidget *pane = gtk_stack_get_visible_child (self->stack);
 
-  if (pane == GTK_WIDGET (self->events_place) && self->events == NULL)
-    {
-      self->events = weft_events_pane_new (self->graph);
-      adw_bin_set_child (self->events_place, GTK_WIDGET (self->events));
-      reload_events (self);
-    }
-  if (pane == GTK_WIDGET (self->why_place) && self->why == NULL)
-    adw_bin_set_child (self->why_place, GTK_WIDGET (self->why = weft_why_pane_new (self->graph)));
-  if (pane == GTK_WIDGET (self->tasks_place) && self->tasks == NULL)
-    {
-      adw_bin_set_child (self->tasks_place,
-                         GTK_WIDGET (self->tasks = weft_tasks_pane_new (self->graph)));
-      weft_tasks_pane_show (self->tasks, self->trace, self->table_range);
-    }
+  if (ADW_IS_BIN (pane) && adw_bin_get_child (ADW_BIN (pane)) == NULL)
+    fill_place (self, ADW_BIN (pane));
 
   gtk_widget_set_visible (GTK_WIDGET (self->range_label),
-                          WEFT_IS_TABLE_VIEW (pane) || pane == GTK_WIDGET (self->tasks_place));
-  weft_enable_action (self->actions, "copy-table", !WEFT_IS_DETAILS_PANE (pane));
-  weft_enable_action (self->actions, "save-table", !WEFT_IS_DETAILS_PANE (pane));
+                          is_on_show (self, self->threads_place) || is_on_show (self, self->slices)
+                              || is_on_show (self, self->tasks_place));
+  weft_enable_action (self->actions, "copy-table", get_rows_on_show (self) != NULL);
+  weft_enable_action (self->actions, "save-table", get_rows_on_show (self) != NULL);
 }
 
 static void
 export_table (gpointer widget, GFile *file)
 {
   WeftPanes *self = WEFT_PANES (widget);
-  WeftSheet *sheet = get_sheet_on_show (self);
+  WeftSheetView *rows = get_rows_on_show (self);
+  WeftSheet *sheet = rows != NULL ? weft_sheet_view_get_sheet (rows) : NULL;
 
   if (sheet != NULL)
     weft_export_sheet (sheet, file, self->graph);
@@ -257,7 +297,10 @@ weft_panes_class_init (WeftPanesClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftPanes, range_label);
   gtk_widget_class_bind_template_child (widget_class, WeftPanes, stack);
   gtk_widget_class_bind_template_child (widget_class, WeftPanes, details);
-  gtk_widget_class_bind_template_child (widget_class, WeftPanes, threads);
+  gtk_widget_class_bind_template_child (widget_class, WeftPanes, threads_place);
+  gtk_widget_class_bind_template_child (widget_class, WeftPanes, stats_page);
+  gtk_widget_class_bind_template_child (widget_class, WeftPanes, stats);
+  gtk_widget_class_bind_template_child (widget_class, WeftPanes, query_place);
   gtk_widget_class_bind_template_child (widget_class, WeftPanes, slices);
   gtk_widget_class_bind_template_child (widget_class, WeftPanes, why_place);
   gtk_widget_class_bind_template_child (widget_class, WeftPanes, events_place);
@@ -281,7 +324,7 @@ weft_panes_init (WeftPanes *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   g_signal_connect_swapped (self->stack, "notify::visible-child", G_CALLBACK (pane_changed_cb),
                             self);
-  weft_table_view_set_table (self->threads, &weft_threads_table, "running_ns");
+  weft_table_view_set_table (self->stats, &weft_call_means_table, "mean_ns");
   weft_table_view_set_table (self->slices, &weft_slice_totals_table, "total_ns");
   pane_changed_cb (self);
 }

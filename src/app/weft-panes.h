@@ -5,15 +5,15 @@
 
 #pragma once
 
-#include "app/weft-graph.h"
-
 #include <adwaita.h>
+
+#include "app/weft-marker-model.h"
 
 #define WEFT_TYPE_PANES (weft_panes_get_type ())
 
 G_DECLARE_FINAL_TYPE (WeftPanes, weft_panes, WEFT, PANES, AdwBin)
 
-void weft_panes_set_graph (WeftPanes *self, WeftGraph *graph);
+void weft_panes_set_model (WeftPanes *self, WeftMarkerModel *model);
 GActionGroup *weft_panes_get_actions (WeftPanes *self);
 
 /* Shows the Why tab, and brings the chain's rows together. */

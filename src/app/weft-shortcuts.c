@@ -14,6 +14,7 @@ static const WeftShortcut shortcuts[] = {
   { N_ ("Open a trace"), "<Control>o", "win.open" },
   { N_ ("Open a folder of raw pages"), "<Control><Shift>o", "win.open-folder" },
   { N_ ("Reload"), "<Control>r F5", "win.reload" },
+  { N_ ("Compare two traces"), "<Control>d", "win.compare" },
   { N_ ("Save as a PNG image"), "<Control><Shift>s", "page.save-image::png" },
   { N_ ("Next or previous tab"), "<Control>Page_Down <Control>Page_Up", NULL, ELSEWHERE },
   { N_ ("Close the tab"), "<Control>w", "win.close-tab" },
@@ -73,6 +74,9 @@ static const WeftShortcut shortcuts[] = {
   { N_ ("Threads"), "<Control>4", "panes.show::threads" },
   { N_ ("Slices"), "<Control>5", "panes.show::slices" },
   { N_ ("Events"), "<Control>6", "panes.show::events" },
+  { N_ ("Query"), "<Control>7", "panes.show::query" },
+  { N_ ("Tasks"), "<Control>8", "panes.show::tasks" },
+  { N_ ("Stats"), "<Control>9", "panes.show::stats" },
   { NULL },
 };
 

@@ -4,6 +4,7 @@
 
 #include "analysis/weft-facts.h"
 #include "app/weft-actions.h"
+#include "app/weft-compare-window.h"
 #include "app/weft-compat.h"
 #include "app/weft-notes-exchange.h"
 #include "app/weft-problems-button.h"
@@ -68,6 +69,7 @@ update_header (WeftWindow *self)
   adw_window_title_set_subtitle (self->window_title, outline);
   weft_problems_button_show (self->problems, trace);
   weft_enable_action (self, "reload", tab != NULL);
+  weft_enable_action (self, "compare", tab != NULL);
   weft_enable_action (self, "encoding", tab != NULL);
   g_simple_action_set_state (
       G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), "encoding")),
@@ -258,6 +260,12 @@ reload_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
+compare_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_window_present (GTK_WINDOW (weft_compare_window_new (WEFT_WINDOW (self)->tabs)));
+}
+
+static void
 close_tab_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   WeftWindow *self = data;
@@ -337,7 +345,7 @@ weft_window_init (WeftWindow *self)
     { "open", open_cb },           { "open-folder", open_folder_cb },
     { "open-demo", open_uri_cb },  { "open-recent", open_uri_cb, "s" },
     { "reload", reload_cb },       { "encoding", NULL, "s", "''", encoding_cb },
-    { "close-tab", close_tab_cb },
+    { "close-tab", close_tab_cb }, { "compare", compare_cb },
   };
   GtkDropTarget *drop = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
   int width, height;

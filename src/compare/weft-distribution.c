@@ -52,20 +52,38 @@ weft_distribution_get_percentile (const WeftDistribution *self, guint percent)
                                  : WEFT_UNKNOWN;
 }
 
+static void
+count (WeftHistogram *self, gint64 duration)
+{
+  guint64 whole = (guint64) (duration / WEFT_US);
+
+  self->counts[whole == 0 ? 0 : MIN (64 - (guint) __builtin_clzll (whole), WEFT_N_BUCKETS - 1)]++;
+  self->total++;
+}
+
 WeftHistogram
 weft_distribution_get_histogram (const WeftDistribution *self)
 {
-  WeftHistogram histogram = { .total = self->durations != NULL ? self->durations->len : 0 };
+  WeftHistogram histogram = { 0 };
 
-  for (guint i = 0; i < histogram.total; i++)
-    {
-      guint64 whole = (guint64) (g_array_index (self->durations, gint64, i) / WEFT_US);
-
-      histogram
-          .counts[whole == 0 ? 0
-                             : MIN (64 - (guint) __builtin_clzll (whole), WEFT_N_BUCKETS - 1)]++;
-    }
+  for (guint i = 0; self->durations != NULL && i < self->durations->len; i++)
+    count (&histogram, g_array_index (self->durations, gint64, i));
   return histogram;
+}
+
+static gboolean
+next_wait (WeftSweep *sweep, const WeftTrace *trace, WeftThreadId thread, WeftRange range,
+           WeftSpan *wait)
+{
+  WeftPiece piece;
+
+  while (weft_sweep_next (sweep, &piece))
+    if (weft_state_is_waiting ((WeftStateValue){ piece.value }.state)
+        && weft_range_overlaps (piece.range, range)
+        && weft_span_get (trace, (WeftTrackId){ WEFT_TRACK_THREAD, thread }, piece.index, wait)
+        && wait->exact)
+      return TRUE;
+  return FALSE;
 }
 
 void
@@ -74,13 +92,18 @@ weft_distribution_add_waits (WeftDistribution *self, const WeftTrace *trace, Wef
 {
   WeftTrackView view = weft_trace_view_thread (trace, thread);
   WeftSweep sweep = weft_sweep (&view, range, WEFT_GRAIN_ITEMS);
-  WeftPiece piece;
-  WeftSpan wait;
 
-  while (weft_sweep_next (&sweep, &piece))
-    if (weft_state_is_waiting ((WeftStateValue){ piece.value }.state)
-        && weft_range_overlaps (piece.range, range)
-        && weft_span_get (trace, (WeftTrackId){ WEFT_TRACK_THREAD, thread }, piece.index, &wait)
-        && wait.exact)
-      weft_distribution_add (self, &wait);
+  for (WeftSpan wait; next_wait (&sweep, trace, thread, range, &wait);)
+    weft_distribution_add (self, &wait);
+}
+
+void
+weft_histogram_add_waits (WeftHistogram *self, const WeftTrace *trace, WeftThreadId thread,
+                          WeftRange range)
+{
+  WeftTrackView view = weft_trace_view_thread (trace, thread);
+  WeftSweep sweep = weft_sweep (&view, range, WEFT_GRAIN_ITEMS);
+
+  for (WeftSpan wait; next_wait (&sweep, trace, thread, range, &wait);)
+    count (self, weft_range_length (wait.range));
 }

@@ -18,6 +18,10 @@ typedef struct
 /* Where a bucket ends. */
 gint64 weft_bucket_get_limit (guint bucket);
 
+/* Counts the waits that weft_distribution_add_waits() would add, without keeping them. */
+void weft_histogram_add_waits (WeftHistogram *self, const WeftTrace *trace, WeftThreadId thread,
+                               WeftRange range);
+
 typedef struct
 {
   GArray *durations; /* of gint64; may be NULL */

@@ -20,11 +20,12 @@ static const char *const section_names[WEFT_N_SECTIONS] = { "bookmarks", "rules"
                                                             "settings" };
 
 /* A member has one type wherever it stands. A number is never negative. */
-static const char *const numbers[] = { "start_ns",  "end_ns",    "time_ns", "tid",
-                                       "pid",       "cpu",       "depth",   "budget_ns",
-                                       "period_ns", "offset_ns", "scroll",  NULL };
-static const char *const texts[] = { "note",  "color", "title",  "match", "track", "kind", "event",
-                                     "field", "split", "frames", "order", "kinds", "name", NULL };
+static const char *const numbers[] = { "start_ns", "end_ns", "time_ns",   "tid",       "pid",
+                                       "cpu",      "depth",  "budget_ns", "period_ns", "offset_ns",
+                                       "scroll",   "gid",    NULL };
+static const char *const texts[] = { "note",  "color", "title", "match", "track",
+                                     "kind",  "event", "field", "split", "frames",
+                                     "order", "kinds", "name",  "sql",   NULL };
 
 static JsonNode *
 node_take (JsonObject *object)

@@ -1,0 +1,348 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "app/weft-compare-window.h"
+
+#include "app/weft-histogram-view.h"
+#include "app/weft-refresher.h"
+#include "app/weft-settings.h"
+#include "app/weft-sheet-view.h"
+#include "app/weft-tab.h"
+#include "compare/weft-comparison-sheet.h"
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  WeftTrace *traces[WEFT_N_SIDES];
+  gint64 budget;
+  WeftComparison *comparison;
+  GError *error;
+} Job;
+
+struct _WeftCompareWindow
+{
+  AdwWindow parent_instance;
+
+  /* Template */
+  GtkDropDown *before;
+  GtkDropDown *after;
+  GtkStack *stack;
+  AdwStatusPage *status;
+  GtkWidget *open_button;
+  GtkWidget *results;
+  GtkLabel *caption;
+  WeftSheetView *rows;
+  WeftHistogramView *histogram;
+
+  AdwTabView *tabs; /* weak */
+  WeftRefresher refresher;
+  WeftTrace *traces[WEFT_N_SIDES];
+  WeftComparison *comparison;
+};
+
+G_DEFINE_FINAL_TYPE (WeftCompareWindow, weft_compare_window, ADW_TYPE_WINDOW)
+
+static AdwTabPage *
+get_choice (WeftCompareWindow *self, WeftSide side)
+{
+  return gtk_drop_down_get_selected_item (side == WEFT_BEFORE ? self->before : self->after);
+}
+
+static WeftPage *
+get_page (AdwTabPage *choice)
+{
+  return weft_tab_get_page (WEFT_TAB (adw_tab_page_get_child (choice)));
+}
+
+static void
+say (WeftCompareWindow *self, const char *title, const char *text)
+{
+  g_autofree char *markup = g_markup_escape_text (text, -1);
+
+  g_object_set (self->status, "title", title, "description", markup, NULL);
+  gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->status));
+}
+
+static gpointer
+prepare (gpointer owner)
+{
+  WeftCompareWindow *self = owner;
+
+  return g_memdup2 (&(Job){ { weft_trace_ref (self->traces[WEFT_BEFORE]),
+                              weft_trace_ref (self->traces[WEFT_AFTER]) },
+                            g_settings_get_int64 (weft_get_settings (), "wait-budget-ns") },
+                    sizeof (Job));
+}
+
+/* Not a page's own markers, as its notes may have another budget than the other's. */
+static WeftMarkers *
+find_markers (const Job *job, WeftSide side, GCancellable *cancellable)
+{
+  WeftMarkerOptions *options = weft_marker_options_new ();
+
+  options->default_budget = job->budget;
+  return weft_markers_find (job->traces[side], options, NULL, cancellable);
+}
+
+static void
+work (gpointer data, GCancellable *cancellable)
+{
+  Job *job = data;
+  g_autoptr (WeftMarkers) before = find_markers (job, WEFT_BEFORE, cancellable);
+  g_autoptr (WeftMarkers) after = find_markers (job, WEFT_AFTER, cancellable);
+
+  if (before != NULL && after != NULL)
+    job->comparison = weft_comparison_new (before, after, cancellable, &job->error);
+}
+
+static const WeftDifference *
+get_difference (WeftCompareWindow *self, guint64 index)
+{
+  return &g_array_index (self->comparison->differences, WeftDifference, index);
+}
+
+static void
+show_distributions (WeftCompareWindow *self, const WeftDifference *difference)
+{
+  const WeftEntity *entity = weft_difference_get_entity (difference);
+  gboolean is_blocked = difference->metric == WEFT_METRIC_BLOCKED_MAX;
+  g_autofree char *name = weft_dup_printable (entity->name);
+  g_autofree char *title =
+      g_strdup_printf (entity->topic == WEFT_TOPIC_FINDING ? _ ("%s: findings have no distribution")
+                       : entity->topic == WEFT_TOPIC_SLICE ? _ ("%s: durations")
+                       : is_blocked                        ? _ ("%s: blocked stretches")
+                                                           : _ ("%s: exact waits for a CPU"),
+                       name);
+  WeftHistogram histograms[WEFT_N_SIDES] = { 0 };
+
+  for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
+    if (difference->entities[side] != NULL)
+      histograms[side] = weft_distribution_get_histogram (
+          is_blocked ? &difference->entities[side]->blocks : &difference->entities[side]->times);
+  weft_histogram_view_show (self->histogram, title, histograms,
+                            entity->topic != WEFT_TOPIC_FINDING ? WEFT_N_SIDES : 0,
+                            weft_trace_get_clock (self->traces[WEFT_AFTER]));
+}
+
+static void
+apply (gpointer owner, gpointer data, gboolean outdated)
+{
+  WeftCompareWindow *self = owner;
+  Job *job = data;
+  g_autoptr (WeftSheet) sheet = NULL;
+
+  if (job->error != NULL || job->comparison->differences->len == 0)
+    {
+      say (self, _ ("Cannot Compare"),
+           job->error != NULL ? job->error->message
+                              : _ ("The traces have no threads, slices or findings"));
+      return;
+    }
+  self->comparison = g_steal_pointer (&job->comparison);
+  sheet = weft_comparison_sheet_new (self->comparison, TRUE);
+  weft_sheet_view_set_columns (self->rows, &sheet->table, NULL);
+  weft_sheet_view_set_sheet (self->rows, sheet);
+  gtk_label_set_text (self->caption, self->comparison->uses_rates
+                                         ? _ ("What got worse by most comes first. The traces "
+                                              "differ in length, so sums are given for each second")
+                                         : _ ("What got worse by most comes first"));
+  show_distributions (self, get_difference (self, 0));
+  gtk_stack_set_visible_child (self->stack, self->results);
+}
+
+static void
+job_free (gpointer data)
+{
+  Job *job = data;
+
+  g_clear_error (&job->error);
+  g_clear_pointer (&job->comparison, weft_comparison_unref);
+  weft_trace_unref (job->traces[WEFT_BEFORE]);
+  weft_trace_unref (job->traces[WEFT_AFTER]);
+  g_free (job);
+}
+
+static void
+show_worst_case (WeftCompareWindow *self, const WeftDifference *difference)
+{
+  WeftSubject worst;
+  WeftSide side = weft_difference_find_worst (difference, &worst);
+  WeftGraph *graph = weft_page_get_graph (get_page (get_choice (self, side)));
+
+  adw_tab_view_set_selected_page (self->tabs, get_choice (self, side));
+  if (difference->entities[side]->topic == WEFT_TOPIC_FINDING)
+    weft_graph_show_marker (graph, &difference->entities[side]->worst_finding);
+  else
+    weft_graph_show (graph, &worst);
+}
+
+static void
+row_selected_cb (WeftCompareWindow *self, const WeftSubject *row)
+{
+  show_distributions (self, get_difference (self, row->index));
+  show_worst_case (self, get_difference (self, row->index));
+}
+
+static void
+row_activated_cb (WeftCompareWindow *self, const WeftSubject *row)
+{
+  row_selected_cb (self, row);
+  gtk_window_present (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self->tabs))));
+}
+
+static void
+let_go (WeftCompareWindow *self)
+{
+  weft_refresher_stop (&self->refresher);
+  g_clear_pointer (&self->comparison, weft_comparison_unref);
+  for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
+    weft_set_trace (&self->traces[side], NULL);
+}
+
+static void
+choice_changed_cb (WeftCompareWindow *self)
+{
+  WeftTrace *traces[WEFT_N_SIDES] = { NULL };
+  gboolean has_two;
+
+  if (self->tabs == NULL)
+    return;
+  has_two = adw_tab_view_get_n_pages (self->tabs) > 1;
+  for (WeftSide side = 0; has_two && side < WEFT_N_SIDES; side++)
+    if (get_choice (self, side) != NULL)
+      traces[side] =
+          weft_marker_model_get_trace (weft_page_get_markers (get_page (get_choice (self, side))));
+  if (traces[WEFT_BEFORE] != NULL && traces[WEFT_AFTER] != NULL
+      && memcmp (traces, self->traces, sizeof traces) == 0)
+    return;
+
+  weft_sheet_view_set_sheet (self->rows, NULL);
+  let_go (self);
+  gtk_widget_set_visible (self->open_button, !has_two);
+  if (!has_two)
+    say (self, _ ("Open Another Trace"), _ ("A comparison takes two: a good run and a bad one"));
+  else if (traces[WEFT_BEFORE] == NULL || traces[WEFT_AFTER] == NULL)
+    say (self, _ ("Waiting for the Traces"), _ ("Both must be loaded"));
+  else
+    {
+      for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
+        weft_set_trace (&self->traces[side], traces[side]);
+      say (self, _ ("Comparing…"), "");
+      weft_refresher_queue (&self->refresher);
+    }
+}
+
+static void
+watch (WeftCompareWindow *self, AdwTabPage *choice)
+{
+  g_signal_connect_object (weft_page_get_markers (get_page (choice)), "changed",
+                           G_CALLBACK (choice_changed_cb), self, G_CONNECT_SWAPPED);
+}
+
+static void
+tab_attached_cb (WeftCompareWindow *self, AdwTabPage *choice, int position)
+{
+  watch (self, choice);
+  if (get_choice (self, WEFT_BEFORE) == get_choice (self, WEFT_AFTER))
+    gtk_drop_down_set_selected (self->after, (guint) position);
+  choice_changed_cb (self);
+}
+
+static void
+swap_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  WeftCompareWindow *self = WEFT_COMPARE_WINDOW (widget);
+  guint before = gtk_drop_down_get_selected (self->before);
+
+  gtk_drop_down_set_selected (self->before, gtk_drop_down_get_selected (self->after));
+  gtk_drop_down_set_selected (self->after, before);
+}
+
+static void
+open_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  gtk_widget_activate_action (GTK_WIDGET (WEFT_COMPARE_WINDOW (widget)->tabs), "win.open", NULL);
+}
+
+WeftCompareWindow *
+weft_compare_window_new (AdwTabView *tabs)
+{
+  WeftCompareWindow *self = g_object_new (WEFT_TYPE_COMPARE_WINDOW, NULL);
+  g_autoptr (GtkSelectionModel) pages = adw_tab_view_get_pages (tabs);
+  AdwTabPage *shown = adw_tab_view_get_selected_page (tabs);
+  guint after = shown != NULL ? (guint) MAX (adw_tab_view_get_page_position (tabs, shown), 1) : 0;
+
+  gtk_drop_down_set_model (self->before, G_LIST_MODEL (pages));
+  gtk_drop_down_set_model (self->after, G_LIST_MODEL (pages));
+  if (adw_tab_view_get_n_pages (tabs) > 1)
+    {
+      gtk_drop_down_set_selected (self->before, after - 1);
+      gtk_drop_down_set_selected (self->after, after);
+    }
+
+  g_set_weak_pointer (&self->tabs, tabs);
+  for (int i = 0; i < adw_tab_view_get_n_pages (tabs); i++)
+    watch (self, adw_tab_view_get_nth_page (tabs, i));
+  g_signal_connect_object (tabs, "page-attached", G_CALLBACK (tab_attached_cb), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  g_signal_connect_object (tabs, "page-detached", G_CALLBACK (choice_changed_cb), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  g_signal_connect_object (gtk_widget_get_root (GTK_WIDGET (tabs)), "unrealize",
+                           G_CALLBACK (gtk_window_destroy), self, G_CONNECT_SWAPPED);
+  choice_changed_cb (self);
+  return self;
+}
+
+static void
+weft_compare_window_dispose (GObject *object)
+{
+  WeftCompareWindow *self = WEFT_COMPARE_WINDOW (object);
+
+  g_clear_weak_pointer (&self->tabs);
+  let_go (self);
+
+  G_OBJECT_CLASS (weft_compare_window_parent_class)->dispose (object);
+}
+
+static void
+weft_compare_window_class_init (WeftCompareWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = weft_compare_window_dispose;
+
+  g_type_ensure (WEFT_TYPE_HISTOGRAM_VIEW);
+  g_type_ensure (WEFT_TYPE_SHEET_VIEW);
+  gtk_widget_class_install_action (widget_class, "compare.swap", NULL, swap_cb);
+  gtk_widget_class_install_action (widget_class, "compare.open", NULL, open_cb);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_w, GDK_CONTROL_MASK, "window.close",
+                                       NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               WEFT_RESOURCE_PATH "/weft-compare-window.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, before);
+  gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, after);
+  gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, stack);
+  gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, status);
+  gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, open_button);
+  gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, results);
+  gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, caption);
+  gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, rows);
+  gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, histogram);
+  gtk_widget_class_bind_template_callback (widget_class, choice_changed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, row_activated_cb);
+  gtk_widget_class_bind_template_callback (widget_class, row_selected_cb);
+}
+
+static void
+weft_compare_window_init (WeftCompareWindow *self)
+{
+  static const WeftRefresherFuncs funcs = { prepare, work, apply, job_free };
+  g_autoptr (GtkExpression) title = gtk_property_expression_new (ADW_TYPE_TAB_PAGE, NULL, "title");
+
+  weft_refresher_init (&self->refresher, &funcs, self);
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_drop_down_set_expression (self->before, title);
+  gtk_drop_down_set_expression (self->after, title);
+}
