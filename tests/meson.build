@@ -32,6 +32,7 @@ core_tests = [
   'base',
   'binary',
   'cli',
+  'compare',
   'dialects',
   'event-formats',
   'events',
@@ -45,6 +46,7 @@ core_tests = [
   'notes',
   'perfetto',
   'scheduling',
+  'sql',
   'summaries',
   'text',
 ]
@@ -66,7 +68,7 @@ driver = declare_dependency(
   dependencies: [helpers, app],
 )
 
-foreach name : xvfb_run.found() ? ['window', 'manners'] : []
+foreach name : xvfb_run.found() ? ['window', 'manners', 'questions'] : []
   test(
     name,
     xvfb_run,

@@ -78,11 +78,12 @@ test_formats (void)
 {
   assert_prints (TRACE, "weft wakeups trace --format json",
                  "[\n{\"time_ns\":1000150000,\"cpu\":0,\"tid\":8,\"waker_tid\":7,\"context\":"
-                 "\"task\",\"detail\":null}\n]\n");
+                 "\"task\",\"detail\":null,\"address\":null}\n]\n");
   assert_prints (TRACE, "weft wakeups trace --format json --tid 99", "[\n]\n");
-  assert_prints (TRACE, "weft wakeups trace",
-                 "      time  cpu  tid  waker_tid  context  detail\n1.000150 s    0    8          "
-                 "7  task     –\n");
+  assert_prints (
+      TRACE, "weft wakeups trace",
+      "      time  cpu  tid  waker_tid  context  detail  address\n1.000150 s    0    8          "
+      "7  task     –       –\n");
 }
 
 static void
@@ -91,12 +92,13 @@ test_info (void)
   g_auto (Result) result =
       run (TRACE "junk\n", "weft info --no-cache trace --format json | tr -d ' \n'");
 
-  g_assert_cmpstr (result.out, ==,
-                   "{\"format\":\"ftrace-text\",\"time_unit\":\"ns\",\"events\":5,\"cpus\":2,"
-                   "\"threads\":2,\"start_ns\":1000100000,\"end_ns\":1000300000,"
-                   "\"event_counts\":{\"sched_switch\":4,\"sched_waking\":1},\"problems\":[{"
-                   "\"kind\":\"unreadable-line\",\"count\":1,"
-                   "\"where\":\"line6\",\"message\":\"Linesthatarenottraceeventswereskipped\"}]}");
+  g_assert_cmpstr (
+      result.out, ==,
+      "{\"format\":\"ftrace-text\",\"time_unit\":\"ns\",\"events\":5,\"cpus\":2,"
+      "\"threads\":2,\"start_ns\":1000100000,\"end_ns\":1000300000,"
+      "\"event_counts\":{\"sched_switch\":4,\"sched_waking\":1},\"problems\":[{"
+      "\"kind\":\"unreadable-line\",\"count\":1,"
+      "\"where\":\"line6\",\"lines\":[6],\"message\":\"Linesthatarenottraceeventswereskipped\"}]}");
   g_assert_nonnull (strstr (result.err, "line 6"));
 }
 
@@ -155,6 +157,20 @@ test_help (void)
 }
 
 static void
+test_questions (void)
+{
+  assert_prints (TRACE, "weft query trace 'SELECT max(tid) AS last FROM runs' --format csv",
+                 "last\n8\n");
+  assert_fails ("weft query trace 'SELECT tdi FROM runs'", 2,
+                "  SELECT tdi FROM runs\n         ^^^");
+  assert_prints (
+      TRACE,
+      "sed 's/1.000[23]/1.009&/;s/1.0091.000/1.009/;s/1.000160/1.009160/' trace > slow; "
+      "for t in trace slow; do weft compare trace $t --fail-if-worse 20 > /dev/null; echo $?; done",
+      "0\n3\n");
+}
+
+static void
 test_statuses (void)
 {
   assert_fails ("weft info missing.txt", 1, "missing.txt");
@@ -209,5 +225,6 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/help", test_help);
   g_test_add_func ("/cli/statuses", test_statuses);
   g_test_add_func ("/cli/markers-and-why", test_markers_and_why);
+  g_test_add_func ("/cli/questions", test_questions);
   return g_test_run ();
 }

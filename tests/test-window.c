@@ -303,7 +303,7 @@ test_problems_and_failures (WeftDriver *driver, gconstpointer data)
 
   weft_driver_load (driver, lossy);
   weft_driver_click (driver, find_label (driver, "1 Problem"));
-  weft_wait_until (find_label (driver, "42 times, at lines 1, 2, *") != NULL);
+  weft_wait_until (find_label (driver, "42 times, at lines 1, 13, *") != NULL);
   weft_driver_send ("key Escape");
 }
 

@@ -47,7 +47,13 @@ _weft_cli() {
 
   case $prev,$cur in
     --format,*) _weft_offer 'text csv json' ;;
-    --as,*) _weft_offer 'png svg pdf' ;;
+    --as,*)
+      if [[ ${words[1]} == export ]]; then
+        _weft_offer 'chrome-json perfetto ftrace ffrt-recovered'
+      else
+        _weft_offer 'png svg pdf'
+      fi
+      ;;
     --fail-on,*) _weft_offer 'info warning critical' ;;
     *,-*) _weft_offer_options "$1" "${words[1]}" ;;
     *) _filedir ;;

@@ -11,6 +11,8 @@
 
 #define MOST_SERIES 2
 #define GAP 4
+/* From this width, in heights of a line, every tick has room for a label. */
+#define ROOMY_LINES 30
 
 struct _WeftHistogramView
 {
@@ -132,7 +134,8 @@ draw_axes (WeftHistogramView *self, cairo_t *cr, PangoLayout *layout, const Weft
 
       cairo_rectangle (cr, x, bottom, 1, GAP);
       cairo_fill (cr);
-      if ((int) round (log10 ((double) time)) % 3 == 0)
+      if (self->plot.size.width > (float) (ROOMY_LINES * line)
+          || (int) round (log10 ((double) time)) % 3 == 0)
         draw_text (cr, layout, weft_format_duration (time, self->clock).text, x, bottom + GAP, 0.5);
     }
 }
@@ -178,7 +181,7 @@ draw_cb (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data
   pango_layout_get_pixel_size (layout, &left, &line);
   top = self->n_series > 1 ? line + GAP : line / 2;
   graphene_rect_init (&self->plot, (float) (left + GAP), (float) top,
-                      (float) MAX (width - left - 3 * GAP, 1),
+                      (float) MAX (width - left - line, 1),
                       (float) MAX (height - top - line - GAP, 1));
 
   weft_theme_init (&theme, weft_get_style ());

@@ -153,6 +153,7 @@ apply (gpointer owner, gpointer data, gboolean outdated)
     {
       weft_sheet_view_set_columns (self->rows, &job->result->table, NULL);
       weft_sheet_view_set_sheet (self->rows, job->result);
+      gtk_widget_set_visible (GTK_WIDGET (self->rows), TRUE);
       summary = g_strdup_printf (ngettext ("%s row in %s", "%s rows in %s", job->result->n_rows),
                                  weft_format_count (job->result->n_rows).text,
                                  weft_format_duration (job->took, WEFT_CLOCK_NANOSECONDS).text);
@@ -185,7 +186,8 @@ start (WeftQueryPane *self, gboolean makes_counter)
 static void
 forget_result (WeftQueryPane *self)
 {
-  weft_sheet_view_set_columns (self->rows, &(WeftTable){ NULL }, NULL);
+  weft_sheet_view_set_sheet (self->rows, NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->rows), FALSE);
 }
 
 static void

@@ -217,9 +217,10 @@ add_column (WeftSheetView *self, const WeftTable *table, guint index, const char
 
   gtk_column_view_column_set_sorter (column, sorter);
   gtk_column_view_column_set_resizable (column, TRUE);
-  gtk_column_view_column_set_expand (column,
-                                     about->type == WEFT_CELL_TEXT
-                                         && (sort_column != NULL || index + 1 == table->n_columns));
+  gtk_column_view_column_set_expand (column, about->type == WEFT_CELL_TEXT
+                                                 && (sort_column != NULL
+                                                     || table->columns[0].type == WEFT_CELL_TEXT
+                                                     || index + 1 == table->n_columns));
   gtk_column_view_append_column (self->column_view, column);
   if (about->type != WEFT_CELL_TEXT)
     weft_column_view_align_last_title_to_end (self->column_view);

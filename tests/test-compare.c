@@ -1,0 +1,145 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A good run beside a bad one. */
+
+#include "base/weft-error.h"
+#include "compare/weft-comparison.h"
+#include "weft-test.h"
+
+/* Thread 8 is woken at 100 µs, and gets the CPU at `time`. */
+#define RUN(time, last)                                                                            \
+  SWITCH (0, "000", 0, "R", 7)                                                                     \
+  WAKE ("sched_waking", 0, "d..3", "100", 7, 8, 0)                                                 \
+  SWITCH (0, time, 7, "S", 8) SWITCH (0, "800", 8, "S", last) SWITCH (0, "900", last, "S", 0)
+
+static WeftComparison *
+compare (WeftTrace *before, WeftTrace *after, GError **error)
+{
+  g_autoptr (WeftMarkers) of_before =
+      weft_markers_find (before, weft_marker_options_new (), NULL, NULL);
+  g_autoptr (WeftMarkers) of_after =
+      weft_markers_find (after, weft_marker_options_new (), NULL, NULL);
+
+  return weft_comparison_new (of_before, of_after, NULL, error);
+}
+
+static WeftComparison *
+compare_texts (const char *before_text, const char *after_text)
+{
+  g_autoptr (WeftTrace) before = weft_test_load_text (before_text),
+                        after = weft_test_load_text (after_text);
+
+  return compare (before, after, NULL);
+}
+
+static const WeftDifference *
+find (const WeftComparison *comparison, const char *name, WeftMetric metric)
+{
+  for (guint i = 0; i < comparison->differences->len; i++)
+    {
+      const WeftDifference *difference =
+          &g_array_index (comparison->differences, WeftDifference, i);
+
+      if (difference->metric == metric
+          && g_str_equal (weft_difference_get_entity (difference)->name, name))
+        return difference;
+    }
+  g_assert_not_reached ();
+}
+
+static void
+test_a_longer_wait_comes_first (void)
+{
+  g_autoptr (WeftComparison) comparison = compare_texts (RUN ("200", 9), RUN ("700", 10));
+  const WeftDifference *wait = find (comparison, "t8", WEFT_METRIC_WAIT_MAX);
+  WeftSubject worst;
+
+  g_assert_true (wait == (gpointer) comparison->differences->data);
+  g_assert_cmpfloat (wait->values[WEFT_BEFORE], ==, 100000);
+  g_assert_cmpfloat (weft_difference_get_percent (wait), ==, 500);
+  g_assert_cmpint (weft_difference_find_worst (wait, &worst), ==, WEFT_AFTER);
+  g_assert_cmpint (worst.time, ==, 1000100000);
+  g_assert_true (weft_comparison_find_worse (comparison, 499) == wait);
+  g_assert_null (weft_comparison_find_worse (comparison, 500));
+
+  g_assert_null (find (comparison, "t9", WEFT_METRIC_CPU_TIME)->entities[WEFT_AFTER]);
+  g_assert_null (find (comparison, "t10", WEFT_METRIC_CPU_TIME)->entities[WEFT_BEFORE]);
+}
+
+static void
+test_sums_are_rates_where_lengths_differ (void)
+{
+  g_autoptr (WeftComparison) comparison = compare_texts (
+      SWITCH (0, "000", 0, "R", 7) SWITCH (0, "100", 7, "S", 0) MARK ("200", "I|7|end"),
+      SWITCH (0, "000", 0, "R", 7) SWITCH (0, "200", 7, "S", 0) MARK ("400", "I|7|end"));
+
+  g_assert_true (comparison->uses_rates);
+  g_assert_cmpfloat_with_epsilon (
+      weft_difference_get_percent (find (comparison, "t7", WEFT_METRIC_CPU_TIME)), 0, 1e-6);
+}
+
+static void
+test_numbered_slices_are_matched (void)
+{
+  g_autoptr (WeftComparison) comparison =
+      compare_texts (MARK ("000", "B|7|frame 1") MARK ("100", "E|7"),
+                     MARK ("000", "B|7|frame 2") MARK ("300", "E|7"));
+
+  g_assert_cmpfloat (
+      weft_difference_get_percent (find (comparison, "frame", WEFT_METRIC_SLICE_MAX)), ==, 200);
+}
+
+static void
+test_a_trace_equals_itself_in_another_format (void)
+{
+  g_autoptr (WeftTrace) before = weft_test_load ("forms-v6.dat.zst"),
+                        after = weft_test_load ("forms-v7.dat.zst");
+  g_autoptr (WeftComparison) comparison = compare (before, after, NULL);
+
+  g_assert_cmpuint (comparison->differences->len, >, 20);
+  for (guint i = 0; i < comparison->differences->len; i++)
+    g_assert_cmpfloat (
+        weft_difference_get_percent (&g_array_index (comparison->differences, WeftDifference, i)),
+        ==, 0);
+  g_assert_null (weft_comparison_find_worse (comparison, 0));
+}
+
+static void
+test_ticks_are_not_compared_with_nanoseconds (void)
+{
+  g_autoptr (WeftTrace) before = weft_test_load_text (RUN ("200", 9)),
+                        after = weft_test_load ("clock-x86-tsc.dat.zst");
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (compare (before, after, &error));
+  g_assert_error (error, WEFT_ERROR, WEFT_ERROR_UNUSABLE);
+}
+
+static void
+test_waits_are_counted_in_buckets (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_text (RUN ("228", 9));
+  WeftHistogram histogram = { 0 };
+
+  weft_histogram_add_waits (&histogram, trace, weft_test_find_thread (trace, 8), WEFT_RANGE_ALL);
+  g_assert_cmpuint (histogram.total, ==, 1);
+  g_assert_cmpint (weft_bucket_get_limit (7), ==, 128 * WEFT_US);
+  g_assert_cmpuint (histogram.counts[8], ==, 1);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/compare/a-longer-wait-comes-first", test_a_longer_wait_comes_first);
+  g_test_add_func ("/compare/sums-are-rates-where-lengths-differ",
+                   test_sums_are_rates_where_lengths_differ);
+  g_test_add_func ("/compare/numbered-slices-are-matched", test_numbered_slices_are_matched);
+  g_test_add_func ("/compare/a-trace-equals-itself-in-another-format",
+                   test_a_trace_equals_itself_in_another_format);
+  g_test_add_func ("/compare/ticks-are-not-compared-with-nanoseconds",
+                   test_ticks_are_not_compared_with_nanoseconds);
+  g_test_add_func ("/compare/waits-are-counted-in-buckets", test_waits_are_counted_in_buckets);
+
+  return g_test_run ();
+}
