@@ -16,6 +16,7 @@ core_sources = files(
   'analysis/weft-wake-links.c',
   'analysis/weft-why-words.c',
   'analysis/weft-why.c',
+  'base/weft-arena-image.c',
   'base/weft-arena.c',
   'base/weft-column.c',
   'base/weft-error.c',
@@ -25,6 +26,7 @@ core_sources = files(
   'base/weft-parallel.c',
   'base/weft-program.c',
   'base/weft-save.c',
+  'base/weft-scratch.c',
   'base/weft-string-pool.c',
   'base/weft-symbol.c',
   'base/weft-text.c',
@@ -142,7 +144,9 @@ core_sources = files(
   'graph/weft-theme.c',
   'graph/weft-thread-order.c',
   'graph/weft-view.c',
+  'loader/weft-cache.c',
   'loader/weft-loader.c',
+  'loader/weft-original.c',
   'loader/weft-pipeline.c',
   'loader/weft-sorter.c',
   'markers/weft-bookmark-source.c',
@@ -216,6 +220,12 @@ core_sources = files(
   'tables/weft-why-sheets.c',
 )
 
+cache_version = vcs_tag(
+  command: [meson.project_source_root() / 'build-aux' / 'cache-version'],
+  input: 'cache-version.h.in',
+  output: 'cache-version.h',
+)
+
 core_dependencies = [
   dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system'),
   dependency('pangocairo', include_type: 'system'),
@@ -237,6 +247,7 @@ core = declare_dependency(
   link_with: static_library(
     'weft-core',
     core_sources,
+    cache_version,
     include_directories: includes,
     dependencies: core_dependencies,
   ),
@@ -248,6 +259,7 @@ cli_sources = files(
   'cli/main.c',
   'cli/weft-export-command.c',
   'cli/weft-info-command.c',
+  'cli/weft-loading.c',
   'cli/weft-marker-commands.c',
   'cli/weft-options.c',
   'cli/weft-question-commands.c',

@@ -9,42 +9,19 @@
   WAKE ("sched_waking", 0, "d..3", "150", 7, 8, 1)                                                 \
   SWITCH (1, "160", 0, "R", 8) SWITCH (0, "200", 7, "S", 0) SWITCH (1, "300", 8, "D", 0)
 
-typedef struct
-{
-  int status;
-  char *out;
-  char *err;
-} Result;
-
-static void
-result_clear (Result *self)
-{
-  g_free (self->out);
-  g_free (self->err);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Result, result_clear)
-
 /* Runs a shell command in a folder where the file "trace" holds `text`. */
-static Result
+static WeftOutcome
 run (const char *text, const char *command)
 {
   g_autoptr (GFile) file = weft_test_write ("trace", weft_text_of (text));
-  g_autofree char *script = g_strconcat ("weft () { \"$WEFT_CLI\" \"$@\"; }; ", command, NULL);
 
-  const char *arguments[] = { "/bin/sh", "-c", script, NULL };
-  Result result;
-
-  g_assert_true (g_spawn_sync (weft_test_get_folder (), (char **) arguments, NULL, 0, NULL, NULL,
-                               &result.out, &result.err, &result.status, NULL));
-  result.status = WEXITSTATUS (result.status);
-  return result;
+  return weft_test_shell (command);
 }
 
 static void
 assert_prints (const char *text, const char *command, const char *expected)
 {
-  g_auto (Result) result = run (text, command);
+  g_auto (WeftOutcome) result = run (text, command);
 
   g_assert_cmpstr (result.out, ==, expected);
   g_assert_cmpint (result.status, ==, 0);
@@ -53,7 +30,7 @@ assert_prints (const char *text, const char *command, const char *expected)
 static void
 assert_fails (const char *command, int status, const char *part_of_message)
 {
-  g_auto (Result) result = run (TRACE, command);
+  g_auto (WeftOutcome) result = run (TRACE, command);
 
   g_assert_cmpint (result.status, ==, status);
   g_assert_cmpstr (result.out, ==, "");
@@ -89,7 +66,7 @@ test_formats (void)
 static void
 test_info (void)
 {
-  g_auto (Result) result =
+  g_auto (WeftOutcome) result =
       run (TRACE "junk\n", "weft info --no-cache trace --format json | tr -d ' \n'");
 
   g_assert_cmpstr (

@@ -241,3 +241,24 @@ weft_test_find_thread (const WeftTrace *trace, gint64 tid)
       return thread;
   g_error ("There is no thread %d", (int) tid);
 }
+
+WeftOutcome
+weft_test_shell (const char *command)
+{
+  g_autofree char *script = g_strconcat (
+      "export XDG_CACHE_HOME=$PWD/cache; weft () { \"$WEFT_CLI\" \"$@\"; }; ", command, NULL);
+  const char *arguments[] = { "/bin/sh", "-c", script, NULL };
+  WeftOutcome outcome;
+
+  g_assert_true (g_spawn_sync (weft_test_get_folder (), (char **) arguments, NULL, 0, NULL, NULL,
+                               &outcome.out, &outcome.err, &outcome.status, NULL));
+  outcome.status = WEXITSTATUS (outcome.status);
+  return outcome;
+}
+
+void
+weft_outcome_clear (WeftOutcome *self)
+{
+  g_free (self->out);
+  g_free (self->err);
+}

@@ -63,3 +63,15 @@ WeftThreadId weft_test_find_thread (const WeftTrace *trace, gint64 tid);
   weft_assert_text (weft_test_dup_problems (trace), expected)
 
 void weft_assert_same_history (const WeftTrace *a, const WeftTrace *b);
+
+typedef struct
+{
+  int status;
+  char *out;
+  char *err;
+} WeftOutcome;
+
+/* Runs in the test's folder, with a cache folder "cache" there. `weft` is weft-cli. */
+WeftOutcome weft_test_shell (const char *command);
+void weft_outcome_clear (WeftOutcome *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftOutcome, weft_outcome_clear)

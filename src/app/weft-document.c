@@ -3,6 +3,7 @@
 #include "app/weft-document.h"
 
 #include "config.h"
+#include "loader/weft-cache.h"
 #include "loader/weft-loader.h"
 
 #include <glib/gi18n.h>
@@ -20,6 +21,7 @@ typedef struct
   pthread_mutex_t lock;
   WeftTrace *trace;
   double progress;
+  WeftCacheEntry *entry; /* once it is loaded; may be NULL */
 } Load;
 
 struct _WeftDocument
@@ -37,6 +39,7 @@ struct _WeftDocument
 G_DEFINE_FINAL_TYPE (WeftDocument, weft_document, G_TYPE_OBJECT)
 
 static guint changed_signal;
+static guint cache_failed_signal;
 
 static void
 load_clear (gpointer data)
@@ -46,6 +49,7 @@ load_clear (gpointer data)
   g_object_unref (load->file);
   g_free (load->encoding);
   weft_set_trace (&load->trace, NULL);
+  g_clear_pointer (&load->entry, weft_cache_entry_free);
   pthread_mutex_destroy (&load->lock);
 }
 
@@ -74,7 +78,8 @@ load_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancella
                               .progress = progress_cb,
                               .progress_data = load };
   GError *error = NULL;
-  WeftTrace *trace = weft_load (load->file, &options, cancellable, &error);
+  WeftTrace *trace =
+      weft_cache_load (load->file, &options, WEFT_CACHE_RULES, &load->entry, cancellable, &error);
 
   if (trace != NULL)
     g_task_return_pointer (task, trace, (GDestroyNotify) weft_trace_unref);
@@ -98,19 +103,72 @@ look_cb (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
+static GTask *
+task_new (WeftDocument *self, GAsyncReadyCallback callback)
+{
+  GWeakRef *weak = g_new (GWeakRef, 1);
+
+  g_weak_ref_init (weak, self);
+  return g_task_new (NULL, self->cancellable, callback, weak);
+}
+
+/* From the data that task_new() gives its callback. NULL if it is gone. */
+static WeftDocument *
+take_document (GWeakRef *weak)
+{
+  WeftDocument *self = g_weak_ref_get (weak);
+
+  g_weak_ref_clear (weak);
+  g_free (weak);
+  return self;
+}
+
+static void
+cache_thread (GTask *task, gpointer source, gpointer entry, GCancellable *cancellable)
+{
+  GError *error = NULL;
+
+  if (weft_cache_entry_write (entry, &error))
+    g_task_return_boolean (task, TRUE);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+cached_cb (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (WeftDocument) self = take_document (data);
+  g_autoptr (GError) error = NULL;
+
+  if (self != NULL && !g_task_propagate_boolean (G_TASK (result), &error)
+      && !g_cancellable_is_cancelled (self->cancellable))
+    g_signal_emit (self, cache_failed_signal, 0, error);
+}
+
+static void
+write_cache (WeftDocument *self)
+{
+  g_autoptr (GTask) task = task_new (self, cached_cb);
+
+  g_task_set_source_tag (task, write_cache);
+  g_task_set_task_data (task, g_steal_pointer (&self->load->entry),
+                        (GDestroyNotify) weft_cache_entry_free);
+  g_task_run_in_thread (task, cache_thread);
+}
+
 static void
 loaded_cb (GObject *source, GAsyncResult *result, gpointer data)
 {
-  g_autofree GWeakRef *weak = data;
-  g_autoptr (WeftDocument) self = g_weak_ref_get (weak);
+  g_autoptr (WeftDocument) self = take_document (data);
 
-  g_weak_ref_clear (weak);
   if (self == NULL)
     return;
 
   g_clear_handle_id (&self->look_source, g_source_remove);
   weft_set_trace (&self->trace, NULL);
   self->trace = g_task_propagate_pointer (G_TASK (result), &self->error);
+  if (self->load->entry != NULL)
+    write_cache (self);
   g_signal_emit (self, changed_signal, 0);
 }
 
@@ -118,10 +176,7 @@ WeftDocument *
 weft_document_new (GFile *file, const char *encoding)
 {
   WeftDocument *self = g_object_new (WEFT_TYPE_DOCUMENT, NULL);
-  GWeakRef *weak = g_new (GWeakRef, 1);
-  g_autoptr (GTask) task = g_task_new (NULL, self->cancellable, loaded_cb, weak);
-
-  g_weak_ref_init (weak, self);
+  g_autoptr (GTask) task = task_new (self, loaded_cb);
   self->load->file = g_object_ref (file);
   self->load->encoding = g_strdup (encoding);
   self->look_source = g_timeout_add (FIRST_LOOK_MS, look_cb, self);
@@ -202,6 +257,8 @@ weft_document_class_init (WeftDocumentClass *klass)
 
   changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
                                  NULL, NULL, G_TYPE_NONE, 0);
+  cache_failed_signal = g_signal_new ("cache-failed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST,
+                                      0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_ERROR);
 }
 
 static void

@@ -2,7 +2,8 @@
 
 /* One file, loading in the background or loaded. Dropping it cancels the load.
  *
- * "changed" is emitted several times a second while it loads, and once when it has finished. */
+ * "changed" is emitted several times a second while it loads, and once when it has finished.
+ * "cache-failed" may follow, with a GError. */
 
 #pragma once
 

@@ -120,10 +120,7 @@ dup_status (const Job *job)
   if (job->sheet == NULL)
     return g_strdup (job->error->message);
   count = job->sheet->n_rows;
-  if (count > WEFT_SHEET_VIEW_MAX_ROWS)
-    return g_strdup_printf (_ ("The first %s of %s events. Filter to reach the rest"),
-                            weft_format_count (WEFT_SHEET_VIEW_MAX_ROWS).text,
-                            weft_format_count (count).text);
+
   return g_strdup_printf (ngettext ("%s event", "%s events", count),
                           weft_format_count (count).text);
 }

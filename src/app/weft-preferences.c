@@ -3,9 +3,11 @@
 #include "app/weft-preferences.h"
 
 #include "app/weft-compat.h"
+#include "app/weft-refresher.h"
 #include "app/weft-settings.h"
 #include "base/weft-error.h"
 #include "config.h"
+#include "loader/weft-cache.h"
 #include "model/weft-time-display.h"
 
 #include <glib/gi18n.h>
@@ -24,6 +26,10 @@ struct _WeftPreferences
   AdwComboRow *row_height;
   GtkEditable *budget;
   GtkLabel *budget_error;
+  AdwActionRow *cache;
+
+  WeftRefresher cache_keeper;
+  gboolean clears_cache;
 };
 
 G_DEFINE_FINAL_TYPE (WeftPreferences, weft_preferences, ADW_TYPE_PREFERENCES_PAGE)
@@ -76,6 +82,46 @@ apply_budget_cb (WeftPreferences *self)
   gtk_widget_set_visible (GTK_WIDGET (self->budget_error), error != NULL);
 }
 
+/* The job is the size to trim the cache to, and then the size that it has. */
+static gpointer
+prepare (gpointer owner)
+{
+  return g_memdup2 (&(guint64){ WEFT_PREFERENCES (owner)->clears_cache ? 0 : G_MAXUINT64 },
+                    sizeof (guint64));
+}
+
+static void
+work (gpointer size, GCancellable *cancellable)
+{
+  *(guint64 *) size = weft_cache_trim (*(guint64 *) size);
+}
+
+static void
+apply (gpointer owner, gpointer size, gboolean outdated)
+{
+  g_autofree char *used = g_format_size_full (*(guint64 *) size, G_FORMAT_SIZE_IEC_UNITS);
+  g_autofree char *most = g_format_size_full (WEFT_CACHE_RULES.capacity, G_FORMAT_SIZE_IEC_UNITS);
+  g_autofree char *text = g_strdup_printf (_ ("%s of at most %s"), used, most);
+
+  adw_action_row_set_subtitle (WEFT_PREFERENCES (owner)->cache, text);
+  gtk_widget_action_set_enabled (owner, "preferences.clear-cache", *(guint64 *) size > 0);
+}
+
+static void
+clear_cache_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  WEFT_PREFERENCES (widget)->clears_cache = TRUE;
+  weft_refresher_queue (&WEFT_PREFERENCES (widget)->cache_keeper);
+}
+
+static void
+weft_preferences_dispose (GObject *object)
+{
+  weft_refresher_stop (&WEFT_PREFERENCES (object)->cache_keeper);
+
+  G_OBJECT_CLASS (weft_preferences_parent_class)->dispose (object);
+}
+
 void
 weft_show_preferences (GtkWidget *parent)
 {
@@ -87,6 +133,9 @@ weft_preferences_class_init (WeftPreferencesClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->dispose = weft_preferences_dispose;
+
+  gtk_widget_class_install_action (widget_class, "preferences.clear-cache", NULL, clear_cache_cb);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                WEFT_RESOURCE_PATH "/weft-preferences.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftPreferences, color_scheme);
@@ -94,15 +143,19 @@ weft_preferences_class_init (WeftPreferencesClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftPreferences, row_height);
   gtk_widget_class_bind_template_child (widget_class, WeftPreferences, budget);
   gtk_widget_class_bind_template_child (widget_class, WeftPreferences, budget_error);
+  gtk_widget_class_bind_template_child (widget_class, WeftPreferences, cache);
   gtk_widget_class_bind_template_callback (widget_class, apply_budget_cb);
 }
 
 static void
 weft_preferences_init (WeftPreferences *self)
 {
+  static const WeftRefresherFuncs funcs = { prepare, work, apply, g_free };
   gint64 budget = g_settings_get_int64 (weft_get_settings (), "wait-budget-ns");
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  weft_refresher_init (&self->cache_keeper, &funcs, self);
+  weft_refresher_queue (&self->cache_keeper);
   offer_choice (self->color_scheme, "color-scheme");
   offer_choice (self->time_display, "time-display");
   offer_choice (self->row_height, "row-height");

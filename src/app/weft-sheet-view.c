@@ -17,6 +17,8 @@
 #define AMOUNT_CHARACTERS 7
 #define VALUE_CHARACTERS 10
 #define MAX_KEPT_ROWS 4096
+/* GTK holds a list's height in an int. */
+#define PAGE_ROWS 25000000
 
 typedef struct
 {
@@ -27,6 +29,7 @@ typedef struct
 typedef struct
 {
   WeftSheet *sheet;
+  guint64 first_row;
   GHashTable *rows; /* by position */
 } Job;
 
@@ -35,12 +38,15 @@ struct _WeftSheetView
   AdwBin parent_instance;
 
   GtkColumnView *column_view;
+  GtkWidget *pager;
+  GtkLabel *page_label;
 
   WeftRefresher reader;
   WeftLazyList *list;
   GtkSingleSelection *selection;
   GtkColumnViewColumn *sort_column;
   WeftSheet *sheet;
+  guint64 first_row; /* of the page, from which positions count */
   GHashTable *rows;  /* that have been read, by position */
   GHashTable *cells; /* the index of each bound GtkListItem's column */
   gboolean selection_is_news;
@@ -99,23 +105,25 @@ prepare (gpointer owner)
     g_hash_table_remove_all (self->rows);
 
   for (g_hash_table_iter_init (&iter, self->cells); g_hash_table_iter_next (&iter, &item, NULL);)
-    if (gtk_list_item_get_position (item) < self->sheet->n_rows
+    if (gtk_list_item_get_position (item) < g_list_model_get_n_items (G_LIST_MODEL (self->list))
         && find_row (self, gtk_list_item_get_position (item)) == NULL)
       g_hash_table_insert (wanted, GUINT_TO_POINTER (gtk_list_item_get_position (item)),
                            g_new0 (Row, 1));
 
   if (g_hash_table_size (wanted) == 0)
     return NULL;
-  return g_memdup2 (&(Job){ weft_sheet_ref (self->sheet), g_steal_pointer (&wanted) },
-                    sizeof (Job));
+  return g_memdup2 (
+      &(Job){ weft_sheet_ref (self->sheet), self->first_row, g_steal_pointer (&wanted) },
+      sizeof (Job));
 }
 
 static void
 read_row_cb (gpointer position, gpointer value, gpointer data)
 {
-  const WeftSheet *sheet = data;
+  const Job *job = data;
+  const WeftSheet *sheet = job->sheet;
   g_auto (WeftCursor) cursor = { &sheet->table, sheet->trace,
-                                 .position = GPOINTER_TO_UINT (position) };
+                                 .position = job->first_row + GPOINTER_TO_UINT (position) };
   g_autofree WeftCell *cells = g_new0 (WeftCell, sheet->table.n_columns);
   Row *row = value;
 
@@ -136,7 +144,7 @@ read_row_cb (gpointer position, gpointer value, gpointer data)
 static void
 work (gpointer data, GCancellable *cancellable)
 {
-  g_hash_table_foreach (((Job *) data)->rows, read_row_cb, ((Job *) data)->sheet);
+  g_hash_table_foreach (((Job *) data)->rows, read_row_cb, data);
 }
 
 static void
@@ -282,17 +290,44 @@ sort_changed_cb (WeftSheetView *self)
     g_signal_emit (self, sort_changed_signal, 0);
 }
 
-void
-weft_sheet_view_set_sheet (WeftSheetView *self, WeftSheet *sheet)
+static void
+show_page_of (WeftSheetView *self, guint64 row)
 {
+  guint64 total = self->sheet != NULL ? self->sheet->n_rows : 0;
+  guint64 first = row - row % PAGE_ROWS, end = MIN (first + PAGE_ROWS, total);
+  g_autofree char *words =
+      g_strdup_printf (_ ("Rows %s to %s of %s"), weft_format_count (first + 1).text,
+                       weft_format_count (end).text, weft_format_count (total).text);
+
   weft_lazy_list_reset (self->list, 0);
   weft_refresher_stop (&self->reader);
   g_hash_table_remove_all (self->rows);
-  g_clear_pointer (&self->sheet, weft_sheet_unref);
-  if (sheet == NULL)
-    return;
-  self->sheet = weft_sheet_ref (sheet);
-  weft_lazy_list_reset (self->list, (guint) MIN (sheet->n_rows, WEFT_SHEET_VIEW_MAX_ROWS));
+  self->first_row = first;
+  weft_lazy_list_reset (self->list, (guint) (end - first));
+
+  gtk_widget_set_visible (self->pager, total > PAGE_ROWS);
+  gtk_label_set_text (self->page_label, words);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "sheet.earlier", first > 0);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "sheet.later", end < total);
+}
+
+void
+weft_sheet_view_set_sheet (WeftSheetView *self, WeftSheet *sheet)
+{
+  g_autoptr (WeftSheet) old = self->sheet;
+
+  weft_lazy_list_reset (self->list, 0);
+  self->sheet = sheet != NULL ? weft_sheet_ref (sheet) : NULL;
+  show_page_of (self, 0);
+}
+
+static void
+turn_page_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  WeftSheetView *self = WEFT_SHEET_VIEW (widget);
+
+  weft_sheet_view_go_to_row (self, g_str_equal (action, "sheet.later") ? self->first_row + PAGE_ROWS
+                                                                       : self->first_row - 1);
 }
 
 WeftSheet *
@@ -326,13 +361,14 @@ scroll_to_selection_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer first_
 void
 weft_sheet_view_go_to_row (WeftSheetView *self, guint64 row)
 {
-  guint count = g_list_model_get_n_items (G_LIST_MODEL (self->list));
-
-  if (count == 0)
+  if (self->sheet == NULL || self->sheet->n_rows == 0)
     return;
-  row = MIN (row, count - 1);
+
+  row = MIN (row, self->sheet->n_rows - 1);
+  if (row - row % PAGE_ROWS != self->first_row)
+    show_page_of (self, row);
   g_signal_handlers_block_by_func (self->selection, selected_cb, self);
-  gtk_single_selection_set_selected (self->selection, (guint) row);
+  gtk_single_selection_set_selected (self->selection, (guint) (row - self->first_row));
   g_signal_handlers_unblock_by_func (self->selection, selected_cb, self);
   self->selection_is_news = FALSE;
   if (self->scroll_tick == 0 && gtk_widget_get_realized (GTK_WIDGET (self)))
@@ -395,9 +431,13 @@ weft_sheet_view_class_init (WeftSheetViewClass *klass)
   sort_changed_signal = g_signal_new ("sort-changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST,
                                       0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 
+  gtk_widget_class_install_action (widget_class, "sheet.earlier", NULL, turn_page_cb);
+  gtk_widget_class_install_action (widget_class, "sheet.later", NULL, turn_page_cb);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                WEFT_RESOURCE_PATH "/weft-sheet-view.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftSheetView, column_view);
+  gtk_widget_class_bind_template_child (widget_class, WeftSheetView, pager);
+  gtk_widget_class_bind_template_child (widget_class, WeftSheetView, page_label);
   gtk_widget_class_bind_template_callback (widget_class, activate_cb);
 }
 

@@ -3,7 +3,7 @@
 /* Any sheet as a list. Only the rows near the screen are read, and never on the main thread.
  *
  * Signals: "row-selected" and "row-activated" give the WeftSubject of a row that the user chose;
- * "sort-changed". */
+ * "sort-changed". Actions: sheet.earlier and sheet.later, for a sheet of several pages. */
 
 #pragma once
 
@@ -11,8 +11,6 @@
 
 #include <adwaita.h>
 
-/* GTK holds a list's height in an int. */
-#define WEFT_SHEET_VIEW_MAX_ROWS 60000000
 #define WEFT_TYPE_SHEET_VIEW (weft_sheet_view_get_type ())
 
 G_DECLARE_FINAL_TYPE (WeftSheetView, weft_sheet_view, WEFT, SHEET_VIEW, AdwBin)

@@ -6,6 +6,8 @@
 #include "app/weft-recent.h"
 #include "config.h"
 
+#include <glib/gi18n.h>
+
 struct _WeftTab
 {
   AdwBin parent_instance;
@@ -49,6 +51,13 @@ file_changed_cb (WeftTab *self)
 }
 
 static void
+cache_failed_cb (WeftTab *self, const GError *error)
+{
+  weft_graph_report (weft_page_get_graph (self->page),
+                     _ ("The trace was not cached, so it will be loaded again next time"), error);
+}
+
+static void
 dismiss_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   gtk_revealer_set_reveal_child (WEFT_TAB (widget)->banner, FALSE);
@@ -82,6 +91,8 @@ load (WeftTab *self, GFile *file, const char *encoding)
   g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
                            G_CONNECT_SWAPPED);
 
+  g_signal_connect_object (document, "cache-failed", G_CALLBACK (cache_failed_cb), self,
+                           G_CONNECT_SWAPPED);
   gtk_revealer_set_reveal_child (self->banner, FALSE);
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->page));
   weft_page_set_document (self->page, document);

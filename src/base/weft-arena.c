@@ -2,10 +2,15 @@
 
 #include "base/weft-arena.h"
 
+#include "base/weft-arena-image.h"
 #include "base/weft-error.h"
+#include "base/weft-scratch.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #define MIB ((gsize) 1 << 20)
 #define LARGEST_RESERVATION                                                                        \
@@ -17,6 +22,9 @@
 #define HUGE_PAGES_FROM (2 * MIB)
 #define PREFAULT_STEP (2 * MIB)
 #define MOST_PREFAULTED_AHEAD (6 * MIB)
+
+/* Of all arenas together. */
+static _Atomic gsize total_in_memory;
 
 static gsize
 round_up (gsize size, gsize step)
@@ -47,18 +55,53 @@ weft_arena_clear (WeftArena *self)
 {
   if (self->base != NULL)
     munmap (self->base, self->reserved);
+  if (self->has_spilled)
+    close (self->spill);
+  g_clear_pointer (&self->image, weft_image_free);
+  g_free ((gpointer) self->is_usable);
+  total_in_memory -= self->in_memory;
   *self = (WeftArena){ 0 };
 }
 
 static gboolean
-grow_to (WeftArena *self, gsize size)
+grow_in_memory (WeftArena *self, gsize more)
 {
+  if (mprotect (self->base + self->writable, more, PROT_READ | PROT_WRITE) != 0)
+    return FALSE;
+  self->in_memory += more;
+  total_in_memory += more;
+  return TRUE;
+}
+
+/* The space is taken first, since a write to a page that the disk has no room for is a SIGBUS. */
+static gboolean
+grow_on_disk (WeftArena *self, gsize more, GError **error)
+{
+  if (!self->has_spilled && (self->spill = weft_open_unnamed_file (error)) < 0)
+    return FALSE;
+  self->has_spilled = TRUE;
+  return ((errno = posix_fallocate (self->spill, (off_t) self->writable, (off_t) more)) == 0
+          && mmap (self->base + self->writable, more, PROT_READ | PROT_WRITE,
+                   MAP_SHARED | MAP_FIXED, self->spill, (off_t) self->writable)
+                 != MAP_FAILED)
+         || weft_fail_errno (error,
+                             _ ("The trace is too large for memory, and cannot go on the disk"));
+}
+
+static gboolean
+grow_to (WeftArena *self, gsize size, GError **error)
+{
+  gsize more;
+
   if (size <= self->writable)
     return TRUE;
-
   size = round_up (size, GROWTH_STEP);
-  if (size > self->reserved
-      || mprotect (self->base + self->writable, size - self->writable, PROT_READ | PROT_WRITE) != 0)
+  more = size - self->writable;
+  if (size > self->reserved)
+    return weft_fail (error, WEFT_ERROR_LIMIT, _ ("There is not enough memory"));
+  if ((self->has_spilled || total_in_memory + more > weft_get_memory_allowance ()
+       || !grow_in_memory (self, more))
+      && !grow_on_disk (self, more, error))
     return FALSE;
   self->writable = size;
   return TRUE;
@@ -68,8 +111,8 @@ gboolean
 weft_arena_make_room (WeftArena *self, GError **error)
 {
   /* Every column may start a chunk, and a chunk is at most a quarter of its column. */
-  if (!grow_to (self, self->used + self->used / 4 + BATCH_ROOM))
-    return weft_fail (error, WEFT_ERROR_LIMIT, _ ("There is not enough memory"));
+  if (!grow_to (self, self->used + self->used / 4 + BATCH_ROOM, error))
+    return FALSE;
 
   atomic_store_explicit (&self->soon_used, self->used + MIN (self->used / 4, MOST_PREFAULTED_AHEAD),
                          memory_order_release);
@@ -101,7 +144,7 @@ weft_arena_alloc (WeftArena *self, gsize size)
   WeftOffset offset = self->used;
 
   self->used += round_up (size, ALIGNMENT);
-  if (!grow_to (self, self->used))
+  if (!grow_to (self, self->used, NULL))
     g_error ("A batch outgrew the room that was made for it");
   return offset;
 }

@@ -12,6 +12,11 @@
 
 typedef guint64 WeftOffset;
 
+/* What is checked as one in a mapped image. It is whole pages on every kind of machine. */
+#define WEFT_ARENA_BLOCK ((gsize) 64 << 10)
+
+typedef struct _WeftImage WeftImage;
+
 typedef struct
 {
   char *base;
@@ -20,6 +25,15 @@ typedef struct
   gsize reserved;
   _Atomic gsize soon_used;
   _Atomic gsize prefaulted;
+
+  /* Past the program's allowance of memory, the rest lies at the same offsets of a file. */
+  gsize in_memory;
+  gboolean has_spilled;
+  int spill;
+
+  /* Only if it is mapped from an image. */
+  WeftImage *image;
+  _Atomic guint8 *is_usable; /* for each block: it and the next have been checked */
 } WeftArena;
 
 gboolean weft_arena_init (WeftArena *self, GError **error);
@@ -37,8 +51,21 @@ gboolean weft_arena_wants_prefault (const WeftArena *self);
 /* Zeroed bytes that never move. */
 WeftOffset weft_arena_alloc (WeftArena *self, gsize size);
 
+void *weft_arena_check (const WeftArena *self, WeftOffset offset);
+
+/* As many bytes as a block has may be read from there. */
 static inline void *
 weft_arena_at (const WeftArena *self, WeftOffset offset)
+{
+  if (G_UNLIKELY (self->is_usable != NULL)
+      && (offset >= self->used || !self->is_usable[offset / WEFT_ARENA_BLOCK]))
+    return weft_arena_check (self, offset);
+  return self->base + offset;
+}
+
+/* For the writer, whose arena is never an image. */
+static inline void *
+weft_arena_own (const WeftArena *self, WeftOffset offset)
 {
   return self->base + offset;
 }

@@ -52,10 +52,10 @@ static inline void *
 weft_column_at (const WeftArena *arena, const WeftColumn *self, guint64 index, gsize item_size)
 {
   WeftColumnPlace place = weft_column_locate (index);
-  const WeftOffset *chunks =
-      weft_arena_at (arena, atomic_load_explicit (&self->directory, memory_order_acquire));
+  WeftOffset directory = atomic_load_explicit (&self->directory, memory_order_acquire);
+  const WeftOffset *chunk = weft_arena_at (arena, directory + place.chunk * sizeof *chunk);
 
-  return weft_arena_at (arena, chunks[place.chunk] + place.slot * item_size);
+  return weft_arena_at (arena, *chunk + place.slot * item_size);
 }
 
 void weft_column_add_chunk (WeftArena *arena, WeftColumn *self, gsize item_size);
@@ -70,9 +70,9 @@ weft_column_prepare (WeftArena *arena, WeftColumn *self, gsize item_size)
                   && weft_column_locate (length).slot == 0))
     weft_column_add_chunk (arena, self, item_size);
   /* Many columns grow at once, more than the processor can follow by itself. */
-  __builtin_prefetch (weft_arena_at (arena, self->tail + 2 * WEFT_CACHE_LINE), 1);
+  __builtin_prefetch (weft_arena_own (arena, self->tail + 2 * WEFT_CACHE_LINE), 1);
   self->tail += item_size;
-  return weft_arena_at (arena, self->tail - item_size);
+  return weft_arena_own (arena, self->tail - item_size);
 }
 
 static inline void

@@ -6,10 +6,13 @@
 
 #include <glib/gi18n.h>
 #include <locale.h>
+#include <signal.h>
 
 void
 weft_program_init (void)
 {
+  /* Past `ulimit -f`, a write is to fail as it does on a full disk. */
+  signal (SIGXFSZ, SIG_IGN);
   setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, WEFT_LOCALEDIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");

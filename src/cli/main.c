@@ -9,7 +9,6 @@
 #include "tables/weft-sheet.h"
 
 #include <glib/gi18n.h>
-#include <unistd.h>
 
 enum
 {
@@ -122,55 +121,6 @@ print_help (FILE *out, const GArray *commands)
     fprintf (out, "  %-14s%s\n", g_array_index (commands, WeftCommand, i).name,
              _ (g_array_index (commands, WeftCommand, i).summary));
   fprintf (out, "\n%s\n", _ ("“weft-cli COMMAND --help” lists a command's options."));
-}
-
-static void
-show_progress (WeftTrace *trace, double fraction, gpointer data)
-{
-  gint64 *next_time = data;
-
-  if (g_get_monotonic_time () < *next_time)
-    return;
-  *next_time = g_get_monotonic_time () + WEFT_PROGRESS_INTERVAL;
-
-  fputs (WEFT_CLEAR_LINE, stderr);
-  fprintf (stderr, _ ("Loading: %s events"),
-           weft_format_count (weft_trace_count_events (trace)).text);
-  if (fraction >= 0)
-    fprintf (stderr, " (%d %%)", (int) (fraction * 100));
-}
-
-WeftTrace *
-weft_request_load (const WeftRequest *self, const char *path, GError **error)
-{
-  g_autoptr (GFile) file = weft_file_for_argument (path);
-  g_autofree char *name =
-      g_str_equal (path, "-") ? g_strdup (_ ("standard input")) : g_filename_display_name (path);
-  gint64 next_time = g_get_monotonic_time () + WEFT_PROGRESS_DELAY;
-  WeftLoadOptions options = { .read.encoding = self->encoding,
-                              .progress = isatty (STDERR_FILENO) ? show_progress : NULL,
-                              .progress_data = &next_time };
-  WeftTrace *trace = weft_load (file, &options, NULL, error);
-  g_autoptr (GArray) problems = NULL;
-
-  if (options.progress != NULL)
-    fputs (WEFT_CLEAR_LINE, stderr);
-  if (trace == NULL)
-    g_prefix_error (error, "%s: ", name);
-
-  /* On a terminal, the summary would show them twice. */
-  if (trace == NULL || (self->command.run == weft_run_info && isatty (STDOUT_FILENO)))
-    return trace;
-
-  problems = weft_trace_list_problems (trace);
-  for (guint i = 0; i < problems->len; i++)
-    {
-      g_autofree char *line =
-          weft_dup_problem_line (trace, &g_array_index (problems, WeftProblem, i));
-
-      fprintf (stderr, "weft-cli: %s: %s\n", name, line);
-    }
-  return trace;
 }
 
 static gboolean

@@ -106,6 +106,9 @@ WeftMarkers *weft_request_find_plain_markers (const WeftRequest *self, WeftTrace
 /* Shows its progress and its problems. */
 WeftTrace *weft_request_load (const WeftRequest *self, const char *path, GError **error);
 
+/* It is written while the command answers. */
+void weft_wait_for_cache (void);
+
 gboolean weft_parse_percent (const char *text, double *percent, GError **error);
 
 /* Lines for standard error. May be NULL. */

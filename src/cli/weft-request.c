@@ -217,4 +217,5 @@ weft_request_clear (WeftRequest *self)
   g_free (self->markers.fail_on);
   weft_filter_clear (&self->filter);
   g_clear_pointer (&self->trace, weft_trace_unref);
+  weft_wait_for_cache ();
 }

@@ -43,7 +43,9 @@ struct _WeftFormat
 {
   const char *name;
   WeftTraits traits;
-  gboolean is_text; /* and so may be in another encoding */
+  gboolean is_text;         /* and so may be in another encoding */
+  gboolean rereads_at_once; /* a new reader can read any event, with no pass over the input */
+
   /* It has the first if it is one file, and the second if it is several. */
   gboolean (*recognize) (WeftText head);
   WeftJudgeFunc judge_member;

@@ -2,8 +2,12 @@
 
 #include "loader/weft-sorter.h"
 
+#include "base/weft-error.h"
 #include "base/weft-heap.h"
+#include "base/weft-scratch.h"
 #include "model/weft-trace-private.h"
+
+#include <glib/gi18n.h>
 
 struct _WeftSorter
 {
@@ -12,6 +16,7 @@ struct _WeftSorter
   guint n_fed;
   WeftHeap held;
   guint64 n_held;
+  gsize held_bytes;
 };
 
 WeftSorter *
@@ -47,6 +52,7 @@ release_until (WeftSorter *self, gint64 time, WeftTrace *trace, WeftDecoding *de
     {
       g_autofree WeftRecord *record = weft_heap_pop (&self->held);
 
+      self->held_bytes -= weft_record_measure (record);
       if (!weft_arena_make_room (&trace->arena, error))
         return FALSE;
       weft_decoding_feed (decoding, record, 1);
@@ -63,6 +69,16 @@ floor_after_next_batch (WeftSorter *self)
     for (guint i = self->floors->len; i > 1; i--)
       floors[i - 2] = MIN (floors[i - 2], floors[i - 1]);
   return ++self->n_fed < self->floors->len ? floors[self->n_fed] : WEFT_TIME_MAX;
+}
+
+static void
+hold (WeftSorter *self, const WeftRecord *record)
+{
+  gsize size = weft_record_measure (record);
+
+  self->held_bytes += size;
+  weft_heap_push (&self->held, (WeftHeapEntry){ record->time, self->n_held++,
+                                                weft_record_copy_into (record, g_malloc (size)) });
 }
 
 gboolean
@@ -84,16 +100,15 @@ weft_sorter_feed (WeftSorter *self, const WeftBatch *batch, WeftTrace *trace,
       const WeftRecord *record = &batch->records[i];
 
       if (record->time > floors[i])
-        weft_heap_push (&self->held,
-                        (WeftHeapEntry){ record->time, self->n_held++,
-                                         weft_record_copy_into (
-                                             record, g_malloc (weft_record_measure (record))) });
+        hold (self, record);
       else if (release_until (self, record->time, trace, decoding, error))
         weft_decoding_feed (decoding, record, 1);
       else
         return FALSE;
     }
-  return TRUE;
+  return self->held_bytes < weft_get_memory_allowance () / 2
+         || weft_fail (error, WEFT_ERROR_LIMIT,
+                       _ ("Too many events are out of order to be sorted in memory"));
 }
 
 gboolean

@@ -19,6 +19,15 @@ weft_trace_new (const char *format, WeftEventSource *source, GError **error)
   return g_steal_pointer (&self);
 }
 
+WeftTrace *
+weft_trace_new_for_arena (const WeftArena *arena, WeftEventSource *source)
+{
+  G_STATIC_ASSERT (sizeof (WeftTraceRoot) <= WEFT_ARENA_BLOCK);
+
+  return g_memdup2 (&(WeftTrace){ 1, *arena, weft_arena_at (arena, 0), source },
+                    sizeof (WeftTrace));
+}
+
 void
 weft_trace_publish (WeftTrace *self)
 {

@@ -181,6 +181,9 @@ struct _WeftTrace
   WeftTrace *_Atomic derived; /* holds the lanes that are made after loading */
 };
 
+/* A sealed trace, from the bytes of another. Takes both. */
+WeftTrace *weft_trace_new_for_arena (const WeftArena *arena, WeftEventSource *source);
+
 /* The rest is for the one thread at a time that builds the trace. */
 
 /* Takes `source`, which may be NULL, also on failure. */

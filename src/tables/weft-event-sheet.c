@@ -2,6 +2,7 @@
 
 #include "analysis/weft-event-fields.h"
 #include "analysis/weft-search.h"
+#include "base/weft-column.h"
 #include "base/weft-error.h"
 #include "tables/weft-event-registry.h"
 #include "tables/weft-sheet.h"
@@ -25,7 +26,8 @@ typedef struct
 {
   WeftSheet parent;
   guint64 first;
-  GArray *events; /* of guint64; NULL where the rows are all events from `first` on */
+  WeftArena arena;   /* only where the rows are not all events from `first` on */
+  WeftColumn events; /* of gint64 */
   GArray *columns;
   GHashTable *column_of_field; /* NULL where there are events of every kind */
 } EventSheet;
@@ -42,7 +44,7 @@ clear (WeftSheet *sheet)
 {
   EventSheet *self = (EventSheet *) sheet;
 
-  g_clear_pointer (&self->events, g_array_unref);
+  weft_arena_clear (&self->arena);
   g_clear_pointer (&self->column_of_field, g_hash_table_unref);
   g_array_unref (self->columns);
 }
@@ -132,7 +134,8 @@ weft_event_sheet_get_event (const WeftSheet *sheet, guint64 row)
 {
   const EventSheet *self = (const EventSheet *) sheet;
 
-  return self->events != NULL ? g_array_index (self->events, guint64, row) : self->first + row;
+  return self->arena.base != NULL ? *weft_column_get (&self->arena, &self->events, guint64, row)
+                                  : self->first + row;
 }
 
 guint
@@ -225,7 +228,7 @@ select_events (EventSheet *self, const WeftFilter *filter, const WeftEventQuery 
   g_autoptr (GArray) verdicts = g_array_new (FALSE, TRUE, sizeof (Verdict));
   GError *failure = NULL;
 
-  self->events = g_array_new (FALSE, FALSE, sizeof (guint64));
+  weft_arena_init (&self->arena, &failure);
   for (guint64 i = self->first; i < self->first + self->parent.n_rows && failure == NULL
                                 && !g_cancellable_set_error_if_cancelled (cancellable, &failure);
        i++)
@@ -237,10 +240,11 @@ select_events (EventSheet *self, const WeftFilter *filter, const WeftEventQuery 
           && (query->text == NULL || weft_event_matches (trace, &event, query->text, &failure))
           && (type == ANY_TYPE
               || weft_event_visit_fields (trace, &event,
-                                          &(WeftFieldVisitor){ survey_cb, NULL, self }, &failure)))
-        g_array_append_val (self->events, i);
+                                          &(WeftFieldVisitor){ survey_cb, NULL, self }, &failure))
+          && weft_arena_make_room (&self->arena, &failure))
+        weft_column_append (&self->arena, &self->events, guint64, i);
     }
-  self->parent.n_rows = self->events->len;
+  self->parent.n_rows = weft_column_length (&self->events);
 
   if (failure != NULL)
     g_propagate_error (error, failure);
@@ -276,19 +280,9 @@ guint64
 weft_event_sheet_count_before (const WeftSheet *sheet, guint64 event)
 {
   const EventSheet *self = (const EventSheet *) sheet;
-  guint64 low = 0;
 
-  if (self->events == NULL)
+  if (self->arena.base == NULL)
     return MIN (event - MIN (event, self->first), sheet->n_rows);
-
-  for (guint64 high = sheet->n_rows; low < high;)
-    {
-      guint64 middle = low + (high - low) / 2;
-
-      if (g_array_index (self->events, guint64, middle) < event)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return weft_column_count_below (&self->arena, &self->events, sheet->n_rows, sizeof event,
+                                  (gint64) event);
 }

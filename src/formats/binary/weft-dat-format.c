@@ -94,8 +94,9 @@ open_text (WeftRecording *recording, const WeftReadOptions *options, GError **er
   g_autoptr (WeftStore) store = weft_store_derive (
       recording->store, fill_text, g_memdup2 (&text, sizeof text), latency_text_free, error);
 
-  return store != NULL ? weft_text_format.open (&(WeftInput){ .store = store }, options, error)
-                       : NULL;
+  return store != NULL && weft_store_measure (store, error) >= 0
+             ? weft_text_format.open (&(WeftInput){ .store = store }, options, error)
+             : NULL;
 }
 
 static WeftReader *
@@ -116,6 +117,7 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
 
 const WeftFormat weft_dat_format = {
   .name = "trace-dat",
+  .rereads_at_once = TRUE,
   .recognize = recognize,
   .open = reader_open,
   .claim = weft_binary_reader_claim,

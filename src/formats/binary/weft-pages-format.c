@@ -192,6 +192,7 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
 const WeftFormat weft_pages_format = {
   .name = "ftrace-pages",
   .judge_member = judge_member,
+  .rereads_at_once = TRUE,
   .open = reader_open,
   .claim = weft_binary_reader_claim,
   .parse = weft_binary_reader_parse,

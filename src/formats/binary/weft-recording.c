@@ -110,8 +110,11 @@ weft_recording_add_stream (WeftRecording *self, guint64 cpu, guint instance, gui
 void
 weft_recording_add_extent (WeftRecording *self, guint64 offset, guint32 size, guint32 packed_size)
 {
-  if ((self->total_size + size) >> WEFT_PLACE_BITS != 0)
+  if (get_last_stream (self)->is_cut || (self->total_size + size) >> WEFT_PLACE_BITS != 0
+      || !weft_store_may_unpack (self->store, self->total_size + size, NULL))
     {
+      if (!get_last_stream (self)->is_cut)
+        weft_recording_report (self, WEFT_PROBLEM_LIMIT, -1, _ ("the size that it unpacks to"));
       get_last_stream (self)->is_cut = TRUE;
       return;
     }
@@ -172,22 +175,35 @@ weft_unpack (WeftPacking packing, WeftText packed, char *out, gsize size)
                 == size;
 }
 
+/* The file chose the size, and has one extent in memory for each of its CPUs. */
+static char *
+allocate (gsize size, GError **error)
+{
+  char *bytes = g_try_malloc (size + WEFT_PAGE_SLACK);
+
+  if (bytes == NULL)
+    weft_fail (error, WEFT_ERROR_LIMIT, _ ("There is not enough memory"));
+  return bytes;
+}
+
 char *
 weft_recording_read_extent (const WeftRecording *self, const WeftExtent *extent, gboolean again,
                             GError **error)
 {
   gsize size = extent->packed_size > 0 ? extent->packed_size : extent->size;
-  g_autofree char *stored = g_malloc (size + WEFT_PAGE_SLACK);
+  g_autofree char *stored = allocate (size, error);
   g_autofree char *unpacked = NULL;
-  gssize n = (again ? weft_store_read_again : weft_store_read) (self->store, extent->offset, stored,
-                                                                size, error);
+  gssize n = stored != NULL ? (again ? weft_store_read_again : weft_store_read) (
+                 self->store, extent->offset, stored, size, error)
+                            : -1;
 
   if (n < 0)
     return NULL;
   if ((gsize) n == size && extent->packed_size == 0)
     return g_steal_pointer (&stored);
 
-  unpacked = g_malloc (extent->size + WEFT_PAGE_SLACK);
+  if ((unpacked = allocate (extent->size, error)) == NULL)
+    return NULL;
   if ((gsize) n == size
       && weft_unpack (self->packing, (WeftText){ stored, size }, unpacked, extent->size))
     return g_steal_pointer (&unpacked);

@@ -294,6 +294,7 @@ const WeftFormat weft_dtrace_format = {
   .traits = WEFT_TRAIT_HIGH_PRIORITY_IS_URGENT | WEFT_TRAIT_NO_END_STATES
             | WEFT_TRAIT_NUMBERED_LINES | WEFT_TRAIT_FOREIGN_KERNEL,
   .is_text = TRUE,
+  .rereads_at_once = TRUE,
   .recognize = recognize,
   .open = reader_open,
   .claim = claim,

@@ -3,6 +3,7 @@
 #include "formats/input/weft-store.h"
 
 #include "base/weft-error.h"
+#include "base/weft-scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,6 +17,9 @@
 
 #define HEAD_SIZE ((gsize) 64 << 10)
 #define FILL_SIZE ((gsize) 256 << 10)
+/* Real traces pack to between a fifth and a fiftieth. */
+#define MOST_PACKED 500
+#define FREELY_UNPACKED_MIB 256
 /* People's notes are filed under the fingerprint, so these can never change. */
 #define N_SAMPLES 64
 #define SAMPLE_SIZE 4096
@@ -31,7 +35,7 @@ struct _WeftStore
   _Atomic guint64 last_read;
 
   gboolean in_place;
-  struct timespec modified;
+  struct stat opened_as;
 
   pthread_mutex_t fill_lock;
   WeftFillFunc fill; /* NULL once the spool is complete */
@@ -83,38 +87,16 @@ weft_store_unref (WeftStore *self)
   g_free (self);
 }
 
-static int
-open_unnamed_file (const char *folder)
-{
-  g_autofree char *path = g_build_filename (folder, "weft-XXXXXX", NULL);
-  int fd = g_mkdir_with_parents (folder, 0700) == 0
-               ? g_mkstemp_full (path, O_RDWR | O_CLOEXEC, 0600)
-               : -1;
-
-  if (fd >= 0)
-    g_unlink (path);
-  return fd;
-}
-
 WeftStore *
 weft_store_spool (GCancellable *cancellable, WeftFillFunc fill, gpointer data,
                   GDestroyNotify destroy, GError **error)
 {
-  /* The temporary folder is often memory, so it comes second. */
-  g_autofree char *cache = g_build_filename (g_get_user_cache_dir (), "weft", NULL);
-  g_autoptr (WeftStore) self = store_new (open_unnamed_file (cache), cancellable);
+  g_autoptr (WeftStore) self = store_new (weft_open_unnamed_file (error), cancellable);
 
   self->fill = fill;
   self->fill_data = data;
   self->fill_destroy = destroy;
-  if (self->fd < 0)
-    self->fd = open_unnamed_file (g_get_tmp_dir ());
-  if (self->fd < 0)
-    {
-      weft_fail_errno (error, _ ("Cannot make a temporary file"));
-      return NULL;
-    }
-  return g_steal_pointer (&self);
+  return self->fd >= 0 ? g_steal_pointer (&self) : NULL;
 }
 
 WeftStore *
@@ -196,15 +178,29 @@ weft_store_open (GFile *file, GCancellable *cancellable, GError **error)
 
   self->in_place = TRUE;
   self->size = (guint64) status.st_size;
-  self->modified = status.st_mtim;
+  self->opened_as = status;
   return g_steal_pointer (&self);
+}
+
+gboolean
+weft_store_may_unpack (const WeftStore *self, guint64 size, GError **error)
+{
+  while (self->parent != NULL)
+    self = self->parent;
+  return size >> 20 < FREELY_UNPACKED_MIB || size / MOST_PACKED < self->size
+         || weft_fail (
+             error, WEFT_ERROR_DAMAGED,
+             _ ("It unpacks to more than %d MiB and %d times its size, which is past the limit"),
+             FREELY_UNPACKED_MIB, MOST_PACKED);
 }
 
 static gboolean
 spool_more (WeftStore *self, char *buffer, GError **error)
 {
   g_autoptr (GError) failure = NULL;
-  gssize n = self->fill (self->fill_data, buffer, FILL_SIZE, &failure);
+  gssize n = weft_store_may_unpack (self, self->size, &failure)
+                 ? self->fill (self->fill_data, buffer, FILL_SIZE, &failure)
+                 : -1;
 
   if (n < 0 && !g_error_matches (failure, WEFT_ERROR, WEFT_ERROR_DAMAGED))
     {
@@ -280,25 +276,22 @@ weft_store_read (WeftStore *self, guint64 offset, gpointer buffer, gsize size, G
   return read_present (self, offset, buffer, size, error);
 }
 
-static gboolean
-has_changed (const WeftStore *self)
+gboolean
+weft_check_unchanged (int fd, const struct stat *before, GError **error)
 {
-  struct stat status;
+  struct stat now;
 
-  return self->in_place
-         && (fstat (self->fd, &status) != 0 || (guint64) status.st_size != self->size
-             || status.st_mtim.tv_sec != self->modified.tv_sec
-             || status.st_mtim.tv_nsec != self->modified.tv_nsec);
+  return (fstat (fd, &now) == 0 && now.st_size == before->st_size
+          && now.st_mtim.tv_sec == before->st_mtim.tv_sec
+          && now.st_mtim.tv_nsec == before->st_mtim.tv_nsec)
+         || weft_fail (error, WEFT_ERROR_CHANGED, _ ("The file has changed since it was opened"));
 }
 
 gssize
 weft_store_read_again (WeftStore *self, guint64 offset, gpointer buffer, gsize size, GError **error)
 {
-  if (has_changed (self))
-    {
-      weft_fail (error, WEFT_ERROR_CHANGED, _ ("The file has changed since it was opened"));
-      return -1;
-    }
+  if (self->in_place && !weft_check_unchanged (self->fd, &self->opened_as, error))
+    return -1;
   return read_present (self, offset, buffer, size, error);
 }
 
@@ -365,7 +358,7 @@ weft_store_finish (WeftStore *self, GArray *problems)
 
           g_array_append_val (problems, problem);
         }
-      if (has_changed (self))
+      if (self->in_place && !weft_check_unchanged (self->fd, &self->opened_as, NULL))
         g_array_append_vals (problems, &(WeftProblem){ .kind = WEFT_PROBLEM_FILE_CHANGED }, 1);
     }
 }

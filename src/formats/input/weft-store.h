@@ -12,6 +12,7 @@
 #include "model/weft-problem.h"
 
 #include <gio/gio.h>
+#include <sys/stat.h>
 
 typedef struct _WeftStore WeftStore;
 
@@ -52,6 +53,12 @@ double weft_store_get_progress (WeftStore *self);
 /* Stops spooling, and appends what went wrong in this store and its parents to `problems`, an
  * array of WeftProblem whose texts the store owns. */
 void weft_store_finish (WeftStore *self, GArray *problems);
+
+/* Whether `size` bytes may be unpacked from it, and from what it was itself unpacked from. */
+gboolean weft_store_may_unpack (const WeftStore *self, guint64 size, GError **error);
+
+/* Fails if the file's size or time is no longer what it was. */
+gboolean weft_check_unchanged (int fd, const struct stat *before, GError **error);
 
 static inline WeftText
 weft_text_of_bytes (GBytes *bytes)

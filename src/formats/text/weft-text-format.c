@@ -263,6 +263,7 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
 const WeftFormat weft_text_format = {
   .name = "ftrace-text",
   .is_text = TRUE,
+  .rereads_at_once = TRUE,
   .recognize = recognize,
   .prepare = prepare,
   .open = reader_open,

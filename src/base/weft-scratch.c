@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "base/weft-scratch.h"
+
+#include "base/weft-error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+char *
+weft_dup_cache_folder (void)
+{
+  return g_build_filename (g_get_user_cache_dir (), "weft", NULL);
+}
+
+static int
+open_in (const char *folder)
+{
+  g_autofree char *path = g_build_filename (folder, "weft-XXXXXX", NULL);
+  int fd;
+
+  if (g_mkdir_with_parents (folder, 0700) != 0)
+    return -1;
+  /* Only the first kind can be named later, but NFS has only the second. */
+  if ((fd = open (folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600)) < 0
+      && (fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, 0600)) >= 0)
+    g_unlink (path);
+  return fd;
+}
+
+int
+weft_open_unnamed_file (GError **error)
+{
+  g_autofree char *cache = weft_dup_cache_folder ();
+  int fd = open_in (cache);
+
+  /* The temporary folder is often memory, so it comes second. */
+  if (fd < 0 && (fd = open_in (g_get_tmp_dir ())) < 0)
+    weft_fail_errno (error, _ ("Cannot make a temporary file"));
+  return fd;
+}
+
+char *
+weft_dup_path_of_descriptor (int fd)
+{
+  return g_strdup_printf ("/proc/self/fd/%d", fd);
+}
+
+gboolean
+weft_name_file (int fd, const char *path, GError **error)
+{
+  g_autofree char *own = weft_dup_path_of_descriptor (fd);
+
+  return linkat (AT_FDCWD, own, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0 || errno == EEXIST
+         || weft_fail_errno (error, _ ("Cannot make a file in the cache folder"));
+}
+
+gsize
+weft_get_memory_allowance (void)
+{
+  guint64 installed = (guint64) sysconf (_SC_PHYS_PAGES) * (guint64) sysconf (_SC_PAGESIZE);
+  struct rlimit limit = { RLIM_INFINITY };
+
+  getrlimit (RLIMIT_DATA, &limit);
+  return (gsize) (MIN (MIN (installed, limit.rlim_cur), G_MAXSIZE) / 3);
+}

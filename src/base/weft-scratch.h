@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Where what is too large for memory goes, and how large that is. */
+
+#pragma once
+
+#include <glib.h>
+
+char *weft_dup_cache_folder (void);
+
+/* A file with no name, which is gone when it is closed or the program is killed. -1 on failure. */
+int weft_open_unnamed_file (GError **error);
+
+/* Gives such a file a name in the cache folder. One that has the name already is left. */
+gboolean weft_name_file (int fd, const char *path, GError **error);
+
+/* Opens the same file again, even if it has been renamed or deleted. */
+char *weft_dup_path_of_descriptor (int fd);
+
+/* A third of the machine's memory, or of what `ulimit -d` leaves of it. */
+gsize weft_get_memory_allowance (void);

@@ -1,0 +1,172 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "loader/weft-original.h"
+
+#include "base/weft-error.h"
+#include "base/weft-scratch.h"
+#include "cache-version.h"
+#include "formats/weft-input.h"
+#include "model/weft-trace-private.h"
+
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <pthread.h>
+#include <sys/stat.h>
+
+struct _WeftOriginal
+{
+  WeftEventSource source;
+  int fd;
+  struct stat status;
+  GFile *file;
+  char *key;
+  char *encoding;
+  WeftLoadOptions options;
+
+  pthread_mutex_t lock;
+  WeftTrace *trace;
+  WeftReader *reader;
+};
+
+const char *
+weft_original_get_key (const WeftOriginal *self)
+{
+  return self->key;
+}
+
+GFile *
+weft_original_get_file (const WeftOriginal *self)
+{
+  return self->file;
+}
+
+WeftEventSource *
+weft_original_as_source (WeftOriginal *self)
+{
+  return &self->source;
+}
+
+gboolean
+weft_original_check (const WeftOriginal *self, GError **error)
+{
+  return weft_check_unchanged (self->fd, &self->status, error);
+}
+
+static gboolean
+load_locked (WeftOriginal *self, GError **error)
+{
+  g_autoptr (WeftTrace) trace = NULL;
+
+  if (self->trace == NULL && weft_original_check (self, error)
+      && (trace = weft_load (self->file, &self->options, NULL, error)) != NULL
+      && weft_original_check (self, error))
+    self->trace = g_steal_pointer (&trace);
+  return self->trace != NULL;
+}
+
+WeftTrace *
+weft_original_load (WeftOriginal *self, GError **error)
+{
+  gboolean is_loaded;
+
+  pthread_mutex_lock (&self->lock);
+  is_loaded = load_locked (self, error);
+  pthread_mutex_unlock (&self->lock);
+  return is_loaded ? self->trace : NULL;
+}
+
+static WeftEventSource *
+find_source_locked (WeftOriginal *self, GError **error)
+{
+  g_auto (WeftInput) input = { 0 };
+
+  if (self->reader != NULL)
+    return &self->reader->source;
+  if (self->trace != NULL)
+    return self->trace->source;
+  if (!weft_original_check (self, error)
+      || !weft_input_open (&input, self->file, &self->options.read, NULL, error))
+    return NULL;
+  if (!input.format->rereads_at_once)
+    return load_locked (self, error) ? self->trace->source : NULL;
+
+  /* What cannot be unpacked now was not loaded either, or is an error when it is read. */
+  weft_store_measure (input.store, NULL);
+  self->reader = input.format->open (&input, &self->options.read, error);
+  return self->reader != NULL ? &self->reader->source : NULL;
+}
+
+static gboolean
+read_event (WeftEventSource *source, const WeftEvent *event, const WeftEventRequest *request,
+            GError **error)
+{
+  WeftOriginal *self = (WeftOriginal *) source;
+
+  pthread_mutex_lock (&self->lock);
+  source = find_source_locked (self, error);
+  pthread_mutex_unlock (&self->lock);
+  return source != NULL && source->read (source, event, request, error);
+}
+
+static void
+source_free (WeftEventSource *source)
+{
+  weft_original_free ((WeftOriginal *) source);
+}
+
+void
+weft_original_free (WeftOriginal *self)
+{
+  if (self->reader != NULL)
+    self->reader->source.free (&self->reader->source);
+  g_clear_pointer (&self->trace, weft_trace_unref);
+  close (self->fd);
+  g_object_unref (self->file);
+  g_free (self->key);
+  g_free (self->encoding);
+  g_free (self);
+}
+
+/* The language is in it because a trace keeps the words of its problems. */
+static char *
+dup_key (const WeftOriginal *self, WeftStore *store)
+{
+  g_autofree char *samples = weft_store_dup_fingerprint (store);
+  g_autofree char *facts = g_strdup_printf (
+      "%s %d %zu %s %" G_GINT64_FORMAT ".%09ld %zu %s %s", WEFT_CACHE_VERSION, G_BYTE_ORDER,
+      sizeof (gpointer), samples, (gint64) self->status.st_mtim.tv_sec,
+      self->status.st_mtim.tv_nsec, self->options.read.batch_size,
+      self->encoding != NULL ? self->encoding : "", _ ("There is not enough memory"));
+
+  return g_compute_checksum_for_string (G_CHECKSUM_SHA256, facts, -1);
+}
+
+WeftOriginal *
+weft_original_open (GFile *file, const WeftReadOptions *options)
+{
+  const char *path = g_file_peek_path (file);
+  g_autoptr (WeftOriginal) self = NULL;
+  g_autoptr (WeftStore) store = NULL;
+  g_autofree char *own_path = NULL;
+  struct stat status;
+  int fd;
+
+  /* Opening a pipe would use it up, and the files of tracefs claim to be regular and empty. */
+  if (path == NULL || stat (path, &status) != 0 || !S_ISREG (status.st_mode) || status.st_size == 0
+      || (fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)) < 0)
+    return NULL;
+
+  own_path = weft_dup_path_of_descriptor (fd);
+  self = g_new (WeftOriginal, 1);
+  *self = (WeftOriginal){ { read_event, source_free },
+                          fd,
+                          status,
+                          g_file_new_for_path (own_path),
+                          .encoding = g_strdup (options->encoding),
+                          .lock = PTHREAD_MUTEX_INITIALIZER };
+  self->options.read = (WeftReadOptions){ self->encoding, options->batch_size };
+  if ((store = weft_store_open (self->file, NULL, NULL)) == NULL)
+    return NULL;
+  self->key = dup_key (self, store);
+  return g_steal_pointer (&self);
+}
