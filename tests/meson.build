@@ -31,6 +31,7 @@ helpers = declare_dependency(
 core_tests = [
   'base',
   'binary',
+  'cache',
   'cli',
   'compare',
   'dialects',
@@ -85,4 +86,5 @@ foreach name : xvfb_run.found() ? ['window', 'manners', 'questions'] : []
 endforeach
 
 subdir('bench')
+subdir('fuzz')
 subdir('packaging')

@@ -3,6 +3,8 @@
 #include "weft-test.h"
 
 #include <inttypes.h>
+#include <signal.h>
+#include <sys/resource.h>
 
 static void
 run (const char *const *command)
@@ -261,4 +263,28 @@ weft_outcome_clear (WeftOutcome *self)
 {
   g_free (self->out);
   g_free (self->err);
+}
+
+void
+weft_test_limit_files (guint64 size)
+{
+  struct rlimit limit;
+
+  signal (SIGXFSZ, SIG_IGN);
+  g_assert_no_errno (getrlimit (RLIMIT_FSIZE, &limit));
+  g_assert_no_errno (
+      setrlimit (RLIMIT_FSIZE, &(struct rlimit){ MIN (size, limit.rlim_max), limit.rlim_max }));
+}
+
+static void
+die_cb (int number)
+{
+  raise (SIGKILL);
+}
+
+void
+weft_test_die_writing (guint64 size)
+{
+  weft_test_limit_files (size);
+  signal (SIGXFSZ, die_cb);
 }

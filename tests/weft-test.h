@@ -75,3 +75,9 @@ typedef struct
 WeftOutcome weft_test_shell (const char *command);
 void weft_outcome_clear (WeftOutcome *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftOutcome, weft_outcome_clear)
+
+/* A write past this size of file fails, as on a full disk. */
+void weft_test_limit_files (guint64 size);
+
+/* Such a write kills the process instead. */
+void weft_test_die_writing (guint64 size);

@@ -1,0 +1,24 @@
+fuzz_targets = declare_dependency(
+  link_with: static_library('weft-fuzz', 'weft-exercise.c', 'weft-fuzz-targets.c', dependencies: core),
+  dependencies: core,
+)
+
+test(
+  'found',
+  executable('test-found', 'test-found.c', dependencies: fuzz_targets),
+  env: test_environment,
+  protocol: 'tap',
+  timeout: 180,
+)
+
+foreach name : ['text', 'tasks', 'dat', 'pages', 'dtrace', 'json', 'perfetto', 'packing', 'notes', 'cache']
+  # They need clang, and tests/fuzz/run asks for them.
+  executable(
+    'fuzz-' + name,
+    'fuzzer.c',
+    c_args: '-DWEFT_FUZZ_TARGET="@0@"'.format(name),
+    link_args: '-fsanitize=fuzzer',
+    dependencies: fuzz_targets,
+    build_by_default: false,
+  )
+endforeach
