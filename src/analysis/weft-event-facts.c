@@ -13,13 +13,16 @@
 #define MAX_EVENTS_AT_ONE_TIME 4096
 #define MAX_LISTED_FACTS 40
 
+/* `left_run` is the run that the event ends, or NULL. */
 static void
-add_stacks (WeftFacts *self, const WeftTrace *trace, guint64 index, const char *kernel_label,
-            const char *user_label)
+add_stacks (WeftFacts *self, const WeftTrace *trace, guint64 index, const WeftSpan *left_run,
+            const char *kernel_label, const char *user_label)
 {
   for (WeftStackKind kind = 0; kind < WEFT_N_STACK_KINDS; kind++)
     {
-      char *frames = weft_dup_attached_frames (trace, index, kind);
+      char *frames = left_run != NULL
+                         ? weft_dup_leaving_frames (trace, index, left_run->range.start, kind)
+                         : weft_dup_attached_frames (trace, index, kind);
 
       if (frames != NULL)
         weft_facts_take (self,
@@ -62,7 +65,7 @@ add_call_stacks (WeftFacts *self, const WeftTrace *trace, const WeftSpan *slice)
   while (first < end && weft_trace_get_event (trace, first).thread != slice->thread)
     first++;
   if (first < end && weft_thread_id_is_real (slice->thread))
-    add_stacks (self, trace, first, _ ("Kernel stack"), _ ("Called from"));
+    add_stacks (self, trace, first, NULL, _ ("Kernel stack"), _ ("Called from"));
 }
 
 /* The switch that began a span on a CPU. */
@@ -124,7 +127,7 @@ weft_facts_add_event (WeftFacts *self, const WeftTrace *trace, const WeftSpan *s
 
       if (!is_run)
         add_text (self, trace, &event, weft_trace_get_event_type_name (trace, event.type));
-      add_stacks (self, trace, index, _ ("Left the CPU in"), _ ("Called from"));
+      add_stacks (self, trace, index, &run, _ ("Left the CPU in"), _ ("Called from"));
     }
 }
 
@@ -156,6 +159,6 @@ weft_facts_of_event (const WeftTrace *trace, guint64 index)
       && !weft_event_visit_fields (trace, &event, &(WeftFieldVisitor){ add_field_cb, NULL, self },
                                    &error))
     weft_facts_add (self, _ ("Note"), error->message);
-  add_stacks (self, trace, index, _ ("Kernel stack"), _ ("User stack"));
+  add_stacks (self, trace, index, NULL, _ ("Kernel stack"), _ ("User stack"));
   return self;
 }

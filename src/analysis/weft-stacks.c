@@ -138,3 +138,46 @@ weft_dup_attached_frames (const WeftTrace *trace, guint64 index, WeftStackKind k
     }
   return frames->len > 0 ? dup_readable (frames->str) : NULL;
 }
+
+/* DTrace takes these in probes of their own, so they are the thread's last records before the
+ * switch. Those that have the time of a call are that call's. */
+static char *
+dup_frames_before_switch (const WeftTrace *trace, guint64 index, gint64 since, WeftStackKind kind)
+{
+  WeftThreadId thread = weft_trace_get_event (trace, index).thread;
+  WeftEvent stack = { .time = WEFT_UNKNOWN };
+  g_autoptr (GString) frames = g_string_new (NULL);
+
+  for (guint64 i = index; i-- > index - MIN (index, MAX_EVENTS_BETWEEN);)
+    {
+      WeftEvent event = weft_trace_get_event (trace, i);
+
+      if (event.time < since || event.time < stack.time)
+        break;
+      if (event.thread != thread)
+        continue;
+      if (stack.time != WEFT_UNKNOWN)
+        {
+          if (g_str_equal (weft_trace_get_event_type_name (trace, event.type), "e"))
+            return NULL;
+        }
+      else if (!has_stack (trace, i))
+        break;
+      else if (weft_event_is_stack_of_kind (trace, &event, kind))
+        stack = event;
+    }
+
+  if (stack.time != WEFT_UNKNOWN)
+    weft_event_append_frames (trace, &stack, kind, frames, NULL);
+  return frames->len > 0 ? dup_readable (frames->str) : NULL;
+}
+
+char *
+weft_dup_leaving_frames (const WeftTrace *trace, guint64 index, gint64 since, WeftStackKind kind)
+{
+  char *frames = weft_dup_attached_frames (trace, index, kind);
+
+  return frames == NULL && weft_trace_has_trait (trace, WEFT_TRAIT_FOREIGN_KERNEL)
+             ? dup_frames_before_switch (trace, index, since, kind)
+             : frames;
+}

@@ -30,3 +30,7 @@ gboolean weft_event_append_frames (const WeftTrace *trace, const WeftEvent *even
  * follow it on its CPU, or on its thread at the same time. C++ names are made readable. NULL if
  * there are none. */
 char *weft_dup_attached_frames (const WeftTrace *trace, guint64 index, WeftStackKind kind);
+
+/* Likewise for the thread that leaves in the switch at `index`, in a run that began at `since`. */
+char *weft_dup_leaving_frames (const WeftTrace *trace, guint64 index, gint64 since,
+                               WeftStackKind kind);
