@@ -96,7 +96,8 @@ join_number (const char *word, const char *separator, guint64 number, guint base
   do
     *--first = "0123456789abcdef"[number % base];
   while ((number /= base) > 0);
-  g_strlcpy (stpcpy (stpcpy (name.text, word), separator), first, sizeof digits);
+  memcpy (stpcpy (stpcpy (name.text, word), separator), first,
+          (gsize) (digits + sizeof digits - first));
   return name;
 }
 

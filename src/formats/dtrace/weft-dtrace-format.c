@@ -12,8 +12,10 @@
 #define BLOCK_SIZE ((gsize) 256 << 10)
 #define LONGEST_LINE ((gsize) 8 << 20)
 #define STATS_HEADING "-=STATS=-"
+#define FETCHED_AHEAD 8
+#define CACHE_LINE 64
 
-/* The body of an event. Its text follows. */
+/* The body of an event. Its text follows, less the time. */
 typedef struct
 {
   guint64 place;
@@ -107,7 +109,8 @@ take_other_line (DtraceReader *self, WeftBatch *batch, WeftText text)
 static inline void
 take_line (DtraceReader *self, WeftBatch *batch, WeftText text, guint64 place)
 {
-  gint64 time = self->statistics == NULL ? weft_dtrace_line_peek_time (text) : WEFT_UNKNOWN;
+  WeftText rest = text;
+  gint64 time = self->statistics == NULL ? weft_dtrace_take_time (&rest) : WEFT_UNKNOWN;
   Line *line;
 
   self->n_lines++;
@@ -119,9 +122,9 @@ take_line (DtraceReader *self, WeftBatch *batch, WeftText text, guint64 place)
     }
 
   self->in_stack = text.data[text.length - 1] == ':' && weft_text_find (text, "stack\t") != NULL;
-  line = weft_staging_add_body (&self->staging, time, sizeof *line + text.length);
-  *line = (Line){ place, self->n_lines, (guint32) text.length };
-  memcpy (line + 1, text.data, text.length);
+  line = weft_staging_add_body (&self->staging, time, sizeof *line + rest.length);
+  *line = (Line){ place, self->n_lines, (guint32) rest.length };
+  memcpy (line + 1, rest.data, rest.length);
 }
 
 /* The whole lines from the reader's offset on, or else all that could be read. */
@@ -196,13 +199,26 @@ parse (WeftReader *reader, WeftBatch *batch)
   const WeftStagedPart *part = batch->scratch;
   WeftDtraceTranslator translator = { batch, self->strings };
 
+  /* A batch of the scan is empty, so its thread has the kernel clear pages for the next. */
+  if (part->n_events == 0)
+    weft_arena_prefault (&self->staging.bodies);
+
   for (gsize i = 0; i < part->n_events; i++)
     {
       const Line *body = weft_staging_get_body (&self->staging, &part->events[i]);
       gsize n_before = batch->n_records;
       WeftDtraceLine line;
-      WeftDtraceVerdict verdict =
-          weft_dtrace_line_parse ((WeftText){ (const char *) (body + 1), body->length }, &line);
+      WeftDtraceVerdict verdict = weft_dtrace_line_parse_rest (
+          (WeftText){ (const char *) (body + 1), body->length }, &line);
+
+      if (i + FETCHED_AHEAD < part->n_events)
+        {
+          const char *later =
+              weft_staging_get_body (&self->staging, &part->events[i + FETCHED_AHEAD]);
+
+          __builtin_prefetch (later);
+          __builtin_prefetch (later + CACHE_LINE);
+        }
 
       if (verdict != WEFT_DTRACE_LINE_READ)
         {
@@ -213,8 +229,8 @@ parse (WeftReader *reader, WeftBatch *batch)
           continue;
         }
 
-      weft_batch_add_record (batch, line.time, body->place, get_type (self, line.layout))->line =
-          body->number;
+      weft_batch_add_record (batch, part->events[i].time, body->place, get_type (self, line.layout))
+          ->line = body->number;
       if (!weft_dtrace_translate (&translator, &line))
         {
           batch->n_records = n_before;

@@ -100,20 +100,14 @@ take_hex (WeftText *rest, guint64 *number)
              : take_until (rest, rest->data + n);
 }
 
-static inline gint64
-take_time (WeftText *rest)
+gint64
+weft_dtrace_take_time (WeftText *rest)
 {
   guint64 time;
 
   return take_hex (rest, &time).data != NULL && rest->data != NULL && time < WEFT_TIME_MAX
              ? (gint64) time
              : WEFT_UNKNOWN;
-}
-
-gint64
-weft_dtrace_line_peek_time (WeftText text)
-{
-  return take_time (&text);
 }
 
 static gboolean
@@ -155,14 +149,10 @@ match (WeftText rest, WeftDtraceLine *line)
 }
 
 WeftDtraceVerdict
-weft_dtrace_line_parse (WeftText text, WeftDtraceLine *line)
+weft_dtrace_line_parse_rest (WeftText rest, WeftDtraceLine *line)
 {
   WeftDtraceVerdict verdict = WEFT_DTRACE_LINE_UNKNOWN;
-  WeftText rest = text, kind;
-
-  if ((line->time = take_time (&rest)) == WEFT_UNKNOWN)
-    return WEFT_DTRACE_LINE_BAD;
-  kind = take_field (&rest);
+  WeftText kind = take_field (&rest);
 
   for (const WeftDtraceLayout *layout = weft_dtrace_layouts;
        layout < weft_dtrace_layouts + G_N_ELEMENTS (weft_dtrace_layouts); layout++)
@@ -176,6 +166,13 @@ weft_dtrace_line_parse (WeftText text, WeftDtraceLine *line)
 
   take_field (&rest);
   return rest.data != NULL ? verdict : WEFT_DTRACE_LINE_BAD;
+}
+
+WeftDtraceVerdict
+weft_dtrace_line_parse (WeftText text, WeftDtraceLine *line)
+{
+  return weft_dtrace_take_time (&text) != WEFT_UNKNOWN ? weft_dtrace_line_parse_rest (text, line)
+                                                       : WEFT_DTRACE_LINE_BAD;
 }
 
 guint64

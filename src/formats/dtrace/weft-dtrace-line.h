@@ -40,7 +40,6 @@ extern const guint weft_dtrace_n_layouts;
 
 typedef struct
 {
-  gint64 time;
   const WeftDtraceLayout *layout;
   WeftText texts[WEFT_DTRACE_MAX_FIELDS];
   guint64 numbers[WEFT_DTRACE_MAX_FIELDS];
@@ -55,8 +54,9 @@ typedef enum
 
 WeftDtraceVerdict weft_dtrace_line_parse (WeftText text, WeftDtraceLine *line);
 
-/* The time that a line starts with, or WEFT_UNKNOWN. */
-gint64 weft_dtrace_line_peek_time (WeftText text);
+/* The same in two steps. The first gives WEFT_UNKNOWN if the line starts with no time. */
+gint64 weft_dtrace_take_time (WeftText *rest);
+WeftDtraceVerdict weft_dtrace_line_parse_rest (WeftText rest, WeftDtraceLine *line);
 
 /* 0 if the layout has no such field. */
 guint64 weft_dtrace_line_get_number (const WeftDtraceLine *self, const char *field);
