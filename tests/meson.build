@@ -24,7 +24,14 @@ test_environment = environment(
 )
 
 helpers = declare_dependency(
-  link_with: static_library('weft-test', 'weft-test.c', 'weft-simulator.c', 'weft-dat-writer.c', dependencies: core),
+  link_with: static_library(
+    'weft-test',
+    'weft-answers.c',
+    'weft-dat-writer.c',
+    'weft-simulator.c',
+    'weft-test.c',
+    dependencies: core,
+  ),
   dependencies: core,
 )
 
@@ -33,6 +40,7 @@ core_tests = [
   'binary',
   'cli',
   'dialects',
+  'dtrace',
   'event-formats',
   'events',
   'export',
@@ -46,6 +54,7 @@ core_tests = [
   'perfetto',
   'scheduling',
   'summaries',
+  'tasks',
   'text',
 ]
 
