@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Times the painter on traces side by side, and prints a line for each: the median, the 99th
- * percentile and the worst frame, in milliseconds. With no trace it scrolls 10,000 simulated
- * threads instead. */
+ * percentile and the worst frame, in milliseconds. It zooms, or after --scroll goes down the rows.
+ * With no trace it scrolls 10,000 simulated threads. */
 
 #include "../weft-simulator.h"
 #include "graph/weft-navigation.h"
@@ -72,14 +72,16 @@ compare_times (const void *a, const void *b)
 int
 main (int argc, char **argv)
 {
-  int n_subjects = MAX (argc - 1, 1);
+  gboolean scrolls = argc == 1 || g_str_equal (argv[1], "--scroll");
+  char **paths = argv + 1 + (scrolls && argc > 1);
+  int n_subjects = MAX ((int) g_strv_length (paths), 1);
   g_autofree Subject *subjects = g_new0 (Subject, n_subjects);
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
   cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, WIDTH, HEIGHT);
 
   for (int i = 0; i < n_subjects; i++)
-    if (argc > 1)
-      subject_open (&subjects[i], argv[i + 1]);
+    if (paths[0] != NULL)
+      subject_open (&subjects[i], paths[i]);
     else
       subject_simulate (&subjects[i], rand);
 
@@ -92,7 +94,7 @@ main (int argc, char **argv)
         {
           gint64 start;
 
-          if (argc > 1)
+          if (!scrolls)
             zoom (&subject->view, depth, position);
           else
             weft_view_set_scroll (&subject->view, subject->view.rows->height / N_FRAMES * frame);

@@ -13,6 +13,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import bench_tasks
+
 HERE = Path(__file__).resolve().parent
 ROUNDS = 11
 MEGABYTE = 1_000_000
@@ -200,12 +202,14 @@ class Bench:
 def main(build: str, names: list[str]) -> int:
     os.environ["LC_ALL"] = "C"
     bench = Bench(Path(build))
-    parts = {
+    parts: dict[str, Callable[[], None]] = {
         "text": bench.load_text,
         "binary": bench.load_binary,
         "markers": bench.markers,
         "paint": bench.paint,
         "open": bench.first_picture,
+        "dtrace": lambda: bench_tasks.load_dtrace(bench),
+        "tasks": lambda: bench_tasks.paint_tasks(bench),
     }
     if not set(names) <= set(parts):
         sys.exit(f"usage: tests/bench/run [{'|'.join(parts)}]...")
