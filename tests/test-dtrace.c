@@ -270,6 +270,18 @@ test_old_gpu_records_join_on_ring_zero (void)
                     "GL-7: 1a 10 Render-0: 1a 14; GL-7: 1a 15 Blit-0: 1a 15");
 }
 
+static void
+test_a_context_has_its_latest_type (void)
+{
+  g_autoptr (WeftTrace) trace =
+      load (HOOK (10, "SwCtxCreation", "7;1"), HOOK (11, "WriteStamp", "7;0;1;1"),
+            HOOK (12, "CompleteExecute", "0;1;1"), HOOK (20, "SwCtxCreation", "7;2"),
+            HOOK (21, "WriteStamp", "7;0;1;2"), HOOK (22, "WriteStamp", "0;0;1;3"),
+            HOOK (23, "CompleteExecute", "0;1;3"));
+
+  weft_assert_rows (trace, "flows", ALL, "from_name", "GL-7: 1; CL-7: 2; System: 3");
+}
+
 static WeftTrace *
 load_jobs (guint n_jobs)
 {
@@ -426,5 +438,6 @@ main (int argc, char **argv)
                    test_a_run_shows_the_stacks_before_its_switch);
   g_test_add_func ("/dtrace/stats-are-longest-first", test_stats_are_longest_first);
   g_test_add_func ("/dtrace/odd-lines-never-stop-the-load", test_odd_lines_never_stop_the_load);
+  g_test_add_func ("/dtrace/a-context-has-its-latest-type", test_a_context_has_its_latest_type);
   return g_test_run ();
 }

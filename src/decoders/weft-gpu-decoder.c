@@ -30,16 +30,27 @@ typedef struct
 
 typedef struct
 {
+  char text[96];
+} Name;
+
+/* What the jobs of one process and context on one engine share. */
+typedef struct
+{
+  JobKey key;
+  gint32 pid;
+  Name engine, context;
+  WeftLaneSet *queue, *gpu; /* NULL until it is filled */
+  WeftString prepare_track, prepare_name;
+} Route;
+
+typedef struct
+{
   GTree *jobs;
   GTree *executions; /* the gint64 start of each that is under way, by its whole key */
   GHashTable *types; /* by context */
   GPtrArray *retired;
+  Route routes[128]; /* the latest, by a hash */
 } Gpu;
-
-typedef struct
-{
-  char text[96];
-} Name;
 
 static int
 compare_jobs (gconstpointer first, gconstpointer second, gpointer with_context)
@@ -80,9 +91,13 @@ note_type (Gpu *self, const WeftGpuRecord *record)
   static const char *const types[] = { "UNKNOWN", "GL", "CL", "Media", "Metal" };
   const char *type = types[record->type < G_N_ELEMENTS (types) ? record->type : 0];
 
-  if (g_hash_table_lookup (self->types, &record->context) != type)
-    g_hash_table_insert (self->types, g_memdup2 (&record->context, sizeof record->context),
-                         (gpointer) type);
+  if (g_hash_table_lookup (self->types, &record->context) == type)
+    return;
+
+  g_hash_table_insert (self->types, g_memdup2 (&record->context, sizeof record->context),
+                       (gpointer) type);
+  for (gsize i = 0; i < G_N_ELEMENTS (self->routes); i++)
+    self->routes[i].gpu = NULL;
 }
 
 /* A log has very many jobs, and printf would be much of their cost. */
@@ -138,34 +153,49 @@ label_job (WeftScope *scope, const Name *name, const JobKey *key)
       scope->trace, weft_text_of (join_number (name->text, ": ", key->stamp, 16).text)) };
 }
 
+static const Route *
+find_route (Gpu *self, WeftScope *scope, const JobKey *key, gint32 pid)
+{
+  guint64 hash =
+      weft_id_add (weft_id_add (key->context ^ (guint64) pid << 32, key->ring), key->channel);
+  Route *route = &self->routes[(hash >> 1) % G_N_ELEMENTS (self->routes)];
+
+  if (route->gpu != NULL && route->pid == pid && route->key.context == key->context
+      && route->key.ring == key->ring && route->key.channel == key->channel)
+    return route;
+
+  *route = (Route){ *key, pid, name_engine (key), name_context (self, key) };
+  route->queue = weft_lane_set_get (scope, WEFT_LANE_GPU_QUEUE, WEFT_OWNER_PROCESS,
+                                    pid >= 0 ? weft_thread_table_meet_process (&scope->threads, pid)
+                                             : WEFT_NO_PROCESS,
+                                    intern_joined (scope, "Queue ", route->engine.text));
+  route->gpu = weft_lane_set_get (scope, WEFT_LANE_GPU, WEFT_OWNER_GPU, 0,
+                                  intern_joined (scope, route->context.text, ""));
+  route->prepare_track = intern_joined (scope, "GPU prepare", "");
+  route->prepare_name = intern_joined (scope, "Prepare ", route->engine.text);
+  return route;
+}
+
 static void
 add_spans (Gpu *self, WeftScope *scope, const Job *job)
 {
   const Stage *queue = job->queue.time != WEFT_UNKNOWN ? &job->queue : &job->last;
-  Name engine = name_engine (&job->key), context = name_context (self, &job->key);
-  WeftProcessId process = queue->pid >= 0
-                              ? weft_thread_table_meet_process (&scope->threads, queue->pid)
-                              : WEFT_NO_PROCESS;
+  const Route *route = find_route (self, scope, &job->key, queue->pid);
   WeftSlicePoint queued =
-      weft_lane_set_add (weft_lane_set_get (scope, WEFT_LANE_GPU_QUEUE, WEFT_OWNER_PROCESS, process,
-                                            intern_joined (scope, "Queue ", engine.text)),
-                         scope, (WeftRange){ queue->time, scope->record->time },
-                         label_job (scope, &context, &job->key));
+      weft_lane_set_add (route->queue, scope, (WeftRange){ queue->time, scope->record->time },
+                         label_job (scope, &route->context, &job->key));
   WeftSlicePoint run =
-      weft_lane_set_add (weft_lane_set_get (scope, WEFT_LANE_GPU, WEFT_OWNER_GPU, 0,
-                                            intern_joined (scope, context.text, "")),
-                         scope, (WeftRange){ job->last.time, scope->record->time },
-                         label_job (scope, &engine, &job->key));
+      weft_lane_set_add (route->gpu, scope, (WeftRange){ job->last.time, scope->record->time },
+                         label_job (scope, &route->engine, &job->key));
 
   weft_lanes_add_flow (scope, queued, run);
   if (job->prepare.time != WEFT_UNKNOWN && job->prepare.thread != WEFT_NO_THREAD)
     weft_lanes_add_flow (
         scope,
         weft_lane_set_add (weft_lane_set_get (scope, WEFT_LANE_GPU_PREPARE, WEFT_OWNER_THREAD,
-                                              job->prepare.thread,
-                                              intern_joined (scope, "GPU prepare", "")),
+                                              job->prepare.thread, route->prepare_track),
                            scope, (WeftRange){ job->prepare.time, job->last.time },
-                           (WeftSliceLabel){ intern_joined (scope, "Prepare ", engine.text) }),
+                           (WeftSliceLabel){ route->prepare_name }),
         queued);
 }
 

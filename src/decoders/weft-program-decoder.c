@@ -12,11 +12,16 @@ typedef struct
 
 typedef struct
 {
+  const char *text;
+  WeftString string;
+} Category;
+
+typedef struct
+{
   GHashTable *flows;
   GHashTable *arrivals; /* by thread, a GArray of the WeftSlicePoint that flow to its next call */
   WeftSlicePoint last;
-  const char *category;
-  WeftString category_string;
+  Category categories[128]; /* by address */
 } Programs;
 
 typedef void (*PhaseFunc) (Programs *self, WeftScope *scope, const WeftProgramRecord *record);
@@ -41,11 +46,15 @@ clear (gpointer state)
 static WeftString
 intern_category (Programs *self, WeftScope *scope, const char *category)
 {
-  if (category != self->category)
-    self->category_string =
-        category != NULL ? weft_trace_intern (scope->trace, weft_text_of (category)) : 0;
-  self->category = category;
-  return self->category_string;
+  /* Those of one format lie close together, so the low bits tell them apart. */
+  Category *known =
+      &self->categories[GPOINTER_TO_SIZE (category) % G_N_ELEMENTS (self->categories)];
+
+  if (category != known->text)
+    *known = (Category){ category, category != NULL
+                                       ? weft_trace_intern (scope->trace, weft_text_of (category))
+                                       : 0 };
+  return known->string;
 }
 
 static WeftSliceLabel

@@ -30,7 +30,7 @@ def load_dtrace(bench: Bench) -> None:
 
 def paint_tasks(bench: Bench) -> None:
     trace = make(bench, "tasks", 100_000)
-    for what, options in {"zooming": [], "scrolling": ["--scroll"]}.items():
-        output = subprocess.check_output([bench.program("bench-paint"), *options, trace], text=True)
+    for what, arguments in ("zooming", [str(trace)]), ("scrolling", ["--scroll", str(trace)]):
+        output = subprocess.check_output([bench.program("bench-paint"), *arguments], text=True)
         median, percentile, _ = map(float, output.split())
         bench.report(f"paint: {what} 100,000 tasks, ms", percentile, 8, f"median {median} ms")
