@@ -3,6 +3,7 @@
 /* DTrace logs: simulated ones against their answers, and made-up ones for each rule. */
 
 #include "analysis/weft-facts.h"
+#include "model/weft-flow.h"
 #include "weft-answers.h"
 
 #define ALL WEFT_UNKNOWN
@@ -307,6 +308,24 @@ test_a_hundred_jobs_at_once_are_dropped (void)
 }
 
 static void
+test_flows_are_in_order_however_jobs_end (void)
+{
+  g_autoptr (GString) log = g_string_new (NULL);
+  g_autoptr (WeftTrace) trace = NULL;
+  const guint n_jobs = 300;
+
+  for (guint job = 1; job <= n_jobs; job++)
+    g_string_append_printf (log,
+                            "%x\tdtHookWriteStamp\t5\t1\t7\t0\t%x\t1\n"
+                            "%x\tdtHookCompleteExecute\t5\t1\t0\t%x\t1\n",
+                            job, job, 3 * n_jobs - job, job);
+  trace = weft_test_load_text (log->str);
+
+  for (guint job = 1; job <= n_jobs; job++)
+    g_assert_cmpuint (weft_trace_count_flow_ends_before (trace, job + 1), ==, 2 * job);
+}
+
+static void
 test_a_job_that_changes_context_is_dropped (void)
 {
   g_autoptr (WeftTrace) trace =
@@ -439,5 +458,7 @@ main (int argc, char **argv)
   g_test_add_func ("/dtrace/stats-are-longest-first", test_stats_are_longest_first);
   g_test_add_func ("/dtrace/odd-lines-never-stop-the-load", test_odd_lines_never_stop_the_load);
   g_test_add_func ("/dtrace/a-context-has-its-latest-type", test_a_context_has_its_latest_type);
+  g_test_add_func ("/dtrace/flows-are-in-order-however-jobs-end",
+                   test_flows_are_in_order_however_jobs_end);
   return g_test_run ();
 }

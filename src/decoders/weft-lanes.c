@@ -9,6 +9,9 @@
 /* Merging copies the arguments, so a slice that is given very many stops taking them. */
 #define LONGEST_MERGED_ARGS 16384
 
+/* How far, on average, a flow's end is moved back before it is cheaper to sort them all. */
+#define MOVES_FOR_EACH_END 32
+
 typedef struct
 {
   guint32 owner;
@@ -38,6 +41,8 @@ struct _WeftLanes
   GHashTable *sets;
   GHashTable *open; /* the latest OpenSlice of each id */
   GArray *flow_ends;
+  guint64 n_moves;
+  gboolean needs_sorting;
 };
 
 static guint
@@ -265,16 +270,31 @@ weft_slice_add_args (WeftItem *slice, WeftTrace *trace, WeftText args)
   weft_item_set_value (slice, value.bits);
 }
 
+/* Ends come nearly in order of time, and are cheapest to place while they are in the cache. */
+static void
+add_flow_end (WeftLanes *self, WeftFlowEnd end)
+{
+  WeftFlowEnd *ends = (WeftFlowEnd *) g_array_append_val (self->flow_ends, end)->data;
+  guint place = self->flow_ends->len - 1;
+
+  self->needs_sorting |= self->n_moves > (guint64) self->flow_ends->len * MOVES_FOR_EACH_END;
+  for (; !self->needs_sorting && place > 0 && ends[place - 1].here.time > end.here.time;
+       place--, self->n_moves++)
+    ends[place] = ends[place - 1];
+  ends[place] = end;
+}
+
 void
 weft_lanes_add_flow (WeftScope *scope, WeftSlicePoint from, WeftSlicePoint to)
 {
-  GArray *ends = scope->lanes->flow_ends;
-  guint32 number = ends->len / 2 + 1;
+  guint32 number = scope->lanes->flow_ends->len / 2 + 1;
 
-  if (from.lane != WEFT_NO_LANE && to.lane != WEFT_NO_LANE
-      && (from.lane != to.lane || from.index != to.index))
-    g_array_append_vals (
-        ends, (WeftFlowEnd[]){ { from, to, number, TRUE }, { to, from, number, FALSE } }, 2);
+  if (from.lane == WEFT_NO_LANE || to.lane == WEFT_NO_LANE
+      || (from.lane == to.lane && from.index == to.index))
+    return;
+
+  add_flow_end (scope->lanes, (WeftFlowEnd){ from, to, number, TRUE });
+  add_flow_end (scope->lanes, (WeftFlowEnd){ to, from, number, FALSE });
 }
 
 static int
@@ -288,7 +308,8 @@ weft_lanes_finish (WeftScope *scope)
 {
   GArray *ends = scope->lanes->flow_ends;
 
-  g_array_sort (ends, compare_ends);
+  if (scope->lanes->needs_sorting)
+    g_array_sort (ends, compare_ends);
   for (guint i = 0; i < ends->len && weft_arena_make_room (&scope->trace->arena, NULL); i++)
     weft_trace_append (scope->trace, flow_ends, WeftFlowEnd, g_array_index (ends, WeftFlowEnd, i));
 }
