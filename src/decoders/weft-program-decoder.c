@@ -249,12 +249,13 @@ on_flow (Programs *self, WeftScope *scope, const WeftProgramRecord *record)
                             ? weft_call_stack_find_enclosing (scope->writer, scope->record->time)
                             : WEFT_NO_SLICE;
 
-  if (flow != NULL && record->binding == WEFT_BIND_NEXT && here.lane != WEFT_NO_LANE
-      && here.lane == self->last.lane && self->last.time == scope->record->time)
-    weft_lanes_add_flow (scope, flow->last, here);
-  else if (flow != NULL && record->binding == WEFT_BIND_NEXT)
+  gboolean began_now = here.lane != WEFT_NO_LANE && here.lane == self->last.lane
+                       && self->last.time == scope->record->time;
+
+  if (flow != NULL && record->binding == WEFT_BIND_NEXT && !began_now)
     await_next_call (self, scope->writer, flow->last);
-  else if (flow != NULL && record->phase != WEFT_PHASE_FLOW_START)
+  else if (flow != NULL
+           && (record->binding == WEFT_BIND_NEXT || record->phase != WEFT_PHASE_FLOW_START))
     weft_lanes_add_flow (scope, flow->last, here);
 
   if (record->phase == WEFT_PHASE_FLOW_END)

@@ -8,30 +8,30 @@
 #define JOB "#ring", "#channel", "#stamp"
 #define HOOK(name, role, ...)                                                                      \
   {                                                                                                \
-    WEFT_TEXT_INIT ("dtHook" name), WEFT_DTRACE_GPU, { IDS, __VA_ARGS__ }, WEFT_GPU_##role         \
+    WEFT_TEXT_INIT ("dtHook" name), { IDS, __VA_ARGS__ }, WEFT_DTRACE_GPU, WEFT_GPU_##role         \
   }
 
 /* The layouts of one kind follow one another. A driver's age shows in how many values it has. */
 const WeftDtraceLayout weft_dtrace_layouts[] = {
   { WEFT_TEXT_INIT ("off"),
-    WEFT_DTRACE_OFF,
-    { "#cpu", "#old_tid", "#old_priority", "old_name", "#new_tid", "#new_priority", "new_name" } },
-  { WEFT_TEXT_INIT ("e"), WEFT_DTRACE_ENTRY, { IDS, "domain", "name", "*extras" } },
-  { WEFT_TEXT_INIT ("r"), WEFT_DTRACE_RETURN, { IDS, "domain", "name" } },
+    { "#cpu", "#old_tid", "#old_priority", "old_name", "#new_tid", "#new_priority", "new_name" },
+    WEFT_DTRACE_OFF },
+  { WEFT_TEXT_INIT ("e"), { IDS, "domain", "name", "*extras" }, WEFT_DTRACE_ENTRY },
+  { WEFT_TEXT_INIT ("r"), { IDS, "domain", "name" }, WEFT_DTRACE_RETURN },
   { WEFT_TEXT_INIT ("wkp"),
-    WEFT_DTRACE_WAKEUP,
-    { IDS, "name", "#cpu", "woken_name", "#woken_pid", "#woken_tid", "#primitive", "#address" } },
-  { WEFT_TEXT_INIT ("arg"), WEFT_DTRACE_ARGUMENT, { IDS, "key", "*value" } },
-  { WEFT_TEXT_INIT ("args"), WEFT_DTRACE_ARGUMENTS, { IDS, "*values" } },
-  { WEFT_TEXT_INIT ("m"), WEFT_DTRACE_INSTANT, { IDS, "domain", "name", "*extras" } },
-  { WEFT_TEXT_INIT ("ie"), WEFT_DTRACE_INTERRUPT, { IDS, "name", "#cpu", "module", "function" } },
+    { IDS, "name", "#cpu", "woken_name", "#woken_pid", "#woken_tid", "#primitive", "#address" },
+    WEFT_DTRACE_WAKEUP },
+  { WEFT_TEXT_INIT ("arg"), { IDS, "key", "*value" }, WEFT_DTRACE_ARGUMENT },
+  { WEFT_TEXT_INIT ("args"), { IDS, "*values" }, WEFT_DTRACE_ARGUMENTS },
+  { WEFT_TEXT_INIT ("m"), { IDS, "domain", "name", "*extras" }, WEFT_DTRACE_INSTANT },
+  { WEFT_TEXT_INIT ("ie"), { IDS, "name", "#cpu", "module", "function" }, WEFT_DTRACE_INTERRUPT },
   { WEFT_TEXT_INIT ("ir"),
-    WEFT_DTRACE_INTERRUPT_RETURN,
-    { IDS, "name", "#cpu", "module", "function" } },
-  { WEFT_TEXT_INIT ("io"), WEFT_DTRACE_FILE, { IDS, "operation", "path" } },
-  { WEFT_TEXT_INIT ("ustack"), WEFT_DTRACE_STACK, { IDS } },
-  { WEFT_TEXT_INIT ("kstack"), WEFT_DTRACE_STACK, { IDS } },
-  { WEFT_TEXT_INIT ("jstack"), WEFT_DTRACE_STACK, { IDS } },
+    { IDS, "name", "#cpu", "module", "function" },
+    WEFT_DTRACE_INTERRUPT_RETURN },
+  { WEFT_TEXT_INIT ("io"), { IDS, "operation", "path" }, WEFT_DTRACE_FILE },
+  { WEFT_TEXT_INIT ("ustack"), { IDS }, WEFT_DTRACE_STACK },
+  { WEFT_TEXT_INIT ("kstack"), { IDS }, WEFT_DTRACE_STACK },
+  { WEFT_TEXT_INIT ("jstack"), { IDS }, WEFT_DTRACE_STACK },
   HOOK ("PrepareQueueKMD", PREPARE, "#context", "#type", JOB),
   HOOK ("PrepareQueueKMD", PREPARE, "#context", "#stamp", "#type"),
   HOOK ("SubmitQueueKMD", QUEUE, "#context", "#type", JOB, "#submission", "#calls"),
@@ -51,7 +51,7 @@ const WeftDtraceLayout weft_dtrace_layouts[] = {
   HOOK ("EndExecOnGPU", END_EXECUTION, "#gpu_time", "#context", JOB),
   HOOK ("SwCtxCreation", CONTEXT, "#context", "#type"),
   HOOK ("SwCtxDestroy", CONTEXT, "#context", "#type"),
-  { WEFT_TEXT_INIT ("dtHookDidFlip"), WEFT_DTRACE_FLIP, { IDS, "*values" } },
+  { WEFT_TEXT_INIT ("dtHookDidFlip"), { IDS, "*values" }, WEFT_DTRACE_FLIP },
 };
 
 const guint weft_dtrace_n_layouts = G_N_ELEMENTS (weft_dtrace_layouts);

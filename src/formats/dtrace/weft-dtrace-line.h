@@ -29,9 +29,9 @@ typedef enum
 typedef struct
 {
   WeftText kind; /* terminated */
-  WeftDtraceRole role;
   /* A field that starts with "#" is hexadecimal. The last may start with "*", for all the rest. */
   const char *fields[WEFT_DTRACE_MAX_FIELDS];
+  WeftDtraceRole role;
   WeftGpuRole gpu_role;
 } WeftDtraceLayout;
 
