@@ -24,7 +24,14 @@ test_environment = environment(
 )
 
 helpers = declare_dependency(
-  link_with: static_library('weft-test', 'weft-test.c', 'weft-simulator.c', 'weft-dat-writer.c', dependencies: core),
+  link_with: static_library(
+    'weft-test',
+    'weft-answers.c',
+    'weft-dat-writer.c',
+    'weft-simulator.c',
+    'weft-test.c',
+    dependencies: core,
+  ),
   dependencies: core,
 )
 
@@ -35,6 +42,7 @@ core_tests = [
   'cli',
   'compare',
   'dialects',
+  'dtrace',
   'event-formats',
   'events',
   'export',
@@ -49,6 +57,7 @@ core_tests = [
   'scheduling',
   'sql',
   'summaries',
+  'tasks',
   'text',
 ]
 
