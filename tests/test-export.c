@@ -180,7 +180,9 @@ test_a_program_s_events_come_back (void)
 static void
 test_awkward_names_break_nothing (void)
 {
+  static const char columns[] = "cpu tid start_ns end_ns end_state exact";
   g_autoptr (WeftTrace) kernel = weft_test_load ("awkward-names.txt.zst");
+  g_autofree char *runs = weft_test_dup_rows (kernel, "runs", ALL, columns);
   g_autoptr (WeftTrace) program = load_json (
       "[{'ph':'X','pid':1,'tid':2,'ts':10,'dur':5,'name':'\\'\\\\\\n\xff','args':{'\xfe':NaN}},"
       "{'ph':'M','pid':1,'tid':2,'name':'thread_name','args':{'name':'#\\n-1 [\xff'}},"
@@ -190,7 +192,8 @@ test_awkward_names_break_nothing (void)
     {
       g_autoptr (WeftTrace) first = convert_all (kernel, format), second = NULL;
 
-      assert_same_table (kernel, first, "runs");
+      /* A line of text cannot hold a name's line ends, so names may differ. */
+      weft_assert_rows (first, "runs", ALL, columns, runs);
       second = convert_all (program, format);
       weft_assert_rows (second, "slices", 2, "name start_ns end_ns",
                         format == WEFT_AS_FTRACE ? "\"\\ \uFFFD 10 15" : "\"\\\n\uFFFD 10 15");
@@ -237,6 +240,31 @@ load_three_threads (void)
       SWITCH (0, "100", 0, "R", 7), MARK ("110", "B|7|long"), SWITCH (1, "150", 0, "R", 9),
       SWITCH (0, "200", 7, "R", 8), SWITCH (1, "250", 9, "S", 0), SWITCH (0, "300", 8, "S", 9),
       SWITCH (0, "400", 9, "S", 7), MARK ("490", "E|7"), SWITCH (0, "500", 7, "S", 0), NULL);
+}
+
+static gint64
+measure_unknown (const WeftTrace *trace, guint cpu)
+{
+  gint64 sum = 0;
+  WeftSpan run;
+
+  for (guint64 i = 0; weft_span_get (trace, (WeftTrackId){ WEFT_TRACK_CPU, cpu }, i, &run); i++)
+    sum += run.state == WEFT_STATE_UNKNOWN ? weft_range_length (run.range) : 0;
+  return sum;
+}
+
+static void
+test_unknown_time_stays_unknown_in_json (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_lines (
+      SWITCH (1, "100", 0, "R", 9), SWITCH (0, "120", 0, "R", 7), MARK ("150", "I|7|last"),
+      SWITCH (1, "160", 9, "S", 0), "CPU:0 [LOST 3 EVENTS]\n", SWITCH (0, "300", 8, "S", 7),
+      "CPU:1 [LOST 3 EVENTS]\n", SWITCH (1, "350", 0, "R", 9), SWITCH (0, "400", 7, "S", 0), NULL);
+  g_autoptr (WeftTrace) copy = convert_all (trace, WEFT_AS_CHROME_JSON);
+
+  g_assert_cmpint (measure_unknown (copy, 0), ==, (20 + 150) * WEFT_US);
+  g_assert_cmpint (measure_unknown (copy, 1), ==, 190 * WEFT_US);
+  assert_same_table (trace, copy, "runs");
 }
 
 static void
@@ -455,5 +483,7 @@ main (int argc, char **argv)
                    test_a_link_and_its_target_s_mode_stay);
   g_test_add_func ("/export/a-cancel-leaves-nothing", test_a_cancel_leaves_nothing);
   g_test_add_func ("/export/a-full-disk-leaves-nothing", test_a_full_disk_leaves_nothing);
+  g_test_add_func ("/export/unknown-time-stays-unknown-in-json",
+                   test_unknown_time_stays_unknown_in_json);
   return g_test_run ();
 }

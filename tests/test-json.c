@@ -90,7 +90,7 @@ test_damage_costs_one_event (void)
   assert_is_one (load ("[" ONE ",{'ph':'X','na"), "truncated*1@offset 55");
   assert_is_one (load ("[\n{'ph':'X','name':'lost,'ts':1},\n" ONE "]"),
                  "unreadable-event*1@offset 2");
-  assert_is_one (load ("[" ON ("X", 1, "'name':'no dur'") SLICE ("early", -5, 1) ONE "]"),
+  assert_is_one (load ("[" ON ("X", 1, "'name':'no dur'") SLICE ("backward", 5, -1) ONE "]"),
                  "unreadable-event*2@offset 1");
   assert_is_one (load ("[" ON ("N", 1, "'id':1") ON ("P", 1, "'id':1") ONE "]"),
                  "unknown-record*2@offset 1");
@@ -110,6 +110,60 @@ test_times_stay_exact (void)
 
   g_assert_cmpint (weft_trace_get_range (trace).start, ==, 1723142623460111123);
   g_assert_cmpint (weft_trace_get_range (trace).end, ==, 1723142623460111125);
+}
+
+static void
+test_negative_times_are_moved (void)
+{
+  g_autoptr (WeftTrace) trace = load ("[" SLICE ("b", 10, 5) SLICE ("a", -1000000.001, 2) "]");
+
+  g_assert_cmpint (weft_trace_get_range (trace).start, ==, WEFT_SECOND - 1);
+  g_assert_cmpint (weft_trace_get_range (trace).end, ==, 2 * WEFT_SECOND + 15 * WEFT_US);
+  weft_assert_problems (trace, "negative-times*1");
+}
+
+typedef struct
+{
+  GCancellable *cancellable;
+  double cancels_at;
+  double last;
+  guint n_before_events;
+} Watch;
+
+static void
+watch_cb (WeftTrace *trace, double fraction, gpointer data)
+{
+  Watch *self = data;
+
+  g_assert_cmpfloat (fraction, >=, self->last);
+  self->n_before_events += trace == NULL && fraction > self->last;
+  self->last = fraction;
+  if (fraction >= self->cancels_at)
+    g_cancellable_cancel (self->cancellable);
+}
+
+static void
+test_the_scan_shows_progress_and_stops (void)
+{
+  g_autoptr (GString) text = g_string_new ("[");
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  Watch whole = { cancellable, 2 }, cut = { cancellable, 0.1 };
+  WeftLoadOptions options = { .n_threads = 1, .progress = watch_cb, .progress_data = &whole };
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GFile) file = NULL;
+
+  for (int time = 60000; time > 0; time--)
+    g_string_append_printf (text, "{\"ph\":\"i\",\"pid\":1,\"tid\":2,\"ts\":%d},\n", time);
+  file = weft_test_write ("long", weft_text_of_string (text));
+
+  weft_trace_unref (weft_load (file, &options, cancellable, NULL));
+  g_assert_cmpuint (whole.n_before_events, >=, 5);
+  g_assert_cmpfloat (whole.last, ==, 1);
+
+  options.progress_data = &cut;
+  g_assert_null (weft_load (file, &options, cancellable, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  g_assert_cmpfloat (cut.last, <, 0.3);
 }
 
 /* clang-format off */
@@ -271,5 +325,8 @@ main (int argc, char **argv)
   g_test_add_func ("/json/system-events-give-scheduling", test_system_events_give_scheduling);
   g_test_add_func ("/json/other-system-events-are-skipped", test_other_system_events_are_skipped);
   g_test_add_func ("/json/any-cut-is-survived", test_any_cut_is_survived);
+  g_test_add_func ("/json/negative-times-are-moved", test_negative_times_are_moved);
+  g_test_add_func ("/json/the-scan-shows-progress-and-stops",
+                   test_the_scan_shows_progress_and_stops);
   return g_test_run ();
 }

@@ -138,7 +138,7 @@ paint_until_told (gpointer data)
 static void
 offer_trace (WeftTrace *trace, double fraction, gpointer viewer)
 {
-  if (g_async_queue_length (((Viewer *) viewer)->traces) <= 0)
+  if (trace != NULL && g_async_queue_length (((Viewer *) viewer)->traces) <= 0)
     g_async_queue_push (((Viewer *) viewer)->traces, weft_trace_ref (trace));
 }
 

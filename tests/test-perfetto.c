@@ -206,7 +206,7 @@ test_kernel_counts_and_late_starts_are_reported (void)
     PACKET ("34{1=2 2{1=0 3=9}}") PACKET ("98=2 1{1=0 " FULL_SWITCH (60, 7, 0, 9) "}"));
 
   weft_assert_rows (trace, "runs", ALL, "tid", "7; 8");
-  weft_assert_problems (trace, "lost-events*1 overwritten*1 skipped-part*1@offset 112");
+  weft_assert_problems (trace, "lost-events*1 overwritten*1 skipped-part*1@offset 108");
 }
 
 static void
@@ -369,8 +369,10 @@ test_any_cut_or_wrong_byte_is_survived (void)
   g_autoptr (GString) bytes = build (compact);
   g_autoptr (GRand) rand = weft_test_rand_new ();
   g_autoptr (WeftTrace) trace = NULL;
+  g_autofree char *problem = NULL;
 
   put_fields (bytes, tracks);
+  problem = g_strdup_printf ("truncated*1@offset %zu", bytes->len);
   put_compressed (bytes, INSTANT ("8=1us", "zlib"), FALSE);
   for (gsize i = 0; i < bytes->len; i++)
     {
@@ -384,7 +386,7 @@ test_any_cut_or_wrong_byte_is_survived (void)
 
   trace = load_bytes (g_string_truncate (bytes, bytes->len - 1));
   weft_assert_rows (trace, "slices", ALL, "name", "call; fetch");
-  weft_assert_problems (trace, "truncated*1@offset 400");
+  weft_assert_problems (trace, problem);
 }
 
 int

@@ -30,6 +30,7 @@ typedef struct
   guint64 max_size;  /* of one file of JSON; 0 for no limit */
   gboolean distinct; /* drops a JSON event that equals the one before it */
   GCancellable *cancellable;
+  GHashTable *lanes;    /* a set of WeftLaneId, to write besides the filter's; may be NULL */
   _Atomic int permille; /* how far it has come; any thread may read it */
 } WeftConversion;
 

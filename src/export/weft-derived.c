@@ -39,6 +39,9 @@ visit_markers (const WeftOutput *out, WeftMarkerKind kind, WeftDerivedFunc func,
       g_autofree char *sentence = NULL, *label = NULL;
       guint lane = 0;
 
+      if (g_cancellable_set_error_if_cancelled (out->conversion->cancellable, error))
+        return FALSE;
+
       while (lane < MAX_MARKER_LANES && busy_until[lane] > range.start)
         lane++;
       if (lane == MAX_MARKER_LANES || !is_wanted (out, marker))

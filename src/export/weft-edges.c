@@ -138,7 +138,10 @@ has_lane (const WeftOutput *out, WeftLaneId id, WeftLaneFunc wants)
     filter.cpus = NULL;
   else if (filter.cpus != NULL)
     filter = (WeftFilter){ filter.range, .cpus = filter.cpus };
-  return weft_filter_has_lane (&filter, out->trace, &lane) && wants (out->trace, &lane);
+  return (weft_filter_has_lane (&filter, out->trace, &lane)
+          || (out->conversion->lanes != NULL
+              && g_hash_table_contains (out->conversion->lanes, GUINT_TO_POINTER (id))))
+         && wants (out->trace, &lane);
 }
 
 WeftEdges *

@@ -125,8 +125,7 @@ write_slice (WeftJsonOutput *json, const WeftSliceEdge *edge)
   place = weft_json_output_place_slice (json, edge);
   weft_json_output_begin (
       json, phase, weft_trace_get_string (json->trace, edge->span.value.of_slice.name), place);
-  weft_json_output_add_text (
-      json, "cat", category != NULL ? category : weft_lane_kind_get_name (edge->lane.kind));
+  weft_json_output_add_text (json, "cat", category != NULL ? category : WEFT_NO_CATEGORY);
   weft_json_output_add_time (json, starts ? edge->span.range.start : edge->span.range.end);
   if (phase == 'X')
     weft_json_output_add_duration (json, weft_range_length (edge->span.range));
@@ -243,10 +242,11 @@ static gboolean
 write_scheduling (WeftJsonOutput *json, GError **error)
 {
   g_autoptr (WeftKernelLines) lines = weft_rebuilt_lines_new (json->out, TRUE);
+  GError *failure = NULL;
   WeftKernelLine line;
 
-  if (!lines->next (lines, &line, NULL))
-    return TRUE;
+  if (!lines->next (lines, &line, &failure))
+    return weft_pass_on (failure, error);
 
   g_string_append (json->out->text, "\"systemTraceEvents\":\"# tracer: nop\\n");
   append_clock_sync (json, json->out->range.start);
@@ -256,10 +256,10 @@ write_scheduling (WeftJsonOutput *json, GError **error)
       if (!weft_output_advance (json->out, line.time, error))
         return FALSE;
     }
-  while (lines->next (lines, &line, NULL));
+  while (lines->next (lines, &line, &failure));
   append_clock_sync (json, json->out->range.end);
   g_string_append (json->out->text, "\",\n");
-  return TRUE;
+  return weft_pass_on (failure, error);
 }
 
 gboolean

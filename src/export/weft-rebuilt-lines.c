@@ -1,13 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 
-/* No viewer has a word for "unknown", so such time is written as idle, which they leave blank. A
- * run that was inferred gets no switch either, but a line that shows its thread was there. */
+/* No other viewer has a word for "unknown", so such time is written as idle, which they leave
+ * blank, and in JSON with a line that tells Weft the truth. A run that was inferred gets no switch,
+ * but a line that shows its thread was there. */
 
 #include "analysis/weft-holders.h"
 #include "analysis/weft-wake-links.h"
 #include "base/weft-heap.h"
 #include "export/weft-ftrace-text.h"
 #include "export/weft-kernel-lines.h"
+#include "formats/common/weft-chrome-phases.h"
 
 #define DEFAULT_PRIORITY 120
 #define MAX_QUEUED 3
@@ -107,12 +109,37 @@ get_next_start (const Rebuilt *self, const Source *source)
                                          : WEFT_UNKNOWN;
 }
 
+static void
+queue_seen (Rebuilt *self, WeftKernelLine line)
+{
+  g_string_append (queue_line (self, line, WEFT_SEEN_EVENT), "running=1");
+}
+
+/* `line` is of the thread that `prev` shows, which is seen once more so that its run lasts. */
+static void
+queue_unknown (Rebuilt *self, WeftKernelLine line, const WeftSpan *prev)
+{
+  gboolean ends_exactly = prev->exact || prev->value.of_cpu.end_state != 0;
+
+  if (ends_exactly)
+    queue_switch (self, line, prev, NULL);
+  else if (prev->state != WEFT_STATE_UNKNOWN)
+    queue_seen (self, line);
+  g_string_append (
+      queue_line (self, (WeftKernelLine){ line.time, line.cpu, WEFT_IDLE_THREAD, line.context },
+                  WEFT_UNKNOWN_EVENT),
+      "known=0");
+  if (!ends_exactly)
+    queue_switch (self, line, prev, NULL);
+}
+
 static gint64
 take_run (Rebuilt *self, const Source *source, gint64 time)
 {
   WeftKernelLine line = { time, source->track.index, WEFT_IDLE_THREAD, WEFT_CONTEXT_TASK };
   WeftSpan prev = { 0 }, run = { 0 };
-  gboolean was_switched = TRUE;
+  gboolean was_switched = TRUE,
+           tells_unknown = self->for_chrome && weft_trace_has_runs (self->trace);
 
   weft_span_get (self->trace, source->track, source->index, &run);
   if (run.range.start == time
@@ -125,9 +152,17 @@ take_run (Rebuilt *self, const Source *source, gint64 time)
       was_switched |= prev.state == WEFT_STATE_UNKNOWN && run.exact;
     }
 
+  if (tells_unknown && run.state == WEFT_STATE_UNKNOWN)
+    {
+      queue_unknown (self, line, &prev);
+      return get_next_start (self, source);
+    }
+
   queue_switch (self, line, &prev, was_switched ? &run : NULL);
-  if (!was_switched && (line.thread = get_shown_thread (self, &run)) != WEFT_IDLE_THREAD)
-    g_string_append (queue_line (self, line, "weft_seen"), "running=1");
+  line.thread = get_shown_thread (self, &run);
+  if (line.thread != WEFT_IDLE_THREAD ? !was_switched
+                                      : tells_unknown && prev.state == WEFT_STATE_UNKNOWN)
+    queue_seen (self, line);
   return get_next_start (self, source);
 }
 
@@ -209,7 +244,8 @@ next (WeftKernelLines *lines, WeftKernelLine *line, GError **error)
       Source *source = self->sources.length > 0 ? self->sources.entries[0].data : NULL;
       gint64 time;
 
-      if (source == NULL || self->sources.entries[0].time > self->out->range.end)
+      if (source == NULL || self->sources.entries[0].time > self->out->range.end
+          || g_cancellable_set_error_if_cancelled (self->out->conversion->cancellable, error))
         return FALSE;
 
       self->n_taken = self->n_queued = 0;

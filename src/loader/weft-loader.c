@@ -115,9 +115,11 @@ commit (gpointer data, WeftBatch *batch, GError **error)
     return FALSE;
 
   weft_trace_publish (trace);
-  if (self->options->progress != NULL && weft_trace_count_events (trace) > 0)
-    self->options->progress (self->shown != NULL ? self->shown : trace, batch->progress,
-                             self->options->progress_data);
+  if (self->options->progress != NULL)
+    self->options->progress (self->shown != NULL                   ? self->shown
+                             : weft_trace_count_events (trace) > 0 ? trace
+                                                                   : NULL,
+                             batch->progress, self->options->progress_data);
   return TRUE;
 }
 

@@ -9,7 +9,7 @@
 
 /* Called often, from the loader's threads, one call at a time. `trace` can be read and kept at
  * once. If the input turns out to be out of order, weft_load() returns another one instead.
- * `fraction` is -1 when the size of the input is not known. */
+ * It is NULL until there is an event. `fraction` is -1 when the size of the input is not known. */
 typedef void (*WeftProgressFunc) (WeftTrace *trace, double fraction, gpointer data);
 
 typedef struct

@@ -61,6 +61,8 @@ static const struct
   [WEFT_PROBLEM_UNKNOWN_CLOCK] = { "unknown-clock",
                                    N_ ("Some times are on a clock that cannot be converted, and "
                                        "may not line up with the rest") },
+  [WEFT_PROBLEM_NEGATIVE_TIMES] = { "negative-times",
+                                    N_ ("Some times are below zero, so all were moved") },
   [WEFT_PROBLEM_ORPHAN] = { "orphan", N_ ("Ends or arguments of slices that did not begin in the "
                                           "trace were left out") },
   [WEFT_PROBLEM_UNRELIABLE_GPU] = { "unreliable", N_ ("The GPU’s driver reported completions too "

@@ -8,9 +8,16 @@
 
 /* Weft's exports give this category to what it works out itself, such as findings. */
 #define WEFT_DERIVED_CATEGORY "weft.derived"
+/* And this one to a slice that has none, since some viewers need one. */
+#define WEFT_NO_CATEGORY "weft"
 
 /* And under this key they give, in nanoseconds, what was taken off all times. */
 #define WEFT_ORIGIN_KEY "weftOriginNs"
+
+/* Two events of their scheduling text. The first shows that its writer is on its CPU. From the
+ * second on nothing is known of the CPU, and a switch to idle right after it is only for others. */
+#define WEFT_SEEN_EVENT "weft_seen"
+#define WEFT_UNKNOWN_EVENT "weft_unknown"
 
 /* The names of the types of event, by phase. */
 extern const char *const weft_phase_names[WEFT_N_PHASES];

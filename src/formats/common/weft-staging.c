@@ -6,6 +6,8 @@
 
 #define BATCH_EVENTS 2048
 #define FIRST_CAPACITY 4096
+/* So many events are moved between two looks for a cancel. */
+#define MERGE_STEP 65536
 
 /* Of the progress that is shown. */
 #define SCAN_SHARE 0.5
@@ -14,7 +16,9 @@ gboolean
 weft_staging_init (WeftStaging *self, const WeftReadOptions *options, GError **error)
 {
   *self = (WeftStaging){ .batch_size = options->batch_size > 0 ? MAX (options->batch_size / 64, 1)
-                                                               : BATCH_EVENTS };
+                                                               : BATCH_EVENTS,
+
+                         .progress = -1 };
   return weft_arena_init (&self->bodies, error);
 }
 
@@ -58,51 +62,68 @@ count_until (const WeftStagedEvent *events, gsize n, gint64 time)
   return low;
 }
 
-/* Only the part in which the two sorted halves overlap is moved. */
-static void
-merge (WeftStagedEvent *events, gsize middle, gsize n, WeftStagedEvent *spare)
+static gboolean
+must_stop (const WeftStaging *self, gsize n_moved)
 {
-  gsize settled = count_until (events, middle, events[middle].time);
-  const WeftStagedEvent *left = spare, *left_end = spare + (middle - settled);
-  WeftStagedEvent *out = events + settled, *right = events + middle;
-
-  memcpy (spare, out, (middle - settled) * sizeof *spare);
-  while (left < left_end && right < events + n)
-    {
-      gboolean takes_right = right->time < left->time;
-
-      *out++ = *(takes_right ? right : left);
-      right += takes_right;
-      left += !takes_right;
-    }
-  memcpy (out, left, (gsize) (left_end - left) * sizeof *spare);
+  return n_moved >= MERGE_STEP && g_cancellable_is_cancelled (self->cancellable);
 }
 
-/* Stable, and quick on what these files are: long runs that are each in order. */
+/* Only the part in which the two sorted halves overlap is moved. */
 static void
-sort (WeftStagedEvent *events, gsize n, WeftStagedEvent *spare)
+merge (WeftStaging *self, WeftStagedEvent *events, gsize middle, gsize n)
+{
+  gsize settled = count_until (events, middle, events[middle].time), n_left = middle - settled;
+  const WeftStagedEvent *left = self->spare, *left_end = left + n_left;
+  WeftStagedEvent *out = events + settled, *right = events + middle;
+
+  for (gsize i = 0; i < n_left && !must_stop (self, i); i += MERGE_STEP)
+    memcpy (self->spare + i, out + i, MIN (n_left - i, MERGE_STEP) * sizeof *out);
+
+  while (left < left_end && right < events + n)
+    {
+      if (must_stop (self, n))
+        return;
+      for (guint i = 0; i < MERGE_STEP && left < left_end && right < events + n; i++)
+        {
+          gboolean takes_right = right->time < left->time;
+
+          *out++ = *(takes_right ? right : left);
+          right += takes_right;
+          left += !takes_right;
+        }
+    }
+  memcpy (out, left, (gsize) (left_end - left) * sizeof *out);
+}
+
+/* Quick on what these files are: long runs that are each in order. */
+void
+weft_staging_sort (WeftStaging *self, WeftStagedEvent *events, gsize n)
 {
   gsize middle = n / 2;
 
-  if (n < 2)
+  if (n < 2 || must_stop (self, n))
     return;
-  sort (events, middle, spare);
-  sort (events + middle, n - middle, spare);
+  weft_staging_sort (self, events, middle);
+  weft_staging_sort (self, events + middle, n - middle);
   if (events[middle].time < events[middle - 1].time)
-    merge (events, middle, n, spare);
+    merge (self, events, middle, n);
 }
 
 static void
 end_scan (WeftStaging *self, const WeftStagingFuncs *funcs, gpointer reader, WeftBatch *batch)
 {
-  g_autofree WeftStagedEvent *spare = NULL;
-
   if (funcs->before_sorting != NULL)
     funcs->before_sorting (reader, batch);
-  sort (self->events, self->n_events, spare = g_new (WeftStagedEvent, self->n_events / 2));
+  self->spare = g_new (WeftStagedEvent, self->n_events / 2);
+  weft_staging_sort (self, self->events, self->n_events);
   self->is_sorted = TRUE;
-  if (funcs->after_sorting != NULL)
+  if (funcs->after_sorting != NULL && !g_cancellable_is_cancelled (self->cancellable))
     funcs->after_sorting (reader, batch);
+  g_clear_pointer (&self->spare, g_free);
+
+  /* Any of these steps may have been left half done. */
+  if (g_cancellable_is_cancelled (self->cancellable))
+    self->n_events = 0;
 }
 
 static void
@@ -144,7 +165,8 @@ weft_staging_claim (WeftStaging *self, const WeftStagingFuncs *funcs, gpointer r
       batch->progress = -1;
       if (!weft_staging_has_room (self) || !funcs->scan (reader, batch, &self->failure))
         end_scan (self, funcs, reader, batch);
-      batch->progress = batch->progress >= 0 ? batch->progress * SCAN_SHARE : -1;
+      self->progress = MAX (self->progress, batch->progress);
+      batch->progress = self->progress >= 0 ? self->progress * SCAN_SHARE : -1;
       return TRUE;
     }
 

@@ -42,7 +42,10 @@ struct _WeftStaging
   WeftStagedEvent *events;
   gsize n_events;
   gsize capacity;
-  gsize batch_size; /* in events */
+  gsize batch_size;          /* in events */
+  GCancellable *cancellable; /* a reader may set it, to have the sorting stopped too */
+  WeftStagedEvent *spare;    /* while sorting */
+  double progress;           /* of the scan */
   gboolean is_sorted;
   gsize n_claimed;
   GError *failure; /* ended the scan, and is told once what was read has been handed out */
@@ -53,12 +56,26 @@ gboolean weft_staging_init (WeftStaging *self, const WeftReadOptions *options, G
 /* Frees the events, and unless they are `kept` their bodies. It may be called again. */
 void weft_staging_clear (WeftStaging *self, gboolean keeps_bodies);
 
-/* Secures memory for the next few events. FALSE, which ends the scan, if there is none. */
+/* Secures memory for the next few events. FALSE, which ends the scan, if there is none, or on a
+ * cancel. */
 static inline gboolean
 weft_staging_has_room (WeftStaging *self)
 {
-  return self->failure == NULL && weft_arena_make_room (&self->bodies, &self->failure);
+  return self->failure == NULL
+         && !g_cancellable_set_error_if_cancelled (self->cancellable, &self->failure)
+         && weft_arena_make_room (&self->bodies, &self->failure);
 }
+
+/* The condition of a walk over all events. A cancel ends it, and then none is handed out. */
+static inline gboolean
+weft_staging_walks_on (const WeftStaging *self, gsize index)
+{
+  return index < self->n_events
+         && (index % 1024 != 0 || !g_cancellable_is_cancelled (self->cancellable));
+}
+
+/* For `after_sorting`: sorts some of the events by `time`, keeping the order of equal ones. */
+void weft_staging_sort (WeftStaging *self, WeftStagedEvent *events, gsize n);
 
 void weft_staging_grow (WeftStaging *self);
 

@@ -337,6 +337,12 @@ weft_store_dup_fingerprint (WeftStore *self)
   return g_strndup (g_checksum_get_string (checksum), FINGERPRINT_LENGTH);
 }
 
+GCancellable *
+weft_store_get_cancellable (WeftStore *self)
+{
+  return self->cancellable;
+}
+
 double
 weft_store_get_progress (WeftStore *self)
 {

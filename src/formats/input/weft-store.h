@@ -47,6 +47,9 @@ gint64 weft_store_measure (WeftStore *self, GError **error);
 /* Names the content, by the rule in docs/notes.md. Spools everything, unless it is cancelled. */
 char *weft_store_dup_fingerprint (WeftStore *self);
 
+/* The one that it was opened with. May be NULL. */
+GCancellable *weft_store_get_cancellable (WeftStore *self);
+
 /* How far into the file the last read was, from 0 to 1, or -1 for a pipe. */
 double weft_store_get_progress (WeftStore *self);
 /* Stops spooling, and appends what went wrong in this store and its parents to `problems`, an

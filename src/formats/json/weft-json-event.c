@@ -40,11 +40,12 @@ find_slot (Members *self, WeftText key)
 }
 
 /* Microseconds in decimal, to the nearest nanosecond. No double is involved, so a time since 1970
- * keeps every digit. WEFT_UNKNOWN unless it is a time from 0 on. */
+ * keeps every digit. WEFT_UNKNOWN unless it is a time. */
 static gint64
 parse_time (WeftText value)
 {
   WeftText text = weft_text_trim (weft_json_strip_quotes (value));
+  gint64 sign = weft_text_take (&text, "-") ? -1 : 1;
   const char *p = text.data, *end = weft_text_end (text), *digits_end = p;
   gint64 exponent = 0, n_whole = -1, n_digits = 0;
   guint64 time = 0;
@@ -73,7 +74,7 @@ parse_time (WeftText value)
         return WEFT_UNKNOWN;
       time = left > 0 ? time * 10 + digit : time + (digit >= 5);
     }
-  return time < WEFT_TIME_MAX ? (gint64) time : WEFT_UNKNOWN;
+  return time < WEFT_TIME_MAX ? sign * (gint64) time : WEFT_UNKNOWN;
 }
 
 static const char *
@@ -155,6 +156,8 @@ name_thread (WeftJsonReader *self, WeftRecordWriter *thread, WeftText args)
   const char *name = keep_string (self, weft_json_find_member (args, "name"));
 
   thread->name = *name != '\0' ? name : thread->name;
+  if (thread->tid > 0 && strpbrk (name, " =") != NULL)
+    g_hash_table_insert (self->spaced_names, GSIZE_TO_POINTER (thread->tid), (gpointer) name);
   if (weft_text_is (weft_json_find_member (args, "weft_has_pid"), "false"))
     thread->process = NULL;
 }
@@ -266,6 +269,8 @@ add_event (WeftJsonReader *self, WeftBatch *batch, const Members *members, guint
   body.program.category = keep_string (self, members->cat);
   if (g_strcmp0 (body.program.category, WEFT_DERIVED_CATEGORY) == 0)
     return;
+  if (g_strcmp0 (body.program.category, WEFT_NO_CATEGORY) == 0)
+    body.program.category = NULL;
 
   body.program.writer = get_thread (self, members->pid, members->tid);
   body.program.name = keep_name (self, members, letter);
@@ -274,12 +279,13 @@ add_event (WeftJsonReader *self, WeftBatch *batch, const Members *members, guint
                                                                  : WEFT_PROBLEM_UNREADABLE_EVENT,
                                                   WEFT_WHERE_OFFSET, (gint64) place,
                                                   .detail = keep_string (self, members->ph) });
-  else if (time == WEFT_UNKNOWN || duration == WEFT_UNKNOWN || time + duration >= WEFT_TIME_MAX)
+  else if (time == WEFT_UNKNOWN || duration < 0 || time + duration >= WEFT_TIME_MAX)
     weft_batch_add_problem (
         batch, (WeftProblem){ WEFT_PROBLEM_UNREADABLE_EVENT, WEFT_WHERE_OFFSET, (gint64) place,
-                              .detail = _ ("“ts” or “dur” is missing, or is no time from 0 on") });
+                              .detail = _ ("“ts” or “dur” is missing, or is no time") });
   else
     {
+      self->scan.earliest = MIN (self->scan.earliest, time);
       body.program.end = time + duration;
       body.program.args = keep_args (self, members->args);
       bind_flow (&body, members);

@@ -40,21 +40,38 @@ scan (gpointer reader, WeftBatch *batch, GError **error)
   return *error == NULL && weft_json_reader_scan_system (self, batch, error);
 }
 
+/* A trace has no time below 0. Whole seconds are added, which keeps the digits after the point. */
+static void
+make_times_positive (WeftJsonReader *self, WeftBatch *batch)
+{
+  gint64 shift = (WEFT_SECOND - 1 - self->scan.earliest - self->scan.origin) / WEFT_SECOND;
+  g_autofree char *detail = g_strdup_printf ("+%" G_GINT64_FORMAT " s", shift);
+
+  self->scan.origin += shift * WEFT_SECOND;
+  weft_batch_add_problem (batch,
+                          (WeftProblem){ WEFT_PROBLEM_NEGATIVE_TIMES,
+                                         .detail = weft_string_set_add (self->strings, &self->cache,
+                                                                        weft_text_of (detail)) });
+}
+
 static void
 restore_origin (gpointer reader, WeftBatch *batch)
 {
   WeftJsonReader *self = reader;
 
-  for (gsize i = 0; i < self->staging.n_events && self->scan.origin > 0; i++)
+  if (self->scan.earliest + self->scan.origin < 0)
+    make_times_positive (self, batch);
+  for (gsize i = 0; self->scan.origin > 0 && weft_staging_walks_on (&self->staging, i); i++)
     {
       WeftStagedEvent *event = &self->staging.events[i];
       WeftJsonBody *body = weft_staging_get_body (&self->staging, event);
 
-      event->time = MIN (event->time + self->scan.origin, WEFT_TIME_MAX - 1);
+      event->time = MIN (event->time, WEFT_TIME_MAX - 1 - self->scan.origin) + self->scan.origin;
       if (body->place & WEFT_JSON_SYSTEM_PLACE)
         body->kernel->time = event->time;
       else
-        body->program.end = MIN (body->program.end + self->scan.origin, WEFT_TIME_MAX - 1);
+        body->program.end =
+            MIN (body->program.end, WEFT_TIME_MAX - 1 - self->scan.origin) + self->scan.origin;
     }
 }
 
@@ -69,25 +86,27 @@ rank (const WeftStaging *staging, const WeftStagedEvent *event)
   return body->program.phase == WEFT_PHASE_COMPLETE ? -body->program.end : G_MAXINT64;
 }
 
-static int
-compare_ties (gconstpointer a, gconstpointer b, gpointer staging)
-{
-  return WEFT_COMPARE (rank (staging, a), rank (staging, b));
-}
-
 static void
 order_ties (gpointer reader, WeftBatch *batch)
 {
   WeftStaging *staging = &((WeftJsonReader *) reader)->staging;
+  WeftStagedEvent *events = staging->events;
 
-  for (gsize first = 0, n; first < staging->n_events; first += n)
+  for (gsize first = 0, end = 1; first < staging->n_events; first = end++)
     {
-      for (n = 1; first + n < staging->n_events && n < G_MAXINT
-                  && staging->events[first + n].time == staging->events[first].time;)
-        n++;
-      if (n > 1)
-        g_qsort_with_data (staging->events + first, (int) n, sizeof *staging->events, compare_ties,
-                           staging);
+      gint64 time = events[first].time;
+
+      /* Their ranks stand in for their times while they are sorted. */
+      for (; weft_staging_walks_on (staging, end) && events[end].time == time; end++)
+        events[end].time = rank (staging, &events[end]);
+      if (g_cancellable_is_cancelled (staging->cancellable))
+        return;
+      if (end - first == 1)
+        continue;
+      events[first].time = rank (staging, &events[first]);
+      weft_staging_sort (staging, events + first, end - first);
+      for (gsize i = first; i < end; i++)
+        events[i].time = time;
     }
 }
 
@@ -218,6 +237,7 @@ reader_close (WeftReader *reader)
   weft_staging_clear (&self->staging, FALSE);
   g_clear_pointer (&self->scan.block, g_byte_array_unref);
   g_clear_pointer (&self->writers, weft_writers_free);
+  g_clear_pointer (&self->spaced_names, g_hash_table_unref);
 }
 
 static void
@@ -245,10 +265,13 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
 
   self->parent = (WeftReader){ { read_again, reader_free }, &weft_json_format };
   self->store = weft_store_ref (input->store);
+  self->staging.cancellable = weft_store_get_cancellable (input->store);
+  self->spaced_names = g_hash_table_new (NULL, NULL);
   self->options.batch_size = options->batch_size;
   self->strings = weft_string_set_new ();
   self->writers = weft_writers_new (sizeof (WeftJsonWriter));
   self->scan.block = g_byte_array_new ();
+  self->unknown_since = -1;
   self->buffer = g_string_new (NULL);
   weft_batch_init (&self->system_batch);
   for (WeftPhase phase = 0; phase < WEFT_N_PHASES; phase++)

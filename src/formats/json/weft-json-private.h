@@ -58,7 +58,12 @@ typedef struct
   gboolean has_object;
   gboolean has_events;
   gint64 origin;
+  gint64 earliest;       /* of the times below 0, or 0 */
   guint64 system_offset; /* of the text of `systemTraceEvents`, or 0 */
+
+  /* That text is passed over and read last, so its share of the progress is put off. */
+  gboolean in_system;
+  double progress, system_share, system_end;
 
   /* Within a value that is passed over, however long it is */
   guint64 skipped_depth;
@@ -84,6 +89,9 @@ typedef struct
   guint64 last_writer_key;
   WeftRecordWriter *last_writer;
   WeftBatch system_batch;
+  GHashTable *spaced_names;         /* by tid: those that the scheduling text may give with "_" */
+  guint8 is_unknown[WEFT_MAX_CPUS]; /* see WEFT_UNKNOWN_EVENT */
+  gint64 unknown_since;             /* of the last such event, if it is the last record; else -1 */
 } WeftJsonReader;
 
 /* Where the JSON starts, past any banner. NULL if nothing looks like it. */

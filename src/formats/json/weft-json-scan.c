@@ -90,6 +90,7 @@ skip (Block *self)
         scan->skipped_depth += (guint64) ((*p == '{' || *p == '[') - (*p == '}' || *p == ']'));
     }
   while (++p < end && is_skipping (scan));
+  scan->in_system &= is_skipping (scan);
   advance_to (self, p);
 }
 
@@ -123,7 +124,10 @@ take_member (Block *self)
   else if (weft_text_is (key, "systemTraceEvents") && self->scan->system_offset != 0)
     report (self, WEFT_PROBLEM_SKIPPED_PART, _ ("a second systemTraceEvents"));
   else if (weft_text_is (key, "systemTraceEvents") && *p == '"')
-    self->scan->system_offset = get_place (self) + 1;
+    {
+      self->scan->system_offset = get_place (self) + 1;
+      self->scan->in_system = TRUE;
+    }
   else if (weft_text_is (key, "systemTraceEvents") && *p != 'n')
     report (self, WEFT_PROBLEM_SKIPPED_PART, _ ("systemTraceEvents is not ftrace text"));
   if (*p == '"' || *p == '{' || *p == '[')
@@ -211,6 +215,18 @@ walk (Block *self)
       return;
 }
 
+static double
+measure_progress (WeftJsonScan *scan, double progress)
+{
+  if (scan->in_system)
+    {
+      scan->system_share += progress - scan->progress;
+      scan->system_end = progress;
+    }
+  scan->progress = progress;
+  return progress < 0 ? -1 : progress - scan->system_share;
+}
+
 gboolean
 weft_json_reader_scan (WeftJsonReader *self, WeftBatch *batch, GError **error)
 {
@@ -229,7 +245,7 @@ weft_json_reader_scan (WeftJsonReader *self, WeftBatch *batch, GError **error)
   if (start != NULL)
     advance_to (&block, start);
   walk (&block);
-  batch->progress = weft_store_get_progress (self->store);
+  batch->progress = measure_progress (scan, weft_store_get_progress (self->store));
 
   if (block.rest.data == block.start && (block.is_last || size > LONGEST_EVENT))
     {

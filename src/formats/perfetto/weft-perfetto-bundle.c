@@ -319,7 +319,7 @@ weft_perfetto_complete_compact_events (WeftPerfettoReader *self)
   g_autofree const WeftKernelBody **switches =
       g_new0 (const WeftKernelBody *, self->cpu_starts->len);
 
-  for (gsize i = 0; i < self->staging.n_events && switches != NULL; i++)
+  for (gsize i = 0; weft_staging_walks_on (&self->staging, i) && switches != NULL; i++)
     {
       WeftKernelBody *body = weft_staging_get_body (&self->staging, &self->staging.events[i]);
 

@@ -87,7 +87,7 @@ convert_times (WeftPerfettoReader *self)
   gsize kept = 0;
 
   weft_clocks_set_target (self->clocks, weft_clocks_number (self->clocks, self->primary_clock));
-  for (gsize i = 0; i < staging->n_events; i++)
+  for (gsize i = 0; weft_staging_walks_on (staging, i); i++)
     {
       WeftStagedEvent event = staging->events[i];
       const WeftBody *body = weft_staging_get_body (staging, &event);
@@ -217,6 +217,7 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
 
   self->parent = (WeftReader){ { read_again, reader_free }, &weft_perfetto_format };
   self->store = weft_store_ref (input->store);
+  self->staging.cancellable = weft_store_get_cancellable (input->store);
   self->strings = weft_string_set_new ();
   self->names = weft_event_names_new ();
   self->writers = weft_writers_new (sizeof (WeftRecordWriter));
