@@ -66,7 +66,7 @@ driver = declare_dependency(
   dependencies: [helpers, app],
 )
 
-foreach name : xvfb_run.found() ? ['window', 'manners'] : []
+foreach name : xvfb_run.found() ? ['window', 'manners', 'export-window'] : []
   test(
     name,
     xvfb_run,

@@ -88,6 +88,34 @@ weft_driver_fill_form (WeftDriver *self, const char *text)
   focus (self->window);
 }
 
+static GtkWindow *
+find_shown (const char *type_name)
+{
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+
+  for (const GList *item = windows; item != NULL; item = item->next)
+    if (gtk_widget_get_mapped (item->data)
+        && g_str_equal (G_OBJECT_TYPE_NAME (item->data), type_name))
+      return item->data;
+  return NULL;
+}
+
+void
+weft_driver_choose_file (WeftDriver *self, GFile *file)
+{
+  GtkWindow *chooser, *question = NULL;
+
+  weft_wait_until ((chooser = find_shown ("GtkFileChooserDialog")) != NULL);
+  focus (chooser);
+  weft_driver_send ("key ctrl+a type --delay 0 '%s'", g_file_peek_path (file));
+  weft_driver_send ("key Return");
+  weft_wait_until (find_shown ("GtkFileChooserDialog") == NULL
+                   || (question = find_shown ("GtkMessageDialog")) != NULL);
+  if (question != NULL)
+    g_signal_emit_by_name (question, "response", GTK_RESPONSE_ACCEPT);
+  weft_wait_until (find_shown ("GtkFileChooserDialog") == NULL);
+}
+
 GtkApplication *
 weft_driver_make_application (void)
 {

@@ -47,6 +47,8 @@ void weft_driver_point (WeftDriver *self, gpointer widget, double x, double y);
 void weft_driver_click (WeftDriver *self, gpointer widget);
 /* Waits for a form, types over its first row, and presses Enter. */
 void weft_driver_fill_form (WeftDriver *self, const char *text);
+/* Waits for the chooser of a file to save, and answers it, agreeing to replace. */
+void weft_driver_choose_file (WeftDriver *self, GFile *file);
 
 /* The first widget on show of this type and, for a label or a button, with text that matches the
  * glob. NULL if there is none. */

@@ -5,6 +5,7 @@
 #include "analysis/weft-facts.h"
 #include "app/weft-actions.h"
 #include "app/weft-compat.h"
+#include "app/weft-export-dialog.h"
 #include "app/weft-find-bar.h"
 #include "app/weft-marker-actions.h"
 #include "app/weft-panes.h"
@@ -24,6 +25,7 @@ struct _WeftPage
   GtkEditable *filter_entry;
   GtkWidget *loading_box;
   GtkProgressBar *progress;
+  WeftExportBar *export_bar;
   GtkMenuButton *time_button;
   GtkEditable *time_entry;
   GtkLabel *time_error;
@@ -94,6 +96,14 @@ notice_cb (WeftPage *self, AdwToast *toast)
   adw_toast_overlay_add_toast (self->toasts, g_object_ref (toast));
 }
 
+static void
+update_export_cb (WeftPage *self)
+{
+  weft_enable_action (self->actions, "export",
+                      self->markers != NULL && weft_marker_model_get_trace (self->markers) != NULL
+                          && !gtk_widget_get_visible (GTK_WIDGET (self->export_bar)));
+}
+
 /* Markers wait until the trace is whole, and is the one on show. */
 static void
 update_markers_cb (WeftPage *self)
@@ -104,6 +114,7 @@ update_markers_cb (WeftPage *self)
 
   weft_marker_model_set_trace (self->markers,
                                trace == weft_graph_get_view (self->graph)->trace ? trace : NULL);
+  update_export_cb (self);
 }
 
 /* The height that the panes asked for has placed the handle, and must not now hold it. */
@@ -133,6 +144,7 @@ update_actions (WeftPage *self)
   weft_enable_action (self->actions, "why", has_trace);
   weft_enable_action (self->actions, "save-image", has_trace);
   weft_enable_action (self->actions, "focus-filter", has_trace);
+  update_export_cb (self);
   gtk_widget_set_sensitive (GTK_WIDGET (self->time_button), has_trace);
 }
 
@@ -295,6 +307,14 @@ save_image_cb (GSimpleAction *action, GVariant *type, gpointer self)
 }
 
 static void
+export_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  WeftPage *self = data;
+
+  weft_ask_export (self->graph, weft_document_get_file (self->document), self->export_bar);
+}
+
+static void
 time_display_changed_cb (WeftPage *self)
 {
   gtk_widget_queue_allocate (GTK_WIDGET (self->graph));
@@ -345,6 +365,7 @@ weft_page_dispose (GObject *object)
   if (self->markers != NULL)
     {
       g_signal_handlers_disconnect_by_data (self->graph, self);
+      g_signal_handlers_disconnect_by_data (self->export_bar, self);
       weft_marker_model_set_trace (self->markers, NULL);
     }
   g_clear_object (&self->marker_actions);
@@ -365,6 +386,7 @@ weft_page_class_init (WeftPageClass *klass)
   widget_class->unmap = weft_page_unmap;
 
   weft_bind_widget_keys (widget_class, WEFT_KEYS_OF_PAGE);
+  g_type_ensure (WEFT_TYPE_EXPORT_BAR);
   g_type_ensure (WEFT_TYPE_GRAPH);
   g_type_ensure (WEFT_TYPE_PANES);
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCE_PATH "/weft-page.ui");
@@ -372,6 +394,7 @@ weft_page_class_init (WeftPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftPage, filter_entry);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, loading_box);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, progress);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, export_bar);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, time_button);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, time_entry);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, time_error);
@@ -399,6 +422,7 @@ weft_page_init (WeftPage *self)
     { "focus-filter", focus_filter_cb },
     { "focus-graph", focus_graph_cb },
     { "save-image", save_image_cb, "s" },
+    { "export", export_cb },
     { "why", why_cb },
     { "sidebar", .state = "true", .change_state = sidebar_cb },
     { "show-error", show_error_cb, "(ss)" },
@@ -413,6 +437,8 @@ weft_page_init (WeftPage *self)
   self->marker_actions = weft_marker_actions_new (self->markers);
   adw_bin_set_child (self->sidebar_place, GTK_WIDGET (weft_sidebar_new (self->markers)));
   g_signal_connect_swapped (self->graph, "selection-changed", G_CALLBACK (update_markers_cb), self);
+  g_signal_connect_swapped (self->export_bar, "notify::visible", G_CALLBACK (update_export_cb),
+                            self);
   weft_panes_set_graph (self->panes, self->graph);
   gtk_scrollbar_set_adjustment (self->scrollbar, weft_graph_get_adjustment (self->graph));
   update_actions (self);

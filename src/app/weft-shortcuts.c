@@ -15,6 +15,7 @@ static const WeftShortcut shortcuts[] = {
   { N_ ("Open a folder of raw pages"), "<Control><Shift>o", "win.open-folder" },
   { N_ ("Reload"), "<Control>r F5", "win.reload" },
   { N_ ("Save as a PNG image"), "<Control><Shift>s", "page.save-image::png" },
+  { N_ ("Export the trace"), "<Control>e", "page.export" },
   { N_ ("Next or previous tab"), "<Control>Page_Down <Control>Page_Up", NULL, ELSEWHERE },
   { N_ ("Close the tab"), "<Control>w", "win.close-tab" },
   { N_ ("New window"), "<Control>n", "app.new-window" },
