@@ -91,7 +91,9 @@ get_fields (const WeftListedType *listed, const WeftKernelBody *body, Fields fie
 void
 weft_perfetto_choose_states (WeftPerfettoReader *self)
 {
-  for (gsize i = 0; i < self->staging.n_events && self->kernel_version == 0; i++)
+  for (gsize i = 0; self->kernel_version == 0 && self->cpu_starts->len > 0
+                    && weft_staging_walks_on (&self->staging, i);
+       i++)
     {
       const WeftKernelBody *body = weft_staging_get_body (&self->staging, &self->staging.events[i]);
       Fields fields;

@@ -40,23 +40,23 @@ weft_sequence_free (WeftSequence *self)
 static WeftSequence *
 get_sequence (WeftPerfettoReader *self, guint32 id)
 {
-  WeftSequence *sequence = g_hash_table_lookup (self->sequences, &id);
+  WeftSequence *sequence = self->last_sequence;
 
+  if (sequence == NULL || sequence->id != id)
+    sequence = g_hash_table_lookup (self->sequences, &id);
   if (sequence == NULL)
-    g_hash_table_add (
-        self->sequences,
-        sequence = g_memdup2 (
-            &(WeftSequence){
-                id, .interned = g_hash_table_new_full (weft_id_hash, g_int64_equal, g_free, NULL),
-                g_array_new (FALSE, FALSE, sizeof (WeftSequenceClock)) },
-            sizeof *sequence));
-  return sequence;
+    g_hash_table_add (self->sequences,
+                      sequence = g_memdup2 (
+                          &(WeftSequence){ id, .interned = g_hash_table_new (NULL, NULL),
+                                           g_array_new (FALSE, FALSE, sizeof (WeftSequenceClock)) },
+                          sizeof *sequence));
+  return self->last_sequence = sequence;
 }
 
 const char *
 weft_sequence_look_up (const WeftSequence *self, guint table, guint64 id)
 {
-  return g_hash_table_lookup (self->interned, &(guint64){ id << 5 | table });
+  return g_hash_table_lookup (self->interned, GSIZE_TO_POINTER (id << 5 | table));
 }
 
 static void
@@ -71,8 +71,7 @@ take_interned (WeftPerfettoReader *self, WeftSequence *sequence, WeftText messag
     if (table.number < 32 && tables >> table.number & 1
         && weft_proto_index (table.bytes, entry, G_N_ELEMENTS (entry)))
       g_hash_table_insert (sequence->interned,
-                           g_memdup2 (&(guint64){ entry[PB_INTERNED_ID].value << 5 | table.number },
-                                      sizeof (guint64)),
+                           GSIZE_TO_POINTER (entry[PB_INTERNED_ID].value << 5 | table.number),
                            (gpointer) weft_perfetto_keep (self, entry[PB_INTERNED_TEXT].bytes));
 }
 
@@ -348,7 +347,8 @@ update_sequence (WeftPerfettoReader *self, WeftSequence *sequence, const Packet 
 
   if (packet->defaults.data != NULL)
     take_defaults (self, sequence, packet->defaults);
-  take_interned (self, sequence, packet->interned);
+  if (packet->interned.data != NULL)
+    take_interned (self, sequence, packet->interned);
   return TRUE;
 }
 

@@ -139,6 +139,9 @@ typedef struct
   GString *buffer;
   GArray *flows;
   GHashTable *sequences;
+  WeftSequence *last_sequence;
+  WeftPerfettoTrack *last_track;
+  gboolean has_counters;
   WeftClocks *clocks;
   guint64 primary_clock;
   guint kernel_version;

@@ -11,13 +11,15 @@
 WeftPerfettoTrack *
 weft_perfetto_get_track (WeftPerfettoReader *self, guint64 uuid)
 {
-  WeftPerfettoTrack *track = g_hash_table_lookup (self->tracks, &uuid);
+  WeftPerfettoTrack *track = self->last_track;
 
+  if (track == NULL || track->uuid != uuid)
+    track = g_hash_table_lookup (self->tracks, &uuid);
   if (track == NULL)
     g_hash_table_add (self->tracks,
                       track =
                           g_memdup2 (&(WeftPerfettoTrack){ uuid, .multiplier = 1 }, sizeof *track));
-  return track;
+  return self->last_track = track;
 }
 
 static WeftRecordProcess *
@@ -211,8 +213,10 @@ weft_perfetto_take_track_event (WeftPerfettoReader *self, const WeftSequence *se
   WeftText legacy = { 0 };
   WeftProtoField field;
 
-  g_string_truncate (self->buffer, 0);
-  g_array_set_size (self->flows, 0);
+  if (self->buffer->len > 0)
+    g_string_truncate (self->buffer, 0);
+  if (self->flows->len > 0)
+    g_array_set_size (self->flows, 0);
   while (weft_proto_take (&event, &field))
     if (field.number == PB_TRACK_EVENT_LEGACY)
       legacy = field.bytes;
@@ -243,6 +247,7 @@ weft_perfetto_take_track_event (WeftPerfettoReader *self, const WeftSequence *se
   kept = weft_staging_add_body (&self->staging, time.time,
                                 sizeof body + body.n_flows * sizeof (WeftPerfettoFlow));
   *kept = body;
+  self->has_counters |= body.letter == 'C' && !body.is_legacy;
   if (body.n_flows > 0)
     memcpy (kept + 1, self->flows->data, body.n_flows * sizeof (WeftPerfettoFlow));
 }
@@ -260,7 +265,7 @@ weft_perfetto_settle_counters (WeftPerfettoReader *self)
 {
   g_autoptr (GHashTable) lasts = g_hash_table_new_full (weft_id_hash, g_int64_equal, g_free, NULL);
 
-  for (gsize i = 0; weft_staging_walks_on (&self->staging, i); i++)
+  for (gsize i = 0; self->has_counters && weft_staging_walks_on (&self->staging, i); i++)
     {
       WeftTrackBody *body = weft_staging_get_body (&self->staging, &self->staging.events[i]);
       guint64 key;

@@ -27,12 +27,23 @@ weft_proto_take_varint (WeftText *rest, guint64 *value)
 {
   const guchar *bytes = (const guchar *) rest->data;
 
+  guint64 sum = 0;
+
+  /* Nearly every tag and length. */
+  if (G_LIKELY (rest->length > 0 && bytes[0] < 0x80))
+    {
+      *value = bytes[0];
+      *rest = (WeftText){ rest->data + 1, rest->length - 1 };
+      return TRUE;
+    }
+
   *value = 0;
   for (gsize i = 0; i < rest->length && i < 10; i++)
     {
-      *value |= (guint64) (bytes[i] & 0x7f) << 7 * i;
+      sum |= (guint64) (bytes[i] & 0x7f) << 7 * i;
       if (bytes[i] < 0x80)
         {
+          *value = sum;
           *rest = weft_text_after (*rest, i + 1);
           return TRUE;
         }
