@@ -157,6 +157,14 @@ class Bench:
         note = f"{weft.seconds:.2f} s against {peer.seconds:.2f} s"
         self.report("trace.dat: KernelSharks after a rest", weft.seconds / peer.seconds, 0.5, note)
 
+    def interchange(self) -> None:
+        folder = os.environ.get("WEFT_BENCH_INTERCHANGE")
+        if folder is None:
+            print("interchange: skipped, since WEFT_BENCH_INTERCHANGE names no folder of traces")
+            return
+        script: Command = [sys.executable, HERE / "bench_interchange.py", folder]
+        self.missed += subprocess.run([*script, "--cli", self.build / "src/weft-cli"]).returncode
+
     def markers(self) -> None:
         for trace in self.binary(1), self.binary(10):
             runs = [run([self.program("bench-markers"), trace]).output.split() for _ in range(5)]
@@ -203,6 +211,7 @@ def main(build: str, names: list[str]) -> int:
     parts = {
         "text": bench.load_text,
         "binary": bench.load_binary,
+        "interchange": bench.interchange,
         "markers": bench.markers,
         "paint": bench.paint,
         "open": bench.first_picture,

@@ -25,9 +25,16 @@ class Case:
     name: str
     most_time: float  # as a multiple of md5sum's
     most_memory: float | None  # as a multiple of the unpacked file
+    padding: bytes  # may follow a trace any number of times, and holds no event
 
 
-CASES = [Case("pytorch.json.gz", 4.5, 3.5), Case("chrome-gzipped.pftrace", 11.6, None)]
+PADDING_BYTES = 200_000_000
+MOST_GROWTH = 1.1
+CASES = [
+    Case("pytorch.json.gz", 4.5, 3.5, b'{"unknown":"' + b"x" * 10_000 + b'"}\n'),
+    # A packet of 125 bytes, whose field 2047 means nothing.
+    Case("chrome-gzipped.pftrace", 11.6, None, b"\x0a\x7d\xfa\x7f\x7a" + b"x" * 122),
+]
 
 
 @dataclass
@@ -59,11 +66,20 @@ def race(commands: Sequence[Sequence[str | Path]], rounds: int) -> list[Run]:
     ]
 
 
+def measure_padded(case: Case, cli: Path, trace: Path) -> Run:
+    padded = Path(shutil.copyfile(trace, trace.with_name("padded")))
+    with open(padded, "ab") as out:
+        out.writelines(case.padding for _ in range(PADDING_BYTES // len(case.padding)))
+    return run([cli, "info", "--no-cache", padded])
+
+
 def measure(case: Case, cli: Path, trace: Path, rounds: int) -> bool:
     weft, md5sum = race([[cli, "info", "--no-cache", trace], ["md5sum", trace]], rounds)
     ratio = weft.seconds / md5sum.seconds
     memory = weft.peak_bytes / trace.stat().st_size
+    growth = measure_padded(case, cli, trace).peak_bytes / weft.peak_bytes
     met = ratio <= case.most_time and (case.most_memory is None or memory <= case.most_memory)
+    met &= growth <= MOST_GROWTH
 
     print(f"{case.name}, {trace.stat().st_size / 1e6:.1f} MB unpacked: {'ok' if met else 'MISSED'}")
     print(f"  time    {weft.seconds:.3f} s, {ratio:.1f} times md5sum (at most {case.most_time})")
@@ -74,6 +90,10 @@ def measure(case: Case, cli: Path, trace: Path, rounds: int) -> bool:
     print(
         f"  memory  {weft.peak_bytes / 1e6:.0f} MB, {memory:.1f} times the file"
         + (f" (at most {case.most_memory})" if case.most_memory is not None else "")
+    )
+    print(
+        f"  with {PADDING_BYTES / 1e6:.0f} MB more that hold no event,"
+        f" {growth:.2f} times that memory (at most {MOST_GROWTH})"
     )
     return met
 

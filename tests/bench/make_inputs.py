@@ -125,7 +125,8 @@ class Dtrace:
         thread.calls.append(self.random.choice(CALLS))
         yield f"e\t{thread.ids}\t{thread.calls[-1]}"
         if self.random.random() < 0.25:
-            yield f"args\t{thread.ids}\t{self.random.randrange(4096)}\t{self.random.getrandbits(32)}"
+            first, second = self.random.randrange(4096), self.random.getrandbits(32)
+            yield f"args\t{thread.ids}\t{first}\t{second}"
 
     def submit(self, thread: Thread) -> Iterator[str]:
         self.stamp += 1
@@ -167,5 +168,5 @@ class Dtrace:
 
 
 if __name__ == "__main__":
-    maker = Ffrt() if sys.argv[1] == "tasks" else Dtrace()
+    maker: Ffrt | Dtrace = Ffrt() if sys.argv[1] == "tasks" else Dtrace()
     sys.stdout.writelines(maker.write(int(sys.argv[2])))
