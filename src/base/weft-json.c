@@ -188,17 +188,32 @@ weft_json_get_number (WeftText value)
              : number;
 }
 
+/* How many bytes at the front are ASCII that needs no escape. */
+static gsize
+count_plain (WeftText text)
+{
+  gsize n = 0;
+
+  while (n < text.length && (gint8) text.data[n] >= ' ' && text.data[n] != '"'
+         && text.data[n] != '\\')
+    n++;
+  return n;
+}
+
 void
 weft_json_append_string (GString *out, WeftText text)
 {
-  g_autofree char *repaired = text.length > 0 && !g_utf8_validate_len (text.data, text.length, NULL)
-                                  ? weft_text_dup_utf8 (text)
-                                  : NULL;
-
-  if (repaired != NULL)
-    text = weft_text_of (repaired);
+  gsize n_plain = count_plain (text);
+  g_autofree char *repaired = NULL;
 
   g_string_append_c (out, '"');
+  if (n_plain > 0)
+    {
+      g_string_append_len (out, text.data, (gssize) n_plain);
+      text = weft_text_after (text, n_plain);
+    }
+  if (text.length > 0 && !g_utf8_validate_len (text.data, text.length, NULL))
+    text = weft_text_of (repaired = weft_text_dup_utf8 (text));
   for (gsize i = 0; i < text.length; i++)
     if (text.data[i] == '"' || text.data[i] == '\\')
       g_string_append_c (g_string_append_c (out, '\\'), text.data[i]);

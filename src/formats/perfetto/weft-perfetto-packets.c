@@ -13,12 +13,14 @@
 #define LAST_PRIVATE_CLOCK 127
 #define MAX_SNAPSHOT_CLOCKS 32
 
+/* It is zeroed for every packet, which is quick only while it is small. */
 typedef struct
 {
-  guint64 sequence, flags, clock, machine;
-  gboolean was_cleared, follows_loss;
-  WeftProtoField timestamp, payload;
-  WeftText interned, defaults;
+  guint64 timestamp;
+  guint32 sequence, flags, clock;
+  guint32 payload_number;
+  WeftText payload, interned, defaults;
+  guint8 has_timestamp, is_remote, was_cleared, follows_loss;
 } Packet;
 
 void
@@ -147,10 +149,10 @@ take_time (WeftPerfettoReader *self, WeftSequence *sequence, const Packet *packe
                                         : sequence->default_clock != 0 ? sequence->default_clock
                                                                        : WEFT_CLOCK_BOOT);
 
-  if (packet->timestamp.number == 0)
+  if (!packet->has_timestamp)
     return (WeftClockReading){ clock->number, -1 };
-  return read_clock (clock, clock->is_incremental ? clock->last += packet->timestamp.value
-                                                  : packet->timestamp.value);
+  return read_clock (clock,
+                     clock->is_incremental ? clock->last += packet->timestamp : packet->timestamp);
 }
 
 static void
@@ -229,12 +231,13 @@ take_stats (WeftPerfettoReader *self, WeftText message)
 }
 
 static void
-take_compressed (WeftPerfettoReader *self, const WeftProtoField *payload, guint depth)
+take_compressed (WeftPerfettoReader *self, const Packet *packet, guint depth)
 {
   g_autoptr (GByteArray) unpacked = g_byte_array_new ();
   gboolean is_whole = depth < MAX_NESTING
-                      && (payload->number == PB_PACKET_COMPRESSED ? weft_inflate : weft_unzstd) (
-                          payload->bytes, LARGEST_UNPACKED, unpacked);
+                      && (packet->payload_number == PB_PACKET_COMPRESSED
+                              ? weft_inflate
+                              : weft_unzstd) (packet->payload, LARGEST_UNPACKED, unpacked);
   WeftText rest = { (const char *) unpacked->data, unpacked->len };
 
   weft_perfetto_take_packets (self, &rest, depth + 1);
@@ -244,29 +247,29 @@ take_compressed (WeftPerfettoReader *self, const WeftProtoField *payload, guint 
 }
 
 static void
-take_payload (WeftPerfettoReader *self, WeftSequence *sequence, const WeftProtoField *payload,
+take_payload (WeftPerfettoReader *self, WeftSequence *sequence, const Packet *packet,
               WeftClockReading time)
 {
-  if (payload->number == PB_PACKET_TRACK_EVENT)
-    weft_perfetto_take_track_event (self, sequence, payload->bytes, time);
-  else if (payload->number == PB_PACKET_FTRACE_EVENTS)
-    weft_perfetto_take_bundle (self, sequence, payload->bytes);
-  else if (payload->number == PB_PACKET_TRACK_DESCRIPTOR)
-    weft_perfetto_take_track (self, payload->bytes);
-  else if (payload->number == PB_PACKET_PROCESS_TREE)
-    take_process_tree (self, payload->bytes);
-  else if (payload->number == PB_PACKET_CLOCK_SNAPSHOT)
-    take_snapshot (self, sequence, payload->bytes);
-  else if (payload->number == PB_PACKET_SYSTEM_INFO)
-    take_system_info (self, payload->bytes);
-  else if (payload->number == PB_PACKET_FTRACE_STATS)
-    take_stats (self, payload->bytes);
-  else if (payload->number == PB_PACKET_PROCESS_DESCRIPTOR)
-    weft_perfetto_take_process (self, payload->bytes);
-  else if (payload->number == PB_PACKET_THREAD_DESCRIPTOR)
+  if (packet->payload_number == PB_PACKET_TRACK_EVENT)
+    weft_perfetto_take_track_event (self, sequence, packet->payload, time);
+  else if (packet->payload_number == PB_PACKET_FTRACE_EVENTS)
+    weft_perfetto_take_bundle (self, sequence, packet->payload);
+  else if (packet->payload_number == PB_PACKET_TRACK_DESCRIPTOR)
+    weft_perfetto_take_track (self, packet->payload);
+  else if (packet->payload_number == PB_PACKET_PROCESS_TREE)
+    take_process_tree (self, packet->payload);
+  else if (packet->payload_number == PB_PACKET_CLOCK_SNAPSHOT)
+    take_snapshot (self, sequence, packet->payload);
+  else if (packet->payload_number == PB_PACKET_SYSTEM_INFO)
+    take_system_info (self, packet->payload);
+  else if (packet->payload_number == PB_PACKET_FTRACE_STATS)
+    take_stats (self, packet->payload);
+  else if (packet->payload_number == PB_PACKET_PROCESS_DESCRIPTOR)
+    weft_perfetto_take_process (self, packet->payload);
+  else if (packet->payload_number == PB_PACKET_THREAD_DESCRIPTOR)
     (sequence->default_track =
          weft_perfetto_get_track (self, weft_id_add (PB_PACKET_THREAD_DESCRIPTOR, sequence->id)))
-        ->writer = weft_perfetto_take_thread (self, payload->bytes);
+        ->writer = weft_perfetto_take_thread (self, packet->payload);
 }
 
 /* FALSE if the field is one that is known, and is of the wrong kind. */
@@ -278,19 +281,20 @@ note_field (Packet *self, const WeftProtoField *field)
   switch (field->number)
     {
     case PB_PACKET_TIMESTAMP:
-      self->timestamp = *field;
+      self->timestamp = field->value;
+      self->has_timestamp = TRUE;
       return !is_bytes;
     case PB_PACKET_SEQUENCE_ID:
-      self->sequence = field->value;
+      self->sequence = (guint32) field->value;
       return !is_bytes;
     case PB_PACKET_SEQUENCE_FLAGS:
-      self->flags = field->value;
+      self->flags = (guint32) field->value;
       return !is_bytes;
     case PB_PACKET_CLOCK_ID:
-      self->clock = field->value;
+      self->clock = (guint32) field->value;
       return !is_bytes;
     case PB_PACKET_MACHINE_ID:
-      self->machine = field->value;
+      self->is_remote = field->value != 0;
       return !is_bytes;
     case PB_PACKET_STATE_CLEARED:
       self->was_cleared = field->value != 0;
@@ -315,7 +319,8 @@ note_field (Packet *self, const WeftProtoField *field)
     case PB_PACKET_COMPRESSED:
     case PB_PACKET_TRACK_DESCRIPTOR:
     case PB_PACKET_ZSTD_COMPRESSED:
-      self->payload = *field;
+      self->payload_number = field->number;
+      self->payload = field->bytes;
       return is_bytes;
     default:
       return TRUE;
@@ -365,15 +370,14 @@ take_packet (WeftPerfettoReader *self, WeftText message, guint depth)
 
   if (!is_sound || message.length > 0)
     weft_perfetto_report (self, WEFT_PROBLEM_UNREADABLE_EVENT, NULL);
-  else if (packet.machine != 0)
+  else if (packet.is_remote)
     weft_perfetto_report (self, WEFT_PROBLEM_SKIPPED_PART, _ ("packets from another machine"));
-  else if (packet.payload.number == PB_PACKET_COMPRESSED
-           || packet.payload.number == PB_PACKET_ZSTD_COMPRESSED)
-    take_compressed (self, &packet.payload, depth);
-  else if (update_sequence (self, sequence = get_sequence (self, (guint32) packet.sequence),
-                            &packet))
-    take_payload (self, sequence, &packet.payload, take_time (self, sequence, &packet));
-  else if (packet.payload.number != 0)
+  else if (packet.payload_number == PB_PACKET_COMPRESSED
+           || packet.payload_number == PB_PACKET_ZSTD_COMPRESSED)
+    take_compressed (self, &packet, depth);
+  else if (update_sequence (self, sequence = get_sequence (self, packet.sequence), &packet))
+    take_payload (self, sequence, &packet, take_time (self, sequence, &packet));
+  else if (packet.payload_number != 0)
     weft_perfetto_report (self, WEFT_PROBLEM_LOST_PACKETS, NULL);
 }
 
