@@ -8,6 +8,8 @@
 #define FIRST_CAPACITY 4096
 /* So many events are moved between two looks for a cancel. */
 #define MERGE_STEP 65536
+/* So few events are likely to be in order already. */
+#define SHORT_RUN 32
 
 /* Of the progress that is shown. */
 #define SCAN_SHARE 0.5
@@ -99,9 +101,11 @@ merge (WeftStaging *self, WeftStagedEvent *events, gsize middle, gsize n)
 void
 weft_staging_sort (WeftStaging *self, WeftStagedEvent *events, gsize n)
 {
-  gsize middle = n / 2;
+  gsize middle = n / 2, n_rising = 1;
 
-  if (n < 2 || must_stop (self, n))
+  while (n <= SHORT_RUN && n_rising < n && events[n_rising - 1].time <= events[n_rising].time)
+    n_rising++;
+  if (n_rising >= n || must_stop (self, n))
     return;
   weft_staging_sort (self, events, middle);
   weft_staging_sort (self, events + middle, n - middle);

@@ -22,33 +22,40 @@ typedef struct
   WeftText bytes; /* no text for a number */
 } WeftProtoField;
 
-static inline gboolean
-weft_proto_take_varint (WeftText *rest, guint64 *value)
+/* Past the number. NULL if it does not end. */
+static inline const char *
+weft_proto_scan_varint (const char *p, const char *end, guint64 *value)
 {
-  const guchar *bytes = (const guchar *) rest->data;
-
   guint64 sum = 0;
 
   /* Nearly every tag and length. */
-  if (G_LIKELY (rest->length > 0 && bytes[0] < 0x80))
+  if (G_LIKELY (p < end && (guchar) *p < 0x80))
     {
-      *value = bytes[0];
-      *rest = (WeftText){ rest->data + 1, rest->length - 1 };
-      return TRUE;
+      *value = (guchar) *p;
+      return p + 1;
     }
 
-  *value = 0;
-  for (gsize i = 0; i < rest->length && i < 10; i++)
+  for (guint shift = 0; p < end && shift < 64; shift += 7)
     {
-      sum |= (guint64) (bytes[i] & 0x7f) << 7 * i;
-      if (bytes[i] < 0x80)
+      sum |= (guint64) (*p & 0x7f) << shift;
+      if ((guchar) *p++ < 0x80)
         {
           *value = sum;
-          *rest = weft_text_after (*rest, i + 1);
-          return TRUE;
+          return p;
         }
     }
-  return FALSE;
+  *value = 0;
+  return NULL;
+}
+
+static inline gboolean
+weft_proto_take_varint (WeftText *rest, guint64 *value)
+{
+  const char *after = weft_proto_scan_varint (rest->data, weft_text_end (*rest), value);
+
+  if (after != NULL)
+    *rest = weft_text_between (after, weft_text_end (*rest));
+  return after != NULL;
 }
 
 static inline gboolean
@@ -66,29 +73,39 @@ weft_proto_take_fixed (WeftText *rest, gsize size, guint64 *value)
 static inline gboolean
 weft_proto_take (WeftText *rest, WeftProtoField *field)
 {
-  WeftText after = *rest;
-  guint64 tag;
+  const char *end = weft_text_end (*rest), *p, *bytes = NULL;
+  guint64 tag, value, length = 0;
+  WeftWire wire;
 
-  if (!weft_proto_take_varint (&after, &tag) || tag < 8 || tag > G_MAXUINT32)
+  /* Plain variables stay in registers, where texts would be copied through the stack. */
+  if ((p = weft_proto_scan_varint (rest->data, end, &tag)) == NULL || tag < 8 || tag > G_MAXUINT32)
     return FALSE;
 
-  *field = (WeftProtoField){ (guint32) tag >> 3, tag & 7 };
-  if (field->wire == WEFT_WIRE_VARINT || field->wire == WEFT_WIRE_BYTES
-          ? !weft_proto_take_varint (&after, &field->value)
-          : (field->wire != WEFT_WIRE_FIXED64 && field->wire != WEFT_WIRE_FIXED32)
-                || !weft_proto_take_fixed (&after, field->wire == WEFT_WIRE_FIXED64 ? 8 : 4,
-                                           &field->value))
-    return FALSE;
-
-  if (field->wire == WEFT_WIRE_BYTES)
+  wire = tag & 7;
+  if (wire == WEFT_WIRE_VARINT)
+    p = weft_proto_scan_varint (p, end, &value);
+  else if (wire == WEFT_WIRE_BYTES)
     {
-      if (field->value > after.length)
-        return FALSE;
-      field->bytes = (WeftText){ after.data, field->value };
-      after = weft_text_after (after, field->value);
-      field->value = 0;
+      bytes = weft_proto_scan_varint (p, end, &length);
+      p = bytes != NULL && length <= (guint64) (end - bytes) ? bytes + length : NULL;
+      value = 0;
     }
-  *rest = after;
+  else
+    {
+      WeftText fixed = weft_text_between (p, end);
+      guint64 bits;
+
+      if ((wire != WEFT_WIRE_FIXED64 && wire != WEFT_WIRE_FIXED32)
+          || !weft_proto_take_fixed (&fixed, wire == WEFT_WIRE_FIXED64 ? 8 : 4, &bits))
+        return FALSE;
+      p = fixed.data;
+      value = bits;
+    }
+  if (p == NULL)
+    return FALSE;
+
+  *field = (WeftProtoField){ (guint32) tag >> 3, wire, value, { bytes, length } };
+  *rest = weft_text_between (p, end);
   return TRUE;
 }
 
