@@ -252,6 +252,33 @@ test_progress_and_cancel (WeftDriver *driver, gconstpointer data)
 }
 
 static void
+test_it_outlives_its_window (WeftDriver *driver, gconstpointer data)
+{
+  g_autoptr (GFile) fifo = name_file ("fifo");
+  g_autoptr (GString) text = g_string_new (NULL);
+  char bytes[65536];
+  gssize n;
+  int fd;
+
+  g_assert_no_errno (mkfifo (g_file_peek_path (fifo), 0600));
+  g_assert_no_errno (fd = open (g_file_peek_path (fifo), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  weft_driver_load_demo (driver);
+  open_dialog (driver);
+  save_as (driver, "fifo");
+  weft_wait_until (read (fd, bytes, 1) == 1);
+  weft_driver_stop (driver);
+
+  do
+    {
+      weft_wait_until ((n = read (fd, bytes, sizeof bytes)) >= 0);
+      g_string_append_len (text, bytes, n);
+    }
+  while (n > 0);
+  g_assert_true (g_str_has_suffix (text->str, "\"displayTimeUnit\":\"ns\"}\n"));
+  close (fd);
+}
+
+static void
 add (const char *path, void (*test) (WeftDriver *, gconstpointer))
 {
   g_test_add (path, WeftDriver, NULL, set_up, test, tear_down);
@@ -274,6 +301,7 @@ main (int argc, char **argv)
   add ("/export-window/a-split-is-told", test_a_split_is_told);
   add ("/export-window/the-portal-gets-one-file", test_the_portal_gets_one_file);
   add ("/export-window/the-input-is-kept", test_the_input_is_kept);
+  add ("/export-window/it-outlives-its-window", test_it_outlives_its_window);
   add ("/export-window/progress-and-cancel", test_progress_and_cancel);
   status = g_test_run ();
   g_object_unref (application);
