@@ -222,7 +222,8 @@ test_a_first_compact_switch_is_made_whole (void)
   weft_proto_end (bytes, compact);
   weft_proto_end (bytes, bundle);
   weft_proto_end (bytes, packet);
-  trace = weft_test_load_file (file = weft_test_write ("compact", weft_text_of_string (bytes)));
+  file = weft_test_write ("compact", weft_text_of_string (bytes));
+  trace = weft_test_load_file (file);
 
   for (WeftConversionFormat format = 0; format <= WEFT_AS_FTRACE; format++)
     {

@@ -118,7 +118,8 @@ static void
 take_escape (WeftText *rest, GString *out)
 {
   static const char letters[] = "bfnrt", meanings[] = "\b\f\n\r\t";
-  const char *known = rest->length > 1 ? memchr (letters, rest->data[1], strlen (letters)) : NULL;
+  const char *known =
+      rest->length > 1 && rest->data[1] != '\0' ? strchr (letters, rest->data[1]) : NULL;
   gunichar unit, low;
   WeftText ahead;
 
@@ -213,7 +214,10 @@ weft_json_append_string (GString *out, WeftText text)
       text = weft_text_after (text, n_plain);
     }
   if (text.length > 0 && !g_utf8_validate_len (text.data, text.length, NULL))
-    text = weft_text_of (repaired = weft_text_dup_utf8 (text));
+    {
+      repaired = weft_text_dup_utf8 (text);
+      text = weft_text_of (repaired);
+    }
   for (gsize i = 0; i < text.length; i++)
     if (text.data[i] == '"' || text.data[i] == '\\')
       g_string_append_c (g_string_append_c (out, '\\'), text.data[i]);

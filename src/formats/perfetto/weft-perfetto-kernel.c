@@ -133,7 +133,10 @@ get_text (const WeftPerfettoReader *self, const WeftKernelBody *body, WeftPerfet
     return weft_text_of (self->common_states[field->value]);
 
   if (type == WEFT_PERFETTO_STATE)
-    g_string_assign (buffer, letters = weft_task_states_format (&self->states, field->value));
+    {
+      letters = weft_task_states_format (&self->states, field->value);
+      g_string_assign (buffer, letters);
+    }
   else
     g_string_printf (buffer,
                      type == WEFT_PERFETTO_INT32  ? "%" G_GINT64_FORMAT
