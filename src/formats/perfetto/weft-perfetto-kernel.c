@@ -91,7 +91,9 @@ get_fields (const WeftListedType *listed, const WeftKernelBody *body, Fields fie
 void
 weft_perfetto_choose_states (WeftPerfettoReader *self)
 {
-  for (gsize i = 0; i < self->staging.n_events && self->kernel_version == 0; i++)
+  for (gsize i = 0; self->kernel_version == 0 && self->cpu_starts->len > 0
+                    && weft_staging_walks_on (&self->staging, i);
+       i++)
     {
       const WeftKernelBody *body = weft_staging_get_body (&self->staging, &self->staging.events[i]);
       Fields fields;
@@ -131,7 +133,10 @@ get_text (const WeftPerfettoReader *self, const WeftKernelBody *body, WeftPerfet
     return weft_text_of (self->common_states[field->value]);
 
   if (type == WEFT_PERFETTO_STATE)
-    g_string_assign (buffer, letters = weft_task_states_format (&self->states, field->value));
+    {
+      letters = weft_task_states_format (&self->states, field->value);
+      g_string_assign (buffer, letters);
+    }
   else
     g_string_printf (buffer,
                      type == WEFT_PERFETTO_INT32  ? "%" G_GINT64_FORMAT
