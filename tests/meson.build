@@ -78,7 +78,7 @@ driver = declare_dependency(
   dependencies: [helpers, app],
 )
 
-foreach name : xvfb_run.found() ? ['window', 'manners', 'questions'] : []
+foreach name : xvfb_run.found() ? ['window', 'manners', 'questions', 'export-window'] : []
   test(
     name,
     xvfb_run,

@@ -437,6 +437,8 @@ weft_page_init (WeftPage *self)
   self->marker_actions = weft_marker_actions_new (self->markers);
   adw_bin_set_child (self->sidebar_place, GTK_WIDGET (weft_sidebar_new (self->markers)));
   g_signal_connect_swapped (self->graph, "selection-changed", G_CALLBACK (update_markers_cb), self);
+  g_signal_connect_swapped (self->export_bar, "notify::visible", G_CALLBACK (update_export_cb),
+                            self);
   weft_panes_set_model (self->panes, self->markers);
   gtk_scrollbar_set_adjustment (self->scrollbar, weft_graph_get_adjustment (self->graph));
   update_actions (self);

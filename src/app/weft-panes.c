@@ -260,7 +260,8 @@ show_cb (GSimpleAction *action, GVariant *name, gpointer data)
   if (pane == NULL || !gtk_stack_page_get_visible (gtk_stack_get_page (self->stack, pane)))
     return;
   gtk_stack_set_visible_child (self->stack, pane);
-  gtk_widget_child_focus (pane, GTK_DIR_TAB_FORWARD);
+  if (!(gtk_widget_get_state_flags (pane) & GTK_STATE_FLAG_FOCUS_WITHIN))
+    gtk_widget_child_focus (pane, GTK_DIR_TAB_FORWARD);
 }
 
 GActionGroup *

@@ -108,6 +108,12 @@ grow_to (WeftArena *self, gsize size, GError **error)
 }
 
 gboolean
+weft_arena_make_room_for (WeftArena *self, gsize size, GError **error)
+{
+  return grow_to (self, self->used + size + ALIGNMENT, error);
+}
+
+gboolean
 weft_arena_make_room (WeftArena *self, GError **error)
 {
   /* Every column may start a chunk, and a chunk is at most a quarter of its column. */

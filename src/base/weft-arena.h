@@ -43,6 +43,9 @@ void weft_arena_clear (WeftArena *self);
  * between batches and no append has to be checked. */
 gboolean weft_arena_make_room (WeftArena *self, GError **error);
 
+/* Likewise, for one allocation of any size. */
+gboolean weft_arena_make_room_for (WeftArena *self, gsize size, GError **error);
+
 /* Has the kernel clear the pages that the writer will need next. Any thread may call it, which
  * takes a fifth of the work off the one that writes. */
 void weft_arena_prefault (WeftArena *self);

@@ -21,8 +21,11 @@ show_progress (WeftTrace *trace, double fraction, gpointer data)
   *next_time = g_get_monotonic_time () + WEFT_PROGRESS_INTERVAL;
 
   fputs (WEFT_CLEAR_LINE, stderr);
-  fprintf (stderr, _ ("Loading: %s events"),
-           weft_format_count (weft_trace_count_events (trace)).text);
+  if (trace == NULL)
+    fputs (_ ("Loading"), stderr);
+  else
+    fprintf (stderr, _ ("Loading: %s events"),
+             weft_format_count (weft_trace_count_events (trace)).text);
   if (fraction >= 0)
     fprintf (stderr, " (%d %%)", (int) (fraction * 100));
 }

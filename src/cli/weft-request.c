@@ -184,12 +184,16 @@ weft_request_write (const WeftRequest *self, WeftWriteFunc write, gpointer data,
 {
   g_autoptr (GFile) file = g_file_new_for_path (self->output);
   g_autoptr (GFile) input = weft_file_for_argument (self->path);
+  g_autofree char *name = g_filename_display_name (self->output);
 
   if (g_str_equal (self->output, "-"))
     return write (stdout, data, error);
   weft_cancel_on_signals (self->cancellable);
-  return weft_check_not_input (file, input, error)
-         && weft_save (file, write, data, self->cancellable, error);
+  if (weft_check_not_input (file, input, error)
+      && weft_save (file, write, data, self->cancellable, error))
+    return TRUE;
+  g_prefix_error (error, "%s: ", name);
+  return FALSE;
 }
 
 void

@@ -5,7 +5,7 @@
 #include "base/weft-json.h"
 
 #define BATCH_EVENTS 2048
-#define FIRST_CAPACITY 4096
+#define CAPACITY_STEP 4096
 /* So many events are moved between two looks for a cancel. */
 #define MERGE_STEP 65536
 /* So few events are likely to be in order already. */
@@ -21,13 +21,18 @@ weft_staging_init (WeftStaging *self, const WeftReadOptions *options, GError **e
                                                                : BATCH_EVENTS,
 
                          .progress = -1 };
-  return weft_arena_init (&self->bodies, error);
+  if (weft_arena_init (&self->bodies, error) && weft_arena_init (&self->order, error))
+    self->events = weft_arena_own (&self->order, 0);
+  else
+    weft_staging_clear (self, FALSE);
+  return self->events != NULL;
 }
 
 void
 weft_staging_clear (WeftStaging *self, gboolean keeps_bodies)
 {
-  g_clear_pointer (&self->events, g_free);
+  weft_arena_clear (&self->order);
+  self->events = NULL;
   g_clear_error (&self->failure);
   if (!keeps_bodies)
     weft_arena_clear (&self->bodies);
@@ -36,8 +41,8 @@ weft_staging_clear (WeftStaging *self, gboolean keeps_bodies)
 void
 weft_staging_grow (WeftStaging *self)
 {
-  self->capacity = MAX (self->capacity * 2, FIRST_CAPACITY);
-  self->events = g_renew (WeftStagedEvent, self->events, self->capacity);
+  weft_arena_alloc (&self->order, CAPACITY_STEP * sizeof *self->events);
+  self->capacity += CAPACITY_STEP;
 }
 
 WeftText
@@ -45,7 +50,7 @@ weft_staging_keep (WeftStaging *self, WeftText text)
 {
   if (text.data != NULL)
     text.data =
-        memcpy (weft_arena_at (&self->bodies, weft_arena_alloc (&self->bodies, text.length + 1)),
+        memcpy (weft_arena_own (&self->bodies, weft_arena_alloc (&self->bodies, text.length + 1)),
                 text.data, text.length);
   return text;
 }
@@ -118,12 +123,16 @@ end_scan (WeftStaging *self, const WeftStagingFuncs *funcs, gpointer reader, Wef
 {
   if (funcs->before_sorting != NULL)
     funcs->before_sorting (reader, batch);
-  self->spare = g_new (WeftStagedEvent, self->n_events / 2);
+  /* What was read is given up only as far as there is no room to sort it. */
+  while (self->n_events > 0
+         && !weft_arena_make_room_for (&self->order, self->n_events / 2 * sizeof *self->events,
+                                       self->failure == NULL ? &self->failure : NULL))
+    self->n_events /= 2;
+  self->spare = self->events + self->capacity;
   weft_staging_sort (self, self->events, self->n_events);
   self->is_sorted = TRUE;
   if (funcs->after_sorting != NULL && !g_cancellable_is_cancelled (self->cancellable))
     funcs->after_sorting (reader, batch);
-  g_clear_pointer (&self->spare, g_free);
 
   /* Any of these steps may have been left half done. */
   if (g_cancellable_is_cancelled (self->cancellable))

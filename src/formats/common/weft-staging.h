@@ -39,6 +39,7 @@ typedef struct
 struct _WeftStaging
 {
   WeftArena bodies;
+  WeftArena order; /* holds the events, and nothing else until they are sorted */
   WeftStagedEvent *events;
   gsize n_events;
   gsize capacity;
@@ -63,7 +64,8 @@ weft_staging_has_room (WeftStaging *self)
 {
   return self->failure == NULL
          && !g_cancellable_set_error_if_cancelled (self->cancellable, &self->failure)
-         && weft_arena_make_room (&self->bodies, &self->failure);
+         && weft_arena_make_room (&self->bodies, &self->failure)
+         && weft_arena_make_room (&self->order, &self->failure);
 }
 
 /* The condition of a walk over all events. A cancel ends it, and then none is handed out. */
@@ -94,13 +96,13 @@ weft_staging_add_body (WeftStaging *self, gint64 time, gsize size)
   WeftOffset body = weft_arena_alloc (&self->bodies, size);
 
   weft_staging_add (self, time, body);
-  return weft_arena_at (&self->bodies, body);
+  return weft_arena_own (&self->bodies, body);
 }
 
 static inline gpointer
 weft_staging_get_body (const WeftStaging *self, const WeftStagedEvent *event)
 {
-  return weft_arena_at (&self->bodies, event->body);
+  return weft_arena_own (&self->bodies, event->body);
 }
 
 /* A terminated copy that lives as long as the bodies. No text stays no text. */
