@@ -46,6 +46,7 @@ core_tests = [
   'event-formats',
   'events',
   'export',
+  'faults',
   'graph',
   'input',
   'json',

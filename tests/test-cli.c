@@ -139,7 +139,7 @@ test_questions (void)
   assert_prints (TRACE, "weft query trace 'SELECT max(tid) AS last FROM runs' --format csv",
                  "last\n8\n");
   assert_fails ("weft query trace 'SELECT tdi FROM runs'", 2,
-                "  SELECT tdi FROM runs\n         ^^^");
+                "  SELECT tdi FROM runs\nweft-cli:          ^^^");
   assert_prints (
       TRACE,
       "sed 's/1.000[23]/1.009&/;s/1.0091.000/1.009/;s/1.000160/1.009160/' trace > slow; "

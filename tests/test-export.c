@@ -9,7 +9,6 @@
 
 #include <glib/gstdio.h>
 #include <json-glib/json-glib.h>
-#include <signal.h>
 #include <sys/resource.h>
 
 #define ALL WEFT_UNKNOWN
@@ -456,13 +455,10 @@ static void
 test_a_full_disk_leaves_nothing (void)
 {
   g_autoptr (WeftTrace) demo = weft_test_load_demo ();
-  struct rlimit limit;
 
-  signal (SIGXFSZ, SIG_IGN);
-  g_assert_no_errno (getrlimit (RLIMIT_FSIZE, &limit));
-  g_assert_no_errno (setrlimit (RLIMIT_FSIZE, &(struct rlimit){ 200 << 10, limit.rlim_max }));
+  weft_test_limit_files (200 << 10);
   assert_fails_cleanly (demo, NULL);
-  g_assert_no_errno (setrlimit (RLIMIT_FSIZE, &limit));
+  weft_test_limit_files (RLIM_INFINITY);
 }
 
 int

@@ -50,9 +50,9 @@ press (WeftDriver *driver, const char *label)
 {
   GtkWidget *button;
 
-  weft_wait_until ((button = weft_driver_find (driver, GTK_TYPE_BUTTON, label)) != NULL
+  weft_wait_until ((button = find_label (driver, label)) != NULL
                    && gtk_widget_is_sensitive (button));
-  gtk_widget_activate (button);
+  gtk_widget_activate (gtk_widget_get_ancestor (button, GTK_TYPE_BUTTON));
 }
 
 static void

@@ -217,6 +217,21 @@ finish (Pass *self, const WeftInput *input, GError **error)
   return g_steal_pointer (&self->trace);
 }
 
+/* A header that seems cut short may be so because unpacking stopped. */
+static void
+add_cause (const WeftInput *input, GError **error)
+{
+  g_autoptr (GArray) problems = g_array_new (FALSE, FALSE, sizeof (WeftProblem));
+  g_autofree char *cause = NULL;
+
+  if (input->store != NULL)
+    weft_store_finish (input->store, problems);
+  if (problems->len == 0)
+    return;
+  cause = weft_problem_dup_message (&g_array_index (problems, WeftProblem, 0));
+  g_prefix_error (error, "%s. ", cause);
+}
+
 WeftTrace *
 weft_load (GFile *file, const WeftLoadOptions *options, GCancellable *cancellable, GError **error)
 {
@@ -227,7 +242,10 @@ weft_load (GFile *file, const WeftLoadOptions *options, GCancellable *cancellabl
 
   if (!weft_input_open (&input, file, &options->read, cancellable, error)
       || !run_pass (&first, &input, cancellable, error))
-    return NULL;
+    {
+      add_cause (&input, error);
+      return NULL;
+    }
   if (first.mode == PASS_IN_ORDER || was_cancelled (&first))
     return finish (&first, &input, error);
 

@@ -36,7 +36,8 @@ paint (WeftTrace *trace, WeftMarkers *markers)
 
   weft_view_zoom (&view, 20, WIDTH * 0.8);
   weft_view_set_scroll (&view, view.rows->height);
-  weft_view_select_row (&view, weft_view_find_row (&view, HEIGHT / 2.0));
+  if (weft_view_find_row (&view, HEIGHT / 2.0) != NULL)
+    weft_view_select_row (&view, weft_view_find_row (&view, HEIGHT / 2.0));
   weft_painter_paint (painter, &view, surface);
 }
 

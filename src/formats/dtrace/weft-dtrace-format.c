@@ -296,6 +296,7 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
     return NULL;
 
   self.store = weft_store_ref (input->store);
+  self.staging.cancellable = weft_store_get_cancellable (input->store);
   self.strings = weft_string_set_new ();
   self.block = g_byte_array_new ();
   self.names = weft_dtrace_names_new ();
