@@ -90,6 +90,7 @@ foreach name : xvfb_run.found() ? ['window', 'manners', 'questions', 'export-win
     ],
     env: test_environment,
     is_parallel: false,
+    suite: 'window',
     protocol: 'tap',
     timeout: 300,
   )

@@ -93,14 +93,14 @@ test_a_result_is_kept_and_comes_back (void)
   press (&driver, "Keep as Counter");
   weft_wait_until (weft_graph_get_pins (weft_page_get_graph (driver.page))->len == 1);
   press (&driver, "Keep as Rule");
-  weft_driver_fill_form (&driver, "sql SELECT start_ns, end_ns, 'kept' AS name FROM runs LIMIT 1");
-  weft_wait_until (find_label (&driver, "* · kept"));
+  weft_driver_fill_form (&driver, "sql SELECT * FROM runs LIMIT 1");
+  weft_wait_until (find_label (&driver, "t7 · *"));
   stop (&driver);
 
   weft_driver_start (&driver, application);
   weft_driver_load (&driver, file);
   weft_wait_until (weft_graph_get_pins (weft_page_get_graph (driver.page))->len == 1
-                   && find_label (&driver, "* · kept"));
+                   && find_label (&driver, "t7 · *"));
   stop (&driver);
 }
 

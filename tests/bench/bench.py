@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -20,6 +21,8 @@ ROUNDS = 11
 MEGABYTE = 1_000_000
 # Long enough for a virtual machine to hand freed memory back to its host.
 REST_SECONDS = 4
+HUGE_TRACE_GB = 9
+HUGE_HISTORY_GB = 14
 
 Command = Sequence[str | Path]
 
@@ -175,6 +178,56 @@ class Bench:
             note = f"a whole life {life} ms"
             self.report(f"why of any finding in {trace.name}, ms", why, 50, note)
 
+    def sql(self) -> None:
+        runs = [run([self.program("bench-sql"), self.text(1)]).output.split() for _ in range(5)]
+        load, states, grouped = (statistics.median(map(float, x)) for x in zip(*runs))
+        self.report("SQL: a thread's states in 10 ms, ms", states, 5)
+        self.report("SQL: GROUP BY over all runs, in loads", grouped / load, 1, f"{grouped} ms")
+
+    def cancel(self) -> None:
+        for trace in self.binary(10), self.text(1):
+            for line in run([self.program("bench-cancel"), trace]).output.splitlines():
+                stage, delay = line.split()
+                self.report(f"cancel of {stage} on {trace.name}, ms", float(delay), 100)
+
+    def cache(self) -> None:
+        trace = self.binary(10)
+        load = run_warm(self.info(trace))
+        with tempfile.TemporaryDirectory(dir=self.work) as home:
+            environment = {**os.environ, "XDG_CACHE_HOME": home}
+            command = [word for word in self.info(trace) if word != "--no-cache"]
+            first, *again = (run(command, environment) for _ in range(1 + ROUNDS))
+        if any(one.output != load.output for one in again):
+            sys.exit("the cache gave another answer")
+        seconds = statistics.median(one.seconds for one in again)
+        note = f"{seconds * 1000:.0f} ms; {load.seconds:.2f} s, or {first.seconds:.2f} s to keep it"
+        self.report("cache: reopening, in loads", seconds / load.seconds, 0.1, note)
+
+    def huge(self) -> None:
+        self.binary(1)
+        needed = HUGE_HISTORY_GB + HUGE_TRACE_GB * (not (self.work / "bench100.dat").exists())
+        if shutil.disk_usage(self.work).free < needed * 1000 * MEGABYTE:
+            sys.exit(f"this needs {needed} GB free in {self.work}")
+        capped = ["sh", "-c", 'ulimit -d 1048576 && exec "$@"', "sh"]
+        with tempfile.TemporaryDirectory(dir=self.work) as home:
+            environment = {**os.environ, "XDG_CACHE_HOME": home}
+            trace = self.binary(100)
+            os.sync()
+            huge = run([*capped, *self.info(trace)], environment)
+            painted = run([*capped, self.program("bench-paint"), trace], environment).output.split()
+        tenfold = run_warm(self.info(self.binary(10)))
+        ratio = huge.seconds / count_events(huge) * count_events(tenfold) / tenfold.seconds
+        note = f"{huge.seconds:.1f} s against {tenfold.seconds:.2f} s"
+        self.report("100 times in 1 GiB: time for an event, ratio", ratio, 2, note)
+        self.report("100 times in 1 GiB: paint, ms", float(painted[1]), 8, f"median {painted[0]}")
+
+    def many_cpus(self) -> None:
+        wide, usual = race(self.info(self.spread(1024)), self.info(self.binary(1)), rounds=5)
+        note = f"{wide.seconds:.2f} s, {wide.peak_bytes / MEGABYTE:.0f} MB"
+        self.report("1,024 CPUs: time, against 8", wide.seconds / usual.seconds, 4, note)
+        painted = run([self.program("bench-paint"), self.spread(1024)]).output.split()
+        self.report("1,024 CPUs: paint, ms", float(painted[1]), 8, f"median {painted[0]} ms")
+
     def paint(self) -> None:
         def measure(*traces: Path) -> list[list[float]]:
             lines = run([self.program("bench-paint"), *traces]).output.splitlines()
@@ -215,6 +268,11 @@ def main(build: str, names: list[str]) -> int:
         "binary": bench.load_binary,
         "interchange": bench.interchange,
         "markers": bench.markers,
+        "sql": bench.sql,
+        "cancel": bench.cancel,
+        "cache": bench.cache,
+        "cpus": bench.many_cpus,
+        "huge": bench.huge,
         "paint": bench.paint,
         "open": bench.first_picture,
         "dtrace": lambda: bench_tasks.load_dtrace(bench),
@@ -222,7 +280,7 @@ def main(build: str, names: list[str]) -> int:
     }
     if not set(names) <= set(parts):
         sys.exit(f"usage: tests/bench/run [{'|'.join(parts)}]...")
-    for name in names or parts:
+    for name in names or [name for name in parts if name != "huge"]:
         parts[name]()
     return 1 if bench.missed else 0
 
