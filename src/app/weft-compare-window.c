@@ -35,7 +35,8 @@ struct _WeftCompareWindow
   WeftSheetView *rows;
   WeftHistogramView *histogram;
 
-  AdwTabView *tabs; /* weak */
+  AdwTabView *tabs;    /* weak */
+  GListStore *choices; /* the tabs' pages; their own model changes only after the signals */
   WeftRefresher refresher;
   WeftTrace *traces[WEFT_N_SIDES];
   WeftComparison *comparison;
@@ -208,7 +209,7 @@ choice_changed_cb (WeftCompareWindow *self)
 
   if (self->tabs == NULL)
     return;
-  has_two = adw_tab_view_get_n_pages (self->tabs) > 1;
+  has_two = g_list_model_get_n_items (G_LIST_MODEL (self->choices)) > 1;
   for (WeftSide side = 0; has_two && side < WEFT_N_SIDES; side++)
     if (get_choice (self, side) != NULL)
       traces[side] =
@@ -234,18 +235,35 @@ choice_changed_cb (WeftCompareWindow *self)
 }
 
 static void
-watch (WeftCompareWindow *self, AdwTabPage *choice)
+add_choice (WeftCompareWindow *self, AdwTabPage *choice)
 {
+  g_list_store_append (self->choices, choice);
   g_signal_connect_object (weft_page_get_markers (get_page (choice)), "changed",
                            G_CALLBACK (choice_changed_cb), self, G_CONNECT_SWAPPED);
 }
 
 static void
-tab_attached_cb (WeftCompareWindow *self, AdwTabPage *choice, int position)
+tab_detached_cb (WeftCompareWindow *self, AdwTabPage *choice)
 {
-  watch (self, choice);
+  AdwTabView *tabs = g_steal_pointer (&self->tabs);
+  guint position;
+
+  /* The two lists take the change one after the other, and nothing is to be compared between. */
+  if (tabs != NULL && g_list_store_find (self->choices, choice, &position))
+    g_list_store_remove (self->choices, position);
+  self->tabs = tabs;
+  choice_changed_cb (self);
+}
+
+static void
+tab_attached_cb (WeftCompareWindow *self, AdwTabPage *choice)
+{
+  if (self->tabs == NULL)
+    return;
+  add_choice (self, choice);
   if (get_choice (self, WEFT_BEFORE) == get_choice (self, WEFT_AFTER))
-    gtk_drop_down_set_selected (self->after, (guint) position);
+    gtk_drop_down_set_selected (self->after,
+                                g_list_model_get_n_items (G_LIST_MODEL (self->choices)) - 1);
   choice_changed_cb (self);
 }
 
@@ -269,12 +287,12 @@ WeftCompareWindow *
 weft_compare_window_new (AdwTabView *tabs)
 {
   WeftCompareWindow *self = g_object_new (WEFT_TYPE_COMPARE_WINDOW, NULL);
-  g_autoptr (GtkSelectionModel) pages = adw_tab_view_get_pages (tabs);
+
   AdwTabPage *shown = adw_tab_view_get_selected_page (tabs);
   guint after = shown != NULL ? (guint) MAX (adw_tab_view_get_page_position (tabs, shown), 1) : 0;
 
-  gtk_drop_down_set_model (self->before, G_LIST_MODEL (pages));
-  gtk_drop_down_set_model (self->after, G_LIST_MODEL (pages));
+  for (int i = 0; i < adw_tab_view_get_n_pages (tabs); i++)
+    add_choice (self, adw_tab_view_get_nth_page (tabs, i));
   if (adw_tab_view_get_n_pages (tabs) > 1)
     {
       gtk_drop_down_set_selected (self->before, after - 1);
@@ -282,11 +300,10 @@ weft_compare_window_new (AdwTabView *tabs)
     }
 
   g_set_weak_pointer (&self->tabs, tabs);
-  for (int i = 0; i < adw_tab_view_get_n_pages (tabs); i++)
-    watch (self, adw_tab_view_get_nth_page (tabs, i));
+
   g_signal_connect_object (tabs, "page-attached", G_CALLBACK (tab_attached_cb), self,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-  g_signal_connect_object (tabs, "page-detached", G_CALLBACK (choice_changed_cb), self,
+  g_signal_connect_object (tabs, "page-detached", G_CALLBACK (tab_detached_cb), self,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   g_signal_connect_object (gtk_widget_get_root (GTK_WIDGET (tabs)), "unrealize",
                            G_CALLBACK (gtk_window_destroy), self, G_CONNECT_SWAPPED);
@@ -300,6 +317,7 @@ weft_compare_window_dispose (GObject *object)
   WeftCompareWindow *self = WEFT_COMPARE_WINDOW (object);
 
   g_clear_weak_pointer (&self->tabs);
+  g_clear_object (&self->choices);
   let_go (self);
 
   G_OBJECT_CLASS (weft_compare_window_parent_class)->dispose (object);
@@ -345,4 +363,7 @@ weft_compare_window_init (WeftCompareWindow *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_drop_down_set_expression (self->before, title);
   gtk_drop_down_set_expression (self->after, title);
+  self->choices = g_list_store_new (ADW_TYPE_TAB_PAGE);
+  gtk_drop_down_set_model (self->before, G_LIST_MODEL (self->choices));
+  gtk_drop_down_set_model (self->after, G_LIST_MODEL (self->choices));
 }
