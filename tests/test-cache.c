@@ -190,6 +190,7 @@ test_quick_and_cancelled_loads_are_not_kept (void)
                         cancelled = NULL;
   WeftCacheEntry *entry = NULL;
 
+  g_assert_false (is_from_cache (quick));
   g_assert_cmpuint (weft_cache_trim (G_MAXUINT64), ==, 0);
   g_cancellable_cancel (cancellable);
   cancelled = weft_cache_load (file, &(WeftLoadOptions){ 0 }, ALWAYS, &entry, cancellable, NULL);
@@ -210,6 +211,7 @@ test_the_oldest_makes_room (void)
   g_assert_true (opens_from_cache (a));
   third =
       load_with (c, &(WeftLoadOptions){ 0 }, (WeftCacheRules){ 0, weft_cache_trim (G_MAXUINT64) });
+  g_assert_false (is_from_cache (third));
   g_assert_true (opens_from_cache (c));
   g_assert_true (opens_from_cache (a));
   g_assert_false (opens_from_cache (b));

@@ -142,6 +142,8 @@ compare_worst_first (gconstpointer first, gconstpointer second)
   const WeftEntity *of_a = weft_difference_get_entity (a), *of_b = weft_difference_get_entity (b);
   int order = WEFT_COMPARE (b->harm, a->harm);
 
+  g_assert (of_a != NULL && of_b != NULL);
+
   if (order == 0)
     order = WEFT_COMPARE (a->entities[WEFT_BEFORE] != NULL, b->entities[WEFT_BEFORE] != NULL);
   if (order == 0)

@@ -192,7 +192,7 @@ weft_painter_paint_markers (WeftPainter *self)
       paint_marker (self, selected, place);
       add_tint (self, selected, TRUE);
     }
-  for (guint i = 0; i < layout.markers->len; i++)
+  for (guint i = 0; layout.markers->data != NULL && i < layout.markers->len; i++)
     add_tint (self, &g_array_index (layout.markers, WeftMarker, i), FALSE);
   if (view->markers != NULL)
     weft_markers_query (view->markers, WEFT_GRID_KINDS & ~view->hidden_kinds, view->range,

@@ -61,6 +61,9 @@ run_stage (const Trial *self, const char *stage)
                              out, NULL);
       fclose (out);
     }
+
+  g_debug ("%s gave %s", stage,
+           markers != NULL || sheet != NULL || comparison != NULL ? "an answer" : "nothing");
   return NULL;
 }
 
