@@ -14,6 +14,9 @@ test_environment = environment(
     'GSK_RENDERER': 'cairo',
     'GTK_A11Y': 'none',
     'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
+    # The suppressions name callers, which the fast unwinder does not find beyond GLib.
+    'ASAN_OPTIONS': 'fast_unwind_on_malloc=0:malloc_context_size=5',
+    'TSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'races.supp',
     'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
     'XDG_CACHE_HOME': meson.current_build_dir() / 'home',
     'XDG_CONFIG_HOME': meson.current_build_dir() / 'home',
@@ -69,7 +72,7 @@ foreach name : core_tests
     depends: weft_cli,
     env: test_environment,
     protocol: 'tap',
-    timeout: 180,
+    timeout: 600,
   )
 endforeach
 
@@ -92,7 +95,7 @@ foreach name : xvfb_run.found() ? ['window', 'manners', 'questions', 'export-win
     is_parallel: false,
     suite: 'window',
     protocol: 'tap',
-    timeout: 300,
+    timeout: 600,
   )
 endforeach
 

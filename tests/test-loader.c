@@ -112,6 +112,7 @@ typedef struct
 {
   GAsyncQueue *traces;
   guint n_pictures;
+  _Atomic guint n_offered; /* orders the threads where ThreadSanitizer can see it */
 } Viewer;
 
 static gpointer
@@ -122,7 +123,8 @@ paint_until_told (gpointer data)
   g_autoptr (WeftRowOptions) options = weft_row_options_new ();
   gpointer trace;
 
-  for (; (trace = g_async_queue_pop (viewer->traces)) != viewer; viewer->n_pictures++)
+  for (; (trace = g_async_queue_pop (viewer->traces)) != viewer && viewer->n_offered > 0;
+       viewer->n_pictures++)
     {
       g_auto (WeftView) view = { .width = 400, .height = 300 };
       FILE *out = fopen ("/dev/null", "we");
@@ -138,6 +140,7 @@ paint_until_told (gpointer data)
 static void
 offer_trace (WeftTrace *trace, double fraction, gpointer viewer)
 {
+  ((Viewer *) viewer)->n_offered++;
   if (trace != NULL && g_async_queue_length (((Viewer *) viewer)->traces) <= 0)
     g_async_queue_push (((Viewer *) viewer)->traces, weft_trace_ref (trace));
 }

@@ -143,7 +143,7 @@ test_a_comparison_leads_to_the_worst_case (void)
   weft_driver_load (&driver, bad);
   weft_wait_until (find_cell (&beside, "6.0 times as much")
                    && find_label (&beside, "t8: exact waits*"));
-  gtk_window_present (GTK_WINDOW (beside.window));
+  weft_driver_send ("search --name Compare.Traces windowraise");
   weft_driver_click (&beside, find_cell (&beside, "6.0 times as much"));
   weft_wait_until (weft_range_length (driver.view->selection.range) == 600 * WEFT_US);
 

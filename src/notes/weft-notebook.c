@@ -33,6 +33,15 @@ static guint n_updating;
 
 static void queue_update (WeftNotebook *self);
 
+/* GTask orders the two threads with a GMutex. This orders them where ThreadSanitizer can see it. */
+static void
+hand_over (void)
+{
+  static _Atomic guint count;
+
+  count++;
+}
+
 static void
 update_free (gpointer data)
 {
@@ -46,7 +55,11 @@ update_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancel
 {
   const Update *update = data;
   GError *error = NULL;
-  WeftNotes *notes = weft_notes_update (update->fingerprint, update->edits, &error);
+  WeftNotes *notes;
+
+  hand_over ();
+  notes = weft_notes_update (update->fingerprint, update->edits, &error);
+  hand_over ();
 
   if (notes != NULL)
     g_task_return_pointer (task, notes, (GDestroyNotify) weft_notes_free);
@@ -71,6 +84,7 @@ updated_cb (GObject *source, GAsyncResult *result, gpointer data)
   g_autofree char *before = dup_state (self), *after = NULL;
   WeftNotes *notes;
 
+  hand_over ();
   g_clear_error (&self->error);
   notes = g_task_propagate_pointer (G_TASK (result), &self->error);
   if (notes != NULL)
@@ -118,6 +132,7 @@ queue_update (WeftNotebook *self)
       task, g_memdup2 (&(Update){ g_strdup (self->fingerprint), self->unsaved }, sizeof (Update)),
       update_free);
   self->unsaved = weft_edits_new ();
+  hand_over ();
   g_task_run_in_thread (task, update_thread);
 }
 

@@ -7,6 +7,7 @@
 
 #include <glib/gi18n.h>
 #include <inttypes.h>
+#include <pthread.h>
 
 #define MAX_HEADER_SIZE 256
 
@@ -35,7 +36,8 @@ weft_kernel_clear (WeftKernel *self)
   g_hash_table_unref (self->comms);
   g_hash_table_unref (self->tgids);
   g_clear_pointer (&self->symbol_text, g_bytes_unref);
-  g_clear_pointer (&self->symbols, g_array_unref);
+  if (self->symbols != NULL)
+    g_array_unref (self->symbols);
 }
 
 gboolean
@@ -226,14 +228,25 @@ parse_symbols (GBytes *bytes)
   return symbols;
 }
 
+static void
+sort_symbols_once (WeftKernel *self)
+{
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+  pthread_mutex_lock (&lock);
+  if (self->symbols == NULL)
+    self->symbols = parse_symbols (self->symbol_text);
+  pthread_mutex_unlock (&lock);
+}
+
 const char *
 weft_kernel_find_symbol (WeftKernel *self, guint64 address, guint64 *start)
 {
   const Symbol *symbols;
   guint low = 0, high;
 
-  if (g_once_init_enter (&self->symbols))
-    g_once_init_leave (&self->symbols, parse_symbols (self->symbol_text));
+  if (self->symbols == NULL)
+    sort_symbols_once (self);
 
   symbols = (const Symbol *) self->symbols->data;
   for (high = self->symbols->len; low < high;)

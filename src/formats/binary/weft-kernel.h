@@ -24,7 +24,7 @@ typedef struct
   GHashTable *comms;        /* by tid */
   GHashTable *tgids;        /* by tid */
   GBytes *symbol_text;
-  GArray *symbols; /* sorted from the text when first asked for */
+  GArray *_Atomic symbols; /* sorted from the text when first asked for */
 } WeftKernel;
 
 void weft_kernel_init (WeftKernel *self);
