@@ -15,7 +15,7 @@ test_environment = environment(
     'GTK_A11Y': 'none',
     'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
     # The suppressions name callers, which the fast unwinder does not find beyond GLib.
-    'ASAN_OPTIONS': 'fast_unwind_on_malloc=0:malloc_context_size=5',
+    'ASAN_OPTIONS': 'fast_unwind_on_malloc=0:malloc_context_size=8',
     'TSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'races.supp',
     'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
     'XDG_CACHE_HOME': meson.current_build_dir() / 'home',

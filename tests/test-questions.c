@@ -145,7 +145,7 @@ test_a_comparison_leads_to_the_worst_case (void)
                    && find_label (&beside, "t8: exact waits*"));
   weft_driver_send ("search --name Compare.Traces windowraise");
   weft_driver_click (&beside, find_cell (&beside, "6.0 times as much"));
-  weft_wait_until (weft_range_length (driver.view->selection.range) == 600 * WEFT_US);
+  weft_wait_until (find_label (&driver, "t8 (8) · Woken · 600 µs") && find_label (&beside, "bad"));
 
   gtk_widget_activate_action (GTK_WIDGET (beside.window), "compare.swap", NULL);
   weft_wait_until (find_cell (&beside, "83.3*less"));

@@ -311,6 +311,13 @@ weft_compare_window_new (AdwTabView *tabs)
   return self;
 }
 
+/* A new tab has no title yet. */
+static char *
+dup_title_cb (AdwTabPage *choice)
+{
+  return weft_document_dup_title (weft_page_get_document (get_page (choice)));
+}
+
 static void
 weft_compare_window_dispose (GObject *object)
 {
@@ -357,7 +364,8 @@ static void
 weft_compare_window_init (WeftCompareWindow *self)
 {
   static const WeftRefresherFuncs funcs = { prepare, work, apply, job_free };
-  g_autoptr (GtkExpression) title = gtk_property_expression_new (ADW_TYPE_TAB_PAGE, NULL, "title");
+  g_autoptr (GtkExpression) title = gtk_cclosure_expression_new (
+      G_TYPE_STRING, NULL, 0, NULL, G_CALLBACK (dup_title_cb), NULL, NULL);
 
   weft_refresher_init (&self->refresher, &funcs, self);
   gtk_widget_init_template (GTK_WIDGET (self));

@@ -45,6 +45,7 @@ hand_over (void)
 static void
 update_free (gpointer data)
 {
+  hand_over ();
   g_free (((Update *) data)->fingerprint);
   g_array_unref (((Update *) data)->edits);
   g_free (data);
@@ -109,6 +110,7 @@ updated_cb (GObject *source, GAsyncResult *result, gpointer data)
     queue_update (self);
   n_updating--;
 
+  hand_over ();
   after = dup_state (self);
   if (!g_str_equal (before, after))
     g_signal_emit (self, changed_signal, 0);
