@@ -3,9 +3,11 @@
 #include "loader/weft-pipeline.h"
 
 #include <pthread.h>
+#include <sched.h>
 
 /* A second batch gives a thread something to do while its first waits for its turn. */
 #define BATCHES_PER_THREAD 2
+#define BUSY_WAIT_USEC 500
 
 /* Each thread takes its own batches through every stage, so their records never move between
  * cores. The lock is a pthread mutex because ThreadSanitizer cannot see through GMutex. */
@@ -17,6 +19,7 @@ typedef struct
 
   pthread_mutex_t lock;
   pthread_cond_t changed;
+  _Atomic guint n_changes;
   guint64 n_claimed;
   guint64 n_committed;
   gboolean claiming;
@@ -31,7 +34,29 @@ typedef struct
   guint64 turn;
 } Slot;
 
-/* All three are entered and left with the lock held. */
+/* All of these are entered and left with the lock held. */
+
+static void
+announce (Pipeline *self)
+{
+  self->n_changes++;
+  pthread_cond_broadcast (&self->changed);
+}
+
+/* Waking a core takes about as long as the wait for a batch, so a thread does not sleep at once. */
+static void
+await_change (Pipeline *self)
+{
+  gint64 deadline = g_get_monotonic_time () + BUSY_WAIT_USEC;
+  guint seen = self->n_changes;
+
+  pthread_mutex_unlock (&self->lock);
+  while (self->n_changes == seen && g_get_monotonic_time () < deadline)
+    sched_yield ();
+  pthread_mutex_lock (&self->lock);
+  if (self->n_changes == seen)
+    pthread_cond_wait (&self->changed, &self->lock);
+}
 
 static void
 commit (Pipeline *self, Slot *slot)
@@ -46,7 +71,7 @@ commit (Pipeline *self, Slot *slot)
 
   self->commit_error = error;
   self->n_committed++;
-  pthread_cond_broadcast (&self->changed);
+  announce (self);
 }
 
 static gboolean
@@ -69,7 +94,7 @@ claim_and_parse (Pipeline *self, Slot *slot)
   self->exhausted = !claimed;
   self->read_error = error;
   self->n_claimed++;
-  pthread_cond_broadcast (&self->changed);
+  announce (self);
   if (!claimed)
     return FALSE;
 
@@ -116,7 +141,7 @@ work (gpointer data)
     else if (!self->claiming && !self->exhausted && n_parsed - n_done < get_batch_limit (self))
       n_parsed += claim_and_parse (self, &slots[n_parsed % BATCHES_PER_THREAD]);
     else
-      pthread_cond_wait (&self->changed, &self->lock);
+      await_change (self);
   pthread_mutex_unlock (&self->lock);
 
   for (guint i = 0; i < BATCHES_PER_THREAD; i++)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Replays each input that a fuzzer has found a fault with. They are in found/, as TARGET-FAULT. */
+/* Replays the inputs that once met a fault, or reach code that a fuzzer is slow to. They are in
+ * found/, as TARGET-FAULT. */
 
 #include "weft-fuzz-targets.h"
 
