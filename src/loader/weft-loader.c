@@ -180,21 +180,28 @@ explain_empty (Pass *self, const GArray *store_problems, GError **error)
     self->reader->format->explain_empty (self->reader, error);
 }
 
+static void
+take_fingerprint (WeftTrace *trace, const WeftInput *input)
+{
+  g_autofree char *fingerprint =
+      weft_store_dup_fingerprint (input->unprepared != NULL ? input->unprepared : input->store);
+
+  trace->root->fingerprint = weft_trace_intern (trace, weft_text_of (fingerprint));
+}
+
 static WeftTrace *
 finish (Pass *self, const WeftInput *input, GError **error)
 {
   g_autoptr (GArray) store_problems = g_array_new (FALSE, FALSE, sizeof (WeftProblem));
-  g_autofree char *fingerprint =
-      weft_trace_count_events (self->trace) > 0 || self->mode == PASS_SORTING
-          ? weft_store_dup_fingerprint (input->unprepared != NULL ? input->unprepared
-                                                                  : input->store)
-          : NULL;
 
   if (self->mode == PASS_SORTING)
     weft_sorter_drain (self->sorter, self->trace, self->decoding,
                        self->stop == NULL ? &self->stop : NULL);
   weft_decoding_finish (self->decoding);
   weft_trace_publish (self->trace);
+  /* This reads a pipe to its end, which is not worth it for what is no trace. */
+  if (weft_trace_count_events (self->trace) > 0)
+    take_fingerprint (self->trace, input);
   weft_store_finish (input->store, store_problems);
   if (weft_trace_count_events (self->trace) == 0)
     {
@@ -212,7 +219,6 @@ finish (Pass *self, const WeftInput *input, GError **error)
     weft_trace_add_problem (self->trace, &(WeftProblem){ .kind = WEFT_PROBLEM_INCOMPLETE,
                                                          .detail = self->stop->message });
   add_problems (self->trace, store_problems);
-  self->trace->root->fingerprint = weft_trace_intern (self->trace, weft_text_of (fingerprint));
   weft_trace_seal (self->trace);
   return g_steal_pointer (&self->trace);
 }
