@@ -323,9 +323,10 @@ test_lengths_may_be_padded (void)
 {
   g_autoptr (GString) bytes = build ("1{} " THREAD);
   g_autoptr (GString) packet = build ("8=1us 11{9=3 11=5 23='padded'} 900=1");
+  const char header[] = { '\n', (char) (0x80 | packet->len), '\x80', '\x80', 0 };
   g_autoptr (WeftTrace) trace = NULL;
 
-  g_string_append_len (bytes, (char[]){ '\n', (char) (0x80 | packet->len), '\x80', '\x80', 0 }, 5);
+  g_string_append_len (bytes, header, sizeof header);
   trace = load_bytes (g_string_append_len (bytes, packet->str, (gssize) packet->len));
   weft_assert_rows (trace, "slices", 2, "name", "padded");
 }
