@@ -111,8 +111,9 @@ weft_driver_choose_file (WeftDriver *self, GFile *file)
   weft_driver_send ("key Return");
   weft_wait_until (find_shown ("GtkFileChooserDialog") == NULL
                    || (question = find_shown ("GtkMessageDialog")) != NULL);
+  /* The default is Replace, whose response differs between versions of GTK. */
   if (question != NULL)
-    g_signal_emit_by_name (question, "response", GTK_RESPONSE_ACCEPT);
+    g_signal_emit_by_name (gtk_window_get_default_widget (question), "clicked");
   weft_wait_until (find_shown ("GtkFileChooserDialog") == NULL);
 }
 
