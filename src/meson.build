@@ -129,6 +129,7 @@ core_sources = files(
   'graph/weft-label-cache.c',
   'graph/weft-lane-index.c',
   'graph/weft-marker-lane.c',
+  'graph/weft-marker-layout.c',
   'graph/weft-navigation.c',
   'graph/weft-paint-counter.c',
   'graph/weft-paint-flows.c',

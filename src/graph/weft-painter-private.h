@@ -3,6 +3,7 @@
 #pragma once
 
 #include "graph/weft-bar.h"
+#include "graph/weft-marker-layout.h"
 #include "graph/weft-navigation.h"
 #include "graph/weft-painter.h"
 
@@ -19,6 +20,8 @@ struct _WeftPainter
   WeftCanvas *canvas;
   WeftTheme theme;
   const WeftRow *hovered_row;
+  WeftMarkerLayout ticks; /* on the overview */
+  WeftMarkerLayout lane;
 
   /* For one frame. The view is a copy with its range fixed, as the trace may still be growing. */
   WeftView view;

@@ -25,6 +25,8 @@ void
 weft_painter_free (WeftPainter *self)
 {
   weft_canvas_free (self->canvas);
+  weft_marker_layout_clear (&self->ticks);
+  weft_marker_layout_clear (&self->lane);
   g_array_unref (self->bar.wide_items);
   g_array_unref (self->grid);
   g_array_unref (self->tints);

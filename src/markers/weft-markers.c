@@ -25,6 +25,7 @@ typedef struct
 
 struct _WeftMarkers
 {
+  guint serial;
   WeftTrace *trace;
   WeftMarkerOptions *options;
   Layer *layers[WEFT_N_MARKER_KINDS];
@@ -120,11 +121,13 @@ WeftMarkers *
 weft_markers_find (WeftTrace *trace, WeftMarkerOptions *options, const WeftMarkers *earlier,
                    GCancellable *cancellable)
 {
+  static _Atomic guint last_serial;
   g_autoptr (WeftMarkers) self = g_atomic_rc_box_new0 (WeftMarkers);
   WeftMarkerKinds stale = earlier != NULL && earlier->trace == trace
                               ? weft_marker_options_diff (earlier->options, options)
                               : WEFT_ALL_KINDS;
 
+  self->serial = ++last_serial;
   self->trace = weft_trace_ref (trace);
   self->options = options;
   for (WeftMarkerKind kind = 0; kind < WEFT_N_MARKER_KINDS; kind++)
@@ -155,6 +158,12 @@ void
 weft_markers_unref (WeftMarkers *self)
 {
   g_atomic_rc_box_release_full (self, clear);
+}
+
+guint
+weft_markers_get_serial (const WeftMarkers *self)
+{
+  return self->serial;
 }
 
 WeftTrace *

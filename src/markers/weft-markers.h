@@ -21,6 +21,8 @@ WeftMarkers *weft_markers_ref (WeftMarkers *self);
 void weft_markers_unref (WeftMarkers *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftMarkers, weft_markers_unref)
 
+/* Above 0, and never that of other markers, as an address may be. */
+guint weft_markers_get_serial (const WeftMarkers *self);
 WeftTrace *weft_markers_get_trace (const WeftMarkers *self);
 const WeftMarkerOptions *weft_markers_get_options (const WeftMarkers *self);
 /* What kept the search from being whole, a line each, or NULL. */
@@ -34,7 +36,6 @@ gboolean weft_markers_could_judge (const WeftMarkers *self);
 /* With no `kinds`, `self` may be NULL. Gives those that touch `range`, kind by kind and in order of
  * time. Of those that start within `resolution` of one another only the worst need come, so the
  * work follows the pixels. */
-
 void weft_markers_query (const WeftMarkers *self, WeftMarkerKinds kinds, WeftRange range,
                          gint64 resolution, WeftMarkerFunc func, gpointer data);
 

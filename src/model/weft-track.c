@@ -114,37 +114,45 @@ weft_sweep (const WeftTrackView *view, WeftRange range, gint64 grain)
   return self;
 }
 
+/* Of the largest summary that starts with this block and is not past the track's last item. */
+static int
+find_top_level (const WeftTrackView *view, guint64 block)
+{
+  guint level = 0;
+
+  while ((block & (blocks_at (level) - 1)) == 0
+         && (block + blocks_at (level)) * WEFT_BLOCK_ITEMS < view->length)
+    level++;
+  return (int) level - 1;
+}
+
 gboolean
 weft_sweep_take_block (WeftSweep *self, WeftPiece *piece)
 {
   const WeftTrackView *view = &self->view;
   guint64 block = self->index / WEFT_BLOCK_ITEMS;
-  const gint64 *taken = NULL;
-  guint64 next_block = 0;
 
   if (self->start < self->range.start || self->grain == WEFT_GRAIN_ITEMS)
     return FALSE;
 
-  for (guint level = 0; (block & (blocks_at (level) - 1)) == 0; level++)
+  /* From the top, since the levels lie far apart in memory and the first is usually the one. */
+  for (int level = find_top_level (view, block); level >= 0; level--)
     {
-      guint64 after = block + blocks_at (level);
-      guint64 index = summary_index (after - 1, level);
+      guint64 after = block + blocks_at ((guint) level);
+      guint64 index = summary_index (after - 1, (guint) level);
       const gint64 *end;
 
-      if (index >= view->n_summaries || after * WEFT_BLOCK_ITEMS >= view->length)
-        break;
+      if (index >= view->n_summaries)
+        continue;
       end = weft_column_at (view->arena, &view->track->summaries, index, view->kind->summary_size);
       if (*end >= self->range.end || *end - self->start > self->grain)
-        break;
-      taken = end;
-      next_block = after;
-    }
-  if (taken == NULL)
-    return FALSE;
+        continue;
 
-  *piece = (WeftPiece){ { self->start, *taken }, self->index, 0, taken };
-  self->index = next_block * WEFT_BLOCK_ITEMS;
-  self->start = *taken;
-  self->item = NULL;
-  return TRUE;
+      *piece = (WeftPiece){ { self->start, *end }, self->index, 0, end };
+      self->index = after * WEFT_BLOCK_ITEMS;
+      self->start = *end;
+      self->item = NULL;
+      return TRUE;
+    }
+  return FALSE;
 }
