@@ -4,6 +4,7 @@
 
 /* Scanning a track this short is quicker than its summaries would be large. */
 #define SHORT_TRACK_ITEMS 512
+#define PREFETCH_AHEAD 12
 
 G_STATIC_ASSERT ((1 << WEFT_COLUMN_FIRST_CHUNK_BITS) % WEFT_BLOCK_ITEMS == 0);
 
@@ -126,6 +127,22 @@ find_top_level (const WeftTrackView *view, guint64 block)
   return (int) level - 1;
 }
 
+/* A sweep mostly stays at one level, whose summaries lie too far apart for the processor to guess.
+ * The byte after one starts its parent, if it is a last child. */
+static void
+prefetch_summary (const WeftTrackView *view, guint64 index)
+{
+  gsize size = view->kind->summary_size;
+  const char *summary;
+
+  if (index >= view->n_summaries)
+    return;
+  summary = weft_column_at (view->arena, &view->track->summaries, index, size);
+  for (gsize offset = 0; offset < size; offset += WEFT_CACHE_LINE)
+    __builtin_prefetch (summary + offset);
+  __builtin_prefetch (summary + size);
+}
+
 gboolean
 weft_sweep_take_block (WeftSweep *self, WeftPiece *piece)
 {
@@ -138,8 +155,8 @@ weft_sweep_take_block (WeftSweep *self, WeftPiece *piece)
   /* From the top, since the levels lie far apart in memory and the first is usually the one. */
   for (int level = find_top_level (view, block); level >= 0; level--)
     {
-      guint64 after = block + blocks_at ((guint) level);
-      guint64 index = summary_index (after - 1, (guint) level);
+      guint64 after = block + blocks_at (level);
+      guint64 index = summary_index (after - 1, level);
       const gint64 *end;
 
       if (index >= view->n_summaries)
@@ -148,6 +165,9 @@ weft_sweep_take_block (WeftSweep *self, WeftPiece *piece)
       if (*end >= self->range.end || *end - self->start > self->grain)
         continue;
 
+      if (self->grain != WEFT_GRAIN_COARSEST)
+        prefetch_summary (view,
+                          summary_index (after + PREFETCH_AHEAD * blocks_at (level) - 1, level));
       *piece = (WeftPiece){ { self->start, *end }, self->index, 0, end };
       self->index = after * WEFT_BLOCK_ITEMS;
       self->start = *end;
