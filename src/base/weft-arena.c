@@ -22,6 +22,7 @@
 #define HUGE_PAGES_FROM (2 * MIB)
 #define PREFAULT_STEP (2 * MIB)
 #define MOST_PREFAULTED_AHEAD (6 * MIB)
+#define KEPT_MAPPED (256 * MIB)
 
 /* Of all arenas together. */
 static _Atomic gsize total_in_memory;
@@ -113,9 +114,22 @@ weft_arena_make_room_for (WeftArena *self, gsize size, GError **error)
   return grow_to (self, self->used + size + ALIGNMENT, error);
 }
 
+/* To write out a page that is still mapped, the kernel interrupts every core that runs the
+ * program. A page that was let go keeps its bytes in the file, and comes back when it is used. */
+static void
+let_go_of_older_pages (WeftArena *self)
+{
+  while (self->has_spilled && self->in_memory + self->let_go + KEPT_MAPPED <= self->used)
+    {
+      madvise (self->base + self->in_memory + self->let_go, GROWTH_STEP, MADV_DONTNEED);
+      self->let_go += GROWTH_STEP;
+    }
+}
+
 gboolean
 weft_arena_make_room (WeftArena *self, GError **error)
 {
+  let_go_of_older_pages (self);
   /* Every column may start a chunk, and a chunk is at most a quarter of its column. */
   if (!grow_to (self, self->used + self->used / 4 + BATCH_ROOM, error))
     return FALSE;

@@ -30,6 +30,7 @@ typedef struct
   gsize in_memory;
   gboolean has_spilled;
   int spill;
+  gsize let_go; /* of the part in the file */
 
   /* Only if it is mapped from an image. */
   WeftImage *image;

@@ -32,6 +32,7 @@ class Run:
     seconds: float
     peak_bytes: int
     output: str
+    seconds_to_answer: float = 0
 
 
 def run(command: Command, environment: Mapping[str, str] | None = None) -> Run:
@@ -40,11 +41,13 @@ def run(command: Command, environment: Mapping[str, str] | None = None) -> Run:
         command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment
     ) as process:
         assert process.stdout is not None
-        output = process.stdout.read().decode()
+        output = process.stdout.read(1)
+        answered = time.monotonic()
+        output += process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         sys.exit(f"failed: {' '.join(map(str, command))}")
-    return Run(time.monotonic() - start, usage.ru_maxrss * 1024, output)
+    return Run(time.monotonic() - start, usage.ru_maxrss * 1024, output.decode(), answered - start)
 
 
 def run_warm(command: Command) -> Run:
@@ -204,7 +207,7 @@ class Bench:
         self.report("cache: reopening, in loads", seconds / load.seconds, 0.1, note)
 
     def huge(self) -> None:
-        self.binary(1)
+        tenfold = self.binary(10)
         needed = HUGE_HISTORY_GB + HUGE_TRACE_GB * (not (self.work / "bench100.dat").exists())
         if shutil.disk_usage(self.work).free < needed * 1000 * MEGABYTE:
             sys.exit(f"this needs {needed} GB free in {self.work}")
@@ -213,11 +216,16 @@ class Bench:
             environment = {**os.environ, "XDG_CACHE_HOME": home}
             trace = self.binary(100)
             os.sync()
-            huge = run([*capped, *self.info(trace)], environment)
+            rounds = [
+                (run([*capped, *self.info(trace)], environment), run_warm(self.info(tenfold)))
+                for _ in range(3)
+            ]
             painted = run([*capped, self.program("bench-paint"), trace], environment).output.split()
-        tenfold = run_warm(self.info(self.binary(10)))
-        ratio = huge.seconds / count_events(huge) * count_events(tenfold) / tenfold.seconds
-        note = f"{huge.seconds:.1f} s against {tenfold.seconds:.2f} s"
+        # Deleting the history at exit is the file system's time, and only --no-cache does it.
+        large, small = (statistics.median(x.seconds_to_answer for x in xs) for xs in zip(*rounds))
+        ratio = large / small * count_events(rounds[0][1]) / count_events(rounds[0][0])
+        with_exit = statistics.median(huge.seconds for huge, _ in rounds)
+        note = f"{large:.1f} s against {small:.2f} s; {with_exit:.1f} s with its exit"
         self.report("100 times in 1 GiB: time for an event, ratio", ratio, 2, note)
         self.report("100 times in 1 GiB: paint, ms", float(painted[1]), 8, f"median {painted[0]}")
 
