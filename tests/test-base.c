@@ -3,6 +3,7 @@
 #include "base/weft-error.h"
 #include "base/weft-heap.h"
 #include "base/weft-save.h"
+#include "base/weft-scratch.h"
 #include "weft-test.h"
 
 static void
@@ -27,6 +28,29 @@ test_column_items_stay (void)
     g_assert_cmpint (*weft_column_get (&arena, &column, gint64, i), ==, i * 2);
   g_assert_cmpuint (weft_column_count_below (&arena, &column, n, sizeof (gint64), 501), ==, 251);
   g_assert_cmpuint (arena.used, <, n * 9 * 5 / 4 + 4096);
+  weft_arena_clear (&arena);
+}
+
+/* Far enough for the older pages to be unmapped, which must spare those in memory. */
+static void
+test_arena_on_disk_keeps_its_bytes (void)
+{
+  const gsize step = 1 << 20, n_steps = 400;
+  WeftArena arena;
+
+  g_assert_true (weft_arena_init (&arena, NULL));
+  arena.spill = weft_open_unnamed_file (NULL);
+  arena.has_spilled = TRUE;
+  for (gsize i = 0; i < n_steps; i++)
+    {
+      g_assert_true (weft_arena_make_room (&arena, NULL));
+      *(gsize *) weft_arena_at (&arena, weft_arena_alloc (&arena, step)) = i + 1;
+    }
+
+  g_assert_cmpuint (arena.in_memory, >, 0);
+  g_assert_cmpuint (arena.let_go, >, 0);
+  for (gsize i = 0; i < n_steps; i++)
+    g_assert_cmpuint (*(gsize *) weft_arena_at (&arena, i * step), ==, i + 1);
   weft_arena_clear (&arena);
 }
 
@@ -178,6 +202,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/base/column-items-stay", test_column_items_stay);
+  g_test_add_func ("/base/arena-on-disk-keeps-its-bytes", test_arena_on_disk_keeps_its_bytes);
   g_test_add_func ("/base/arena-can-be-moved", test_arena_can_be_moved);
   g_test_add_func ("/base/string-pool", test_string_pool);
   g_test_add_func ("/base/heap-is-stable", test_heap_is_stable);

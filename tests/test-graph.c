@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "graph/weft-bar.h"
+#include "graph/weft-marker-lane.h"
+#include "graph/weft-marker-layout.h"
 #include "graph/weft-navigation.h"
 #include "graph/weft-painter.h"
 #include "graph/weft-ruler.h"
@@ -261,6 +263,73 @@ test_a_rare_long_wait_shows_when_zoomed_out (void)
 }
 
 static void
+assert_each_column_has_its_top_marker (const WeftMarkerLayout *layout)
+{
+  g_autofree const WeftMarker **tops = g_new0 (const WeftMarker *, layout->axis.width);
+  WeftStripe place;
+
+  for (guint i = 0; i < layout->markers->len; i++)
+    {
+      const WeftMarker *marker = &g_array_index (layout->markers, WeftMarker, i);
+
+      place = weft_axis_locate (&layout->axis, marker->range, WEFT_LEAST_MARKER_WIDTH);
+      for (int x = place.x - layout->axis.x; x < place.x - layout->axis.x + place.width; x++)
+        if (tops[x] == NULL || weft_marker_is_on_top (marker, tops[x]))
+          tops[x] = marker;
+    }
+
+  place = (WeftStripe){ 0 };
+  for (const WeftMarker *marker; (marker = weft_marker_layout_take_run (layout, &place)) != NULL;)
+    for (int x = place.x - layout->axis.x; x < place.x - layout->axis.x + place.width; x++)
+      g_assert_true (g_steal_pointer (&tops[x]) == marker);
+  for (int x = 0; x < layout->axis.width; x++)
+    g_assert_null (tops[x]);
+}
+
+static guint
+lay_markers_out (WeftMarkerLayout *layout, const WeftView *view)
+{
+  weft_marker_layout_update (layout, view, weft_view_get_range (view));
+  assert_each_column_has_its_top_marker (layout);
+  return layout->markers->len;
+}
+
+static void
+find_markers (WeftView *view, gint64 budget)
+{
+  WeftMarkerOptions *options = weft_marker_options_new ();
+  g_autoptr (WeftMarkers) markers = NULL;
+
+  options->budget = budget;
+  markers = weft_markers_find (view->trace, options, NULL, NULL);
+  weft_view_set_markers (view, markers);
+}
+
+static void
+test_the_marker_layout_follows_the_view (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_demo ();
+  g_auto (WeftView) view = { 0 };
+  WeftMarkerLayout layout = { 0 };
+  guint few, many;
+
+  show (&view, trace, NULL);
+  g_assert_cmpuint (lay_markers_out (&layout, &view), ==, 0);
+  find_markers (&view, 5 * WEFT_MS);
+  g_assert_cmpuint (few = lay_markers_out (&layout, &view), >, 0);
+  find_markers (&view, 50 * WEFT_US);
+  g_assert_cmpuint (many = lay_markers_out (&layout, &view), >, few);
+
+  view.width = 401;
+  g_assert_cmpuint (few = lay_markers_out (&layout, &view), <, many);
+  weft_view_set_range (&view, LONG_WAIT);
+  g_assert_cmpuint (lay_markers_out (&layout, &view), <, few);
+  view.hidden_kinds = WEFT_ALL_KINDS;
+  g_assert_cmpuint (lay_markers_out (&layout, &view), ==, 0);
+  weft_marker_layout_clear (&layout);
+}
+
+static void
 test_any_view_can_be_painted (void)
 {
   g_autoptr (GRand) rand = weft_test_rand_new ();
@@ -315,6 +384,8 @@ main (int argc, char **argv)
                    test_selecting_a_run_dims_other_threads);
   g_test_add_func ("/graph/a-rare-long-wait-shows-when-zoomed-out",
                    test_a_rare_long_wait_shows_when_zoomed_out);
+  g_test_add_func ("/graph/the-marker-layout-follows-the-view",
+                   test_the_marker_layout_follows_the_view);
   g_test_add_func ("/graph/any-view-can-be-painted", test_any_view_can_be_painted);
   return g_test_run ();
 }
