@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "app/weft-application.h"
+#include "app/weft-events-pane.h"
 #include "app/weft-notes-exchange.h"
 #include "graph/weft-navigation.h"
 #include "notes/weft-notes-file.h"
@@ -170,9 +171,20 @@ test_threads_of_a_range (WeftDriver *driver, gconstpointer data)
                                       (WeftRange){ IN_LONG_WAIT, IN_LONG_WAIT }));
 }
 
+static guint
+get_selected_position (GtkWidget *cell)
+{
+  GtkWidget *list = gtk_widget_get_ancestor (cell, GTK_TYPE_COLUMN_VIEW);
+
+  return gtk_single_selection_get_selected (
+      GTK_SINGLE_SELECTION (gtk_column_view_get_model (GTK_COLUMN_VIEW (list))));
+}
+
 static void
 test_events_follow_the_graph_both_ways (WeftDriver *driver, gconstpointer data)
 {
+  guint64 event;
+
   weft_driver_load_demo (driver);
   weft_driver_click (driver, find_label (driver, "Events"));
   weft_wait_until (find_cell (driver, "task_newtask") != NULL);
@@ -183,6 +195,70 @@ test_events_follow_the_graph_both_ways (WeftDriver *driver, gconstpointer data)
   weft_driver_click (driver, find_cell (driver, "3.466288011 s"));
   weft_wait_until (driver->view->selection.kind == WEFT_SELECTION_EVENT);
   g_assert_cmpint (driver->view->selection.time, ==, 3466288011);
+
+  /* The list stays at the event that was chosen in it. */
+  event = driver->view->selection.index;
+  weft_driver_send ("key Down");
+  weft_wait_until (driver->view->selection.index != event);
+  g_assert_cmpuint (driver->view->selection.index, ==, event + 1);
+  g_assert_cmpuint (get_selected_position (find_cell (driver, "3.466288011 s")), ==, event + 1);
+}
+
+static gboolean
+next_numbered_row (WeftCursor *cursor, WeftCell *row)
+{
+  cursor->subject = (WeftSubject){ WEFT_SUBJECT_EVENT, .index = cursor->position };
+  row[0].text =
+      weft_cursor_keep (cursor, g_strdup_printf ("row %" G_GUINT64_FORMAT, cursor->position));
+  return TRUE;
+}
+
+static void
+clear_nothing (WeftSheet *sheet)
+{
+}
+
+static void
+keep_row_cb (guint64 *row, const WeftSubject *subject)
+{
+  *row = subject->index;
+}
+
+static void
+test_pages_reach_the_last_row (WeftDriver *driver, gconstpointer data)
+{
+  static const WeftTableColumn column = { "row", "Row", WEFT_CELL_TEXT };
+  g_autoptr (WeftSheet) sheet = NULL;
+  WeftSheetView *view;
+  guint64 chosen = G_MAXUINT64;
+
+  weft_driver_load_demo (driver);
+  weft_driver_click (driver, find_label (driver, "Events"));
+  weft_wait_until (find_cell (driver, "task_newtask") != NULL);
+  view = WEFT_SHEET_VIEW (
+      gtk_widget_get_ancestor (find_cell (driver, "task_newtask"), WEFT_TYPE_SHEET_VIEW));
+  g_signal_handlers_disconnect_by_data (
+      view, gtk_widget_get_ancestor (GTK_WIDGET (view), WEFT_TYPE_EVENTS_PANE));
+  g_signal_connect_swapped (view, "row-selected", G_CALLBACK (keep_row_cb), &chosen);
+
+  sheet = weft_sheet_new (sizeof *sheet, driver->view->trace, clear_nothing);
+  sheet->table = (WeftTable){ .columns = &column, .n_columns = 1, .next = next_numbered_row };
+  sheet->n_rows = 5000000001;
+  weft_sheet_view_set_columns (view, &sheet->table, NULL);
+  weft_sheet_view_set_sheet (view, sheet);
+  weft_wait_until (find_cell (driver, "row 1") != NULL);
+  weft_driver_click (driver, find_cell (driver, "row 1"));
+  weft_wait_until (chosen == 1);
+
+  weft_driver_send ("key End");
+  weft_wait_until (chosen == 5000000000 && find_cell (driver, "row 5000000000") != NULL);
+  gtk_widget_activate_action (GTK_WIDGET (view), "sheet.earlier", NULL);
+  weft_wait_until (chosen == 4999999999 && find_cell (driver, "row 4999999998") != NULL);
+  weft_driver_send ("key Up");
+  weft_wait_until (chosen == 4999999998);
+  weft_driver_send ("key Home");
+  weft_wait_until (chosen == 0);
+  g_signal_handlers_disconnect_by_data (view, &chosen);
 }
 
 static void
@@ -467,6 +543,8 @@ main (int argc, char **argv)
   g_test_add ("/window/open-a-folder", WeftDriver, NULL, set_up, test_open_a_folder, tear_down);
   g_test_add ("/window/events-follow-the-graph-both-ways", WeftDriver, NULL, set_up,
               test_events_follow_the_graph_both_ways, tear_down);
+  g_test_add ("/window/pages-reach-the-last-row", WeftDriver, NULL, set_up,
+              test_pages_reach_the_last_row, tear_down);
   g_test_add ("/window/field-becomes-a-counter-and-csv", WeftDriver, NULL, set_up,
               test_field_becomes_a_counter_and_csv, tear_down);
   g_test_add ("/window/find-and-slice-totals", WeftDriver, NULL, set_up, test_find_and_slice_totals,

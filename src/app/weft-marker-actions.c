@@ -57,9 +57,7 @@ bookmark_cb (GSimpleAction *action, GVariant *parameter, gpointer model)
                             .tid = weft_trace_get_tid (view->trace,
                                                        weft_view_get_selected_thread (view)) };
 
-  if (!weft_view_get_selected_range (view, &bookmark.range)
-      && view->selection.kind == WEFT_SELECTION_EVENT)
-    bookmark.range = view->selection.range;
+  weft_view_get_selected_range (view, &bookmark.range);
   if (get_selected_bookmark (model) != NULL)
     edit_note (model, get_selected_bookmark (model));
   else

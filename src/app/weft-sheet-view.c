@@ -50,6 +50,7 @@ struct _WeftSheetView
   GHashTable *rows;  /* that have been read, by position */
   GHashTable *cells; /* the index of each bound GtkListItem's column */
   gboolean selection_is_news;
+  gboolean selection_wants_focus;
   guint scroll_tick;
 };
 
@@ -307,8 +308,10 @@ show_page_of (WeftSheetView *self, guint64 row)
 
   gtk_widget_set_visible (self->pager, total > PAGE_ROWS);
   gtk_label_set_text (self->page_label, words);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "sheet.first", total > PAGE_ROWS);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "sheet.earlier", first > 0);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "sheet.later", end < total);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "sheet.last", total > PAGE_ROWS);
 }
 
 void
@@ -319,15 +322,6 @@ weft_sheet_view_set_sheet (WeftSheetView *self, WeftSheet *sheet)
   weft_lazy_list_reset (self->list, 0);
   self->sheet = sheet != NULL ? weft_sheet_ref (sheet) : NULL;
   show_page_of (self, 0);
-}
-
-static void
-turn_page_cb (GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  WeftSheetView *self = WEFT_SHEET_VIEW (widget);
-
-  weft_sheet_view_go_to_row (self, g_str_equal (action, "sheet.later") ? self->first_row + PAGE_ROWS
-                                                                       : self->first_row - 1);
 }
 
 WeftSheet *
@@ -343,6 +337,23 @@ selected_cb (WeftSheetView *self)
   announce_selection (self);
 }
 
+/* The row that had the focus went with its page. */
+static void
+focus_selection (WeftSheetView *self)
+{
+  GHashTableIter iter;
+  gpointer item;
+
+  for (g_hash_table_iter_init (&iter, self->cells); g_hash_table_iter_next (&iter, &item, NULL);)
+    if (gtk_list_item_get_position (item) == gtk_single_selection_get_selected (self->selection))
+      {
+        GtkWidget *cell = gtk_widget_get_parent (gtk_list_item_get_child (item));
+
+        gtk_widget_grab_focus (gtk_widget_get_parent (cell));
+        break;
+      }
+}
+
 /* A list that has not been laid out with its present rows would scroll to nowhere. */
 static gboolean
 scroll_to_selection_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer first_frame)
@@ -355,6 +366,9 @@ scroll_to_selection_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer first_
   if (gtk_single_selection_get_selected (self->selection) != GTK_INVALID_LIST_POSITION)
     weft_column_view_scroll_to (self->column_view,
                                 gtk_single_selection_get_selected (self->selection));
+  if (self->selection_wants_focus)
+    focus_selection (self);
+  self->selection_wants_focus = FALSE;
   return G_SOURCE_REMOVE;
 }
 
@@ -379,6 +393,22 @@ weft_sheet_view_go_to_row (WeftSheetView *self, guint64 row)
       self->scroll_tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_to_selection_cb,
                                                         g_memdup2 (&frame, sizeof frame), g_free);
     }
+}
+
+static void
+turn_page_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  WeftSheetView *self = WEFT_SHEET_VIEW (widget);
+
+  self->selection_wants_focus |=
+      (gtk_widget_get_state_flags (GTK_WIDGET (self->column_view)) & GTK_STATE_FLAG_FOCUS_WITHIN)
+      != 0;
+  weft_sheet_view_go_to_row (self, g_str_equal (action, "sheet.first")     ? 0
+                                   : g_str_equal (action, "sheet.earlier") ? self->first_row - 1
+                                   : g_str_equal (action, "sheet.later")
+                                       ? self->first_row + PAGE_ROWS
+                                       : G_MAXUINT64);
+  selected_cb (self);
 }
 
 static void
@@ -431,8 +461,10 @@ weft_sheet_view_class_init (WeftSheetViewClass *klass)
   sort_changed_signal = g_signal_new ("sort-changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST,
                                       0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 
+  gtk_widget_class_install_action (widget_class, "sheet.first", NULL, turn_page_cb);
   gtk_widget_class_install_action (widget_class, "sheet.earlier", NULL, turn_page_cb);
   gtk_widget_class_install_action (widget_class, "sheet.later", NULL, turn_page_cb);
+  gtk_widget_class_install_action (widget_class, "sheet.last", NULL, turn_page_cb);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                WEFT_RESOURCE_PATH "/weft-sheet-view.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftSheetView, column_view);

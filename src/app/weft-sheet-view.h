@@ -3,7 +3,8 @@
 /* Any sheet as a list. Only the rows near the screen are read, and never on the main thread.
  *
  * Signals: "row-selected" and "row-activated" give the WeftSubject of a row that the user chose;
- * "sort-changed". Actions: sheet.earlier and sheet.later, for a sheet of several pages. */
+ * "sort-changed". Actions, for a sheet of several pages: sheet.first, sheet.earlier, sheet.later
+ * and sheet.last. */
 
 #pragma once
 

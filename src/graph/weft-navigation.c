@@ -216,7 +216,8 @@ weft_view_get_selected_range (const WeftView *self, WeftRange *range)
 {
   WeftSpan span = { .range = self->selection.range };
 
-  if (self->selection.kind != WEFT_SELECTION_RANGE && !weft_view_get_selected_span (self, &span))
+  if (self->selection.kind != WEFT_SELECTION_RANGE && self->selection.kind != WEFT_SELECTION_EVENT
+      && !weft_view_get_selected_span (self, &span))
     return FALSE;
   *range = span.range;
   return TRUE;
@@ -260,7 +261,14 @@ void
 weft_view_reveal_selection (WeftView *self)
 {
   const WeftRow *row = weft_view_get_selected_row (self);
+  const WeftRow *owner =
+      row != NULL && !row->is_heading
+          ? weft_rows_find_track (self->rows, weft_track_get_pinnable (self->trace, row->track))
+          : NULL;
 
+  /* A slice's row has no name, so its thread's comes along. */
+  if (owner != NULL)
+    weft_view_reveal_row (self, owner);
   if (row != NULL)
     weft_view_reveal_row (self, row);
   if (self->selection.kind >= WEFT_SELECTION_SPAN)

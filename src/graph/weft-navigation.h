@@ -41,7 +41,7 @@ void weft_view_extend_selection (WeftView *self, gint64 shift);
 /* Also zooms to a span, and pans to an event. */
 void weft_view_show_subject (WeftView *self, const WeftSubject *subject);
 gboolean weft_view_get_selected_span (const WeftView *self, WeftSpan *span);
-/* The time that the selected span or range covers. */
+/* The time that the selected span, range or event covers. */
 gboolean weft_view_get_selected_range (const WeftView *self, WeftRange *range);
 /* The thread that Why would explain, or WEFT_NO_THREAD. */
 WeftThreadId weft_view_get_selected_thread (const WeftView *self);
