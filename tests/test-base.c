@@ -35,20 +35,21 @@ test_column_items_stay (void)
 static void
 test_arena_on_disk_keeps_its_bytes (void)
 {
-  const gsize step = 1 << 20, n_steps = 400;
+  const gsize step = 1 << 20, n_steps = 400, n_in_memory = 40;
   WeftArena arena;
 
   g_assert_true (weft_arena_init (&arena, NULL));
   arena.spill = weft_open_unnamed_file (NULL);
-  arena.has_spilled = TRUE;
   for (gsize i = 0; i < n_steps; i++)
     {
+      arena.has_spilled = i >= n_in_memory;
       g_assert_true (weft_arena_make_room (&arena, NULL));
       *(gsize *) weft_arena_at (&arena, weft_arena_alloc (&arena, step)) = i + 1;
     }
 
   g_assert_cmpuint (arena.in_memory, >, 0);
-  g_assert_cmpuint (arena.let_go, >, 0);
+  g_assert_cmpuint (arena.in_memory, <, n_in_memory * step);
+  g_assert_cmpuint (arena.let_go, >, arena.in_memory);
   for (gsize i = 0; i < n_steps; i++)
     g_assert_cmpuint (*(gsize *) weft_arena_at (&arena, i * step), ==, i + 1);
   weft_arena_clear (&arena);

@@ -76,17 +76,39 @@ grow_in_memory (WeftArena *self, gsize more)
 
 /* The space is taken first, since a write to a page that the disk has no room for is a SIGBUS. */
 static gboolean
+put_on_disk (WeftArena *self, gsize start, gsize size, GError **error)
+{
+  return ((errno = posix_fallocate (self->spill, (off_t) start, (off_t) size)) == 0
+          && (start >= self->in_memory
+              || pwrite (self->spill, self->base + start, size, (off_t) start) == (gssize) size)
+          && mmap (self->base + start, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
+                   self->spill, (off_t) start)
+                 != MAP_FAILED)
+         || weft_fail_errno (error,
+                             _ ("The trace is too large for memory, and cannot go on the disk"));
+}
+
+static gboolean
 grow_on_disk (WeftArena *self, gsize more, GError **error)
 {
   if (!self->has_spilled && (self->spill = weft_open_unnamed_file (error)) < 0)
     return FALSE;
   self->has_spilled = TRUE;
-  return ((errno = posix_fallocate (self->spill, (off_t) self->writable, (off_t) more)) == 0
-          && mmap (self->base + self->writable, more, PROT_READ | PROT_WRITE,
-                   MAP_SHARED | MAP_FIXED, self->spill, (off_t) self->writable)
-                 != MAP_FAILED)
-         || weft_fail_errno (error,
-                             _ ("The trace is too large for memory, and cannot go on the disk"));
+  return put_on_disk (self, self->writable, more, error);
+}
+
+/* A trace this large needs the memory for its findings and tables. It is given back a step at a
+ * time, so that a cancel is still obeyed. */
+static gboolean
+give_back_memory (WeftArena *self, GError **error)
+{
+  if (!self->has_spilled || self->in_memory <= GROWTH_STEP)
+    return TRUE;
+  if (!put_on_disk (self, self->in_memory - GROWTH_STEP, GROWTH_STEP, error))
+    return FALSE;
+  self->in_memory -= GROWTH_STEP;
+  total_in_memory -= GROWTH_STEP;
+  return TRUE;
 }
 
 static gboolean
@@ -119,11 +141,9 @@ weft_arena_make_room_for (WeftArena *self, gsize size, GError **error)
 static void
 let_go_of_older_pages (WeftArena *self)
 {
-  while (self->has_spilled && self->in_memory + self->let_go + KEPT_MAPPED <= self->used)
-    {
-      madvise (self->base + self->in_memory + self->let_go, GROWTH_STEP, MADV_DONTNEED);
-      self->let_go += GROWTH_STEP;
-    }
+  for (self->let_go = self->has_spilled ? MAX (self->let_go, self->in_memory) : 0;
+       self->has_spilled && self->let_go + KEPT_MAPPED <= self->used; self->let_go += GROWTH_STEP)
+    madvise (self->base + self->let_go, GROWTH_STEP, MADV_DONTNEED);
 }
 
 gboolean
@@ -131,7 +151,8 @@ weft_arena_make_room (WeftArena *self, GError **error)
 {
   let_go_of_older_pages (self);
   /* Every column may start a chunk, and a chunk is at most a quarter of its column. */
-  if (!grow_to (self, self->used + self->used / 4 + BATCH_ROOM, error))
+  if (!grow_to (self, self->used + self->used / 4 + BATCH_ROOM, error)
+      || !give_back_memory (self, error))
     return FALSE;
 
   atomic_store_explicit (&self->soon_used, self->used + MIN (self->used / 4, MOST_PREFAULTED_AHEAD),

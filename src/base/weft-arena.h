@@ -26,11 +26,12 @@ typedef struct
   _Atomic gsize soon_used;
   _Atomic gsize prefaulted;
 
-  /* Past the program's allowance of memory, the rest lies at the same offsets of a file. */
+  /* Past the program's allowance of memory, all but the start lies at the same offsets of a file.
+   */
   gsize in_memory;
   gboolean has_spilled;
   int spill;
-  gsize let_go; /* of the part in the file */
+  gsize let_go; /* where the pages of the file that are kept mapped begin */
 
   /* Only if it is mapped from an image. */
   WeftImage *image;
