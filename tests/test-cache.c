@@ -2,6 +2,7 @@
 
 /* Traces that are kept and mapped back. */
 
+#include "base/weft-cancel.h"
 #include "base/weft-error.h"
 #include "base/weft-scratch.h"
 #include "export/weft-conversion.h"
@@ -68,6 +69,7 @@ open_only_entry (void)
   g_autofree char *path = g_build_filename (folder, g_dir_read_name (dir), NULL);
 
   g_assert_null (g_dir_read_name (dir));
+  g_assert_no_errno (g_chmod (path, 0600));
   return open (path, O_RDWR | O_CLOEXEC);
 }
 
@@ -139,6 +141,25 @@ test_every_format_comes_back_whole_or_damaged (void)
 
       g_ptr_array_unref (weft_conversion_save (
           &(WeftConversion){ recorded, &WEFT_FILTER_ALL, .format = format }, file, input, NULL));
+      assert_comes_back (file);
+    }
+}
+
+static void
+test_tasks_and_dtrace_come_back (void)
+{
+  for (const char *const *name =
+           (const char *const[]){ "simulated-ffrt.tar.gz", "simulated-dtrace.tar.gz", NULL };
+       *name != NULL; name++)
+    {
+      g_autoptr (GFile) archive = weft_test_find (*name);
+      g_autoptr (GFile) file = weft_test_write ("log", weft_text_of (""));
+      g_autofree char *command = g_strdup_printf (
+          "a='%s'; tar -xOf \"$a\" $(tar -tf \"$a\" | grep -v -e json -e '/$' | head -1) > log",
+          g_file_peek_path (archive));
+      g_auto (WeftOutcome) outcome = weft_test_shell (command);
+
+      g_assert_cmpint (outcome.status, ==, 0);
       assert_comes_back (file);
     }
 }
@@ -237,19 +258,48 @@ test_the_file_may_go_or_change (void)
 }
 
 static void
+test_unpacking_again_can_be_cancelled_or_fail (void)
+{
+  g_autoptr (GFile) file = weft_test_find ("forms-default.txt.zst");
+  g_autoptr (WeftTrace) first = load (file), cancelled = load (file), full = load (file);
+  WeftEvent event = weft_trace_get_event (first, weft_trace_count_events (first) - 1);
+  g_autofree char *text = weft_trace_dup_event_text (first, &event, NULL);
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GError) error = NULL;
+
+  weft_test_limit_files (100000);
+  g_assert_null (weft_trace_dup_event_text (full, &event, &error));
+  weft_test_limit_files (RLIM_INFINITY);
+  g_assert_nonnull (strstr (error->message, "Cannot write the unpacked trace"));
+  g_clear_error (&error);
+
+  g_cancellable_cancel (cancellable);
+  {
+    WEFT_OBEY (cancellable);
+
+    g_assert_null (weft_trace_dup_event_text (cancelled, &event, &error));
+    g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  }
+  weft_assert_text (weft_trace_dup_event_text (cancelled, &event, NULL), text);
+}
+
+static void
 test_a_full_disk_is_only_an_error_of_the_entry (void)
 {
-  g_autoptr (GFile) file = simulate ("trace", 5000);
+  g_autoptr (GFile) file = simulate ("trace", 5000), older = simulate ("older", 5000);
+  g_autoptr (WeftTrace) kept = load (older);
+  guint64 size = weft_cache_trim (G_MAXUINT64);
   g_autoptr (WeftCacheEntry) entry = NULL;
-  g_autoptr (WeftTrace) trace =
-      weft_cache_load (file, &(WeftLoadOptions){ 0 }, ALWAYS, &entry, NULL, NULL);
+  g_autoptr (WeftTrace) trace = weft_cache_load (
+      file, &(WeftLoadOptions){ 0 }, (WeftCacheRules){ 0, size * 3 / 2 }, &entry, NULL, NULL);
   g_autoptr (GError) error = NULL;
 
   weft_test_limit_files (100000);
   g_assert_false (weft_cache_entry_write (entry, &error));
   weft_test_limit_files (RLIM_INFINITY);
   g_assert_nonnull (strstr (error->message, "cache folder"));
-  g_assert_cmpuint (weft_cache_trim (G_MAXUINT64), ==, 0);
+  g_assert_false (is_from_cache (kept));
+  g_assert_cmpuint (weft_cache_trim (G_MAXUINT64), ==, size);
 }
 
 static void
@@ -288,6 +338,9 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_test_add_func ("/cache/every-format-comes-back-whole-or-damaged",
                    test_every_format_comes_back_whole_or_damaged);
+  g_test_add_func ("/cache/tasks-and-dtrace-come-back", test_tasks_and_dtrace_come_back);
+  g_test_add_func ("/cache/unpacking-again-can-be-cancelled-or-fail",
+                   test_unpacking_again_can_be_cancelled_or_fail);
   g_test_add_func ("/cache/a-stale-entry-is-not-used", test_a_stale_entry_is_not_used);
   g_test_add_func ("/cache/a-cut-entry-is-rebuilt", test_a_cut_entry_is_rebuilt);
   g_test_add_func ("/cache/quick-and-cancelled-loads-are-not-kept",

@@ -7,6 +7,8 @@
 #include "base/weft-error.h"
 #include "compare/weft-comparison.h"
 #include "export/weft-conversion.h"
+#include "formats/perfetto/weft-perfetto-fields.h"
+#include "formats/perfetto/weft-proto.h"
 #include "loader/weft-loader.h"
 #include "notes/weft-note-entries.h"
 #include "notes/weft-notes-file.h"
@@ -19,6 +21,7 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #define FIRST_LINE "printf 'a-7 [000] d..2 1.000: e: x\\n'"
 
@@ -210,7 +213,7 @@ test_a_killed_export_harms_no_old_file (void)
              != NULL);
     }
   assert_was_killed (child);
-  assert_says ("test \"$(cat out)\" = old", 0, "");
+  assert_says ("test \"$(cat out)\" = old && ! ls -A | grep weft", 0, "");
 }
 
 static void
@@ -265,6 +268,31 @@ test_a_history_larger_than_its_allowance_goes_to_disk (void)
 }
 
 static void
+test_a_lack_of_memory_stops_the_load (void)
+{
+  g_autoptr (GFile) file = simulate (100);
+
+  if (strstr (CAPPED, "-d") == NULL)
+    {
+      g_test_skip ("Memory cannot be capped under a sanitizer");
+      return;
+    }
+  for (const char *const *mark = (const char *const[]){ "C|7|n&|1", "I|7|n&", "S|7|n&|&", NULL };
+       *mark != NULL; mark++)
+    {
+      g_autofree char *command = g_strdup_printf (
+          "seq 3000000 | sed 's/.*/a-7 [000] .... 1.000: print: %s/' | weft info -", *mark);
+
+      assert_says (command, 0, "too many different names");
+    }
+  assert_says ("seq 3000000 | sed 's/.*/a-& [000] .... 1.000: e: x/' | weft info -", 0,
+               "too many different names");
+  /* It is not damage, so what was read must not pass for all that there is. */
+  assert_says ("(zstd -c trace; zstd -c --long=30 < trace) | weft info - --format csv", 0,
+               "not enough memory");
+}
+
+static void
 test_limits_of_text (void)
 {
   assert_says ("yes | tr -d '\\n' | weft info -", 1, "first 16 MiB");
@@ -290,9 +318,36 @@ test_limits_of_json (void)
   assert_says ("(printf '{\"traceEvents\":'; yes '[' | head -c 60000000) | weft info -", 1, "JSON");
 }
 
+/* A Perfetto packet that holds `n` copies of `content`, compressed. */
+static GString *
+pack_packets (const GString *content, guint n)
+{
+  g_autoptr (GString) plain = g_string_new (NULL);
+  uLongf size = compressBound (content->len * n);
+  g_autofree Bytef *packed = g_malloc (size);
+  GString *out = g_string_new (NULL);
+  gsize packet;
+
+  for (guint i = 0; i < n; i++)
+    g_string_append_len (plain, content->str, (gssize) content->len);
+  g_assert_cmpint (compress (packed, &size, (const Bytef *) plain->str, plain->len), ==, Z_OK);
+  packet = weft_proto_begin (out, PB_TRACE_PACKET);
+  weft_proto_put_bytes (out, PB_PACKET_COMPRESSED, (WeftText){ (const char *) packed, size });
+  weft_proto_end (out, packet);
+  return out;
+}
+
 static void
 test_limits_of_packing (void)
 {
+  g_autofree char *zeros = g_malloc0 (1 << 20);
+  g_autoptr (GString) padding = g_string_new (NULL), inner = NULL, outer = NULL;
+
+  weft_proto_put_bytes (padding, PB_TRACE_PACKET + 1, (WeftText){ zeros, 1 << 20 });
+  inner = pack_packets (padding, 4);
+  outer = pack_packets (inner, 1000);
+  g_object_unref (weft_test_write ("nested", weft_text_of_string (outer)));
+  assert_says ("weft info nested", 1, "past the limit");
   assert_says (
       "head -c 10000000 /dev/zero | gzip > zeros; printf '\\027\\010Dtracing' | gzip > bomb; "
       "for i in $(seq 100); do cat zeros; done >> bomb; gzip bomb; weft info bomb.gz",
@@ -316,6 +371,7 @@ main (int argc, char **argv)
   g_test_add_func ("/faults/a-closed-pipe-ends-it-quietly", test_a_closed_pipe_ends_it_quietly);
   g_test_add_func ("/faults/a-history-larger-than-its-allowance-goes-to-disk",
                    test_a_history_larger_than_its_allowance_goes_to_disk);
+  g_test_add_func ("/faults/a-lack-of-memory-stops-the-load", test_a_lack_of_memory_stops_the_load);
   g_test_add_func ("/faults/limits-of-text", test_limits_of_text);
   g_test_add_func ("/faults/limits-of-json", test_limits_of_json);
   g_test_add_func ("/faults/limits-of-packing", test_limits_of_packing);

@@ -3,6 +3,7 @@
 #include "analysis/weft-devices.h"
 
 #include "analysis/weft-wake-links.h"
+#include "base/weft-error.h"
 
 /* A request and the sleep for it are microseconds apart. */
 #define MAX_EVENTS_SEARCHED 256
@@ -25,7 +26,7 @@ weft_detail_may_be_relay (const char *detail)
 
 /* Looks back from the end of `range` for a request, or a completion, on `cpu`. */
 static char *
-dup_device (const WeftTrace *trace, WeftRange range, guint cpu, gboolean completion)
+dup_device (const WeftTrace *trace, WeftRange range, guint cpu, gboolean completion, GError **error)
 {
   guint64 end = weft_trace_count_events_before (trace, range.end + 1);
 
@@ -40,16 +41,18 @@ dup_device (const WeftTrace *trace, WeftRange range, guint cpu, gboolean complet
       if (!(g_str_has_prefix (name, "block_rq_") || g_str_has_prefix (name, "block_bio_"))
           || g_str_has_suffix (name, "_complete") != completion)
         continue;
-      text = weft_trace_dup_event_text (trace, &event, NULL);
-      if (text != NULL && weft_is_digit (*text))
+      if ((text = weft_trace_dup_event_text (trace, &event, error)) == NULL)
+        break;
+      if (weft_is_digit (*text))
         return g_strndup (text, strspn (text, G_CSET_DIGITS ","));
     }
   return NULL;
 }
 
 char *
-weft_span_dup_block_device (const WeftTrace *trace, const WeftSpan *blocked)
+weft_span_dup_block_device (const WeftTrace *trace, const WeftSpan *blocked, GError **error)
 {
+  GError *failure = NULL;
   char *device = NULL;
   WeftSpan other;
 
@@ -61,12 +64,14 @@ weft_span_dup_block_device (const WeftTrace *trace, const WeftSpan *blocked)
   if (was_woken && other.wakeup->context != WEFT_CONTEXT_TASK)
     device =
         dup_device (trace, (WeftRange){ other.wakeup->time - COMPLETION_LEAD, other.wakeup->time },
-                    other.wakeup->cpu, TRUE);
-  if (device == NULL && weft_span_get (trace, blocked->track, blocked->index - 1, &other)
+                    other.wakeup->cpu, TRUE, &failure);
+  if (device == NULL && failure == NULL
+      && weft_span_get (trace, blocked->track, blocked->index - 1, &other)
       && other.state == WEFT_STATE_RUNNING)
     device = dup_device (
         trace,
         (WeftRange){ MAX (other.range.start, other.range.end - REQUEST_LEAD), other.range.end },
-        other.cpu, FALSE);
+        other.cpu, FALSE, &failure);
+  weft_pass_on (failure, error);
   return device;
 }

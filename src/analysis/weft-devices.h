@@ -14,4 +14,4 @@ gboolean weft_detail_may_be_relay (const char *detail);
 
 /* The block device, as "254,16", to which the thread sent a request just before it blocked, or
  * which completed one just before it was woken. NULL if there is none. Reads the file. */
-char *weft_span_dup_block_device (const WeftTrace *trace, const WeftSpan *blocked);
+char *weft_span_dup_block_device (const WeftTrace *trace, const WeftSpan *blocked, GError **error);

@@ -50,6 +50,7 @@ typedef struct
   gint64 time;
   WeftReason reason;
   WeftRange longest;
+  gint64 end; /* of the last, when its threads have the names by which it is told */
 } WeftShare;
 
 typedef struct

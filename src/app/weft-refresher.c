@@ -2,6 +2,8 @@
 
 #include "app/weft-refresher.h"
 
+#include "base/weft-cancel.h"
+
 typedef struct
 {
   const WeftRefresherFuncs *funcs;
@@ -27,6 +29,7 @@ static void
 work_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   const Work *work = data;
+  WEFT_OBEY (cancellable);
 
   work->funcs->work (work->job, cancellable);
   g_task_return_boolean (task, TRUE);

@@ -68,7 +68,7 @@ weft_arena_write_image (const WeftArena *self, const char *key, GError **error)
   g_autofree guint64 *checksums = g_malloc (table_size);
   /* What has spilled is in its place already. */
   int fd =
-      self->has_spilled ? fcntl (self->spill, F_DUPFD_CLOEXEC, 0) : weft_open_unnamed_file (NULL);
+      self->has_spilled ? fcntl (self->spill, F_DUPFD_CLOEXEC, 0) : weft_open_in_cache_folder ();
 
   for (gsize block = 0; fd >= 0 && block < n_blocks; block++)
     checksums[block] = sum_block (self, block);
@@ -160,6 +160,7 @@ mend (const WeftArena *arena, gsize block)
     {
       good = image->remake (image->data);
       if (good == NULL || good->used != arena->used
+          || sum_block (good, block) != image->checksums[block]
           || mmap (place, WEFT_ARENA_BLOCK, PROT_READ | PROT_WRITE,
                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0)
                  == MAP_FAILED)

@@ -3,6 +3,7 @@
 #include "base/weft-save.h"
 
 #include "base/weft-error.h"
+#include "base/weft-scratch.h"
 
 #include <fcntl.h>
 #include <glib/gi18n.h>
@@ -75,6 +76,23 @@ weft_check_replaceable (GFile *file, GError **error)
          || weft_fail (error, WEFT_ERROR_UNUSABLE, _ ("The file is read-only"));
 }
 
+/* It has no name until it is whole, so even a kill leaves nothing. Takes `fd`. */
+static gboolean
+write_unnamed (int fd, GFile *place, WeftWriteFunc write, gpointer data, GCancellable *cancellable,
+               GError **error)
+{
+  g_autofree char *path = weft_dup_path_of_descriptor (fd);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GFileOutputStream) stream =
+      g_file_append_to (file, G_FILE_CREATE_NONE, cancellable, error);
+  gboolean is_written = stream != NULL && write_and_close (stream, write, data, cancellable, error)
+                        && (weft_name_file (fd, g_file_peek_path (place))
+                            || weft_fail_errno (error, _ ("Cannot make a file in that folder")));
+
+  g_close (fd, NULL);
+  return is_written;
+}
+
 /* g_file_replace() is no help: it writes a new file, or one with two names, in place. */
 WeftDraft *
 weft_draft_write (GFile *file, WeftWriteFunc write, gpointer data, GCancellable *cancellable,
@@ -87,8 +105,12 @@ weft_draft_write (GFile *file, WeftWriteFunc write, gpointer data, GCancellable 
   g_autoptr (GFileOutputStream) stream = NULL;
   g_autoptr (WeftDraft) self = NULL;
   GError *failure = NULL;
+  int fd = folder != NULL && g_file_is_native (folder)
+               ? g_open (g_file_peek_path (folder), O_TMPFILE | O_WRONLY | O_CLOEXEC, DEFFILEMODE)
+               : -1;
 
-  if ((stream = g_file_create (place, G_FILE_CREATE_NONE, cancellable, &failure)) == NULL)
+  /* NFS and the document portal have no unnamed files. */
+  if (fd < 0 && (stream = g_file_create (place, G_FILE_CREATE_NONE, cancellable, &failure)) == NULL)
     {
       /* Its message would name the draft, which means nothing to the user. */
       const char *cause = strrchr (failure->message, ':');
@@ -99,8 +121,11 @@ weft_draft_write (GFile *file, WeftWriteFunc write, gpointer data, GCancellable 
       return NULL;
     }
 
-  self = g_memdup2 (&(WeftDraft){ g_steal_pointer (&place) }, sizeof *self);
-  return write_and_close (stream, write, data, cancellable, error) ? g_steal_pointer (&self) : NULL;
+  self = g_memdup2 (&(WeftDraft){ g_object_ref (place) }, sizeof *self);
+  return (fd >= 0 ? write_unnamed (fd, place, write, data, cancellable, error)
+                  : write_and_close (stream, write, data, cancellable, error))
+             ? g_steal_pointer (&self)
+             : NULL;
 }
 
 /* The new content must be on the disk before the old is given up. */

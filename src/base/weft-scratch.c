@@ -33,10 +33,17 @@ open_in (const char *folder)
 }
 
 int
-weft_open_unnamed_file (GError **error)
+weft_open_in_cache_folder (void)
 {
   g_autofree char *cache = weft_dup_cache_folder ();
-  int fd = open_in (cache);
+
+  return open_in (cache);
+}
+
+int
+weft_open_unnamed_file (GError **error)
+{
+  int fd = weft_open_in_cache_folder ();
 
   /* The temporary folder is often memory, so it comes second. */
   if (fd < 0 && (fd = open_in (g_get_tmp_dir ())) < 0)
@@ -51,12 +58,11 @@ weft_dup_path_of_descriptor (int fd)
 }
 
 gboolean
-weft_name_file (int fd, const char *path, GError **error)
+weft_name_file (int fd, const char *path)
 {
   g_autofree char *own = weft_dup_path_of_descriptor (fd);
 
-  return linkat (AT_FDCWD, own, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0 || errno == EEXIST
-         || weft_fail_errno (error, _ ("Cannot make a file in the cache folder"));
+  return linkat (AT_FDCWD, own, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 
 gsize

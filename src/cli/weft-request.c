@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "base/weft-cancel.h"
 #include "base/weft-error.h"
 #include "cli/weft-options.h"
 
@@ -185,6 +186,7 @@ weft_request_write (const WeftRequest *self, WeftWriteFunc write, gpointer data,
   g_autoptr (GFile) file = g_file_new_for_path (self->output);
   g_autoptr (GFile) input = weft_file_for_argument (self->path);
   g_autofree char *name = g_filename_display_name (self->output);
+  WEFT_OBEY (self->cancellable);
 
   if (g_str_equal (self->output, "-"))
     return write (stdout, data, error);

@@ -122,6 +122,8 @@ weft_scope_add_wakeup (WeftScope *self, WeftThreadId thread, WeftThreadId waker,
 
 /* At the record's line, or else at its time. */
 void weft_scope_report (WeftScope *self, WeftProblemKind kind, const char *detail);
+/* For what is appended when the records have ended. A failure is reported. */
+gboolean weft_scope_make_room (WeftScope *self);
 
 /* A CPU that the record names, and that may have had no event. */
 void weft_scope_meet_cpu (WeftScope *self, guint cpu);

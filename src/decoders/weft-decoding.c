@@ -2,9 +2,10 @@
 
 #include "decoders/weft-decoding.h"
 
-#include "decoders/weft-lanes.h"
-
+#include "base/weft-error.h"
+#include "base/weft-scratch.h"
 #include "decoders/weft-history.h"
+#include "decoders/weft-lanes.h"
 
 #include <glib/gi18n.h>
 
@@ -16,6 +17,9 @@ static const WeftDecoder *const decoders[] = {
 #define N_DECODERS G_N_ELEMENTS (decoders)
 /* A thread still writes events, such as its stack, just after the switch that takes it off. */
 #define SWITCH_AFTERMATH (100 * WEFT_US)
+/* What the decoders' tables take outside the arena, while they double. */
+#define BYTES_FOR_A_NAME 100
+#define BYTES_FOR_A_ROW 400
 
 typedef struct
 {
@@ -41,6 +45,7 @@ struct _WeftDecoding
   GArray *lost_tails;     /* of WeftRecord: stand-ins for the events that never came */
   WeftRecord end;         /* stands for the end of the trace */
   guint declared_cpus;
+  gsize allowance;
   gint64 time; /* of the last record, or -1 */
 };
 
@@ -71,6 +76,7 @@ weft_decoding_new (WeftTrace *trace)
   self->event_types = g_ptr_array_new ();
   self->lost_tails = g_array_new (FALSE, FALSE, sizeof (WeftRecord));
   self->listed_tasks = g_array_new (FALSE, FALSE, sizeof (ListedTask));
+  self->allowance = weft_get_memory_allowance ();
   self->time = -1;
 
   for (gsize i = 0; i < N_DECODERS; i++)
@@ -141,6 +147,17 @@ weft_scope_report (WeftScope *self, WeftProblemKind kind, const char *detail)
                           &(WeftProblem){ kind, has_line ? WEFT_WHERE_LINE : WEFT_WHERE_TIME,
                                           has_line ? self->record->line : self->record->time,
                                           .detail = detail });
+}
+
+gboolean
+weft_scope_make_room (WeftScope *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!weft_arena_make_room (&self->trace->arena, &error))
+    weft_trace_add_problem (self->trace,
+                            &(WeftProblem){ WEFT_PROBLEM_INCOMPLETE, .detail = error->message });
+  return error == NULL;
 }
 
 void
@@ -331,6 +348,21 @@ decode (WeftDecoding *self, const WeftRecord *record)
     scope->cpu->last_time = record->time;
 }
 
+gboolean
+weft_decoding_make_room (WeftDecoding *self, GError **error)
+{
+  const WeftTraceRoot *root = self->scope.trace->root;
+  guint64 in_tables =
+      weft_column_length (&root->strings) * BYTES_FOR_A_NAME
+      + (weft_column_length (&root->threads) + weft_column_length (&root->lanes)) * BYTES_FOR_A_ROW
+      + weft_lanes_measure_flows (self->scope.lanes);
+
+  if (in_tables > self->allowance)
+    return weft_fail (error, WEFT_ERROR_LIMIT,
+                      _ ("There are too many different names, rows and flows to keep in memory"));
+  return weft_arena_make_room (&self->scope.trace->arena, error);
+}
+
 gsize
 weft_decoding_feed (WeftDecoding *self, const WeftRecord *records, gsize n_records)
 {
@@ -344,7 +376,6 @@ weft_decoding_feed (WeftDecoding *self, const WeftRecord *records, gsize n_recor
 
   for (; i < n_records && records[i].time >= self->time; i++)
     {
-
       self->time = records[i].time;
       decode (self, &records[i]);
     }

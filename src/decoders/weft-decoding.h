@@ -16,6 +16,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftDecoding, weft_decoding_free)
 
 /* The file says that there are this many CPUs, whether or not they have events. */
 void weft_decoding_declare_cpus (WeftDecoding *self, guint n_cpus);
+/* Secures the memory for a batch of records. */
+gboolean weft_decoding_make_room (WeftDecoding *self, GError **error);
 /* Returns how many were taken: it stops at a record that is earlier than the one before. */
 gsize weft_decoding_feed (WeftDecoding *self, const WeftRecord *records, gsize n_records);
 /* The recorder's list of tasks has this one. With `is_process`, the name is the process's. */

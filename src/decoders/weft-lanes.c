@@ -297,6 +297,12 @@ weft_lanes_add_flow (WeftScope *scope, WeftSlicePoint from, WeftSlicePoint to)
   add_flow_end (scope->lanes, (WeftFlowEnd){ to, from, number, FALSE });
 }
 
+guint64
+weft_lanes_measure_flows (const WeftLanes *self)
+{
+  return (guint64) self->flow_ends->len * sizeof (WeftFlowEnd) * 2;
+}
+
 static int
 compare_ends (gconstpointer a, gconstpointer b)
 {
@@ -310,6 +316,6 @@ weft_lanes_finish (WeftScope *scope)
 
   if (scope->lanes->needs_sorting)
     g_array_sort (ends, compare_ends);
-  for (guint i = 0; i < ends->len && weft_arena_make_room (&scope->trace->arena, NULL); i++)
+  for (guint i = 0; i < ends->len && weft_scope_make_room (scope); i++)
     weft_trace_append (scope->trace, flow_ends, WeftFlowEnd, g_array_index (ends, WeftFlowEnd, i));
 }

@@ -32,6 +32,8 @@ WeftLanes *weft_lanes_new (void);
 void weft_lanes_free (WeftLanes *self);
 
 /* Stores the flows. */
+/* The most memory that the flows so far can take until they are finished. */
+guint64 weft_lanes_measure_flows (const WeftLanes *self);
 void weft_lanes_finish (WeftScope *scope);
 
 WeftLaneSet *weft_lane_set_get (WeftScope *scope, WeftLaneKind kind, WeftOwnerType owner_type,

@@ -2,6 +2,7 @@
 
 #include "export/weft-conversion.h"
 
+#include "base/weft-cancel.h"
 #include "base/weft-error.h"
 #include "base/weft-save.h"
 #include "export/weft-output.h"
@@ -133,6 +134,7 @@ gboolean
 weft_conversion_write (WeftConversion *self, FILE *out, GError **error)
 {
   Part whole = get_whole (self);
+  WEFT_OBEY (self->cancellable);
 
   return weft_conversion_check (self, error) && write_part (out, &whole, error);
 }
@@ -228,6 +230,7 @@ weft_conversion_save (WeftConversion *self, GFile *file, GFile *input, GError **
 {
   g_autoptr (GPtrArray) saved = g_ptr_array_new_with_free_func (g_object_unref);
   Part whole = get_whole (self);
+  WEFT_OBEY (self->cancellable);
 
   if (!weft_conversion_check (self, error) || !weft_check_not_input (file, input, error))
     return NULL;

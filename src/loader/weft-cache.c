@@ -8,6 +8,7 @@
 #include "loader/weft-original.h"
 #include "model/weft-trace-private.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -112,12 +113,13 @@ weft_cache_entry_write (WeftCacheEntry *self, GError **error)
 
   if (size > self->capacity)
     return weft_fail (error, WEFT_ERROR_LIMIT, _ ("The cache holds at most %s"), capacity);
-  weft_cache_trim (self->capacity - size);
   if ((fd = weft_arena_write_image (&self->trace->arena, self->key, error)) < 0)
     return FALSE;
-  is_named = weft_name_file (fd, path, error);
+  /* Cutting a file that is mapped would kill its readers. */
+  fchmod (fd, S_IRUSR);
+  is_named = weft_name_file (fd, path) || errno == EEXIST
+             || weft_fail_errno (error, _ ("Cannot make a file in the cache folder"));
   close (fd);
-  /* Another program may have written one meanwhile. */
   weft_cache_trim (self->capacity);
   return is_named;
 }

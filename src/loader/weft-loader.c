@@ -100,7 +100,7 @@ commit (gpointer data, WeftBatch *batch, GError **error)
   Pass *self = data;
   WeftTrace *trace = self->trace;
 
-  if (!weft_arena_make_room (&trace->arena, error))
+  if (!weft_decoding_make_room (self->decoding, error))
     return FALSE;
 
   if (weft_trace_count_events (trace) == 0 && batch->n_records > 0)
@@ -111,7 +111,7 @@ commit (gpointer data, WeftBatch *batch, GError **error)
     feed_or_survey (self, batch);
   else if (self->mode != PASS_SORTING)
     weft_sorter_note_batch (self->sorter, WEFT_TIME_MAX);
-  else if (!weft_sorter_feed (self->sorter, batch, trace, self->decoding, error))
+  else if (!weft_sorter_feed (self->sorter, batch, self->decoding, error))
     return FALSE;
 
   weft_trace_publish (trace);
@@ -153,6 +153,8 @@ run_pass (Pass *self, const WeftInput *input, GCancellable *cancellable, GError 
                          (WeftPipelineClient){ commit, has_chore, assist, self }, cancellable,
                          &self->stop))
     g_cancellable_set_error_if_cancelled (cancellable, &self->stop);
+  if (self->mode == PASS_SORTING)
+    weft_sorter_drain (self->sorter, self->decoding, self->stop == NULL ? &self->stop : NULL);
   if (self->reader->format->close != NULL)
     self->reader->format->close (self->reader);
   return TRUE;
@@ -194,9 +196,6 @@ finish (Pass *self, const WeftInput *input, GError **error)
 {
   g_autoptr (GArray) store_problems = g_array_new (FALSE, FALSE, sizeof (WeftProblem));
 
-  if (self->mode == PASS_SORTING)
-    weft_sorter_drain (self->sorter, self->trace, self->decoding,
-                       self->stop == NULL ? &self->stop : NULL);
   weft_decoding_finish (self->decoding);
   weft_trace_publish (self->trace);
   /* This reads a pipe to its end, which is not worth it for what is no trace. */
@@ -241,7 +240,7 @@ add_cause (const WeftInput *input, GError **error)
 WeftTrace *
 weft_load (GFile *file, const WeftLoadOptions *options, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (WeftSorter) sorter = weft_sorter_new ();
+  g_autoptr (WeftSorter) sorter = weft_sorter_new (cancellable);
   g_auto (WeftInput) input = { 0 };
   g_auto (Pass) first = { options, sorter, .mode = PASS_IN_ORDER };
   g_auto (Pass) second = { options, sorter, .mode = PASS_SORTING };

@@ -13,6 +13,8 @@
 #include <pthread.h>
 #include <sys/stat.h>
 
+#define CANCEL_CHECK_INTERVAL (2 * G_TIME_SPAN_MILLISECOND)
+
 struct _WeftOriginal
 {
   WeftEventSource source;
@@ -23,9 +25,17 @@ struct _WeftOriginal
   char *encoding;
   WeftLoadOptions options;
 
+  GCancellable *closing;
   pthread_mutex_t lock;
   WeftTrace *trace;
   WeftReader *reader;
+
+  /* Events are made readable on a thread of its own, so a job that is cancelled need not wait. */
+  atomic_bool is_preparing;
+  GThread *preparer;
+  atomic_bool is_prepared;
+  WeftEventSource *events;
+  GError *failure;
 };
 
 const char *
@@ -58,8 +68,10 @@ load_locked (WeftOriginal *self, GError **error)
   g_autoptr (WeftTrace) trace = NULL;
 
   if (self->trace == NULL && weft_original_check (self, error)
-      && (trace = weft_load (self->file, &self->options, NULL, error)) != NULL
-      && weft_original_check (self, error))
+      && (trace = weft_load (self->file, &self->options, self->closing, error)) != NULL
+      && weft_original_check (self, error)
+      && (!weft_trace_has_problem (trace, WEFT_PROBLEM_INCOMPLETE)
+          || weft_fail (error, WEFT_ERROR_LIMIT, _ ("There is no room to read the file again"))))
     self->trace = g_steal_pointer (&trace);
   return self->trace != NULL;
 }
@@ -80,20 +92,30 @@ find_source_locked (WeftOriginal *self, GError **error)
 {
   g_auto (WeftInput) input = { 0 };
 
-  if (self->reader != NULL)
-    return &self->reader->source;
   if (self->trace != NULL)
     return self->trace->source;
   if (!weft_original_check (self, error)
-      || !weft_input_open (&input, self->file, &self->options.read, NULL, error))
+      || !weft_input_open (&input, self->file, &self->options.read, self->closing, error))
     return NULL;
   if (!input.format->rereads_at_once)
     return load_locked (self, error) ? self->trace->source : NULL;
 
-  /* What cannot be unpacked now was not loaded either, or is an error when it is read. */
-  weft_store_measure (input.store, NULL);
+  if (weft_store_measure (input.store, error) < 0)
+    return NULL;
   self->reader = input.format->open (&input, &self->options.read, error);
   return self->reader != NULL ? &self->reader->source : NULL;
+}
+
+static gpointer
+prepare (gpointer data)
+{
+  WeftOriginal *self = data;
+
+  pthread_mutex_lock (&self->lock);
+  self->events = find_source_locked (self, &self->failure);
+  pthread_mutex_unlock (&self->lock);
+  self->is_prepared = TRUE;
+  return NULL;
 }
 
 static gboolean
@@ -102,10 +124,14 @@ read_event (WeftEventSource *source, const WeftEvent *event, const WeftEventRequ
 {
   WeftOriginal *self = (WeftOriginal *) source;
 
-  pthread_mutex_lock (&self->lock);
-  source = find_source_locked (self, error);
-  pthread_mutex_unlock (&self->lock);
-  return source != NULL && source->read (source, event, request, error);
+  if (!self->is_preparing && !atomic_exchange (&self->is_preparing, TRUE))
+    self->preparer = g_thread_new ("original", prepare, self);
+  for (; !self->is_prepared; g_usleep (CANCEL_CHECK_INTERVAL))
+    if (g_cancellable_set_error_if_cancelled (g_cancellable_get_current (), error))
+      return FALSE;
+
+  return self->events != NULL ? self->events->read (self->events, event, request, error)
+                              : weft_pass_on (g_error_copy (self->failure), error);
 }
 
 static void
@@ -117,6 +143,10 @@ source_free (WeftEventSource *source)
 void
 weft_original_free (WeftOriginal *self)
 {
+  g_cancellable_cancel (self->closing);
+  g_clear_pointer (&self->preparer, g_thread_join);
+  g_clear_error (&self->failure);
+  g_object_unref (self->closing);
   if (self->reader != NULL)
     self->reader->source.free (&self->reader->source);
   g_clear_pointer (&self->trace, weft_trace_unref);
@@ -163,6 +193,7 @@ weft_original_open (GFile *file, const WeftReadOptions *options)
                           status,
                           g_file_new_for_path (own_path),
                           .encoding = g_strdup (options->encoding),
+                          .closing = g_cancellable_new (),
                           .lock = PTHREAD_MUTEX_INITIALIZER };
   self->options.read = (WeftReadOptions){ self->encoding, options->batch_size };
   if ((store = weft_store_open (self->file, NULL, NULL)) == NULL)

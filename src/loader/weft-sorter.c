@@ -5,7 +5,6 @@
 #include "base/weft-error.h"
 #include "base/weft-heap.h"
 #include "base/weft-scratch.h"
-#include "model/weft-trace-private.h"
 
 #include <glib/gi18n.h>
 
@@ -13,6 +12,7 @@ struct _WeftSorter
 {
   GArray
       *floors; /* for each batch, its earliest time; in the second pass, also of all later ones */
+  GCancellable *cancellable;
   guint n_fed;
   WeftHeap held;
   guint64 n_held;
@@ -20,10 +20,11 @@ struct _WeftSorter
 };
 
 WeftSorter *
-weft_sorter_new (void)
+weft_sorter_new (GCancellable *cancellable)
 {
   WeftSorter *self = g_new0 (WeftSorter, 1);
 
+  self->cancellable = cancellable;
   self->floors = g_array_new (FALSE, FALSE, sizeof (gint64));
   return self;
 }
@@ -45,15 +46,15 @@ weft_sorter_note_batch (WeftSorter *self, gint64 earliest)
 }
 
 static gboolean
-release_until (WeftSorter *self, gint64 time, WeftTrace *trace, WeftDecoding *decoding,
-               GError **error)
+release_until (WeftSorter *self, gint64 time, WeftDecoding *decoding, GError **error)
 {
   while (self->held.length > 0 && self->held.entries[0].time <= time)
     {
       g_autofree WeftRecord *record = weft_heap_pop (&self->held);
 
       self->held_bytes -= weft_record_measure (record);
-      if (!weft_arena_make_room (&trace->arena, error))
+      if (g_cancellable_set_error_if_cancelled (self->cancellable, error)
+          || !weft_decoding_make_room (decoding, error))
         return FALSE;
       weft_decoding_feed (decoding, record, 1);
     }
@@ -82,8 +83,7 @@ hold (WeftSorter *self, const WeftRecord *record)
 }
 
 gboolean
-weft_sorter_feed (WeftSorter *self, const WeftBatch *batch, WeftTrace *trace,
-                  WeftDecoding *decoding, GError **error)
+weft_sorter_feed (WeftSorter *self, const WeftBatch *batch, WeftDecoding *decoding, GError **error)
 {
   /* For each record, the earliest time of all that follow it. */
   g_autofree gint64 *floors = g_new (gint64, batch->n_records);
@@ -101,7 +101,7 @@ weft_sorter_feed (WeftSorter *self, const WeftBatch *batch, WeftTrace *trace,
 
       if (record->time > floors[i])
         hold (self, record);
-      else if (release_until (self, record->time, trace, decoding, error))
+      else if (release_until (self, record->time, decoding, error))
         weft_decoding_feed (decoding, record, 1);
       else
         return FALSE;
@@ -112,7 +112,7 @@ weft_sorter_feed (WeftSorter *self, const WeftBatch *batch, WeftTrace *trace,
 }
 
 gboolean
-weft_sorter_drain (WeftSorter *self, WeftTrace *trace, WeftDecoding *decoding, GError **error)
+weft_sorter_drain (WeftSorter *self, WeftDecoding *decoding, GError **error)
 {
-  return release_until (self, WEFT_TIME_MAX, trace, decoding, error);
+  return release_until (self, WEFT_TIME_MAX, decoding, error);
 }

@@ -11,9 +11,12 @@
 #include "decoders/weft-decoding.h"
 #include "formats/weft-batch.h"
 
+#include <gio/gio.h>
+
 typedef struct _WeftSorter WeftSorter;
 
-WeftSorter *weft_sorter_new (void);
+/* `cancellable`, which may be NULL, stops the second pass and must outlive it. */
+WeftSorter *weft_sorter_new (GCancellable *cancellable);
 void weft_sorter_free (WeftSorter *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftSorter, weft_sorter_free)
@@ -22,7 +25,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftSorter, weft_sorter_free)
 void weft_sorter_note_batch (WeftSorter *self, gint64 earliest);
 
 /* The second pass. Both make room in the trace's arena as they go. */
-gboolean weft_sorter_feed (WeftSorter *self, const WeftBatch *batch, WeftTrace *trace,
-                           WeftDecoding *decoding, GError **error);
-gboolean weft_sorter_drain (WeftSorter *self, WeftTrace *trace, WeftDecoding *decoding,
-                            GError **error);
+gboolean weft_sorter_feed (WeftSorter *self, const WeftBatch *batch, WeftDecoding *decoding,
+                           GError **error);
+gboolean weft_sorter_drain (WeftSorter *self, WeftDecoding *decoding, GError **error);

@@ -17,6 +17,7 @@ enum
   EVIDENCE_NONE,
   EVIDENCE_IO,
   EVIDENCE_DEVICE,
+  EVIDENCE_UNREAD, /* there are block events, but their text cannot be had */
 };
 
 /* One thread's sleeps that have no sign of I/O. */
@@ -60,7 +61,8 @@ static void
 examine_sleep (WeftMarkerSearch *search, const WeftSpan *blocked, gpointer data)
 {
   Suspects *suspects = data;
-  g_autofree char *device = weft_span_dup_block_device (search->trace, blocked);
+  g_autoptr (GError) error = NULL;
+  g_autofree char *device = weft_span_dup_block_device (search->trace, blocked, &error);
   WeftMarker marker = weft_marker_over (blocked->range);
 
   if (suspects->markers->len > 0
@@ -74,6 +76,7 @@ examine_sleep (WeftMarkerSearch *search, const WeftSpan *blocked, gpointer data)
                       ? device
                       : weft_trace_get_string (search->trace, blocked->value.of_blocked.reason);
   marker.amount = device != NULL                            ? EVIDENCE_DEVICE
+                  : error != NULL                           ? EVIDENCE_UNREAD
                   : has_sign_of_io (search->trace, blocked) ? EVIDENCE_IO
                                                             : EVIDENCE_NONE;
   if (marker.amount != EVIDENCE_NONE)
@@ -103,6 +106,9 @@ describe (const WeftMarker *marker, const WeftMarkerWords *words)
     return g_strdup_printf (
         _ ("%s was blocked for %s at a steady pace and with no sign of I/O, so it is polling"),
         words->victim, words->duration);
+  if (marker->amount == EVIDENCE_UNREAD)
+    return g_strdup_printf (_ ("%s was blocked for %s, and its I/O events cannot be read again"),
+                            words->victim, words->duration);
   if (words->detail == NULL)
     return g_strdup_printf (marker->amount == EVIDENCE_IO
                                 ? _ ("%s was blocked for %s on I/O")

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "base/weft-cancel.h"
 #include "base/weft-parallel.h"
 #include "markers/weft-marker-source.h"
 #include "model/weft-task.h"
@@ -112,6 +113,7 @@ static void
 find_missing_cb (guint kind, gpointer data)
 {
   const Finding *self = data;
+  WEFT_OBEY (self->cancellable);
 
   if (self->markers->layers[kind] == NULL)
     self->markers->layers[kind] = layer_find (self->markers, kind, self->cancellable);

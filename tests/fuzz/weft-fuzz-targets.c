@@ -125,7 +125,7 @@ damage_cache (WeftText input)
   g_autofree char *folder = weft_dup_cache_folder ();
   g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
   g_autofree char *path = g_build_filename (folder, g_dir_read_name (dir), NULL);
-  int fd = open (path, O_WRONLY | O_CLOEXEC);
+  int fd = g_chmod (path, 0600) == 0 ? open (path, O_WRONLY | O_CLOEXEC) : -1;
   off_t size = lseek (fd, 0, SEEK_END);
 
   for (; input.length >= 4; input = weft_text_after (input, 4))

@@ -85,7 +85,7 @@ weft_count_tasks (WeftScope *scope)
       list_changes (trace, thread, changes);
   g_array_sort (changes, compare_changes);
 
-  for (guint i = 0; i < changes->len && weft_arena_make_room (&trace->arena, NULL); i++)
+  for (guint i = 0; i < changes->len && weft_scope_make_room (scope); i++)
     {
       const Change *change = &g_array_index (changes, Change, i);
 

@@ -10,6 +10,7 @@
 #include <lzma.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #define INPUT_SIZE ((gsize) 64 << 10)
 #define XZ_MEMORY_LIMIT ((guint64) 1 << 30)
@@ -21,6 +22,7 @@ typedef enum
   STEP_INSIDE,  /* the stream goes on */
   STEP_BETWEEN, /* the input may end here */
   STEP_DAMAGED,
+  STEP_NO_MEMORY,
 } Step;
 
 typedef struct _Filter Filter;
@@ -82,6 +84,11 @@ fill (gpointer data, char *buffer, gsize size, GError **error)
     {
       gsize before;
 
+      if (self->last_step == STEP_NO_MEMORY)
+        {
+          weft_fail (error, WEFT_ERROR_LIMIT, _ ("There is not enough memory"));
+          return -1;
+        }
       if (self->last_step == STEP_DAMAGED)
         {
           weft_fail (error, WEFT_ERROR_DAMAGED,
@@ -95,7 +102,7 @@ fill (gpointer data, char *buffer, gsize size, GError **error)
 
       before = self->in.length;
       self->last_step = self->step (self);
-      if (self->room == size && self->in.length == before
+      if (self->room == size && self->in.length == before && self->last_step != STEP_NO_MEMORY
           && (self->last_step == STEP_INSIDE || before > 0))
         self->last_step = STEP_DAMAGED;
     }
@@ -150,6 +157,8 @@ step_zlib (Filter *self)
   stream->avail_out = (uInt) self->room;
   status = inflate (stream, Z_NO_FLUSH);
   advance (self, self->in.length - stream->avail_in, self->room - stream->avail_out);
+  if (status == Z_MEM_ERROR)
+    return STEP_NO_MEMORY;
   return status == Z_OK ? STEP_INSIDE : status == Z_STREAM_END ? STEP_BETWEEN : STEP_DAMAGED;
 }
 
@@ -179,6 +188,8 @@ step_xz (Filter *self)
   stream->avail_out = self->room;
   status = lzma_code (stream, self->at_end ? LZMA_FINISH : LZMA_RUN);
   advance (self, self->in.length - stream->avail_in, self->room - stream->avail_out);
+  if (status == LZMA_MEM_ERROR)
+    return STEP_NO_MEMORY;
   return status == LZMA_OK ? STEP_INSIDE : status == LZMA_STREAM_END ? STEP_BETWEEN : STEP_DAMAGED;
 }
 
@@ -205,6 +216,8 @@ step_zstd (Filter *self)
   gsize status = ZSTD_decompressStream (self->zstd, &out, &in);
 
   advance (self, in.pos, out.pos);
+  if (ZSTD_getErrorCode (status) == ZSTD_error_memory_allocation)
+    return STEP_NO_MEMORY;
   return status == 0 ? STEP_BETWEEN : ZSTD_isError (status) ? STEP_DAMAGED : STEP_INSIDE;
 }
 

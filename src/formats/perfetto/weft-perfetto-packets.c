@@ -240,7 +240,12 @@ take_compressed (WeftPerfettoReader *self, const Packet *packet, guint depth)
                               : weft_unzstd) (packet->payload, LARGEST_UNPACKED, unpacked);
   WeftText rest = { (const char *) unpacked->data, unpacked->len };
 
+  self->n_unpacked += unpacked->len;
+  if (!weft_store_may_unpack (self->store, self->n_unpacked, &self->staging.failure))
+    return;
   weft_perfetto_take_packets (self, &rest, depth + 1);
+  if (self->staging.failure != NULL)
+    return;
   if (!is_whole || rest.length > 0)
     weft_perfetto_report (self, WEFT_PROBLEM_DAMAGED_CONTAINER,
                           _ ("compressed packets are damaged, or too large"));

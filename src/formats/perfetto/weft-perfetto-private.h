@@ -134,6 +134,7 @@ typedef struct
   GByteArray *block;
 
   guint64 packet_offset;
+  guint64 n_unpacked; /* bytes, of all compressed packets */
   WeftBatch *batch;
   WeftStringCache cache;
   GString *buffer;

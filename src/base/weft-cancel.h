@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Reading an event takes no cancellable, since it is nearly always instant. Where it has to wait,
+ * it obeys the thread's current one, which a job sets for as long as it runs. */
+
+#pragma once
+
+#include <gio/gio.h>
+
+typedef GCancellable WeftCancelScope;
+
+/* `cancellable` may be NULL. */
+static inline WeftCancelScope *
+weft_cancel_scope_enter (GCancellable *cancellable)
+{
+  if (cancellable != NULL)
+    g_cancellable_push_current (cancellable);
+  return cancellable;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftCancelScope, g_cancellable_pop_current)
+
+#define WEFT_OBEY(cancellable)                                                                     \
+  G_GNUC_UNUSED g_autoptr (WeftCancelScope) scope_ = weft_cancel_scope_enter (cancellable)
