@@ -501,6 +501,19 @@ test_a_long_handler_is_not_its_bystander (Story *self, gconstpointer data)
 }
 
 static void
+test_a_handler_that_fills_a_short_wait_is_its_cause (Story *self, gconstpointer data)
+{
+  run (self, 0, 0, "R", 120);
+  wake (self, 1, 0, "d.h2", 9, 0);
+  tell (self, 1, 0, "..s1", "softirq_entry: vec=3 [action=NET_RX]");
+  tell (self, 1.0625, 0, "..s1", "softirq_exit: vec=3 [action=NET_RX]");
+  run (self, 1.0625, 0, "R", 9);
+  run (self, 2, 0, "S", 120);
+
+  weft_assert_text (dup_why (self, 9, 1, 1.0625), "t9 lost CPU 0 to an interrupt (NET_RX)");
+}
+
+static void
 test_a_relayed_wakeup_has_no_known_waker (Story *self, gconstpointer data)
 {
   run (self, 0, 0, "R", 7);
@@ -585,6 +598,8 @@ main (int argc, char **argv)
               test_a_search_can_be_cancelled, tear_down);
   g_test_add ("/markers/a-long-handler-is-not-its-bystander", Story, NULL, set_up,
               test_a_long_handler_is_not_its_bystander, tear_down);
+  g_test_add ("/markers/a-handler-that-fills-a-short-wait-is-its-cause", Story, NULL, set_up,
+              test_a_handler_that_fills_a_short_wait_is_its_cause, tear_down);
   g_test_add ("/markers/a-relayed-wakeup-has-no-known-waker", Story, NULL, set_up,
               test_a_relayed_wakeup_has_no_known_waker, tear_down);
   g_test_add ("/markers/an-old-request-names-no-device", Story, NULL, set_up,

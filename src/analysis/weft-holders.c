@@ -5,14 +5,15 @@
 /* Ticks and ordinary devices take a hundredth of a CPU, and would only break up the answer. */
 #define LEAST_HANDLER_SHARE 10
 #define LEAST_HANDLER_TIME (100 * WEFT_US)
+/* In real-time work a shorter wait counts too, and handlers that took most of it are its cause. */
+#define LEAST_DOMINANT_TIME (10 * WEFT_US)
 
 gboolean
 weft_handlers_matter (const WeftTrace *trace, guint cpu, WeftRange range)
 {
-  gint64 time = 0;
+  gint64 time = 0, length = weft_range_length (range);
 
-  for (int is_softirq = 0; is_softirq < 2 && weft_range_length (range) >= LEAST_HANDLER_TIME;
-       is_softirq++)
+  for (int is_softirq = 0; is_softirq < 2 && length >= LEAST_DOMINANT_TIME; is_softirq++)
     {
       WeftLaneId lane = weft_trace_get_cpu_handlers (trace, cpu, is_softirq);
       WeftTrackView view;
@@ -22,7 +23,8 @@ weft_handlers_matter (const WeftTrace *trace, guint cpu, WeftRange range)
       view = weft_trace_view_lane (trace, lane);
       time += weft_state_track_sum (&view, range).time[WEFT_STATE_RUNNING];
     }
-  return time >= MAX (weft_range_length (range) / LEAST_HANDLER_SHARE, LEAST_HANDLER_TIME);
+  return time >= MAX (length / LEAST_HANDLER_SHARE, LEAST_HANDLER_TIME)
+         || time >= MAX (length / 2, LEAST_DOMINANT_TIME);
 }
 
 const char *

@@ -97,7 +97,7 @@ weft_why_dup_verdict (const WeftWhy *self)
 
   if (share == NULL)
     return g_strdup (_ ("no time passed"));
-  cause = weft_reason_dup_text (&share->reason, self->trace, share->longest.end);
+  cause = weft_reason_dup_text (&share->reason, self->trace, share->end);
   if (self->shares->len == 1)
     return g_steal_pointer (&cause);
 
@@ -120,6 +120,18 @@ get_whole_state (const WeftWhy *self)
                  && weft_trace_trusts_off_cpu (self->trace, self->range)
              ? span.state
              : WEFT_STATE_UNKNOWN;
+}
+
+char *
+weft_why_dup_sentence_about (const WeftWhy *self, const char *subject)
+{
+  g_autofree char *verdict = weft_why_dup_verdict (self);
+
+  return g_strdup_printf (
+      _ ("%s took %s: %s."), subject,
+      weft_format_duration (weft_range_length (self->range), weft_trace_get_clock (self->trace))
+          .text,
+      verdict);
 }
 
 char *
@@ -147,6 +159,6 @@ weft_why_dup_sentence (const WeftWhy *self)
     case WEFT_STATE_BLOCKED:
       return g_strdup_printf (_ ("%s was blocked for %s: %s."), name, duration.text, verdict);
     default:
-      return g_strdup_printf (_ ("%s took %s: %s."), name, duration.text, verdict);
+      return weft_why_dup_sentence_about (self, name);
     }
 }

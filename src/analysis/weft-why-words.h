@@ -12,3 +12,5 @@ char *weft_reason_dup_text (const WeftReason *self, const WeftTrace *trace, gint
 char *weft_why_dup_verdict (const WeftWhy *self);
 /* One sentence, which leads with the thread and the time. */
 char *weft_why_dup_sentence (const WeftWhy *self);
+/* Likewise, where the time is that of something with a name of its own, such as a slice. */
+char *weft_why_dup_sentence_about (const WeftWhy *self, const char *subject);

@@ -17,6 +17,7 @@ typedef struct
   WeftTrace *trace;
   WeftThreadId thread;
   WeftRange range;
+  const char *slice; /* the name of the one that is explained, if any */
   gboolean gathers;
   WeftWhy *why;
   WeftSheet *sheet;
@@ -58,6 +59,18 @@ show (WeftWhyPane *self, const char *sentence, WeftWhy *why, WeftSheet *sheet)
   weft_graph_set_why (self->graph, why);
 }
 
+static const char *
+get_selected_slice (const WeftView *view)
+{
+  WeftSpan span;
+
+  return weft_view_get_selected_span (view, &span) && span.track.type == WEFT_TRACK_LANE
+                 && weft_trace_get_lane (view->trace, span.track.index).kind != WEFT_LANE_COUNTER
+                 && span.state == WEFT_STATE_RUNNING
+             ? weft_trace_get_string (view->trace, span.value.of_slice.name)
+             : NULL;
+}
+
 static gpointer
 prepare (gpointer owner)
 {
@@ -86,6 +99,7 @@ prepare (gpointer owner)
       return NULL;
     }
   weft_trace_ref (job.trace);
+  job.slice = get_selected_slice (view);
   job.sentence = g_steal_pointer (&sentence);
   return g_memdup2 (&job, sizeof job);
 }
@@ -94,12 +108,14 @@ static void
 work (gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
+  g_autofree char *slice = job->slice != NULL ? weft_dup_printable (job->slice) : NULL;
 
   if ((job->why = weft_why_new (job->trace, job->thread, job->range, cancellable)) == NULL)
     return;
   job->sheet = weft_share_sheet_new (job->why);
   if (job->sentence == NULL)
-    job->sentence = weft_why_dup_sentence (job->why);
+    job->sentence = slice != NULL ? weft_why_dup_sentence_about (job->why, slice)
+                                  : weft_why_dup_sentence (job->why);
 }
 
 static void

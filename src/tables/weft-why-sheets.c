@@ -76,11 +76,10 @@ next_share (WeftCursor *cursor, WeftCell *row)
   (row++)->value = weft_number_of_real (
       (double) g_array_index (self->tenths, gint64, cursor->position++) / 10.0);
   (row++)->number = share->time;
-  (row++)->text = weft_cursor_keep (
-      cursor, weft_dup_thread_title (trace, share->reason.thread, share->longest.end));
+  (row++)->text =
+      weft_cursor_keep (cursor, weft_dup_thread_title (trace, share->reason.thread, share->end));
   (row++)->text = weft_thread_get_state_title (trace, share->reason.thread, share->reason.state);
-  row->text =
-      weft_cursor_keep (cursor, weft_reason_dup_text (&share->reason, trace, share->longest.end));
+  row->text = weft_cursor_keep (cursor, weft_reason_dup_text (&share->reason, trace, share->end));
 
   cursor->subject =
       (WeftSubject){ WEFT_SUBJECT_TRACK, { WEFT_TRACK_THREAD, share->reason.thread } };
