@@ -2,6 +2,7 @@
 
 #include "app/weft-settings.h"
 #include "app/weft-shortcuts.h"
+#include "loader/weft-cache.h"
 #include "notes/weft-note-entries.h"
 #include "notes/weft-notes-file.h"
 #include "weft-driver.h"
@@ -133,6 +134,24 @@ test_preferences_take_effect (WeftDriver *driver, gconstpointer data)
   adw_combo_row_set_selected (
       ADW_COMBO_ROW (gtk_widget_get_ancestor (find_label (driver, "Tall"), ADW_TYPE_COMBO_ROW)), 0);
   weft_wait_until (driver->view->rows->height < height);
+}
+
+static void
+test_preferences_clear_the_cache (WeftDriver *driver, gconstpointer data)
+{
+  g_autoptr (GFile) file = weft_test_write ("trace", weft_text_of (SHORT_TRACE));
+  g_autoptr (WeftCacheEntry) entry = NULL;
+
+  weft_trace_unref (weft_cache_load (file, &(WeftLoadOptions){ 0 },
+                                     (WeftCacheRules){ 0, G_MAXUINT32 }, &entry, NULL, NULL));
+  g_assert_true (weft_cache_entry_write (entry, NULL));
+
+  activate (driver, "app.preferences", NULL);
+  weft_wait_until (find_label (driver, "*iB of at most *") != NULL);
+  gtk_widget_activate_action (find_label (driver, "Cached Traces"), "preferences.clear-cache",
+                              NULL);
+  weft_wait_until (find_label (driver, "0*bytes of at most *") != NULL);
+  g_assert_cmpuint (weft_cache_trim (G_MAXUINT64), ==, 0);
 }
 
 static void
@@ -335,6 +354,8 @@ main (int argc, char **argv)
               test_reloading_keeps_the_view_and_the_pins, tear_down);
   g_test_add ("/manners/preferences-take-effect", WeftDriver, NULL, set_up,
               test_preferences_take_effect, tear_down);
+  g_test_add ("/manners/preferences-clear-the-cache", WeftDriver, NULL, set_up,
+              test_preferences_clear_the_cache, tear_down);
   g_test_add ("/manners/about-and-shortcuts", WeftDriver, NULL, set_up, test_about_and_shortcuts,
               tear_down);
   g_test_add ("/manners/fits-a-small-screen-throughout", WeftDriver, NULL, set_up,

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Replays the inputs that once met a fault, or reach code that a fuzzer is slow to. They are in
- * found/, as TARGET-FAULT. */
+/* Replays the inputs that once met a fault or reach code that a fuzzer is slow to, and a seed of
+ * each target. They are in found/, as TARGET-NAME. */
 
 #include "weft-fuzz-targets.h"
 
