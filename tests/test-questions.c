@@ -115,6 +115,8 @@ test_the_histogram_follows_the_selected_thread (void)
                    && find_cell (&driver, "t7"));
   weft_driver_click (&driver, find_cell (&driver, "t7"));
   weft_wait_until (find_label (&driver, "t7: 0 exact waits for a CPU"));
+  g_object_set (weft_page_get_graph (driver.page), "search", "t8", NULL);
+  weft_wait_until (find_cell (&driver, "t8") && !find_cell (&driver, "t7"));
   stop (&driver);
 }
 
@@ -146,6 +148,9 @@ test_a_comparison_leads_to_the_worst_case (void)
   weft_driver_send ("search --name Compare.Traces windowraise");
   weft_driver_click (&beside, find_cell (&beside, "6.0 times as much"));
   weft_wait_until (find_label (&driver, "t8 (8) · Woken · 600 µs") && find_label (&beside, "bad"));
+
+  gtk_widget_activate_action (GTK_WIDGET (beside.window), "compare.copy", NULL);
+  weft_wait_until (find_label (&driver, "The table was copied"));
 
   gtk_widget_activate_action (GTK_WIDGET (beside.window), "compare.swap", NULL);
   weft_wait_until (find_cell (&beside, "83.3*less"));

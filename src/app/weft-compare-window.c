@@ -2,6 +2,8 @@
 
 #include "app/weft-compare-window.h"
 
+#include "app/weft-compat.h"
+#include "app/weft-export.h"
 #include "app/weft-histogram-view.h"
 #include "app/weft-refresher.h"
 #include "app/weft-settings.h"
@@ -57,10 +59,18 @@ get_page (AdwTabPage *choice)
 }
 
 static void
+offer_table (WeftCompareWindow *self, gboolean is_there)
+{
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "compare.copy", is_there);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "compare.save", is_there);
+}
+
+static void
 say (WeftCompareWindow *self, const char *title, const char *text)
 {
   g_autofree char *markup = g_markup_escape_text (text, -1);
 
+  offer_table (self, FALSE);
   g_object_set (self->status, "title", title, "description", markup, NULL);
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->status));
 }
@@ -149,6 +159,7 @@ apply (gpointer owner, gpointer data, gboolean outdated)
                                               "differ in length, so sums are given for each second")
                                          : _ ("What got worse by most comes first"));
   show_distributions (self, get_difference (self, 0));
+  offer_table (self, TRUE);
   gtk_stack_set_visible_child (self->stack, self->results);
 }
 
@@ -278,6 +289,40 @@ swap_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
+export_table (gpointer widget, GFile *file)
+{
+  WeftCompareWindow *self = WEFT_COMPARE_WINDOW (widget);
+  g_autoptr (WeftSheet) sheet = NULL;
+  g_autoptr (GError) error = NULL;
+  WeftGraph *graph;
+
+  if (self->comparison == NULL)
+    return;
+  graph = weft_page_get_graph (get_page (get_choice (self, WEFT_AFTER)));
+  sheet = weft_comparison_sheet_new (self->comparison, FALSE);
+  if (file == NULL
+      || weft_check_not_input (file,
+                               weft_document_get_file (weft_page_get_document (
+                                   get_page (get_choice (self, WEFT_BEFORE)))),
+                               &error))
+    weft_export_sheet (sheet, file, graph);
+  else
+    weft_graph_report (graph, _ ("The table cannot be written"), error);
+}
+
+static void
+copy_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  export_table (widget, NULL);
+}
+
+static void
+save_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  weft_choose_file_to_save (widget, _ ("Save the Table"), "comparison.csv", export_table, widget);
+}
+
+static void
 open_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   gtk_widget_activate_action (GTK_WIDGET (WEFT_COMPARE_WINDOW (widget)->tabs), "win.open", NULL);
@@ -341,6 +386,12 @@ weft_compare_window_class_init (WeftCompareWindowClass *klass)
   g_type_ensure (WEFT_TYPE_SHEET_VIEW);
   gtk_widget_class_install_action (widget_class, "compare.swap", NULL, swap_cb);
   gtk_widget_class_install_action (widget_class, "compare.open", NULL, open_cb);
+  gtk_widget_class_install_action (widget_class, "compare.copy", NULL, copy_cb);
+  gtk_widget_class_install_action (widget_class, "compare.save", NULL, save_cb);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "compare.copy",
+                                       NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_s, GDK_CONTROL_MASK, "compare.save",
+                                       NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_w, GDK_CONTROL_MASK, "window.close",
                                        NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);

@@ -62,6 +62,12 @@ weft_marker_row_show_finding (WeftMarkerRow *self, const WeftFindings *findings,
 
   show_marker (self, weft_markers_get_trace (findings->markers), &finding->marker,
                weft_marker_kind_get_title (finding->marker.kind));
+  if (finding->count > 1 && finding->marker.cost > 0)
+    {
+      g_autofree char *sum = g_strconcat ("Σ ", gtk_label_get_text (self->cost), NULL);
+
+      gtk_label_set_text (self->cost, sum);
+    }
   gtk_widget_set_margin_start (GTK_WIDGET (self), 0);
   gtk_widget_set_visible (GTK_WIDGET (self->expander), finding->count > 1);
   g_object_set (gtk_button_get_child (self->expander), "label", label, "icon-name",

@@ -183,6 +183,15 @@ get_rows_on_show (WeftPanes *self)
 }
 
 static void
+follow_search_cb (WeftGraph *graph, GParamSpec *pspec, WeftTableView *table)
+{
+  g_autofree char *search = NULL;
+
+  g_object_get (graph, "search", &search, NULL);
+  weft_table_view_set_search (table, search);
+}
+
+static void
 fill_place (WeftPanes *self, AdwBin *place)
 {
   if (place == self->events_place)
@@ -204,6 +213,9 @@ fill_place (WeftPanes *self, AdwBin *place)
       adw_bin_set_child (place,
                          GTK_WIDGET (self->threads = g_object_new (WEFT_TYPE_THREADS_PANE, NULL)));
       lead_to_graph (self, weft_threads_pane_get_table (self->threads));
+      g_signal_connect_object (self->graph, "notify::search", G_CALLBACK (follow_search_cb),
+                               weft_threads_pane_get_table (self->threads), 0);
+      follow_search_cb (self->graph, NULL, weft_threads_pane_get_table (self->threads));
       weft_threads_pane_show (self->threads, self->trace, self->table_range);
     }
 }

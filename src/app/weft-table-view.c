@@ -2,6 +2,7 @@
 
 #include "app/weft-table-view.h"
 
+#include "analysis/weft-search.h"
 #include "app/weft-refresher.h"
 
 typedef struct
@@ -9,6 +10,7 @@ typedef struct
   const WeftTable *table;
   WeftTrace *trace;
   WeftFilter filter;
+  char *search;
   guint sort_column;
   gboolean descending;
   WeftSheet *sheet;
@@ -24,6 +26,7 @@ struct _WeftTableView
   const char *first_sort; /* until the columns are made, which waits for the view to be shown */
   WeftTrace *trace;
   WeftRange range;
+  char *search;
   gboolean stale;
 };
 
@@ -40,6 +43,7 @@ prepare (gpointer owner)
 
   self->stale = FALSE;
   weft_trace_ref (job.trace);
+  job.search = g_strdup (self->search);
   job.sort_column = weft_sheet_view_get_sort (self->rows, &job.descending);
   return g_memdup2 (&job, sizeof job);
 }
@@ -49,6 +53,13 @@ work (gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
 
+  if (job->search != NULL && *job->search != '\0')
+    {
+      job->filter.threads = g_hash_table_new (NULL, NULL);
+      for (WeftThreadId thread = 0; thread < weft_trace_count_threads (job->trace); thread++)
+        if (weft_thread_matches (job->trace, thread, job->search))
+          g_hash_table_add (job->filter.threads, GUINT_TO_POINTER (thread));
+    }
   job->sheet = weft_sheet_collect (job->table, job->trace, &job->filter, job->sort_column,
                                    job->descending, cancellable);
 }
@@ -65,6 +76,8 @@ job_free (gpointer data)
   Job *job = data;
 
   g_clear_pointer (&job->sheet, weft_sheet_unref);
+  weft_filter_clear (&job->filter);
+  g_free (job->search);
   weft_trace_unref (job->trace);
   g_free (job);
 }
@@ -87,6 +100,14 @@ weft_table_view_show (WeftTableView *self, WeftTrace *trace, WeftRange range)
     }
   weft_set_trace (&self->trace, trace);
   self->range = range;
+  invalidate (self);
+}
+
+void
+weft_table_view_set_search (WeftTableView *self, const char *search)
+{
+  g_free (self->search);
+  self->search = g_strdup (search);
   invalidate (self);
 }
 
@@ -118,6 +139,7 @@ weft_table_view_dispose (GObject *object)
 
   weft_refresher_stop (&self->refresher);
   weft_set_trace (&self->trace, NULL);
+  g_clear_pointer (&self->search, g_free);
 
   G_OBJECT_CLASS (weft_table_view_parent_class)->dispose (object);
 }

@@ -15,4 +15,6 @@ G_DECLARE_FINAL_TYPE (WeftTableView, weft_table_view, WEFT, TABLE_VIEW, AdwBin)
 void weft_table_view_set_table (WeftTableView *self, const WeftTable *table,
                                 const char *sort_column);
 void weft_table_view_show (WeftTableView *self, WeftTrace *trace, WeftRange range);
+/* Keeps the rows of threads that match, as weft_thread_matches() has it. */
+void weft_table_view_set_search (WeftTableView *self, const char *search);
 WeftSheetView *weft_table_view_get_rows (WeftTableView *self);

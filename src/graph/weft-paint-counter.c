@@ -67,14 +67,48 @@ paint_values (WeftPainter *self, WeftLaneId id, int y)
     }
 }
 
-void
-weft_painter_paint_counter (WeftPainter *self, WeftLaneId lane, int y)
+static WeftCounterSummary
+find_extremes (const WeftPainter *self, const WeftRow *row)
 {
+  WeftTrackView view = weft_trace_view_lane (self->view.trace, row->track.index);
+
+  return weft_counter_track_sum (&view, self->bar.range);
+}
+
+/* The CPUs' counters are there to be compared, so those of a group that are on show share one. */
+static WeftCounterSummary
+choose_scale (WeftPainter *self, const WeftRow *row)
+{
+  const GArray *rows = self->view.rows->rows;
+  const WeftRow *end = &g_array_index (rows, WeftRow, rows->len);
+
+  if (row->group != WEFT_GROUP_RUN_QUEUES && row->group != WEFT_GROUP_FREQUENCIES
+      && row->group != WEFT_GROUP_IDLE_STATES)
+    return find_extremes (self, row);
+  if (self->last_scaled != NULL && row <= self->last_scaled)
+    return self->shared_scale;
+
+  self->shared_scale = find_extremes (self, row);
+  for (const WeftRow *other = row + 1;
+       other < end && other->group == row->group && other->y - row->y < self->view.height; other++)
+    {
+      WeftCounterSummary extremes = find_extremes (self, self->last_scaled = other);
+
+      self->shared_scale.least = MIN (self->shared_scale.least, extremes.least);
+      self->shared_scale.most = MAX (self->shared_scale.most, extremes.most);
+    }
+  return self->shared_scale;
+}
+
+void
+weft_painter_paint_counter (WeftPainter *self, const WeftRow *row, int y)
+{
+  WeftLaneId lane = row->track.index;
   WeftTrackView view = weft_trace_view_lane (self->view.trace, lane);
   WeftStrip *strip = &self->bar.strip;
   g_autofree guint8 *heights = g_new0 (guint8, strip->length);
 
-  measure (&self->bar, &view, weft_counter_track_sum (&view, self->bar.range),
+  measure (&self->bar, &view, choose_scale (self, row),
            LEAST_LABELLED_WIDTH * weft_canvas_get_scale (self->canvas), heights);
 
   for (int part = 0; part < N_STRIPS; part++)

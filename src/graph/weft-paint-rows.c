@@ -392,7 +392,7 @@ paint_row (WeftPainter *self, const WeftRow *row, GHashTable *focused_runs)
   if (row->track.type == WEFT_TRACK_LANE
       && weft_trace_get_lane (self->view.trace, row->track.index).kind == WEFT_LANE_COUNTER)
     {
-      weft_painter_paint_counter (self, row->track.index, y + WEFT_BAR_INSET);
+      weft_painter_paint_counter (self, row, y + WEFT_BAR_INSET);
       return;
     }
   /* With no switches, every thread would be hatched from end to end. */
@@ -420,6 +420,7 @@ weft_painter_paint_rows (WeftPainter *self)
   int y = WEFT_ROWS_TOP;
   const WeftRow *row;
 
+  self->last_scaled = NULL;
   for (; (row = weft_view_find_row (view, y)) != NULL;
        y = weft_view_get_row_y (view, row) + row->height)
     paint_row (self, row, focused_runs);

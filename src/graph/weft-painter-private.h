@@ -30,7 +30,9 @@ struct _WeftPainter
   const WeftRow *selected_row;
   GArray *grid; /* of WeftStripe: the ruler's ticks */
   GArray *tints;
-  GArray *stripes; /* behind one row */
+  GArray *stripes;            /* behind one row */
+  const WeftRow *last_scaled; /* of the counters that share `shared_scale`, or NULL */
+  WeftCounterSummary shared_scale;
   WeftBar bar;
 };
 
@@ -44,7 +46,7 @@ void weft_painter_paint_rows (WeftPainter *self);
 void weft_painter_paint_selection (WeftPainter *self);
 /* `selected` may be NULL. */
 void weft_painter_paint_flows (WeftPainter *self, const WeftSpan *selected);
-void weft_painter_paint_counter (WeftPainter *self, WeftLaneId lane, int y);
+void weft_painter_paint_counter (WeftPainter *self, const WeftRow *row, int y);
 
 /* Clips to the row's part of the plot, or to all of its width. Returns FALSE if it is not on show.
  */

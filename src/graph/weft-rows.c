@@ -286,7 +286,8 @@ weft_rows_new (const WeftTrace *trace, const WeftRowOptions *options, const Weft
   add_gpu (&builder);
   self->threads_y = self->height;
   add_processes (&builder);
-  if (self->height == self->threads_y && options->search != NULL && *options->search != '\0')
+  if (self->height == self->threads_y && self->chain_end == 0 && options->search != NULL
+      && *options->search != '\0')
     add_row (self, (WeftRow){ .height = WEFT_HEADING_HEIGHT,
                               .group = WEFT_GROUP_NO_MATCH,
                               .is_heading = TRUE });
