@@ -270,6 +270,12 @@ test_a_history_larger_than_its_allowance_goes_to_disk (void)
 static void
 test_a_lack_of_memory_stops_the_load (void)
 {
+  static const char *const lines[] = {
+    "a-7 [000] .... 1.000: print: C|7|n%.0f|1",
+    "a-7 [000] .... 1.000: print: I|7|n%.0f",
+    "a-%.0f [000] .... 1.000: e: x",
+    "{\"ph\":\"i\",\"ts\":1,\"pid\":%.0f,\"tid\":1,\"name\":\"n\"},",
+  };
   g_autoptr (GFile) file = simulate (100);
 
   if (strstr (CAPPED, "-d") == NULL)
@@ -277,16 +283,15 @@ test_a_lack_of_memory_stops_the_load (void)
       g_test_skip ("Memory cannot be capped under a sanitizer");
       return;
     }
-  for (const char *const *mark = (const char *const[]){ "C|7|n&|1", "I|7|n&", "S|7|n&|&", NULL };
-       *mark != NULL; mark++)
+  for (gsize i = 0; i < G_N_ELEMENTS (lines); i++)
     {
       g_autofree char *command = g_strdup_printf (
-          "seq 3000000 | sed 's/.*/a-7 [000] .... 1.000: print: %s/' | weft info -", *mark);
+          "ulimit -d 150000; seq -f '%s' 1500000 | sed '1s/^{/[{/' | weft info -", lines[i]);
 
-      assert_says (command, 0, "too many different names");
+      assert_says (command, 0, "memory");
     }
-  assert_says ("seq 3000000 | sed 's/.*/a-& [000] .... 1.000: e: x/' | weft info -", 0,
-               "too many different names");
+  assert_says ("seq -f 'a-7 [000] .... 1.000: e%.0f: x' 2500000 | weft info -", 0,
+               "too many names");
   /* It is not damage, so what was read must not pass for all that there is. */
   assert_says ("(zstd -c trace; zstd -c --long=30 < trace) | weft info - --format csv", 0,
                "not enough memory");

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -73,4 +74,22 @@ weft_get_memory_allowance (void)
 
   getrlimit (RLIMIT_DATA, &limit);
   return (gsize) (MIN (MIN (installed, limit.rlim_cur), G_MAXSIZE) / 3);
+}
+
+gboolean
+weft_check_memory_left (double allowances, GError **error)
+{
+  struct rlimit limit = { RLIM_INFINITY };
+  gsize size;
+  void *probe;
+
+  getrlimit (RLIMIT_DATA, &limit);
+  if (limit.rlim_cur == RLIM_INFINITY)
+    return TRUE;
+  size = (gsize) ((double) weft_get_memory_allowance () * allowances);
+  probe = mmap (NULL, size, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (probe == MAP_FAILED)
+    return weft_fail (error, WEFT_ERROR_LIMIT, _ ("There is not enough memory"));
+  munmap (probe, size);
+  return TRUE;
 }

@@ -21,3 +21,7 @@ char *weft_dup_path_of_descriptor (int fd);
 
 /* A third of the machine's memory, or of what `ulimit -d` leaves of it. */
 gsize weft_get_memory_allowance (void);
+
+/* GLib aborts when it cannot allocate. So whatever grows with a trace asks this between batches,
+ * which fails once `ulimit -d` leaves less than so many allowances. */
+gboolean weft_check_memory_left (double allowances, GError **error);

@@ -3,6 +3,7 @@
 #include "loader/weft-loader.h"
 
 #include "base/weft-error.h"
+#include "base/weft-scratch.h"
 #include "formats/weft-input.h"
 #include "loader/weft-pipeline.h"
 #include "loader/weft-sorter.h"
@@ -100,7 +101,7 @@ commit (gpointer data, WeftBatch *batch, GError **error)
   Pass *self = data;
   WeftTrace *trace = self->trace;
 
-  if (!weft_decoding_make_room (self->decoding, error))
+  if (!weft_decoding_make_room (self->decoding, error) || !weft_check_memory_left (0.5, error))
     return FALSE;
 
   if (weft_trace_count_events (trace) == 0 && batch->n_records > 0)

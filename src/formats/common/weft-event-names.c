@@ -2,9 +2,13 @@
 
 #include "formats/common/weft-event-names.h"
 
+#include "model/weft-event-source.h"
+
 #include <pthread.h>
 
 #define MARKER "tracing_mark_write"
+/* Well past the names that a trace keeps, so that the parsers' race does not decide which. */
+#define MOST_NAMES (8 * WEFT_MAX_EVENT_TYPES)
 
 struct _WeftEventNames
 {
@@ -68,6 +72,13 @@ look_up_shared (WeftEventNames *self, const char *prefix, WeftText stem)
 
   pthread_mutex_lock (&self->lock);
   type = g_hash_table_lookup (self->types, name);
+  if (type == NULL && g_hash_table_size (self->types) >= MOST_NAMES
+      && weft_record_kind_for_event (name) == WEFT_RECORD_OTHER
+      && find_wrapper (name) == WEFT_WRAPPER_NONE)
+    {
+      g_free (name);
+      type = g_hash_table_lookup (self->types, name = g_strdup ("other"));
+    }
   if (type == NULL)
     {
       type = g_new (WeftNamedType, 1);

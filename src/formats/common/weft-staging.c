@@ -176,6 +176,7 @@ weft_staging_claim (WeftStaging *self, const WeftStagingFuncs *funcs, gpointer r
   if (!self->is_sorted)
     {
       batch->progress = -1;
+      self->n_unchecked = 0;
       if (!weft_staging_has_room (self) || !funcs->scan (reader, batch, &self->failure))
         end_scan (self, funcs, reader, batch);
       self->progress = MAX (self->progress, batch->progress);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/weft-arena.h"
+#include "base/weft-scratch.h"
 #include "formats/weft-format.h"
 
 typedef struct
@@ -47,6 +48,7 @@ struct _WeftStaging
   GCancellable *cancellable; /* a reader may set it, to have the sorting stopped too */
   WeftStagedEvent *spare;    /* while sorting */
   double progress;           /* of the scan */
+  guint n_unchecked;         /* calls for room since the memory that is left was checked */
   gboolean is_sorted;
   gsize n_claimed;
   GError *failure; /* ended the scan, and is told once what was read has been handed out */
@@ -65,7 +67,9 @@ weft_staging_has_room (WeftStaging *self)
   return self->failure == NULL
          && !g_cancellable_set_error_if_cancelled (self->cancellable, &self->failure)
          && weft_arena_make_room (&self->bodies, &self->failure)
-         && weft_arena_make_room (&self->order, &self->failure);
+         && weft_arena_make_room (&self->order, &self->failure)
+         /* What is left must do for decoding the events. */
+         && (self->n_unchecked++ % 4096 != 0 || weft_check_memory_left (1, &self->failure));
 }
 
 /* The condition of a walk over all events. A cancel ends it, and then none is handed out. */
