@@ -3,6 +3,7 @@
 #include "notes/weft-notes.h"
 
 #include "base/weft-error.h"
+#include "base/weft-json.h"
 
 #include <glib/gi18n.h>
 
@@ -59,21 +60,26 @@ weft_notes_new (const char *fingerprint)
   return notes_new (node_take (object));
 }
 
+/* JSON-GLib recurses without a limit, and of several values keeps the last and leaks the rest. It
+ * also takes comments and single quotes, behind which brackets could not be counted. */
 static gboolean
-is_shallow (WeftText json)
+is_one_shallow_object (WeftText json)
 {
-  gboolean is_quoted = FALSE;
+  const char *end = weft_text_end (json), *p = weft_json_skip_space (json.data, end);
   int depth = 0;
 
-  for (gsize i = 0; i < json.length && depth <= MAX_DEPTH;
-       i += is_quoted && json.data[i] == '\\' ? 2 : 1)
-    if (json.data[i] == '"')
-      is_quoted = !is_quoted;
-    else if (!is_quoted)
-      depth = MAX (depth + (json.data[i] == '{' || json.data[i] == '[')
-                       - (json.data[i] == '}' || json.data[i] == ']'),
-                   0);
-  return depth <= MAX_DEPTH;
+  if (p == end || *p != '{')
+    return FALSE;
+  do
+    {
+      if (*p == '\'' || *p == '/' || *p == '#')
+        return FALSE;
+      depth += (*p == '{' || *p == '[') - (*p == '}' || *p == ']');
+      p = *p == '"' ? weft_json_skip_string (p, end) : p + 1;
+    }
+  while (p != NULL && p < end && depth > 0 && depth <= MAX_DEPTH);
+  /* The parser says where one that is cut short ends. */
+  return p == NULL || weft_json_skip_space (p, end) == end;
 }
 
 static gboolean
@@ -150,7 +156,7 @@ weft_notes_parse (WeftText json, GError **error)
   g_autoptr (JsonParser) parser = json_parser_new ();
 
   weft_text_take (&json, "\xef\xbb\xbf");
-  if (json.length > 0 && is_shallow (json)
+  if (json.length > 0 && is_one_shallow_object (json)
       && !json_parser_load_from_data (parser, json.data, (gssize) json.length, error))
     return NULL;
   return check (json_parser_get_root (parser), error) ? notes_new (json_parser_steal_root (parser))
