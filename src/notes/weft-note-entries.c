@@ -309,7 +309,6 @@ static gboolean
 find_pin (JsonObject *entry, WeftTrace *trace, GArray *derived, GCancellable *cancellable,
           WeftTrackId *track)
 {
-
   if (json_object_has_member (entry, "sql"))
     {
       track->type = WEFT_TRACK_LANE;

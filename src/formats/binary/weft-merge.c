@@ -235,7 +235,6 @@ settle (WeftMerge *self, Cursor *cursor, WeftRingStep step)
 
   for (;; step = weft_ring_page_step (&cursor->page))
     {
-
       if (G_LIKELY (step == WEFT_RING_EVENT))
         {
           guint64 time = shift->is_needed
@@ -328,7 +327,6 @@ take_run (WeftMerge *self, gboolean big_endian)
 gboolean
 weft_merge_next (WeftMerge *self, WeftMerged *merged, WeftBatch *batch, GError **error)
 {
-
   if (self->error != NULL)
     g_propagate_error (error, g_error_copy (self->error));
   if (self->error != NULL || (self->turn > 0 && self->heap.length == 0))

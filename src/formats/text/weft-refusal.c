@@ -11,7 +11,6 @@
 static const char *
 explain_other_format (WeftText head)
 {
-
   if (weft_text_has_prefix (head, "PERFILE2") || weft_text_has_prefix (head, "2ELIFREP"))
     return _ ("This is a perf.data. Make text of it with “perf script > trace.txt”");
   if (weft_text_has_prefix (head, "OHOSPROF"))
