@@ -20,6 +20,8 @@ static const WeftDecoder *const decoders[] = {
 /* What the decoders' tables take outside the arena, while they double. */
 #define BYTES_FOR_A_NAME 100
 #define BYTES_FOR_A_ROW 400
+#define RECORDS_AHEAD 24
+#define NAMES_AHEAD 10
 
 typedef struct
 {
@@ -363,6 +365,18 @@ weft_decoding_make_room (WeftDecoding *self, GError **error)
   return weft_arena_make_room (&self->scope.trace->arena, error);
 }
 
+/* The records were written on another core. The names are fetched whatever the kind, since a bad
+ * address does no harm and a branch costs more. */
+G_ALWAYS_INLINE static inline void
+fetch_ahead (const WeftRecord *record)
+{
+  for (gsize offset = 0; offset < sizeof *record; offset += WEFT_CACHE_LINE)
+    __builtin_prefetch ((const char *) &record[RECORDS_AHEAD] + offset);
+  __builtin_prefetch (record[NAMES_AHEAD].sched_switch.prev_comm.data);
+  __builtin_prefetch (record[NAMES_AHEAD].sched_switch.next_comm.data);
+  __builtin_prefetch (record[NAMES_AHEAD].task.comm.data);
+}
+
 gsize
 weft_decoding_feed (WeftDecoding *self, const WeftRecord *records, gsize n_records)
 {
@@ -376,6 +390,8 @@ weft_decoding_feed (WeftDecoding *self, const WeftRecord *records, gsize n_recor
 
   for (; i < n_records && records[i].time >= self->time; i++)
     {
+      if (i + RECORDS_AHEAD < n_records)
+        fetch_ahead (&records[i]);
       self->time = records[i].time;
       decode (self, &records[i]);
     }

@@ -5,17 +5,24 @@
 #include <pthread.h>
 #include <sched.h>
 
-/* A second batch gives a thread something to do while its first waits for its turn. */
+/* Enough that the other threads can parse on while the next batch to commit is late. */
 #define BATCHES_PER_THREAD 2
 #define BUSY_WAIT_USEC 500
 
-/* Each thread takes its own batches through every stage, so their records never move between
- * cores. The lock is a pthread mutex because ThreadSanitizer cannot see through GMutex. */
+typedef struct
+{
+  WeftBatch batch;
+  gboolean is_parsed;
+} Slot;
+
+/* The lock is a pthread mutex because ThreadSanitizer cannot see through GMutex. */
 typedef struct
 {
   WeftReader *reader;
   WeftPipelineClient client;
   GCancellable *cancellable;
+  Slot *ring;
+  guint n_slots;
 
   pthread_mutex_t lock;
   pthread_cond_t changed;
@@ -27,12 +34,6 @@ typedef struct
   GError *read_error;
   GError *commit_error;
 } Pipeline;
-
-typedef struct
-{
-  WeftBatch batch;
-  guint64 turn;
-} Slot;
 
 /* All of these are entered and left with the lock held. */
 
@@ -69,39 +70,48 @@ commit (Pipeline *self, Slot *slot)
   self->client.commit (self->client.data, &slot->batch, &error);
   pthread_mutex_lock (&self->lock);
 
+  slot->is_parsed = FALSE;
   self->commit_error = error;
   self->n_committed++;
   announce (self);
 }
 
 static gboolean
-claim_and_parse (Pipeline *self, Slot *slot)
+can_claim (const Pipeline *self)
+{
+  return !self->claiming && !self->exhausted && self->n_claimed - self->n_committed < self->n_slots;
+}
+
+static void
+claim_and_parse (Pipeline *self)
 {
   const WeftFormat *format = self->reader->format;
+  Slot *slot = &self->ring[self->n_claimed % self->n_slots];
+  /* The first batch is always read: the bytes of a pipe that was cancelled at once are in it. */
+  GCancellable *cancellable = self->n_claimed > 0 ? self->cancellable : NULL;
   GError *error = NULL;
   gboolean claimed;
 
   self->claiming = TRUE;
-  slot->turn = self->n_claimed;
   pthread_mutex_unlock (&self->lock);
   weft_batch_reset (&slot->batch);
-  /* The first batch is always read: the bytes of a pipe that was cancelled at once are in it. */
-  claimed = (slot->turn == 0 || !g_cancellable_set_error_if_cancelled (self->cancellable, &error))
+  claimed = !g_cancellable_set_error_if_cancelled (cancellable, &error)
             && format->claim (self->reader, &slot->batch, &error);
   pthread_mutex_lock (&self->lock);
 
   self->claiming = FALSE;
   self->exhausted = !claimed;
   self->read_error = error;
-  self->n_claimed++;
+  self->n_claimed += claimed;
   announce (self);
   if (!claimed)
-    return FALSE;
+    return;
 
   pthread_mutex_unlock (&self->lock);
   format->parse (self->reader, &slot->batch);
   pthread_mutex_lock (&self->lock);
-  return TRUE;
+  slot->is_parsed = TRUE;
+  announce (self);
 }
 
 static void
@@ -112,57 +122,69 @@ assist (Pipeline *self)
   pthread_mutex_lock (&self->lock);
 }
 
-/* A thread that always has a second batch in hand would never come to its chores. */
-static guint
-get_batch_limit (const Pipeline *self)
-{
-  return self->client.has_chore (self->client.data) ? 1 : BATCHES_PER_THREAD;
-}
+/* These two are entered without the lock. */
 
 static gpointer
-work (gpointer data)
+help (gpointer data)
 {
   Pipeline *self = data;
-  Slot slots[BATCHES_PER_THREAD];
-  guint64 n_parsed = 0, n_done = 0;
-
-  for (guint i = 0; i < BATCHES_PER_THREAD; i++)
-    weft_batch_init (&slots[i].batch);
 
   pthread_mutex_lock (&self->lock);
-  while (self->commit_error == NULL && !(self->exhausted && n_done == n_parsed))
-    if (n_done < n_parsed && slots[n_done % BATCHES_PER_THREAD].turn == self->n_committed)
-      {
-        commit (self, &slots[n_done++ % BATCHES_PER_THREAD]);
-        /* Only with no batch in hand, for the other threads would have to wait for it. */
-        if (n_done == n_parsed)
-          assist (self);
-      }
-    else if (!self->claiming && !self->exhausted && n_parsed - n_done < get_batch_limit (self))
-      n_parsed += claim_and_parse (self, &slots[n_parsed % BATCHES_PER_THREAD]);
+  while (self->commit_error == NULL && !self->exhausted)
+    if (self->client.has_chore (self->client.data))
+      assist (self);
+    else if (can_claim (self))
+      claim_and_parse (self);
     else
       await_change (self);
   pthread_mutex_unlock (&self->lock);
-
-  for (guint i = 0; i < BATCHES_PER_THREAD; i++)
-    weft_batch_clear (&slots[i].batch);
   return NULL;
+}
+
+/* One thread commits every batch, so that the decoders' state stays in one core's cache. */
+static void
+lead (Pipeline *self)
+{
+  pthread_mutex_lock (&self->lock);
+  while (self->commit_error == NULL && !(self->exhausted && self->n_committed == self->n_claimed))
+    {
+      Slot *next = &self->ring[self->n_committed % self->n_slots];
+
+      if (next->is_parsed)
+        commit (self, next);
+      else if (can_claim (self))
+        claim_and_parse (self);
+      else
+        await_change (self);
+    }
+  pthread_mutex_unlock (&self->lock);
 }
 
 gboolean
 weft_pipeline_run (WeftReader *reader, guint n_threads, WeftPipelineClient client,
                    GCancellable *cancellable, GError **error)
 {
-  Pipeline self = { reader, client, cancellable, .lock = PTHREAD_MUTEX_INITIALIZER,
+  guint n_slots = n_threads > 1 ? n_threads * BATCHES_PER_THREAD : 1;
+  g_autofree Slot *ring = g_new0 (Slot, n_slots);
+  Pipeline self = { reader,
+                    client,
+                    cancellable,
+                    ring,
+                    n_slots,
+                    .lock = PTHREAD_MUTEX_INITIALIZER,
                     .changed = PTHREAD_COND_INITIALIZER };
   g_autofree pthread_t *helpers = g_new (pthread_t, n_threads);
   guint n_helpers = 0;
 
-  while (n_helpers + 1 < n_threads && pthread_create (&helpers[n_helpers], NULL, work, &self) == 0)
+  for (guint i = 0; i < n_slots; i++)
+    weft_batch_init (&ring[i].batch);
+  while (n_helpers + 1 < n_threads && pthread_create (&helpers[n_helpers], NULL, help, &self) == 0)
     n_helpers++;
-  work (&self);
+  lead (&self);
   while (n_helpers > 0)
     pthread_join (helpers[--n_helpers], NULL);
+  for (guint i = 0; i < n_slots; i++)
+    weft_batch_clear (&ring[i].batch);
 
   if (self.commit_error == NULL && self.read_error == NULL)
     return TRUE;

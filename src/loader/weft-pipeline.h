@@ -6,13 +6,13 @@
 
 #include "formats/weft-format.h"
 
-/* Called for one batch at a time, on any of the threads. FALSE, with `error` set, ends the run. */
+/* Called for one batch at a time, on the calling thread. FALSE, with `error` set, ends the run. */
 typedef gboolean (*WeftCommitFunc) (gpointer data, WeftBatch *batch, GError **error);
 
 typedef struct
 {
   WeftCommitFunc commit;
-  /* Chores that would hold the commits up are done between batches, beside a commit. */
+  /* Chores that would hold the commits up are done by the other threads, if there are any. */
   gboolean (*has_chore) (gpointer data);
   void (*assist) (gpointer data);
   gpointer data;
