@@ -8,7 +8,6 @@
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -76,20 +75,27 @@ weft_get_memory_allowance (void)
   return (gsize) (MIN (MIN (installed, limit.rlim_cur), G_MAXSIZE) / 3);
 }
 
+/* What counts against `ulimit -d`, or 0 if that is not known. A trial allocation would tell too,
+ * but takes the memory from the other threads while it lasts. */
+static guint64
+measure_data (void)
+{
+  g_autofree char *status = NULL;
+  const char *line = g_file_get_contents ("/proc/self/status", &status, NULL, NULL)
+                         ? strstr (status, "\nVmData:")
+                         : NULL;
+
+  return line != NULL ? g_ascii_strtoull (strchr (line, ':') + 1, NULL, 10) * 1024 : 0;
+}
+
 gboolean
 weft_check_memory_left (double allowances, GError **error)
 {
   struct rlimit limit = { RLIM_INFINITY };
-  gsize size;
-  void *probe;
 
   getrlimit (RLIMIT_DATA, &limit);
-  if (limit.rlim_cur == RLIM_INFINITY)
-    return TRUE;
-  size = (gsize) ((double) weft_get_memory_allowance () * allowances);
-  probe = mmap (NULL, size, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (probe == MAP_FAILED)
-    return weft_fail (error, WEFT_ERROR_LIMIT, _ ("There is not enough memory"));
-  munmap (probe, size);
-  return TRUE;
+  return limit.rlim_cur == RLIM_INFINITY
+         || measure_data () + (guint64) ((double) weft_get_memory_allowance () * allowances)
+                <= limit.rlim_cur
+         || weft_fail (error, WEFT_ERROR_LIMIT, _ ("There is not enough memory"));
 }
