@@ -115,7 +115,7 @@ dup_steps (Story *self, int tid, double from, double to)
   for (guint i = 0; i < why->steps->len; i++)
     {
       const WeftStep *step = &g_array_index (why->steps, WeftStep, i);
-      g_autofree char *cause = weft_reason_dup_text (&step->reason, self->trace, step->range.end);
+      g_autofree char *cause = weft_reason_dup_text (&step->reason, self->trace);
 
       g_string_append_printf (text, "%s%g %s", i > 0 ? "; " : "",
                               (double) weft_range_length (step->range) / WEFT_MS, cause);

@@ -162,7 +162,7 @@ weft_test_dup_why (WeftTrace *trace, WeftThreadId thread, WeftRange range)
   for (guint i = 0; i < why->steps->len; i++)
     {
       const WeftStep *step = &g_array_index (why->steps, WeftStep, i);
-      g_autofree char *cause = weft_reason_dup_text (&step->reason, trace, step->range.end);
+      g_autofree char *cause = weft_reason_dup_text (&step->reason, trace);
 
       g_string_append_printf (text, "%s%g %s", i > 0 ? "; " : "",
                               (double) weft_range_length (step->range) / WEFT_US, cause);

@@ -58,6 +58,8 @@ weft_span_dup_block_device (const WeftTrace *trace, const WeftSpan *blocked, GEr
 
   gboolean was_woken = weft_span_find_woken (trace, blocked, &other);
 
+  if (blocked->value.of_blocked.io_wait == WEFT_IO_WAIT_NO)
+    return NULL;
   if (was_woken
       && weft_detail_is_timer (weft_trace_get_wakeup_detail (trace, other.value.of_thread.cause)))
     return NULL;

@@ -154,7 +154,7 @@ weft_facts_of_event (const WeftTrace *trace, guint64 index)
   if (event.cpu != WEFT_NO_CPU)
     weft_facts_take (self, _ ("CPU"), g_strdup_printf ("%u", event.cpu));
   if (event.thread != WEFT_NO_THREAD)
-    weft_facts_take (self, _ ("Thread"), weft_dup_thread_title (trace, event.thread, event.time));
+    weft_facts_take (self, _ ("Thread"), weft_dup_thread_title (trace, event.thread));
   if (weft_record_kind_for_event (name) != WEFT_RECORD_STACK
       && !weft_event_visit_fields (trace, &event, &(WeftFieldVisitor){ add_field_cb, NULL, self },
                                    &error))

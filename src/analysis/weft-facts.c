@@ -71,9 +71,9 @@ weft_facts_to_string (const WeftFacts *self, gboolean brief)
 }
 
 char *
-weft_dup_thread_name (const WeftTrace *trace, WeftThreadId thread, gint64 time)
+weft_dup_row_name (const WeftTrace *trace, WeftThreadId thread)
 {
-  const char *name = weft_trace_get_thread_name (trace, thread, time);
+  const char *name = weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX);
 
   if (thread == WEFT_IDLE_THREAD)
     return g_strdup (_ ("idle"));
@@ -93,15 +93,21 @@ weft_format_thread_id (const WeftTrace *trace, WeftThreadId thread)
 }
 
 char *
-weft_dup_thread_title (const WeftTrace *trace, WeftThreadId thread, gint64 time)
+weft_dup_thread_title (const WeftTrace *trace, WeftThreadId thread)
 {
-  g_autofree char *name = weft_dup_thread_name (trace, thread, time);
-
+  g_autofree char *name = weft_dup_row_name (trace, thread);
   WeftLabel id = weft_format_thread_id (trace, thread);
 
   if (*id.text == '#')
     return g_strdup_printf (_ ("%s (task %s)"), name, id.text + 1);
   return *id.text != '\0' ? g_strdup_printf ("%s (%s)", name, id.text) : g_steal_pointer (&name);
+}
+
+char *
+weft_dup_thread_name (const WeftTrace *trace, WeftThreadId thread)
+{
+  return (weft_trace_thread_shares_name (trace, thread) ? weft_dup_thread_title
+                                                        : weft_dup_row_name) (trace, thread);
 }
 
 char *
@@ -169,7 +175,7 @@ dup_waker (const WeftTrace *trace, const WeftSpan *woken)
   const WeftWakeup *wakeup = woken->wakeup;
   const char *detail = weft_trace_get_wakeup_detail (trace, woken->value.of_thread.cause);
   g_autofree char *cause = detail != NULL ? weft_dup_printable (detail) : NULL;
-  g_autofree char *waker = weft_dup_thread_title (trace, wakeup->waker, wakeup->time);
+  g_autofree char *waker = weft_dup_thread_title (trace, wakeup->waker);
   guint64 address = weft_trace_get_wakeup_address (trace, woken->value.of_thread.cause);
   g_autofree char *hex = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address);
   guint cpu = wakeup->cpu;
@@ -221,7 +227,7 @@ static char *
 dup_track_title (const WeftTrace *trace, WeftTrackId track, gint64 time)
 {
   return track.type == WEFT_TRACK_CPU ? g_strdup_printf (_ ("CPU %u"), track.index)
-                                      : weft_dup_thread_title (trace, track.index, time);
+                                      : weft_dup_thread_title (trace, track.index);
 }
 
 void
@@ -263,7 +269,7 @@ weft_dup_duration (const WeftTrace *trace, gint64 duration, gboolean exact)
 static void
 add_holder (WeftFacts *self, const WeftTrace *trace, const WeftSpan *wait)
 {
-  WeftHolding holding = weft_wait_measure_holding (trace, wait, wait->range);
+  WeftHolding holding = weft_wait_measure_holding (trace, wait, WEFT_HOLDS_EXACT);
   int priority = weft_span_find_priority (trace, wait);
   g_autofree char *holder = NULL, *duration = NULL;
 
@@ -272,7 +278,7 @@ add_holder (WeftFacts *self, const WeftTrace *trace, const WeftSpan *wait)
   if (holding.longest.time == 0)
     return;
 
-  holder = weft_dup_thread_title (trace, holding.longest.thread, wait->range.end);
+  holder = weft_dup_thread_title (trace, holding.longest.thread);
   duration = weft_dup_duration (trace, holding.longest.time, wait->exact);
   weft_facts_take (self, _ ("CPU held by"),
                    g_strdup_printf (_ ("%s, at priority %d, for %s of it"), holder,
@@ -286,9 +292,9 @@ add_blocked_reason (WeftFacts *self, const WeftTrace *trace, WeftStateValue bloc
 
   if (reason != NULL)
     weft_facts_take (self, _ ("Blocked in"), weft_dup_printable (reason));
-  if (blocked.of_blocked.io_wait != 0)
+  if (blocked.of_blocked.io_wait != WEFT_IO_WAIT_UNKNOWN)
     weft_facts_add (self, _ ("Waiting for I/O"),
-                    blocked.of_blocked.io_wait > 1 ? _ ("yes") : _ ("no"));
+                    blocked.of_blocked.io_wait == WEFT_IO_WAIT_YES ? _ ("yes") : _ ("no"));
 }
 
 static void
@@ -300,7 +306,7 @@ add_carried (WeftFacts *self, const WeftTrace *trace, const WeftSpan *run)
   for (guint n = 0; time < run->range.end && n <= MAX_LISTED_TASKS;)
     {
       WeftThreadId task = weft_trace_find_carried (trace, run->thread, time, &time);
-      g_autofree char *title = weft_dup_thread_title (trace, task, time);
+      g_autofree char *title = weft_dup_thread_title (trace, task);
 
       if (task != WEFT_NO_THREAD)
         g_string_append_printf (titles, "%s%s", titles->len > 0 ? ", " : "",
@@ -377,7 +383,7 @@ facts_of_moment (const WeftTrace *trace, gint64 time)
 
       weft_facts_take (self, label,
                        run.state == WEFT_STATE_RUNNING
-                           ? weft_dup_thread_title (trace, run.thread, time)
+                           ? weft_dup_thread_title (trace, run.thread)
                            : g_strdup (get_state_title (cpu, run.state)));
     }
   return self;

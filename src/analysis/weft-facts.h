@@ -37,13 +37,15 @@ char *weft_facts_to_string (const WeftFacts *self, gboolean brief);
 /* What the trace cannot tell because a whole kind of event was not recorded, or NULL. */
 const char *weft_trace_get_caveat (const WeftTrace *trace);
 
-/* A thread's name at `time`, fit for one line; a placeholder if it has none. */
-char *weft_dup_thread_name (const WeftTrace *trace, WeftThreadId thread, gint64 time);
+/* The name on a thread's row, which is its last, fit for one line; a placeholder if it has none. */
+char *weft_dup_row_name (const WeftTrace *trace, WeftThreadId thread);
+/* For sentences: the same, with the tid if another thread has that name too. */
+char *weft_dup_thread_name (const WeftTrace *trace, WeftThreadId thread);
 /* "124", "#7" for a task, or nothing if it has no id. */
 WeftLabel weft_format_thread_id (const WeftTrace *trace, WeftThreadId thread);
 
 /* "render (124)" */
-char *weft_dup_thread_title (const WeftTrace *trace, WeftThreadId thread, gint64 time);
+char *weft_dup_thread_title (const WeftTrace *trace, WeftThreadId thread);
 /* A task's states have words of their own. */
 const char *weft_thread_get_state_title (const WeftTrace *trace, WeftThreadId thread,
                                          WeftState state);

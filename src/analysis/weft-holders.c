@@ -8,6 +8,11 @@
 /* In real-time work a shorter wait counts too, and handlers that took most of it are its cause. */
 #define LEAST_DOMINANT_TIME (10 * WEFT_US)
 
+#define MAX_EXACT_RUNS 1024
+#define N_SAMPLES 64
+/* The Harmony kernel gives idle and interrupt threads numbers outside its scale. */
+#define MAX_HARMONY_PRIORITY 159
+
 gboolean
 weft_handlers_matter (const WeftTrace *trace, guint cpu, WeftRange range)
 {
@@ -57,10 +62,16 @@ weft_cut_at_handler (const WeftTrace *trace, guint cpu, WeftRange *range)
 }
 
 WeftHolderWalk
-weft_holder_walk (const WeftTrace *trace, const WeftSpan *wait, WeftRange range)
+weft_holder_walk (const WeftTrace *trace, const WeftSpan *wait, WeftRange range,
+                  WeftHoldsPrecision precision)
 {
-  return (WeftHolderWalk){ trace, wait->thread,    wait->cpu,
-                           range, wait->range.end, .sweep.range = { range.start, range.start } };
+  return (WeftHolderWalk){ trace,
+                           wait->thread,
+                           wait->cpu,
+                           range,
+                           wait->range.end,
+                           precision,
+                           .sweep.range = { range.start, range.start } };
 }
 
 /* Goes on to the next CPU in whose queue the thread stood. */
@@ -78,6 +89,7 @@ take_queue (WeftHolderWalk *self)
     }
 
   self->piece = (WeftPiece){ 0 };
+  self->sample_length = 0;
   self->rest.start = range.end;
   self->sweep = (WeftSweep){ .range = range };
   if (self->cpu < weft_trace_count_cpus (self->trace))
@@ -86,7 +98,49 @@ take_queue (WeftHolderWalk *self)
 
       self->sweep = weft_sweep (&view, range, WEFT_GRAIN_ITEMS);
       self->tells_handlers = weft_handlers_matter (self->trace, self->cpu, range);
+      if (self->precision == WEFT_HOLDS_SAMPLED && self->sweep.index + MAX_EXACT_RUNS < view.length
+          && weft_track_view_item (&view, self->sweep.index + MAX_EXACT_RUNS)->start < range.end)
+        self->sample_length = weft_range_length (range) / N_SAMPLES + 1;
     }
+}
+
+static void
+give_to_run (const WeftHolderWalk *self, WeftStateValue run, WeftRange *moment, WeftHold *hold)
+{
+  hold->thread = run.of_cpu.thread != self->waiter ? run.of_cpu.thread : WEFT_NO_THREAD;
+  hold->priority = run.of_cpu.priority;
+  if (self->tells_handlers
+      && (hold->handler = weft_cut_at_handler (self->trace, self->cpu, moment)) != NULL)
+    hold->thread = WEFT_IDLE_THREAD;
+}
+
+/* The moment within the part varies, so that no rhythm of the runs can hide from it. */
+static void
+take_sample (const WeftHolderWalk *self, WeftHold *hold)
+{
+  const WeftTrackView *view = &self->sweep.view;
+  WeftRange moment;
+  guint64 index;
+
+  hold->range.end = MIN (hold->range.end, hold->range.start + self->sample_length);
+  moment.start = hold->range.start
+                 + (gint64) (weft_id_add (0, (guint64) hold->range.start)
+                             % (guint64) weft_range_length (hold->range));
+  moment.end = moment.start + 1;
+  index = MAX (weft_track_view_count_before (view, moment.end), 1) - 1;
+  give_to_run (self, (WeftStateValue){ weft_item_value (weft_track_view_item (view, index)) },
+               &moment, hold);
+}
+
+static void
+take_run (WeftHolderWalk *self, WeftHold *hold)
+{
+  while (self->piece.range.end <= hold->range.start && weft_sweep_next (&self->sweep, &self->piece))
+    ;
+  if (self->piece.range.end <= hold->range.start)
+    return;
+  hold->range.end = MIN (self->piece.range.end, hold->range.end);
+  give_to_run (self, (WeftStateValue){ self->piece.value }, &hold->range, hold);
 }
 
 gboolean
@@ -100,19 +154,10 @@ weft_holder_walk_next (WeftHolderWalk *self, WeftHold *hold)
     take_queue (self);
 
   *hold = (WeftHold){ *left, self->cpu, WEFT_NO_THREAD, WEFT_NO_PRIORITY };
-  while (self->piece.range.end <= left->start && weft_sweep_next (&self->sweep, &self->piece))
-    ;
-  if (self->piece.range.end > left->start)
-    {
-      WeftStateValue run = { self->piece.value };
-
-      hold->range.end = MIN (self->piece.range.end, left->end);
-      hold->thread = run.of_cpu.thread != self->waiter ? run.of_cpu.thread : WEFT_NO_THREAD;
-      hold->priority = run.of_cpu.priority;
-      if (self->tells_handlers
-          && (hold->handler = weft_cut_at_handler (self->trace, self->cpu, &hold->range)) != NULL)
-        hold->thread = WEFT_IDLE_THREAD;
-    }
+  if (self->sample_length > 0)
+    take_sample (self, hold);
+  else
+    take_run (self, hold);
   left->start = hold->range.end;
   return TRUE;
 }
@@ -155,13 +200,14 @@ weft_holding_sum (const GArray *holds)
 }
 
 WeftHolding
-weft_wait_measure_holding (const WeftTrace *trace, const WeftSpan *wait, WeftRange range)
+weft_wait_measure_holding (const WeftTrace *trace, const WeftSpan *wait,
+                           WeftHoldsPrecision precision)
 {
   g_autoptr (GArray) holds = g_array_sized_new (FALSE, FALSE, sizeof (WeftHold), 32);
-  WeftHolderWalk walk = weft_holder_walk (trace, wait, range);
+  WeftHolderWalk walk = weft_holder_walk (trace, wait, wait->range, precision);
   WeftHold hold;
 
-  while (weft_holder_walk_next (&walk, &hold))
+  while (weft_state_value_is_queued (wait->value) && weft_holder_walk_next (&walk, &hold))
     g_array_append_val (holds, hold);
   return weft_holding_sum (holds);
 }
@@ -182,6 +228,9 @@ weft_span_find_priority (const WeftTrace *trace, const WeftSpan *span)
 gboolean
 weft_priority_is_weaker (const WeftTrace *trace, int a, int b)
 {
+  if (weft_trace_has_trait (trace, WEFT_TRAIT_HARMONY_KERNEL)
+      && (MIN (a, b) < 0 || MAX (a, b) > MAX_HARMONY_PRIORITY))
+    return FALSE;
   return a != WEFT_NO_PRIORITY && b != WEFT_NO_PRIORITY
          && (weft_trace_has_trait (trace, WEFT_TRAIT_HIGH_PRIORITY_IS_URGENT) ? a < b : a > b);
 }

@@ -6,6 +6,15 @@
 
 #include "model/weft-span.h"
 
+typedef enum
+{
+  WEFT_HOLDS_EXACT,
+  /* For going through all waits: one that holds thousands of runs is cut into a few equal parts,
+   * and each is given to a run that lies in it. Otherwise a long queue would take quadratic time.
+   */
+  WEFT_HOLDS_SAMPLED,
+} WeftHoldsPrecision;
+
 /* Walks the runs, the idle time and the unknown time on the CPUs for which a thread queued. */
 typedef struct
 {
@@ -15,6 +24,8 @@ typedef struct
   WeftRange rest; /* of the wait, after the present queue */
 
   gint64 wait_end;
+  WeftHoldsPrecision precision;
+  gint64 sample_length; /* 0 unless the present queue is sampled */
   guint cpu;
   WeftSweep sweep;
   WeftPiece piece; /* the sweep's last */
@@ -33,7 +44,8 @@ typedef struct
 
 /* The holds tile `range`, which lies within the wait. Interrupts are holds of their own where they
  * took more than a small share of it. */
-WeftHolderWalk weft_holder_walk (const WeftTrace *trace, const WeftSpan *wait, WeftRange range);
+WeftHolderWalk weft_holder_walk (const WeftTrace *trace, const WeftSpan *wait, WeftRange range,
+                                 WeftHoldsPrecision precision);
 gboolean weft_holder_walk_next (WeftHolderWalk *self, WeftHold *hold);
 
 gboolean weft_handlers_matter (const WeftTrace *trace, guint cpu, WeftRange range);
@@ -59,7 +71,7 @@ typedef struct
 /* Sums WeftHold by thread. */
 WeftHolding weft_holding_sum (const GArray *holds);
 WeftHolding weft_wait_measure_holding (const WeftTrace *trace, const WeftSpan *wait,
-                                       WeftRange range);
+                                       WeftHoldsPrecision precision);
 
 /* The priority of a thread's run; for a wait that of the run after it, and for a sleep that of the
  * run before. WEFT_NO_PRIORITY if there is none. */

@@ -22,7 +22,7 @@ weft_dup_lane_name (const WeftTrace *trace, WeftLaneId id)
                                                       : lane.name;
 
   if (lane.owner_type == WEFT_OWNER_THREAD && lane.name == NULL)
-    return weft_dup_thread_title (trace, lane.owner, WEFT_TIME_MAX);
+    return weft_dup_thread_title (trace, lane.owner);
   return lane.owner_type == WEFT_OWNER_CPU ? g_strdup_printf (_ ("CPU %u %s"), lane.owner, what)
                                            : weft_dup_printable (what != NULL ? what : "");
 }

@@ -34,9 +34,8 @@ add_run (WeftFacts *self, const WeftTrace *trace, const WeftSpan *part)
   off_cpu = weft_range_length (run.range)
             - weft_state_track_sum (&states, run.range).time[WEFT_STATE_RUNNING];
 
-  weft_facts_take (
-      self, _ ("Worker"),
-      weft_dup_thread_title (trace, part->value.of_task_run.worker, part->range.start));
+  weft_facts_take (self, _ ("Worker"),
+                   weft_dup_thread_title (trace, part->value.of_task_run.worker));
   if (part->state == WEFT_STATE_RUNNING)
     weft_facts_take (self, _ ("CPU"), g_strdup_printf ("%u", part->cpu));
   if (off_cpu > 0)
@@ -51,8 +50,8 @@ static void
 add_waker (WeftFacts *self, const WeftTrace *trace, const WeftSpan *ready)
 {
   WeftThreadId writer = weft_trace_get_wakeup_writer (trace, ready->value.of_thread.cause);
-  g_autofree char *waker = weft_dup_thread_title (trace, ready->wakeup->waker, ready->range.start);
-  g_autofree char *worker = weft_dup_thread_title (trace, writer, ready->range.start);
+  g_autofree char *waker = weft_dup_thread_title (trace, ready->wakeup->waker);
+  g_autofree char *worker = weft_dup_thread_title (trace, writer);
 
   weft_facts_take (self, _ ("Made ready by"),
                    writer != ready->wakeup->waker ? g_strdup_printf (_ ("%s, on %s"), waker, worker)
@@ -63,7 +62,7 @@ WeftFacts *
 weft_facts_of_task_span (const WeftTrace *trace, const WeftSpan *span)
 {
   gboolean is_pending = weft_task_span_is_pending (trace, span);
-  g_autofree char *name = weft_dup_thread_title (trace, span->thread, WEFT_TIME_MAX);
+  g_autofree char *name = weft_dup_thread_title (trace, span->thread);
   g_autofree char *duration =
       weft_dup_duration (trace, weft_range_length (span->range), span->exact || is_pending);
   WeftFacts *self = weft_facts_new (g_strjoin (
@@ -96,7 +95,7 @@ weft_facts_of_task (const WeftTrace *trace, WeftThreadId task)
 {
   g_autoptr (GArray) workers = g_array_new (FALSE, FALSE, sizeof (WeftThreadId));
   WeftTaskStatistics measured = weft_task_measure (trace, task, workers);
-  WeftFacts *self = weft_facts_new (weft_dup_thread_title (trace, task, WEFT_TIME_MAX));
+  WeftFacts *self = weft_facts_new (weft_dup_thread_title (trace, task));
 
   weft_facts_add_process (self, trace, task);
   weft_facts_add (self, _ ("Outcome"), weft_task_fate_get_title (weft_task_get_fate (trace, task)));

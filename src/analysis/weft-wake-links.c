@@ -2,6 +2,7 @@
 
 #include "analysis/weft-wake-links.h"
 
+#include "model/weft-kernel-threads.h"
 #include "model/weft-task.h"
 
 /* These answer a key press, so their searches are bounded. */
@@ -63,6 +64,38 @@ weft_span_find_woken (const WeftTrace *trace, const WeftSpan *span, WeftSpan *wo
     if (!weft_span_get (trace, woken->track, woken->index - 1, woken))
       return FALSE;
   return woken->wakeup != NULL;
+}
+
+static gboolean
+serves_softirqs (const WeftTrace *trace, WeftThreadId thread, gint64 time)
+{
+  return weft_comm_serves_softirqs (weft_trace_get_thread_name (trace, thread, time));
+}
+
+WeftThreadId
+weft_wakeup_find_waker (const WeftTrace *trace, const WeftWakeup *wakeup, gint64 *since)
+{
+  WeftSpan span;
+
+  /* Whoever happens to run as an interrupt ends hands its softirqs to the thread. */
+  if (serves_softirqs (trace, wakeup->thread, wakeup->time)
+      && weft_span_find (trace, thread_track (wakeup->thread), wakeup->time - 1, &span)
+      && span.state != WEFT_STATE_BLOCKED)
+    return WEFT_NO_THREAD;
+  if (wakeup->context != WEFT_CONTEXT_SOFTIRQ || weft_thread_id_is_real (wakeup->waker))
+    return wakeup->waker;
+
+  if (!weft_span_find (trace, (WeftTrackId){ WEFT_TRACK_CPU, wakeup->cpu }, wakeup->time, &span)
+      || !serves_softirqs (trace, span.thread, wakeup->time)
+      || !find_run (trace, span.thread, wakeup->time, &span))
+    return WEFT_NO_THREAD;
+
+  for (WeftSpan before;
+       span.range.start > *since && weft_span_get (trace, span.track, span.index - 1, &before)
+       && before.state != WEFT_STATE_SLEEPING && before.state != WEFT_STATE_UNKNOWN;)
+    span = before;
+  *since = MAX (*since, span.range.start);
+  return span.thread;
 }
 
 gboolean

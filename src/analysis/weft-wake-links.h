@@ -14,6 +14,10 @@ gboolean weft_span_find_on_thread (const WeftTrace *trace, const WeftSpan *span,
  * the last one before it. */
 gboolean weft_span_find_woken (const WeftTrace *trace, const WeftSpan *span, WeftSpan *woken);
 
+/* The thread that made a wake-up, or WEFT_NO_THREAD for an interrupt. One that serves softirqs made
+ * those in a softirq too, but only since it was itself woken: then `since` is moved up to that. */
+WeftThreadId weft_wakeup_find_waker (const WeftTrace *trace, const WeftWakeup *wakeup,
+                                     gint64 *since);
 /* What was running as the wake-up was written: the waker, or for an interrupt its CPU. */
 gboolean weft_wakeup_find_source (const WeftTrace *trace, const WeftWakeup *wakeup,
                                   WeftSpan *source);

@@ -27,13 +27,13 @@ dup_task_cause (const WeftReason *self, const char *link, const char *culprit, c
 }
 
 static char *
-dup_cause (const WeftReason *self, const WeftTrace *trace, gint64 time)
+dup_cause (const WeftReason *self, const WeftTrace *trace)
 {
-  g_autofree char *link = weft_dup_thread_name (trace, self->thread, time);
-  g_autofree char *culprit = weft_dup_thread_name (trace, self->culprit, time);
+  g_autofree char *link = weft_dup_thread_name (trace, self->thread);
+  g_autofree char *culprit = weft_dup_thread_name (trace, self->culprit);
   g_autofree char *detail = self->detail != NULL ? weft_dup_printable (self->detail) : NULL;
 
-  g_autofree char *worker = weft_dup_thread_name (trace, self->worker, time);
+  g_autofree char *worker = weft_dup_thread_name (trace, self->worker);
   char *of_task = !weft_trace_is_thread (trace, self->thread)
                       ? dup_task_cause (self, link, culprit, worker)
                       : NULL;
@@ -50,6 +50,9 @@ dup_cause (const WeftReason *self, const WeftTrace *trace, gint64 time)
     case WEFT_CAUSE_CPU_IDLE:
       return g_strdup_printf (_ ("%s was ready while CPU %u was idle or in interrupts"), link,
                               self->cpu);
+    case WEFT_CAUSE_THROTTLED:
+      return g_strdup_printf (
+          _ ("%s had yielded or used up its runtime, and waited for its next period"), link);
     case WEFT_CAUSE_HANDLER:
       return g_strdup_printf (_ ("%s lost CPU %u to an interrupt (%s)"), link, self->cpu, detail);
     case WEFT_CAUSE_REMOTE_WAKER:
@@ -78,9 +81,9 @@ dup_cause (const WeftReason *self, const WeftTrace *trace, gint64 time)
 }
 
 char *
-weft_reason_dup_text (const WeftReason *self, const WeftTrace *trace, gint64 time)
+weft_reason_dup_text (const WeftReason *self, const WeftTrace *trace)
 {
-  g_autofree char *cause = dup_cause (self, trace, time);
+  g_autofree char *cause = dup_cause (self, trace);
 
   return self->is_unsure
              ? g_strdup_printf (_ ("%s (unsure: the waker may have been an interrupt)"), cause)
@@ -97,7 +100,7 @@ weft_why_dup_verdict (const WeftWhy *self)
 
   if (share == NULL)
     return g_strdup (_ ("no time passed"));
-  cause = weft_reason_dup_text (&share->reason, self->trace, share->end);
+  cause = weft_reason_dup_text (&share->reason, self->trace);
   if (self->shares->len == 1)
     return g_steal_pointer (&cause);
 
@@ -137,7 +140,7 @@ weft_why_dup_sentence_about (const WeftWhy *self, const char *subject)
 char *
 weft_why_dup_sentence (const WeftWhy *self)
 {
-  g_autofree char *name = weft_dup_thread_name (self->trace, self->thread, self->range.end);
+  g_autofree char *name = weft_dup_thread_name (self->trace, self->thread);
   g_autofree char *verdict = weft_why_dup_verdict (self);
   WeftLabel duration =
       weft_format_duration (weft_range_length (self->range), weft_trace_get_clock (self->trace));

@@ -7,7 +7,7 @@
 #include "analysis/weft-why.h"
 
 /* "indexer held CPU 1" */
-char *weft_reason_dup_text (const WeftReason *self, const WeftTrace *trace, gint64 time);
+char *weft_reason_dup_text (const WeftReason *self, const WeftTrace *trace);
 /* "97 % of it, cache was ready while indexer held CPU 1": what took the most time. */
 char *weft_why_dup_verdict (const WeftWhy *self);
 /* One sentence, which leads with the thread and the time. */

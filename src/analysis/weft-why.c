@@ -4,6 +4,8 @@
 
 #include "analysis/weft-devices.h"
 #include "analysis/weft-holders.h"
+#include "analysis/weft-wake-links.h"
+#include "model/weft-kernel-threads.h"
 #include "model/weft-task.h"
 
 /* Shorter runs are not searched for interrupts, so that a thread's whole life is quick to explain.
@@ -26,7 +28,7 @@ typedef struct
   WeftWhy *why;
   const WeftTrace *trace;
   GArray *chain;
-  gboolean has_wakings;
+  gboolean has_wakings; /* or wake-ups that are always written where the waker runs */
 } Walk;
 
 static gboolean
@@ -149,8 +151,19 @@ explain_wait (Walk *self, const WeftSpan *wait, gint64 end)
       return;
     }
 
+  if (!weft_state_value_is_queued (wait->value))
+    {
+      add_step (self, end,
+                blameless (wait->state,
+                           wait->state == WEFT_STATE_PREEMPTED ? WEFT_CAUSE_THROTTLED
+                                                               : WEFT_CAUSE_UNKNOWN,
+                           NULL));
+      return;
+    }
+
   walk = weft_holder_walk (self->trace, wait,
-                           (WeftRange){ link->rest.start, MIN (end, link->rest.end) });
+                           (WeftRange){ link->rest.start, MIN (end, link->rest.end) },
+                           WEFT_HOLDS_EXACT);
   while (weft_holder_walk_next (&walk, &hold))
     {
       WeftReason reason = blameless (
@@ -178,6 +191,8 @@ explain_run (Walk *self, const WeftSpan *run)
   const Link *link = get_link (self);
   WeftRange rest = { link->rest.start, MIN (run->range.end, link->rest.end) };
   gboolean tells_handlers = weft_range_length (rest) >= SHORTEST_SPLIT_RUN
+                            && !weft_comm_serves_softirqs (
+                                weft_trace_get_thread_name (self->trace, run->thread, rest.start))
                             && weft_handlers_matter (self->trace, run->cpu, rest);
 
   for (WeftRange part = rest; part.start < rest.end; part = (WeftRange){ part.end, rest.end })
@@ -228,6 +243,10 @@ explain_without_waker (Walk *self, const WeftSpan *sleep, const WeftSpan *woken)
     return blameless (sleep->state, WEFT_CAUSE_TIMER, NULL);
   if (woken != NULL && weft_trace_has_trait (self->trace, WEFT_TRAIT_FOREIGN_KERNEL))
     return blameless (sleep->state, WEFT_CAUSE_UNKNOWN, NULL);
+  if (woken != NULL && reason == NULL
+      && weft_comm_serves_softirqs (
+          weft_trace_get_thread_name (self->trace, sleep->thread, sleep->range.end)))
+    return blameless (sleep->state, WEFT_CAUSE_INTERRUPT, detail);
   if (woken != NULL && reason == NULL && !self->has_wakings
       && woken->wakeup->context != WEFT_CONTEXT_SOFTIRQ && weft_detail_may_be_relay (detail))
     return blameless (sleep->state, WEFT_CAUSE_REMOTE_WAKER, NULL);
@@ -245,20 +264,28 @@ explain_sleep (Walk *self, const WeftSpan *sleep, guint64 next)
 {
   Link *link = get_link (self);
   WeftRange range = { link->rest.start, MIN (sleep->range.end, link->rest.end) };
+  WeftThreadId waker;
   WeftSpan woken;
 
   if (range.end <= range.start)
     return;
   if (!weft_span_get (self->trace, sleep->track, next, &woken) || woken.wakeup == NULL)
-    add_step (self, range.end, explain_without_waker (self, sleep, NULL));
-  else if (!weft_thread_id_is_real (woken.wakeup->waker) || woken.wakeup->waker == link->thread
-           || woken.value.of_thread.cause >= link->wakeup || is_sleeping_task (self, sleep))
-    add_step (self, range.end, explain_without_waker (self, sleep, &woken));
-  else
+    {
+      add_step (self, range.end, explain_without_waker (self, sleep, NULL));
+      return;
+    }
+
+  waker = weft_wakeup_find_waker (self->trace, woken.wakeup, &range.start);
+  if (!weft_thread_id_is_real (waker) || waker == link->thread
+      || woken.value.of_thread.cause >= link->wakeup || is_sleeping_task (self, sleep))
+    range.start = range.end;
+  if (range.start > link->rest.start)
+    add_step (self, range.start, explain_without_waker (self, sleep, &woken));
+  if (range.start < range.end)
     {
       link->rest.start = range.end;
-      push_link (self, woken.wakeup->waker, range, woken.value.of_thread.cause,
-                 link->is_unsure || woken.wakeup->context != WEFT_CONTEXT_TASK);
+      push_link (self, waker, range, woken.value.of_thread.cause,
+                 link->is_unsure || woken.wakeup->context == WEFT_CONTEXT_UNKNOWN);
     }
 }
 
@@ -378,7 +405,7 @@ sum_shares (WeftWhy *self)
         }
       share = &g_array_index (self->shares, WeftShare, place - 1);
       share->time += weft_range_length (step->range);
-      share->end = step->range.end;
+
       if (weft_range_length (step->range) > weft_range_length (share->longest))
         share->longest = step->range;
     }
@@ -390,7 +417,9 @@ weft_why_new (WeftTrace *trace, WeftThreadId thread, WeftRange range, GCancellab
 {
   g_autoptr (WeftWhy) self = g_atomic_rc_box_new (WeftWhy);
   g_autoptr (GArray) chain = g_array_new (FALSE, FALSE, sizeof (Link));
-  Walk walk = { self, trace, chain, weft_trace_has_event (trace, "sched_waking") };
+  Walk walk = { self, trace, chain,
+                weft_trace_has_event (trace, "sched_waking")
+                    || weft_trace_has_trait (trace, WEFT_TRAIT_HARMONY_KERNEL) };
 
   *self = (WeftWhy){ weft_trace_ref (trace),
                      thread,

@@ -16,7 +16,8 @@ typedef enum
   WEFT_CAUSE_RAN,
   WEFT_CAUSE_CPU_HELD,
   WEFT_CAUSE_CPU_IDLE,
-  WEFT_CAUSE_HANDLER, /* an interrupt had the CPU */
+  WEFT_CAUSE_THROTTLED, /* a deadline thread waited for its next period */
+  WEFT_CAUSE_HANDLER,   /* an interrupt had the CPU */
   WEFT_CAUSE_REMOTE_WAKER,
   WEFT_CAUSE_TIMER,
   WEFT_CAUSE_DISK,
@@ -50,7 +51,7 @@ typedef struct
   gint64 time;
   WeftReason reason;
   WeftRange longest;
-  gint64 end; /* of the last, when its threads have the names by which it is told */
+
 } WeftShare;
 
 typedef struct

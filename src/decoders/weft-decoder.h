@@ -7,15 +7,28 @@
 #include "decoders/weft-thread-table.h"
 #include "model/weft-lane-writer.h"
 
-#define WEFT_MAX_OPEN_INTERRUPTS 6
+#define WEFT_MAX_OPEN_INTERRUPTS 16
 
 typedef struct
 {
   WeftRecordKind exit; /* the event that ends it */
   WeftContext context;
   WeftString cause;
+  gboolean is_flagged;  /* the flags of its entry showed an interrupt, so they can be believed */
+  gint64 irq;           /* of a handler; else WEFT_UNKNOWN */
   WeftLaneWriter *lane; /* NULL for a timer, which is no slice */
 } WeftOpenInterrupt;
+
+/* The counter of the threads that wait for one CPU: see weft-run-queue.h. */
+typedef struct
+{
+  guint n_waiting;
+  guint n_shown;
+  WeftLaneWriter lane;
+  GArray *held; /* changes that are not written yet; may be NULL */
+  gint64 written_until;
+  gint64 written_depth;
+} WeftRunQueue;
 
 /* A CPU as the decoders know it while loading. */
 typedef struct
@@ -38,16 +51,24 @@ typedef struct
   gint64 stranger;   /* another tid that has been writing events here, or WEFT_UNKNOWN */
   gint64 stranger_since;
   gint64 leaver; /* the tid that the last switch took off */
-  guint n_waiting;
-  guint n_shown_waiting;
-  WeftLaneWriter run_queue;
+  WeftRunQueue run_queue;
 
   /* The interrupt decoder's */
   guint n_interrupts;
-  WeftOpenInterrupt interrupts[WEFT_MAX_OPEN_INTERRUPTS];
-  WeftLaneWriter hard_lanes[2]; /* a vector's events may lie within a handler's */
   WeftLaneWriter soft_lane;
+  WeftOpenInterrupt interrupts[WEFT_MAX_OPEN_INTERRUPTS];
+  WeftLaneWriter hard_lanes[WEFT_MAX_OPEN_INTERRUPTS]; /* by depth */
 } WeftLiveCpu;
+
+/* Whether the thread in a record's prefix may not be the one that ran. Some kernels name the
+ * incoming thread in front of a switch, and NuttX names the woken one in front of a wake-up. */
+static inline gboolean
+weft_live_cpu_doubts_writer (const WeftLiveCpu *self, const WeftRecord *record)
+{
+  return record->kind == WEFT_RECORD_SWITCH || record->kind == WEFT_RECORD_PERF_SWITCH
+         || (record->tid != self->tid && weft_record_kind_is_wakeup (record->kind)
+             && record->task.pid == record->tid && record->context == WEFT_CONTEXT_UNKNOWN);
+}
 
 typedef struct _WeftLanes WeftLanes;
 typedef struct _WeftScope WeftScope;
@@ -61,7 +82,9 @@ struct _WeftScope
   WeftLanes *lanes;
   WeftLiveCpu *cpus;
   guint n_cpus;
-  gint64 gap_end; /* of the last loss on any of them, or 0 */
+  gint64 gap_end;              /* of the last loss on any of them, or 0 */
+  gboolean has_placed_wakeups; /* a wake-up has said in which CPU's queue it put its thread */
+  gboolean has_irq_handlers;
 
   const WeftRecord *record;
   WeftLiveCpu *cpu;       /* the record's, if it has one */
@@ -119,6 +142,12 @@ weft_scope_add_wakeup (WeftScope *self, WeftThreadId thread, WeftThreadId waker,
                      (WeftWakeup){ self->record->time, .bits = wakeup.bits });
   return weft_column_length (&self->trace->root->wakeups) - 1;
 }
+
+/* A thread is gone, though no switch said so. */
+void weft_scope_end_thread (WeftScope *self, WeftLiveThread *thread);
+/* A thread that calls exec takes the tid of its process's leader while it runs, and the dying
+ * leader gets its old one. This does so for the thread that runs on the record's CPU. */
+void weft_scope_exchange_tids (WeftScope *self, gint64 tid);
 
 /* At the record's line, or else at its time. */
 void weft_scope_report (WeftScope *self, WeftProblemKind kind, const char *detail);

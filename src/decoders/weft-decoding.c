@@ -108,6 +108,8 @@ weft_decoding_free (WeftDecoding *self)
   g_array_unref (self->listed_tasks);
   weft_thread_table_clear (&self->scope.threads);
   weft_lanes_free (self->scope.lanes);
+  for (guint i = 0; i < self->scope.n_cpus; i++)
+    g_clear_pointer (&self->scope.cpus[i].run_queue.held, g_array_unref);
   g_free (self->scope.cpus);
   weft_trace_unref (self->scope.trace);
   g_free (self);
@@ -189,6 +191,33 @@ number_type (WeftDecoding *self, WeftRecordType *type)
                        _ ("too many names of events, so the rest are called “other”"));
 }
 
+/* Whether a record under the tid of a dead thread is from the one that runs here, in exec. */
+static gboolean
+is_exec_by_thread (const WeftLiveCpu *cpu, const WeftRecord *record, const WeftLiveThread *dead)
+{
+  const WeftLiveThread *caller = cpu->thread;
+
+  return caller != NULL && !caller->ended && cpu->began_exactly && dead->exiting
+         && (record->kind != WEFT_RECORD_SWITCH || record->sched_switch.prev_pid == record->tid)
+         && (!caller->has_process || !dead->has_process
+             || caller->stored->process == dead->stored->process);
+}
+
+G_NO_INLINE static WeftLiveThread *
+find_writer_after_death (WeftScope *scope, const WeftLiveCpu *cpu, WeftLiveThread *dead)
+{
+  const WeftRecord *record = scope->record;
+
+  /* The kernel traces a switch before it makes it, so a thread writes on after its last. */
+  if (record->time <= dead->open->start || (cpu != NULL && cpu->leaver == record->tid))
+    return dead;
+  if (cpu == NULL || !is_exec_by_thread (cpu, record, dead))
+    return weft_thread_table_add (&scope->threads, record->tid, record->time);
+
+  weft_scope_exchange_tids (scope, record->tid);
+  return cpu->thread;
+}
+
 /* `cpu` may be NULL. */
 static inline void
 find_writer (WeftScope *scope, const WeftLiveCpu *cpu, const WeftRecord *record)
@@ -197,9 +226,10 @@ find_writer (WeftScope *scope, const WeftLiveCpu *cpu, const WeftRecord *record)
 
   if (cpu == NULL || record->tid != cpu->tid || (writer != NULL && G_UNLIKELY (writer->ended)))
     writer = weft_thread_table_find (&scope->threads, record->tid);
-  if (G_UNLIKELY (writer == NULL ? record->tid > 0
-                                 : writer->ended && record->time > writer->open->start))
+  if (G_UNLIKELY (writer == NULL && record->tid > 0))
     writer = weft_thread_table_add (&scope->threads, record->tid, record->time);
+  else if (G_UNLIKELY (writer != NULL && writer->ended))
+    writer = find_writer_after_death (scope, cpu, writer);
   if (writer != NULL && (!writer->named || (!writer->has_process && record->pid > 0)))
     weft_thread_table_hint (&scope->threads, writer, record->comm, record->pid);
   scope->writer = writer;
@@ -254,6 +284,8 @@ lose (WeftDecoding *self, const WeftRecord *record)
 static inline gboolean
 is_aftermath (const WeftLiveCpu *cpu, const WeftRecord *record, const WeftLiveThread *writer)
 {
+  if (writer != NULL && writer->ended)
+    return TRUE;
   return record->tid == cpu->leaver && record->time - cpu->open->start <= SWITCH_AFTERMATH
          && (writer == NULL || weft_history_get (writer).state != WEFT_STATE_WOKEN);
 }
@@ -287,6 +319,14 @@ is_original (WeftLiveCpu *cpu, const WeftRecord *record)
   if (*instance == 0)
     *instance = record->instance + 1;
   return *instance == record->instance + 1 || record->kind == WEFT_RECORD_MARK;
+}
+
+/* Whether another buffer's switch is the last one on this CPU, or can be the next. */
+static gboolean
+is_copy_of_switch (const WeftLiveCpu *cpu, const WeftRecord *record)
+{
+  return cpu->tid == WEFT_UNKNOWN || record->sched_switch.prev_pid == cpu->tid
+         || record->sched_switch.prev_pid == cpu->leaver;
 }
 
 static inline void
@@ -340,12 +380,13 @@ decode (WeftDecoding *self, const WeftRecord *record)
 
   find_writer (scope, scope->cpu, record);
   keep_event (self, record);
-  /* The prefix of a switch is not evidence: some kernels name the incoming thread there. */
-  if (record->kind != WEFT_RECORD_SWITCH)
+  if (!weft_live_cpu_doubts_writer (scope->cpu, record))
     note_witness (scope->cpu, record, scope->writer);
 
   if (is_original (scope->cpu, record))
     tell_listeners (self, record);
+  else if (record->kind == WEFT_RECORD_SWITCH && !is_copy_of_switch (scope->cpu, record))
+    weft_scope_report (scope, WEFT_PROBLEM_OTHER_MACHINE, NULL);
   if (observes_cpu (scope->cpu, record))
     scope->cpu->last_time = record->time;
 }
@@ -457,6 +498,7 @@ weft_decoding_finish (WeftDecoding *self)
   self->scope.record = &self->end;
   TELL_DECODERS (self, finish);
   weft_lanes_finish (&self->scope);
+  weft_thread_table_find_shared_names (&self->scope.threads);
   if (self->time >= 0)
     self->scope.trace->last_time = MAX (self->time, self->scope.trace->horizon);
 }

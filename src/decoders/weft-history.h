@@ -40,48 +40,6 @@ weft_history_begin (WeftTrace *trace, WeftLiveThread *thread)
                          weft_thread_state (WEFT_STATE_UNKNOWN, WEFT_NO_CPU).bits);
 }
 
-/* Brings the CPU's count of waiting threads up to date. */
-static inline void
-weft_run_queue_show (WeftTrace *trace, WeftLiveCpu *cpu)
-{
-  if (cpu->n_waiting == cpu->n_shown_waiting)
-    return;
-
-  if (G_UNLIKELY (cpu->run_queue.stored == NULL))
-    cpu->run_queue =
-        weft_lane_writer (trace, WEFT_LANE_COUNTER, WEFT_OWNER_CPU, cpu->number,
-                          weft_trace_intern (trace, weft_text_of (WEFT_COUNTER_RUN_QUEUE)));
-  weft_lane_writer_sample (&cpu->run_queue, trace, trace->last_time,
-                           weft_number_of (cpu->n_waiting));
-  cpu->n_shown_waiting = cpu->n_waiting;
-}
-
-/* Counts the thread in the queue that its present state names, if any. The CPU of the present
- * record is left for the caller to show, so that a switch that trades two threads adds nothing. */
-static inline void
-weft_run_queue_update (WeftScope *scope, WeftLiveThread *thread)
-{
-  WeftStateValue now = weft_history_get (thread);
-  guint queue = weft_state_is_waiting (now.state) && now.of_thread.cpu < scope->n_cpus
-                    ? now.of_thread.cpu + 1U
-                    : 0;
-  const guint changed[] = { thread->queue, queue };
-
-  if (queue == thread->queue)
-    return;
-
-  thread->queue = (guint16) queue;
-  for (guint i = 0; i < G_N_ELEMENTS (changed); i++)
-    if (changed[i] != 0)
-      {
-        WeftLiveCpu *cpu = &scope->cpus[changed[i] - 1];
-
-        cpu->n_waiting += i == 0 ? -1U : 1U;
-        if (cpu != scope->cpu)
-          weft_run_queue_show (scope->trace, cpu);
-      }
-}
-
 /* Puts a thread, whose present state is the wait `value`, in the queue of `cpu`. */
 static inline void
 weft_history_requeue (WeftTrace *trace, WeftLiveThread *thread, WeftStateValue value, guint cpu)

@@ -4,6 +4,9 @@
  * and its context where the trace has no flags. */
 
 #include "decoders/weft-decoder.h"
+#include "model/weft-kernel-threads.h"
+
+#include <glib/gi18n.h>
 
 static const char *const softirq_names[] = { "HI",       "TIMER",   "NET_TX", "NET_RX",  "BLOCK",
                                              "IRQ_POLL", "TASKLET", "SCHED",  "HRTIMER", "RCU" };
@@ -14,47 +17,60 @@ typedef struct
   WeftString timer;
   const WeftRecordType *last_vector;
   WeftString last_vector_name;
+  gint64 handler_balance; /* how many more handlers had their exit than lacked it */
+  gboolean has_softirq_exits;
+  guint n_suspended; /* threads that left their CPU inside a softirq */
 } Interrupts;
 
 /* When one whose end was not recorded ended is unknown, so its slice lasts no time. */
 static inline void
-close_down_to (WeftScope *scope, guint n_left, gboolean last_is_recorded)
+close_down_to (Interrupts *self, WeftScope *scope, guint n_left, gboolean last_is_recorded)
 {
   WeftLiveCpu *cpu = scope->cpu;
 
   while (cpu->n_interrupts > n_left)
     {
-      WeftLaneWriter *lane = cpu->interrupts[--cpu->n_interrupts].lane;
+      const WeftOpenInterrupt *open = &cpu->interrupts[--cpu->n_interrupts];
       gboolean exact = last_is_recorded && cpu->n_interrupts == n_left;
 
-      if (lane != NULL)
-        weft_lane_writer_end (lane, scope->trace, exact ? scope->record->time : 0, exact);
+      if (open->exit == WEFT_RECORD_IRQ_EXIT)
+        self->handler_balance += exact ? 1 : -1;
+      if (open->lane != NULL)
+        weft_lane_writer_end (open->lane, scope->trace, exact ? scope->record->time : 0, exact);
     }
 }
 
-/* Ends the innermost interrupt of this kind, and whatever lost its own end inside it. */
+/* Ends the innermost interrupt of this kind, and whatever lost its own end inside it. `irq` is
+ * WEFT_UNKNOWN for any. */
 static inline void
-close_interrupt (WeftScope *scope, WeftRecordKind exit, gboolean is_recorded)
+close_interrupt (Interrupts *self, WeftScope *scope, WeftRecordKind exit, gint64 irq,
+                 gboolean is_recorded)
 {
   for (guint i = scope->cpu->n_interrupts; i > 0; i--)
-    if (scope->cpu->interrupts[i - 1].exit == exit)
-      {
-        close_down_to (scope, i - 1, is_recorded);
-        return;
-      }
+    {
+      const WeftOpenInterrupt *open = &scope->cpu->interrupts[i - 1];
+
+      if (open->exit == exit && (irq == WEFT_UNKNOWN || open->irq == irq))
+        {
+          close_down_to (self, scope, i - 1, is_recorded);
+          return;
+        }
+    }
 }
 
 static inline WeftLaneWriter *
 choose_lane (WeftScope *scope, gboolean is_soft)
 {
   WeftLiveCpu *cpu = scope->cpu;
-  WeftLaneWriter *lane =
-      is_soft ? &cpu->soft_lane : &cpu->hard_lanes[cpu->hard_lanes[0].open != NULL];
+  WeftLaneWriter *lane = is_soft ? &cpu->soft_lane : cpu->hard_lanes;
 
+  while (!is_soft && lane->open != NULL)
+    lane++;
   if (G_LIKELY (lane->stored != NULL))
     return lane;
-  if (lane == &cpu->hard_lanes[1])
-    *lane = weft_lane_writer_below (cpu->hard_lanes, scope->trace, TRUE);
+
+  if (!is_soft && lane != cpu->hard_lanes)
+    *lane = weft_lane_writer_below (lane - 1, scope->trace, TRUE);
   else
     {
       *lane = weft_lane_writer (scope->trace, is_soft ? WEFT_LANE_SOFTIRQ : WEFT_LANE_INTERRUPT,
@@ -65,20 +81,26 @@ choose_lane (WeftScope *scope, gboolean is_soft)
 }
 
 static inline void
-open_interrupt (WeftScope *scope, WeftRecordKind exit, WeftContext context, WeftString cause)
+open_interrupt (Interrupts *self, WeftScope *scope, WeftRecordKind exit, WeftContext context,
+                WeftString cause, gint64 irq)
 {
   WeftLiveCpu *cpu = scope->cpu;
   WeftLaneWriter *lane = NULL;
 
-  close_down_to (scope, WEFT_MAX_OPEN_INTERRUPTS - 1, FALSE);
-  /* Only timers nest within their own kind, a hard one in a soft one. */
+  if (G_UNLIKELY (cpu->n_interrupts == WEFT_MAX_OPEN_INTERRUPTS))
+    {
+      if (exit == WEFT_RECORD_IRQ_EXIT && self->handler_balance > 0)
+        weft_scope_report (scope, WEFT_PROBLEM_LIMIT, _ ("interrupts nested too deeply"));
+      close_down_to (self, scope, WEFT_MAX_OPEN_INTERRUPTS - 1, FALSE);
+    }
   if (exit != WEFT_RECORD_TIMER_EXIT)
     {
-      close_interrupt (scope, exit, FALSE);
       lane = choose_lane (scope, exit == WEFT_RECORD_SOFTIRQ_EXIT);
       weft_lane_writer_begin (lane, scope->trace, scope->record->time, cause, 0);
     }
-  cpu->interrupts[cpu->n_interrupts++] = (WeftOpenInterrupt){ exit, context, cause, lane };
+  cpu->interrupts[cpu->n_interrupts++] =
+      (WeftOpenInterrupt){ exit, context, cause, scope->record->context >= WEFT_CONTEXT_SOFTIRQ,
+                           irq,  lane };
 }
 
 static inline WeftString
@@ -89,11 +111,19 @@ intern_once (WeftString *cache, WeftTrace *trace, const char *text)
   return *cache;
 }
 
+/* A handler that demultiplexes runs others inside itself, but never its own irq. Where exits are
+ * mostly missing, an open handler has more likely ended. */
 static void
 on_irq (gpointer state, WeftScope *scope)
 {
-  open_interrupt (scope, WEFT_RECORD_IRQ_EXIT, WEFT_CONTEXT_IRQ,
-                  weft_trace_intern (scope->trace, scope->record->irq.name));
+  Interrupts *self = state;
+  gint64 irq = scope->record->irq.number;
+
+  scope->has_irq_handlers = TRUE;
+  close_interrupt (self, scope, WEFT_RECORD_IRQ_EXIT,
+                   self->handler_balance >= 0 ? irq : WEFT_UNKNOWN, FALSE);
+  open_interrupt (self, scope, WEFT_RECORD_IRQ_EXIT, WEFT_CONTEXT_IRQ,
+                  weft_trace_intern (scope->trace, scope->record->irq.name), irq);
 }
 
 static void
@@ -108,7 +138,9 @@ on_vector (gpointer state, WeftScope *scope)
       self->last_vector_name = weft_trace_intern (
           scope->trace, (WeftText){ type->name, strlen (type->name) - strlen ("_entry") });
     }
-  open_interrupt (scope, WEFT_RECORD_VECTOR_EXIT, WEFT_CONTEXT_IRQ, self->last_vector_name);
+  close_interrupt (self, scope, WEFT_RECORD_VECTOR_EXIT, WEFT_UNKNOWN, FALSE);
+  open_interrupt (self, scope, WEFT_RECORD_VECTOR_EXIT, WEFT_CONTEXT_IRQ, self->last_vector_name,
+                  WEFT_UNKNOWN);
 }
 
 static void
@@ -117,11 +149,12 @@ on_softirq (gpointer state, WeftScope *scope)
   Interrupts *self = state;
   guint64 vector = (guint64) scope->record->irq.number;
 
-  close_down_to (scope, 0, FALSE);
-  open_interrupt (scope, WEFT_RECORD_SOFTIRQ_EXIT, WEFT_CONTEXT_SOFTIRQ,
+  close_down_to (self, scope, 0, FALSE);
+  open_interrupt (self, scope, WEFT_RECORD_SOFTIRQ_EXIT, WEFT_CONTEXT_SOFTIRQ,
                   vector < G_N_ELEMENTS (softirq_names)
                       ? intern_once (&self->softirqs[vector], scope->trace, softirq_names[vector])
-                      : 0);
+                      : 0,
+                  WEFT_UNKNOWN);
 }
 
 static void
@@ -130,24 +163,81 @@ on_timer (gpointer state, WeftScope *scope)
   WeftLiveCpu *cpu = scope->cpu;
   WeftContext context = scope->record->context;
 
-  if (context == WEFT_CONTEXT_UNKNOWN)
+  if (context < WEFT_CONTEXT_SOFTIRQ)
     context =
         cpu->n_interrupts > 0 ? cpu->interrupts[cpu->n_interrupts - 1].context : WEFT_CONTEXT_IRQ;
-  open_interrupt (scope, WEFT_RECORD_TIMER_EXIT, context,
-                  intern_once (&((Interrupts *) state)->timer, scope->trace, "hrtimer"));
+  open_interrupt (state, scope, WEFT_RECORD_TIMER_EXIT, context,
+                  intern_once (&((Interrupts *) state)->timer, scope->trace, "hrtimer"),
+                  WEFT_UNKNOWN);
 }
 
 static void
 on_end (gpointer state, WeftScope *scope)
 {
-  close_interrupt (scope, scope->record->kind, TRUE);
+  const WeftRecord *record = scope->record;
+  Interrupts *self = state;
+
+  self->has_softirq_exits |= record->kind == WEFT_RECORD_SOFTIRQ_EXIT;
+  close_interrupt (self, scope, record->kind,
+                   record->kind == WEFT_RECORD_IRQ_EXIT ? record->irq.number : WEFT_UNKNOWN, TRUE);
 }
 
-/* No interrupt outlasts a switch, so one whose end was not recorded cannot hide wakers for long. */
 static void
 close_all (gpointer state, WeftScope *scope)
 {
-  close_down_to (scope, 0, FALSE);
+  close_down_to (state, scope, 0, FALSE);
+}
+
+/* On PREEMPT_RT a thread can leave its CPU inside a softirq, which goes on when it returns. */
+static void
+suspend_softirq (Interrupts *self, WeftScope *scope)
+{
+  WeftLiveCpu *cpu = scope->cpu;
+  WeftLiveThread *thread = cpu->tid == scope->record->sched_switch.prev_pid ? cpu->thread : NULL;
+
+  if (thread == NULL || cpu->interrupts[0].exit != WEFT_RECORD_SOFTIRQ_EXIT
+      || !(self->has_softirq_exits
+           || weft_comm_serves_softirqs (
+               weft_trace_get_thread_name (scope->trace, thread->id, WEFT_TIME_MAX))))
+    return;
+
+  self->n_suspended += !thread->is_in_softirq;
+  thread->is_in_softirq = TRUE;
+  thread->softirq = cpu->interrupts[0].cause;
+  close_down_to (self, scope, 0, TRUE);
+}
+
+static void
+resume_softirq (Interrupts *self, WeftScope *scope)
+{
+  WeftLiveThread *thread =
+      weft_thread_table_find (&scope->threads, scope->record->sched_switch.next_pid);
+
+  if (thread == NULL || !thread->is_in_softirq)
+    return;
+
+  self->n_suspended--;
+  thread->is_in_softirq = FALSE;
+  /* If events were lost meanwhile, its end may be among them. */
+  if (thread->open == NULL || scope->gap_end > thread->open->start)
+    return;
+  open_interrupt (self, scope, WEFT_RECORD_SOFTIRQ_EXIT, WEFT_CONTEXT_SOFTIRQ, thread->softirq,
+                  WEFT_UNKNOWN);
+}
+
+/* No other interrupt outlasts a switch, so one that lacks its end cannot hide wakers for long. */
+static void
+on_switch (gpointer state, WeftScope *scope)
+{
+  Interrupts *self = state;
+
+  if (G_UNLIKELY (scope->cpu->n_interrupts > 0))
+    {
+      suspend_softirq (self, scope);
+      close_all (self, scope);
+    }
+  if (G_UNLIKELY (self->n_suspended > 0))
+    resume_softirq (self, scope);
 }
 
 const WeftDecoder weft_irq_decoder = {
@@ -161,7 +251,7 @@ const WeftDecoder weft_irq_decoder = {
     [WEFT_RECORD_SOFTIRQ_EXIT] = on_end,
     [WEFT_RECORD_TIMER_ENTRY] = on_timer,
     [WEFT_RECORD_TIMER_EXIT] = on_end,
-    [WEFT_RECORD_SWITCH] = close_all,
+    [WEFT_RECORD_SWITCH] = on_switch,
   },
   .lose = close_all,
 };

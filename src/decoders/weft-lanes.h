@@ -22,18 +22,20 @@ typedef struct
 static inline WeftSliceLabel
 weft_label_mark (WeftTrace *trace, const WeftMark *mark)
 {
-  return (WeftSliceLabel){ weft_trace_intern (trace, mark->name),
-                           mark->args.data != NULL ? weft_trace_describe_slice (
-                               trace, 0, weft_trace_intern (trace, mark->args))
-                                                   : 0 };
+  WeftSliceLabel label = { weft_trace_intern (trace, mark->name) };
+
+  if (mark->args.data != NULL || mark->category.data != NULL)
+    label.details = weft_trace_describe_slice (trace, weft_trace_intern (trace, mark->category),
+                                               weft_trace_intern (trace, mark->args));
+  return label;
 }
 
 WeftLanes *weft_lanes_new (void);
 void weft_lanes_free (WeftLanes *self);
 
-/* Stores the flows. */
 /* The most memory that the flows so far can take until they are finished. */
 guint64 weft_lanes_measure_flows (const WeftLanes *self);
+/* Stores the flows. */
 void weft_lanes_finish (WeftScope *scope);
 
 WeftLaneSet *weft_lane_set_get (WeftScope *scope, WeftLaneKind kind, WeftOwnerType owner_type,

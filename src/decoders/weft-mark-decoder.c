@@ -99,6 +99,30 @@ mark_thread (Marks *self, WeftScope *scope, const WeftMark *mark, gboolean is_ex
                  mark->letter == 'I' ? mark->name : scope->record->mark.text);
 }
 
+static guint64
+get_idle_stack_id (const WeftLiveCpu *cpu)
+{
+  return weft_id_add (weft_id_add_text (0, weft_text_of ("idle")), cpu->number);
+}
+
+/* Drivers write marks in interrupts. Each CPU has an idle task of its own, so they nest by CPU. */
+static void
+mark_idle (WeftScope *scope, const WeftMark *mark)
+{
+  gboolean is_on_cpu = scope->record->tid == 0 && scope->cpu != NULL;
+
+  if (is_on_cpu && mark->letter == 'B')
+    weft_lane_set_open (
+        weft_lane_set_get (scope, WEFT_LANE_CALL, WEFT_OWNER_CPU, scope->cpu->number,
+                           weft_trace_intern (scope->trace, weft_text_of ("idle"))),
+        scope, get_idle_stack_id (scope->cpu), weft_label_mark (scope->trace, mark));
+  else if (is_on_cpu && mark->letter == 'E')
+    weft_lanes_close (scope, get_idle_stack_id (scope->cpu), 0, (WeftText){ 0 });
+  else
+    add_instant (scope, WEFT_OWNER_PROCESS, WEFT_NO_PROCESS, weft_text_of ("idle"),
+                 mark->letter == 'I' ? mark->name : scope->record->mark.text);
+}
+
 /* The kernel writes these for a text that was paged out. OpenHarmony's tools take it for an end. */
 static gboolean
 is_faulted_end (const Marks *self, const WeftScope *scope)
@@ -138,8 +162,7 @@ on_mark (gpointer state, WeftScope *scope)
       if (mark.letter != '\0' && strchr ("CSFNGH", mark.letter) != NULL)
         mark_process (scope, &mark, weft_text_to_number (mark.pid));
       else if (writer == NULL)
-        add_instant (scope, WEFT_OWNER_PROCESS, WEFT_NO_PROCESS, weft_text_of ("idle"),
-                     scope->record->mark.text);
+        mark_idle (scope, &mark);
       else
         mark_thread (state, scope, &mark, !is_faulted);
     }
@@ -178,6 +201,8 @@ lose (gpointer state, WeftScope *scope)
   WeftLaneWriter *work =
       scope->cpu->thread != NULL ? get_work_lane (state, scope->cpu->thread->id) : NULL;
 
+  while (weft_lanes_find_open (scope, get_idle_stack_id (scope->cpu)) != NULL)
+    weft_lanes_close (scope, get_idle_stack_id (scope->cpu), 0, (WeftText){ 0 });
   if (work != NULL)
     weft_call_stack_cut (scope->cpu->thread, scope->trace, scope->cpu->last_time, 0);
   if (work != NULL && work->open != NULL)

@@ -1,17 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Birth, renaming and exit: which thread a tid is, what it is called, and whose it is. */
+/* Birth, renaming, exec and exit: which thread a tid is, what it is called, and whose it is. */
 
-#include "decoders/weft-history.h"
+#include "decoders/weft-run-queue.h"
 
 #define KERNEL_CLONE_THREAD 0x10000
 
-static void
-end_thread (WeftScope *scope, WeftLiveThread *thread)
+void
+weft_scope_end_thread (WeftScope *self, WeftLiveThread *thread)
 {
-  weft_history_enter (scope->trace, thread, scope->record->time,
+  weft_history_enter (self->trace, thread, self->record->time,
                       weft_thread_state (WEFT_STATE_GONE, WEFT_NO_CPU), WEFT_EDGE_INFERRED);
-  weft_run_queue_update (scope, thread);
+  weft_run_queue_update (self, thread);
 }
 
 /* Up to three events tell of one birth, and all precede the thread's first state. */
@@ -22,7 +22,7 @@ meet_newborn (WeftScope *scope)
   WeftLiveThread *thread = weft_thread_table_find (&scope->threads, record->task.pid);
 
   if (thread != NULL && thread->open != NULL && !thread->ended)
-    end_thread (scope, thread);
+    weft_scope_end_thread (scope, thread);
 
   thread =
       weft_thread_table_meet (&scope->threads, record->task.pid, record->time, record->task.comm);
@@ -38,6 +38,19 @@ static void
 on_birth (gpointer state, WeftScope *scope)
 {
   meet_newborn (scope);
+}
+
+static void
+take_process (WeftScope *scope, WeftLiveThread *thread)
+{
+  if (thread != NULL)
+    weft_thread_table_hint (&scope->threads, thread, (WeftText){ 0 }, scope->record->task.process);
+}
+
+static void
+on_fork (gpointer state, WeftScope *scope)
+{
+  take_process (scope, meet_newborn (scope));
 }
 
 static void
@@ -61,9 +74,24 @@ on_rename (gpointer state, WeftScope *scope)
   const WeftRecord *record = scope->record;
 
   /* Some kernels leave the pid out; a thread nearly always renames itself. */
-  weft_thread_table_meet (&scope->threads,
-                          record->task.pid != WEFT_UNKNOWN ? record->task.pid : record->tid,
-                          record->time, record->task.comm);
+  take_process (scope, weft_thread_table_meet (&scope->threads,
+                                               record->task.pid != WEFT_UNKNOWN ? record->task.pid
+                                                                                : record->tid,
+                                               record->time, record->task.comm));
+}
+
+static void
+on_exec (gpointer state, WeftScope *scope)
+{
+  const WeftRecord *record = scope->record;
+  WeftLiveThread *caller = weft_thread_table_find (&scope->threads, record->task.old_pid);
+
+  if (caller == NULL || caller->ended || record->task.old_pid == record->task.pid)
+    return;
+  if (caller == scope->cpu->thread)
+    weft_scope_exchange_tids (scope, record->task.pid);
+  else if (weft_history_get (caller).state != WEFT_STATE_RUNNING)
+    weft_scope_end_thread (scope, caller);
 }
 
 /* The thread runs on after this event, until a switch ends it. */
@@ -87,13 +115,14 @@ on_free (gpointer state, WeftScope *scope)
   if (thread != NULL && thread->exiting && !thread->ended
       && weft_history_get (thread).state != WEFT_STATE_RUNNING
       && !weft_state_is_waiting (weft_history_get (thread).state))
-    end_thread (scope, thread);
+    weft_scope_end_thread (scope, thread);
 }
 
 const WeftDecoder weft_task_decoder = {
   .handlers = {
     [WEFT_RECORD_NEW_TASK] = on_new_task,
-    [WEFT_RECORD_FORK] = on_birth,
+    [WEFT_RECORD_FORK] = on_fork,
+    [WEFT_RECORD_EXEC] = on_exec,
     [WEFT_RECORD_WAKEUP_NEW] = on_birth,
     [WEFT_RECORD_RENAME] = on_rename,
     [WEFT_RECORD_EXIT] = on_exit_begun,

@@ -2,6 +2,8 @@
 
 #include "decoders/weft-thread-table.h"
 
+#include "model/weft-kernel-threads.h"
+
 #include <glib/gi18n.h>
 
 static void
@@ -71,6 +73,10 @@ weft_thread_table_add (WeftThreadTable *self, gint64 tid, gint64 time)
   WeftLiveThread *thread =
       tid > 0 && tid <= G_MAXINT32 ? add_thread (self, tid, FALSE, WEFT_NO_PROCESS) : NULL;
 
+  /* perf prints an exiting thread's -1 without its sign. */
+  if (tid > G_MAXINT32 && tid != G_MAXUINT32)
+    weft_trace_add_problem (self->trace,
+                            &(WeftProblem){ WEFT_PROBLEM_OUT_OF_RANGE, WEFT_WHERE_TIME, time });
   if (thread == NULL)
     return NULL;
 
@@ -99,13 +105,39 @@ weft_thread_table_rename (WeftThreadTable *self, WeftLiveThread *thread, gint64 
       weft_trace_intern (self->trace, (WeftText){ name.data, strnlen (name.data, name.length) });
   const WeftNaming *last = weft_arena_at (&self->trace->arena, thread->stored->naming);
 
+  /* The kernel prints this for a tid that it has forgotten. */
+  if (weft_text_is (name, "<...>"))
+    return;
+
   /* A name from a prefix is the last that the tid ever had, so it is no part of the history. */
   if (!thread->named || last->name != string)
     weft_trace_rename_thread (self->trace, thread->stored,
                               thread->named && last->since >= 0 ? time : 0, string);
   thread->named = TRUE;
+  thread->is_irq_thread =
+      weft_comm_is_harmony_irq_thread (weft_trace_get_string (self->trace, string));
   thread->comm_length = MIN (name.length, WEFT_COMM_SIZE + 1);
   memcpy (thread->comm, name.data, MIN (name.length, WEFT_COMM_SIZE));
+}
+
+void
+weft_thread_table_find_shared_names (WeftThreadTable *self)
+{
+  g_autoptr (GHashTable) first_by_name = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < self->threads->len; i++)
+    {
+      WeftThread *thread = ((WeftLiveThread *) self->threads->pdata[i])->stored, *first;
+      /* Names are interned, so those that are alike have one address. */
+      const char *name = weft_trace_get_thread_name (self->trace, i, WEFT_TIME_MAX);
+
+      if (thread->is_task)
+        continue;
+      if ((first = g_hash_table_lookup (first_by_name, name)) != NULL)
+        first->shares_name = thread->shares_name = TRUE;
+      else
+        g_hash_table_insert (first_by_name, (gpointer) name, thread);
+    }
 }
 
 void

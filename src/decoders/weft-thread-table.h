@@ -37,12 +37,16 @@ typedef struct
   bool born_in_trace;
   bool exiting;
   bool awaits_wakeup; /* a sched_waking was seen, and its sched_wakeup was not yet */
-  bool had_waking;    /* the present wait began with a sched_waking */
+  bool is_irq_thread; /* only interrupts wake it */
+  bool is_in_softirq; /* it left its CPU inside the softirq `softirq` */
+
+  WeftString softirq;
   guint16 last_cpu;
   guint16 stranger_on; /* the CPU where it last began to write events without a switch to it */
   guint16 queue;       /* 1 + the CPU in whose run queue it is counted, or 0 */
   WeftItem *last_blocked;
-  guint64 early_wakeup; /* 1 + the index of a wake-up that came while it still ran, or 0 */
+  WeftItem *in_state_64; /* see WeftEndState */
+  guint64 early_wakeup;  /* 1 + the index of a wake-up that came while it still ran, or 0 */
   gint64 birth;
 } WeftLiveThread;
 
@@ -99,6 +103,9 @@ weft_thread_table_meet (WeftThreadTable *self, gint64 tid, gint64 time, WeftText
     weft_thread_table_rename (self, thread, time, name);
   return thread;
 }
+
+/* Marks the threads whose last names are alike. */
+void weft_thread_table_find_shared_names (WeftThreadTable *self);
 
 /* Takes what a line's prefix says of a thread, where nothing better is known. */
 void weft_thread_table_hint (WeftThreadTable *self, WeftLiveThread *thread, WeftText name,

@@ -4,7 +4,11 @@
  * it queued. The kernel writes sched_waking where the waker runs, and sched_wakeup a little later,
  * often on the CPU that the thread was given. Recorders enable either or both. */
 
-#include "decoders/weft-history.h"
+#include "decoders/weft-run-queue.h"
+
+/* The events of one wake-up, and the migration that is part of it, lie closer together than this.
+ */
+#define LONGEST_WAKEUP (100 * WEFT_US)
 
 static guint64
 add_signal (WeftScope *scope, const WeftLiveThread *thread, WeftThreadId waker)
@@ -29,10 +33,20 @@ add_wakeup (WeftScope *scope, const WeftLiveThread *thread)
   WeftContext context = scope->record->context;
   WeftThreadId waker = WEFT_NO_THREAD;
 
-  if (context == WEFT_CONTEXT_UNKNOWN && interrupt != NULL)
+  if (interrupt != NULL
+      && (context == WEFT_CONTEXT_UNKNOWN
+          || (context == WEFT_CONTEXT_TASK && !interrupt->is_flagged)))
     context = interrupt->context;
+  else if (G_UNLIKELY (thread->is_irq_thread))
+    context = WEFT_CONTEXT_IRQ;
+  /* On this kernel every interrupt has the events of a handler. */
+  else if (context == WEFT_CONTEXT_UNKNOWN && scope->has_irq_handlers
+           && weft_trace_has_trait (scope->trace, WEFT_TRAIT_HARMONY_KERNEL))
+    context = WEFT_CONTEXT_TASK;
+
   /* The thread that an interrupt lands on is a bystander. */
-  if (scope->writer != NULL && (context == WEFT_CONTEXT_TASK || context == WEFT_CONTEXT_UNKNOWN))
+  if (scope->writer != NULL && (context == WEFT_CONTEXT_TASK || context == WEFT_CONTEXT_UNKNOWN)
+      && !weft_live_cpu_doubts_writer (cpu, scope->record))
     waker = scope->writer->id;
 
   if (G_UNLIKELY (scope->record->kind == WEFT_RECORD_SIGNAL))
@@ -65,7 +79,7 @@ wake (WeftScope *scope, WeftLiveThread *thread, guint64 wakeup)
   WeftStateValue value = weft_thread_state (WEFT_STATE_WOKEN, WEFT_NO_CPU);
 
   value.of_thread.cause = wakeup;
-  thread->had_waking = scope->record->kind == WEFT_RECORD_WAKING;
+
   weft_history_enter (scope->trace, thread, scope->record->time, value, WEFT_EDGE_RECORDED);
 }
 
@@ -77,7 +91,24 @@ queue (WeftScope *scope, WeftLiveThread *thread, gint64 cpu)
   if (weft_state_is_waiting (value.state) && cpu >= 0 && cpu < WEFT_MAX_CPUS)
     weft_history_requeue (scope->trace, thread, value, (guint) cpu);
   weft_run_queue_update (scope, thread);
-  weft_run_queue_show (scope->trace, scope->cpu);
+  weft_run_queue_show (scope, scope->cpu);
+}
+
+/* To be woken a second time it must have run, unseen. */
+static inline void
+doubt_first_wakeup (const WeftScope *scope, WeftLiveThread *thread)
+{
+  WeftStateValue wait = weft_history_get (thread);
+
+  if (G_LIKELY (wait.state != WEFT_STATE_WOKEN)
+      || scope->record->time - thread->open->start < LONGEST_WAKEUP)
+    return;
+
+  wait.of_thread.is_off_queue = TRUE;
+  weft_item_set_value (thread->open, wait.bits);
+  thread->began_exactly = FALSE;
+  if (scope->gap_end > thread->open->start)
+    weft_history_disown (thread);
 }
 
 /* Switches keep a thread's name up to date, so it is compared here only until one has. */
@@ -108,13 +139,7 @@ on_waking (gpointer state, WeftScope *scope)
   if (thread->early_wakeup != 0)
     return;
 
-  /* To be woken a second time it must have run, unseen. */
-  if (weft_history_get (thread).state == WEFT_STATE_WOKEN && thread->had_waking)
-    {
-      thread->began_exactly = FALSE;
-      if (scope->gap_end > thread->open->start)
-        weft_history_disown (thread);
-    }
+  doubt_first_wakeup (scope, thread);
   weft_history_doubt_wait (scope, thread);
   if (!is_runnable (scope, thread))
     wake (scope, thread, wakeup);
@@ -128,6 +153,14 @@ on_wakeup (gpointer state, WeftScope *scope)
   if (thread == NULL)
     return;
 
+  if (G_UNLIKELY (!scope->has_placed_wakeups) && scope->record->kind == WEFT_RECORD_WAKEUP)
+    {
+      weft_run_queues_flush (scope);
+      scope->has_placed_wakeups = TRUE;
+    }
+
+  if (!thread->awaits_wakeup && scope->record->kind != WEFT_RECORD_SIGNAL)
+    doubt_first_wakeup (scope, thread);
   if (!thread->awaits_wakeup)
     weft_history_doubt_wait (scope, thread);
   if (!is_runnable (scope, thread))
@@ -145,9 +178,21 @@ static void
 on_migrate (gpointer state, WeftScope *scope)
 {
   WeftLiveThread *thread = meet_subject (scope);
+  guint64 from = (guint64) scope->record->task.orig_cpu;
 
-  if (thread != NULL)
-    queue (scope, thread, scope->record->task.cpu);
+  if (thread == NULL)
+    return;
+
+  /* The balancer moves a thread that was woken earlier, and so tells where it has queued so far. */
+  if (!scope->has_placed_wakeups && from < scope->n_cpus
+      && weft_history_get (thread).state == WEFT_STATE_WOKEN
+      && weft_history_get (thread).of_thread.cpu == WEFT_NO_CPU
+      && scope->record->time - thread->open->start >= LONGEST_WAKEUP)
+    {
+      weft_run_queue_count_late (scope, &scope->cpus[from], thread);
+      weft_history_requeue (scope->trace, thread, weft_history_get (thread), (guint) from);
+    }
+  queue (scope, thread, scope->record->task.cpu);
 }
 
 const WeftDecoder weft_wakeup_decoder = {
@@ -155,6 +200,7 @@ const WeftDecoder weft_wakeup_decoder = {
     [WEFT_RECORD_WAKING] = on_waking,
     [WEFT_RECORD_WAKEUP] = on_wakeup,
     [WEFT_RECORD_WAKEUP_NEW] = on_wakeup,
-    [WEFT_RECORD_SIGNAL] = on_wakeup, [WEFT_RECORD_MIGRATE] = on_migrate,
+    [WEFT_RECORD_SIGNAL] = on_wakeup,
+    [WEFT_RECORD_MIGRATE] = on_migrate,
   },
 };

@@ -64,7 +64,7 @@ static gboolean
 visit_task (const WeftOutput *out, WeftThreadId task, WeftDerivedFunc func, gpointer data,
             GError **error)
 {
-  g_autofree char *title = weft_dup_thread_title (out->trace, task, WEFT_TIME_MAX);
+  g_autofree char *title = weft_dup_thread_title (out->trace, task);
   WeftSpan span;
 
   for (guint64 i = 0; weft_span_get (out->trace, (WeftTrackId){ WEFT_TRACK_THREAD, task }, i, &span)
@@ -72,7 +72,7 @@ visit_task (const WeftOutput *out, WeftThreadId task, WeftDerivedFunc func, gpoi
     {
       g_autofree char *worker =
           weft_task_state_is_run (span.state)
-              ? weft_dup_thread_title (out->trace, span.value.of_task_run.worker, span.range.start)
+              ? weft_dup_thread_title (out->trace, span.value.of_task_run.worker)
               : NULL;
 
       i = weft_task_span_widen (out->trace, &span);

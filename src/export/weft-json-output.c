@@ -131,7 +131,7 @@ weft_json_output_place_thread (WeftJsonOutput *self, WeftThreadId thread)
   if (process != WEFT_NO_PROCESS)
     place_process (self, process);
   if (!weft_trace_is_thread (self->trace, thread))
-    title = weft_dup_thread_title (self->trace, thread, WEFT_TIME_MAX);
+    title = weft_dup_thread_title (self->trace, thread);
   *place = (WeftJsonPlace){ weft_ids_get_thread_pid (self->ids, thread),
                             weft_ids_get_tid (self->ids, thread) };
   write_name (self, *place,

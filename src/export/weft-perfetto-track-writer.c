@@ -100,7 +100,7 @@ get_thread_track (Writer *self, WeftThreadId thread)
 
   process = get_process_track (self, weft_trace_get_thread_process (trace, thread));
   if (!weft_trace_is_thread (trace, thread))
-    title = weft_dup_thread_title (trace, thread, WEFT_TIME_MAX);
+    title = weft_dup_thread_title (trace, thread);
   begin_descriptor (self, uuid, title != NULL ? process : 0, title);
   if (title == NULL)
     {

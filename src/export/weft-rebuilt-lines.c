@@ -204,7 +204,7 @@ take_wakeup (Rebuilt *self, const Source *source, gint64 time)
 
           g_string_printf (text, "pid=%" G_GINT64_FORMAT " iowait=%d caller=",
                            weft_trace_get_tid (self->trace, wakeup->thread),
-                           sleep.value.of_blocked.io_wait > 1);
+                           sleep.value.of_blocked.io_wait == WEFT_IO_WAIT_YES);
           weft_append_comm (
               text, weft_trace_get_string (self->trace, sleep.value.of_blocked.reason), TRUE);
         }

@@ -32,11 +32,20 @@ static const Compression compressions[] = {
   { "\x1f\x8b\x08", weft_filter_inflate },
   { "\3757zXZ", weft_filter_unxz },
   { "\x28\xb5\x2f\xfd", weft_filter_unzstd },
-  /* The frame that pzstd puts first. */
-  { "\x50\x2a\x4d\x18", weft_filter_unzstd },
+
 };
 
 static const Compression zlib = { NULL, weft_filter_inflate };
+
+static const Compression zstd_after_skippable_frame = { NULL, weft_filter_unzstd };
+
+/* Any of 16 magic numbers: RFC 8878, 3.1.2. */
+static gboolean
+starts_skippable_frame (WeftText head)
+{
+  return head.length > 0 && (head.data[0] & 0xf0) == 0x50
+         && weft_text_has_prefix (weft_text_after (head, 1), "\x2a\x4d\x18");
+}
 
 /* Its two bytes could be text, but then what follows would be too. */
 static gboolean
@@ -58,6 +67,9 @@ find_compression (WeftText head, guint64 *offset)
   for (gsize i = 0; i < G_N_ELEMENTS (compressions); i++)
     if (weft_text_has_prefix (head, compressions[i].magic))
       return &compressions[i];
+
+  if (starts_skippable_frame (head))
+    return &zstd_after_skippable_frame;
 
   if (banner != NULL && !starts_zlib (head) && !weft_archive_recognize (head))
     *offset = (guint64) (banner - head.data) + strlen ("TRACE:\n");

@@ -43,7 +43,7 @@ weft_dup_group_title (const WeftTrace *trace, WeftGroupId group)
   if (weft_group_is_counts (group))
     return g_strdup (_ ("Task Counters"));
   if (weft_group_is_label (group))
-    return weft_dup_thread_name (trace, group - WEFT_FIRST_LABEL_GROUP, WEFT_TIME_MAX);
+    return weft_dup_row_name (trace, group - WEFT_FIRST_LABEL_GROUP);
 
   name = weft_trace_get_process_name (trace, group);
   return weft_dup_printable (name != NULL ? name : _ ("Process"));
@@ -120,7 +120,7 @@ dup_row_name (const WeftTrace *trace, const WeftRow *row)
   WeftLane lane;
 
   if (row->track.type == WEFT_TRACK_THREAD)
-    return weft_dup_thread_name (trace, row->track.index, WEFT_TIME_MAX);
+    return weft_dup_row_name (trace, row->track.index);
   if (row->track.type == WEFT_TRACK_CPU)
     return g_strdup_printf (_ ("CPU %u"), row->track.index);
 
@@ -173,7 +173,7 @@ dup_task_label (const WeftTrace *trace, const WeftWideItem *item)
   g_autofree char *reason = NULL;
 
   if (item->value.state == WEFT_STATE_RUNNING)
-    return weft_dup_thread_name (trace, item->value.of_task_run.worker, item->time);
+    return weft_dup_row_name (trace, item->value.of_task_run.worker);
   if (item->value.state != WEFT_STATE_BLOCKED)
     return NULL;
   reason = weft_dup_block_reason (weft_trace_get_string (trace, item->value.of_blocked.reason));
@@ -191,7 +191,7 @@ dup_label (const WeftPainter *self, WeftTrackId track, const WeftWideItem *item)
     return weft_dup_slice_name (self->view.trace, item->value);
   if (track.type == WEFT_TRACK_THREAD)
     return g_strdup_printf (_ ("CPU %u"), (guint) item->value.of_thread.cpu);
-  return weft_dup_thread_name (self->view.trace, item->value.of_cpu.thread, item->time);
+  return weft_dup_row_name (self->view.trace, item->value.of_cpu.thread);
 }
 
 /* For a label from column `start` to column `end`. */
@@ -254,7 +254,7 @@ draw_carried (WeftPainter *self, WeftThreadId worker, const WeftWideItem *item, 
       end = (int) MIN ((double) (until - bar->range.start) / column_time, item->end);
       if (task != WEFT_NO_THREAD && end - x >= bar->least_wide)
         {
-          g_autofree char *name = weft_dup_thread_name (self->view.trace, task, WEFT_TIME_MAX);
+          g_autofree char *name = weft_dup_row_name (self->view.trace, task);
           g_autofree char *both = g_strjoin (" · ", name, label, NULL);
 
           any |= draw_label (self, fits (self, both, x, end) ? both : name, color, x, end, middle);

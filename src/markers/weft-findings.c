@@ -21,9 +21,9 @@ typedef struct
 
 /* "worker-1" and "worker-12" are one. */
 static void
-append_without_numbers (GString *cause, const WeftTrace *trace, WeftThreadId thread, gint64 time)
+append_without_numbers (GString *cause, const WeftTrace *trace, WeftThreadId thread)
 {
-  const char *name = weft_trace_get_thread_name (trace, thread, time);
+  const char *name = weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX);
 
   if (name == NULL || *name == '\0')
     g_string_append_printf (cause, "%u", thread);
@@ -43,11 +43,9 @@ name_cause (Folding *self, const WeftMarker *marker)
   if (marker->note_id != NULL)
     g_string_append (self->cause, marker->note_id);
   else if (marker->culprit != WEFT_NO_THREAD)
-    append_without_numbers (g_string_append_c (self->cause, 'c'), self->trace, marker->culprit,
-                            marker->range.end);
+    append_without_numbers (g_string_append_c (self->cause, 'c'), self->trace, marker->culprit);
   else if (marker->victim != WEFT_NO_THREAD)
-    append_without_numbers (g_string_append_c (self->cause, 'v'), self->trace, marker->victim,
-                            marker->range.end);
+    append_without_numbers (g_string_append_c (self->cause, 'v'), self->trace, marker->victim);
   else
     g_string_append_printf (self->cause, "%u", marker->cpu);
   return self->cause->str;

@@ -3,7 +3,9 @@
 /* A thread sleeps until a weaker one wakes it, which a third, also weaker, kept off the CPU. */
 
 #include "analysis/weft-holders.h"
+#include "analysis/weft-wake-links.h"
 #include "markers/weft-marker-source.h"
+#include "model/weft-kernel-threads.h"
 
 #include <glib/gi18n.h>
 
@@ -42,10 +44,11 @@ gather_holds (const WeftTrace *trace, WeftTrackId waker, WeftRange range, int pr
       WeftHolderWalk walk;
       WeftHold hold;
 
-      if (!weft_state_is_waiting (wait.state) || !wait.exact || part.start >= part.end
+      if (!weft_state_value_is_queued (wait.value) || !wait.exact || part.start >= part.end
           || !weft_priority_is_weaker (trace, weft_span_find_priority (trace, &wait), priority))
         continue;
-      for (walk = weft_holder_walk (trace, &wait, part); weft_holder_walk_next (&walk, &hold);)
+      for (walk = weft_holder_walk (trace, &wait, part, WEFT_HOLDS_SAMPLED);
+           weft_holder_walk_next (&walk, &hold);)
         if (weft_thread_id_is_real (hold.thread)
             && weft_priority_is_weaker (trace, hold.priority, priority))
           g_array_append_val (holds, hold);
@@ -94,17 +97,20 @@ survey_priorities (const WeftMarkerSearch *search)
   return threads;
 }
 
-/* The kernel's idle workers and its stopper threads wait for work, and not for their waker. */
+/* The kernel's own threads sleep until there is work, and not for their waker. */
 static gboolean
-is_unemployed (const WeftTrace *trace, const WeftSpan *sleep)
+waits_for_work (const WeftTrace *trace, const WeftSpan *sleep)
 {
   const char *name = weft_trace_get_thread_name (trace, sleep->thread, sleep->range.start);
+  const char *letters = NULL;
   WeftSpan run;
 
-  return (name != NULL && g_str_has_prefix (name, "migration/"))
-         || (weft_span_get (trace, sleep->track, sleep->index - 1, &run)
-             && weft_span_find_on_cpu (trace, &run, &run)
-             && g_strcmp0 (weft_trace_get_end_state (trace, run.value), "I") == 0);
+  if (weft_span_get (trace, sleep->track, sleep->index - 1, &run)
+      && weft_span_find_on_cpu (trace, &run, &run))
+    letters = weft_trace_get_end_state (trace, run.value);
+  return g_strcmp0 (letters, "I") == 0 || g_strcmp0 (letters, "128") == 0
+         || weft_comm_is_stopper (name)
+         || (sleep->state != WEFT_STATE_BLOCKED && weft_comm_waits_for_work (name));
 }
 
 static void
@@ -115,6 +121,7 @@ examine_sleep (WeftMarkerSearch *search, const WeftSpan *sleep, gpointer data)
   g_autoptr (GArray) holds = NULL;
   WeftMarker marker = weft_marker_over (sleep->range);
   WeftTrackId waker = { WEFT_TRACK_THREAD };
+  WeftRange range = sleep->range;
   WeftStateSummary sum;
   WeftTrackView view;
   WeftHolding holding;
@@ -122,26 +129,27 @@ examine_sleep (WeftMarkerSearch *search, const WeftSpan *sleep, gpointer data)
   gint64 waited;
 
   if (!weft_span_get (trace, sleep->track, sleep->index + 1, &woken) || woken.wakeup == NULL
-      || !weft_thread_id_is_real (waker.index = woken.wakeup->waker)
+      || !weft_thread_id_is_real (waker.index =
+                                      weft_wakeup_find_waker (trace, woken.wakeup, &range.start))
       || !weft_priority_is_weaker (trace, priorities[waker.index].weakest,
                                    priorities[sleep->thread].strongest))
     return;
 
   view = weft_trace_view_track (trace, waker);
-  sum = weft_state_track_sum (&view, sleep->range);
+  sum = weft_state_track_sum (&view, range);
   waited = sum.time[WEFT_STATE_WOKEN] + sum.time[WEFT_STATE_PREEMPTED];
-  if (waited <= search->budget || is_unemployed (trace, sleep))
+  if (waited <= search->budget || waits_for_work (trace, sleep))
     return;
 
   holds = g_array_new (FALSE, FALSE, sizeof (WeftHold));
-  gather_holds (trace, waker, get_decisive_part (trace, waker, sleep->range, waited),
+  gather_holds (trace, waker, get_decisive_part (trace, waker, range, waited),
                 weft_span_find_priority (trace, sleep), holds);
   holding = weft_holding_sum (holds);
   if (holding.busy_time <= search->budget)
     return;
 
   marker.cost = holding.busy_time;
-  marker.is_unsure = woken.wakeup->context != WEFT_CONTEXT_TASK;
+  marker.is_unsure = woken.wakeup->context == WEFT_CONTEXT_UNKNOWN;
   marker.severity =
       marker.is_unsure ? WEFT_SEVERITY_WARNING : weft_marker_search_judge (search, marker.cost);
   marker.victim = sleep->thread;
@@ -167,8 +175,7 @@ find (WeftMarkerSearch *search)
 static char *
 describe (const WeftMarker *marker, const WeftMarkerWords *words)
 {
-  g_autofree char *waker =
-      weft_dup_thread_name (words->trace, marker->go_between, marker->range.end);
+  g_autofree char *waker = weft_dup_thread_name (words->trace, marker->go_between);
   g_autofree char *sentence = g_strdup_printf (
       marker->is_shared ? _ ("%s waited %s for %s, which %s and others kept off CPU %u")
                         : _ ("%s waited %s for %s, which %s kept off CPU %u"),

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Long uninterruptible sleeps. */
+/* Long uninterruptible sleeps: for I/O, or for something else where the kernel says so. */
 
 #include "analysis/weft-devices.h"
 #include "analysis/weft-rhythm.h"
@@ -32,7 +32,7 @@ has_sign_of_io (const WeftTrace *trace, const WeftSpan *blocked)
 {
   WeftSpan woken;
 
-  return blocked->value.of_blocked.io_wait > 1
+  return blocked->value.of_blocked.io_wait == WEFT_IO_WAIT_YES
          || (weft_span_find_woken (trace, blocked, &woken)
              && g_strcmp0 (weft_trace_get_wakeup_detail (trace, woken.value.of_thread.cause),
                            "BLOCK")
@@ -62,8 +62,14 @@ examine_sleep (WeftMarkerSearch *search, const WeftSpan *blocked, gpointer data)
 {
   Suspects *suspects = data;
   g_autoptr (GError) error = NULL;
-  g_autofree char *device = weft_span_dup_block_device (search->trace, blocked, &error);
+  g_autofree char *device = NULL;
   WeftMarker marker = weft_marker_over (blocked->range);
+
+  if ((blocked->value.of_blocked.io_wait == WEFT_IO_WAIT_NO)
+      != (search->kind == WEFT_MARKER_BLOCKED))
+    return;
+
+  device = weft_span_dup_block_device (search->trace, blocked, &error);
 
   if (suspects->markers->len > 0
       && g_array_index (suspects->markers, WeftMarker, 0).victim != blocked->thread)
@@ -75,10 +81,11 @@ examine_sleep (WeftMarkerSearch *search, const WeftSpan *blocked, gpointer data)
   marker.detail = device != NULL
                       ? device
                       : weft_trace_get_string (search->trace, blocked->value.of_blocked.reason);
-  marker.amount = device != NULL                            ? EVIDENCE_DEVICE
-                  : error != NULL                           ? EVIDENCE_UNREAD
-                  : has_sign_of_io (search->trace, blocked) ? EVIDENCE_IO
-                                                            : EVIDENCE_NONE;
+  marker.amount = device != NULL  ? EVIDENCE_DEVICE
+                  : error != NULL ? EVIDENCE_UNREAD
+                  : search->kind == WEFT_MARKER_IO_WAIT && has_sign_of_io (search->trace, blocked)
+                      ? EVIDENCE_IO
+                      : EVIDENCE_NONE;
   if (marker.amount != EVIDENCE_NONE)
     weft_marker_search_add (search, marker);
   else
@@ -106,6 +113,11 @@ describe (const WeftMarker *marker, const WeftMarkerWords *words)
     return g_strdup_printf (
         _ ("%s was blocked for %s at a steady pace and with no sign of I/O, so it is polling"),
         words->victim, words->duration);
+  if (marker->kind == WEFT_MARKER_BLOCKED)
+    return g_strdup_printf (words->detail != NULL
+                                ? _ ("%s was blocked for %s in %s, and not for I/O")
+                                : _ ("%s was blocked for %s, and not for I/O"),
+                            words->victim, words->duration, words->detail);
   if (marker->amount == EVIDENCE_UNREAD)
     return g_strdup_printf (_ ("%s was blocked for %s, and its I/O events cannot be read again"),
                             words->victim, words->duration);
@@ -121,3 +133,6 @@ describe (const WeftMarker *marker, const WeftMarkerWords *words)
 }
 
 const WeftMarkerSource weft_io_source = { "io-wait", N_ ("I/O wait"), find, .describe = describe };
+
+const WeftMarkerSource weft_blocked_source = { "blocked", N_ ("Uninterruptible sleep"), find,
+                                               .describe = describe };

@@ -45,6 +45,7 @@ typedef struct
 } WeftMarkerSource;
 
 extern const WeftMarkerSource *const weft_marker_sources[WEFT_N_MARKER_KINDS];
+extern const WeftMarkerSource weft_blocked_source;
 extern const WeftMarkerSource weft_bookmark_source;
 extern const WeftMarkerSource weft_churn_source;
 extern const WeftMarkerSource weft_frame_source;

@@ -9,6 +9,7 @@ const WeftMarkerSource *const weft_marker_sources[WEFT_N_MARKER_KINDS] = {
   [WEFT_MARKER_STARVATION] = &weft_starvation_source,
   [WEFT_MARKER_PRIORITY_INVERSION] = &weft_inversion_source,
   [WEFT_MARKER_IO_WAIT] = &weft_io_source,
+  [WEFT_MARKER_BLOCKED] = &weft_blocked_source,
   [WEFT_MARKER_IDLE_WHILE_WAITING] = &weft_queue_source,
   [WEFT_MARKER_INTERRUPT_STORM] = &weft_storm_source,
   [WEFT_MARKER_MIGRATION_CHURN] = &weft_churn_source,
@@ -58,8 +59,8 @@ weft_marker_compare (const WeftMarker *a, const WeftMarker *b)
 char *
 weft_marker_dup_sentence (const WeftMarker *self, const WeftTrace *trace)
 {
-  g_autofree char *victim = weft_dup_thread_name (trace, self->victim, self->range.end);
-  g_autofree char *culprit = weft_dup_thread_name (trace, self->culprit, self->range.end);
+  g_autofree char *victim = weft_dup_thread_name (trace, self->victim);
+  g_autofree char *culprit = weft_dup_thread_name (trace, self->culprit);
   g_autofree char *detail = self->detail != NULL ? weft_dup_printable (self->detail) : NULL;
   WeftLabel length =
       weft_format_duration (weft_range_length (self->range), weft_trace_get_clock (trace));

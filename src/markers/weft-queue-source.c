@@ -2,6 +2,7 @@
 
 /* A lasting queue on one CPU while others idle. */
 
+#include "analysis/weft-idle-time.h"
 #include "markers/weft-marker-source.h"
 
 #include <glib/gi18n.h>
@@ -16,32 +17,21 @@ typedef struct
   WeftRange range;
   double waited;
   double longest;
+  guint cpu;
+  gint64 own_idle;
 } Queue;
-
-static gint64
-measure_others_idle (const WeftTrace *trace, guint crowded, WeftRange range, gint64 enough)
-{
-  gint64 idle = 0;
-
-  for (guint cpu = 0; cpu < weft_trace_count_cpus (trace) && idle < enough; cpu++)
-    {
-      WeftTrackView view = weft_trace_view_cpu (trace, cpu);
-
-      if (cpu != crowded)
-        idle += weft_state_track_sum (&view, range).time[WEFT_STATE_SLEEPING];
-    }
-  return idle;
-}
 
 /* Where switches are missing, a thread that seems to queue may have been running. */
 static gboolean
-was_plainly_busy (const WeftTrace *trace, guint cpu, WeftRange range, gboolean is_open)
+was_plainly_busy (const WeftTrace *trace, Queue *queue)
 {
-  WeftTrackView view = weft_trace_view_cpu (trace, cpu);
-  WeftStateSummary sum = weft_state_track_sum (&view, range);
+  WeftTrackView view = weft_trace_view_cpu (trace, queue->cpu);
+  WeftStateSummary sum = weft_state_track_sum (&view, queue->range);
+  gint64 length = weft_range_length (queue->range);
 
-  return sum.time[WEFT_STATE_RUNNING] * 2 > weft_range_length (range)
-         && (is_open || sum.inexact_time * 2 < weft_range_length (range));
+  queue->own_idle = sum.time[WEFT_STATE_SLEEPING];
+  return sum.time[WEFT_STATE_RUNNING] * 2 > length
+         && (queue->range.end == weft_trace_get_range (trace).end || sum.inexact_time * 2 < length);
 }
 
 /* The thread whose run ended the longest wait in this queue, of the first few. */
@@ -67,34 +57,38 @@ find_longest_waiter (const WeftTrace *trace, guint cpu, WeftRange range)
 }
 
 static void
-examine_queue (WeftMarkerSearch *search, guint cpu, const Queue *queue)
+judge_queue (WeftMarkerSearch *search, const Queue *queue, gint64 others_idle)
 {
-  gboolean counts_ticks = weft_trace_get_clock (search->trace) == WEFT_CLOCK_TICKS;
-  gint64 length = weft_range_length (queue->range);
-  gint64 waited = (gint64) MIN (queue->waited, (double) WEFT_TIME_MAX / 2);
-  WeftMarker marker;
+  WeftMarker marker = weft_marker_over (queue->range);
 
-  if (length / LASTING_BUDGETS < search->budget || (!counts_ticks && length < SHORTEST_QUEUE))
-    return;
-
-  marker = weft_marker_over (queue->range);
   marker.is_open = queue->range.end == weft_trace_get_range (search->trace).end;
-  marker.cost = MIN (waited, measure_others_idle (search->trace, cpu, queue->range, waited));
-  if (marker.cost * 2 < length)
+  marker.cost = MIN ((gint64) MIN (queue->waited, (double) WEFT_TIME_MAX / 2), others_idle);
+  if (marker.cost * 2 < weft_range_length (queue->range))
     return;
+
   /* No balancer moves a thread at once, so the first moments are not counted. */
   marker.cost -= LASTING_BUDGETS / 2 * search->budget;
   marker.severity = weft_marker_search_judge (search, marker.cost / LASTING_BUDGETS);
-  marker.cpu = (guint16) cpu;
+  marker.cpu = (guint16) queue->cpu;
   marker.amount = (guint32) queue->longest;
-  marker.go_between = find_longest_waiter (search->trace, cpu, queue->range);
-  if (weft_trace_trusts_off_cpu (search->trace, queue->range)
-      && was_plainly_busy (search->trace, cpu, queue->range, marker.is_open))
-    weft_marker_search_add (search, marker);
+  marker.go_between = find_longest_waiter (search->trace, queue->cpu, queue->range);
+  weft_marker_search_add (search, marker);
 }
 
 static void
-find_on_cpu (WeftMarkerSearch *search, guint cpu, const WeftTrackView *depths)
+keep_if_lasting (const WeftMarkerSearch *search, Queue *queue, GArray *queues)
+{
+  gboolean counts_ticks = weft_trace_get_clock (search->trace) == WEFT_CLOCK_TICKS;
+  gint64 length = weft_range_length (queue->range);
+
+  if (length / LASTING_BUDGETS >= search->budget && (counts_ticks || length >= SHORTEST_QUEUE)
+      && weft_trace_trusts_off_cpu (search->trace, queue->range)
+      && was_plainly_busy (search->trace, queue))
+    g_array_append_val (queues, *queue);
+}
+
+static void
+find_on_cpu (const WeftMarkerSearch *search, guint cpu, const WeftTrackView *depths, GArray *queues)
 {
   WeftSweep sweep = weft_sweep (depths, WEFT_RANGE_ALL, WEFT_GRAIN_ITEMS);
   Queue queue = { 0 };
@@ -108,19 +102,24 @@ find_on_cpu (WeftMarkerSearch *search, guint cpu, const WeftTrackView *depths)
         queue =
             (Queue){ { queue.longest > 0 ? queue.range.start : piece.range.start, piece.range.end },
                      queue.waited + depth * (double) weft_range_length (piece.range),
-                     MAX (queue.longest, depth) };
+                     MAX (queue.longest, depth),
+                     cpu };
       else if (queue.longest > 0 && weft_range_length (piece.range) > 0)
         {
-          examine_queue (search, cpu, &queue);
+          keep_if_lasting (search, &queue, queues);
           queue = (Queue){ 0 };
         }
     }
-  examine_queue (search, cpu, &queue);
+  keep_if_lasting (search, &queue, queues);
 }
 
 static void
 find (WeftMarkerSearch *search)
 {
+  g_autoptr (GArray) queues = g_array_new (FALSE, FALSE, sizeof (Queue));
+  g_autoptr (GArray) ranges = g_array_new (FALSE, FALSE, sizeof (WeftRange));
+  g_autoptr (GArray) idle = NULL;
+
   for (WeftLaneId id = 0; search->budget > 0 && id < weft_trace_count_lanes (search->trace)
                           && weft_marker_search_goes_on (search);
        id++)
@@ -128,16 +127,25 @@ find (WeftMarkerSearch *search)
       WeftLane lane = weft_trace_get_lane (search->trace, id);
       WeftTrackView view = weft_trace_view_lane (search->trace, id);
 
-      if (lane.owner_type == WEFT_OWNER_CPU && g_strcmp0 (lane.name, WEFT_COUNTER_RUN_QUEUE) == 0)
-        find_on_cpu (search, lane.owner, &view);
+      if (lane.owner_type == WEFT_OWNER_CPU && lane.owner < weft_trace_count_cpus (search->trace)
+          && g_strcmp0 (lane.name, WEFT_COUNTER_RUN_QUEUE) == 0)
+        find_on_cpu (search, lane.owner, &view, queues);
     }
+  if (!weft_marker_search_goes_on (search))
+    return;
+
+  for (guint i = 0; i < queues->len; i++)
+    g_array_append_val (ranges, g_array_index (queues, Queue, i).range);
+  idle = weft_trace_sum_idle_time (search->trace, ranges);
+  for (guint i = 0; i < queues->len && weft_marker_search_goes_on (search); i++)
+    judge_queue (search, &g_array_index (queues, Queue, i),
+                 g_array_index (idle, gint64, i) - g_array_index (queues, Queue, i).own_idle);
 }
 
 static char *
 describe (const WeftMarker *marker, const WeftMarkerWords *words)
 {
-  g_autofree char *waiter =
-      weft_dup_thread_name (words->trace, marker->go_between, marker->range.end);
+  g_autofree char *waiter = weft_dup_thread_name (words->trace, marker->go_between);
 
   if (marker->go_between != WEFT_NO_THREAD)
     return g_strdup_printf (

@@ -10,8 +10,11 @@
 static void
 add_wait (WeftMarkerSearch *search, const WeftSpan *wait, gpointer unused)
 {
-  WeftHolding holding = weft_wait_measure_holding (search->trace, wait, wait->range);
+  WeftHolding holding = weft_wait_measure_holding (search->trace, wait, WEFT_HOLDS_SAMPLED);
   WeftMarker marker = weft_marker_over (wait->range);
+
+  if (!weft_state_value_is_queued (wait->value))
+    return;
 
   marker.is_open = weft_span_is_open (wait, search->trace);
   /* A queue that an idle or silent CPU never serves only shows that its recording ended first. */

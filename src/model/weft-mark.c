@@ -83,6 +83,18 @@ take_value (WeftText *text, gboolean is_hitrace, WeftText *number)
   return FALSE;
 }
 
+/* After the tag of an async start come "category|args", and either may be empty. */
+static void
+take_category (WeftMark *self)
+{
+  WeftText category = weft_text_split (&self->args, '|');
+
+  if (category.length > 0)
+    self->category = category;
+  if (self->args.length == 0)
+    self->args = (WeftText){ 0 };
+}
+
 static gboolean
 parse_body (WeftMark *self, WeftText body)
 {
@@ -92,6 +104,8 @@ parse_body (WeftMark *self, WeftText body)
     {
       drop_chain_id (&body);
       cut_at_tag (&body, &self->args);
+      if (self->letter == 'S' && self->args.data != NULL)
+        take_category (self);
       body = weft_text_trim (body);
     }
   if (strchr ("NGH", self->letter) != NULL)

@@ -15,6 +15,7 @@ typedef struct
   WeftText name;   /* less hitrace's "H:" and tags */
   WeftText number; /* a counter's value, or the cookie that pairs a start with its finish */
   WeftText args;   /* what follows hitrace's tag */
+  WeftText category;
 } WeftMark;
 
 WeftMark weft_mark_parse (WeftText text);

@@ -35,6 +35,12 @@ static const struct
                                    N_ ("Fields are missing, or of a type that does not fit") },
   [WEFT_PROBLEM_MIXED_CLOCKS] = { "mixed-clocks", N_ ("Its buffers use different clocks, so their "
                                                       "events do not line up") },
+  [WEFT_PROBLEM_OTHER_MACHINE] = { "other-machine",
+                                   N_ ("Several recordings are merged in it, as of a host and its "
+                                       "guest, so open them one at a time. The runs and states of "
+                                       "all but the first are left out") },
+  [WEFT_PROBLEM_OUT_OF_RANGE] = { "out-of-range", N_ ("Events with a time past 2^62 ns or a tid "
+                                                      "past 32 bits were skipped") },
   [WEFT_PROBLEM_UNREADABLE_LINE] = { "unreadable-line",
                                      N_ ("Lines that are not trace events were skipped") },
   [WEFT_PROBLEM_UNREADABLE_FIELDS] = { "unreadable-fields",

@@ -22,6 +22,8 @@
   }
 
 #define TASK_FIELDS COMM ("comm", task.comm), NUMBER ("pid", task.pid)
+/* Only perf's records have it. */
+#define PROCESS_FIELD OPTIONAL_NUMBER ("tgid", task.process)
 #define WAKEUP_FIELDS TASK_FIELDS, OPTIONAL_NUMBER ("target_cpu", task.cpu)
 
 static const WeftRecordField fields[WEFT_N_RECORD_KINDS][WEFT_MAX_RECORD_FIELDS + 1] = {
@@ -34,16 +36,23 @@ static const WeftRecordField fields[WEFT_N_RECORD_KINDS][WEFT_MAX_RECORD_FIELDS 
     NUMBER ("next_pid", sched_switch.next_pid),
     NUMBER ("next_prio", sched_switch.next_prio),
   },
+  [WEFT_RECORD_PERF_SWITCH] = {
+    TEXT ("direction", perf_switch.direction),
+    OPTIONAL_NUMBER ("next_prev_pid", perf_switch.other_pid),
+    OPTIONAL_NUMBER ("next_prev_tid", perf_switch.other_tid),
+  },
   [WEFT_RECORD_WAKING] = { WAKEUP_FIELDS },
   [WEFT_RECORD_WAKEUP] = { WAKEUP_FIELDS },
   [WEFT_RECORD_WAKEUP_NEW] = { WAKEUP_FIELDS },
-  [WEFT_RECORD_MIGRATE] = { TASK_FIELDS, NUMBER ("dest_cpu", task.cpu) },
+  [WEFT_RECORD_MIGRATE] = { TASK_FIELDS, NUMBER ("dest_cpu", task.cpu), OPTIONAL_NUMBER ("orig_cpu", task.orig_cpu) },
   [WEFT_RECORD_NEW_TASK] = { TASK_FIELDS, NUMBER ("clone_flags", task.clone_flags) },
-  [WEFT_RECORD_FORK] = { COMM ("child_comm", task.comm), NUMBER ("child_pid", task.pid) },
-  [WEFT_RECORD_RENAME] = { COMM ("newcomm", task.comm), OPTIONAL_NUMBER ("pid", task.pid) },
+  [WEFT_RECORD_FORK] = { COMM ("child_comm", task.comm), NUMBER ("child_pid", task.pid), PROCESS_FIELD },
+  [WEFT_RECORD_RENAME] = { COMM ("newcomm", task.comm), OPTIONAL_NUMBER ("pid", task.pid), PROCESS_FIELD },
+  [WEFT_RECORD_EXEC] = { NUMBER ("pid", task.pid), OPTIONAL_NUMBER ("old_pid", task.old_pid) },
   [WEFT_RECORD_EXIT] = { TASK_FIELDS },
   [WEFT_RECORD_FREE] = { TASK_FIELDS },
   [WEFT_RECORD_IRQ_ENTRY] = { NUMBER ("irq", irq.number), TEXT ("name", irq.name) },
+  [WEFT_RECORD_IRQ_EXIT] = { OPTIONAL_NUMBER ("irq", irq.number) },
   [WEFT_RECORD_SOFTIRQ_ENTRY] = { NUMBER ("vec", irq.number) },
   [WEFT_RECORD_BLOCKED_REASON] = { NUMBER ("pid", blocked.pid), OPTIONAL_NUMBER ("io_wait", blocked.io_wait), TEXT ("caller", blocked.caller) },
   [WEFT_RECORD_FREQUENCY] = { NUMBER ("state", power.state), NUMBER ("cpu_id", power.cpu) },
@@ -65,6 +74,7 @@ static const struct
   { "task_newtask", WEFT_RECORD_NEW_TASK },
   { "sched_process_fork", WEFT_RECORD_FORK },
   { "task_rename", WEFT_RECORD_RENAME },
+  { "sched_process_exec", WEFT_RECORD_EXEC },
   { "sched_process_exit", WEFT_RECORD_EXIT },
   { "sched_process_free", WEFT_RECORD_FREE },
   { "irq_handler_entry", WEFT_RECORD_IRQ_ENTRY },
@@ -80,6 +90,11 @@ static const struct
   { "workqueue_execute_end", WEFT_RECORD_WORK_END },
   { "kernel_stack", WEFT_RECORD_STACK },
   { "user_stack", WEFT_RECORD_STACK },
+  { "PERF_RECORD_SWITCH", WEFT_RECORD_PERF_SWITCH },
+  { "PERF_RECORD_SWITCH_CPU_WIDE", WEFT_RECORD_PERF_SWITCH },
+  { "PERF_RECORD_FORK", WEFT_RECORD_FORK },
+  { "PERF_RECORD_COMM", WEFT_RECORD_RENAME },
+  { "PERF_RECORD_EXIT", WEFT_RECORD_EXIT },
 };
 
 /* Interrupts that have a pair of events of their own, NAME_entry and NAME_exit. */

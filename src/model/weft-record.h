@@ -20,6 +20,7 @@ typedef enum
 {
   WEFT_RECORD_OTHER,
   WEFT_RECORD_SWITCH,
+  WEFT_RECORD_PERF_SWITCH, /* one half of a switch, as perf records it without tracefs */
   WEFT_RECORD_WAKING,
   WEFT_RECORD_WAKEUP,
   WEFT_RECORD_WAKEUP_NEW,
@@ -28,6 +29,7 @@ typedef enum
   WEFT_RECORD_NEW_TASK,
   WEFT_RECORD_FORK,
   WEFT_RECORD_RENAME,
+  WEFT_RECORD_EXEC,
   WEFT_RECORD_EXIT,
   WEFT_RECORD_FREE,
   WEFT_RECORD_IRQ_ENTRY,
@@ -49,6 +51,12 @@ typedef enum
   WEFT_RECORD_GPU,
   WEFT_N_RECORD_KINDS,
 } WeftRecordKind;
+
+static inline gboolean
+weft_record_kind_is_wakeup (WeftRecordKind kind)
+{
+  return kind >= WEFT_RECORD_WAKING && kind <= WEFT_RECORD_WAKEUP_NEW;
+}
 
 /* One name of event in one load. The format makes it; the decoders number it. */
 typedef struct
@@ -91,15 +99,25 @@ typedef struct
       gint64 prev_pid, prev_prio, next_pid, next_prio;
       WeftText prev_comm, next_comm, prev_state;
     } sched_switch;
-    /* Wake-ups, migration, birth, renaming and exit: all are about one thread. */
+    struct
+    {
+      WeftText direction; /* "IN", "OUT" or "OUT preempt" */
+      gint64 other_pid, other_tid;
+    } perf_switch;
+    /* Wake-ups, migration, birth, renaming, exec and exit: all are about one thread. */
     struct
     {
       gint64 pid, cpu;
       WeftText comm;
-      gint64 clone_flags;
+      union
+      {
+        gint64 clone_flags;
+        gint64 orig_cpu;
+        gint64 old_pid;
+      };
+      gint64 process;
 
       /* A signal's */
-      gint64 process;
       const char *primitive;
       guint64 address;
     } task;

@@ -36,6 +36,14 @@ typedef guint32 WeftThreadId;
 #define WEFT_END_STATE_BITS 8
 #define WEFT_MAX_SLICE_STRING ((1U << 29) - 1)
 
+/* What sched_blocked_reason said of a blocked thread. */
+typedef enum
+{
+  WEFT_IO_WAIT_UNKNOWN,
+  WEFT_IO_WAIT_NO,
+  WEFT_IO_WAIT_YES,
+} WeftIoWait;
+
 typedef union
 {
   guint64 bits;
@@ -49,7 +57,10 @@ typedef union
   {
     guint64 : 5;
     guint64 cpu : WEFT_CPU_BITS; /* where it ran or queued, or WEFT_NO_CPU */
-    guint64 cause : 45;          /* woken: the index of the wake-up; blocked: see below */
+    guint64 cause : 44;          /* woken: the index of the wake-up; blocked: see below */
+    /* It did not stand in a run queue throughout. Preempted: it was throttled. Woken: it ran
+     * unseen. */
+    guint64 is_off_queue : 1;
   } of_thread;
   struct
   {
@@ -61,7 +72,7 @@ typedef union
   struct
   {
     guint64 : 5 + WEFT_CPU_BITS;
-    guint64 io_wait : 2; /* 1 + what sched_blocked_reason said, or 0 */
+    guint64 io_wait : 2; /* WeftIoWait */
     guint64 reason : 32; /* a WeftString */
   } of_blocked;
   struct
@@ -110,6 +121,13 @@ static inline gboolean
 weft_state_is_waiting (WeftState state)
 {
   return state == WEFT_STATE_WOKEN || state == WEFT_STATE_PREEMPTED;
+}
+
+/* Whether a thread's state is a wait for a CPU that only other work stood in the way of. */
+static inline gboolean
+weft_state_value_is_queued (WeftStateValue value)
+{
+  return weft_state_is_waiting (value.state) && !value.of_thread.is_off_queue;
 }
 
 static inline guint

@@ -81,7 +81,8 @@ typedef struct
   _Atomic WeftOffset last_move;
   _Atomic WeftOffset task_part;
   gint64 tid; /* may be WEFT_UNKNOWN */
-  gboolean is_task;
+  guint8 is_task;
+  _Atomic guint8 shares_name;
   _Atomic WeftProcessId process;
 } WeftThread;
 
@@ -133,7 +134,7 @@ typedef struct
 {
   WeftColumn strings;
   WeftString format;
-  WeftTraits traits;
+  _Atomic guint traits; /* WeftTraits; the events can show more than the format does */
   _Atomic WeftString fingerprint;
   _Atomic WeftClock clock;
   _Atomic gint64 start;

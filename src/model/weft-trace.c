@@ -265,6 +265,14 @@ weft_trace_get_thread_name (const WeftTrace *self, WeftThreadId thread, gint64 t
   return weft_trace_get_string (self, naming->name);
 }
 
+gboolean
+weft_trace_thread_shares_name (const WeftTrace *self, WeftThreadId thread)
+{
+  const WeftThread *found = get_thread (self, thread);
+
+  return found != NULL && found->shares_name;
+}
+
 WeftProcessId
 weft_trace_get_thread_process (const WeftTrace *self, WeftThreadId thread)
 {

@@ -49,6 +49,7 @@ typedef enum
   WEFT_TRAIT_NO_END_STATES = 1 << 1,  /* why a thread left its CPU is not recorded */
   WEFT_TRAIT_NUMBERED_LINES = 1 << 2, /* its records say which line they are from */
   WEFT_TRAIT_FOREIGN_KERNEL = 1 << 3, /* its events do not read as Linux's do */
+  WEFT_TRAIT_HARMONY_KERNEL = 1 << 4,
 } WeftTraits;
 
 typedef struct
@@ -129,6 +130,8 @@ WeftTrackView weft_trace_view_thread (const WeftTrace *self, WeftThreadId thread
 gint64 weft_trace_get_tid (const WeftTrace *self, WeftThreadId thread);
 /* Its name at `time`; WEFT_TIME_MAX gives the last. NULL if the trace never names it. */
 const char *weft_trace_get_thread_name (const WeftTrace *self, WeftThreadId thread, gint64 time);
+/* Whether another thread has the same last name. FALSE while the trace is loading. */
+gboolean weft_trace_thread_shares_name (const WeftTrace *self, WeftThreadId thread);
 WeftProcessId weft_trace_get_thread_process (const WeftTrace *self, WeftThreadId thread);
 
 gint64 weft_trace_get_thread_pid (const WeftTrace *self, WeftThreadId thread);

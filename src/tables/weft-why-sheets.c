@@ -57,8 +57,7 @@ next_step (WeftCursor *cursor, WeftCell *row)
                                                                        : step->reason.culprit);
   (row++)->number = step->depth;
   (row++)->number = !step->reason.is_unsure;
-  row->text =
-      weft_cursor_keep (cursor, weft_reason_dup_text (&step->reason, trace, step->range.end));
+  row->text = weft_cursor_keep (cursor, weft_reason_dup_text (&step->reason, trace));
   return TRUE;
 }
 
@@ -76,10 +75,9 @@ next_share (WeftCursor *cursor, WeftCell *row)
   (row++)->value = weft_number_of_real (
       (double) g_array_index (self->tenths, gint64, cursor->position++) / 10.0);
   (row++)->number = share->time;
-  (row++)->text =
-      weft_cursor_keep (cursor, weft_dup_thread_title (trace, share->reason.thread, share->end));
+  (row++)->text = weft_cursor_keep (cursor, weft_dup_thread_title (trace, share->reason.thread));
   (row++)->text = weft_thread_get_state_title (trace, share->reason.thread, share->reason.state);
-  row->text = weft_cursor_keep (cursor, weft_reason_dup_text (&share->reason, trace, share->end));
+  row->text = weft_cursor_keep (cursor, weft_reason_dup_text (&share->reason, trace));
 
   cursor->subject =
       (WeftSubject){ WEFT_SUBJECT_TRACK, { WEFT_TRACK_THREAD, share->reason.thread } };

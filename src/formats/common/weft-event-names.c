@@ -15,6 +15,7 @@ struct _WeftEventNames
   pthread_mutex_t lock;
   GHashTable *types;
   GPtrArray *instances;
+  _Atomic guint64 files;
 };
 
 static void
@@ -27,7 +28,7 @@ type_free (gpointer data)
 WeftEventNames *
 weft_event_names_new (void)
 {
-  WeftEventNames *self = g_new (WeftEventNames, 1);
+  WeftEventNames *self = g_new0 (WeftEventNames, 1);
 
   pthread_mutex_init (&self->lock, NULL);
   self->types = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, type_free);
@@ -123,9 +124,36 @@ weft_event_names_number_instance (WeftEventNames *self, WeftText instance)
   while (index < self->instances->len && !weft_text_is (instance, self->instances->pdata[index]))
     index++;
   if (index == self->instances->len && index < WEFT_MAX_INSTANCES - 2)
-    g_ptr_array_add (self->instances, g_strndup (instance.data, instance.length));
+    {
+      g_ptr_array_add (self->instances, g_strndup (instance.data, instance.length));
+      if (weft_text_has_suffix (instance, ".dat"))
+        self->files |= G_GUINT64_CONSTANT (1) << (index + 1);
+    }
   pthread_mutex_unlock (&self->lock);
   return index + 1;
+}
+
+void
+weft_event_names_add_file (WeftEventNames *self, WeftText name)
+{
+  self->files |= G_GUINT64_CONSTANT (1) << weft_event_names_number_instance (self, name);
+}
+
+guint64
+weft_event_names_get_files (WeftEventNames *self)
+{
+  return self->files;
+}
+
+const char *
+weft_event_names_get_instance (WeftEventNames *self, guint number)
+{
+  const char *name;
+
+  pthread_mutex_lock (&self->lock);
+  name = number - 1 < self->instances->len ? self->instances->pdata[number - 1] : NULL;
+  pthread_mutex_unlock (&self->lock);
+  return name;
 }
 
 /* The "word" of "word: rest", or no text. A symbol may have dots and an offset. */
@@ -144,17 +172,33 @@ peek_word (WeftText text, gboolean is_symbol, WeftText *rest)
   return weft_text_between (text.data, p);
 }
 
+/* With the tracefs option `fields`: "ip=tracing_mark_write+0x8c/0x160 buf=B|410|hem" */
+static WeftText
+peek_caller_field (WeftText text, WeftText *rest)
+{
+  const char *message = weft_text_take (&text, "ip=") ? weft_text_find (text, " buf=") : NULL;
+
+  if (message == NULL)
+    return (WeftText){ 0 };
+  *rest = weft_text_between (message + strlen (" buf="), weft_text_end (text));
+  text = weft_text_between (text.data, message);
+  return weft_text_split (&text, '+');
+}
+
 WeftNamedType *
 weft_event_names_unwrap (WeftEventNames *self, WeftNameCache *cache, WeftNamedType *wrapper,
                          WeftText *payload)
 {
   WeftText rest = { 0 };
-  WeftText caller =
-      wrapper->wrapper != WEFT_WRAPPER_MARKER ? peek_word (*payload, TRUE, &rest) : (WeftText){ 0 };
+  WeftText field = wrapper->wrapper == WEFT_WRAPPER_PRINT ? peek_caller_field (*payload, &rest)
+                                                          : (WeftText){ 0 };
+  WeftText caller = field.data == NULL && wrapper->wrapper != WEFT_WRAPPER_MARKER
+                        ? peek_word (*payload, TRUE, &rest)
+                        : field;
   gboolean by_marker = weft_is_marker_name (caller);
 
   if (caller.data != NULL
-      && (by_marker || wrapper->wrapper == WEFT_WRAPPER_PRINTK
+      && (by_marker || field.data != NULL || wrapper->wrapper == WEFT_WRAPPER_PRINTK
           || weft_text_has_prefix (caller, "0x")))
     *payload = rest;
 

@@ -39,6 +39,11 @@ void weft_event_names_free (WeftEventNames *self);
 WeftNamedType *weft_event_names_look_up (WeftEventNames *self, WeftNameCache *cache,
                                          const char *prefix, WeftText name);
 guint weft_event_names_number_instance (WeftEventNames *self, WeftText instance);
+/* trace-cmd prints the name of a file where it prints that of an instance, if it merges several. */
+void weft_event_names_add_file (WeftEventNames *self, WeftText name);
+/* A bit for each number of an instance that is such a file. */
+guint64 weft_event_names_get_files (WeftEventNames *self);
+const char *weft_event_names_get_instance (WeftEventNames *self, guint number);
 
 /* Takes the wrappers off `payload`, and gives the one type that the line belongs to. Text of the
  * form "word: key=value" is the event `word`, as if the kernel had sent it. Any other stays with

@@ -3,7 +3,7 @@
 #include "formats/common/weft-payload.h"
 
 #define MAX_STEPS 10
-#define MAX_SHAPES 6
+#define MAX_SHAPES 8
 /* Bounds the search for where a name ends. The kernel's own names have 15 bytes. */
 #define LONGEST_NAME 256
 
@@ -19,8 +19,12 @@
       TASK " success={#success} cpu={#target_cpu}", SHORT_TASK " CPU:{#target_cpu}",               \
       SHORT_TASK "{} CPU:{#target_cpu}", "task " SHORT_TASK "{}"
 
-/* {name} is any text, {:name} a word, {#name} a number and {%name} one in bare hexadecimal. The
- * kernel's own shape comes first, then those of trace-cmd, perf and old kernels. */
+#define PERF_IDS(name) "({#tgid}:{#" name "}):({#parent_tgid}:{#parent_pid})"
+#define HWLAT "#{_seqnum}inner/outer(us):{_duration}/{_outer_duration}ts:{_timestamp}"
+
+/* {name} is any text, {:name} a word, {#name} a number, {%name} one in bare hexadecimal, and
+ * {_name} a column that is padded with spaces. The kernel's own shape comes first, then those of
+ * trace-cmd, perf, old kernels and the wakeup tracers. */
 static const char *const shape_texts[WEFT_N_RECORD_KINDS][MAX_SHAPES] = {
   [WEFT_RECORD_SWITCH] = {
     PREV " ==> " NEXT,
@@ -28,28 +32,57 @@ static const char *const shape_texts[WEFT_N_RECORD_KINDS][MAX_SHAPES] = {
     PREV " ==> " NEXT " {}",
     "task " SHORT_PREV " ({prev_state}) ==> " SHORT_NEXT,
     SHORT_PREV " {:prev_state} ==> " SHORT_NEXT,
+    SHORT_PREV " {:prev_state} ==> " SHORT_NEXT " Latency: {}",
+    "{_prev_pid}:{_prev_prio}:{_prev_state}==> [{#next_cpu}]{_next_pid}:{_next_prio}:{_next_state}{next_comm}",
+  },
+  [WEFT_RECORD_PERF_SWITCH] = {
+    "{direction} next pid/tid:{_next_prev_pid}/{_next_prev_tid}",
+    "{direction} prev pid/tid:{_next_prev_pid}/{_next_prev_tid}",
+    "{direction}",
   },
   [WEFT_RECORD_WAKING] = { WAKEUP },
-  [WEFT_RECORD_WAKEUP] = { WAKEUP },
+  [WEFT_RECORD_WAKEUP] = { WAKEUP, "{_waker_pid}:{_waker_prio}:{_waker_state}+ [{#target_cpu}]{_pid}:{_prio}:{_state}{comm}" },
   [WEFT_RECORD_WAKEUP_NEW] = { WAKEUP },
   [WEFT_RECORD_MIGRATE] = { TASK " orig_cpu={#orig_cpu} dest_cpu={#dest_cpu}", "task " SHORT_TASK " from: {#orig_cpu}  to: {#dest_cpu}" },
   [WEFT_RECORD_NEW_TASK] = {
     "pid={#pid} comm={comm} clone_flags=0x{%clone_flags} oom_score_adj={#oom_score_adj}",
     "pid={#pid} comm={comm} clone_flags={%clone_flags} oom_score_adj={#oom_score_adj}",
   },
-  [WEFT_RECORD_FORK] = { "comm={comm} pid={#pid} child_comm={child_comm} child_pid={#child_pid}", "parent {comm}:{#pid}  child  {child_comm}:{#child_pid}" },
+  [WEFT_RECORD_FORK] = { "comm={comm} pid={#pid} child_comm={child_comm} child_pid={#child_pid}", "parent {comm}:{#pid}  child  {child_comm}:{#child_pid}", PERF_IDS ("child_pid") },
   [WEFT_RECORD_RENAME] = {
     "pid={#pid} oldcomm={oldcomm} newcomm={newcomm} oom_score_adj={#oom_score_adj}",
     "oldcomm={oldcomm} newcomm={newcomm} oom_score_adj={#oom_score_adj}",
+    "exec: {newcomm}:{#tgid}/{#pid}",
+    "{newcomm}:{#tgid}/{#pid}",
   },
-  [WEFT_RECORD_EXIT] = { TASK, TASK " group_dead={:group_dead}", "task " SHORT_TASK },
+  [WEFT_RECORD_EXEC] = { "filename={filename} pid={#pid} old_pid={#old_pid}" },
+  [WEFT_RECORD_EXIT] = { TASK, TASK " group_dead={:group_dead}", "task " SHORT_TASK, PERF_IDS ("pid") },
   [WEFT_RECORD_FREE] = { TASK, "task " SHORT_TASK },
   [WEFT_RECORD_IRQ_ENTRY] = { "irq={#irq} name={name}", "irq={#irq} handler={name}" },
+  [WEFT_RECORD_IRQ_EXIT] = { "irq={#irq} ret={:ret}", "irq={#irq} return={:ret}" },
   [WEFT_RECORD_SOFTIRQ_ENTRY] = { "vec={#vec} [action={action}]", "vec={#vec}", "softirq={#vec} action={action}" },
   [WEFT_RECORD_BLOCKED_REASON] = { "pid={#pid} iowait={#iowait} caller={:caller}" },
   [WEFT_RECORD_FREQUENCY] = { "state={#state} cpu_id={#cpu_id}" },
   [WEFT_RECORD_IDLE] = { "state={#state} cpu_id={#cpu_id}" },
   [WEFT_RECORD_WORK_START] = { "work struct {work}: function {function}", "work={:work} function={function}" },
+};
+
+/* The samples of the latency tracers, which no decoder reads, with the names in their format files.
+ */
+static const struct
+{
+  const char *event;
+  const char *texts[MAX_SHAPES];
+} tracer_shapes[] = {
+  { "timerlat", { "#{_seqnum}context{_context}timer_latency{_timer_latency}ns" } },
+  { "osnoise",
+    { "{_runtime}{_noise}{_available}{_max_sample}{_hw_count}{_nmi_count}{_irq_count}{_softirq_"
+      "count}{_thread_count}" } },
+  { "hwlat",
+    { HWLAT "count:{_count}nmi-total:{_nmi_total_ts}nmi-count:{_nmi_count}",
+      HWLAT "count:{_count}nmi-count:{_nmi_count}", HWLAT "count:{_count}",
+      HWLAT "nmi-total:{_nmi_total_ts}nmi-count:{_nmi_count}", HWLAT "nmi-count:{_nmi_count}",
+      HWLAT } },
 };
 
 typedef enum
@@ -59,6 +92,7 @@ typedef enum
   SLOT_WORD = ':',
   SLOT_NUMBER = '#',
   SLOT_HEX = '%',
+  SLOT_COLUMN = '_',
 } Slot;
 
 /* Literal text, then a value. */
@@ -67,34 +101,40 @@ typedef struct
   WeftText literal;
   WeftText name;
   Slot slot;
-  guint offset; /* in the record; 0 if no decoder wants the value */
+  guint offset;       /* in the record; 0 if no decoder wants the value */
+  gboolean is_number; /* in the record */
 } Step;
 
 struct _WeftShapes
 {
   guint n_shapes;
-  gboolean has_optional_fields;
+  gboolean lacks_fields[MAX_SHAPES]; /* it leaves some of the record's unset */
   Step shapes[MAX_SHAPES][MAX_STEPS];
 };
 
-static void
+/* Returns how many of the record's fields it sets. */
+static guint
 compile (WeftText text, WeftRecordKind kind, Step *step)
 {
-  for (;; step++)
+  for (guint n_bound = 0;; step++)
     {
       const WeftRecordField *field;
       WeftText name;
 
       step->literal = weft_text_split (&text, '{');
       if (text.length == 0)
-        return;
+        return n_bound;
 
       name = weft_text_split (&text, '}');
       step->slot =
           name.length > 0 && !g_ascii_isalpha (name.data[0]) ? (Slot) name.data[0] : SLOT_TEXT;
       step->name = weft_text_after (name, step->slot != SLOT_TEXT);
-      field = weft_record_kind_find_field (kind, step->name);
-      step->offset = field != NULL ? field->offset : 0;
+      if ((field = weft_record_kind_find_field (kind, step->name)) != NULL)
+        {
+          step->offset = field->offset;
+          step->is_number = field->type == WEFT_FIELD_NUMBER;
+          n_bound++;
+        }
     }
 }
 
@@ -102,17 +142,21 @@ WeftShapes *
 weft_shapes_new (const char *event)
 {
   WeftRecordKind kind = weft_record_kind_for_event (event);
+  const char *const *texts = shape_texts[kind];
   WeftShapes *self;
 
-  if (shape_texts[kind][0] == NULL)
+  for (gsize i = 0; i < G_N_ELEMENTS (tracer_shapes); i++)
+    if (g_str_equal (event, tracer_shapes[i].event))
+      texts = tracer_shapes[i].texts;
+  if (texts[0] == NULL)
     return NULL;
 
   self = g_new0 (WeftShapes, 1);
-  for (; self->n_shapes < MAX_SHAPES && shape_texts[kind][self->n_shapes] != NULL; self->n_shapes++)
-    compile (weft_text_of (shape_texts[kind][self->n_shapes]), kind, self->shapes[self->n_shapes]);
-  for (const WeftRecordField *field = weft_record_kind_get_fields (kind); field->name != NULL;
-       field++)
-    self->has_optional_fields |= field->optional;
+  for (guint i = 0; i < MAX_SHAPES && texts[i] != NULL; i++, self->n_shapes++)
+    self->lacks_fields[i] =
+        weft_record_kind_get_fields (kind)[compile (weft_text_of (texts[i]), kind, self->shapes[i])]
+            .name
+        != NULL;
   return self;
 }
 
@@ -160,6 +204,23 @@ match_text (const Step *step, const char *start, const char *end, Match *found)
   return TRUE;
 }
 
+/* Returns where the padding after it ends, or NULL. */
+static const char *
+match_column (const Step *step, const char *start, const char *end, Match *found)
+{
+  const char *p = start = weft_skip_spaces (start, end);
+  WeftText value;
+
+  while (p < end && *p != ' ' && *p != ':' && *p != '/')
+    p++;
+  value = found->values[step - found->first] = weft_text_between (start, p);
+  if (step->is_number)
+    *weft_record_number (found->record, step->offset) = weft_text_to_number (value);
+  else if (step->offset != 0)
+    *weft_record_text (found->record, step->offset) = value;
+  return value.length > 0 ? weft_skip_spaces (p, end) : NULL;
+}
+
 static gboolean
 match (const Step *step, const char *p, const char *end, Match *found)
 {
@@ -173,6 +234,12 @@ match (const Step *step, const char *p, const char *end, Match *found)
       if (step->slot == SLOT_TEXT)
         return match_text (step, start, end, found);
 
+      if (G_UNLIKELY (step->slot == SLOT_COLUMN))
+        {
+          if ((p = match_column (step, start, end, found)) == NULL)
+            return FALSE;
+          continue;
+        }
       if (step->slot == SLOT_WORD)
         {
           for (p = start; p < end && *p != ' '; p++)
@@ -202,7 +269,7 @@ weft_shapes_match (const WeftShapes *self, WeftText payload, WeftRecord *record)
   found.record = record;
   for (guint i = 0; i < self->n_shapes; i++)
     {
-      if (self->has_optional_fields)
+      if (self->lacks_fields[i])
         weft_record_clear_fields (record);
       found.first = self->shapes[i];
       if (match (found.first, payload.data, weft_text_end (payload), &found))
@@ -273,6 +340,23 @@ find_key (const char *p, const char *end)
   return p;
 }
 
+/* The tracefs option `fields` prints each number twice: "0xffffffff (-1)". The second has the sign,
+ * but an address is better left as the first. */
+static WeftText
+drop_second_spelling (WeftText value)
+{
+  WeftText rest = value, hex = weft_text_split (&rest, ' ');
+  gint64 number;
+
+  if (!weft_text_has_prefix (hex, "0x") || !weft_text_take (&rest, "(")
+      || !weft_text_has_suffix (rest, ")"))
+    return value;
+  rest.length--;
+  if ((number = weft_text_to_number (rest)) == WEFT_UNKNOWN)
+    return value;
+  return number >= G_MININT32 ? rest : hex;
+}
+
 gboolean
 weft_payload_take_field (WeftText *rest, WeftText *key, WeftText *value)
 {
@@ -288,6 +372,7 @@ weft_payload_take_field (WeftText *rest, WeftText *key, WeftText *value)
   *value = weft_text_trim (weft_text_between (equals + 1, rest->data));
   if (weft_text_has_suffix (*value, " ==>"))
     value->length -= strlen (" ==>");
+  *value = drop_second_spelling (*value);
   return TRUE;
 }
 

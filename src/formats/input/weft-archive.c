@@ -7,8 +7,12 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <glib/gi18n.h>
+#include <locale.h>
 
 #define BLOCK_SIZE ((gsize) 64 << 10)
+#define TAR_HEADER_SIZE 512
+#define TAR_CHECKSUM_OFFSET 148
+#define TAR_CHECKSUM_SIZE 8
 #define TAR_MAGIC_OFFSET 257
 
 struct _WeftArchive
@@ -29,11 +33,27 @@ is_zip (WeftText head)
   return weft_text_has_prefix (head, "PK\3\4");
 }
 
+/* The old format has no magic. Its checksum is in octal, and counts its own field as spaces. */
+static gboolean
+has_tar_checksum (WeftText head)
+{
+  g_autofree char *stated = NULL;
+  guint64 sum = ' ' * TAR_CHECKSUM_SIZE;
+
+  if (head.length < TAR_HEADER_SIZE || head.data[TAR_MAGIC_OFFSET - 1] != '\0')
+    return FALSE;
+  for (gsize i = 0; i < TAR_HEADER_SIZE; i++)
+    if (i < TAR_CHECKSUM_OFFSET || i >= TAR_CHECKSUM_OFFSET + TAR_CHECKSUM_SIZE)
+      sum += (guchar) head.data[i];
+  stated = g_strndup (head.data + TAR_CHECKSUM_OFFSET, TAR_CHECKSUM_SIZE);
+  return g_ascii_strtoull (stated, NULL, 8) == sum;
+}
+
 gboolean
 weft_archive_recognize (WeftText head)
 {
   /* The NUL before the magic, the end of a link's name, tells it from text. */
-  return is_zip (head)
+  return is_zip (head) || has_tar_checksum (head)
          || (head.length > TAR_MAGIC_OFFSET && head.data[TAR_MAGIC_OFFSET - 1] == '\0'
              && weft_text_has_prefix (weft_text_after (head, TAR_MAGIC_OFFSET), "ustar"));
 }
@@ -116,24 +136,40 @@ weft_archive_free (WeftArchive *self)
   g_free (self);
 }
 
+/* libarchive converts names to the locale's encoding, and has none where that fails. */
+static locale_t
+get_utf8_locale (void)
+{
+  static locale_t locale;
+  static gsize is_made;
+
+  if (g_once_init_enter (&is_made))
+    {
+      locale = newlocale (LC_CTYPE_MASK, "C.UTF-8", (locale_t) 0);
+      g_once_init_leave (&is_made, TRUE);
+    }
+  return locale;
+}
+
 const char *
 weft_archive_next (WeftArchive *self, GError **error)
 {
+  locale_t previous = uselocale (get_utf8_locale ());
   struct archive_entry *entry;
-  int status;
+  int status = ARCHIVE_OK;
 
   self->peeked = (WeftText){ 0 };
-  while ((status = archive_read_next_header (self->archive, &entry)) == ARCHIVE_OK
-         || status == ARCHIVE_WARN)
+  g_clear_pointer (&self->path, g_free);
+  while (self->path == NULL
+         && ((status = archive_read_next_header (self->archive, &entry)) == ARCHIVE_OK
+             || status == ARCHIVE_WARN))
     if (archive_entry_filetype (entry) == AE_IFREG)
-      {
-        g_free (self->path);
-        return self->path = g_strconcat ("/", archive_entry_pathname (entry), NULL);
-      }
+      self->path = g_strconcat ("/", archive_entry_pathname (entry), NULL);
+  uselocale (previous);
 
-  if (status != ARCHIVE_EOF)
+  if (self->path == NULL && status != ARCHIVE_EOF)
     fail (self, error);
-  return NULL;
+  return self->path;
 }
 
 gssize

@@ -114,7 +114,8 @@ filter_free (gpointer data)
 {
   Filter *self = data;
 
-  self->clear (self);
+  if (self->clear != NULL)
+    self->clear (self);
   g_free (self);
 }
 
@@ -148,6 +149,13 @@ step_zlib (Filter *self)
   z_stream *stream = &self->zlib;
   int status;
 
+  /* Tapes and dd pad the last member with zeros. */
+  if (self->last_step == STEP_BETWEEN && self->in.length > 0 && self->in.data[0] == '\0')
+    {
+      while (self->in.length > 0 && self->in.data[0] == '\0')
+        advance (self, 1, 0);
+      return STEP_BETWEEN;
+    }
   /* gzip files may be joined end to end. */
   if (self->last_step == STEP_BETWEEN)
     inflateReset (stream);
@@ -270,6 +278,31 @@ weft_filter_to_utf8 (WeftStore *encoded, const char *encoding, GError **error)
   g_charset_converter_set_use_fallback (converter, TRUE);
   self = filter_new (encoded, 0, step_converter, clear_converter);
   self->converter = G_CONVERTER (converter);
+  self->last_step = STEP_BETWEEN;
+  return filter_start (self, TRUE, error);
+}
+
+static Step
+step_spaces (Filter *self)
+{
+  /* The last byte may be half of a space, unless nothing follows. */
+  gsize kept = self->at_end ? 0 : 1;
+
+  while (self->in.length > kept && self->room > 0)
+    {
+      gboolean is_space = weft_text_has_prefix (self->in, WEFT_NO_BREAK_SPACE);
+
+      *self->out = is_space ? ' ' : self->in.data[0];
+      advance (self, is_space ? strlen (WEFT_NO_BREAK_SPACE) : 1, 1);
+    }
+  return STEP_BETWEEN;
+}
+
+WeftStore *
+weft_filter_no_break_spaces (WeftStore *text, GError **error)
+{
+  Filter *self = filter_new (text, 0, step_spaces, NULL);
+
   self->last_step = STEP_BETWEEN;
   return filter_start (self, TRUE, error);
 }

@@ -129,6 +129,50 @@ is_free_text (const WeftNamedType *type, WeftText payload)
          && !weft_text_is (payload, "E");
 }
 
+/* What perf notes at time zero was there before the recording. */
+static void
+list_perf_task (Parser *self, const WeftNamedType *type, WeftText payload)
+{
+  WeftRecord record = { .kind = type->kind };
+
+  if ((type->kind == WEFT_RECORD_FORK || type->kind == WEFT_RECORD_RENAME)
+      && weft_shapes_match (type->shapes, payload, &record)
+      && MIN (record.task.pid, record.task.process) > 0
+      && MAX (record.task.pid, record.task.process) <= G_MAXINT32)
+    g_array_append_vals (self->batch->tasks,
+                         &(WeftListedTask){ (gint32) record.task.pid, (gint32) record.task.process,
+                                            record.task.comm },
+                         1);
+}
+
+/* TRUE if the line is a notice and no event. */
+static gboolean
+take_perf_notice (Parser *self, const WeftNamedType *type, const WeftEventLine *line)
+{
+  if (weft_text_is (line->name, "PERF_RECORD_LOST"))
+    {
+      gint64 n_lost = MAX (weft_text_number_after (line->payload, "lost "), 0);
+
+      report (self, WEFT_PROBLEM_LOST_EVENTS, n_lost, NULL);
+      add_loss (self, line->cpu, n_lost);
+      return TRUE;
+    }
+  if (line->time == 0)
+    list_perf_task (self, type, line->payload);
+  return line->time == 0;
+}
+
+/* Linux wakes threads with interrupts off. Flags that say otherwise are made up, as the Harmony
+ * kernel's and some converters' are, and say nothing of the context either. */
+static inline WeftContext
+get_context (const WeftEventLine *line, WeftRecordKind kind)
+{
+  return G_UNLIKELY (line->has_blank_flags) && line->context == WEFT_CONTEXT_TASK
+                 && weft_record_kind_is_wakeup (kind)
+             ? WEFT_CONTEXT_UNKNOWN
+             : line->context;
+}
+
 static void
 add_event (Parser *self, WeftText text, const WeftEventLine *line)
 {
@@ -141,6 +185,8 @@ add_event (Parser *self, WeftText text, const WeftEventLine *line)
   self->in_free_text = FALSE;
   /* systrace ends a trace with a made-up line at time zero. */
   if (G_UNLIKELY (line->time == 0 && weft_text_is (line->comm, "dummy")))
+    return;
+  if (G_UNLIKELY (line->is_perf_record) && take_perf_notice (self, type, line))
     return;
   if (G_UNLIKELY (line->cpu >= WEFT_MAX_CPUS))
     {
@@ -158,7 +204,7 @@ add_event (Parser *self, WeftText text, const WeftEventLine *line)
   record->has_frames = FALSE;
   record->cpu = (guint16) line->cpu;
   record->kind = type->kind;
-  record->context = line->context;
+  record->context = get_context (line, type->kind);
   record->instance = line->instance.length > 0
                          ? weft_event_names_number_instance (self->types, line->instance)
                          : 0;
@@ -206,6 +252,20 @@ add_junk (Parser *self, WeftText text)
           NULL);
 }
 
+/* Frames come innermost first, so the first that tells a context is right. */
+static void
+add_frame (Parser *self, WeftText text)
+{
+  WeftRecord *record =
+      self->batch->n_records > 0 ? &self->batch->records[self->batch->n_records - 1] : NULL;
+
+  if (record == NULL)
+    return;
+  record->has_frames = TRUE;
+  if (record->context == WEFT_CONTEXT_UNKNOWN && weft_record_kind_is_wakeup (record->kind))
+    record->context = weft_frame_line_get_context (text);
+}
+
 static void
 add_other (Parser *self, WeftText text)
 {
@@ -217,6 +277,8 @@ add_other (Parser *self, WeftText text)
       self->chunk->has_header = TRUE;
       self->in_banner = FALSE;
       self->batch->n_cpus = MAX (self->batch->n_cpus, (guint) MIN (line.n_cpus, WEFT_MAX_CPUS));
+      if (line.file.length > 0)
+        weft_event_names_add_file (self->types, line.file);
       if (line.events > 0)
         {
           report (self, WEFT_PROBLEM_OVERWRITTEN, line.events, NULL);
@@ -238,8 +300,10 @@ add_other (Parser *self, WeftText text)
       g_array_append_val (self->batch->tasks, line.task);
       break;
     case WEFT_LINE_FRAME:
-      if (self->batch->n_records > 0)
-        self->batch->records[self->batch->n_records - 1].has_frames = TRUE;
+      add_frame (self, text);
+      break;
+    case WEFT_LINE_OUT_OF_RANGE:
+      report (self, WEFT_PROBLEM_OUT_OF_RANGE, 0, NULL);
       break;
     default:
       break;

@@ -2,9 +2,10 @@
 
 #include "formats/text/weft-line.h"
 
-#include "formats/text/weft-systrace-page.h"
+#include "formats/text/weft-line-names.h"
+#include "model/weft-kernel-threads.h"
 
-/* The kernel pads a name to this width, so the dash before the tid is nearly always here. */
+#define LONGEST_SYSLOG_PREFIX 100
 /* An instance's name, a padded comm, and room for recorders that allow longer ones. */
 #define LONGEST_TASK_COLUMN 160
 #define MAX_FLAGS 8
@@ -51,6 +52,7 @@ scan_flags (const char *start, const char *end, WeftEventLine *line)
   const char *p = start;
 
   line->context = WEFT_CONTEXT_TASK;
+  line->has_blank_flags = p < end && *p == '.';
   for (; p < end && *p != ' ' && *p != '\t'; p++)
     if (p - start < 2)
       continue;
@@ -149,7 +151,7 @@ set_comm (WeftEventLine *line, const char *start, const char *end)
   if (weft_text_is (line->comm, "<...>"))
     line->comm = (WeftText){ 0 };
   /* The Harmony kernel's idle has a tid of its own in the prefix, but 0 in every field. */
-  else if (G_UNLIKELY (weft_text_has_prefix (line->comm, "tppmgr-idle-")))
+  else if (G_UNLIKELY (weft_text_has_prefix (line->comm, WEFT_HARMONY_IDLE)))
     line->tid = 0;
 }
 
@@ -204,23 +206,7 @@ take_perf_ids (WeftText *text, WeftEventLine *line)
   return space != NULL && tid >= -1 && tid <= G_MAXINT32;
 }
 
-/* Past the system in "sched:sched_switch:"; but "cycles:uppp:" is an event and its modifiers. */
-static const char *
-skip_perf_system (const char *start, const char *end, gboolean has_period)
-{
-  WeftText rest = weft_text_between (start, end);
-  WeftText word = weft_text_split (&rest, ' ');
-  WeftText name;
-  gsize n_modifiers = 0;
-
-  weft_text_split (&word, ':');
-  name = weft_text_split (&word, ':');
-  while (n_modifiers < name.length && strchr ("ukhIGHpPSDWebR", name.data[n_modifiers]) != NULL)
-    n_modifiers++;
-  return n_modifiers == name.length && (has_period || name.length <= 2) ? start : name.data;
-}
-
-/* "comm 410 [001] 50.000100: sched:sched_switch:", or with a period before a sample's name. */
+/* "comm 410 [001] 50.000100:" */
 static const char *
 scan_perf (WeftText text, WeftEventLine *line)
 {
@@ -230,44 +216,26 @@ scan_perf (WeftText text, WeftEventLine *line)
   for (const char *bracket = text.data;
        (bracket = memchr (bracket, '[', (gsize) (limit - bracket))) != NULL; bracket++)
     {
-      const char *rest = scan_standard_columns (bracket, end, line), *after;
+      const char *rest = scan_standard_columns (bracket, end, line);
       WeftText task = weft_text_trim (weft_text_between (text.data, bracket));
-      gint64 period;
 
       if (rest == NULL || !take_perf_ids (&task, line))
         continue;
       line->comm = line->tid >= 0 ? weft_text_trim (task) : (WeftText){ 0 };
-
-      after = weft_scan_digits (skip_blanks (rest, end), end, &period);
-      if (after != NULL && after < end && *after == ' ')
-        return skip_perf_system (skip_blanks (after, end), end, TRUE);
-      return skip_perf_system (skip_blanks (rest, end), end, FALSE);
+      return rest;
     }
   return NULL;
 }
 
-/* Events that the kernel prints without "name:" in front. */
-static void
-name_bare_event (WeftEventLine *line, const char *end)
+/* `trace-cmd report --ts-diff` puts "(+50)" after the time. */
+static const char *
+skip_time_difference (const char *start, const char *end)
 {
-  WeftText whole = weft_text_between (line->name.data, end);
-  WeftText rest = weft_text_after (whole, line->name.length);
-  gboolean returns = weft_text_has_prefix (rest, " -> ");
+  gint64 unused;
+  const char *p =
+      end - start > 2 && start[1] == '+' ? weft_scan_number (start + 2, end, &unused) : NULL;
 
-  line->payload = whole;
-  if (weft_text_has_prefix (whole, "<stack trace"))
-    line->name = weft_text_of ("kernel_stack");
-  else if (weft_text_has_prefix (whole, "<user stack trace"))
-    line->name = weft_text_of ("user_stack");
-  else if ((returns || weft_text_has_prefix (rest, "(")) && weft_text_take (&line->name, "sys_"))
-    {
-      line->name_prefix = returns ? "sys_exit_" : "sys_enter_";
-      line->payload = weft_text_trim (rest);
-    }
-  else if (rest.length == 0 || weft_text_has_prefix (rest, " <-"))
-    line->name = weft_text_of ("function");
-  else
-    line->name = weft_text_of ("unnamed");
+  return p != NULL && p < end && *p == ')' ? skip_blanks (p + 1, end) : start;
 }
 
 static inline gboolean
@@ -275,15 +243,49 @@ scan_event (const char *p, const char *end, WeftEventLine *line)
 {
   const char *name = skip_blanks (p, end);
 
+  if (G_UNLIKELY (name < end && *name == '('))
+    name = skip_time_difference (name, end);
   for (p = name; p < end && *p != ':' && *p != ' ' && *p != '('; p++)
     ;
   line->name = weft_text_between (name, p);
-  line->name_prefix = NULL;
-  if (p < end && *p == ':' && p > name)
+  if (G_LIKELY (p < end && *p == ':' && p > name && !weft_is_digit (*name)))
     line->payload = weft_text_between (skip_blanks (p + 1, end), end);
   else if (name < end)
-    name_bare_event (line, end);
+    weft_event_line_name_bare (line, weft_text_between (name, end));
   return name < end;
+}
+
+/* Takes "[ 812.100140]", "[ T412]", "[Tue Dec 29 10:00:00 2026]" or "<4>" off the front. */
+static gboolean
+take_log_column (WeftText *text)
+{
+  char closer = weft_text_has_prefix (*text, "[") ? ']' : '>';
+  const char *end = weft_text_has_prefix (*text, "[") || weft_text_has_prefix (*text, "<")
+                        ? memchr (text->data, closer, MIN (text->length, LONGEST_SYSLOG_PREFIX))
+                        : NULL;
+
+  /* A thread called "[1]" has its tid next. */
+  if (end == NULL || !weft_is_digit (end[-1]) || (end + 1 < weft_text_end (*text) && end[1] == '-'))
+    return FALSE;
+  *text = weft_text_between (end + 1, weft_text_end (*text));
+  return TRUE;
+}
+
+WeftText
+weft_line_skip_log_prefix (WeftText text)
+{
+  const char *start = text.data;
+  const char *syslog = weft_text_find (
+      (WeftText){ text.data, MIN (text.length, LONGEST_SYSLOG_PREFIX) }, " kernel: ");
+
+  /* An event's own columns have a bracket or a colon and a space before any such text. */
+  if (syslog != NULL && weft_text_find (weft_text_between (start, syslog), ": ") == NULL)
+    text = weft_text_between (syslog + strlen (" kernel: "), weft_text_end (text));
+  while (take_log_column (&text))
+    ;
+  if (text.data != start)
+    weft_text_take (&text, " ");
+  return text;
 }
 
 gboolean
@@ -292,17 +294,26 @@ weft_event_line_parse (WeftText text, WeftEventLine *line)
   const char *end = weft_text_end (text);
   const char *rest = NULL;
 
+  if (text.length > 0 && G_UNLIKELY (text.data[0] != ' '))
+    text = weft_line_skip_log_prefix (text);
   if (text.length == 0 || text.data[0] == '#')
     return FALSE;
 
   line->instance.length = 0;
+  line->name_prefix = NULL;
+  line->has_blank_flags = line->is_perf_record = FALSE;
+  /* The kernel pads a name to this width, so the dash before the tid is nearly always here. */
   if (text.length > WEFT_COMM_SIZE && text.data[WEFT_COMM_SIZE] == '-')
     rest = scan_columns (text.data + WEFT_COMM_SIZE + 1, end, line);
   if (rest != NULL)
     set_comm (line, text.data, text.data + WEFT_COMM_SIZE);
-  else if ((rest = scan_unaligned_task (text, line)) == NULL)
-    rest = scan_perf (text, line);
-  return rest != NULL && scan_event (rest, end, line);
+  if (rest != NULL || (rest = scan_unaligned_task (text, line)) != NULL)
+    return scan_event (rest, end, line);
+
+  if ((rest = scan_perf (text, line)) == NULL || (rest = skip_blanks (rest, end)) == end)
+    return FALSE;
+  weft_event_line_name_perf (line, weft_text_between (rest, end));
+  return TRUE;
 }
 
 const char *
@@ -319,6 +330,7 @@ weft_mark_cut_glued_event (WeftText *payload)
     {
       const char *rest = scan_columns (dash + 1, end, &line);
 
+      line.name_prefix = NULL;
       if (rest != NULL && scan_event (rest, end, &line) && line.payload.data > line.name.data
           && line.name_prefix == NULL && weft_text_end (line.name)[0] == ':')
         {
@@ -327,85 +339,4 @@ weft_mark_cut_glued_event (WeftText *payload)
         }
     }
   return NULL;
-}
-
-static gint64
-count_after (WeftText text, const char *label)
-{
-  return MAX (weft_text_number_after (text, label), 0);
-}
-
-static WeftOtherLine
-parse_task (WeftText text, gboolean is_process)
-{
-  gint64 tid = weft_text_to_number (weft_text_split (&text, ' '));
-  gint64 pid = weft_text_to_number (weft_text_split (&text, ' '));
-
-  if (MIN (tid, pid) <= 0 || MAX (tid, pid) > G_MAXINT32)
-    return (WeftOtherLine){ .kind = WEFT_LINE_REMARK };
-  return (WeftOtherLine){ .kind = WEFT_LINE_TASK,
-                          .task = { (gint32) tid, (gint32) pid, text, is_process } };
-}
-
-/* perf's: "ffffffff81001000 spin+0x10 (vmlinux)", indented. */
-static gboolean
-is_perf_frame (WeftText text, WeftText trimmed)
-{
-  gint64 address;
-  const char *after = weft_scan_hex (trimmed.data, weft_text_end (trimmed), &address);
-
-  return trimmed.data > text.data && after != NULL && after < weft_text_end (trimmed)
-         && *after == ' ' && (text.data[0] == '\t' || weft_text_has_suffix (trimmed, ")"));
-}
-
-static WeftOtherLine
-parse_comment (WeftText text)
-{
-  WeftOtherLine line = { .kind = WEFT_LINE_HEADER, .n_cpus = count_after (text, "#P:") };
-  gboolean is_process = weft_text_take (&text, WEFT_PROCESS_NOTE);
-
-  if (is_process || weft_text_take (&text, WEFT_THREAD_NOTE))
-    return parse_task (text, is_process);
-
-  if (weft_text_find (text, "buffer started") != NULL && weft_text_number_after (text, "CPU ") >= 0)
-    return (WeftOtherLine){ .kind = WEFT_LINE_CPU_START, .cpu = count_after (text, "CPU ") };
-
-  if (weft_text_take (&text, "# entries-in-buffer/entries-written:"))
-    line.events = MAX (count_after (text, "/") - count_after (text, ""), 0);
-  else if (line.n_cpus == 0 && !weft_text_has_prefix (text, "# tracer:"))
-    line.kind = WEFT_LINE_REMARK;
-  return line;
-}
-
-/* "CPU:0 [LOST 37 EVENTS]" from the kernel, "CPU:1 [5 EVENTS DROPPED]" from trace-cmd. */
-static gboolean
-is_loss (WeftText text)
-{
-  return weft_text_number_after (text, "CPU:") >= 0
-         && (weft_text_has_suffix (text, " EVENTS]")
-             || weft_text_has_suffix (text, "EVENTS DROPPED]"));
-}
-
-WeftOtherLine
-weft_other_line_parse (WeftText text)
-{
-  WeftText trimmed = weft_text_trim (text);
-
-  if (trimmed.length == 0)
-    return (WeftOtherLine){ .kind = WEFT_LINE_BLANK };
-  if (trimmed.data[0] == '#')
-    return parse_comment (trimmed);
-  if (weft_text_has_prefix (trimmed, "=> ") || is_perf_frame (text, trimmed))
-    return (WeftOtherLine){ .kind = WEFT_LINE_FRAME };
-  if (is_loss (trimmed))
-    return (WeftOtherLine){ .kind = WEFT_LINE_LOSS,
-                            .cpu = count_after (trimmed, "CPU:"),
-                            .events =
-                                MAX (count_after (trimmed, "[LOST "), count_after (trimmed, "[")) };
-  if (weft_text_has_prefix (trimmed, "cpus="))
-    return (WeftOtherLine){ .kind = WEFT_LINE_HEADER, .n_cpus = count_after (trimmed, "=") };
-  if (weft_text_has_prefix (trimmed, "version = ")
-      || (weft_text_has_prefix (trimmed, "CPU ") && weft_text_has_suffix (trimmed, " is empty")))
-    return (WeftOtherLine){ .kind = WEFT_LINE_REMARK };
-  return (WeftOtherLine){ .kind = WEFT_LINE_JUNK };
 }

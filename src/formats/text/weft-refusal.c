@@ -4,6 +4,7 @@
 
 #include "base/weft-error.h"
 
+#include "formats/text/weft-line.h"
 #include "formats/weft-format.h"
 
 #include <glib/gi18n.h>
@@ -43,7 +44,11 @@ explain_text (WeftText head, gboolean has_header)
 {
   if (weft_text_trim (head).length == 0)
     return _ ("The file is empty, or is a web page with no trace in it");
-  if (weft_text_find (head, " sched:sched_") != NULL)
+  for (WeftText rest = head; rest.length > 0;)
+    if (weft_other_line_parse (weft_line_take (&rest, '\n')).kind == WEFT_LINE_OUT_OF_RANGE)
+      return _ ("Its events have times past 2^62 ns or tids past 32 bits");
+  if (weft_text_find (head, " sched:sched_") != NULL
+      || weft_text_find (head, " PERF_RECORD_SWITCH") != NULL)
     return _ ("This perf text lacks the CPU or the time. Record with “perf record -a”, and print "
               "with “perf script -F comm,tid,cpu,time,event,trace”");
   if (weft_text_find (head, "sched_switch: ") != NULL

@@ -34,7 +34,8 @@ typedef struct
   gboolean has_overwritten;
   gboolean *noticed; /* for each CPU: its pending loss was told of by name */
   guint switch_instance;
-  guint32 *lost; /* before each CPU's next event; NULL until there is a loss */
+  guint main_file; /* the instance of the merged file that the history is of, or 0 */
+  guint32 *lost;   /* before each CPU's next event; NULL until there is a loss */
 } TextReader;
 
 static char
@@ -57,6 +58,24 @@ recognize (WeftText head)
   return FALSE;
 }
 
+/* Text that was copied from a web page or a mail has them between its columns. */
+static gboolean
+has_no_break_spaces (WeftText head)
+{
+  char newline = find_newline (head);
+
+  while (head.length > 0)
+    {
+      WeftText line = weft_text_split (&head, newline);
+      const char *space = weft_text_find (line, WEFT_NO_BREAK_SPACE);
+
+      /* Before the colon that ends the time; a mark may have them as it likes. */
+      if (space != NULL && weft_text_find (weft_text_between (line.data, space), ": ") == NULL)
+        return TRUE;
+    }
+  return FALSE;
+}
+
 static WeftStore *
 prepare (WeftStore *store, GError **error)
 {
@@ -64,8 +83,10 @@ prepare (WeftStore *store, GError **error)
 
   if (head == NULL)
     return NULL;
-  return weft_systrace_page_recognize (weft_text_of_bytes (head))
-             ? weft_systrace_page_open (store, error)
+  if (weft_systrace_page_recognize (weft_text_of_bytes (head)))
+    return weft_systrace_page_open (store, error);
+  return has_no_break_spaces (weft_text_of_bytes (head))
+             ? weft_filter_no_break_spaces (store, error)
              : weft_store_ref (store);
 }
 
@@ -153,7 +174,7 @@ static void
 attach_loss (TextReader *self, WeftRecord *record)
 {
   if (record->kind == WEFT_RECORD_SWITCH)
-    self->switch_instance = record->instance;
+    self->switch_instance = self->main_file != 0 ? self->main_file : record->instance;
   if (record->instance != self->switch_instance)
     return;
 
@@ -178,6 +199,34 @@ attach_losses (TextReader *self, WeftBatch *batch, const GArray *losses)
     }
 }
 
+/* A host and its guest each have their own CPUs and tids, so one history cannot hold both. It is of
+ * the first file that has a switch. The events of the others get no CPU and no thread. */
+static void
+set_other_files_aside (TextReader *self, WeftBatch *batch, guint64 files)
+{
+  WeftRecord *end = batch->records + batch->n_records;
+  WeftProblem problem = { WEFT_PROBLEM_OTHER_MACHINE };
+
+  for (WeftRecord *record = batch->records; self->main_file == 0 && record < end; record++)
+    if (record->kind == WEFT_RECORD_SWITCH && files >> record->instance & 1)
+      self->main_file = record->instance;
+
+  for (WeftRecord *record = batch->records; self->main_file != 0 && record < end; record++)
+    if (record->instance != self->main_file && files >> record->instance & 1)
+      {
+        if (problem.count++ == 0)
+          problem = (WeftProblem){ problem.kind, WEFT_WHERE_TIME, record->time, 1,
+                                   .detail = weft_event_names_get_instance (self->types,
+                                                                            record->instance) };
+        record->kind = WEFT_RECORD_OTHER;
+        record->cpu = WEFT_NO_CPU;
+        record->tid = -1;
+        record->has_frames = FALSE;
+      }
+  if (problem.count > 0)
+    weft_batch_add_problem (batch, problem);
+}
+
 static void
 settle (WeftReader *reader, WeftBatch *batch)
 {
@@ -200,6 +249,8 @@ settle (WeftReader *reader, WeftBatch *batch)
 
   if (self->lost != NULL || chunk->losses->len > 0)
     attach_losses (self, batch, chunk->losses);
+  if (weft_event_names_get_files (self->types) != 0)
+    set_other_files_aside (self, batch, weft_event_names_get_files (self->types));
   for (guint cpu = 0; self->lost != NULL && chunk->following.data == NULL && cpu < WEFT_MAX_CPUS;
        cpu++)
     if (self->noticed[cpu])

@@ -71,17 +71,35 @@ move_window (WeftTextRereader *self, guint64 place, GError **error)
   return TRUE;
 }
 
+/* The further lines of an event in the kernel's log each have the log's prefix. */
+static void
+append_text (GString *text, WeftText payload, gboolean is_logged)
+{
+  for (gboolean is_first = TRUE; is_logged && payload.length > 0; is_first = FALSE)
+    {
+      WeftText line = weft_text_split (&payload, '\n');
+
+      line = is_first ? line : weft_line_skip_log_prefix (line);
+      g_string_append_len (g_string_append (text, is_first ? "" : "\n"), line.data,
+                           (gssize) line.length);
+    }
+  g_string_append_len (text, payload.data, (gssize) payload.length);
+}
+
 static gboolean
 read_locked (WeftTextRereader *self, guint64 place, const WeftEventRequest *request, GError **error)
 {
   WeftEventLine line;
   WeftNamedType *type;
   WeftText rest;
+  gboolean is_logged;
 
   if ((place < self->start || place >= self->end) && !move_window (self, place, error))
     return FALSE;
 
   rest = weft_text_after (get_window (self), place - self->start);
+  is_logged =
+      rest.length > 0 && rest.data[0] != ' ' && weft_line_skip_log_prefix (rest).data != rest.data;
   if (rest.length == 0 || !weft_event_line_parse (weft_line_take (&rest, self->newline), &line))
     return weft_fail (error, WEFT_ERROR_CHANGED, _ ("The file has changed since it was opened"));
 
@@ -93,7 +111,7 @@ read_locked (WeftTextRereader *self, guint64 place, const WeftEventRequest *requ
   weft_chunk_extend_payload (type, &line.payload, rest, self->newline);
 
   if (request->text != NULL)
-    g_string_append_len (request->text, line.payload.data, (gssize) line.payload.length);
+    append_text (request->text, line.payload, is_logged);
   if (request->field != NULL)
     weft_list_printed_fields (type, line.payload, request->field, request->data);
   return TRUE;
