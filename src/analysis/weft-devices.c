@@ -35,6 +35,7 @@ dup_device (const WeftTrace *trace, WeftRange range, guint cpu, gboolean complet
       WeftEvent event = weft_trace_get_event (trace, i - 1);
       const char *name = event.cpu == cpu ? weft_trace_get_event_type_name (trace, event.type) : "";
       g_autofree char *text = NULL;
+      const char *device;
 
       if (event.time < range.start)
         break;
@@ -43,8 +44,10 @@ dup_device (const WeftTrace *trace, WeftRange range, guint cpu, gboolean complet
         continue;
       if ((text = weft_trace_dup_event_text (trace, &event, error)) == NULL)
         break;
-      if (weft_is_digit (*text))
-        return g_strndup (text, strspn (text, G_CSET_DIGITS ","));
+      /* The kernel prints the device first and bare, and Perfetto's events give it by name. */
+      device = g_str_has_prefix (text, "dev=") ? text + strlen ("dev=") : text;
+      if (weft_is_digit (*device) && device[strspn (device, G_CSET_DIGITS)] == ',')
+        return g_strndup (device, strspn (device, G_CSET_DIGITS ","));
     }
   return NULL;
 }

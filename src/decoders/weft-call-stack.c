@@ -12,12 +12,18 @@ get_call (const WeftLiveThread *thread, guint depth)
   return &g_array_index (thread->calls, WeftCall, depth);
 }
 
-static void
-drop_ended (WeftLiveThread *thread, gint64 time)
+void
+weft_call_stack_drop_ended (WeftLiveThread *thread, WeftTrace *trace, gint64 time)
 {
-  while (thread->call_depth > 0 && thread->call_depth <= WEFT_MAX_DEPTH
-         && get_call (thread, thread->call_depth - 1)->end <= time)
-    thread->call_depth--;
+  for (; thread->call_depth > 0 && thread->call_depth <= WEFT_MAX_DEPTH; thread->call_depth--)
+    {
+      WeftCall *call = get_call (thread, thread->call_depth - 1);
+
+      if (MIN (call->end, call->limit) > time)
+        break;
+      if (call->end == OPEN)
+        weft_lane_writer_end (&call->lane, trace, call->end = call->limit, FALSE);
+    }
 }
 
 static WeftCall *
@@ -42,8 +48,9 @@ weft_call_stack_push (WeftLiveThread *thread, WeftScope *scope, WeftRange range,
                       WeftSliceLabel label)
 {
   WeftCall *call;
+  gint64 limit;
 
-  drop_ended (thread, range.start);
+  weft_call_stack_drop_ended (thread, scope->trace, range.start);
   if (thread->call_depth >= WEFT_MAX_DEPTH)
     {
       /* The depth passes the limit, so that ends still pair up. */
@@ -54,12 +61,15 @@ weft_call_stack_push (WeftLiveThread *thread, WeftScope *scope, WeftRange range,
 
   /* One that outlasts the slice that it starts in cannot nest, and is set aside. */
   if (range.end != OPEN && thread->call_depth > 0
-      && range.end > get_call (thread, thread->call_depth - 1)->end)
+      && range.end > MIN (get_call (thread, thread->call_depth - 1)->end,
+                          get_call (thread, thread->call_depth - 1)->limit))
     return weft_lane_set_add (
         weft_lane_set_get (scope, WEFT_LANE_CALL, WEFT_OWNER_THREAD, thread->id, 0), scope, range,
         label);
 
+  limit = thread->call_depth > 0 ? get_call (thread, thread->call_depth - 1)->limit : OPEN;
   call = add_level (thread, scope->trace);
+  call->limit = MIN (limit, range.end);
   weft_lane_writer_begin (&call->lane, scope->trace, range.start, label.name, label.details);
   call->start = weft_lane_writer_get_open (&call->lane);
   call->end = range.end;

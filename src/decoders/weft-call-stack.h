@@ -21,6 +21,10 @@ WeftSlicePoint weft_call_stack_push (WeftLiveThread *thread, WeftScope *scope, W
 WeftSlicePoint weft_call_stack_pop (WeftLiveThread *thread, WeftTrace *trace, gint64 time,
                                     gboolean exact);
 
+/* Takes off those that end by `time`. One that is still open ends, as not exact, with the slice
+ * that it lies in. */
+void weft_call_stack_drop_ended (WeftLiveThread *thread, WeftTrace *trace, gint64 time);
+
 /* Ends, as not exact, all but the outermost `depth`. */
 void weft_call_stack_cut (WeftLiveThread *thread, WeftTrace *trace, gint64 time, guint depth);
 

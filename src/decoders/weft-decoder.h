@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "decoders/weft-end-states.h"
 #include "decoders/weft-thread-table.h"
 #include "model/weft-lane-writer.h"
 
@@ -85,10 +86,13 @@ struct _WeftScope
   gint64 gap_end;              /* of the last loss on any of them, or 0 */
   gboolean has_placed_wakeups; /* a wake-up has said in which CPU's queue it put its thread */
   gboolean has_irq_handlers;
+  gboolean has_switches;
 
   const WeftRecord *record;
   WeftLiveCpu *cpu;       /* the record's, if it has one */
   WeftLiveThread *writer; /* the record's; NULL for idle and unknown */
+
+  WeftEndStates end_states;
 };
 
 /* Any member may be NULL. */
@@ -110,6 +114,7 @@ extern const WeftDecoder weft_irq_decoder;
 extern const WeftDecoder weft_mark_decoder;
 extern const WeftDecoder weft_power_decoder;
 extern const WeftDecoder weft_program_decoder;
+extern const WeftDecoder weft_state_decoder;
 extern const WeftDecoder weft_switch_decoder;
 extern const WeftDecoder weft_task_decoder;
 extern const WeftDecoder weft_wakeup_decoder;
@@ -135,7 +140,7 @@ weft_scope_add_wakeup (WeftScope *self, WeftThreadId thread, WeftThreadId waker,
 
   wakeup.thread = thread;
   wakeup.waker = waker;
-  wakeup.cpu = self->cpu->number;
+  wakeup.cpu = self->cpu != NULL ? self->cpu->number : WEFT_NO_CPU;
   wakeup.context = context;
   weft_trace_append (self->trace, wakeup_details, WeftString, detail);
   weft_trace_append (self->trace, wakeups, WeftWakeup,

@@ -10,8 +10,9 @@
 #include <glib/gi18n.h>
 
 static const WeftDecoder *const decoders[] = {
-  &weft_irq_decoder,    &weft_task_decoder,  &weft_wakeup_decoder,  &weft_mark_decoder,
-  &weft_switch_decoder, &weft_power_decoder, &weft_program_decoder, &weft_gpu_decoder,
+  &weft_irq_decoder,     &weft_task_decoder,   &weft_wakeup_decoder,
+  &weft_mark_decoder,    &weft_switch_decoder, &weft_power_decoder,
+  &weft_program_decoder, &weft_gpu_decoder,    &weft_state_decoder,
 };
 
 #define N_DECODERS G_N_ELEMENTS (decoders)
@@ -354,7 +355,7 @@ decode_aside (WeftDecoding *self, const WeftRecord *record)
 
   if (program == NULL || !program->is_extra)
     keep_event (self, record);
-  scope->trace->lanes_are_given = TRUE;
+  scope->trace->lanes_are_given = record->kind >= WEFT_RECORD_PROGRAM;
   tell_listeners (self, record);
   scope->trace->lanes_are_given = FALSE;
 }

@@ -219,6 +219,7 @@ finish (gpointer state, WeftScope *scope)
     {
       WeftLiveThread *thread = scope->threads.threads->pdata[i];
 
+      weft_call_stack_drop_ended (thread, scope->trace, WEFT_TIME_MAX);
       if (thread->ended)
         weft_call_stack_cut (thread, scope->trace, thread->open->start, 0);
     }

@@ -258,6 +258,8 @@ on_flow (Programs *self, WeftScope *scope, const WeftProgramRecord *record)
            && (record->binding == WEFT_BIND_NEXT || record->phase != WEFT_PHASE_FLOW_START))
     weft_lanes_add_flow (scope, flow->last, here);
 
+  if (record->phase == WEFT_PHASE_FLOW_BRANCH)
+    return;
   if (record->phase == WEFT_PHASE_FLOW_END)
     g_hash_table_remove (self->flows, &record->id);
   else if (flow == NULL)
@@ -277,6 +279,7 @@ on_record (gpointer state, WeftScope *scope)
     [WEFT_PHASE_COUNTER] = on_counter,   [WEFT_PHASE_FRAME] = on_frame,
     [WEFT_PHASE_VSYNC] = on_vsync,       [WEFT_PHASE_FLOW_START] = on_flow,
     [WEFT_PHASE_FLOW_STEP] = on_flow,    [WEFT_PHASE_FLOW_END] = on_flow,
+    [WEFT_PHASE_FLOW_BRANCH] = on_flow,
   };
   const WeftProgramRecord *record = &scope->record->program;
 

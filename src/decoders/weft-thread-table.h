@@ -13,7 +13,8 @@ typedef struct
 {
   WeftLaneWriter lane;
   WeftSlicePoint start;
-  gint64 end; /* G_MAXINT64 while it is open */
+  gint64 end;   /* G_MAXINT64 while it is open */
+  gint64 limit; /* the earliest end of it and of those that it lies in */
 } WeftCall;
 
 /* A thread as the decoders know it while loading. */

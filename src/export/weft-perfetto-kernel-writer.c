@@ -9,19 +9,28 @@
 #include "formats/common/weft-printed-fields.h"
 #include "formats/perfetto/weft-perfetto-events.h"
 
+#include <sys/sysmacros.h>
+
 #define BUNDLE_SIZE ((gsize) 32 << 10)
+
+typedef struct
+{
+  guint32 number;
+  WeftPerfettoSchema schema;
+} Listed;
 
 typedef struct
 {
   WeftOutput *out;
   GPtrArray *bundles; /* a GString for each CPU, with all of a bundle but its number */
-  GHashTable *events; /* of weft_perfetto_events, by name */
+  GHashTable *events; /* of Listed, by name */
   GHashTable *symbols;
   WeftTaskStates states;
 
   /* While an event is written */
   GString *bundle;
-  const WeftPerfettoEvent *event;
+  const WeftPerfettoSchema *schema;
+  gboolean is_lossy; /* a field has no place in the schema */
 } Writer;
 
 static void
@@ -72,6 +81,13 @@ encode (Writer *self, WeftPerfettoType type, WeftText value)
     return intern_symbol (self, value);
   if (type == WEFT_PERFETTO_STATE)
     return (gint64) weft_task_states_encode (&self->states, value);
+  if (type == WEFT_PERFETTO_DEVICE)
+    {
+      gint64 major = weft_text_to_number (weft_text_split (&value, ',')),
+             minor = weft_text_to_number (value);
+
+      return MIN (major, minor) >= 0 ? (gint64) makedev (major, minor) : WEFT_UNKNOWN;
+    }
   if (type == WEFT_PERFETTO_HEX && !weft_text_has_prefix (value, "0x"))
     return weft_scan_hex (value.data, weft_text_end (value), &number) != NULL ? number
                                                                               : WEFT_UNKNOWN;
@@ -83,15 +99,20 @@ static void
 put_listed_field_cb (WeftText name, WeftText value, gpointer data)
 {
   Writer *self = data;
+  const WeftPerfettoField *fields = self->schema->fields;
   gint64 number;
+  guint32 i = 1;
 
-  for (guint32 i = 0; i < WEFT_PERFETTO_MAX_FIELDS; i++)
-    if (self->event->fields[i].name == NULL || !weft_text_is (name, self->event->fields[i].name))
-      continue;
-    else if (self->event->fields[i].type == WEFT_PERFETTO_STRING)
-      weft_proto_put_bytes (self->bundle, i, value);
-    else if ((number = encode (self, self->event->fields[i].type, value)) != WEFT_UNKNOWN)
-      weft_proto_put_number (self->bundle, i, (guint64) number);
+  while (i < self->schema->n_fields && !weft_text_equal (name, fields[i].name))
+    i++;
+
+  if (i < self->schema->n_fields && fields[i].type == WEFT_PERFETTO_STRING)
+    weft_proto_put_bytes (self->bundle, i, value);
+  else if (i < self->schema->n_fields && fields[i].type != WEFT_PERFETTO_BYTES
+           && (number = encode (self, fields[i].type, value)) != WEFT_UNKNOWN)
+    weft_proto_put_number (self->bundle, i, (guint64) number);
+  else
+    self->is_lossy = TRUE;
 }
 
 /* A number stays text unless it would be printed as it was. */
@@ -109,31 +130,44 @@ put_generic_field_cb (WeftText name, WeftText value, gpointer bundle)
   weft_proto_end (bundle, field);
 }
 
+/* FALSE, with nothing written, if the event would lose a field. One that bears on scheduling is
+ * written all the same, since Perfetto understands it in no other form. */
+static gboolean
+put_listed (Writer *self, const WeftKernelLine *line, const Listed *listed)
+{
+  gsize start = self->bundle->len, payload = weft_proto_begin (self->bundle, listed->number);
+
+  self->schema = &listed->schema;
+  self->is_lossy = FALSE;
+  weft_list_printed_fields (line->type, line->text, put_listed_field_cb, self);
+  weft_proto_end (self->bundle, payload);
+  if (self->is_lossy && line->type->shapes == NULL)
+    g_string_truncate (self->bundle, start);
+  return self->bundle->len > start;
+}
+
 static void
 put_payload (Writer *self, const WeftKernelLine *line, const char *name)
 {
-  gboolean is_mark = line->type->wrapper != WEFT_WRAPPER_NONE;
+  const Listed *listed = g_hash_table_lookup (self->events, name);
   gsize payload, text;
 
-  self->event = g_hash_table_lookup (self->events, name);
-  payload = weft_proto_begin (self->bundle, is_mark               ? PB_EVENT_PRINT
-                                            : self->event != NULL ? self->event->number
-                                                                  : PB_EVENT_GENERIC);
-  if (is_mark)
+  if (line->type->wrapper != WEFT_WRAPPER_NONE)
     {
+      payload = weft_proto_begin (self->bundle, PB_EVENT_PRINT);
       text = weft_proto_begin (self->bundle, PB_PRINT_TEXT);
       g_string_append_c (
           g_string_append_len (self->bundle, line->text.data, (gssize) line->text.length), '\n');
       weft_proto_end (self->bundle, text);
+      weft_proto_end (self->bundle, payload);
     }
-  else if (self->event != NULL)
-    weft_list_printed_fields (line->type, line->text, put_listed_field_cb, self);
-  else
+  else if (listed == NULL || !put_listed (self, line, listed))
     {
+      payload = weft_proto_begin (self->bundle, PB_EVENT_GENERIC);
       weft_proto_put_bytes (self->bundle, PB_GENERIC_NAME, weft_text_of (name));
       weft_list_printed_fields (line->type, line->text, put_generic_field_cb, self->bundle);
+      weft_proto_end (self->bundle, payload);
     }
-  weft_proto_end (self->bundle, payload);
 }
 
 static void
@@ -197,14 +231,20 @@ gboolean
 weft_perfetto_write_kernel_events (WeftOutput *out, GError **error)
 {
   g_autoptr (GPtrArray) bundles = g_ptr_array_new_with_free_func (bundle_free);
-  g_autoptr (GHashTable) events = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) events = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
   g_autoptr (GHashTable) symbols = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
   while (bundles->len < weft_trace_count_cpus (out->trace))
     g_ptr_array_add (bundles, g_string_new (NULL));
-  for (guint i = 0; i < weft_perfetto_n_events; i++)
-    g_hash_table_insert (events, (gpointer) weft_perfetto_events[i].name,
-                         (gpointer) &weft_perfetto_events[i]);
+  /* Of the events that share a name, the first is the kernel's own. Two are read back as marks. */
+  for (const WeftPerfettoEvent *event = weft_perfetto_events + weft_perfetto_n_events;
+       event-- > weft_perfetto_events;)
+    if (event->number < WEFT_PERFETTO_PACKET_EVENT (0) && event->number != PB_EVENT_FENCE_WAIT_START
+        && event->number != PB_EVENT_FENCE_WAIT_END)
+      g_hash_table_insert (
+          events, (gpointer) event->name,
+          g_memdup2 (&(Listed){ event->number, weft_perfetto_event_get_schema (event) },
+                     sizeof (Listed)));
   return write_lines (&(Writer){ out, bundles, events, symbols,
                                  weft_task_states_parse ("", WEFT_KERNEL_VERSION (5, 10)) },
                       error);

@@ -27,6 +27,7 @@ typedef struct
                             be NULL */
   GArray *members;       /* of WeftMember, if it is several files; else NULL */
   const WeftFormat *format;
+  GArray *choices; /* which file was taken from each archive on the way; may be NULL */
 } WeftInput;
 
 /* One pass over the input. The trace keeps it, as the source from which events are read again. */

@@ -28,6 +28,13 @@ typedef struct
   WeftStore *(*open) (WeftStore *packed, guint64 offset, GError **error);
 } Compression;
 
+/* The file that was taken from an archive. */
+typedef struct
+{
+  WeftStore *archive;
+  char *path;
+} Choice;
+
 static const Compression compressions[] = {
   { "\x1f\x8b\x08", weft_filter_inflate },
   { "\3757zXZ", weft_filter_unxz },
@@ -110,6 +117,19 @@ find_format_of_member (const char *path)
   return NULL;
 }
 
+static gboolean
+is_bare_trace (WeftText head)
+{
+  return !is_packed (head) && (find_format (head) != NULL || encoding_by_mark (head) != NULL);
+}
+
+/* In a copy of tracefs, these files hold only one CPU's share. */
+static gboolean
+is_share_of_cpu (const char *path)
+{
+  return strstr (path, "/per_cpu/") != NULL;
+}
+
 /* A trace that lies bare in the archive comes before anything packed, which could be anything.
  * Sets the format if the archive as a whole is the trace. */
 static WeftStore *
@@ -129,13 +149,13 @@ open_archive (WeftInput *self, gboolean packed, GError **error)
       if ((self->format = find_format_of_member (path)) != NULL)
         return weft_bundle_gather_archive (self->store, self->format->judge_member, &self->members,
                                            error);
-      /* In a copy of tracefs, these files hold only one CPU's share. */
-      if (strstr (path, "/per_cpu/") != NULL)
+      if (is_share_of_cpu (path) || !(packed ? is_packed (head) : is_bare_trace (head)))
         continue;
-      if (packed ? is_packed (head)
-                 : !is_packed (head)
-                       && (find_format (head) != NULL || encoding_by_mark (head) != NULL))
-        return weft_archive_into_store (g_steal_pointer (&archive), error);
+      if (self->choices == NULL)
+        self->choices = g_array_new (FALSE, FALSE, sizeof (Choice));
+      g_array_append_vals (self->choices,
+                           &(Choice){ weft_store_ref (self->store), g_strdup (path) }, 1);
+      return weft_archive_into_store (g_steal_pointer (&archive), error);
     }
 
   if (!packed)
@@ -224,9 +244,54 @@ weft_input_open (WeftInput *self, GFile *file, const WeftReadOptions *options,
                     MAX_LAYERS);
 }
 
+static char *
+dup_skipped_files (const Choice *choice)
+{
+  g_autoptr (WeftArchive) archive = weft_archive_open (choice->archive, NULL);
+  g_autofree char *read = weft_text_dup_utf8 (weft_text_of (choice->path + 1)), *first = NULL;
+  gboolean has_met_choice = FALSE;
+  const char *path;
+  WeftText head;
+  guint n = 0;
+
+  while (archive != NULL && (path = weft_archive_next (archive, NULL)) != NULL
+         && weft_archive_peek (archive, &head, NULL))
+    if (!has_met_choice && g_str_equal (path, choice->path))
+      has_met_choice = TRUE;
+    else if (!is_share_of_cpu (path) && (is_packed (head) || is_bare_trace (head)) && n++ == 0)
+      first = weft_text_dup_utf8 (weft_text_of (path + 1));
+
+  if (n <= 1)
+    return n == 0 ? NULL
+                  : g_strdup_printf (_ ("only “%s” was read from the archive, and not “%s”"), read,
+                                     first);
+  return g_strdup_printf (
+      ngettext (
+          "only “%s” was read from the archive, and not “%s” or %u other trace or packed file",
+          "only “%s” was read from the archive, and not “%s” or %u other traces or packed files",
+          n - 1),
+      read, first, n - 1);
+}
+
+char *
+weft_input_dup_skipped_files (const WeftInput *self)
+{
+  char *text = NULL;
+
+  for (guint i = 0; text == NULL && self->choices != NULL && i < self->choices->len; i++)
+    text = dup_skipped_files (&g_array_index (self->choices, Choice, i));
+  return text;
+}
+
 void
 weft_input_clear (WeftInput *self)
 {
+  for (guint i = 0; self->choices != NULL && i < self->choices->len; i++)
+    {
+      weft_store_unref (g_array_index (self->choices, Choice, i).archive);
+      g_free (g_array_index (self->choices, Choice, i).path);
+    }
+  g_clear_pointer (&self->choices, g_array_unref);
   g_clear_pointer (&self->members, g_array_unref);
   g_clear_pointer (&self->unprepared, weft_store_unref);
   g_clear_pointer (&self->store, weft_store_unref);

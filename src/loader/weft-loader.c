@@ -192,6 +192,15 @@ take_fingerprint (WeftTrace *trace, const WeftInput *input)
   trace->root->fingerprint = weft_trace_intern (trace, weft_text_of (fingerprint));
 }
 
+static void
+report_skipped_files (WeftTrace *trace, const WeftInput *input)
+{
+  g_autofree char *detail = weft_input_dup_skipped_files (input);
+
+  if (detail != NULL)
+    weft_trace_add_problem (trace, &(WeftProblem){ WEFT_PROBLEM_SKIPPED_PART, .detail = detail });
+}
+
 static WeftTrace *
 finish (Pass *self, const WeftInput *input, GError **error)
 {
@@ -201,7 +210,10 @@ finish (Pass *self, const WeftInput *input, GError **error)
   weft_trace_publish (self->trace);
   /* This reads a pipe to its end, which is not worth it for what is no trace. */
   if (weft_trace_count_events (self->trace) > 0)
-    take_fingerprint (self->trace, input);
+    {
+      take_fingerprint (self->trace, input);
+      report_skipped_files (self->trace, input);
+    }
   weft_store_finish (input->store, store_problems);
   if (weft_trace_count_events (self->trace) == 0)
     {

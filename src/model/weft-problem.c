@@ -63,6 +63,11 @@ static const struct
   [WEFT_PROBLEM_UNREADABLE_EVENT] = { "unreadable-event", N_ ("Damaged events were skipped") },
   [WEFT_PROBLEM_UNKNOWN_RECORD] = { "unknown-record",
                                     N_ ("Records of kinds that Weft does not show were skipped") },
+  [WEFT_PROBLEM_UNREAD_DATA] = { "unread-data", N_ ("Data that Weft does not read was skipped") },
+  [WEFT_PROBLEM_RENUMBERED] = { "renumbered",
+                                N_ ("Some kernel events are not what their numbers say, as where a "
+                                    "vendor has added its own. They are listed by number, and left "
+                                    "out of the history") },
   [WEFT_PROBLEM_SKIPPED_PART] = { "skipped-part", N_ ("A part of the file was skipped") },
   [WEFT_PROBLEM_UNKNOWN_CLOCK] = { "unknown-clock",
                                    N_ ("Some times are on a clock that cannot be converted, and "

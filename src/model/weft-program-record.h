@@ -27,7 +27,8 @@ typedef enum
   WEFT_PHASE_FLOW_START,
   WEFT_PHASE_FLOW_STEP, /* starts the flow if nothing has */
   WEFT_PHASE_FLOW_END,
-  WEFT_PHASE_NONE, /* only an event */
+  WEFT_PHASE_FLOW_BRANCH, /* takes a flow in, and leaves its source for the next to take it from */
+  WEFT_PHASE_NONE,        /* only an event */
   WEFT_N_PHASES,
 } WeftPhase;
 

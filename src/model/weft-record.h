@@ -21,6 +21,7 @@ typedef enum
   WEFT_RECORD_OTHER,
   WEFT_RECORD_SWITCH,
   WEFT_RECORD_PERF_SWITCH, /* one half of a switch, as perf records it without tracefs */
+  WEFT_RECORD_TASK_STATE,  /* another kernel's word of one thread's state */
   WEFT_RECORD_WAKING,
   WEFT_RECORD_WAKEUP,
   WEFT_RECORD_WAKEUP_NEW,
@@ -114,8 +115,13 @@ typedef struct
         gint64 clone_flags;
         gint64 orig_cpu;
         gint64 old_pid;
+        gint64 state;
       };
-      gint64 process;
+      union
+      {
+        gint64 process;
+        gint64 priority;
+      };
 
       /* A signal's */
       const char *primitive;

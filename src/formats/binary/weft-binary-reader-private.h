@@ -4,7 +4,7 @@
 
 #include "formats/binary/weft-binary-reader.h"
 #include "formats/binary/weft-binding.h"
-#include "formats/binary/weft-event-printer.h"
+
 #include "formats/binary/weft-merge.h"
 
 #define WEFT_N_KEPT_EXTENTS 64
@@ -41,7 +41,7 @@ typedef struct
   /* For reading events again: the last extent of each stream, as far as they fit */
   pthread_mutex_t kept_lock;
   WeftKeptExtent kept[WEFT_N_KEPT_EXTENTS];
-  WeftEventPrinter *printer;
+
 } WeftBinaryReader;
 
 static inline gint64
@@ -69,7 +69,8 @@ weft_binary_reader_get_binding (WeftBinaryReader *self, guint16 id)
 /* As for text, where the caller's name stands before the message. `*payload` becomes the message.
  */
 WeftNamedType *weft_binary_reader_unwrap (WeftBinaryReader *self, const WeftBinding *binding,
-                                          WeftText *payload, WeftMessages *messages);
+                                          WeftKernel *kernel, WeftText *payload,
+                                          WeftMessages *messages);
 
 gboolean weft_binary_reader_describe (WeftEventSource *source, const WeftEvent *event,
                                       const WeftEventRequest *request, GError **error);

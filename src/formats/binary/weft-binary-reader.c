@@ -92,22 +92,21 @@ get_context (gint64 flags)
 }
 
 static WeftText
-get_message (WeftBinaryReader *self, const WeftBinding *binding, WeftText payload,
+get_message (const WeftBinding *binding, WeftKernel *kernel, WeftText payload,
              WeftMessages *messages)
 {
   g_autoptr (GString) formatted = NULL;
 
   if (binding->message != NULL)
     {
-      WeftText text = weft_kernel_field_get_string (binding->message, payload,
-                                                    self->recording->kernel.big_endian);
+      WeftText text = weft_kernel_field_get_string (binding->message, payload, kernel->big_endian);
 
       text.length -= weft_text_has_suffix (text, "\n");
       return text.data != NULL ? text : weft_text_of ("");
     }
 
   formatted = g_string_new (NULL);
-  weft_event_printer_append (self->printer, binding->format, payload, formatted);
+  weft_event_printer_append (binding->printer, kernel, payload, formatted);
   if (messages->texts == NULL)
     messages->texts = g_string_chunk_new (BATCH_EVENTS);
   return (WeftText){ g_string_chunk_insert_len (messages->texts, formatted->str,
@@ -116,20 +115,19 @@ get_message (WeftBinaryReader *self, const WeftBinding *binding, WeftText payloa
 }
 
 WeftNamedType *
-weft_binary_reader_unwrap (WeftBinaryReader *self, const WeftBinding *binding, WeftText *payload,
-                           WeftMessages *messages)
+weft_binary_reader_unwrap (WeftBinaryReader *self, const WeftBinding *binding, WeftKernel *kernel,
+                           WeftText *payload, WeftMessages *messages)
 {
   gint64 caller = weft_binary_reader_get_common (self, &binding->caller, *payload);
 
   if (caller != messages->last_caller && binding->type->wrapper == WEFT_WRAPPER_PRINT)
     {
-      const char *symbol =
-          weft_kernel_find_symbol (&self->recording->kernel, (guint64) caller, NULL);
+      const char *symbol = weft_kernel_find_symbol (kernel, (guint64) caller, NULL);
 
       messages->last_caller = caller;
       messages->last_was_marker = symbol != NULL && weft_is_marker_name (weft_text_of (symbol));
     }
-  *payload = get_message (self, binding, *payload, messages);
+  *payload = get_message (binding, kernel, *payload, messages);
   return weft_event_names_classify (self->types, &messages->names, binding->type,
                                     caller == messages->last_caller && messages->last_was_marker,
                                     payload);
@@ -139,7 +137,8 @@ G_NO_INLINE static void
 fill_message (WeftBinaryReader *self, const WeftBinding *binding, WeftText payload,
               WeftMessages *messages, WeftRecord *record)
 {
-  WeftNamedType *type = weft_binary_reader_unwrap (self, binding, &payload, messages);
+  WeftNamedType *type = weft_binary_reader_unwrap (
+      self, binding, self->recording->kernels[record->instance], &payload, messages);
 
   weft_named_type_fill_unwrapped (type, payload, record);
 }
@@ -169,7 +168,8 @@ fill_records (WeftBinaryReader *self, WeftBatch *batch, gboolean big_endian)
       record->context =
           get_context (weft_bound_number_get (&self->flags_field, payload, big_endian));
       if (binding->type->wrapper == WEFT_WRAPPER_NONE)
-        weft_binding_fill (binding, kernel, big_endian, payload, &scratch->states, record);
+        weft_binding_fill (binding, self->recording->kernels[record->instance], big_endian, payload,
+                           &scratch->states, record);
       else
         fill_message (self, binding, payload, &scratch->messages, record);
       if (G_UNLIKELY (binding->problem != NULL))
@@ -216,7 +216,6 @@ reader_free (WeftEventSource *source)
 {
   WeftBinaryReader *self = (WeftBinaryReader *) source;
 
-  weft_event_printer_free (self->printer);
   weft_merge_free (self->merge);
   for (guint id = 0; id < N_EVENT_IDS; id++)
     if (self->bindings[id] != NULL)
@@ -265,7 +264,7 @@ weft_binary_reader_new (const WeftFormat *format, WeftRecording *recording,
   self->merge = weft_merge_new (recording);
   self->batch_events =
       options->batch_size > 0 ? options->batch_size / TYPICAL_EVENT_SIZE + 1 : BATCH_EVENTS;
-  self->printer = weft_event_printer_new (&recording->kernel);
+
   pthread_mutex_init (&self->binding_lock, NULL);
   pthread_mutex_init (&self->kept_lock, NULL);
   return &self->parent;

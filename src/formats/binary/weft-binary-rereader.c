@@ -72,11 +72,12 @@ list_fields (WeftKernel *kernel, const WeftBinding *binding, WeftText payload,
 }
 
 static void
-describe_message (WeftBinaryReader *self, const WeftBinding *binding, WeftText payload,
-                  const WeftEventRequest *request)
+describe_message (WeftBinaryReader *self, const WeftBinding *binding, WeftKernel *kernel,
+                  WeftText payload, const WeftEventRequest *request)
 {
   WeftMessages messages = { 0 };
-  const WeftNamedType *type = weft_binary_reader_unwrap (self, binding, &payload, &messages);
+  const WeftNamedType *type =
+      weft_binary_reader_unwrap (self, binding, kernel, &payload, &messages);
 
   if (request->text != NULL)
     g_string_append_len (request->text, payload.data, (gssize) payload.length);
@@ -93,21 +94,23 @@ weft_binary_reader_describe (WeftEventSource *source, const WeftEvent *event,
   g_autoptr (GBytes) bytes = read_again (self, event->place, error);
   const WeftBinding *binding;
   WeftText payload;
+  WeftKernel *kernel;
 
   if (bytes == NULL)
     return FALSE;
 
+  kernel = weft_recording_get_kernel_at (self->recording, event->place);
   payload = weft_text_of_bytes (bytes);
   binding = weft_binary_reader_get_binding (
       self, (guint16) weft_binary_reader_get_common (self, &self->id_field, payload));
   if (binding->type->wrapper != WEFT_WRAPPER_NONE)
-    describe_message (self, binding, payload, request);
+    describe_message (self, binding, kernel, payload, request);
   else if (binding->format != NULL)
     {
       if (request->text != NULL)
-        weft_event_printer_append (self->printer, binding->format, payload, request->text);
+        weft_event_printer_append (binding->printer, kernel, payload, request->text);
       if (request->field != NULL)
-        list_fields (&self->recording->kernel, binding, payload, request);
+        list_fields (kernel, binding, payload, request);
     }
   return TRUE;
 }

@@ -88,6 +88,8 @@ weft_binding_new (const WeftKernel *kernel, guint id, WeftEventNames *types)
     g_clear_pointer (&self->format, weft_event_format_free);
   self->type = weft_event_names_look_up (
       types, NULL, NULL, weft_text_of (self->format != NULL ? self->format->name : stand_in));
+  if (self->format != NULL)
+    self->printer = weft_event_printer_new (self->format, kernel->long_size);
   if (self->type->wrapper != WEFT_WRAPPER_NONE)
     bind_message (self);
 
@@ -106,6 +108,7 @@ weft_binding_new (const WeftKernel *kernel, guint id, WeftEventNames *types)
 void
 weft_binding_free (WeftBinding *self)
 {
+  g_clear_pointer (&self->printer, weft_event_printer_free);
   g_clear_pointer (&self->format, weft_event_format_free);
   g_free (self->problem);
   g_free (self->states);

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "formats/binary/weft-kernel.h"
+#include "formats/binary/weft-event-printer.h"
 #include "formats/binary/weft-task-states.h"
 #include "formats/common/weft-event-names.h"
 
@@ -68,7 +68,8 @@ typedef struct
 
 typedef struct
 {
-  WeftEventFormat *format; /* NULL if the file has none for this id */
+  WeftEventFormat *format;   /* NULL if the file has none for this id */
+  WeftEventPrinter *printer; /* likewise */
   WeftNamedType *type;
   char *problem; /* what is missing, or NULL */
   WeftTaskStates *states;

@@ -23,6 +23,8 @@ dat_clear (WeftDat *self)
   g_clear_pointer (&self->recording, weft_recording_free);
   g_clear_pointer (&self->clocks, g_bytes_unref);
   g_ptr_array_unref (self->buffers);
+  g_ptr_array_unref (self->stats);
+  g_ptr_array_unref (self->last_boots);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftDat, dat_clear)
@@ -105,12 +107,16 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
   gint64 size = weft_store_measure (input->store, error);
   g_auto (WeftDat) dat = { weft_recording_new (input->store), (guint64) size,
                            .buffers =
+                               g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref),
+                           .stats = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref),
+                           .last_boots =
                                g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref) };
 
   if (size < 0 || !read_header (&dat, error))
     return NULL;
   if (dat.is_text)
     return open_text (g_steal_pointer (&dat.recording), options, error);
+  weft_dat_apply_buffer_options (&dat);
   return weft_binary_reader_new (&weft_dat_format, g_steal_pointer (&dat.recording), options,
                                  error);
 }

@@ -168,6 +168,11 @@ weft_dat_apply_option (WeftDat *self, guint id, GBytes *content)
     case WEFT_DAT_BUFFER:
       g_ptr_array_add (self->buffers, g_bytes_ref (content));
       break;
+    case WEFT_DAT_STATS:
+    case WEFT_DAT_LAST_BOOT:
+      g_ptr_array_add (id == WEFT_DAT_STATS ? self->stats : self->last_boots,
+                       g_bytes_ref (content));
+      break;
     case WEFT_DAT_CLOCKS:
       if (self->clocks == NULL)
         self->clocks = g_bytes_ref (content);
@@ -186,4 +191,61 @@ weft_dat_apply_option (WeftDat *self, guint id, GBytes *content)
   if (!understood)
     weft_recording_report (recording, WEFT_PROBLEM_BAD_METADATA, -1,
                            _ ("an option that corrects the times"));
+}
+
+/* The number of the instance of this name, or WEFT_MAX_INSTANCES. */
+static guint
+find_instance (const WeftDat *self, WeftText name)
+{
+  for (guint i = 0; name.length > 0 && i < self->buffers->len && i + 1 < WEFT_MAX_INSTANCES; i++)
+    {
+      WeftBytes option = { weft_text_of_bytes (self->buffers->pdata[i]) };
+
+      weft_bytes_take_number (&option, 8);
+      if (weft_text_equal (weft_bytes_take_string (&option), name))
+        return i + 1;
+    }
+  return name.length == 0 ? 0 : WEFT_MAX_INSTANCES;
+}
+
+/* "CPU: 0" starts a CPU's statistics, and "Buffer: NAME" an instance's. */
+static void
+apply_stats (WeftDat *self)
+{
+  guint instance = 0;
+  gint64 cpu = WEFT_UNKNOWN;
+
+  for (guint i = 0; i < self->stats->len; i++)
+    {
+      WeftText option = weft_text_of_bytes (self->stats->pdata[i]);
+
+      for (WeftText rest = weft_text_split (&option, '\0'); rest.length > 0;)
+        {
+          WeftText line = weft_text_trim (weft_text_split (&rest, '\n'));
+
+          if (weft_text_take (&line, "Buffer:"))
+            instance = find_instance (self, weft_text_trim (line));
+          else if (weft_text_has_prefix (line, "CPU:"))
+            cpu = weft_text_number_after (line, "CPU:");
+          else
+            weft_recording_take_stats (self->recording, cpu, instance, line);
+        }
+    }
+}
+
+void
+weft_dat_apply_buffer_options (WeftDat *self)
+{
+  WeftRecording *recording = self->recording;
+
+  apply_stats (self);
+  for (guint i = 0; i < self->last_boots->len; i++)
+    {
+      WeftText option = weft_text_of_bytes (self->last_boots->pdata[i]),
+               info = weft_text_split (&option, '\0');
+      guint instance = find_instance (self, weft_text_split (&info, ':'));
+
+      if (instance < WEFT_MAX_INSTANCES && recording->kernels[instance] == &recording->kernel)
+        recording->kernels[instance] = weft_kernel_new_for_last_boot (&recording->kernel, info);
+    }
 }

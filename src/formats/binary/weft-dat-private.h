@@ -11,6 +11,7 @@ enum
 {
   WEFT_DAT_OPTIONS = 0,
   WEFT_DAT_DATE = 1,
+  WEFT_DAT_STATS = 2,
   WEFT_DAT_BUFFER = 3,
   WEFT_DAT_CLOCKS = 4,
   WEFT_DAT_UNAME = 5,
@@ -25,6 +26,7 @@ enum
   WEFT_DAT_PRINTK = 20,
   WEFT_DAT_CMDLINES = 21,
   WEFT_DAT_TEXT_BUFFER = 22,
+  WEFT_DAT_LAST_BOOT = 24,
 };
 
 /* A place in the file, or in an unpacked section. As with WeftBytes, reading past the end gives
@@ -44,9 +46,11 @@ typedef struct
   guint64 file_size;
   guint64 chunk_bytes; /* so far; chunks do not overlap, so they cannot pass the file's size */
   guint page_size;
-  GBytes *clocks;     /* the option that lists them, or NULL */
-  GPtrArray *buffers; /* of GBytes: the options that describe them */
-  gboolean is_text;   /* the recording's one stream is latency text, not pages */
+  GBytes *clocks;        /* the option that lists them, or NULL */
+  GPtrArray *buffers;    /* of GBytes: the options that describe them */
+  GPtrArray *stats;      /* of GBytes: these options too name buffers, which may come later */
+  GPtrArray *last_boots; /* likewise */
+  gboolean is_text;      /* the recording's one stream is latency text, not pages */
 } WeftDat;
 
 WeftDatCursor weft_dat_cursor_at (const WeftDat *dat, guint64 offset);
@@ -62,6 +66,8 @@ char *weft_dat_take_string (WeftDatCursor *self);
 gboolean weft_dat_read_part (WeftDat *self, guint id, WeftDatCursor *cursor, GError **error);
 /* Applies an option that means the same in both versions, and skips one that it does not know. */
 void weft_dat_apply_option (WeftDat *self, guint id, GBytes *content);
+/* Applies the options that are about one buffer, once all streams are known. */
+void weft_dat_apply_buffer_options (WeftDat *self);
 gboolean weft_dat_fail_cut (GError **error);
 
 /* `cursor` is just past the page size. */

@@ -6,228 +6,305 @@
 #include "formats/binary/weft-expression.h"
 #include "formats/binary/weft-print-format.h"
 
-#include <event-parse.h>
-#include <pthread.h>
-
-/* libtraceevent sees no byte of the file. It gets a format that is written here, and a copy of the
- * payload in a buffer that any 16-bit offset and length stay inside. After the copy come the id,
- * and each number widened to 64 bits, because it does not extend signs. */
-#define MAX_PAYLOAD 0x10000
-#define ID_OFFSET (3 * MAX_PAYLOAD + 8)
-#define MAX_PRINTED_FIELDS 256
-#define AS_CHARACTER "_as_character"
-#define WIDE_OFFSET(index) (ID_OFFSET + 8 + 8 * (index))
-#define BUFFER_SIZE WIDE_OFFSET (MAX_PRINTED_FIELDS)
+#include <arpa/inet.h>
+#include <inttypes.h>
 
 struct _WeftEventPrinter
 {
-  WeftKernel *kernel;
-  struct tep_handle *tep; /* NULL until it is needed */
-  GHashTable *ids;        /* by format: its id in `tep`, or 0 if it cannot print it */
-  char *buffer;
+  const WeftEventFormat *format;
+  char *text;           /* NULL if the print format is not understood */
+  GPtrArray *arguments; /* of WeftExpression */
 };
 
-/* Its parser keeps its state in globals. */
-static pthread_mutex_t library_lock = PTHREAD_MUTEX_INITIALIZER;
+typedef struct
+{
+  WeftKernel *kernel;
+  WeftText payload;
+} Record;
 
 WeftEventPrinter *
-weft_event_printer_new (WeftKernel *kernel)
+weft_event_printer_new (const WeftEventFormat *format, guint long_size)
 {
-  WeftEventPrinter *self = g_new0 (WeftEventPrinter, 1);
+  WeftEventPrinter *self = g_new (WeftEventPrinter, 1);
+  WeftText rest = weft_text_of (format->print_format), strings = weft_take_c_argument (&rest);
 
-  self->kernel = kernel;
-  self->ids = g_hash_table_new (NULL, NULL);
+  *self =
+      (WeftEventPrinter){ format, weft_dup_c_strings (&strings),
+                          g_ptr_array_new_with_free_func ((GDestroyNotify) weft_expression_free) };
+  while (self->text != NULL && rest.length > 0)
+    {
+      WeftExpression *argument =
+          weft_expression_parse (weft_take_c_argument (&rest), format, long_size);
+
+      if (argument != NULL)
+        g_ptr_array_add (self->arguments, argument);
+      else
+        g_clear_pointer (&self->text, g_free);
+    }
   return self;
 }
 
 void
 weft_event_printer_free (WeftEventPrinter *self)
 {
-  g_clear_pointer (&self->tep, tep_free);
-  g_hash_table_unref (self->ids);
-  g_free (self->buffer);
+  g_free (self->text);
+  g_ptr_array_unref (self->arguments);
   g_free (self);
 }
 
-static char *
-resolve_cb (void *kernel, unsigned long long *address, char **module)
-{
-  guint64 start = *address;
-  const char *name = weft_kernel_find_symbol (kernel, *address, &start);
-
-  *address = start;
-  *module = NULL;
-  return (char *) name;
-}
-
-static void
-register_string (gpointer address, gpointer string, gpointer tep)
-{
-  g_autofree char *quoted = g_strconcat ("\"", string, "\"", NULL);
-
-  /* It looks at the last two characters without checking that there are two. */
-  if (strlen (string) >= 2)
-    tep_register_print_string (tep, quoted, *(const guint64 *) address);
-}
-
-static void
-start_library (WeftEventPrinter *self)
-{
-  self->tep = tep_alloc ();
-  self->buffer = g_malloc0 (BUFFER_SIZE);
-  tep_set_loglevel (TEP_LOG_NONE);
-  tep_set_file_bigendian (self->tep, self->kernel->big_endian ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN);
-  tep_set_local_bigendian (self->tep,
-                           G_BYTE_ORDER == G_BIG_ENDIAN ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN);
-  tep_set_long_size (self->tep, (int) self->kernel->long_size);
-  tep_set_function_resolver (self->tep, resolve_cb, self->kernel);
-  g_hash_table_foreach (self->kernel->strings, register_string, self->tep);
-}
-
 static gboolean
-is_widened (const WeftKernelField *field)
+get_number (const Record *record, const WeftExpression *expression, guint64 *value)
 {
-  return weft_kernel_field_is_number (field) && field->type != WEFT_KERNEL_STRING_POINTER;
+  return weft_expression_evaluate (expression, record->payload, record->kernel->big_endian, value);
 }
 
-static void
-declare (GString *text, const WeftKernelField *field, guint index)
+/* No text if the expression is no array. */
+static WeftText
+get_bytes (const Record *record, const WeftExpression *expression)
 {
-  guint element_size = field->type == WEFT_KERNEL_ARRAY ? field->element_size : 1;
-  g_autofree char *element = field->type == WEFT_KERNEL_STRING
-                                 ? g_strdup ("char")
-                                 : g_strdup_printf ("u%u", element_size * 8);
-
-  g_string_append (text, "\tfield:");
-  if (weft_kernel_field_is_number (field))
-    g_string_append_printf (text, "%s %s", is_widened (field) ? "u64" : "const char *",
-                            field->name);
-  else if (field->storage == WEFT_STORED_IN_PLACE)
-    g_string_append_printf (text, "%s %s[%u]", element, field->name,
-                            MAX (field->size / element_size, 1));
-  else if (field->storage == WEFT_STORED_TO_END)
-    g_string_append_printf (text, "%s %s[]", element, field->name);
-  else
-    g_string_append_printf (text, "%s %s[] %s",
-                            field->storage == WEFT_STORED_REL_LOC ? "__rel_loc" : "__data_loc",
-                            element, field->name);
-  g_string_append_printf (text, ";\toffset:%u;\tsize:%u;\tsigned:0;\n",
-                          is_widened (field) ? WIDE_OFFSET (index) : field->offset,
-                          is_widened (field) ? 8 : field->size);
+  return expression->field != NULL && expression->type.bits == 0 ? weft_kernel_field_get_bytes (
+             expression->field, record->payload, record->kernel->big_endian)
+                                                                 : (WeftText){ 0 };
 }
 
-/* The library cannot print %c, so each becomes a string that is the number's low byte. */
-static void
-append_print_format (WeftEventPrinter *self, const WeftEventFormat *format, GString *text)
-{
-  g_autoptr (GArray) arguments = weft_print_format_split (format->print_format);
-  g_autoptr (GString) rewritten = g_string_new (format->print_format);
-
-  for (guint i = arguments->len; i-- > 0;)
-    {
-      const WeftPrintArgument *argument = &g_array_index (arguments, WeftPrintArgument, i);
-
-      if (argument->conversion.type != 'c')
-        continue;
-      rewritten->str[argument->conversion.length.data - format->print_format] = 's';
-      g_string_insert (rewritten, weft_text_end (argument->expression) - format->print_format,
-                       AS_CHARACTER);
-    }
-  for (guint i = 0; i < format->fields->len; i++)
-    g_string_append_printf (text,
-                            "\tfield:char %s" AS_CHARACTER "[1];\toffset:%u;\tsize:1;\tsigned:0;\n",
-                            g_array_index (format->fields, WeftKernelField, i).name,
-                            WIDE_OFFSET (i) + (self->kernel->big_endian ? 7 : 0));
-  g_string_append_printf (text, "\nprint fmt: %s\n", rewritten->str);
-}
-
-static guint
-introduce (WeftEventPrinter *self, const WeftEventFormat *format)
-{
-  guint id = g_hash_table_size (self->ids) + 1;
-  g_autoptr (GString) text = g_string_new (NULL);
-  struct tep_event *event = NULL;
-
-  if (format->fields->len > MAX_PRINTED_FIELDS || !weft_event_format_is_safe_to_print (format))
-    return 0;
-  if (self->tep == NULL)
-    start_library (self);
-
-  g_string_printf (
-      text,
-      "name: event\nID: %u\nformat:\n\tfield:u64 common_type;\toffset:%u;\tsize:8;\tsigned:0;\n\n",
-      id, ID_OFFSET);
-  for (guint i = 0; i < format->fields->len; i++)
-    declare (text, &g_array_index (format->fields, WeftKernelField, i), i);
-  append_print_format (self, format, text);
-  return tep_parse_format (self->tep, &event, text->str, text->len, "weft") == 0
-                 && !(event->flags & TEP_EVENT_FL_FAILED)
-             ? id
-             : 0;
-}
-
-static void
-put_number (WeftEventPrinter *self, gsize offset, guint64 number)
-{
-  number = self->kernel->big_endian ? GUINT64_TO_BE (number) : GUINT64_TO_LE (number);
-  memcpy (self->buffer + offset, &number, sizeof number);
-}
-
+/* An entry whose key is unresolved is passed over, so its value prints as a number. */
 static gboolean
-print (WeftEventPrinter *self, const WeftEventFormat *format, guint id, WeftText payload,
-       GString *out)
+append_table (const Record *record, const WeftExpression *call, GString *out)
 {
-  struct tep_record record = { .data = self->buffer, .size = BUFFER_SIZE };
-  struct trace_seq printed;
+  gboolean is_flags = call->kind == WEFT_EXPRESSION_FLAGS;
+  const char *separator = is_flags ? weft_expression_get_operand (call, 1)->string : "";
+  gsize start = out->len;
+  guint64 value, key;
 
-  if (payload.length > MAX_PAYLOAD)
+  if (separator == NULL || !get_number (record, weft_expression_get_operand (call, 0), &value))
     return FALSE;
 
-  put_number (self, ID_OFFSET, id);
-  for (guint i = 0; i < format->fields->len; i++)
+  for (guint i = is_flags ? 2 : 1; i + 1 < call->operands->len && (!is_flags || value != 0); i += 2)
     {
-      const WeftKernelField *field = &g_array_index (format->fields, WeftKernelField, i);
-      gint64 number;
+      const char *name = weft_expression_get_operand (call, i + 1)->string;
 
-      if (weft_kernel_field_get_bytes (field, payload, self->kernel->big_endian).data == NULL)
-        return FALSE;
-      if (!is_widened (field))
+      if (name == NULL)
+        break;
+      if (!get_number (record, weft_expression_get_operand (call, i), &key)
+          || (is_flags ? value & key : value) != key)
         continue;
-      number = weft_kernel_field_get_number (field, payload, self->kernel->big_endian);
-      /* The library reckons without signs. */
-      if (number < 0 && field->is_signed && weft_event_format_heeds_sign (format, field))
-        return FALSE;
-      put_number (self, WIDE_OFFSET (i), (guint64) number);
+      g_string_append (g_string_append (out, out->len > start ? separator : ""), name);
+      if (!is_flags)
+        return TRUE;
+      value &= ~key;
     }
-
-  memcpy (self->buffer, payload.data, payload.length);
-  trace_seq_init (&printed);
-  tep_print_event (self->tep, &printed, &record, "%s", TEP_PRINT_INFO);
-  trace_seq_terminate (&printed);
-  g_string_append (out, printed.buffer);
-  trace_seq_destroy (&printed);
-  memset (self->buffer, 0, payload.length);
+  if (!is_flags || value != 0)
+    g_string_append_printf (out, "%s0x%" PRIx64, out->len > start ? separator : "", value);
   return TRUE;
 }
 
+static gboolean
+append_elements (const Record *record, const WeftExpression *call, GString *out)
+{
+  gboolean is_array = call->kind == WEFT_EXPRESSION_ARRAY;
+  WeftText bytes = get_bytes (record, weft_expression_get_operand (call, 0));
+  guint64 count, size = 1;
+
+  if (bytes.data == NULL || !get_number (record, weft_expression_get_operand (call, 1), &count)
+      || (is_array && !get_number (record, weft_expression_get_operand (call, 2), &size))
+      || (size != 1 && size != 2 && size != 4 && size != 8) || count > bytes.length / size)
+    return FALSE;
+
+  g_string_append (out, is_array ? "{" : "");
+  for (guint64 i = 0; i < count; i++)
+    g_string_append_printf (
+        out, is_array ? "%s0x%" PRIx64 : "%s%02" PRIx64,
+        i == 0 || call->kind == WEFT_EXPRESSION_HEX_STRING ? ""
+        : is_array                                         ? ","
+                                                           : " ",
+        weft_get_unsigned (bytes.data + i * size, (guint) size, record->kernel->big_endian));
+  g_string_append (out, is_array ? "}" : "");
+  return TRUE;
+}
+
+/* Longs from the lowest, printed as groups of 32 bits from the highest. */
+static gboolean
+append_bitmask (const Record *record, WeftText bytes, GString *out)
+{
+  guint long_size = record->kernel->long_size;
+
+  for (gsize i = bytes.length / long_size * long_size; i > 0; i -= 4)
+    {
+      gsize offset = i - 4, within = offset % long_size;
+
+      g_string_append_printf (out, "%08x%s",
+                              (guint32) (weft_get_unsigned (bytes.data + offset - within, long_size,
+                                                            record->kernel->big_endian)
+                                         >> within * 8),
+                              offset > 0 ? "," : "");
+    }
+  return bytes.data != NULL;
+}
+
+static gboolean
+append_string (const Record *record, const WeftExpression *expression, GString *out)
+{
+  WeftText bytes = get_bytes (record, expression);
+  const char *string = expression->string;
+  guint64 value;
+
+  switch (expression->kind)
+    {
+    case WEFT_EXPRESSION_CHOICE:
+      return get_number (record, weft_expression_get_operand (expression, 0), &value)
+             && append_string (record, weft_expression_get_operand (expression, value != 0 ? 1 : 2),
+                               out);
+    case WEFT_EXPRESSION_SYMBOLIC:
+    case WEFT_EXPRESSION_FLAGS:
+      return append_table (record, expression, out);
+    case WEFT_EXPRESSION_HEX:
+    case WEFT_EXPRESSION_HEX_STRING:
+    case WEFT_EXPRESSION_ARRAY:
+      return append_elements (record, expression, out);
+    case WEFT_EXPRESSION_BITMASK:
+      return append_bitmask (record, bytes, out);
+    default:
+      break;
+    }
+
+  if (get_number (record, expression, &value))
+    string = value != 0 ? weft_kernel_find_string (record->kernel, value) : "(null)";
+  if (string != NULL)
+    bytes = weft_text_of (string);
+  if (bytes.data != NULL)
+    g_string_append_len (out, bytes.data, (gssize) strnlen (bytes.data, bytes.length));
+  return bytes.data != NULL;
+}
+
+/* The forms of "%p" that print what it points to. */
+static gboolean
+append_address (WeftText suffix, WeftText bytes, GString *out)
+{
+  static const struct
+  {
+    const char *suffix;
+    const char *layout; /* each "x" is a byte */
+  } forms[] = { { "M", "x:x:x:x:x:x" },
+                { "I6", "xx:xx:xx:xx:xx:xx:xx:xx" },
+                { "U", "xxxx-xx-xx-xx-xxxxxx" },
+                { "Ub", "xxxx-xx-xx-xx-xxxxxx" } };
+  char text[INET6_ADDRSTRLEN];
+
+  if ((weft_text_is (suffix, "I4") && bytes.length >= 4)
+      || (weft_text_is (suffix, "I6c") && bytes.length >= 16))
+    {
+      g_string_append (out, inet_ntop (suffix.data[1] == '4' ? AF_INET : AF_INET6, bytes.data, text,
+                                       sizeof text));
+      return TRUE;
+    }
+
+  for (gsize i = 0; i < G_N_ELEMENTS (forms); i++)
+    if (weft_text_is (suffix, forms[i].suffix))
+      {
+        const char *p = forms[i].layout;
+
+        for (gsize used = 0; *p != '\0' && used < bytes.length; p++)
+          if (*p == 'x')
+            g_string_append_printf (out, "%02x", (guchar) bytes.data[used++]);
+          else
+            g_string_append_c (out, *p);
+        return *p == '\0';
+      }
+  return FALSE;
+}
+
+static gboolean
+append_pointer (const Record *record, const WeftConversion *conversion,
+                const WeftExpression *expression, GString *out)
+{
+  guint64 address;
+
+  if (!get_number (record, expression, &address))
+    return append_address (conversion->suffix, get_bytes (record, expression), out);
+
+  address &= G_MAXUINT64 >> (64 - 8 * record->kernel->long_size);
+  if (weft_conversion_is_symbol (conversion))
+    weft_kernel_append_symbol_at (record->kernel, address,
+                                  g_ascii_isupper (conversion->suffix.data[0]), out);
+  else if (conversion->suffix.length == 0 || weft_text_is (conversion->suffix, "x")
+           || weft_text_is (conversion->suffix, "K"))
+    g_string_append_printf (out, "0x%" PRIx64, address);
+  else
+    return FALSE;
+  return TRUE;
+}
+
+static gboolean
+append_argument (const Record *record, const WeftConversion *conversion,
+                 const WeftExpression *expression, GString *out)
+{
+  g_autoptr (GString) padded = NULL;
+  guint64 value;
+
+  if (conversion->type == 'p')
+    return append_pointer (record, conversion, expression, out);
+  if (conversion->type != 's')
+    return get_number (record, expression, &value)
+           && weft_conversion_append_integer (conversion, value, record->kernel->long_size, out);
+  if (conversion->width == -1 && conversion->precision == -1)
+    return append_string (record, expression, out);
+
+  if (!append_string (record, expression, padded = g_string_new (NULL)))
+    return FALSE;
+  weft_conversion_append_string (conversion, weft_text_of_string (padded), out);
+  return TRUE;
+}
+
+/* Fills in a width or a precision that is the argument `*next`. */
+static gboolean
+take_amount (const WeftEventPrinter *self, const Record *record, guint *next, gint64 *amount)
+{
+  guint64 value;
+
+  if (*amount != WEFT_FROM_ARGUMENT)
+    return TRUE;
+  if (*next == self->arguments->len
+      || !get_number (record, self->arguments->pdata[(*next)++], &value))
+    return FALSE;
+  *amount = (gint32) value;
+  return TRUE;
+}
+
+static gboolean
+print (const WeftEventPrinter *self, const Record *record, GString *out)
+{
+  guint next = 0;
+
+  for (WeftText rest = weft_text_of (self->text); rest.length > 0;)
+    {
+      WeftText literal = weft_text_split (&rest, '%');
+      WeftConversion conversion;
+
+      g_string_append_len (out, literal.data, (gssize) literal.length);
+      if (rest.length == 0)
+        break;
+
+      conversion = weft_conversion_take (&rest);
+      if (conversion.type == '%')
+        g_string_append_c (out, '%');
+      else if (!take_amount (self, record, &next, &conversion.width)
+               || !take_amount (self, record, &next, &conversion.precision)
+               || next == self->arguments->len
+               || !append_argument (record, &conversion, self->arguments->pdata[next++], out))
+        return FALSE;
+    }
+  return next == self->arguments->len;
+}
+
 void
-weft_event_printer_append (WeftEventPrinter *self, const WeftEventFormat *format, WeftText payload,
+weft_event_printer_append (const WeftEventPrinter *self, WeftKernel *kernel, WeftText payload,
                            GString *out)
 {
-  gboolean printed;
-  gpointer id;
+  gsize start = out->len;
 
-  if (weft_event_append_message (format, self->kernel, payload, out)
-      || weft_event_append_stack (format, self->kernel, payload, out))
+  if (weft_event_append_message (self->format, kernel, payload, out)
+      || weft_event_append_stack (self->format, kernel, payload, out)
+      || (self->text != NULL && print (self, &(Record){ kernel, payload }, out)))
     return;
-
-  pthread_mutex_lock (&library_lock);
-  if (!g_hash_table_lookup_extended (self->ids, format, NULL, &id))
-    g_hash_table_insert (self->ids, (gpointer) format,
-                         id = GUINT_TO_POINTER (introduce (self, format)));
-  printed = id != NULL && print (self, format, GPOINTER_TO_UINT (id), payload, out);
-  pthread_mutex_unlock (&library_lock);
-
-  if (!printed)
-    weft_event_append_fields (format, self->kernel, payload, out);
+  weft_event_append_fields (self->format, kernel, payload, g_string_truncate (out, start));
 }

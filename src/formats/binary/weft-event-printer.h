@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Prints events as the kernel would: with libtraceevent where the print format is safe for it,
- * and as "name=value" where it is not. It may be used from any thread. */
+/* Prints an event as the kernel would, or as "name=value" where its print format cannot be
+ * followed: it calls a function of the kernel's, or has a name that was left unresolved. It never
+ * changes, so any thread may use it. */
 
 #pragma once
 
@@ -9,11 +10,11 @@
 
 typedef struct _WeftEventPrinter WeftEventPrinter;
 
-/* `kernel`, and every format that it is given, must outlive it. */
-WeftEventPrinter *weft_event_printer_new (WeftKernel *kernel);
+/* `format` must outlive it. */
+WeftEventPrinter *weft_event_printer_new (const WeftEventFormat *format, guint long_size);
 void weft_event_printer_free (WeftEventPrinter *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftEventPrinter, weft_event_printer_free)
 
-void weft_event_printer_append (WeftEventPrinter *self, const WeftEventFormat *format,
-                                WeftText payload, GString *out);
+void weft_event_printer_append (const WeftEventPrinter *self, WeftKernel *kernel, WeftText payload,
+                                GString *out);

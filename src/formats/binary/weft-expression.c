@@ -4,54 +4,54 @@
 
 #include "formats/binary/weft-print-format.h"
 
-/* libtraceevent recurses once for each operator, and has buffers of fixed size. */
+/* Parsing and evaluating recurse, once for each bracket and for each operator. */
 #define MAX_DEPTH 64
 #define MAX_OPERATORS 2048
-#define MAX_WIDTH 256
-#define MAX_FORMAT_LENGTH 32768
-#define MAX_SPECIFICATION_FLAGS 5
 
-typedef enum
-{
-  VALUE_BAD,
-  VALUE_CONSTANT,
-  VALUE_NUMBER,
-  VALUE_NAME, /* an enum that the kernel did not resolve */
-  VALUE_STRING,
-  VALUE_ARRAY,
-} ValueType;
-
-typedef struct
-{
-  ValueType type;
-  guint64 constant;
-  const WeftKernelField *field; /* if it is that and nothing more */
-} Value;
+#define INT ((WeftIntegerType){ 32, TRUE })
+#define NO_NUMBER ((WeftIntegerType){ 0 })
 
 typedef struct
 {
   WeftText rest;
-  const WeftEventFormat *format; /* may be NULL */
+  const WeftEventFormat *format;
+  guint8 long_bits;
   guint depth;
   guint n_operators;
 } Parser;
 
-#define BAD ((Value){ VALUE_BAD })
+static WeftExpression *parse_choice (Parser *self);
+static WeftExpression *parse_unary (Parser *self);
 
-static Value parse_expression (Parser *self);
-static Value parse_unary (Parser *self);
-
-static gboolean
-is_numeric (Value value)
+void
+weft_expression_free (WeftExpression *self)
 {
-  return value.type == VALUE_CONSTANT || value.type == VALUE_NUMBER;
+  g_clear_pointer (&self->operands, g_ptr_array_unref);
+  g_free (self->string);
+  g_free (self);
+}
+
+static WeftExpression *
+make (WeftExpressionKind kind, WeftIntegerType type)
+{
+  return g_memdup2 (&(WeftExpression){ kind, type }, sizeof (WeftExpression));
+}
+
+/* Takes `operand`. FALSE if there is none. */
+static gboolean
+add (WeftExpression *self, WeftExpression *operand)
+{
+  if (self->operands == NULL)
+    self->operands = g_ptr_array_new_with_free_func ((GDestroyNotify) weft_expression_free);
+  if (operand != NULL)
+    g_ptr_array_add (self->operands, operand);
+  return operand != NULL;
 }
 
 static gboolean
 sees (Parser *self, const char *token)
 {
-  while (self->rest.length > 0 && self->rest.data[0] == ' ')
-    self->rest = weft_text_after (self->rest, 1);
+  self->rest = weft_text_trim (self->rest);
   return weft_text_has_prefix (self->rest, token);
 }
 
@@ -73,381 +73,368 @@ take_word (Parser *self)
   return word;
 }
 
-static Value
-parse_literal (Parser *self)
+static WeftExpression *
+make_constant (guint64 value, WeftIntegerType type)
 {
-  WeftText word = take_word (self);
-  g_autofree char *digits = g_strndup (word.data, word.length);
-  char *end;
-  guint64 number = g_ascii_strtoull (digits, &end, 0);
+  WeftExpression *constant = make (WEFT_EXPRESSION_CONSTANT, type);
 
-  return end > digits && end[strspn (end, "uUlL")] == '\0' ? (Value){ VALUE_CONSTANT, number }
-                                                           : BAD;
+  constant->constant = value;
+  return constant;
 }
 
-static const WeftKernelField *
-take_field (Parser *self)
+static WeftExpression *
+parse_literal (Parser *self, WeftText word)
+{
+  g_autofree char *digits = g_ascii_strdown (word.data, (gssize) word.length);
+  char *suffix;
+  guint64 value = g_ascii_strtoull (digits, &suffix, 0);
+  WeftIntegerType type = { strstr (suffix, "ll") != NULL  ? 64
+                           : strchr (suffix, 'l') != NULL ? self->long_bits
+                                                          : 32,
+                           strchr (suffix, 'u') == NULL };
+
+  if (suffix[strspn (suffix, "ul")] != '\0')
+    return NULL;
+  /* A decimal grows to keep its sign; any other loses the sign first. */
+  if (type.bits == 32 && value > (digits[0] == '0' || !type.is_signed ? G_MAXUINT32 : G_MAXINT32))
+    type.bits = 64;
+  type.is_signed &= value >> (type.bits - 1) == 0;
+  return make_constant (value, type);
+}
+
+/* One string, or several side by side. */
+static WeftExpression *
+parse_string (Parser *self)
+{
+  g_autoptr (WeftExpression) string = make (WEFT_EXPRESSION_STRING, NO_NUMBER);
+
+  string->string = weft_dup_c_strings (&self->rest);
+  return string->string != NULL ? g_steal_pointer (&string) : NULL;
+}
+
+static WeftExpression *
+parse_field (Parser *self, WeftExpressionKind kind)
 {
   WeftText name = take_word (self);
+  const WeftKernelField *field =
+      self->format != NULL ? weft_event_format_find (self->format, name) : NULL;
+  WeftExpression *expression = field != NULL ? make (kind, NO_NUMBER) : NULL;
 
-  return self->format != NULL ? weft_event_format_find (self->format, name) : NULL;
+  if (expression == NULL)
+    return NULL;
+  expression->field = field;
+  if (kind == WEFT_EXPRESSION_LENGTH)
+    expression->type = (WeftIntegerType){ 32, FALSE };
+  else if (kind == WEFT_EXPRESSION_FIELD && weft_kernel_field_is_number (field))
+    expression->type = (WeftIntegerType){ (guint8) (field->size * 8), (guint8) field->is_signed };
+  return expression;
 }
 
-static Value
+static WeftExpression *
 parse_member (Parser *self)
 {
-  const WeftKernelField *field = take (self, "->") ? take_field (self) : NULL;
-  Value index;
+  g_autoptr (WeftExpression) member =
+      take (self, "->") ? parse_field (self, WEFT_EXPRESSION_FIELD) : NULL;
+  const WeftKernelField *field = member != NULL ? member->field : NULL;
 
-  if (field == NULL
-      || (field->storage != WEFT_STORED_IN_PLACE
-          && !(field->storage == WEFT_STORED_TO_END && field->type == WEFT_KERNEL_STRING)))
-    return BAD;
-  if (weft_kernel_field_is_number (field))
-    return (Value){ VALUE_NUMBER, .field = field };
-  if (!take (self, "["))
-    return (Value){ field->type == WEFT_KERNEL_STRING ? VALUE_STRING : VALUE_ARRAY,
-                    .field = field };
+  if (member == NULL || !take (self, "["))
+    return g_steal_pointer (&member);
+  if (field->type != WEFT_KERNEL_ARRAY && field->type != WEFT_KERNEL_STRING)
+    return NULL;
 
-  index = parse_literal (self);
-  return index.type == VALUE_CONSTANT && field->type == WEFT_KERNEL_ARRAY
-                 && index.constant < field->size / field->element_size && take (self, "]")
-             ? (Value){ VALUE_NUMBER }
-             : BAD;
+  member->kind = WEFT_EXPRESSION_ELEMENT;
+  member->type =
+      (WeftIntegerType){ (guint8) (field->type == WEFT_KERNEL_ARRAY ? field->element_size * 8 : 8),
+                         (guint8) field->is_signed };
+  return add (member, parse_choice (self)) && take (self, "]") ? g_steal_pointer (&member) : NULL;
 }
 
-static gboolean
-take_string (Parser *self)
+/* The arguments of a call, where `{ KEY, "NAME" }` counts as two. */
+static WeftExpression *
+parse_arguments (Parser *self, WeftExpressionKind kind, guint least)
 {
-  return sees (self, "\"") && weft_take_c_string (&self->rest).data != NULL;
-}
+  g_autoptr (WeftExpression) call = make (kind, NO_NUMBER);
 
-/* `, { 1, "ONE" }, ...` and the closing bracket. */
-static Value
-parse_table (Parser *self)
-{
   do
-    {
-      Value key = take (self, ",") && take (self, "{") ? parse_expression (self) : BAD;
-
-      if ((key.type != VALUE_CONSTANT && key.type != VALUE_NAME) || !take (self, ","))
-        return BAD;
-      if (!(take_string (self) || take (self, "((void *)0)")) || !take (self, "}"))
-        return BAD;
-    }
-  while (!take (self, ")"));
-  return (Value){ VALUE_STRING };
+    if (!take (self, "{") ? !add (call, parse_choice (self))
+                          : !take (self, "}")
+                                && !(add (call, parse_choice (self)) && take (self, ",")
+                                     && add (call, parse_choice (self)) && take (self, "}")))
+      return NULL;
+  while (take (self, ","));
+  return call->operands != NULL && call->operands->len >= least ? g_steal_pointer (&call) : NULL;
 }
 
-/* `array, length)`, where the length cannot pass the array's. */
-static Value
-parse_hex (Parser *self)
-{
-  Value array = parse_unary (self);
-  Value length =
-      array.field != NULL && !is_numeric (array) && take (self, ",") ? parse_unary (self) : BAD;
-  gboolean fits = length.type == VALUE_CONSTANT
-                      ? length.constant <= array.field->size
-                      : length.type == VALUE_NUMBER && length.field == array.field;
-
-  return fits && take (self, ")") ? (Value){ VALUE_STRING } : BAD;
-}
-
-static Value
+static WeftExpression *
 parse_call (Parser *self, WeftText function)
 {
-  const WeftKernelField *field;
+  static const struct
+  {
+    const char *name;
+    WeftExpressionKind kind;
+    guint n_arguments; /* at least; 0 if the argument is a field's name */
+  } functions[] = {
+    { "__print_symbolic", WEFT_EXPRESSION_SYMBOLIC, 1 },
+    { "__print_symbolic_u64", WEFT_EXPRESSION_SYMBOLIC, 1 },
+    { "__print_flags", WEFT_EXPRESSION_FLAGS, 2 },
+    { "__print_flags_u64", WEFT_EXPRESSION_FLAGS, 2 },
+    { "__print_hex", WEFT_EXPRESSION_HEX, 2 },
+    { "__print_hex_str", WEFT_EXPRESSION_HEX_STRING, 2 },
+    { "__print_array", WEFT_EXPRESSION_ARRAY, 3 },
+    { "__get_str", WEFT_EXPRESSION_FIELD },
+    { "__get_rel_str", WEFT_EXPRESSION_FIELD },
+    { "__get_dynamic_array", WEFT_EXPRESSION_FIELD },
+    { "__get_rel_dynamic_array", WEFT_EXPRESSION_FIELD },
+    { "__get_dynamic_array_len", WEFT_EXPRESSION_LENGTH },
+    { "__get_rel_dynamic_array_len", WEFT_EXPRESSION_LENGTH },
+    { "__get_bitmask", WEFT_EXPRESSION_BITMASK },
+    { "__get_rel_bitmask", WEFT_EXPRESSION_BITMASK },
+    { "__get_cpumask", WEFT_EXPRESSION_BITMASK },
+    { "__get_rel_cpumask", WEFT_EXPRESSION_BITMASK },
+  };
+  g_autoptr (WeftExpression) call = NULL;
 
-  if (weft_text_is (function, "__print_symbolic"))
-    return is_numeric (parse_expression (self)) ? parse_table (self) : BAD;
-  if (weft_text_is (function, "__print_flags"))
-    return is_numeric (parse_expression (self)) && take (self, ",") && take_string (self)
-               ? parse_table (self)
-               : BAD;
-  if (weft_text_is (function, "__print_hex") || weft_text_is (function, "__print_hex_str"))
-    return parse_hex (self);
+  for (gsize i = 0; i < G_N_ELEMENTS (functions); i++)
+    if (weft_text_is (function, functions[i].name))
+      call = functions[i].n_arguments > 0
+                 ? parse_arguments (self, functions[i].kind, functions[i].n_arguments)
+                 : parse_field (self, functions[i].kind);
+  return take (self, ")") ? g_steal_pointer (&call) : NULL;
+}
 
-  field = take_field (self);
-  if (field == NULL || field->size != 4 || !take (self, ")")
-      || !weft_text_take (&function, field->storage == WEFT_STORED_REL_LOC    ? "__get_rel_"
-                                     : field->storage == WEFT_STORED_DATA_LOC ? "__get_"
-                                                                              : "?"))
-    return BAD;
-  if (weft_text_is (function, "str") || weft_text_is (function, "bitmask"))
-    return (Value){ VALUE_STRING };
-  if (weft_text_is (function, "dynamic_array"))
-    return (Value){ VALUE_ARRAY, .field = field };
-  return weft_text_is (function, "dynamic_array_len") ? (Value){ VALUE_NUMBER, .field = field }
-                                                      : BAD;
+/* Applies one word of a type's name. A typedef that is not known leaves the type as it is. */
+static void
+apply_type_word (const Parser *self, WeftText word, WeftIntegerType *type, gboolean *is_long)
+{
+  WeftText width = word;
+
+  weft_text_take (&width, "__");
+  if (weft_text_is (word, "unsigned") || weft_text_is (word, "signed")
+      || weft_text_is (word, "int"))
+    *type = (WeftIntegerType){ type->bits > 0 ? type->bits : 32,
+                               word.data[0] != 'u' && (type->bits == 0 || type->is_signed) };
+  else if (weft_text_is (word, "long") || weft_text_is (word, "short")
+           || weft_text_is (word, "char"))
+    {
+      *type = (WeftIntegerType){ word.data[0] == 'c'   ? 8
+                                 : word.data[0] == 's' ? 16
+                                 : *is_long            ? 64
+                                                       : self->long_bits,
+                                 type->bits == 0 || type->is_signed };
+      *is_long = TRUE;
+    }
+  else if (weft_text_is (word, "bool"))
+    *type = (WeftIntegerType){ 1, FALSE };
+  else if (weft_text_is (word, "size_t") || weft_text_is (word, "loff_t"))
+    *type = word.data[0] == 's' ? (WeftIntegerType){ self->long_bits, FALSE }
+                                : (WeftIntegerType){ 64, TRUE };
+  else if (weft_text_take (&width, "uint") || weft_text_take (&width, "int")
+           || weft_text_take (&width, "u") || weft_text_take (&width, "s"))
+    {
+      gint64 bits = weft_text_to_number (weft_text_split (&width, '_'));
+
+      if (bits == 8 || bits == 16 || bits == 32 || bits == 64)
+        *type = (WeftIntegerType){ (guint8) bits, memchr (word.data, 'u', word.length) == NULL };
+    }
 }
 
 /* "unsigned long)" or "struct page *)", if an operand follows. */
 static gboolean
-take_cast (Parser *self)
+take_cast (Parser *self, WeftIntegerType *type)
 {
   Parser ahead = *self;
-  WeftText first = take_word (&ahead);
+  gboolean is_long = FALSE;
+  WeftText word = take_word (&ahead);
 
-  if (first.length == 0 || weft_is_digit (first.data[0]) || weft_text_is (first, "REC"))
+  if (word.length == 0 || weft_is_digit (word.data[0]) || weft_text_is (word, "REC"))
     return FALSE;
-  if (weft_text_is (first, "unsigned") || weft_text_is (first, "struct")
-      || weft_text_is (first, "long") || weft_text_is (first, "const"))
-    for (guint i = 0; i < 2; i++)
-      take_word (&ahead);
-  take (&ahead, "*");
+  for (*type = NO_NUMBER; word.length > 0; word = take_word (&ahead))
+    apply_type_word (self, word, type, &is_long);
+  while (take (&ahead, "*"))
+    *type = (WeftIntegerType){ self->long_bits, FALSE };
+
   if (!take (&ahead, ")") || !sees (&ahead, "") || ahead.rest.length == 0
-      || !(g_ascii_isalnum (ahead.rest.data[0]) || sees (&ahead, "(") || sees (&ahead, "_")))
+      || !(g_ascii_isalnum (ahead.rest.data[0])
+           || strchr (type->bits > 0 ? "(_~!-" : "(_~!", ahead.rest.data[0]) != NULL))
     return FALSE;
   *self = ahead;
   return TRUE;
 }
 
-static Value
+static WeftExpression *
+parse_brackets (Parser *self)
+{
+  WeftIntegerType type;
+  gboolean is_cast = take_cast (self, &type);
+  g_autoptr (WeftExpression) inner = is_cast ? parse_unary (self) : parse_choice (self);
+  WeftExpression *cast;
+
+  if (inner == NULL || (!is_cast && !take (self, ")")))
+    return NULL;
+  /* An array stays itself as a pointer. */
+  if (!is_cast || type.bits == 0 || inner->type.bits == 0)
+    return g_steal_pointer (&inner);
+
+  cast = make (WEFT_EXPRESSION_CAST, type);
+  add (cast, g_steal_pointer (&inner));
+  return cast;
+}
+
+/* Old kernels leave these unresolved in the events of softirqs. */
+static WeftExpression *
+parse_name (WeftText word)
+{
+  static const char *const softirqs[] = {
+    "HI_SOFTIRQ",           "TIMER_SOFTIRQ",   "NET_TX_SOFTIRQ", "NET_RX_SOFTIRQ",  "BLOCK_SOFTIRQ",
+    "BLOCK_IOPOLL_SOFTIRQ", "TASKLET_SOFTIRQ", "SCHED_SOFTIRQ",  "HRTIMER_SOFTIRQ", "RCU_SOFTIRQ"
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (softirqs); i++)
+    if (weft_text_is (word, softirqs[i]))
+      return make_constant (i, INT);
+  return make (WEFT_EXPRESSION_NAME, INT);
+}
+
+static WeftExpression *
 parse_operand (Parser *self)
 {
   WeftText word;
-  Value value;
 
   if (take (self, "("))
+    return parse_brackets (self);
+  if (sees (self, "\""))
+    return parse_string (self);
+  if (sees (self, "'") && self->rest.length >= strlen ("'c'") && self->rest.data[2] == '\'')
     {
-      gboolean is_cast = take_cast (self);
-
-      value = is_cast ? parse_unary (self) : parse_expression (self);
-      return (is_cast ? is_numeric (value) || value.type == VALUE_NAME : take (self, ")"))
-                 ? (Value){ value.type, value.constant }
-                 : BAD;
+      self->rest = weft_text_after (self->rest, strlen ("'c'"));
+      return make_constant ((guchar) self->rest.data[-2], INT);
     }
-  if (take_string (self))
-    return (Value){ VALUE_STRING };
-  if (self->rest.length > 0 && weft_is_digit (self->rest.data[0]))
-    return parse_literal (self);
 
-  word = take_word (self);
-  if (word.length == 0)
-    return BAD;
+  if ((word = take_word (self)).length == 0)
+    return NULL;
+  if (weft_is_digit (word.data[0]))
+    return parse_literal (self, word);
   if (weft_text_is (word, "REC"))
     return parse_member (self);
-  if (take (self, "("))
-    return parse_call (self, word);
-  /* libtraceevent knows its functions by name alone. */
-  return weft_text_has_prefix (word, "__print") || weft_text_has_prefix (word, "__get")
-                 || weft_text_has_prefix (word, "__builtin") || weft_text_is (word, "sizeof")
-             ? BAD
-             : (Value){ VALUE_NAME };
+  return take (self, "(") ? parse_call (self, word) : parse_name (word);
 }
 
-static Value
+static WeftExpression *
 parse_unary (Parser *self)
 {
-  char sign = take (self, "-") ? '-' : take (self, "~") ? '~' : take (self, "!") ? '!' : 0;
-  Value value = ++self->depth <= MAX_DEPTH ? parse_operand (self) : BAD;
+  char op = take (self, "-") ? '-' : take (self, "~") ? '~' : take (self, "!") ? '!' : '\0';
+  WeftExpression *operand = NULL, *unary;
 
+  if (++self->depth <= MAX_DEPTH)
+    operand = op != '\0' ? parse_unary (self) : parse_operand (self);
   self->depth--;
-  if (sign == 0)
-    return value;
-  if (!is_numeric (value) && value.type != VALUE_NAME)
-    return BAD;
-  return (Value){ value.type, sign == '-'   ? -value.constant
-                              : sign == '~' ? ~value.constant
-                                            : !value.constant };
+  if (op == '\0' || operand == NULL)
+    return operand;
+
+  unary =
+      make (WEFT_EXPRESSION_UNARY, op == '!' ? INT : weft_integer_type_join (operand->type, INT));
+  unary->op[0] = op;
+  add (unary, operand);
+  return unary;
 }
+
+typedef enum
+{
+  GIVES_COMMON_TYPE,
+  GIVES_LEFT_TYPE,
+  GIVES_TRUTH,
+} Result;
 
 /* Longer tokens first. */
 static const struct
 {
   const char *token;
   guint precedence;
+  Result result;
 } operators[] = {
-  { "||", 1 }, { "&&", 2 }, { "==", 6 }, { "!=", 6 }, { "<=", 7 }, { ">=", 7 },
-  { "<<", 8 }, { ">>", 8 }, { "|", 3 },  { "^", 4 },  { "&", 5 },  { "<", 7 },
-  { ">", 7 },  { "+", 9 },  { "-", 9 },  { "*", 10 }, { "/", 10 }, { "%", 10 },
+  { "||", 1, GIVES_TRUTH },
+  { "&&", 2, GIVES_TRUTH },
+  { "==", 6, GIVES_TRUTH },
+  { "!=", 6, GIVES_TRUTH },
+  { "<=", 7, GIVES_TRUTH },
+  { ">=", 7, GIVES_TRUTH },
+  { "<<", 8, GIVES_LEFT_TYPE },
+  { ">>", 8, GIVES_LEFT_TYPE },
+  { "|", 3 },
+  { "^", 4 },
+  { "&", 5 },
+  { "<", 7, GIVES_TRUTH },
+  { ">", 7, GIVES_TRUTH },
+  { "+", 9 },
+  { "-", 9 },
+  { "*", 10 },
+  { "/", 10 },
+  { "%", 10 },
 };
 
-static Value
-combine (Value left, const char *token, Value right)
-{
-  guint64 a = left.constant, b = right.constant;
-  Value result = { MAX (left.type, right.type) };
-
-  if (left.type == VALUE_BAD || right.type == VALUE_BAD || result.type > VALUE_NAME)
-    return BAD;
-  if (result.type != VALUE_CONSTANT)
-    return result;
-
-  if (g_str_equal (token, "<<") && b < 64)
-    result.constant = a << b;
-  else if (g_str_equal (token, ">>") && b < 64)
-    result.constant = a >> b;
-  else if (g_str_equal (token, "|"))
-    result.constant = a | b;
-  else if (g_str_equal (token, "&"))
-    result.constant = a & b;
-  else if (g_str_equal (token, "+"))
-    result.constant = a + b;
-  else if (g_str_equal (token, "-"))
-    result.constant = a - b;
-  else if (g_str_equal (token, "*"))
-    result.constant = a * b;
-  else
-    result.type = VALUE_NUMBER;
-  return result;
-}
-
-/* A literal that is not 0 and ends its expression: libtraceevent's own precedence is not C's. */
-static Value
-parse_divisor (Parser *self)
-{
-  Value divisor = parse_literal (self);
-
-  return divisor.constant > 0 && divisor.constant <= G_MAXINT32
-                 && (sees (self, ")") || sees (self, ",") || self->rest.length == 0)
-             ? divisor
-             : BAD;
-}
-
-static Value
+static WeftExpression *
 parse_binary (Parser *self, guint least_precedence)
 {
-  Value left = parse_unary (self);
+  g_autoptr (WeftExpression) left = parse_unary (self);
 
-  while (left.type != VALUE_BAD)
+  while (left != NULL)
     {
+      WeftExpression *right, *binary;
       gsize i = 0;
 
       while (i < G_N_ELEMENTS (operators) && !sees (self, operators[i].token))
         i++;
       if (i == G_N_ELEMENTS (operators) || operators[i].precedence < least_precedence)
         break;
-      if (++self->n_operators > MAX_OPERATORS)
-        return BAD;
 
       take (self, operators[i].token);
-      left = combine (left, operators[i].token,
-                      strchr ("/%", *operators[i].token) != NULL
-                          ? parse_divisor (self)
-                          : parse_binary (self, operators[i].precedence + 1));
+      if (++self->n_operators > MAX_OPERATORS
+          || (right = parse_binary (self, operators[i].precedence + 1)) == NULL)
+        return NULL;
+      binary =
+          make (WEFT_EXPRESSION_BINARY,
+                operators[i].result == GIVES_TRUTH
+                    ? INT
+                    : weft_integer_type_join (
+                        left->type, operators[i].result == GIVES_LEFT_TYPE ? INT : right->type));
+      g_strlcpy (binary->op, operators[i].token, sizeof binary->op);
+      add (binary, left);
+      add (binary, right);
+      left = binary;
     }
-  return left;
+  return g_steal_pointer (&left);
 }
 
-static Value
-parse_expression (Parser *self)
+static WeftExpression *
+parse_choice (Parser *self)
 {
-  Value value = parse_binary (self, 0), yes, no;
+  WeftExpression *condition = parse_binary (self, 0);
+  g_autoptr (WeftExpression) choice = NULL;
+  WeftIntegerType yes, no;
+  gboolean is_whole;
 
-  if (!is_numeric (value) || !take (self, "?"))
-    return value;
-  if (++self->depth > MAX_DEPTH)
-    return BAD;
+  if (condition == NULL || !take (self, "?"))
+    return condition;
 
-  yes = parse_expression (self);
-  no = take (self, ":") ? parse_expression (self) : BAD;
+  add (choice = make (WEFT_EXPRESSION_CHOICE, NO_NUMBER), condition);
+  is_whole = ++self->depth <= MAX_DEPTH && add (choice, parse_choice (self)) && take (self, ":")
+             && add (choice, parse_choice (self));
   self->depth--;
-  if (is_numeric (yes) && is_numeric (no))
-    return (Value){ VALUE_NUMBER };
-  return yes.type == VALUE_STRING && no.type == VALUE_STRING ? (Value){ VALUE_STRING } : BAD;
+  if (!is_whole)
+    return NULL;
+
+  yes = weft_expression_get_operand (choice, 1)->type;
+  no = weft_expression_get_operand (choice, 2)->type;
+  if (yes.bits > 0 && no.bits > 0)
+    choice->type = weft_integer_type_join (yes, no);
+  return g_steal_pointer (&choice);
 }
 
-static Value
-parse (WeftText expression, const WeftEventFormat *format)
+WeftExpression *
+weft_expression_parse (WeftText text, const WeftEventFormat *format, guint long_size)
 {
-  Parser parser = { .rest = weft_text_trim (expression), .format = format };
-  Value value = parse_expression (&parser);
+  Parser parser = { text, format, long_size == 4 ? 32 : 64 };
+  g_autoptr (WeftExpression) expression = parse_choice (&parser);
 
-  return parser.rest.length == 0 ? value : BAD;
-}
-
-gint64
-weft_evaluate_constant (WeftText expression)
-{
-  Value value = parse (expression, NULL);
-
-  return value.type == VALUE_CONSTANT ? (gint64) value.constant : WEFT_UNKNOWN;
-}
-
-/* These read this many bytes at the field, whatever its size. */
-static gboolean
-is_safe_address (WeftText suffix, Value value)
-{
-  static const struct
-  {
-    const char *suffix;
-    guint size;
-  } forms[] = { { "I4", 4 }, { "I6", 16 }, { "I6c", 16 }, { "M", 6 },
-                { "U", 16 }, { "Ub", 16 }, { "Ul", 16 } };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (forms); i++)
-    if (weft_text_is (suffix, forms[i].suffix))
-      return value.field != NULL && !is_numeric (value)
-             && value.field->storage == WEFT_STORED_IN_PLACE && value.field->size == forms[i].size;
-  return FALSE;
-}
-
-static gboolean
-is_safe_argument (const WeftConversion *conversion, Value value)
-{
-  if (conversion->width < -1 || conversion->width > MAX_WIDTH || conversion->precision < -1
-      || conversion->precision > MAX_WIDTH || conversion->flags.length > MAX_SPECIFICATION_FLAGS
-      || conversion->length.length > 2 || conversion->type == '\0')
-    return FALSE;
-
-  if (conversion->type == 's')
-    return conversion->length.length == 0
-           && (value.type == VALUE_STRING
-               || (value.field != NULL && value.field->type == WEFT_KERNEL_STRING_POINTER));
-  if (conversion->type == 'p' && conversion->suffix.length > 0)
-    return conversion->suffix.length == 1 && weft_conversion_is_symbol (conversion)
-               ? is_numeric (value)
-               : is_safe_address (conversion->suffix, value);
-  if (conversion->type == 'c')
-    return conversion->length.length == 0 && value.field != NULL
-           && value.field->type == WEFT_KERNEL_INTEGER;
-  return strchr ("diuxXop", conversion->type) != NULL && is_numeric (value);
-}
-
-static gboolean
-has_signed_operator (WeftText expression)
-{
-  while (expression.length > 0)
-    if (weft_take_c_string (&expression).data == NULL && !weft_text_take (&expression, "->")
-        && !weft_text_take (&expression, "<<"))
-      {
-        if (strchr ("<>/%", expression.data[0]) != NULL)
-          return TRUE;
-        expression = weft_text_after (expression, 1);
-      }
-  return FALSE;
-}
-
-gboolean
-weft_event_format_heeds_sign (const WeftEventFormat *format, const WeftKernelField *field)
-{
-  g_autoptr (GArray) arguments = weft_print_format_split (format->print_format);
-  g_autofree char *member = g_strconcat ("REC->", field->name, NULL);
-
-  for (guint i = 0; arguments != NULL && i < arguments->len; i++)
-    {
-      WeftText expression = g_array_index (arguments, WeftPrintArgument, i).expression;
-
-      if (weft_text_find (expression, member) != NULL && has_signed_operator (expression))
-        return TRUE;
-    }
-  return FALSE;
-}
-
-gboolean
-weft_event_format_is_safe_to_print (const WeftEventFormat *format)
-{
-  g_autoptr (GArray) arguments = strlen (format->print_format) <= MAX_FORMAT_LENGTH
-                                     ? weft_print_format_split (format->print_format)
-                                     : NULL;
-
-  for (guint i = 0; arguments != NULL && i < arguments->len; i++)
-    {
-      const WeftPrintArgument *argument = &g_array_index (arguments, WeftPrintArgument, i);
-
-      if (!is_safe_argument (&argument->conversion, parse (argument->expression, format)))
-        return FALSE;
-    }
-  return arguments != NULL;
+  return weft_text_trim (parser.rest).length == 0 ? g_steal_pointer (&expression) : NULL;
 }

@@ -3,7 +3,9 @@
 #include "formats/binary/weft-kernel.h"
 
 #include "base/weft-error.h"
+#include "base/weft-number.h"
 #include "formats/binary/weft-task-states.h"
+#include "formats/input/weft-store.h"
 
 #include <glib/gi18n.h>
 #include <inttypes.h>
@@ -16,6 +18,12 @@ typedef struct
   guint64 address;
   char *name;
 } Symbol;
+
+typedef struct
+{
+  guint64 address; /* first, as in a Symbol */
+  guint64 present; /* 0 if the module is not loaded now */
+} Move;
 
 void
 weft_kernel_init (WeftKernel *self)
@@ -127,9 +135,25 @@ weft_kernel_add_printk_formats (WeftKernel *self, WeftText text)
     }
 }
 
+/* Where an address of the boot before lies now, or 0. */
+static guint64
+move_address (const WeftKernel *self, guint64 address)
+{
+  for (guint i = self->moves->len; i-- > 0;)
+    {
+      const Move *move = &g_array_index (self->moves, Move, i);
+
+      if (move->address <= address)
+        return move->present != 0 ? move->present + (address - move->address) : 0;
+    }
+  return 0;
+}
+
 const char *
 weft_kernel_find_string (const WeftKernel *self, guint64 address)
 {
+  if (self->present != NULL)
+    address = move_address (self, address);
   return g_hash_table_lookup (self->strings, &address);
 }
 
@@ -192,8 +216,7 @@ weft_kernel_set_kallsyms (WeftKernel *self, GBytes *text)
 static int
 compare_symbols (gconstpointer a, gconstpointer b)
 {
-  return (((const Symbol *) a)->address > ((const Symbol *) b)->address)
-         - (((const Symbol *) a)->address < ((const Symbol *) b)->address);
+  return WEFT_COMPARE (*(const guint64 *) a, *(const guint64 *) b);
 }
 
 static void
@@ -245,6 +268,16 @@ weft_kernel_find_symbol (WeftKernel *self, guint64 address, guint64 *start)
   const Symbol *symbols;
   guint low = 0, high;
 
+  if (self->present != NULL)
+    {
+      guint64 moved = move_address (self, address), found = 0;
+      const char *name = weft_kernel_find_symbol (self->present, moved, &found);
+
+      if (name != NULL && start != NULL)
+        *start = address - (moved - found);
+      return name;
+    }
+
   if (self->symbols == NULL)
     sort_symbols_once (self);
 
@@ -278,4 +311,85 @@ weft_kernel_append_symbol (WeftKernel *self, guint64 address, GString *out)
     g_string_append (out, name);
   else
     g_string_append_printf (out, "0x%" PRIx64, address);
+}
+
+void
+weft_kernel_append_symbol_at (WeftKernel *self, guint64 address, gboolean with_offset, GString *out)
+{
+  guint64 start;
+
+  weft_kernel_append_symbol (self, address, out);
+  if (with_offset && weft_kernel_find_symbol (self, address, &start) != NULL)
+    g_string_append_printf (out, "+0x%" PRIx64, address - start);
+}
+
+/* The lowest address of each module's code by its name, and `_text` as that of "kernel". */
+static GHashTable *
+find_module_starts (const WeftKernel *self)
+{
+  GHashTable *starts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  WeftText text =
+      self->symbol_text != NULL ? weft_text_of_bytes (self->symbol_text) : (WeftText){ 0 };
+
+  while (text.length > 0)
+    {
+      WeftText line = weft_text_split (&text, '\n');
+      WeftText digits = weft_text_split (&line, ' '), type = weft_text_split (&line, ' '),
+               name = weft_text_split (&line, '\t');
+      g_autofree char *module = NULL;
+      const guint64 *known;
+      gint64 address;
+
+      if (weft_text_take (&line, "[") && (weft_text_is (type, "t") || weft_text_is (type, "T")))
+        module = weft_text_dup_utf8 (weft_text_split (&line, ']'));
+      else if (weft_text_is (name, "_text"))
+        module = g_strdup ("kernel");
+      if (module != NULL && weft_scan_hex (digits.data, weft_text_end (digits), &address) != NULL
+          && ((known = g_hash_table_lookup (starts, module)) == NULL || *known > (guint64) address))
+        g_hash_table_insert (starts, g_steal_pointer (&module),
+                             g_memdup2 (&address, sizeof address));
+    }
+  return starts;
+}
+
+/* "ffffffff81200000\t[kernel]", and a line like it for each module. */
+WeftKernel *
+weft_kernel_new_for_last_boot (WeftKernel *self, WeftText info)
+{
+  g_autoptr (GHashTable) starts = find_module_starts (self);
+  WeftKernel *earlier = g_memdup2 (self, sizeof *self);
+
+  earlier->present = self;
+  earlier->moves = g_array_new (FALSE, FALSE, sizeof (Move));
+  while (info.length > 0)
+    {
+      WeftText line = weft_text_trim (weft_text_split (&info, '\n'));
+      gint64 address;
+      const char *after = weft_scan_hex (line.data, weft_text_end (line), &address);
+      WeftText name = after != NULL
+                          ? weft_text_trim (weft_text_between (after, weft_text_end (line)))
+                          : (WeftText){ 0 };
+      g_autofree char *module =
+          name.length > 0 ? weft_text_dup_utf8 (
+              weft_text_is (name, "[kernel]") ? weft_text_of ("kernel") : name)
+                          : NULL;
+      const guint64 *start = module != NULL ? g_hash_table_lookup (starts, module) : NULL;
+
+      if (module != NULL)
+        g_array_append_vals (earlier->moves,
+                             &(Move){ (guint64) address, start != NULL ? *start : 0 }, 1);
+    }
+  g_array_sort (earlier->moves, compare_symbols);
+
+  /* It says "# Current" if the buffer is from this boot. */
+  if (earlier->moves->len == 0)
+    g_array_append_vals (earlier->moves, &(Move){ 1, 1 }, 1);
+  return earlier;
+}
+
+void
+weft_kernel_free_last_boot (WeftKernel *self)
+{
+  g_array_unref (self->moves);
+  g_free (self);
 }

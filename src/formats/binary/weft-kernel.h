@@ -7,7 +7,8 @@
 
 #include "formats/binary/weft-event-format.h"
 
-typedef struct
+typedef struct _WeftKernel WeftKernel;
+struct _WeftKernel
 {
   gboolean big_endian;
   guint long_size;
@@ -25,7 +26,10 @@ typedef struct
   GHashTable *tgids;        /* by tid */
   GBytes *symbol_text;
   GArray *_Atomic symbols; /* sorted from the text when first asked for */
-} WeftKernel;
+  /* Of an earlier boot, which shares all the tables above with `present` */
+  WeftKernel *present;
+  GArray *moves; /* where the kernel and each module lay then, and lie now */
+};
 
 void weft_kernel_init (WeftKernel *self);
 void weft_kernel_clear (WeftKernel *self);
@@ -40,6 +44,11 @@ void weft_kernel_set_kallsyms (WeftKernel *self, GBytes *text);
 /* From "Linux host 6.1.0 ..." */
 void weft_kernel_set_uname (WeftKernel *self, WeftText text);
 
+/* The kernel as it was when a buffer from the boot before was written. `info` is the text of that
+ * buffer's `last_boot_info`. `self` must be complete, and outlive it. */
+WeftKernel *weft_kernel_new_for_last_boot (WeftKernel *self, WeftText info);
+void weft_kernel_free_last_boot (WeftKernel *self);
+
 /* NULL if there is none with this id. */
 WeftEventFormat *weft_kernel_parse_format (const WeftKernel *self, guint id);
 /* One that has `common_type`, for the fields that all events share. NULL if there is none. */
@@ -49,3 +58,7 @@ const char *weft_kernel_find_string (const WeftKernel *self, guint64 address);
 const char *weft_kernel_find_symbol (WeftKernel *self, guint64 address, guint64 *start);
 /* Its name, or else the address in hexadecimal. */
 void weft_kernel_append_symbol (WeftKernel *self, guint64 address, GString *out);
+
+/* As "%p" and its kin that name a symbol print it. */
+void weft_kernel_append_symbol_at (WeftKernel *self, guint64 address, gboolean with_offset,
+                                   GString *out);

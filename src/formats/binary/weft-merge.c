@@ -253,7 +253,7 @@ settle (WeftMerge *self, Cursor *cursor, WeftRingStep step)
         break;
     }
 
-  if (cursor->lost > 0 || cursor->stream->is_cut)
+  if (cursor->lost > 0 || cursor->stream->is_cut || cursor->stream->has_dropped)
     weft_batch_lose_tail (self->batch, cursor->stream->cpu, cursor->stream->instance);
   return -1;
 }

@@ -20,6 +20,8 @@ typedef enum
   ROLE_PRINTK,
   ROLE_KALLSYMS,
   ROLE_CLOCK,
+  ROLE_STATS,
+  ROLE_LAST_BOOT,
 } Role;
 
 static const struct
@@ -38,6 +40,8 @@ static const struct
   { "*/printk_formats", ROLE_PRINTK },
   { "*/kallsyms", ROLE_KALLSYMS },
   { "*/trace_clock", ROLE_CLOCK },
+  { "*/per_cpu/cpu*/stats", ROLE_STATS },
+  { "*/last_boot_info", ROLE_LAST_BOOT },
 };
 
 /* Of a path with pages: N in its last "/cpuN". Negative if that is not a number. */
@@ -69,7 +73,8 @@ judge_member (const char *path)
 }
 
 static gboolean
-read_text (WeftRecording *recording, const WeftMember *member, Role role, GError **error)
+read_text (WeftRecording *recording, const WeftMember *member, Role role, guint instance,
+           GError **error)
 {
   gsize size = MIN (member->size, MAX_TEXT_SIZE);
   char *data = g_malloc0 (size + 1);
@@ -99,19 +104,27 @@ read_text (WeftRecording *recording, const WeftMember *member, Role role, GError
     case ROLE_KALLSYMS:
       weft_kernel_set_kallsyms (kernel, bytes);
       break;
+    case ROLE_STATS:
+      weft_recording_take_stats (recording, get_cpu (member->path), instance, text);
+      break;
+    case ROLE_LAST_BOOT:
+      if (recording->kernels[instance] == kernel)
+        recording->kernels[instance] = weft_kernel_new_for_last_boot (kernel, text);
+      break;
     default:
       weft_recording_use_clock (recording, text);
     }
   return TRUE;
 }
 
-/* The folder of the buffer that a header, a clock or pages belong to. */
+/* The folder of the buffer that a member belongs to. */
 static char *
 dup_buffer_folder (const WeftMember *member)
 {
-  guint depth = get_role (member->path) == ROLE_CLOCK                ? 1
-                : g_str_has_suffix (member->path, "/trace_pipe_raw") ? 3
-                                                                     : 2;
+  Role role = get_role (member->path);
+  guint depth = role == ROLE_CLOCK || role == ROLE_LAST_BOOT                               ? 1
+                : role == ROLE_STATS || g_str_has_suffix (member->path, "/trace_pipe_raw") ? 3
+                                                                                           : 2;
   char *folder = g_strdup (member->path);
 
   while (depth-- > 0)
@@ -157,9 +170,10 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
     {
       Role role = get_role (members[i].path);
 
-      if (role == ROLE_PAGES || (role == ROLE_CLOCK && !find_buffer (folders, &members[i], NULL)))
+      if (role == ROLE_PAGES || role >= ROLE_STATS
+          || (role == ROLE_CLOCK && !find_buffer (folders, &members[i], NULL)))
         continue;
-      if (!read_text (recording, &members[i], role, error))
+      if (!read_text (recording, &members[i], role, 0, error))
         return NULL;
       if (role == ROLE_HEADER && find_buffer (folders, &members[i], &instance))
         page_sizes[instance] = recording->kernel.page_size;
@@ -179,6 +193,13 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
                                                                 : recording->kernel.page_size)
                != NULL)
       weft_recording_add_pages (recording, members[i].offset, members[i].size);
+
+  /* These need the streams and the symbols. */
+  for (guint i = 0; i < input->members->len; i++)
+    if (get_role (members[i].path) >= ROLE_STATS && find_buffer (folders, &members[i], &instance)
+        && instance < WEFT_MAX_INSTANCES
+        && !read_text (recording, &members[i], get_role (members[i].path), instance, error))
+      return NULL;
 
   if (folders->len > 0)
     return weft_binary_reader_new (&weft_pages_format, g_steal_pointer (&recording), options,

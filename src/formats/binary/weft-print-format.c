@@ -2,6 +2,9 @@
 
 #include "formats/binary/weft-print-format.h"
 
+#define MAX_WIDTH 256
+#define MAX_FLAGS 5
+
 static WeftText
 take_while (WeftText *rest, const char *characters)
 {
@@ -44,6 +47,68 @@ weft_conversion_take (WeftText *rest)
   return self;
 }
 
+guint
+weft_conversion_get_size (const WeftConversion *self, guint long_size)
+{
+  if (self->type == 'c' || weft_text_is (self->length, "hh"))
+    return 1;
+  if (weft_text_is (self->length, "h"))
+    return 2;
+  if (weft_text_is (self->length, "ll") || weft_text_is (self->length, "L"))
+    return 8;
+  return self->type == 'p' || self->length.length > 0 ? long_size : 4;
+}
+
+static int
+get_width (const WeftConversion *self)
+{
+  return self->width == -1 ? 0 : (int) CLAMP (self->width, -MAX_WIDTH, MAX_WIDTH);
+}
+
+gboolean
+weft_conversion_append_integer (const WeftConversion *self, guint64 number, guint long_size,
+                                GString *out)
+{
+  guint unused_bits = 64 - weft_conversion_get_size (self, long_size) * 8;
+  char format[sizeof "%*.*llx" + MAX_FLAGS], digits[2 * MAX_WIDTH];
+
+  if (self->type == 'c')
+    weft_conversion_append_string (
+        self, (WeftText){ &(char){ (char) number }, (char) number != '\0' }, out);
+  if (self->type == '\0' || strchr ("diuxXo", self->type) == NULL)
+    return self->type == 'c';
+
+  number <<= unused_bits;
+  number = self->type == 'd' || self->type == 'i' ? (guint64) ((gint64) number >> unused_bits)
+                                                  : number >> unused_bits;
+  /* Unlike C's, the kernel's "%#x" prints 0x0. */
+  if (number == 0 && self->type == 'x' && weft_text_is (self->flags, "#"))
+    weft_conversion_append_string (&(WeftConversion){ .width = self->width, .precision = -1 },
+                                   weft_text_of ("0x0"), out);
+  else
+    {
+      /* Only the flags and the letter are the file's, and both are from fixed sets. */
+      g_snprintf (format, sizeof format, "%%%.*s*.*ll%c", (int) MIN (self->flags.length, MAX_FLAGS),
+                  self->flags.data, self->type);
+      g_snprintf (digits, sizeof digits, format, get_width (self),
+                  (int) CLAMP (self->precision, -1, MAX_WIDTH), (unsigned long long) number);
+      g_string_append (out, digits);
+    }
+  return TRUE;
+}
+
+void
+weft_conversion_append_string (const WeftConversion *self, WeftText text, GString *out)
+{
+  gboolean pads_right = get_width (self) < 0 || weft_text_find (self->flags, "-") != NULL;
+  gsize length = self->precision >= 0 ? MIN (text.length, (gsize) self->precision) : text.length;
+  gsize start = out->len;
+
+  g_string_append_len (out, text.data, (gssize) length);
+  for (gsize width = (gsize) ABS (get_width (self)); length < width; length++)
+    g_string_insert_c (out, pads_right ? -1 : (gssize) start, ' ');
+}
+
 WeftText
 weft_take_c_string (WeftText *rest)
 {
@@ -58,6 +123,26 @@ weft_take_c_string (WeftText *rest)
         return (WeftText){ text.data, i };
       }
   return (WeftText){ 0 };
+}
+
+char *
+weft_dup_c_strings (WeftText *rest)
+{
+  GString *plain = NULL;
+
+  for (WeftText text; (text = weft_take_c_string (rest)).data != NULL;)
+    {
+      plain = plain != NULL ? plain : g_string_new (NULL);
+      for (const char *p = text.data; p < weft_text_end (text); p++)
+        if (*p != '\\')
+          g_string_append_c (plain, *p);
+        else
+          {
+            p++;
+            g_string_append_c (plain, *p == 'n' ? '\n' : *p == 't' ? '\t' : *p);
+          }
+    }
+  return plain != NULL ? g_string_free (plain, FALSE) : NULL;
 }
 
 WeftText

@@ -28,6 +28,14 @@ weft_conversion_is_symbol (const WeftConversion *self)
          && strchr ("sSfF", self->suffix.data[0]) != NULL;
 }
 
+/* In bytes, of the number that it takes. */
+guint weft_conversion_get_size (const WeftConversion *self, guint long_size);
+/* Each prints as the kernel's vsnprintf() would. The width and the precision must be filled in. The
+ * first gives FALSE for a type that takes no integer. */
+gboolean weft_conversion_append_integer (const WeftConversion *self, guint64 number,
+                                         guint long_size, GString *out);
+void weft_conversion_append_string (const WeftConversion *self, WeftText text, GString *out);
+
 typedef struct
 {
   WeftConversion conversion;
@@ -42,3 +50,6 @@ GArray *weft_print_format_split (const char *print_format);
 WeftText weft_take_c_argument (WeftText *rest);
 /* Takes a string in quotes off `rest`, and gives what is between them. No text if there is none. */
 WeftText weft_take_c_string (WeftText *rest);
+
+/* Takes one such string, or several side by side, and undoes the escapes. NULL if there is none. */
+char *weft_dup_c_strings (WeftText *rest);

@@ -22,6 +22,8 @@ weft_recording_new (WeftStore *store)
 
   self->store = weft_store_ref (store);
   weft_kernel_init (&self->kernel);
+  for (guint i = 0; i < WEFT_MAX_INSTANCES; i++)
+    self->kernels[i] = &self->kernel;
   self->streams = g_array_new (FALSE, FALSE, sizeof (WeftStream));
   self->extents = g_array_new (FALSE, FALSE, sizeof (WeftExtent));
   self->problems = g_array_new (FALSE, FALSE, sizeof (WeftProblem));
@@ -32,6 +34,9 @@ void
 weft_recording_free (WeftRecording *self)
 {
   weft_store_unref (self->store);
+  for (guint i = 0; i < WEFT_MAX_INSTANCES; i++)
+    if (self->kernels[i] != &self->kernel)
+      weft_kernel_free_last_boot (self->kernels[i]);
   weft_kernel_clear (&self->kernel);
   weft_time_shift_clear (&self->time_shift);
   g_free (self->clock_name);
@@ -149,6 +154,24 @@ weft_recording_cut_stream (WeftRecording *self, guint64 offset)
   weft_recording_report (self, WEFT_PROBLEM_TRUNCATED, (gint64) offset, NULL);
 }
 
+void
+weft_recording_take_stats (WeftRecording *self, gint64 cpu, guint instance, WeftText stats)
+{
+  gint64 n_dropped = weft_text_number_after (stats, "dropped events:");
+
+  if (n_dropped <= 0)
+    return;
+
+  g_array_append_vals (
+      self->problems, &(WeftProblem){ WEFT_PROBLEM_LOST_EVENTS, .events = (guint64) n_dropped }, 1);
+  for (guint i = 0; i < self->streams->len; i++)
+    {
+      WeftStream *stream = &g_array_index (self->streams, WeftStream, i);
+
+      stream->has_dropped |= stream->cpu == cpu && stream->instance == instance;
+    }
+}
+
 gboolean
 weft_is_plausibly_packed (guint64 packed_size, guint64 size)
 {
@@ -220,4 +243,12 @@ weft_recording_find_extent (const WeftRecording *self, guint64 place)
     if (extent[n / 2].place <= place)
       extent += n / 2;
   return extent;
+}
+
+WeftKernel *
+weft_recording_get_kernel_at (const WeftRecording *self, guint64 place)
+{
+  return self->kernels[g_array_index (self->streams, WeftStream,
+                                      weft_recording_find_extent (self, place)->stream)
+                           .instance];
 }

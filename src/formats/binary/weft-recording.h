@@ -8,6 +8,7 @@
 #include "formats/binary/weft-kernel.h"
 #include "formats/binary/weft-time-shift.h"
 #include "formats/input/weft-store.h"
+#include "model/weft-record.h"
 
 #define WEFT_MAX_PAGE_SIZE (16 << 20)
 /* Bytes after an extent that may be read, though they mean nothing. */
@@ -39,12 +40,15 @@ typedef struct
   guint first_extent;
   guint n_extents;
   gboolean is_cut;
+  gboolean has_dropped; /* its buffer was full, and took no more events */
 } WeftStream;
 
 typedef struct
 {
   WeftStore *store;
   WeftKernel kernel;
+  WeftKernel
+      *kernels[WEFT_MAX_INSTANCES]; /* that one, or for a buffer from the boot before its own */
   WeftTimeShift time_shift;
   WeftPacking packing;
   guint n_cpus;
@@ -79,6 +83,9 @@ void weft_recording_add_pages (WeftRecording *self, guint64 offset, guint64 size
 /* The last stream ends early, at `offset`. */
 void weft_recording_cut_stream (WeftRecording *self, guint64 offset);
 
+/* Takes the text of a CPU's `stats`, the only place that tells of dropped events. */
+void weft_recording_take_stats (WeftRecording *self, gint64 cpu, guint instance, WeftText stats);
+
 /* Whether a file may claim that `packed_size` bytes unpack to `size`. */
 gboolean weft_is_plausibly_packed (guint64 packed_size, guint64 size);
 /* FALSE unless exactly `size` bytes come out. */
@@ -88,3 +95,6 @@ gboolean weft_unpack (WeftPacking packing, WeftText packed, char *out, gsize siz
 char *weft_recording_read_extent (const WeftRecording *self, const WeftExtent *extent,
                                   gboolean again, GError **error);
 const WeftExtent *weft_recording_find_extent (const WeftRecording *self, guint64 place);
+
+/* The one that wrote the event at `place`, which must be in an extent. */
+WeftKernel *weft_recording_get_kernel_at (const WeftRecording *self, guint64 place);

@@ -29,3 +29,14 @@ gboolean weft_chrome_phase_apply (WeftProgramRecord *record, char letter, guint6
                                   gboolean is_local);
 
 gboolean weft_chrome_phase_is_known (char letter);
+
+#define WEFT_CLOCK_SYNC_EVENT "trace_event_clock_sync"
+
+/* Of a slice that has a `bind_id`. */
+static inline WeftPhase
+weft_chrome_get_flow_phase (gboolean flows_in, gboolean flows_out)
+{
+  return !flows_in   ? WEFT_PHASE_FLOW_START
+         : flows_out ? WEFT_PHASE_FLOW_STEP
+                     : WEFT_PHASE_FLOW_BRANCH;
+}

@@ -248,7 +248,7 @@ bind_flow (WeftJsonBody *body, const Members *members)
   if (members->bind_id.data != NULL && (flows_in || flows_out))
     {
       body->bind_id = make_key (members->bind_id);
-      body->bind_phase = !flows_in ? WEFT_PHASE_FLOW_START : WEFT_PHASE_FLOW_STEP;
+      body->bind_phase = weft_chrome_get_flow_phase (flows_in, flows_out);
     }
 }
 

@@ -23,10 +23,14 @@ weft_json_format_may_be (WeftText head)
 static gboolean
 recognize (WeftText head)
 {
-  return weft_json_find_start (head) != NULL
+  const char *start = weft_json_find_start (head);
+
+  /* The text in `systemTraceEvents` looks like ftrace's, so only what precedes the JSON can tell.
+   */
+  return start != NULL
          && (weft_text_find (head, "\"ph\"") != NULL
              || weft_text_find (head, "raceEvents\"") != NULL)
-         && (weft_json_format_may_be (head) || !weft_text_format.recognize (head));
+         && !weft_text_format.recognize (weft_text_between (head.data, start));
 }
 
 static gboolean
@@ -55,23 +59,30 @@ make_times_positive (WeftJsonReader *self, WeftBatch *batch)
 }
 
 static void
-restore_origin (gpointer reader, WeftBatch *batch)
+shift_times (gpointer reader, WeftBatch *batch)
 {
   WeftJsonReader *self = reader;
+  /* The clock that is behind is moved, so that no time goes below 0. */
+  gint64 own_shift = MAX (self->scan.system_lead, 0),
+         system_shift = MAX (-self->scan.system_lead, 0);
 
+  self->scan.earliest += own_shift;
   if (self->scan.earliest + self->scan.origin < 0)
     make_times_positive (self, batch);
-  for (gsize i = 0; self->scan.origin > 0 && weft_staging_walks_on (&self->staging, i); i++)
+  own_shift = MIN (own_shift + self->scan.origin, WEFT_TIME_MAX - 1);
+  system_shift = MIN (system_shift + self->scan.origin, WEFT_TIME_MAX - 1);
+
+  for (gsize i = 0; own_shift + system_shift > 0 && weft_staging_walks_on (&self->staging, i); i++)
     {
       WeftStagedEvent *event = &self->staging.events[i];
       WeftJsonBody *body = weft_staging_get_body (&self->staging, event);
+      gint64 shift = body->place & WEFT_JSON_SYSTEM_PLACE ? system_shift : own_shift;
 
-      event->time = MIN (event->time, WEFT_TIME_MAX - 1 - self->scan.origin) + self->scan.origin;
+      event->time = MIN (event->time, WEFT_TIME_MAX - 1 - shift) + shift;
       if (body->place & WEFT_JSON_SYSTEM_PLACE)
         body->kernel->time = event->time;
       else
-        body->program.end =
-            MIN (body->program.end, WEFT_TIME_MAX - 1 - self->scan.origin) + self->scan.origin;
+        body->program.end = MIN (body->program.end, WEFT_TIME_MAX - 1 - shift) + shift;
     }
 }
 
@@ -114,7 +125,7 @@ static gboolean
 claim (WeftReader *reader, WeftBatch *batch, GError **error)
 {
   return weft_staging_claim (&((WeftJsonReader *) reader)->staging,
-                             &(WeftStagingFuncs){ scan, restore_origin, order_ties }, reader, batch,
+                             &(WeftStagingFuncs){ scan, shift_times, order_ties }, reader, batch,
                              error);
 }
 

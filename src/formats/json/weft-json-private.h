@@ -58,6 +58,8 @@ typedef struct
   gboolean has_object;
   gboolean has_events;
   gint64 origin;
+  gboolean is_synchronized;
+  gint64 system_lead;    /* how far the clock of `systemTraceEvents` is ahead of the JSON's */
   gint64 earliest;       /* of the times below 0, or 0 */
   guint64 system_offset; /* of the text of `systemTraceEvents`, or 0 */
 

@@ -8,6 +8,7 @@
 #include "formats/text/weft-text-format.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define INPUT_SIZE ((gsize) 64 << 10)
 
@@ -144,6 +145,31 @@ restore_unknown_time (WeftJsonReader *self, WeftRecord *record)
     record->tid = -1;
 }
 
+static void
+take_parent_time_cb (WeftText name, WeftText value, gpointer seconds)
+{
+  if (weft_text_is (name, "parent_ts"))
+    *(WeftNumber *) seconds = weft_number_parse (value);
+}
+
+/* "trace_event_clock_sync: parent_ts=9.000150" gives that line's time on the JSON's clock, and 0
+ * says that the clocks are one. */
+static void
+take_clock_sync (WeftJsonReader *self, const WeftRecord *record)
+{
+  WeftNumber seconds = { WEFT_NUMBER_NONE };
+
+  self->system->source.read (&self->system->source, &(WeftEvent){ record->time, record->place },
+                             &(WeftEventRequest){ NULL, take_parent_time_cb, &seconds }, NULL);
+  if (seconds.type == WEFT_NUMBER_NONE || seconds.real < 0
+      || seconds.real >= (double) (WEFT_TIME_MAX / WEFT_SECOND))
+    return;
+
+  self->scan.is_synchronized = TRUE;
+  if (seconds.real > 0)
+    self->scan.system_lead = record->time - llround (seconds.real * WEFT_SECOND);
+}
+
 gboolean
 weft_json_reader_scan_system (WeftJsonReader *self, WeftBatch *batch, GError **error)
 {
@@ -158,6 +184,9 @@ weft_json_reader_scan_system (WeftJsonReader *self, WeftBatch *batch, GError **e
   weft_text_format.settle (self->system, inner);
   for (gsize i = 0; i < inner->n_records; i++)
     {
+      if (inner->records[i].kind == WEFT_RECORD_OTHER && !self->scan.is_synchronized
+          && g_str_equal (inner->records[i].type->name, WEFT_CLOCK_SYNC_EVENT))
+        take_clock_sync (self, &inner->records[i]);
       restore_names (self, &inner->records[i]);
       restore_unknown_time (self, &inner->records[i]);
       stage (self, &inner->records[i]);

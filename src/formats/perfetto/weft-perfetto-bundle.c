@@ -47,57 +47,50 @@ add_body (Bundle *self, guint64 time, WeftBodyType type, guint32 number, WeftTex
   return body;
 }
 
-/* Some drivers have events of their own that do what a mark does. No text if this is none. */
-static WeftText
-get_mark (GString *text, const WeftProtoField *event)
-{
-  gboolean is_zero = event->number == PB_EVENT_ZERO;
-  WeftProtoField fields[7];
-  WeftText name;
-  int letter;
-
-  if (event->number == PB_EVENT_FENCE_WAIT_START || event->number == PB_EVENT_FENCE_WAIT_END)
-    return weft_text_of (event->number == PB_EVENT_FENCE_WAIT_START ? "B|0|dma_fence_wait" : "E");
-  if (event->number != PB_EVENT_PRINT && event->number != PB_EVENT_DPU_MARK && !is_zero)
-    return (WeftText){ 0 };
-
-  weft_proto_index (event->bytes, fields, G_N_ELEMENTS (fields));
-  if (event->number == PB_EVENT_PRINT)
-    return weft_text_trim_end (
-        fields[PB_PRINT_TEXT].bytes.data != NULL ? fields[PB_PRINT_TEXT].bytes : weft_text_of (""));
-
-  letter = !is_zero              ? (guchar) fields[5].value
-           : fields[1].value & 1 ? 'B'
-           : fields[1].value & 2 ? 'E'
-           : fields[1].value & 4 ? 'C'
-                                 : '\0';
-  name = fields[is_zero ? 2 : 4].bytes;
-  g_string_printf (text, "%c|%d|", letter, (gint32) fields[is_zero ? 3 : 1].value);
-  g_string_append_len (text, name.data, (gssize) name.length);
-  if (letter == 'C')
-    g_string_append_printf (text, "|%" G_GINT64_FORMAT, (gint64) fields[is_zero ? 4 : 6].value);
-  return letter == 'B' || letter == 'E' || letter == 'C' ? weft_text_of_string (text)
-                                                         : (WeftText){ 0 };
-}
-
 /* Interned ids hold only for now, so a symbol is looked up at once. */
 static const char *
-find_symbol (const Bundle *self, const WeftPerfettoEvent *event, WeftText message)
+find_symbol (const Bundle *self, guint field, WeftText message)
 {
   WeftProtoField fields[WEFT_PERFETTO_MAX_FIELDS];
 
-  for (guint i = 0; i < WEFT_PERFETTO_MAX_FIELDS; i++)
-    if (event->fields[i].type == WEFT_PERFETTO_SYMBOL
-        && weft_proto_index (message, fields, G_N_ELEMENTS (fields)))
-      return weft_sequence_look_up (self->sequence, PB_INTERNED_KERNEL_SYMBOLS, fields[i].value);
-  return NULL;
+  weft_proto_index (message, fields, field + 1);
+  return weft_sequence_look_up (self->sequence, PB_INTERNED_KERNEL_SYMBOLS, fields[field].value);
+}
+
+static WeftKernelBody *
+add_message (Bundle *self, guint64 time, guint32 number, WeftText message)
+{
+  WeftListedType *listed = weft_perfetto_meet_type (self->reader, number);
+  WeftKernelBody *body;
+  gboolean fits;
+
+  /* A driver's mark that is no mark after all has only its number left. */
+  if (listed == NULL || listed->type->wrapper != WEFT_WRAPPER_NONE)
+    return add_body (self, time,
+                     number == PB_EVENT_GENERIC ? WEFT_BODY_GENERIC : WEFT_BODY_NUMBERED, number,
+                     message);
+
+  fits = weft_listed_type_fits (listed, message);
+  listed->n_events++;
+  listed->n_misfits += !fits;
+  body = add_body (self, time, fits ? WEFT_BODY_LISTED : WEFT_BODY_MISFIT, number, message);
+  if (fits && listed->symbol_field != 0)
+    body->symbol = find_symbol (self, listed->symbol_field, message);
+  return body;
+}
+
+void
+weft_perfetto_take_kernel_packet (WeftPerfettoReader *self, guint32 number, WeftText message,
+                                  WeftClockReading time)
+{
+  add_message (&(Bundle){ self, NULL, time.clock, WEFT_NO_CPU }, (guint64) time.time, number,
+               message);
 }
 
 static void
 take_event (Bundle *self, WeftText message)
 {
   WeftProtoField field, common[PB_EVENT_FLAGS + 1] = { 0 }, event = { 0 };
-  const WeftListedType *listed;
   WeftKernelBody *body;
   WeftText mark;
 
@@ -106,25 +99,21 @@ take_event (Bundle *self, WeftText message)
       event = field;
     else if (field.number < G_N_ELEMENTS (common))
       common[field.number] = field;
-  if (message.length > 0 || event.number == 0 || common[PB_EVENT_TIMESTAMP].number == 0)
+  if (message.length > 0 || event.number == 0
+      || (event.number >= WEFT_PERFETTO_PACKET_EVENT (0) && event.number < WEFT_PERFETTO_MAX_LISTED)
+      || common[PB_EVENT_TIMESTAMP].number == 0)
     {
       weft_perfetto_report (self->reader, WEFT_PROBLEM_UNREADABLE_EVENT, NULL);
       return;
     }
 
-  listed = event.number < WEFT_PERFETTO_MAX_LISTED ? self->reader->listed[event.number] : NULL;
-  mark = listed == NULL ? get_mark (self->reader->buffer, &event) : (WeftText){ 0 };
-  body = add_body (self, common[PB_EVENT_TIMESTAMP].value,
-                   listed != NULL                     ? WEFT_BODY_LISTED
-                   : mark.data != NULL                ? WEFT_BODY_MARK
-                   : event.number == PB_EVENT_GENERIC ? WEFT_BODY_GENERIC
-                                                      : WEFT_BODY_NUMBERED,
-                   event.number, mark.data != NULL ? mark : event.bytes);
+  mark = weft_perfetto_get_mark (&event, self->reader->buffer);
+  body = mark.data != NULL
+             ? add_body (self, common[PB_EVENT_TIMESTAMP].value, WEFT_BODY_MARK, event.number, mark)
+             : add_message (self, common[PB_EVENT_TIMESTAMP].value, event.number, event.bytes);
   body->tid = common[PB_EVENT_PID].number != 0 ? (gint32) common[PB_EVENT_PID].value : -1;
   body->context = common[PB_EVENT_FLAGS].number != 0 ? get_context (common[PB_EVENT_FLAGS].value)
                                                      : WEFT_CONTEXT_UNKNOWN;
-  if (listed != NULL)
-    body->symbol = find_symbol (self, listed->event, event.bytes);
 }
 
 /* `columns` are the fields with the times, the pids, the priorities, the names, and the states or
@@ -301,7 +290,7 @@ weft_perfetto_mark_late_starts (WeftPerfettoReader *self)
 static WeftCompactEvent
 get_incoming (WeftPerfettoReader *self, const WeftKernelBody *body)
 {
-  WeftProtoField fields[WEFT_PERFETTO_MAX_FIELDS];
+  WeftProtoField fields[PB_SWITCH_NEXT_PRIO + 1];
 
   if (body->parent.type == WEFT_BODY_COMPACT)
     return *(const WeftCompactEvent *) (body + 1);
@@ -323,7 +312,7 @@ weft_perfetto_complete_compact_events (WeftPerfettoReader *self)
     {
       WeftKernelBody *body = weft_staging_get_body (&self->staging, &self->staging.events[i]);
 
-      if (body->parent.type == WEFT_BODY_TRACK)
+      if (body->parent.type == WEFT_BODY_TRACK || body->cpu == WEFT_NO_CPU)
         continue;
       if (body->follows_loss)
         switches[body->cpu] = NULL;
@@ -336,7 +325,7 @@ weft_perfetto_complete_compact_events (WeftPerfettoReader *self)
           event->prev_comm = running.comm;
           event->prev_priority = running.priority;
         }
-      if (body->number == PB_EVENT_SWITCH)
+      if (body->number == PB_EVENT_SWITCH && body->parent.type <= WEFT_BODY_COMPACT)
         switches[body->cpu] = body;
     }
 }

@@ -4,33 +4,69 @@
 
 #pragma once
 
-#include <glib.h>
+#include "base/weft-text.h"
 
-/* Every field's number is below this. */
-#define WEFT_PERFETTO_MAX_FIELDS 8
+/* Every field's number is below this, and so is every event's. */
+#define WEFT_PERFETTO_MAX_FIELDS 32
+#define WEFT_PERFETTO_MAX_LISTED 2304
+#define WEFT_PERFETTO_PACKET_EVENT(packet_field) (2048 + (packet_field))
 
+/* Each is the letter that follows a field's name in the table. */
 typedef enum
 {
-  WEFT_PERFETTO_INT32,
-  WEFT_PERFETTO_UINT,
-  WEFT_PERFETTO_HEX,
-  WEFT_PERFETTO_STRING,
-  WEFT_PERFETTO_SYMBOL, /* an id into the sequence's kernel symbols, or an address */
-  WEFT_PERFETTO_STATE,  /* the kernel's bits for a task's state */
+  WEFT_PERFETTO_UINT = 'u', /* also where there is none */
+  WEFT_PERFETTO_INT = 'i',
+  WEFT_PERFETTO_INT32 = 'n', /* some writers do not extend its sign */
+  WEFT_PERFETTO_HEX = 'x',
+  WEFT_PERFETTO_HERTZ = 'k', /* given as kHz */
+  WEFT_PERFETTO_REPEATED = 'r',
+  WEFT_PERFETTO_STRING = 's',
+  WEFT_PERFETTO_BYTES = 'b',
+  WEFT_PERFETTO_SYMBOL = 'y', /* an id into the sequence's kernel symbols, or an address */
+  WEFT_PERFETTO_STATE = 't',  /* the kernel's bits for a task's state */
+  WEFT_PERFETTO_DEVICE = 'd', /* packed as by makedev() */
 } WeftPerfettoType;
-
-typedef struct
-{
-  const char *name; /* as ftrace prints it; NULL if there is no field of this number */
-  WeftPerfettoType type;
-} WeftPerfettoField;
 
 typedef struct
 {
   guint32 number;
   const char *name;
-  WeftPerfettoField fields[WEFT_PERFETTO_MAX_FIELDS]; /* by number */
+  const char *fields; /* in the order of their numbers from 1, with "-" for one that is not used */
 } WeftPerfettoEvent;
 
 extern const WeftPerfettoEvent weft_perfetto_events[];
 extern const guint weft_perfetto_n_events;
+
+typedef struct
+{
+  WeftText name; /* no text if there is no field of this number */
+  WeftPerfettoType type;
+} WeftPerfettoField;
+
+typedef struct
+{
+  guint n_fields;                                     /* the highest number, plus 1 */
+  WeftPerfettoField fields[WEFT_PERFETTO_MAX_FIELDS]; /* by number */
+} WeftPerfettoSchema;
+
+static inline WeftPerfettoSchema
+weft_perfetto_event_get_schema (const WeftPerfettoEvent *self)
+{
+  WeftPerfettoSchema schema = { 1 };
+
+  for (WeftText rest = weft_text_of (self->fields); rest.length > 0; schema.n_fields++)
+    {
+      WeftText type = weft_text_split (&rest, ' '), name = weft_text_split (&type, ':');
+
+      if (!weft_text_is (name, "-"))
+        schema.fields[schema.n_fields] =
+            (WeftPerfettoField){ name, type.length > 0 ? type.data[0] : WEFT_PERFETTO_UINT };
+    }
+  return schema;
+}
+
+static inline gboolean
+weft_perfetto_type_is_bytes (WeftPerfettoType type)
+{
+  return type == WEFT_PERFETTO_STRING || type == WEFT_PERFETTO_BYTES;
+}

@@ -109,11 +109,25 @@ convert_times (WeftPerfettoReader *self)
 }
 
 static void
+report_unread (WeftPerfettoReader *self)
+{
+  g_autofree char *text = weft_unread_packets_dup_text (self->unread);
+
+  if (text != NULL)
+    weft_batch_add_problem (
+        self->batch, (WeftProblem){ WEFT_PROBLEM_UNREAD_DATA,
+                                    .detail = weft_perfetto_keep (self, weft_text_of (text)) });
+}
+
+static void
 before_sorting (gpointer reader, WeftBatch *batch)
 {
   WeftPerfettoReader *self = reader;
 
   self->batch = batch;
+  report_unread (self);
+  weft_pid_namespaces_translate_writers (self->namespaces);
+  weft_perfetto_find_renumbered (self);
   weft_perfetto_settle_counters (self);
   weft_perfetto_choose_states (self);
   weft_perfetto_mark_late_starts (self);
@@ -156,9 +170,14 @@ parse (WeftReader *reader, WeftBatch *batch)
 static void
 explain_empty (WeftReader *reader, GError **error)
 {
-  weft_fail (error, WEFT_ERROR_UNUSABLE,
-             _ ("This Perfetto trace has no kernel events and no track events. Record with the "
-                "data source “linux.ftrace”"));
+  g_autofree char *unread = weft_unread_packets_dup_text (((WeftPerfettoReader *) reader)->unread);
+  const char *message =
+      _ ("This Perfetto trace has no kernel events and no track events. Record with the "
+         "data source “linux.ftrace”");
+  g_autofree char *skipped =
+      weft_problem_dup_message (&(WeftProblem){ WEFT_PROBLEM_UNREAD_DATA, .detail = unread });
+
+  weft_fail (error, WEFT_ERROR_UNUSABLE, unread != NULL ? "%s. %s" : "%s", message, skipped);
 }
 
 static gboolean
@@ -201,6 +220,9 @@ reader_free (WeftEventSource *source)
   weft_writers_free (self->writers);
   g_hash_table_unref (self->descriptors);
   g_hash_table_unref (self->tracks);
+  g_hash_table_unref (self->idle_tids);
+  weft_pid_namespaces_free (self->namespaces);
+  weft_unread_packets_free (self->unread);
   g_string_free (self->buffer, TRUE);
   g_array_unref (self->flows);
   g_array_unref (self->cpu_starts);
@@ -224,6 +246,9 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
   self->nobody = weft_writers_get_whole (self->writers, NULL);
   self->descriptors = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_bytes_unref);
   self->tracks = g_hash_table_new_full (weft_id_hash, g_int64_equal, g_free, NULL);
+  self->idle_tids = g_hash_table_new (NULL, NULL);
+  self->namespaces = weft_pid_namespaces_new ();
+  self->unread = weft_unread_packets_new ();
   self->block = g_byte_array_new ();
   self->buffer = g_string_new (NULL);
   self->flows = g_array_new (FALSE, FALSE, sizeof (WeftPerfettoFlow));

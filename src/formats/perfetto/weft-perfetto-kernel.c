@@ -5,6 +5,11 @@
 #include "formats/common/weft-printed-fields.h"
 #include "formats/perfetto/weft-perfetto-private.h"
 
+#include <sys/sysmacros.h>
+
+/* Kernels lie in the upper half of even 32 bits, so a smaller number is an id with no symbol. */
+#define LOWEST_KERNEL_ADDRESS 0x80000000
+
 #define DESCRIPTOR_NAME 1
 #define DESCRIPTOR_FIELD 2
 #define DESCRIPTOR_FIELD_NUMBER 3
@@ -12,28 +17,6 @@
 #define DESCRIPTOR_TYPE_SIGNED 3
 
 typedef WeftProtoField Fields[WEFT_PERFETTO_MAX_FIELDS];
-
-void
-weft_perfetto_list_types (WeftPerfettoReader *self)
-{
-  for (const WeftPerfettoEvent *event = weft_perfetto_events;
-       event < weft_perfetto_events + weft_perfetto_n_events; event++)
-    {
-      WeftListedType *listed = self->listed[event->number] = g_new0 (WeftListedType, 1);
-
-      listed->event = event;
-      listed->type = weft_event_names_look_up (self->names, NULL, NULL, weft_text_of (event->name));
-      for (guint i = 0; i < WEFT_PERFETTO_MAX_FIELDS; i++)
-        {
-          const WeftRecordField *field =
-              event->fields[i].name != NULL ? weft_record_kind_find_field (
-                  listed->type->kind, weft_text_of (event->fields[i].name))
-                                            : NULL;
-
-          listed->offsets[i] = field != NULL ? field->offset : 0;
-        }
-    }
-}
 
 static void
 set_number (Fields fields, guint32 number, gint64 value)
@@ -48,8 +31,7 @@ set_text (Fields fields, guint32 number, const char *text)
     fields[number] = (WeftProtoField){ number, WEFT_WIRE_BYTES, 0, weft_text_of (text) };
 }
 
-/* FALSE if a field is of the wrong kind, as it is where a vendor has renumbered the events. */
-static gboolean
+static void
 get_fields (const WeftListedType *listed, const WeftKernelBody *body, Fields fields)
 {
   const WeftCompactEvent *compact = (const WeftCompactEvent *) (body + 1);
@@ -57,21 +39,17 @@ get_fields (const WeftListedType *listed, const WeftKernelBody *body, Fields fie
 
   if (body->parent.type == WEFT_BODY_LISTED)
     {
-      gboolean is_sound =
-          weft_proto_index (weft_kernel_body_get_bytes (body), fields, WEFT_PERFETTO_MAX_FIELDS);
-
-      for (guint i = 0; i < WEFT_PERFETTO_MAX_FIELDS; i++)
-        is_sound &= fields[i].number == 0 || listed->event->fields[i].name == NULL
-                    || (fields[i].wire == WEFT_WIRE_BYTES)
-                           == (listed->event->fields[i].type == WEFT_PERFETTO_STRING);
+      weft_proto_index (weft_kernel_body_get_bytes (body), fields, listed->schema.n_fields);
+      if (body->symbol == NULL && fields[listed->symbol_field].value < LOWEST_KERNEL_ADDRESS)
+        fields[listed->symbol_field].number = 0;
       /* A writer may leave out what is 0, and a switch means nothing without these. */
       for (guint i = 0; is_switch && i < 3; i++)
         fields[(guint[]){ PB_SWITCH_PREV_PID, PB_SWITCH_PREV_STATE, PB_SWITCH_NEXT_PID }[i]]
             .number = 1;
-      return is_sound;
+      return;
     }
 
-  memset (fields, 0, sizeof (Fields));
+  memset (fields, 0, listed->schema.n_fields * sizeof *fields);
   set_text (fields, is_switch ? PB_SWITCH_NEXT_COMM : PB_WAKING_COMM, compact->comm);
   set_number (fields, is_switch ? PB_SWITCH_NEXT_PID : PB_WAKING_PID, compact->pid);
   set_number (fields, is_switch ? PB_SWITCH_NEXT_PRIO : PB_WAKING_PRIO, compact->priority);
@@ -83,7 +61,6 @@ get_fields (const WeftListedType *listed, const WeftKernelBody *body, Fields fie
       set_number (fields, PB_SWITCH_PREV_PID, body->tid);
       set_number (fields, PB_SWITCH_PREV_PRIO, compact->prev_priority);
     }
-  return TRUE;
 }
 
 /* With no version, the bit that stands for a preemption tells it: it never comes alone otherwise.
@@ -98,9 +75,10 @@ weft_perfetto_choose_states (WeftPerfettoReader *self)
       const WeftKernelBody *body = weft_staging_get_body (&self->staging, &self->staging.events[i]);
       Fields fields;
 
-      if (body->parent.type <= WEFT_BODY_COMPACT && body->number == PB_EVENT_SWITCH
-          && get_fields (self->listed[PB_EVENT_SWITCH], body, fields))
-        self->kernel_version = weft_task_state_tells_version (fields[PB_SWITCH_PREV_STATE].value);
+      if (body->parent.type > WEFT_BODY_COMPACT || body->number != PB_EVENT_SWITCH)
+        continue;
+      get_fields (self->listed[PB_EVENT_SWITCH], body, fields);
+      self->kernel_version = weft_task_state_tells_version (fields[PB_SWITCH_PREV_STATE].value);
     }
 
   self->states = weft_task_states_parse ("", self->kernel_version);
@@ -115,6 +93,8 @@ weft_perfetto_choose_states (WeftPerfettoReader *self)
 static gint64
 get_number (WeftPerfettoType type, const WeftProtoField *field)
 {
+  if (type == WEFT_PERFETTO_HERTZ)
+    return (gint64) field->value / 1000;
   return type == WEFT_PERFETTO_INT32 ? (gint32) field->value : (gint64) field->value;
 }
 
@@ -125,7 +105,7 @@ get_text (const WeftPerfettoReader *self, const WeftKernelBody *body, WeftPerfet
 {
   g_autofree char *letters = NULL;
 
-  if (field->wire == WEFT_WIRE_BYTES)
+  if (type == WEFT_PERFETTO_STRING)
     return field->bytes;
   if (type == WEFT_PERFETTO_SYMBOL && body->symbol != NULL)
     return weft_text_of (body->symbol);
@@ -137,11 +117,29 @@ get_text (const WeftPerfettoReader *self, const WeftKernelBody *body, WeftPerfet
       letters = weft_task_states_format (&self->states, field->value);
       g_string_assign (buffer, letters);
     }
+  else if (type == WEFT_PERFETTO_BYTES)
+    {
+      g_string_truncate (buffer, 0);
+      for (gsize i = 0; i < field->bytes.length; i++)
+        g_string_append_printf (buffer, "%s%02x", i > 0 ? ":" : "", (guchar) field->bytes.data[i]);
+    }
+  else if (type == WEFT_PERFETTO_REPEATED)
+    {
+      WeftProtoNumbers numbers = { weft_kernel_body_get_bytes (body), field->number };
+
+      g_string_assign (buffer, "{");
+      for (guint64 number; weft_proto_numbers_next (&numbers, &number);)
+        g_string_append_printf (buffer, "%s%" G_GUINT64_FORMAT, buffer->len > 1 ? " " : "", number);
+      g_string_append_c (buffer, '}');
+    }
+  else if (type == WEFT_PERFETTO_DEVICE)
+    g_string_printf (buffer, "%u,%u", major (field->value), minor (field->value));
   else
     g_string_printf (buffer,
-                     type == WEFT_PERFETTO_INT32  ? "%" G_GINT64_FORMAT
-                     : type == WEFT_PERFETTO_UINT ? "%" G_GUINT64_FORMAT
-                                                  : "0x%" G_GINT64_MODIFIER "x",
+                     type == WEFT_PERFETTO_UINT ? "%" G_GUINT64_FORMAT
+                     : type == WEFT_PERFETTO_HEX || type == WEFT_PERFETTO_SYMBOL
+                         ? "0x%" G_GINT64_MODIFIER "x"
+                         : "%" G_GINT64_FORMAT,
                      get_number (type, field));
   return weft_text_of_string (buffer);
 }
@@ -155,23 +153,21 @@ fill_listed (WeftPerfettoReader *self, const WeftKernelBody *body, WeftRecord *r
   Fields fields;
 
   record->type = &listed->type->parent;
-  if (!get_fields (listed, body, fields))
-    {
-      weft_batch_add_problem (batch, (WeftProblem){ WEFT_PROBLEM_UNREADABLE_FIELDS, WEFT_WHERE_TIME,
-                                                    record->time, .detail = listed->event->name });
-      return;
-    }
-
   record->kind = listed->type->kind;
+  if (record->kind == WEFT_RECORD_OTHER)
+    return;
+
+  get_fields (listed, body, fields);
   weft_record_clear_fields (record);
-  for (guint i = 0; i < WEFT_PERFETTO_MAX_FIELDS; i++)
+  for (guint i = 0; i < listed->schema.n_fields; i++)
     {
-      WeftPerfettoType type = listed->event->fields[i].type;
+      WeftPerfettoType type = listed->schema.fields[i].type;
       WeftText text;
 
       if (listed->offsets[i] == 0 || fields[i].number == 0)
         continue;
-      if (type < WEFT_PERFETTO_STRING)
+      if (type != WEFT_PERFETTO_STRING && type != WEFT_PERFETTO_SYMBOL
+          && type != WEFT_PERFETTO_STATE)
         *weft_record_number (record, listed->offsets[i]) = get_number (type, &fields[i]);
       else if ((text = get_text (self, body, type, &fields[i], part->buffer)).data
                == part->buffer->str)
@@ -180,6 +176,9 @@ fill_listed (WeftPerfettoReader *self, const WeftKernelBody *body, WeftRecord *r
       else
         *weft_record_text (record, listed->offsets[i]) = text;
     }
+  if (record->kind == WEFT_RECORD_TASK_STATE
+      && g_hash_table_contains (self->idle_tids, GSIZE_TO_POINTER (record->task.pid)))
+    record->task.pid = 0;
 }
 
 /* NULL if nothing describes events of that number. */
@@ -256,15 +255,20 @@ visit_fields (const WeftPerfettoReader *self, const WeftKernelBody *body, WeftFi
       g_autoptr (GString) buffer = g_string_new (NULL);
 
       get_fields (listed, body, fields);
-      for (guint i = 0; i < WEFT_PERFETTO_MAX_FIELDS; i++)
-        if (fields[i].number != 0 && listed->event->fields[i].name != NULL)
-          func (weft_text_of (listed->event->fields[i].name),
-                get_text (self, body, listed->event->fields[i].type, &fields[i], buffer), data);
+      for (guint i = 0; i < listed->schema.n_fields; i++)
+        if (fields[i].number != 0 && listed->schema.fields[i].name.data != NULL)
+          func (listed->schema.fields[i].name,
+                get_text (self, body, listed->schema.fields[i].type, &fields[i], buffer), data);
+
+      /* A newer recorder may have added fields. */
+      while (body->parent.type == WEFT_BODY_LISTED && weft_proto_take (&rest, &field))
+        if (field.number >= listed->schema.n_fields)
+          visit_numbered ((WeftText){ 0 }, &field, func, data);
       return;
     }
 
   while (weft_proto_take (&rest, &field))
-    if (body->parent.type == WEFT_BODY_NUMBERED)
+    if (body->parent.type != WEFT_BODY_GENERIC)
       visit_numbered (get_descriptor (self, body), &field, func, data);
     else if (field.number == PB_GENERIC_FIELD
              && weft_proto_index (field.bytes, fields, PB_FIELD_N_FIELDS))
@@ -318,7 +322,9 @@ weft_perfetto_fill_kernel_record (WeftPerfettoReader *self, const WeftKernelBody
                                              : find_named_type (self, body, cache);
   record->type = &type->parent;
   if (body->parent.type == WEFT_BODY_MARK)
-    weft_named_type_fill_unwrapped (type, text, record);
+    weft_named_type_fill_unwrapped (
+        type, weft_pid_namespaces_translate_mark (self->namespaces, body->tid, text, part->texts),
+        record);
   else if (type->kind != WEFT_RECORD_OTHER)
     {
       visit_fields (self, body, print_field_cb, g_string_truncate (part->buffer, 0));

@@ -18,7 +18,8 @@ typedef struct
 {
   guint64 timestamp;
   guint32 sequence, flags, clock;
-  guint32 payload_number;
+  guint32 payload_number, unread_number;
+  gint32 trusted_pid;
   WeftText payload, interned, defaults;
   guint8 has_timestamp, is_remote, was_cleared, follows_loss;
 } Packet;
@@ -36,6 +37,7 @@ weft_sequence_free (WeftSequence *self)
 {
   g_hash_table_unref (self->interned);
   g_array_unref (self->clocks);
+  g_clear_pointer (&self->event_defaults, g_bytes_unref);
   g_free (self);
 }
 
@@ -47,11 +49,12 @@ get_sequence (WeftPerfettoReader *self, guint32 id)
   if (sequence == NULL || sequence->id != id)
     sequence = g_hash_table_lookup (self->sequences, &id);
   if (sequence == NULL)
-    g_hash_table_add (self->sequences,
-                      sequence = g_memdup2 (
-                          &(WeftSequence){ id, .interned = g_hash_table_new (NULL, NULL),
-                                           g_array_new (FALSE, FALSE, sizeof (WeftSequenceClock)) },
-                          sizeof *sequence));
+    g_hash_table_add (
+        self->sequences,
+        sequence = g_memdup2 (
+            &(WeftSequence){ id, self->n_generations++, .interned = g_hash_table_new (NULL, NULL),
+                             g_array_new (FALSE, FALSE, sizeof (WeftSequenceClock)) },
+            sizeof *sequence));
   return self->last_sequence = sequence;
 }
 
@@ -85,6 +88,9 @@ take_defaults (WeftPerfettoReader *self, WeftSequence *sequence, WeftText messag
   weft_proto_index (message, fields, G_N_ELEMENTS (fields));
   weft_proto_index (fields[PB_DEFAULTS_TRACK_EVENT].bytes, event, G_N_ELEMENTS (event));
   sequence->default_clock = (guint32) fields[PB_DEFAULTS_CLOCK_ID].value;
+  g_clear_pointer (&sequence->event_defaults, g_bytes_unref);
+  sequence->event_defaults = g_bytes_new (fields[PB_DEFAULTS_TRACK_EVENT].bytes.data,
+                                          fields[PB_DEFAULTS_TRACK_EVENT].bytes.length);
   if (event[PB_TRACK_EVENT_TRACK].number != 0)
     sequence->default_track = weft_perfetto_get_track (self, event[PB_TRACK_EVENT_TRACK].value);
 }
@@ -153,42 +159,6 @@ take_time (WeftPerfettoReader *self, WeftSequence *sequence, const Packet *packe
     return (WeftClockReading){ clock->number, -1 };
   return read_clock (clock,
                      clock->is_incremental ? clock->last += packet->timestamp : packet->timestamp);
-}
-
-static void
-list_task (WeftPerfettoReader *self, guint64 tid, guint64 pid, WeftText name, gboolean is_process)
-{
-  const char *kept = name.length > 0 ? weft_perfetto_keep (self, name) : NULL;
-
-  if ((gint32) tid > 0 && (gint32) pid > 0)
-    g_array_append_vals (self->batch->tasks,
-                         &(WeftListedTask){ (gint32) tid, (gint32) pid,
-                                            kept != NULL ? weft_text_of (kept) : (WeftText){ 0 },
-                                            is_process && kept != NULL },
-                         1);
-}
-
-static void
-take_process_tree (WeftPerfettoReader *self, WeftText message)
-{
-  WeftProtoField entry, part, fields[PB_TREE_THREAD_TGID + 1];
-
-  while (weft_proto_take (&message, &entry))
-    {
-      weft_proto_index (entry.bytes, fields, G_N_ELEMENTS (fields));
-      if (entry.number == PB_TREE_THREAD)
-        list_task (self, fields[PB_TREE_THREAD_TID].value, fields[PB_TREE_THREAD_TGID].value,
-                   fields[PB_TREE_THREAD_NAME].bytes, FALSE);
-      else if (entry.number == PB_TREE_PROCESS)
-        {
-          /* The first word of its command line is its name. */
-          do
-            part = (WeftProtoField){ 0 };
-          while (weft_proto_take (&entry.bytes, &part) && part.number != PB_TREE_PROCESS_CMDLINE);
-          list_task (self, fields[PB_TREE_PROCESS_PID].value, fields[PB_TREE_PROCESS_PID].value,
-                     part.bytes, TRUE);
-        }
-    }
 }
 
 static void
@@ -262,7 +232,12 @@ take_payload (WeftPerfettoReader *self, WeftSequence *sequence, const Packet *pa
   else if (packet->payload_number == PB_PACKET_TRACK_DESCRIPTOR)
     weft_perfetto_take_track (self, packet->payload);
   else if (packet->payload_number == PB_PACKET_PROCESS_TREE)
-    take_process_tree (self, packet->payload);
+    weft_perfetto_take_process_tree (self, packet->payload);
+  else if (packet->payload_number == PB_PACKET_GENERIC_TREE)
+    weft_perfetto_take_generic_tree (self, packet->payload);
+  else if (packet->payload_number >= PB_PACKET_GENERIC_TASK_STATE)
+    weft_perfetto_take_kernel_packet (self, WEFT_PERFETTO_PACKET_EVENT (packet->payload_number),
+                                      packet->payload, time);
   else if (packet->payload_number == PB_PACKET_CLOCK_SNAPSHOT)
     take_snapshot (self, sequence, packet->payload);
   else if (packet->payload_number == PB_PACKET_SYSTEM_INFO)
@@ -298,6 +273,9 @@ note_field (Packet *self, const WeftProtoField *field)
     case PB_PACKET_CLOCK_ID:
       self->clock = (guint32) field->value;
       return !is_bytes;
+    case PB_PACKET_TRUSTED_PID:
+      self->trusted_pid = (gint32) field->value;
+      return !is_bytes;
     case PB_PACKET_MACHINE_ID:
       self->is_remote = field->value != 0;
       return !is_bytes;
@@ -323,11 +301,17 @@ note_field (Packet *self, const WeftProtoField *field)
     case PB_PACKET_SYSTEM_INFO:
     case PB_PACKET_COMPRESSED:
     case PB_PACKET_TRACK_DESCRIPTOR:
+    case PB_PACKET_GENERIC_TASK_STATE:
+    case PB_PACKET_GENERIC_FREQUENCY:
+    case PB_PACKET_GENERIC_RENAME:
+    case PB_PACKET_GENERIC_TREE:
     case PB_PACKET_ZSTD_COMPRESSED:
       self->payload_number = field->number;
       self->payload = field->bytes;
       return is_bytes;
     default:
+      if (is_bytes)
+        self->unread_number = field->number;
       return TRUE;
     }
 }
@@ -350,6 +334,8 @@ update_sequence (WeftPerfettoReader *self, WeftSequence *sequence, const Packet 
       g_hash_table_remove_all (sequence->interned);
       sequence->default_clock = 0;
       sequence->default_track = NULL;
+      g_clear_pointer (&sequence->event_defaults, g_bytes_unref);
+      sequence->generation = self->n_generations++;
       sequence->has_state = TRUE;
     }
   if (packet->flags & PB_SEQUENCE_NEEDS_STATE && !sequence->has_state)
@@ -372,6 +358,11 @@ take_packet (WeftPerfettoReader *self, WeftText message, guint depth)
 
   while (weft_proto_take (&message, &field))
     is_sound &= note_field (&packet, &field);
+
+  self->trusted_pid = packet.trusted_pid;
+  if (packet.payload_number != PB_PACKET_COMPRESSED
+      && packet.payload_number != PB_PACKET_ZSTD_COMPRESSED)
+    weft_unread_packets_add (self->unread, packet.unread_number);
 
   if (!is_sound || message.length > 0)
     weft_perfetto_report (self, WEFT_PROBLEM_UNREADABLE_EVENT, NULL);

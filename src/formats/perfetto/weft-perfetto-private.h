@@ -15,7 +15,9 @@
 #include "formats/perfetto/weft-perfetto-events.h"
 #include "formats/perfetto/weft-perfetto-fields.h"
 #include "formats/perfetto/weft-perfetto-format.h"
+#include "formats/perfetto/weft-pid-namespaces.h"
 #include "formats/perfetto/weft-proto.h"
+#include "formats/perfetto/weft-unread-packets.h"
 
 typedef enum
 {
@@ -24,6 +26,7 @@ typedef enum
   WEFT_BODY_MARK,     /* the bytes are its text */
   WEFT_BODY_GENERIC,  /* a message that names its fields */
   WEFT_BODY_NUMBERED, /* any other; a descriptor may name it */
+  WEFT_BODY_MISFIT,   /* its number is a listed event's, but its fields are not that one's */
   WEFT_BODY_TRACK,
 } WeftBodyType;
 
@@ -76,11 +79,11 @@ typedef struct
   WeftBody parent;
   WeftPerfettoTrack *track;
   const char *name, *category, *args;
-  guint64 value; /* a counter's bits, or a legacy event's duration or id */
-  guint32 sequence;
+  guint64 value;      /* a counter's bits, or a legacy event's duration or id */
+  guint32 generation; /* of its sequence's state */
   guint16 n_flows;
   char letter; /* as in Chrome's JSON */
-  guint8 is_legacy : 1, is_real : 1, is_local : 1;
+  guint8 is_legacy : 1, is_real : 1, is_local : 1, is_extra : 1;
 } WeftTrackBody;
 
 typedef struct
@@ -95,6 +98,7 @@ typedef struct
 typedef struct
 {
   guint32 id;
+  guint32 generation; /* a number that no other sequence has, and a new one at each clearing */
   gboolean has_packets;
   gboolean has_state;
   gboolean has_bundles;
@@ -102,17 +106,18 @@ typedef struct
   GArray *clocks;
   guint32 default_clock;
   WeftPerfettoTrack *default_track;
+  GBytes *event_defaults; /* may be NULL */
 } WeftSequence;
 
 /* What is known of one of weft_perfetto_events in this load. */
 typedef struct
 {
-  const WeftPerfettoEvent *event;
+  WeftPerfettoSchema schema;
   WeftNamedType *type;
   guint offsets[WEFT_PERFETTO_MAX_FIELDS]; /* in a record, or 0 */
+  guint symbol_field;                      /* or 0 */
+  guint64 n_events, n_misfits;
 } WeftListedType;
-
-#define WEFT_PERFETTO_MAX_LISTED 512
 
 typedef struct
 {
@@ -123,7 +128,10 @@ typedef struct
   WeftEventNames *names;
   WeftWriters *writers;
   WeftRecordType track_types[WEFT_N_PHASES];
-  WeftListedType *listed[WEFT_PERFETTO_MAX_LISTED];
+  const WeftPerfettoEvent *known[WEFT_PERFETTO_MAX_LISTED];
+  WeftListedType *listed[WEFT_PERFETTO_MAX_LISTED]; /* made when the first event is scanned */
+  WeftPidNamespaces *namespaces;
+  GHashTable *idle_tids;   /* of another kernel */
   GHashTable *descriptors; /* a GBytes by an event's number */
   GHashTable *tracks;
   WeftTaskStates states;
@@ -143,6 +151,9 @@ typedef struct
   WeftSequence *last_sequence;
   WeftPerfettoTrack *last_track;
   gboolean has_counters;
+  guint32 n_generations;
+  gint32 trusted_pid; /* of the packet's writer, or 0 */
+  WeftUnreadPackets *unread;
   WeftClocks *clocks;
   guint64 primary_clock;
   guint kernel_version;
@@ -184,8 +195,26 @@ void weft_perfetto_lose_bundles (WeftPerfettoReader *self);
 void weft_perfetto_mark_late_starts (WeftPerfettoReader *self);
 void weft_perfetto_complete_compact_events (WeftPerfettoReader *self);
 
-/* weft-perfetto-kernel.c */
+/* Another kernel's packet, as the listed event `number`. */
+void weft_perfetto_take_kernel_packet (WeftPerfettoReader *self, guint32 number, WeftText message,
+                                       WeftClockReading time);
+
+/* weft-perfetto-marks.c: the text of the mark that an event stands for, else no text. */
+WeftText weft_perfetto_get_mark (const WeftProtoField *event, GString *buffer);
+
+/* weft-perfetto-trees.c */
+void weft_perfetto_take_process_tree (WeftPerfettoReader *self, WeftText message);
+void weft_perfetto_take_generic_tree (WeftPerfettoReader *self, WeftText message);
+
+/* weft-perfetto-types.c */
 void weft_perfetto_list_types (WeftPerfettoReader *self);
+/* NULL if no event of that number is known. */
+WeftListedType *weft_perfetto_meet_type (WeftPerfettoReader *self, guint32 number);
+/* Whether each field of the message is of the kind that the type has at that number. */
+gboolean weft_listed_type_fits (const WeftListedType *self, WeftText message);
+void weft_perfetto_find_renumbered (WeftPerfettoReader *self);
+
+/* weft-perfetto-kernel.c */
 void weft_perfetto_choose_states (WeftPerfettoReader *self);
 void weft_perfetto_fill_kernel_record (WeftPerfettoReader *self, const WeftKernelBody *body,
                                        WeftNameCache *cache, WeftBatch *batch);

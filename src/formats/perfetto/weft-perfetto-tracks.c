@@ -6,6 +6,8 @@
 #include "base/weft-json.h"
 #include "formats/perfetto/weft-perfetto-private.h"
 
+#include <glib/gi18n.h>
+
 #define MAX_TRACK_DEPTH 32
 
 WeftPerfettoTrack *
@@ -25,9 +27,21 @@ weft_perfetto_get_track (WeftPerfettoReader *self, guint64 uuid)
 static WeftRecordProcess *
 get_process (WeftPerfettoReader *self, const WeftProtoField *pid)
 {
-  return pid->number != 0
-             ? weft_writers_get_process (self->writers, (guint32) pid->value, (gint32) pid->value)
-             : NULL;
+  /* Two containers may each have a process of this pid. */
+  guint64 writer = (gint32) pid->value != self->trusted_pid ? (guint32) self->trusted_pid : 0;
+
+  return pid->number != 0 ? weft_writers_get_process (
+             self->writers, writer << 32 | (guint32) pid->value, (gint32) pid->value)
+                          : NULL;
+}
+
+static WeftRecordWriter *
+note_namespace (WeftPerfettoReader *self, WeftRecordWriter *writer)
+{
+  if (writer->process != NULL && self->trusted_pid != 0
+      && writer->process->pid != self->trusted_pid)
+    weft_pid_namespaces_add_writer (self->namespaces, writer, self->trusted_pid);
+  return writer;
 }
 
 WeftRecordWriter *
@@ -43,7 +57,7 @@ weft_perfetto_take_process (WeftPerfettoReader *self, WeftText descriptor)
   while (process != NULL && process->name == NULL && weft_proto_take (&descriptor, &field))
     if (field.number == PB_PROCESS_CMDLINE)
       process->name = weft_perfetto_keep (self, field.bytes);
-  return weft_writers_get_whole (self->writers, process);
+  return note_namespace (self, weft_writers_get_whole (self->writers, process));
 }
 
 WeftRecordWriter *
@@ -58,7 +72,7 @@ weft_perfetto_take_thread (WeftPerfettoReader *self, WeftText descriptor)
                                fields[PB_THREAD_TID].value, (gint64) fields[PB_THREAD_TID].value);
   if (fields[PB_THREAD_NAME].bytes.length > 0)
     thread->name = weft_perfetto_keep (self, fields[PB_THREAD_NAME].bytes);
-  return thread;
+  return note_namespace (self, thread);
 }
 
 void
@@ -139,11 +153,12 @@ take_legacy (WeftPerfettoReader *self, const WeftSequence *sequence, WeftTrackBo
   weft_proto_index (message, fields, G_N_ELEMENTS (fields));
   direction = fields[PB_LEGACY_FLOW_DIRECTION].value;
   if (direction != 0 && fields[PB_LEGACY_BIND_ID].number != 0)
-    g_array_append_vals (self->flows,
-                         &(WeftPerfettoFlow){ fields[PB_LEGACY_BIND_ID].value,
-                                              direction == PB_FLOW_OUT ? WEFT_PHASE_FLOW_START
-                                                                       : WEFT_PHASE_FLOW_STEP },
-                         1);
+    g_array_append_vals (
+        self->flows,
+        &(WeftPerfettoFlow){ fields[PB_LEGACY_BIND_ID].value,
+                             weft_chrome_get_flow_phase ((direction & PB_FLOW_IN) != 0,
+                                                         (direction & PB_FLOW_OUT) != 0) },
+        1);
   if (body->letter != '\0')
     return;
 
@@ -159,7 +174,15 @@ take_legacy (WeftPerfettoReader *self, const WeftSequence *sequence, WeftTrackBo
                           | fields[PB_LEGACY_GLOBAL_ID].value;
 }
 
-static void
+/* What a track event has besides its body. */
+enum
+{
+  HAS_EXTRA_VALUES = 1 << 0,
+  HAS_EXTRA_DOUBLE_VALUES = 1 << 1,
+  HAS_TYPED_ARGUMENTS = 1 << 2,
+};
+
+static guint
 take_field (WeftPerfettoReader *self, const WeftSequence *sequence, WeftTrackBody *body,
             const WeftProtoField *field)
 {
@@ -197,9 +220,66 @@ take_field (WeftPerfettoReader *self, const WeftSequence *sequence, WeftTrackBod
     case PB_TRACK_EVENT_OLD_ENDING_FLOWS:
       take_flows (self->flows, field);
       break;
-    default:
+    case PB_TRACK_EVENT_EXTRA_VALUES:
+      return HAS_EXTRA_VALUES;
+    case PB_TRACK_EVENT_EXTRA_DOUBLE_VALUES:
+      return HAS_EXTRA_DOUBLE_VALUES;
+    case PB_TRACK_EVENT_EXTRA_TRACKS:
+    case PB_TRACK_EVENT_EXTRA_DOUBLE_TRACKS:
       break;
+    default:
+      return field->wire == WEFT_WIRE_BYTES ? HAS_TYPED_ARGUMENTS : 0;
     }
+  return 0;
+}
+
+/* Samples for the tracks that the event lists, or else for those in the sequence's defaults. */
+static void
+take_extra_values (WeftPerfettoReader *self, const WeftSequence *sequence, WeftText event,
+                   WeftClockReading time, gboolean is_real)
+{
+  guint32 tracks_field = is_real ? PB_TRACK_EVENT_EXTRA_DOUBLE_TRACKS : PB_TRACK_EVENT_EXTRA_TRACKS;
+  WeftProtoNumbers values = { event,
+                              is_real ? PB_TRACK_EVENT_EXTRA_DOUBLE_VALUES
+                                      : PB_TRACK_EVENT_EXTRA_VALUES,
+                              is_real ? WEFT_WIRE_FIXED64 : WEFT_WIRE_VARINT };
+  WeftProtoNumbers tracks = { event, tracks_field };
+  guint64 value, uuid;
+
+  if (!weft_proto_numbers_next (&(WeftProtoNumbers){ event, tracks_field }, &uuid)
+      && sequence->event_defaults != NULL)
+    tracks.message = weft_text_of_bytes (sequence->event_defaults);
+
+  while (weft_proto_numbers_next (&values, &value) && weft_staging_has_room (&self->staging))
+    {
+      if (!weft_proto_numbers_next (&tracks, &uuid))
+        {
+          weft_perfetto_report (self, WEFT_PROBLEM_UNREADABLE_EVENT,
+                                _ ("counter values that have no track"));
+          return;
+        }
+      *(WeftTrackBody *) weft_staging_add_body (&self->staging, time.time, sizeof (WeftTrackBody)) =
+          (WeftTrackBody){ { time.clock, WEFT_BODY_TRACK },
+                           weft_perfetto_get_track (self, uuid),
+                           .value = value,
+                           .generation = sequence->generation,
+                           .letter = 'C',
+                           .is_real = is_real,
+                           .is_extra = TRUE };
+      self->has_counters = TRUE;
+    }
+}
+
+static void
+take_extras (WeftPerfettoReader *self, const WeftSequence *sequence, WeftText event,
+             WeftClockReading time, guint extras)
+{
+  if (extras & HAS_EXTRA_VALUES)
+    take_extra_values (self, sequence, event, time, FALSE);
+  if (extras & HAS_EXTRA_DOUBLE_VALUES)
+    take_extra_values (self, sequence, event, time, TRUE);
+  if (extras & HAS_TYPED_ARGUMENTS)
+    weft_unread_packets_add_arguments (self->unread);
 }
 
 void
@@ -208,9 +288,10 @@ weft_perfetto_take_track_event (WeftPerfettoReader *self, const WeftSequence *se
 {
   WeftTrackBody body = { { time.clock, WEFT_BODY_TRACK },
                          sequence->default_track,
-                         .sequence = sequence->id },
+                         .generation = sequence->generation },
                 *kept;
-  WeftText legacy = { 0 };
+  WeftText whole = event, legacy = { 0 };
+  guint extras = 0;
   WeftProtoField field;
 
   if (self->buffer->len > 0)
@@ -221,9 +302,11 @@ weft_perfetto_take_track_event (WeftPerfettoReader *self, const WeftSequence *se
     if (field.number == PB_TRACK_EVENT_LEGACY)
       legacy = field.bytes;
     else
-      take_field (self, sequence, &body, &field);
+      extras |= take_field (self, sequence, &body, &field);
   if (legacy.data != NULL)
     take_legacy (self, sequence, &body, legacy);
+
+  take_extras (self, sequence, whole, time, extras);
 
   /* The names in Chrome's metadata are in its descriptors too. */
   if (body.letter == 'M' || g_strcmp0 (body.category, WEFT_DERIVED_CATEGORY) == 0)
@@ -274,7 +357,7 @@ weft_perfetto_settle_counters (WeftPerfettoReader *self)
       if (body->parent.type != WEFT_BODY_TRACK || body->letter != 'C' || body->is_legacy)
         continue;
 
-      key = weft_id_add (body->track->uuid, body->sequence);
+      key = weft_id_add (body->track->uuid, body->generation);
       last = body->track->is_incremental ? g_hash_table_lookup (lasts, &key) : NULL;
       if (body->is_real || (last != NULL && last->is_real))
         {
@@ -334,6 +417,7 @@ weft_perfetto_fill_track_record (WeftPerfettoReader *self, const WeftTrackBody *
   record->kind = WEFT_RECORD_PROGRAM;
   *program = (WeftProgramRecord){ find_writer (self, body->track), text_or_none (body->name),
                                   text_or_none (body->args), body->category };
+  program->is_extra = body->is_extra;
   weft_chrome_phase_apply (program, body->letter, body->value, body->is_local);
   if (body->letter == 'C')
     weft_program_record_set_value (program, get_value (body));
