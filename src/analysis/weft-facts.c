@@ -12,6 +12,9 @@
 #define MAX_LISTED_CPUS 32
 #define MAX_LISTED_TASKS 4
 
+#define MAX_FACTS 200
+#define LONGEST_LABEL 64
+
 static void
 clear_fact (gpointer data)
 {
@@ -24,7 +27,7 @@ weft_facts_new (char *title)
 {
   WeftFacts *self = g_new (WeftFacts, 1);
 
-  self->title = title;
+  self->title = weft_shorten (title, WEFT_LONGEST_LINE);
   self->facts = g_array_new (FALSE, FALSE, sizeof (WeftFact));
   g_array_set_clear_func (self->facts, clear_fact);
   return self;
@@ -41,8 +44,16 @@ weft_facts_free (WeftFacts *self)
 void
 weft_facts_take (WeftFacts *self, const char *label, char *value)
 {
-  WeftFact fact = { g_strdup (label), value };
+  g_autofree char *shown = weft_shorten (value, WEFT_LONGEST_PARAGRAPH);
+  WeftFact fact;
 
+  if (self->facts->len > MAX_FACTS)
+    return;
+
+  fact =
+      self->facts->len < MAX_FACTS
+          ? (WeftFact){ weft_shorten (g_strdup (label), LONGEST_LABEL), g_steal_pointer (&shown) }
+          : (WeftFact){ g_strdup ("…"), g_strdup (_ ("The rest is not shown")) };
   g_array_append_val (self->facts, fact);
 }
 
@@ -77,7 +88,7 @@ weft_dup_row_name (const WeftTrace *trace, WeftThreadId thread)
 
   if (thread == WEFT_IDLE_THREAD)
     return g_strdup (_ ("idle"));
-  return weft_dup_printable (name != NULL && *name != '\0' ? name : _ ("(no name)"));
+  return weft_dup_printable_name (name != NULL && *name != '\0' ? name : _ ("(no name)"));
 }
 
 WeftLabel
@@ -174,7 +185,7 @@ dup_waker (const WeftTrace *trace, const WeftSpan *woken)
 {
   const WeftWakeup *wakeup = woken->wakeup;
   const char *detail = weft_trace_get_wakeup_detail (trace, woken->value.of_thread.cause);
-  g_autofree char *cause = detail != NULL ? weft_dup_printable (detail) : NULL;
+  g_autofree char *cause = detail != NULL ? weft_dup_printable_name (detail) : NULL;
   g_autofree char *waker = weft_dup_thread_title (trace, wakeup->waker);
   guint64 address = weft_trace_get_wakeup_address (trace, woken->value.of_thread.cause);
   g_autofree char *hex = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address);
@@ -235,7 +246,7 @@ weft_facts_add_process (WeftFacts *self, const WeftTrace *trace, WeftThreadId th
 {
   WeftProcessId process = weft_trace_get_thread_process (trace, thread);
   const char *name = weft_trace_get_process_name (trace, process);
-  g_autofree char *printable = weft_dup_printable (name != NULL ? name : _ ("(no name)"));
+  g_autofree char *printable = weft_dup_printable_name (name != NULL ? name : _ ("(no name)"));
 
   if (process == WEFT_NO_PROCESS)
     return;
@@ -256,7 +267,7 @@ add_run (WeftFacts *self, const WeftTrace *trace, const WeftSpan *run)
     weft_facts_take (self, _ ("Priority"),
                      g_strdup_printf ("%d", (int) run->value.of_cpu.priority));
   if (letters != NULL)
-    weft_facts_take (self, _ ("Left as"), weft_dup_printable (letters));
+    weft_facts_take (self, _ ("Left as"), weft_dup_printable_name (letters));
 }
 
 char *
@@ -291,7 +302,7 @@ add_blocked_reason (WeftFacts *self, const WeftTrace *trace, WeftStateValue bloc
   const char *reason = weft_trace_get_string (trace, blocked.of_blocked.reason);
 
   if (reason != NULL)
-    weft_facts_take (self, _ ("Blocked in"), weft_dup_printable (reason));
+    weft_facts_take (self, _ ("Blocked in"), weft_dup_printable_name (reason));
   if (blocked.of_blocked.io_wait != WEFT_IO_WAIT_UNKNOWN)
     weft_facts_add (self, _ ("Waiting for I/O"),
                     blocked.of_blocked.io_wait == WEFT_IO_WAIT_YES ? _ ("yes") : _ ("no"));

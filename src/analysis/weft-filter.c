@@ -2,7 +2,10 @@
 
 #include "analysis/weft-filter.h"
 
+#include "base/weft-error.h"
 #include "model/weft-task.h"
+
+#include <glib/gi18n.h>
 
 void
 weft_filter_clear (WeftFilter *self)
@@ -99,4 +102,61 @@ weft_filter_has_thread (const WeftFilter *self, const WeftTrace *trace, WeftThre
 
   return weft_filter_names_thread (self, trace, thread)
          && (self->cpus == NULL || ran_on_cpus (self, &states));
+}
+
+static gint64
+get_cpu (const WeftTrace *trace, guint32 cpu)
+{
+  return cpu;
+}
+
+/* `message` takes the id as a string. */
+static gboolean
+check_present (const GArray *ids, const WeftTrace *trace, guint n,
+               gint64 (*get_id) (const WeftTrace *trace, guint32 index), const char *message,
+               GError **error)
+{
+  for (guint i = 0; ids != NULL && i < ids->len; i++)
+    {
+      gint64 id = g_array_index (ids, gint64, i);
+      guint index = 0;
+
+      while (index < n && get_id (trace, index) != id)
+        index++;
+      if (index == n)
+        return weft_fail (error, WEFT_ERROR_USAGE, message,
+                          weft_number_format (weft_number_of (id)).text);
+    }
+  return TRUE;
+}
+
+gboolean
+weft_filter_check_ids (const WeftFilter *self, const WeftTrace *trace, GError **error)
+{
+  return check_present (self->tids, trace, weft_trace_count_threads (trace), weft_trace_get_tid,
+                        _ ("The trace has no thread %s. “weft-cli threads” lists them"), error)
+         && check_present (self->pids, trace, weft_trace_count_processes (trace),
+                           weft_trace_get_pid, _ ("The trace has no process %s"), error)
+         && check_present (self->gids, trace, weft_trace_count_threads (trace), weft_trace_get_gid,
+                           _ ("The trace has no task %s. “weft-cli tasks” lists them"), error)
+         && check_present (self->cpus, trace, weft_trace_count_cpus (trace), get_cpu,
+                           _ ("The trace has no CPU %s"), error);
+}
+
+gboolean
+weft_filter_check_rows (const WeftFilter *self, const WeftTrace *trace, GError **error)
+{
+  gboolean has_cpu = self->cpus == NULL || self->cpus->len == 0;
+  gboolean has_thread = self->tids == NULL && self->pids == NULL && self->gids == NULL;
+
+  for (guint cpu = 0; !has_cpu && cpu < weft_trace_count_cpus (trace); cpu++)
+    has_cpu = weft_filter_has_cpu (self, cpu);
+  for (WeftThreadId thread = 0; !has_thread && thread < weft_trace_count_threads (trace); thread++)
+    has_thread = weft_filter_names_thread (self, trace, thread);
+  for (WeftLaneId id = 0; !has_thread && id < weft_trace_count_lanes (trace); id++)
+    has_thread =
+        weft_filter_has_lane (self, trace, (WeftLane[]){ weft_trace_get_lane (trace, id) });
+
+  return (has_cpu || weft_fail (error, WEFT_ERROR_USAGE, _ ("The trace has no such CPU")))
+         && (has_thread || weft_fail (error, WEFT_ERROR_USAGE, _ ("The trace has no such thread")));
 }

@@ -31,6 +31,12 @@ weft_filter_names_some_threads (const WeftFilter *self)
   return self->tids != NULL || self->pids != NULL || self->gids != NULL || self->threads != NULL;
 }
 
+/* Fails, naming the id, if the trace lacks a thread, process, task or CPU that is asked for. A
+ * mistyped one would otherwise pass for one that has nothing to show. */
+gboolean weft_filter_check_ids (const WeftFilter *self, const WeftTrace *trace, GError **error);
+/* Fails only if the trace has none of the CPUs, or none of the other rows. */
+gboolean weft_filter_check_rows (const WeftFilter *self, const WeftTrace *trace, GError **error);
+
 /* By its tid, its pid and its gid. It may be idle, or no thread. */
 gboolean weft_filter_names_thread (const WeftFilter *self, const WeftTrace *trace,
                                    WeftThreadId thread);

@@ -79,13 +79,14 @@ static void
 take_queue (WeftHolderWalk *self)
 {
   WeftRange range = self->rest;
-  const WeftMove *move = weft_trace_find_move (self->trace, self->waiter, range.start);
+  WeftMove move;
 
   self->cpu = self->last_cpu;
-  if (move != NULL && move->time <= self->wait_end)
+  if (weft_trace_find_move (self->trace, self->waiter, range.start, &move)
+      && move.time <= self->wait_end)
     {
-      self->cpu = move->from_cpu;
-      range.end = MIN (range.end, move->time);
+      self->cpu = move.from_cpu;
+      range.end = MIN (range.end, move.time);
     }
 
   self->piece = (WeftPiece){ 0 };

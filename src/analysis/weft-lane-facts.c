@@ -24,7 +24,7 @@ weft_dup_lane_name (const WeftTrace *trace, WeftLaneId id)
   if (lane.owner_type == WEFT_OWNER_THREAD && lane.name == NULL)
     return weft_dup_thread_title (trace, lane.owner);
   return lane.owner_type == WEFT_OWNER_CPU ? g_strdup_printf (_ ("CPU %u %s"), lane.owner, what)
-                                           : weft_dup_printable (what != NULL ? what : "");
+                                           : weft_dup_printable_name (what != NULL ? what : "");
 }
 
 char *
@@ -70,7 +70,7 @@ dup_plain (WeftText json, GString *buffer)
 {
   g_autofree char *text = weft_text_dup_utf8 (weft_json_get_text (json, buffer));
 
-  return weft_dup_printable (text);
+  return weft_dup_printable_name (text);
 }
 
 static void

@@ -31,7 +31,7 @@ dup_cause (const WeftReason *self, const WeftTrace *trace)
 {
   g_autofree char *link = weft_dup_thread_name (trace, self->thread);
   g_autofree char *culprit = weft_dup_thread_name (trace, self->culprit);
-  g_autofree char *detail = self->detail != NULL ? weft_dup_printable (self->detail) : NULL;
+  g_autofree char *detail = self->detail != NULL ? weft_dup_printable_name (self->detail) : NULL;
 
   g_autofree char *worker = weft_dup_thread_name (trace, self->worker);
   char *of_task = !weft_trace_is_thread (trace, self->thread)

@@ -118,7 +118,7 @@ show_distributions (WeftCompareWindow *self, const WeftDifference *difference)
 {
   const WeftEntity *entity = weft_difference_get_entity (difference);
   gboolean is_blocked = difference->metric == WEFT_METRIC_BLOCKED_MAX;
-  g_autofree char *name = weft_dup_printable (entity->name);
+  g_autofree char *name = weft_dup_printable_name (entity->name);
   g_autofree char *title =
       g_strdup_printf (entity->topic == WEFT_TOPIC_FINDING ? _ ("%s: findings have no distribution")
                        : entity->topic == WEFT_TOPIC_SLICE ? _ ("%s: durations")
@@ -143,6 +143,8 @@ apply (gpointer owner, gpointer data, gboolean outdated)
   Job *job = data;
   g_autoptr (WeftSheet) sheet = NULL;
 
+  g_autofree char *caveats = NULL, *caption = NULL;
+
   if (job->error != NULL || job->comparison->differences->len == 0)
     {
       say (self, _ ("Cannot Compare"),
@@ -154,10 +156,14 @@ apply (gpointer owner, gpointer data, gboolean outdated)
   sheet = weft_comparison_sheet_new (self->comparison, TRUE);
   weft_sheet_view_set_columns (self->rows, &sheet->table, NULL);
   weft_sheet_view_set_sheet (self->rows, sheet);
-  gtk_label_set_text (self->caption, self->comparison->uses_rates
-                                         ? _ ("What got worse by most comes first. The traces "
-                                              "differ in length, so sums are given for each second")
-                                         : _ ("What got worse by most comes first"));
+  caveats = weft_comparison_dup_caveats (self->comparison);
+  caption = g_strjoin ("\n",
+                       self->comparison->uses_rates
+                           ? _ ("What got worse by most comes first. The traces "
+                                "differ in length, so sums are given for each second")
+                           : _ ("What got worse by most comes first"),
+                       caveats, NULL);
+  gtk_label_set_text (self->caption, caption);
   show_distributions (self, get_difference (self, 0));
   offer_table (self, TRUE);
   gtk_stack_set_visible_child (self->stack, self->results);

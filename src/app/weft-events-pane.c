@@ -174,7 +174,7 @@ static char *
 dup_type_name (const WeftTrace *trace, guint type)
 {
   return type == ANY ? g_strdup (_ ("All Events"))
-                     : weft_dup_printable (weft_trace_get_event_type_name (trace, type));
+                     : weft_dup_printable_name (weft_trace_get_event_type_name (trace, type));
 }
 
 static char *

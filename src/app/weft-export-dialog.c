@@ -37,6 +37,8 @@ struct _WeftExportDialog
   AdwComboRow *format;
   AdwComboRow *time;
   AdwComboRow *rows;
+  GtkWidget *notes_row;
+  GtkSwitch *with_notes;
   GtkWidget *json_options;
   GtkSpinButton *max_size;
   GtkSwitch *distinct;
@@ -112,6 +114,7 @@ save (WeftForm *form, GError **error)
   job->conversion.format = adw_combo_row_get_selected (self->format);
   job->conversion.max_size = (guint64) gtk_spin_button_get_value_as_int (self->max_size) * MEBIBYTE;
   job->conversion.distinct = gtk_switch_get_active (self->distinct);
+  job->conversion.with_notes = gtk_switch_get_active (self->with_notes);
 
   if (adw_combo_row_get_selected (self->time) == TIME_IN_VIEW)
     job->filter.range = weft_view_get_range (view);
@@ -150,6 +153,7 @@ format_changed_cb (WeftExportDialog *self)
     return;
   adw_action_row_set_subtitle (ADW_ACTION_ROW (self->format), _ (purposes[format]));
   gtk_widget_set_sensitive (self->json_options, format == WEFT_AS_CHROME_JSON);
+  gtk_widget_set_sensitive (self->notes_row, format <= WEFT_AS_PERFETTO);
 }
 
 /* NULL ends `choices` early. */
@@ -214,6 +218,8 @@ weft_export_dialog_class_init (WeftExportDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftExportDialog, format);
   gtk_widget_class_bind_template_child (widget_class, WeftExportDialog, time);
   gtk_widget_class_bind_template_child (widget_class, WeftExportDialog, rows);
+  gtk_widget_class_bind_template_child (widget_class, WeftExportDialog, notes_row);
+  gtk_widget_class_bind_template_child (widget_class, WeftExportDialog, with_notes);
   gtk_widget_class_bind_template_child (widget_class, WeftExportDialog, json_options);
   gtk_widget_class_bind_template_child (widget_class, WeftExportDialog, max_size);
   gtk_widget_class_bind_template_child (widget_class, WeftExportDialog, distinct);

@@ -63,82 +63,29 @@ weft_export_job_suggest_name (const WeftExportJob *self)
                           suffix);
 }
 
-/* A sandbox is given the chosen file alone. Others beside it would never reach the real folder. */
-static gboolean
-is_in_document_portal (GFile *file)
-{
-  g_autoptr (GFile) outside = g_file_new_build_filename (g_get_user_runtime_dir (), "doc", NULL);
-  g_autoptr (GFile) inside = g_file_new_for_path ("/run/flatpak/doc");
-
-  return g_file_has_prefix (file, outside) || g_file_has_prefix (file, inside);
-}
-
-static gboolean
-any_is_larger (const GPtrArray *files, guint64 size)
-{
-  for (guint i = 0; i < files->len; i++)
-    {
-      g_autoptr (GFileInfo) info = g_file_query_info (
-          files->pdata[i], G_FILE_ATTRIBUTE_STANDARD_SIZE, G_FILE_QUERY_INFO_NONE, NULL, NULL);
-
-      if (info != NULL
-          && g_file_info_get_attribute_uint64 (info, G_FILE_ATTRIBUTE_STANDARD_SIZE) > size)
-        return TRUE;
-    }
-  return FALSE;
-}
-
-static GString *
-add_sentence (GString *text)
-{
-  return g_string_append (text, text->len > 0 ? "\n\n" : "");
-}
-
 static char *
-describe (Run *self, const GPtrArray *files, guint64 max_size)
+describe (Run *self, const GPtrArray *files)
 {
-  const WeftConversion *conversion = &self->job->conversion;
-  g_autofree char *size = g_format_size_full (max_size, G_FORMAT_SIZE_IEC_UNITS);
-  g_autofree char *first = dup_display_name (files->pdata[0]);
-  g_autofree char *last = dup_display_name (files->pdata[files->len - 1]);
-  GString *text = g_string_new (NULL);
+  g_autofree char *notices =
+      weft_conversion_dup_notices (&self->job->conversion, self->file, files);
+  g_auto (GStrv) lines = notices != NULL ? g_strsplit (notices, "\n", -1) : NULL;
+  g_autofree char *name = dup_display_name (self->file);
 
-  if (files->len > 1)
-    g_string_printf (text,
-                     _ ("It is larger than %s, so it was split by time into %u files: %s to %s"),
-                     size, files->len, first, last);
-  if (conversion->format == WEFT_AS_CHROME_JSON && max_size > 0 && any_is_larger (files, max_size))
-    g_string_append (
-        add_sentence (text),
-        conversion->max_size == 0
-            ? _ ("It is over the size limit. It was not split, since the sandbox lets Weft write "
-                 "only the file that you chose")
-            : _ ("A file is over the size limit, since what happens at one time cannot be split"));
-  if (conversion->format <= WEFT_AS_PERFETTO
-      && weft_trace_get_clock (conversion->trace) == WEFT_CLOCK_TICKS)
-    g_string_append (add_sentence (text),
-                     _ ("This trace counts ticks. Each is written as a nanosecond"));
-
-  self->has_caveat = text->len > 0;
-  if (!self->has_caveat)
-    g_string_printf (text, _ ("Exported as “%s”"), first);
-  return g_string_free (text, FALSE);
+  self->has_caveat = notices != NULL;
+  return notices != NULL ? g_strjoinv ("\n\n", lines)
+                         : g_strdup_printf (_ ("Exported as “%s”"), name);
 }
 
 static void
 run_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Run *self = data;
-  WeftConversion *conversion = &self->job->conversion;
-  guint64 max_size = conversion->max_size;
-  g_autoptr (GPtrArray) files = NULL;
   GError *error = NULL;
+  g_autoptr (GPtrArray) files =
+      weft_conversion_save (&self->job->conversion, self->file, self->job->input, &error);
 
-  if (is_in_document_portal (self->file))
-    conversion->max_size = 0;
-  files = weft_conversion_save (conversion, self->file, self->job->input, &error);
   if (files != NULL)
-    g_task_return_pointer (task, describe (self, files, max_size), g_free);
+    g_task_return_pointer (task, describe (self, files), g_free);
   else
     g_task_return_error (task, error);
 }

@@ -98,7 +98,7 @@ take_suggestion_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 suggest (WeftLimitsDialog *self, const WeftRhythm *rhythm)
 {
-  g_autofree char *name = weft_dup_printable (rhythm->name);
+  g_autofree char *name = weft_dup_printable_name (rhythm->name);
   g_autofree char *label = g_strdup_printf (
       _ ("Use “%s”, every %s"), name,
       weft_format_duration (rhythm->period, weft_trace_get_clock (self->trace)).text);

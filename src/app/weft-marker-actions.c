@@ -53,10 +53,9 @@ static void
 bookmark_cb (GSimpleAction *action, GVariant *parameter, gpointer model)
 {
   const WeftView *view = get_view (model);
-  WeftBookmark bookmark = { .range = weft_view_get_range (view),
-                            .tid = weft_trace_get_tid (view->trace,
-                                                       weft_view_get_selected_thread (view)) };
+  WeftBookmark bookmark = { .range = weft_view_get_range (view) };
 
+  weft_bookmark_set_row (&bookmark, view->trace, weft_view_get_selected_thread (view));
   weft_view_get_selected_range (view, &bookmark.range);
   if (get_selected_bookmark (model) != NULL)
     edit_note (model, get_selected_bookmark (model));

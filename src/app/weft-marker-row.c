@@ -96,7 +96,7 @@ void
 weft_marker_row_show_note (WeftMarkerRow *self, const char *id, const char *title,
                            const char *subtitle, WeftHue hue)
 {
-  g_autofree char *printable = weft_dup_printable (title);
+  g_autofree char *printable = weft_dup_printable_name (title);
 
   show (self, printable, subtitle, weft_hue_get_name (hue));
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->title), title);

@@ -30,8 +30,8 @@ struct _WeftNoteDialog
   WeftTrace *trace;
   WeftSection section;
   char *id;
-  char *original; /* the entry as the dialog opened */
-  gint64 tid;
+  char *original;     /* the entry as the dialog opened */
+  WeftBookmark place; /* with no texts */
 };
 
 G_DEFINE_FINAL_TYPE (WeftNoteDialog, weft_note_dialog, WEFT_TYPE_FORM)
@@ -52,13 +52,13 @@ static JsonObject *
 read_bookmark (WeftNoteDialog *self, GError **error)
 {
   g_autofree char *note = gtk_editable_get_chars (self->words, 0, -1);
-  WeftBookmark bookmark = { .tid = self->tid,
-                            .note = note,
-                            .hue = adw_combo_row_get_selected (self->color) };
+  WeftBookmark bookmark = self->place;
   WeftRange whole = weft_trace_get_range (self->trace), *range = &bookmark.range;
   WeftClock clock = weft_trace_get_clock (self->trace);
   gboolean is_point = *gtk_editable_get_text (self->end) == '\0';
 
+  bookmark.note = note;
+  bookmark.hue = adw_combo_row_get_selected (self->color);
   if (!weft_parse_time (gtk_editable_get_text (self->start), whole.start, clock, &range->start,
                         error)
       || !weft_parse_time (gtk_editable_get_text (is_point ? self->start : self->end), whole.start,
@@ -111,7 +111,8 @@ weft_ask_bookmark (WeftMarkerModel *model, const WeftBookmark *bookmark)
   WeftNoteDialog *self =
       dialog_new (model, WEFT_SECTION_BOOKMARKS, bookmark->id, bookmark->note, bookmark->hue);
 
-  self->tid = bookmark->tid;
+  self->place = *bookmark;
+  self->place.id = self->place.note = NULL;
   gtk_editable_set_text (self->start,
                          weft_trace_format_time (self->trace, bookmark->range.start).text);
   if (bookmark->range.end > bookmark->range.start)

@@ -75,55 +75,92 @@ weft_export_notes (WeftMarkerModel *model, GFile *file)
                                _ ("The notes were exported"), _ ("The notes cannot be exported") });
 }
 
+/* What the user began, and is held back. */
 typedef struct
 {
   WeftMarkerModel *model;
   GtkWidget *window;
-  const char *closing_action;
-} Closing;
+  char *action;
+  const char *anyway;
+} Leaving;
 
-/* Not while the dialog, which has the window as its parent, is still closing. */
-static gboolean
-close_cb (gpointer data)
+static void
+leaving_clear (gpointer data)
 {
-  const Closing *closing = data;
+  Leaving *self = data;
 
-  gtk_widget_activate_action (closing->window, closing->closing_action, NULL);
-  g_object_unref (closing->window);
+  g_object_unref (self->model);
+  g_object_unref (self->window);
+  g_free (self->action);
+}
+
+static void
+leaving_unref (gpointer self)
+{
+  g_rc_box_release_full (self, leaving_clear);
+}
+
+static gboolean
+leave_cb (gpointer data)
+{
+  const Leaving *self = data;
+  g_autoptr (GVariant) target = NULL;
+  g_autofree char *name = NULL;
+
+  if (gtk_widget_get_realized (self->window)
+      && g_action_parse_detailed_name (self->action, &name, &target, NULL))
+    gtk_widget_activate_action_variant (self->window, name, target);
   return G_SOURCE_REMOVE;
 }
 
 static void
-answered_cb (const Closing *closing, const char *response)
+answered_cb (Leaving *self, const char *response)
 {
   if (g_str_equal (response, "export"))
-    weft_ask_where_to_export_notes (closing->model);
+    weft_ask_where_to_export_notes (self->model);
   else if (g_str_equal (response, "discard"))
     {
-      weft_notebook_write_off (weft_marker_model_get_notebook (closing->model));
-      g_object_ref (closing->window);
-      g_idle_add_full (G_PRIORITY_DEFAULT_IDLE, close_cb, g_memdup2 (closing, sizeof *closing),
-                       g_free);
+      weft_notebook_write_off (weft_marker_model_get_notebook (self->model));
+      /* Not while the dialog, which has the window as its parent, is still closing. */
+      g_idle_add_full (G_PRIORITY_DEFAULT_IDLE, leave_cb, g_rc_box_acquire (self), leaving_unref);
     }
 }
 
+static void
+retried_cb (GObject *notebook, GAsyncResult *result, gpointer data)
+{
+  Leaving *self = data;
+  GObject *dialog;
+
+  if (!weft_notebook_has_unsaved_work (WEFT_NOTEBOOK (notebook))
+      || weft_marker_model_get_notebook (self->model) != WEFT_NOTEBOOK (notebook))
+    {
+      if (weft_marker_model_get_notebook (self->model) == WEFT_NOTEBOOK (notebook))
+        leave_cb (self);
+      leaving_unref (self);
+      return;
+    }
+
+  dialog = weft_show_message (self->window, _ ("The Notes Are Not Saved"),
+                              weft_notebook_get_error (WEFT_NOTEBOOK (notebook))->message,
+                              (const char *[]){ "close", _ ("_Cancel"), "discard", self->anyway,
+                                                "export", _ ("_Export…"), NULL });
+  g_object_set_data_full (dialog, "weft-leaving", self, leaving_unref);
+  g_signal_connect_swapped (dialog, "response", G_CALLBACK (answered_cb), self);
+}
+
 gboolean
-weft_ask_about_unsaved_notes (WeftMarkerModel *model, GtkWidget *window, const char *closing_action)
+weft_ask_about_unsaved_notes (WeftMarkerModel *model, GtkWidget *window, const char *action,
+                              const char *anyway)
 {
   WeftNotebook *notebook = weft_marker_model_get_notebook (model);
-  Closing *closing;
-  GObject *dialog;
+  Leaving leaving;
 
   if (notebook == NULL || !weft_notebook_has_unsaved_work (notebook))
     return FALSE;
 
-  closing = g_memdup2 (&(Closing){ model, window, closing_action }, sizeof (Closing));
-  dialog = weft_show_message (
-      window, _ ("The Notes Are Not Saved"), weft_notebook_get_error (notebook)->message,
-      (const char *[]){ "close", _ ("_Cancel"), "discard", _ ("Close _Anyway"), "export",
-                        _ ("_Export…"), NULL });
-  g_object_set_data_full (dialog, "weft-closing", closing, g_free);
-  g_signal_connect_swapped (dialog, "response", G_CALLBACK (answered_cb), closing);
+  leaving = (Leaving){ g_object_ref (model), g_object_ref (window), g_strdup (action), anyway };
+  weft_notebook_retry (notebook, retried_cb, g_rc_box_dup (sizeof leaving, &leaving));
   return TRUE;
 }
 

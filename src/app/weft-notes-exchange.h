@@ -6,10 +6,11 @@
 
 #include "app/weft-marker-model.h"
 
-/* If closing would lose notes, asks what to do and returns TRUE. `closing_action` is static, and
- * is activated if the user closes anyway. */
+/* If closing or reloading would lose notes, returns TRUE and tries to save them again. If that
+ * fails, it asks what to do. The detailed `action` is activated once they are saved, or if the user
+ * presses the button whose static label is `anyway`. */
 gboolean weft_ask_about_unsaved_notes (WeftMarkerModel *model, GtkWidget *window,
-                                       const char *closing_action);
+                                       const char *action, const char *anyway);
 void weft_ask_notes_to_import (WeftMarkerModel *model);
 void weft_ask_where_to_export_notes (WeftMarkerModel *model);
 void weft_import_notes (WeftMarkerModel *model, GFile *file);

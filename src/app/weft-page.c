@@ -88,12 +88,33 @@ weft_page_offer_actions (WeftPage *self, GtkWidget *ancestor)
 }
 
 static void
+toast_dismissed_cb (WeftPage *self)
+{
+  g_clear_weak_pointer (&self->toast);
+}
+
+/* The toast on show takes the new one's words, and its time starts again. Libadwaita 1.2 frees a
+ * toast twice if it is dismissed while another is still fading. */
+static void
 notice_cb (WeftPage *self, AdwToast *toast)
 {
-  if (self->toast != NULL)
-    adw_toast_dismiss (self->toast);
-  g_set_weak_pointer (&self->toast, toast);
-  adw_toast_overlay_add_toast (self->toasts, g_object_ref (toast));
+  if (self->toast == NULL)
+    {
+      g_set_weak_pointer (&self->toast, toast);
+      g_signal_connect_object (toast, "dismissed", G_CALLBACK (toast_dismissed_cb), self,
+                               G_CONNECT_SWAPPED);
+    }
+  else
+    {
+      /* An action must never meet the target of another. */
+      adw_toast_set_action_name (self->toast, NULL);
+      adw_toast_set_action_target_value (self->toast, adw_toast_get_action_target_value (toast));
+      g_object_set (self->toast, "title", adw_toast_get_title (toast), "button-label",
+                    adw_toast_get_button_label (toast), "action-name",
+                    adw_toast_get_action_name (toast), "timeout", adw_toast_get_timeout (toast),
+                    NULL);
+    }
+  adw_toast_overlay_add_toast (self->toasts, g_object_ref (self->toast));
 }
 
 static void

@@ -132,7 +132,8 @@ read_row_cb (gpointer position, gpointer value, gpointer data)
   row->subject = cursor.subject;
   row->cells = g_new0 (char *, sheet->table.n_columns + 1);
   for (guint i = 0; i < sheet->table.n_columns; i++)
-    row->cells[i] = weft_table_format_cell (&sheet->table, cells, i, sheet->trace);
+    row->cells[i] = weft_shorten (weft_table_format_cell (&sheet->table, cells, i, sheet->trace),
+                                  WEFT_LONGEST_LINE);
 
   /* What could not be read from the file must not look like an empty field. */
   if (cursor.error != NULL)
@@ -210,8 +211,9 @@ add_column (WeftSheetView *self, const WeftTable *table, guint index, const char
 {
   const WeftTableColumn *about = &table->columns[index];
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-  g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (
-      about->title == about->name ? about->name : _ (about->title), factory);
+  g_autofree char *title = weft_shorten (
+      g_strdup (about->title == about->name ? about->name : _ (about->title)), WEFT_LONGEST_LINE);
+  g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (title, factory);
   g_autoptr (GtkSorter) sorter = sort_column != NULL ? weft_column_sorter_new (column) : NULL;
 
   g_object_set_data (G_OBJECT (factory), COLUMN_INDEX, GUINT_TO_POINTER (index));

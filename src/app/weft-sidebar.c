@@ -54,6 +54,8 @@ dup_status (WeftSidebar *self, const WeftFindings *findings)
 
   if (weft_graph_get_view (weft_marker_model_get_graph (self->model))->hidden_kinds != 0)
     line = g_strdup (_ ("Some kinds are hidden"));
+  else if (findings->entries->len == 0 && !weft_markers_could_judge (findings->markers))
+    line = g_strdup (_ ("Weft could not look for waits"));
   else if (findings->entries->len == 0 && budget > 0)
     line = g_strdup_printf (_ ("Nothing was found. A wait counts from %s"),
                             weft_format_exact (budget, budget, clock).text);
@@ -73,7 +75,7 @@ update_suggestion (WeftSidebar *self, const WeftFindings *findings)
   gtk_widget_set_visible (GTK_WIDGET (self->suggestion), rhythm != NULL);
   if (rhythm == NULL)
     return;
-  name = weft_dup_printable (rhythm->name);
+  name = weft_dup_printable_name (rhythm->name);
   label = g_strdup_printf (
       _ ("“%s” repeats every %s. Find the late ones"), name,
       weft_format_duration (rhythm->period,

@@ -63,7 +63,7 @@ apply (gpointer owner, gpointer data, gboolean outdated)
   const char *name = job->thread != WEFT_NO_THREAD
                          ? weft_trace_get_thread_name (job->trace, job->thread, WEFT_TIME_MAX)
                          : _ ("All threads");
-  g_autofree char *printable = weft_dup_printable (name != NULL ? name : "?");
+  g_autofree char *printable = weft_dup_printable_name (name != NULL ? name : "?");
   g_autofree char *title = g_strdup_printf (
       ngettext ("%s: %s exact wait for a CPU", "%s: %s exact waits for a CPU", job->waits.total),
       printable, weft_format_count (job->waits.total).text);

@@ -25,12 +25,16 @@ static const struct
   const char *title;
   const char *command;
 } recipes[] = {
-  { N_ ("With trace-cmd"), "sudo trace-cmd record -e sched -e irq -e task sleep 5" },
+  { N_ ("With trace-cmd"), "sudo trace-cmd record -i -e sched -e task -e irq -e irq_vectors -e "
+                           "timer -e block -e power sleep 5" },
   { N_ ("With nothing but the kernel"),
     "sudo sh -c 'i=/sys/kernel/tracing/instances/weft; mkdir $i; echo 1 > $i/options/record-tgid; "
-    "echo \"sched:* irq:* task:*\" > $i/set_event; timeout 5 cat $i/trace_pipe; rmdir $i' > "
-    "trace.txt" },
-  { N_ ("On Android"), "adb shell atrace -t 5 -b 16384 sched irq freq idle gfx view > trace.txt" },
+    "for e in sched task irq irq_vectors timer block power; do echo 1 > $i/events/$e/enable; done; "
+    "timeout 5 cat $i/trace_pipe; rmdir $i' > trace.txt" },
+  { N_ ("On Android"),
+    "adb shell perfetto -t 5s -b 64mb -o /data/misc/perfetto-traces/trace sched irq freq idle gfx "
+    "view timer/hrtimer_expire_entry timer/hrtimer_expire_exit block/block_rq_issue "
+    "block/block_rq_complete && adb pull /data/misc/perfetto-traces/trace" },
 };
 
 static void

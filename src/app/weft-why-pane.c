@@ -108,7 +108,7 @@ static void
 work (gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
-  g_autofree char *slice = job->slice != NULL ? weft_dup_printable (job->slice) : NULL;
+  g_autofree char *slice = job->slice != NULL ? weft_dup_printable_name (job->slice) : NULL;
 
   if ((job->why = weft_why_new (job->trace, job->thread, job->range, cancellable)) == NULL)
     return;

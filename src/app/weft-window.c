@@ -146,7 +146,7 @@ holds_back (WeftWindow *self, AdwTabPage *page, const char *closing_action)
 {
   if (!weft_ask_about_unsaved_notes (
           weft_page_get_markers (weft_tab_get_page (WEFT_TAB (adw_tab_page_get_child (page)))),
-          GTK_WIDGET (self), closing_action))
+          GTK_WIDGET (self), closing_action, _ ("Close _Anyway")))
     return FALSE;
   adw_tab_view_set_selected_page (self->tabs, page);
   return TRUE;
@@ -248,15 +248,25 @@ open_uri_cb (GSimpleAction *action, GVariant *uri, gpointer self)
 }
 
 static void
+reload (WeftWindow *self, const char *encoding)
+{
+  g_autofree char *action = g_strconcat ("win.encoding::", encoding, NULL);
+
+  if (!weft_ask_about_unsaved_notes (weft_page_get_markers (weft_window_get_page (self)),
+                                     GTK_WIDGET (self), action, _ ("Reload _Anyway")))
+    weft_tab_reload (get_tab (self), encoding);
+}
+
+static void
 encoding_cb (GSimpleAction *action, GVariant *encoding, gpointer self)
 {
-  weft_tab_reload (get_tab (self), g_variant_get_string (encoding, NULL));
+  reload (self, g_variant_get_string (encoding, NULL));
 }
 
 static void
 reload_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  weft_tab_reload (get_tab (self), weft_tab_get_encoding (get_tab (self)));
+  reload (self, weft_tab_get_encoding (get_tab (self)));
 }
 
 static void

@@ -4,6 +4,7 @@
 
 #include "base/weft-arena-image.h"
 #include "base/weft-error.h"
+#include "base/weft-memory.h"
 #include "base/weft-scratch.h"
 
 #include <errno.h>

@@ -9,6 +9,11 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
+#define MAX_LINKS 8
+/* As deep as a copy of tracefs keeps the files that are read: instances/NAME/events/SYSTEM/EVENT.
+ */
+#define MAX_FOLDER_DEPTH 6
+
 struct _WeftDraft
 {
   GFile *file; /* NULL once it is published */
@@ -165,9 +170,40 @@ weft_draft_free (WeftDraft *self)
 }
 
 gboolean
+weft_file_is_in_document_portal (GFile *file)
+{
+  g_autoptr (GFile) outside = g_file_new_build_filename (g_get_user_runtime_dir (), "doc", NULL);
+  g_autoptr (GFile) inside = g_file_new_for_path ("/run/flatpak/doc");
+
+  return g_file_has_prefix (file, outside) || g_file_has_prefix (file, inside);
+}
+
+/* /dev/stdout and /dev/fd/3 lead through /proc to a file that the shell has opened. */
+static gboolean
+is_descriptor (GFile *file)
+{
+  g_autofree char *path = g_file_get_path (file);
+
+  for (guint i = 0; path != NULL && i < MAX_LINKS; i++)
+    {
+      g_autofree char *folder = g_path_get_dirname (path), *real = realpath (folder, NULL);
+      g_autofree char *target = g_file_read_link (path, NULL);
+
+      if (real == NULL || target == NULL)
+        return FALSE;
+      if (g_str_has_prefix (real, "/proc/") && g_str_has_suffix (real, "/fd"))
+        return TRUE;
+      g_free (path);
+      path = g_canonicalize_filename (target, real);
+    }
+  return FALSE;
+}
+
+gboolean
 weft_file_is_stream (GFile *file)
 {
-  return g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, NULL) == G_FILE_TYPE_SPECIAL;
+  return g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, NULL) == G_FILE_TYPE_SPECIAL
+         || is_descriptor (file);
 }
 
 gboolean
@@ -194,12 +230,31 @@ dup_identity (GFile *file)
   return info != NULL ? g_file_info_get_attribute_as_string (info, G_FILE_ATTRIBUTE_ID_FILE) : NULL;
 }
 
+static gboolean
+is_or_holds (GFile *file, const char *identity, guint depth)
+{
+  g_autofree char *own = dup_identity (file);
+  g_autoptr (GFileEnumerator) children = NULL;
+  GFile *child;
+
+  if (g_strcmp0 (own, identity) == 0)
+    return TRUE;
+  if (depth > 0
+      && g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, NULL) == G_FILE_TYPE_DIRECTORY)
+    children = g_file_enumerate_children (file, G_FILE_ATTRIBUTE_STANDARD_NAME,
+                                          G_FILE_QUERY_INFO_NONE, NULL, NULL);
+  while (children != NULL && g_file_enumerator_iterate (children, NULL, &child, NULL, NULL)
+         && child != NULL)
+    if (is_or_holds (child, identity, depth - 1))
+      return TRUE;
+  return FALSE;
+}
+
 gboolean
 weft_check_not_input (GFile *file, GFile *input, GError **error)
 {
   g_autofree char *target = dup_identity (file);
-  g_autofree char *source = dup_identity (input);
 
-  return target == NULL || g_strcmp0 (target, source) != 0
+  return target == NULL || !is_or_holds (input, target, MAX_FOLDER_DEPTH)
          || weft_fail (error, WEFT_ERROR_USAGE, _ ("That would replace the trace itself"));
 }

@@ -14,7 +14,11 @@ typedef gboolean (*WeftWriteFunc) (FILE *out, gpointer data, GError **error);
 gboolean weft_save (GFile *file, WeftWriteFunc write, gpointer data, GCancellable *cancellable,
                     GError **error);
 
-/* A pipe or a device, which weft_save() writes to and never replaces. */
+/* A sandbox is given the chosen file alone. Others beside it would never reach the real folder. */
+gboolean weft_file_is_in_document_portal (GFile *file);
+
+/* A pipe, a device or an open descriptor such as /dev/stdout, which weft_save() writes to and never
+ * replaces. */
 gboolean weft_file_is_stream (GFile *file);
 
 /* The steps of weft_save(), for several files that belong together. A draft is a hidden file beside
@@ -28,5 +32,5 @@ gboolean weft_draft_publish (WeftDraft *self, GFile *file, GError **error);
 void weft_draft_free (WeftDraft *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftDraft, weft_draft_free)
 
-/* Fails if writing `file` would replace `input`, under whatever name. */
+/* Fails if writing `file` would replace `input` or a file in that folder, under whatever name. */
 gboolean weft_check_not_input (GFile *file, GFile *input, GError **error);

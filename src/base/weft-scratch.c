@@ -8,7 +8,7 @@
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
-#include <sys/resource.h>
+
 #include <unistd.h>
 
 char *
@@ -63,39 +63,4 @@ weft_name_file (int fd, const char *path)
   g_autofree char *own = weft_dup_path_of_descriptor (fd);
 
   return linkat (AT_FDCWD, own, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
-}
-
-gsize
-weft_get_memory_allowance (void)
-{
-  guint64 installed = (guint64) sysconf (_SC_PHYS_PAGES) * (guint64) sysconf (_SC_PAGESIZE);
-  struct rlimit limit = { RLIM_INFINITY };
-
-  getrlimit (RLIMIT_DATA, &limit);
-  return (gsize) (MIN (MIN (installed, limit.rlim_cur), G_MAXSIZE) / 3);
-}
-
-/* What counts against `ulimit -d`, or 0 if that is not known. A trial allocation would tell too,
- * but takes the memory from the other threads while it lasts. */
-static guint64
-measure_data (void)
-{
-  g_autofree char *status = NULL;
-  const char *line = g_file_get_contents ("/proc/self/status", &status, NULL, NULL)
-                         ? strstr (status, "\nVmData:")
-                         : NULL;
-
-  return line != NULL ? g_ascii_strtoull (strchr (line, ':') + 1, NULL, 10) * 1024 : 0;
-}
-
-gboolean
-weft_check_memory_left (double allowances, GError **error)
-{
-  struct rlimit limit = { RLIM_INFINITY };
-
-  getrlimit (RLIMIT_DATA, &limit);
-  return limit.rlim_cur == RLIM_INFINITY
-         || measure_data () + (guint64) ((double) weft_get_memory_allowance () * allowances)
-                <= limit.rlim_cur
-         || weft_fail (error, WEFT_ERROR_LIMIT, _ ("There is not enough memory"));
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Where what is too large for memory goes, and how large that is. */
+/* Where what is too large for memory goes. */
 
 #pragma once
 
@@ -18,10 +18,3 @@ gboolean weft_name_file (int fd, const char *path);
 
 /* Opens the same file again, even if it has been renamed or deleted. */
 char *weft_dup_path_of_descriptor (int fd);
-
-/* A third of the machine's memory, or of what `ulimit -d` leaves of it. */
-gsize weft_get_memory_allowance (void);
-
-/* GLib aborts when it cannot allocate. So whatever grows with a trace asks this between batches,
- * which fails once `ulimit -d` leaves less than so many allowances. */
-gboolean weft_check_memory_left (double allowances, GError **error);

@@ -2,6 +2,8 @@
 
 #include "base/weft-text.h"
 
+#define MAX_SHOWN_LINES 200
+
 const char *
 weft_scan_hex (const char *start, const char *end, gint64 *number)
 {
@@ -67,6 +69,44 @@ weft_text_dup_utf8 (WeftText text)
 }
 
 char *
+weft_shorten (char *utf8, guint max_characters)
+{
+  g_autofree char *whole = NULL;
+  GString *shortened;
+  WeftText rest;
+
+  if (utf8 == NULL || strnlen (utf8, max_characters + 1) <= max_characters)
+    return utf8;
+
+  rest = weft_text_of (whole = utf8);
+  shortened = g_string_new (NULL);
+  for (guint n_lines = 0; rest.length > 0 && n_lines < MAX_SHOWN_LINES; n_lines++)
+    {
+      WeftText line = weft_text_split (&rest, '\n');
+      const char *end = line.data;
+
+      for (guint n = 0; n < max_characters && end < weft_text_end (line); n++)
+        end = g_utf8_next_char (end);
+      g_string_append_len (shortened, line.data, MIN (end, weft_text_end (line)) - line.data);
+      g_string_append (shortened, end < weft_text_end (line) ? "…" : "");
+      g_string_append (shortened, rest.length > 0 ? "\n" : "");
+    }
+  return g_string_free (g_string_append (shortened, rest.length > 0 ? "…" : ""), FALSE);
+}
+
+gboolean
+weft_unichar_is_unsafe (gunichar c)
+{
+  return g_unichar_iscntrl (c) || (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+}
+
+void
+weft_append_escaped_unichar (GString *out, gunichar c)
+{
+  g_string_append_printf (out, c <= G_MAXUINT8 ? "\\x%02x" : "\\u%04x", c);
+}
+
+char *
 weft_dup_printable (const char *utf8)
 {
   GString *printable = g_string_new (NULL);
@@ -79,12 +119,22 @@ weft_dup_printable (const char *utf8)
         g_string_append (printable, "\\n");
       else if (c == '\t')
         g_string_append (printable, "\\t");
-      else if (g_unichar_iscntrl (c))
-        g_string_append_printf (printable, "\\x%02x", c);
+      else if (weft_unichar_is_unsafe (c))
+        weft_append_escaped_unichar (printable, c);
       else
         g_string_append_unichar (printable, c);
     }
   return g_string_free (printable, FALSE);
+}
+
+char *
+weft_dup_printable_name (const char *utf8)
+{
+  /* It may be megabytes long, and a character has at most four bytes. */
+  g_autofree char *start =
+      g_utf8_make_valid (utf8, (gssize) strnlen (utf8, 4 * (WEFT_LONGEST_LINE + 1)));
+
+  return weft_shorten (weft_dup_printable (start), WEFT_LONGEST_LINE);
 }
 
 guint32

@@ -177,8 +177,22 @@ WeftText weft_text_split (WeftText *rest, char separator);
 gsize weft_text_copy_out (WeftText *rest, char *buffer, gsize size);
 /* Bad bytes become U+FFFD. */
 char *weft_text_dup_utf8 (WeftText text);
-/* Control characters become visible escapes, so that a name stays on its line. */
+/* Laying text out takes time that grows faster than its length, so a widget is given no more than
+ * can be read: lines of up to `max_characters`, with "…" where some were cut. Takes `utf8`. */
+char *weft_shorten (char *utf8, guint max_characters);
+
+/* For one line, such as a name or a table's cell, and for a paragraph. */
+#define WEFT_LONGEST_LINE 256
+#define WEFT_LONGEST_PARAGRAPH 1000
+
+/* A control character, or one that turns the text after it round. */
+gboolean weft_unichar_is_unsafe (gunichar c);
+/* "\x1b" or "\u202e" */
+void weft_append_escaped_unichar (GString *out, gunichar c);
+/* Those characters become visible escapes, so that a name stays on its line. */
 char *weft_dup_printable (const char *utf8);
+/* The same, cut to a line, for a name in a sentence or a label. */
+char *weft_dup_printable_name (const char *utf8);
 
 guint32 weft_text_hash (WeftText text);
 

@@ -36,8 +36,7 @@ weft_print_table (const WeftRequest *request, const WeftTable *table, GError **e
   g_autoptr (GError) outside = NULL;
 
   /* An empty table is a true answer, but rarely the one that was wanted. */
-  if (!weft_check_overlap (weft_trace_get_range (request->trace), request->filter.range,
-                           weft_trace_get_clock (request->trace), &outside))
+  if (!weft_request_check_filter (request, &outside))
     weft_say (outside->message);
   return weft_table_write (table, request->trace, &request->filter, request->format, stdout, error);
 }

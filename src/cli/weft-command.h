@@ -47,6 +47,7 @@ typedef struct
   char **rules;
   char *notes;
   gboolean no_notes;
+  gboolean with_notes;
   gboolean all;
   char *fail_on;
 } WeftMarkerArguments;
@@ -109,10 +110,15 @@ WeftTrace *weft_request_load (const WeftRequest *self, const char *path, GError 
 /* It is written while the command answers. */
 void weft_wait_for_cache (void);
 
+/* Fails if `option` would give its verdict on less than the whole trace. */
+gboolean weft_check_whole (const WeftTrace *trace, const char *option, GError **error);
+
 gboolean weft_parse_percent (const char *text, double *percent, GError **error);
 
 /* Lines for standard error. May be NULL. */
 void weft_say (const char *lines);
+/* Fails if the range or an id that was asked for is not in the trace. */
+gboolean weft_request_check_filter (const WeftRequest *self, GError **error);
 gboolean weft_print_table (const WeftRequest *request, const WeftTable *table, GError **error);
 
 gboolean weft_export_arguments_parse (WeftRequest *request, GError **error);

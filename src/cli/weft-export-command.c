@@ -3,7 +3,6 @@
 #include "cli/weft-command.h"
 
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 
 static gboolean
 parse_size (const char *text, guint64 *size, GError **error)
@@ -48,41 +47,12 @@ weft_export_arguments_parse (WeftRequest *request, GError **error)
 }
 
 static void
-tell_of_parts (const GPtrArray *files, guint64 max_size)
-{
-  g_autofree char *size = g_format_size_full (max_size, G_FORMAT_SIZE_IEC_UNITS);
-  g_autofree char *first = g_file_get_parse_name (files->pdata[0]),
-                  *last = g_file_get_parse_name (files->pdata[files->len - 1]);
-  g_autofree char *notice =
-      g_strdup_printf (_ ("It is larger than %s, so it was split by time into %u files: %s to %s"),
-                       size, files->len, first, last);
-
-  weft_say (notice);
-}
-
-static void
-tell_of_large_parts (const GPtrArray *files, guint64 max_size)
-{
-  gboolean any = FALSE;
-
-  for (guint i = 0; i < files->len && !any; i++)
-    {
-      GStatBuf status;
-
-      any = g_stat (g_file_peek_path (files->pdata[i]), &status) == 0
-            && (guint64) status.st_size > max_size;
-    }
-  if (any)
-    weft_say (_ ("A file is over the size limit, since what happens at one time cannot be split"));
-}
-
-static void
-tell_of_limits (const WeftRequest *request)
+tell_of_unused_options (const WeftRequest *request)
 {
   WeftConversionFormat format = request->conversion.format;
 
-  if (format <= WEFT_AS_PERFETTO && weft_trace_get_clock (request->trace) == WEFT_CLOCK_TICKS)
-    weft_say (_ ("This trace counts ticks. Each is written as a nanosecond"));
+  if (format > WEFT_AS_PERFETTO && (request->markers.with_notes || request->markers.notes != NULL))
+    weft_say (_ ("Only chrome-json and perfetto hold markers and notes"));
   if (format != WEFT_AS_CHROME_JSON && (request->max_size != NULL || request->conversion.distinct))
     weft_say (_ ("--max-size and --distinct apply only to chrome-json"));
   else if (request->max_size != NULL && g_str_equal (request->output, "-"))
@@ -103,32 +73,37 @@ weft_run_export (const WeftRequest *request, GError **error)
                                 request->conversion.format,
                                 request->conversion.max_size,
                                 request->conversion.distinct,
-                                request->cancellable };
+                                request->cancellable,
+                                .with_notes = TRUE };
   g_autoptr (WeftMeter) meter = weft_meter_start (_ ("Exporting"), &conversion.permille);
   g_autoptr (GPtrArray) files = NULL;
+  g_autofree char *notices = NULL;
 
   if (markers == NULL && conversion.format <= WEFT_AS_PERFETTO)
     return FALSE;
   if (!weft_conversion_check (&conversion, error))
     return FALSE;
-  tell_of_limits (request);
+  tell_of_unused_options (request);
   if (g_str_equal (request->output, "-"))
-    return weft_conversion_write (&conversion, stdout, error);
-
-  weft_cancel_on_signals (request->cancellable);
-  files = weft_conversion_save (&conversion, file, input, error);
-  g_clear_pointer (&meter, weft_meter_stop);
-  if (files == NULL)
+    {
+      if (!weft_conversion_write (&conversion, stdout, error))
+        return FALSE;
+    }
+  else
     {
       g_autofree char *name = g_filename_display_name (request->output);
 
-      g_prefix_error (error, "%s: ", name);
-      return FALSE;
+      weft_cancel_on_signals (request->cancellable);
+      if ((files = weft_conversion_save (&conversion, file, input, error)) == NULL)
+        {
+          g_prefix_error (error, "%s: ", name);
+          return FALSE;
+        }
     }
 
-  if (files->len > 1)
-    tell_of_parts (files, conversion.max_size);
-  if (conversion.format == WEFT_AS_CHROME_JSON)
-    tell_of_large_parts (files, conversion.max_size);
-  return TRUE;
+  g_clear_pointer (&meter, weft_meter_stop);
+  weft_say (notices = weft_conversion_dup_notices (&conversion, file, files));
+  /* Other damage is the file's own, but with more memory this one would have been written whole. */
+  return !weft_trace_has_problem (request->trace, WEFT_PROBLEM_INCOMPLETE)
+         || weft_fail (error, WEFT_ERROR_LIMIT, _ ("Only the start of the trace was exported"));
 }

@@ -58,7 +58,11 @@ print_text (const WeftTrace *trace, const GArray *counts, const GArray *problems
       printf ("%12s  %s\n", weft_format_count (g_array_index (counts, Count, i).count).text, name);
     }
 
-  printf ("\n%s\n", problems->len > 0 ? _ ("Problems:") : _ ("No problems"));
+  printf ("\n%s\n",
+          problems->len > 0                       ? _ ("Problems:")
+          : weft_trace_get_caveat (trace) != NULL ? _ (
+                "The file was read whole, but it lacks events that Weft needs: see the note above")
+                                                  : _ ("No problems"));
   for (guint i = 0; i < problems->len; i++)
     {
       g_autofree char *line =

@@ -97,3 +97,11 @@ weft_request_load (const WeftRequest *self, const char *path, GError **error)
     }
   return trace;
 }
+
+gboolean
+weft_check_whole (const WeftTrace *trace, const char *option, GError **error)
+{
+  return !weft_trace_is_partial (trace)
+         || weft_fail (error, WEFT_ERROR_UNUSABLE,
+                       _ ("The trace could be read only in part, so %s has no answer"), option);
+}

@@ -9,6 +9,7 @@
 #include "markers/weft-rule.h"
 #include "model/weft-task.h"
 #include "model/weft-time-display.h"
+#include "notes/weft-grown-trace.h"
 #include "notes/weft-note-entries.h"
 #include "notes/weft-notes-file.h"
 #include "sql/weft-kept-queries.h"
@@ -50,6 +51,8 @@ weft_marker_arguments_check (const WeftMarkerArguments *self, GError **error)
     }
   if (self->offset != NULL && self->period == NULL && self->frames == NULL)
     return weft_fail (error, WEFT_ERROR_USAGE, _ ("--offset needs --period"));
+  if (self->with_notes && self->no_notes)
+    return weft_fail (error, WEFT_ERROR_USAGE, _ ("Give --with-notes or --no-notes, not both"));
   return parse_length ("--budget", self->budget, WEFT_CLOCK_NANOSECONDS, &length, error)
          && parse_length ("--period", self->period, WEFT_CLOCK_NANOSECONDS, &length, error)
          && parse_severity (self->fail_on, &severity, error);
@@ -65,6 +68,7 @@ read_notes (const WeftRequest *request, GError **error)
   const char *fingerprint = weft_trace_get_fingerprint (request->trace);
   g_autoptr (GError) failure = NULL;
   g_autoptr (WeftNotes) notes = NULL;
+  g_autofree char *nearest = NULL;
   WeftMarkerOptions *options;
 
   if (file != NULL)
@@ -77,11 +81,21 @@ read_notes (const WeftRequest *request, GError **error)
     }
 
   options = weft_marker_options_new ();
-  if (!request->markers.no_notes
-      && (notes = weft_notes_update (fingerprint, NULL, &failure)) != NULL)
+  if (!request->markers.no_notes)
+    nearest = weft_dup_fingerprint_with_notes (request->trace);
+  if (nearest != NULL && (notes = weft_notes_update (nearest, NULL, &failure)) != NULL)
     weft_notes_add_to_options (notes, options);
   if (failure != NULL)
     weft_say (failure->message);
+
+  /* An export is for other people, so it has the user's notes only on request. */
+  if (request->command.options & WEFT_TAKES_EXPORT && !request->markers.with_notes
+      && options->bookmarks->len + options->rules->len > 0)
+    {
+      weft_say (_ ("Your bookmarks and rules are left out. --with-notes writes them too"));
+      g_array_set_size (options->bookmarks, 0);
+      g_array_set_size (options->rules, 0);
+    }
   return options;
 }
 
@@ -113,9 +127,10 @@ apply_arguments (const WeftRequest *request, WeftMarkerOptions *options, GError 
   gint64 start = weft_trace_get_range (request->trace).start;
 
   for (guint i = 0; words->rules != NULL && words->rules[i] != NULL; i++)
-    g_array_append_vals (
-        options->rules,
-        &(WeftRuleNote){ g_strdup_printf ("%u", i), g_strdup (""), g_strdup (words->rules[i]) }, 1);
+    g_array_append_vals (options->rules,
+                         &(WeftRuleNote){ g_strdup_printf ("%u", i), g_strdup (""),
+                                          g_strdup (words->rules[i]), .is_required = TRUE },
+                         1);
   options->run_query = weft_query_markers;
   if (words->frames != NULL)
     {
@@ -137,10 +152,12 @@ WeftMarkers *
 weft_request_find_markers (const WeftRequest *self, GError **error)
 {
   g_autoptr (WeftMarkerOptions) options = read_notes (self, error);
+  g_autoptr (WeftMarkers) markers = NULL;
 
   if (options == NULL || !apply_arguments (self, options, error))
     return NULL;
-  return weft_markers_find (self->trace, g_steal_pointer (&options), NULL, NULL);
+  markers = weft_markers_find (self->trace, g_steal_pointer (&options), NULL, NULL);
+  return weft_markers_check_rules (markers, error) ? g_steal_pointer (&markers) : NULL;
 }
 
 WeftMarkers *
@@ -170,13 +187,14 @@ suggest_deadline (const WeftTrace *trace)
 gboolean
 weft_run_markers (const WeftRequest *request, GError **error)
 {
-  g_autoptr (WeftMarkers) markers = weft_request_find_markers (request, error);
+  g_autoptr (WeftMarkers) markers = NULL;
   g_autoptr (WeftFindings) findings = NULL;
   g_autoptr (WeftSheet) sheet = NULL;
   g_autofree char *caveats = NULL;
   WeftSeverity severity;
 
-  if (markers == NULL)
+  if ((request->markers.fail_on != NULL && !weft_request_check_filter (request, error))
+      || (markers = weft_request_find_markers (request, error)) == NULL)
     return FALSE;
   caveats = weft_markers_dup_caveats (markers);
   weft_say (caveats);
@@ -195,9 +213,10 @@ weft_run_markers (const WeftRequest *request, GError **error)
     return weft_fail (error, WEFT_ERROR_CONDITION,
                       _ ("There are markers of the severity “%s” or worse"),
                       request->markers.fail_on);
-  return weft_markers_could_judge (markers)
-         || weft_fail (error, WEFT_ERROR_UNUSABLE,
-                       _ ("Nothing could be judged, so --fail-on has no answer"));
+  if (!weft_markers_could_judge (markers))
+    return weft_fail (error, WEFT_ERROR_UNUSABLE,
+                      _ ("What was asked could not be judged, so --fail-on has no answer"));
+  return weft_check_whole (request->trace, "--fail-on", error);
 }
 
 static void

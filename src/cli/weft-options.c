@@ -123,6 +123,8 @@ add_export (GOptionContext *context, WeftRequest *self, WeftWords *words)
       _ ("Split JSON by time into files of at most this size (150M)"), _ ("SIZE") },
     { "distinct", 0, 0, G_OPTION_ARG_NONE, &self->conversion.distinct,
       _ ("Drop a JSON event that equals the one before it"), NULL },
+    { "with-notes", 0, 0, G_OPTION_ARG_NONE, &self->markers.with_notes,
+      _ ("Write your own bookmarks and rules into it too"), NULL },
     G_OPTION_ENTRY_NULL,
   };
 

@@ -52,9 +52,11 @@ weft_run_compare (const WeftRequest *request, GError **error)
       comparison != NULL
           ? weft_comparison_sheet_new (comparison, request->format == WEFT_OUTPUT_TEXT)
           : NULL;
+  g_autofree char *caveats = comparison != NULL ? weft_comparison_dup_caveats (comparison) : NULL;
   const WeftDifference *worse;
   double percent;
 
+  weft_say (caveats);
   if (sheet == NULL
       || !weft_table_write (&sheet->table, sheet->trace, &request->filter, request->format, stdout,
                             error))
@@ -67,10 +69,12 @@ weft_run_compare (const WeftRequest *request, GError **error)
                       _ ("The traces have nothing in common, so --fail-if-worse has no answer"));
 
   worse = weft_comparison_find_worse (comparison, percent);
-  return worse == NULL
-         || weft_fail (error, WEFT_ERROR_CONDITION, _ ("“%s” got worse by more than %g %%: %s"),
-                       weft_difference_get_entity (worse)->name, percent,
-                       weft_metric_get_title (worse->metric));
+  if (worse != NULL)
+    return weft_fail (error, WEFT_ERROR_CONDITION, _ ("“%s” got worse by more than %g %%: %s"),
+                      weft_difference_get_entity (worse)->name, percent,
+                      weft_metric_get_title (worse->metric));
+  return weft_check_whole (request->trace, "--fail-if-worse", error)
+         && weft_check_whole (after, "--fail-if-worse", error);
 }
 
 /* The line of the query, and under it a mark at the place. */
@@ -114,6 +118,8 @@ weft_run_query (const WeftRequest *request, GError **error)
   g_autoptr (WeftMarkers) markers = NULL;
   WeftQuery query = { sql };
 
+  if (g_str_equal (sql, ".schema") && request->format != WEFT_OUTPUT_TEXT)
+    return weft_print_table (request, &weft_schema_table, error);
   if (g_str_equal (sql, ".schema"))
     {
       g_autofree char *schema = weft_dup_schema (request->trace);

@@ -181,6 +181,14 @@ weft_request_resolve_times (WeftRequest *self, GError **error)
 }
 
 gboolean
+weft_request_check_filter (const WeftRequest *self, GError **error)
+{
+  return weft_check_overlap (weft_trace_get_range (self->trace), self->filter.range,
+                             weft_trace_get_clock (self->trace), error)
+         && weft_filter_check_ids (&self->filter, self->trace, error);
+}
+
+gboolean
 weft_request_write (const WeftRequest *self, WeftWriteFunc write, gpointer data, GError **error)
 {
   g_autoptr (GFile) file = g_file_new_for_path (self->output);

@@ -69,12 +69,108 @@ get_seconds (const WeftComparison *self, WeftSide side)
          / WEFT_SECOND;
 }
 
+/* Events that a recorder may or may not have been asked for. */
+typedef enum
+{
+  WAKEUPS = 1 << 0,
+  END_STATES = 1 << 1,
+  INTERRUPTS = 1 << 2,
+  BLOCKED_REASONS = 1 << 3,
+} Evidence;
+
+static Evidence
+get_evidence (const WeftComparison *self, WeftSide side)
+{
+  const WeftTrace *trace = weft_markers_get_trace (self->markers[side]);
+  gboolean has_interrupts = FALSE;
+
+  for (guint cpu = 0; cpu < weft_trace_count_cpus (trace); cpu++)
+    has_interrupts |= weft_trace_get_cpu_handlers (trace, cpu, FALSE) != WEFT_NO_LANE;
+
+  return (weft_trace_has_wakeups (trace) ? WAKEUPS : 0)
+         | (weft_trace_has_trait (trace, WEFT_TRAIT_NO_END_STATES)
+                    || weft_trace_has_problem (trace, WEFT_PROBLEM_SHIFTED_STATES)
+                ? 0
+                : END_STATES)
+         | (has_interrupts ? INTERRUPTS : 0)
+         | (weft_trace_has_event (trace, "sched_blocked_reason") ? BLOCKED_REASONS : 0);
+}
+
+static Evidence
+get_needed_evidence (const WeftEntity *entity, WeftMetric metric)
+{
+  if (metric == WEFT_METRIC_PREEMPTIONS)
+    return END_STATES;
+  if (metric <= WEFT_METRIC_BLOCKED_MAX)
+    return WAKEUPS | END_STATES;
+  if (metric != WEFT_METRIC_FINDINGS)
+    return 0;
+
+  switch (entity->marker_kind)
+    {
+    case WEFT_MARKER_IO_WAIT:
+    case WEFT_MARKER_BLOCKED:
+      return WAKEUPS | END_STATES | BLOCKED_REASONS;
+    case WEFT_MARKER_INTERRUPT_STORM:
+      return INTERRUPTS;
+    case WEFT_MARKER_WAKEUP_LATENCY:
+    case WEFT_MARKER_STARVATION:
+    case WEFT_MARKER_PRIORITY_INVERSION:
+    case WEFT_MARKER_IDLE_WHILE_WAITING:
+      return WAKEUPS | END_STATES;
+    default:
+      return 0;
+    }
+}
+
+/* What the other trace has and this one lacks. If both lack it, their figures still mean the same.
+ */
+static Evidence
+get_lacking_evidence (const WeftComparison *self, WeftSide side)
+{
+  return self->evidence[WEFT_AFTER - side] & ~self->evidence[side];
+}
+
+char *
+weft_comparison_dup_caveats (const WeftComparison *self)
+{
+  static const struct
+  {
+    Evidence evidence;
+    const char *by_side[WEFT_N_SIDES];
+  } caveats[] = {
+    { WAKEUPS,
+      { N_ ("The trace before has no wake-up events, so waits are not compared"),
+        N_ ("The trace after has no wake-up events, so waits are not compared") } },
+    { END_STATES,
+      { N_ ("The trace before does not say why threads left their CPUs, so waits are not compared"),
+        N_ ("The trace after does not say why threads left their CPUs, so waits are not "
+            "compared") } },
+    { INTERRUPTS,
+      { N_ ("The trace before has no interrupt events, so interrupt storms are not compared"),
+        N_ ("The trace after has no interrupt events, so interrupt storms are not compared") } },
+    { BLOCKED_REASONS,
+      { N_ ("The trace before does not say why threads were blocked, so those findings are not "
+            "compared"),
+        N_ ("The trace after does not say why threads were blocked, so those findings are not "
+            "compared") } },
+  };
+  GString *lines = g_string_new (NULL);
+
+  for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
+    for (gsize i = 0; i < G_N_ELEMENTS (caveats); i++)
+      if (get_lacking_evidence (self, side) & caveats[i].evidence)
+        g_string_append_printf (lines, "%s%s", lines->len > 0 ? "\n" : "",
+                                _ (caveats[i].by_side[side]));
+  return g_string_free (lines, lines->len == 0);
+}
+
 static double
 measure (const WeftComparison *self, const WeftEntity *entity, WeftSide side, WeftMetric metric)
 {
   gint64 value;
 
-  if (entity == NULL)
+  if (entity == NULL || get_needed_evidence (entity, metric) & get_lacking_evidence (self, side))
     return NAN;
   if (metrics[metric].percentile != 0)
     return (value = weft_distribution_get_percentile (&entity->times, metrics[metric].percentile))
@@ -191,7 +287,10 @@ weft_comparison_new (WeftMarkers *before, WeftMarkers *after, GCancellable *canc
 
   self->uses_rates = get_seconds (self, WEFT_BEFORE) != get_seconds (self, WEFT_AFTER);
   for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
-    weft_list_threads_without_process (weft_markers_get_trace (self->markers[side]), names);
+    {
+      self->evidence[side] = get_evidence (self, side);
+      weft_list_threads_without_process (weft_markers_get_trace (self->markers[side]), names);
+    }
   weft_parallel_for (WEFT_N_SIDES, profile_cb, &(Profiling){ self, names, cancellable });
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;

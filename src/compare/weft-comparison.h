@@ -41,8 +41,9 @@ typedef struct
 {
   WeftMarkers *markers[WEFT_N_SIDES];
   GHashTable *profiles[WEFT_N_SIDES];
-  gboolean uses_rates; /* sums are given for each second, as the two differ in length */
-  GArray *differences; /* what got worse by most comes first */
+  gboolean uses_rates;          /* sums are given for each second, as the two differ in length */
+  GArray *differences;          /* what got worse by most comes first */
+  guint evidence[WEFT_N_SIDES]; /* which kinds of event each trace has */
 } WeftComparison;
 
 /* Both must have been found with the same budget. */
@@ -51,6 +52,9 @@ WeftComparison *weft_comparison_new (WeftMarkers *before, WeftMarkers *after,
 WeftComparison *weft_comparison_ref (WeftComparison *self);
 void weft_comparison_unref (WeftComparison *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftComparison, weft_comparison_unref)
+
+/* What could not be compared and why, a line each, or NULL. */
+char *weft_comparison_dup_caveats (const WeftComparison *self);
 
 /* The first that grew by more than `percent`, and by more than noise. NULL if there is none. */
 const WeftDifference *weft_comparison_find_worse (const WeftComparison *self, double percent);

@@ -154,10 +154,14 @@ weft_profile_new (const WeftMarkers *markers, GHashTable *names_without_process,
 
   for (WeftMarkerKind kind = 0;
        kind <= WEFT_MARKER_LOST_EVENTS && weft_markers_could_judge (markers); kind++)
-    weft_markers_query (markers, WEFT_KIND (kind), WEFT_RANGE_ALL, WEFT_EVERY_MARKER,
-                        add_finding_cb,
-                        get_entity (profile, WEFT_TOPIC_FINDING,
-                                    weft_text_of (weft_marker_kind_get_name (kind)), NULL));
+    {
+      WeftEntity *entity = get_entity (profile, WEFT_TOPIC_FINDING,
+                                       weft_text_of (weft_marker_kind_get_name (kind)), NULL);
+
+      entity->marker_kind = kind;
+      weft_markers_query (markers, WEFT_KIND (kind), WEFT_RANGE_ALL, WEFT_EVERY_MARKER,
+                          add_finding_cb, entity);
+    }
   g_hash_table_foreach (profile, sort_cb, cancellable);
   return profile;
 }

@@ -27,6 +27,7 @@ typedef struct
   gint64 total; /* CPU time, or the findings' cost */
   gint64 count; /* preemptions, or findings */
   gint64 migrations;
+  WeftMarkerKind marker_kind;
   WeftMarker worst_finding;
 } WeftEntity;
 

@@ -3,7 +3,7 @@
 #include "decoders/weft-decoding.h"
 
 #include "base/weft-error.h"
-#include "base/weft-scratch.h"
+#include "base/weft-memory.h"
 #include "decoders/weft-history.h"
 #include "decoders/weft-lanes.h"
 

@@ -22,8 +22,8 @@ meet_idle (Switches *self, WeftTrace *trace, WeftText name)
   self->has_met_idle = TRUE;
   if (weft_text_has_prefix (name, WEFT_HARMONY_IDLE))
     trace->root->traits |= WEFT_TRAIT_HARMONY_KERNEL | WEFT_TRAIT_HIGH_PRIORITY_IS_URGENT;
-  /* NuttX */
-  else if (weft_text_has_prefix (name, "Idle_Task") || weft_text_has_prefix (name, "Idle Task")
+  /* NuttX has three names for it. */
+  else if (weft_text_has_prefix (name, WEFT_NUTTX_IDLE) || weft_text_has_prefix (name, "Idle Task")
            || (weft_text_has_prefix (name, "CPU") && weft_text_has_suffix (name, "IDLE")))
     trace->root->traits |= WEFT_TRAIT_HIGH_PRIORITY_IS_URGENT;
 }

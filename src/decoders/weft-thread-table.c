@@ -103,16 +103,16 @@ weft_thread_table_rename (WeftThreadTable *self, WeftLiveThread *thread, gint64 
 {
   WeftString string =
       weft_trace_intern (self->trace, (WeftText){ name.data, strnlen (name.data, name.length) });
-  const WeftNaming *last = weft_arena_at (&self->trace->arena, thread->stored->naming);
+  const WeftChange *last = weft_arena_at (&self->trace->arena, thread->stored->naming);
 
   /* The kernel prints this for a tid that it has forgotten. */
   if (weft_text_is (name, "<...>"))
     return;
 
   /* A name from a prefix is the last that the tid ever had, so it is no part of the history. */
-  if (!thread->named || last->name != string)
+  if (!thread->named || last->value != string)
     weft_trace_rename_thread (self->trace, thread->stored,
-                              thread->named && last->since >= 0 ? time : 0, string);
+                              thread->named && last->time >= 0 ? time : 0, string);
   thread->named = TRUE;
   thread->is_irq_thread =
       weft_comm_is_harmony_irq_thread (weft_trace_get_string (self->trace, string));

@@ -43,25 +43,6 @@ weft_conversion_format_get_suffix (WeftConversionFormat format)
   return formats[format].suffix;
 }
 
-/* A mistyped id would otherwise give a file with nothing in it. */
-static gboolean
-check_rows (const WeftTrace *trace, const WeftFilter *filter, GError **error)
-{
-  gboolean has_cpu = filter->cpus == NULL || filter->cpus->len == 0;
-  gboolean has_thread = filter->tids == NULL && filter->pids == NULL && filter->gids == NULL;
-
-  for (guint cpu = 0; !has_cpu && cpu < weft_trace_count_cpus (trace); cpu++)
-    has_cpu = weft_filter_has_cpu (filter, cpu);
-  for (WeftThreadId thread = 0; !has_thread && thread < weft_trace_count_threads (trace); thread++)
-    has_thread = weft_filter_names_thread (filter, trace, thread);
-  for (WeftLaneId id = 0; !has_thread && id < weft_trace_count_lanes (trace); id++)
-    has_thread =
-        weft_filter_has_lane (filter, trace, (WeftLane[]){ weft_trace_get_lane (trace, id) });
-
-  return (has_cpu || weft_fail (error, WEFT_ERROR_USAGE, _ ("The trace has no such CPU")))
-         && (has_thread || weft_fail (error, WEFT_ERROR_USAGE, _ ("The trace has no such thread")));
-}
-
 gboolean
 weft_conversion_check (const WeftConversion *self, GError **error)
 {
@@ -69,7 +50,7 @@ weft_conversion_check (const WeftConversion *self, GError **error)
     return weft_fail (error, WEFT_ERROR_UNUSABLE, _ ("The trace has no FFRT marks"));
   return weft_check_overlap (weft_trace_get_range (self->trace), self->filter->range,
                              weft_trace_get_clock (self->trace), error)
-         && check_rows (self->trace, self->filter, error);
+         && weft_filter_check_rows (self->filter, self->trace, error);
 }
 
 static void
@@ -205,23 +186,55 @@ name_part (GFile *file, guint index)
   return g_file_get_child (folder, name);
 }
 
+/* The parts were not named by the user, so none may replace a file. And an old part that is left
+ * would pass for one of the new. */
 static gboolean
-save_within_limit (WeftConversion *self, GFile *file, GFile *input, GPtrArray *saved,
-                   GError **error)
+check_no_parts (GFile *file, GError **error)
+{
+  g_autoptr (GFile) folder = g_file_get_parent (file), first = name_part (file, 0);
+  g_autoptr (GFileEnumerator) children = g_file_enumerate_children (
+      folder, G_FILE_ATTRIBUTE_STANDARD_NAME, G_FILE_QUERY_INFO_NOFOLLOW_SYMLINKS, NULL, NULL);
+  g_autofree char *whole = g_file_get_basename (file), *model = g_file_get_basename (first);
+  const char *dot = strrchr (whole + 1, '.');
+  gsize n_before = (dot != NULL ? (gsize) (dot - whole) : strlen (whole)) + strlen ("-");
+  GFileInfo *info;
+
+  while (children != NULL && g_file_enumerator_iterate (children, &info, NULL, NULL, NULL)
+         && info != NULL)
+    {
+      const char *name = g_file_info_get_name (info);
+      gsize n_digits =
+          strncmp (name, model, n_before) == 0 ? strspn (name + n_before, G_CSET_DIGITS) : 0;
+
+      if (n_digits > 0 && g_str_equal (name + n_before + n_digits, dot != NULL ? dot : "")
+          && g_ascii_strtoull (name + n_before, NULL, 10) < MAX_PARTS)
+        {
+          g_autofree char *shown = g_filename_display_name (name);
+
+          return weft_fail (error, WEFT_ERROR_UNUSABLE,
+                            _ ("The export is over the size limit and would be split into numbered "
+                               "files, but “%s” is there already. Choose another name or a larger "
+                               "limit, or delete those files"),
+                            shown);
+        }
+    }
+  return TRUE;
+}
+
+static gboolean
+save_within_limit (WeftConversion *self, GFile *file, GPtrArray *saved, GError **error)
 {
   g_autoptr (GPtrArray) drafts = g_ptr_array_new_with_free_func ((GDestroyNotify) weft_draft_free);
   Part whole = get_whole (self);
   gboolean ok = weft_check_replaceable (file, error)
-                && write_drafts (self, file, whole.range, whole.progress, drafts, error);
+                && write_drafts (self, file, whole.range, whole.progress, drafts, error)
+                && (drafts->len == 1 || check_no_parts (file, error));
 
   for (guint i = 0; ok && i < drafts->len; i++)
     {
       g_ptr_array_add (saved, drafts->len > 1 ? name_part (file, i) : g_object_ref (file));
-      ok = weft_check_not_input (saved->pdata[i], input, error)
-           && weft_check_replaceable (saved->pdata[i], error);
+      ok = weft_draft_publish (drafts->pdata[i], saved->pdata[i], error);
     }
-  for (guint i = 0; ok && i < drafts->len; i++)
-    ok = weft_draft_publish (drafts->pdata[i], saved->pdata[i], error);
   return ok;
 }
 
@@ -234,8 +247,9 @@ weft_conversion_save (WeftConversion *self, GFile *file, GFile *input, GError **
 
   if (!weft_conversion_check (self, error) || !weft_check_not_input (file, input, error))
     return NULL;
-  if (self->format == WEFT_AS_CHROME_JSON && self->max_size > 0 && !weft_file_is_stream (file))
-    return save_within_limit (self, file, input, saved, error) ? g_steal_pointer (&saved) : NULL;
+  if (self->format == WEFT_AS_CHROME_JSON && self->max_size > 0 && !weft_file_is_stream (file)
+      && !weft_file_is_in_document_portal (file))
+    return save_within_limit (self, file, saved, error) ? g_steal_pointer (&saved) : NULL;
 
   g_ptr_array_add (saved, g_object_ref (file));
   return weft_save (file, write_part, &whole, self->cancellable, error) ? g_steal_pointer (&saved)

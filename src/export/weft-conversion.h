@@ -20,6 +20,16 @@ typedef enum
 
 #define WEFT_DEFAULT_MAX_SIZE ((guint64) 150 << 20)
 
+/* What a writer met that its format has no place for. */
+typedef enum
+{
+  WEFT_OMITS_ARGUMENTS = 1 << 0,
+  WEFT_OMITS_BACKWARD_FLOWS = 1 << 1,
+  WEFT_OMITS_JOINING_FLOWS = 1 << 2,
+  WEFT_OMITS_MANY_FLOWS = 1 << 3,
+  WEFT_OMITS_MARKERS = 1 << 4,
+} WeftOmissions;
+
 /* It borrows all that it points to. */
 typedef struct
 {
@@ -30,8 +40,10 @@ typedef struct
   guint64 max_size;  /* of one file of JSON; 0 for no limit */
   gboolean distinct; /* drops a JSON event that equals the one before it */
   GCancellable *cancellable;
-  GHashTable *lanes;    /* a set of WeftLaneId, to write besides the filter's; may be NULL */
-  _Atomic int permille; /* how far it has come; any thread may read it */
+  GHashTable *lanes;       /* a set of WeftLaneId, to write besides the filter's; may be NULL */
+  gboolean with_notes;     /* bookmarks and rules are among the markers that are written */
+  WeftOmissions omissions; /* the writers add to it */
+  _Atomic int permille;    /* how far it has come; any thread may read it */
 } WeftConversion;
 
 /* "chrome-json" */
@@ -47,5 +59,9 @@ gboolean weft_conversion_check (const WeftConversion *self, GError **error);
 gboolean weft_conversion_write (WeftConversion *self, FILE *out, GError **error);
 
 /* Gives the GFiles that were written: `file`, or else NAME-0.json and so on beside it. Either all
- * are written or none is, and `input` is never replaced. */
+ * are written or none is. Only `file` is ever replaced, and not if it is `input` or in it. */
 GPtrArray *weft_conversion_save (WeftConversion *self, GFile *file, GFile *input, GError **error);
+
+/* What the user should know of an export that was written, a line each, or NULL. `file` and `saved`
+ * are those of weft_conversion_save(), or NULL. */
+char *weft_conversion_dup_notices (const WeftConversion *self, GFile *file, const GPtrArray *saved);

@@ -3,7 +3,10 @@
 #include "export/weft-derived.h"
 
 #include "analysis/weft-facts.h"
+#include "formats/common/weft-chrome-phases.h"
 #include "model/weft-task.h"
+
+#include <glib/gi18n.h>
 
 /* Markers past this many at once, of one kind, are left out. */
 #define MAX_MARKER_LANES 64
@@ -44,8 +47,13 @@ visit_markers (const WeftOutput *out, WeftMarkerKind kind, WeftDerivedFunc func,
 
       while (lane < MAX_MARKER_LANES && busy_until[lane] > range.start)
         lane++;
-      if (lane == MAX_MARKER_LANES || !is_wanted (out, marker))
+      if (!is_wanted (out, marker))
         continue;
+      if (lane == MAX_MARKER_LANES)
+        {
+          out->conversion->omissions |= WEFT_OMITS_MARKERS;
+          continue;
+        }
 
       busy_until[lane] = range.end;
       sentence = weft_marker_dup_sentence (marker, out->trace);
@@ -53,7 +61,7 @@ visit_markers (const WeftOutput *out, WeftMarkerKind kind, WeftDerivedFunc func,
       if (!func (
               &(WeftDerivedSlice){ (guint64) (kind * MAX_MARKER_LANES + lane) << 32 | G_MAXUINT32,
                                    weft_marker_kind_get_name (kind), WEFT_NO_PROCESS, range, label,
-                                   sentence },
+                                   sentence, WEFT_DERIVED_CATEGORY },
               data, error))
         return FALSE;
     }
@@ -83,7 +91,8 @@ visit_task (const WeftOutput *out, WeftThreadId task, WeftDerivedFunc func, gpoi
                                          weft_task_state_get_name (span.state),
                                          span.state == WEFT_STATE_BLOCKED ? weft_trace_get_string (
                                              out->trace, span.value.of_blocked.reason)
-                                                                          : worker },
+                                                                          : worker,
+                                         WEFT_DERIVED_CATEGORY },
                     data, error))
         return FALSE;
     }
@@ -94,9 +103,19 @@ gboolean
 weft_output_visit_derived (const WeftOutput *out, WeftDerivedFunc func, gpointer data,
                            GError **error)
 {
-  for (WeftMarkerKind kind = 0; kind < WEFT_N_MARKER_KINDS && out->conversion->markers != NULL;
-       kind++)
-    if (!visit_markers (out, kind, func, data, error))
+  WeftMarkerKinds kinds = out->conversion->markers == NULL ? 0
+                          : out->conversion->with_notes    ? WEFT_ALL_KINDS
+                                                           : WEFT_ALL_KINDS & ~WEFT_NOTE_KINDS;
+
+  if (weft_trace_is_partial (out->trace)
+      && !func (&(WeftDerivedSlice){ G_MAXUINT64, "problems", WEFT_NO_PROCESS, out->range,
+                                     _ ("The trace could be read only in part"), NULL,
+                                     WEFT_PARTIAL_CATEGORY },
+                data, error))
+    return FALSE;
+
+  for (WeftMarkerKind kind = 0; kind < WEFT_N_MARKER_KINDS; kind++)
+    if (kinds & WEFT_KIND (kind) && !visit_markers (out, kind, func, data, error))
       return FALSE;
 
   for (WeftThreadId task = 0; task < weft_trace_count_threads (out->trace); task++)

@@ -15,6 +15,7 @@ typedef struct
   WeftRange range;
   const char *name;
   const char *summary; /* may be NULL */
+  const char *category;
 } WeftDerivedSlice;
 
 /* FALSE ends the walk. */

@@ -198,16 +198,23 @@ weft_edge_list_flows (const WeftSliceEdge *self, const WeftOutput *out, WeftLane
 {
   GArray *ends = weft_slice_list_flow_ends (out->trace, &self->span, MAX_FLOWS_OF_SLICE);
 
+  if (ends->len == MAX_FLOWS_OF_SLICE)
+    out->conversion->omissions |= WEFT_OMITS_MANY_FLOWS;
+
   for (guint i = ends->len; i-- > 0;)
     {
       const WeftFlowEnd *end = &g_array_index (ends, WeftFlowEnd, i);
       WeftSpan other;
 
-      if (!has_point (out, end->there, wants, &other)
-          || (only_forward
-              && WEFT_COMPARE (self->span.range.start, MAX (other.range.start, out->range.start))
-                     == (end->is_source ? 1 : -1)))
+      if (!has_point (out, end->there, wants, &other))
         g_array_remove_index (ends, i);
+      else if (only_forward
+               && WEFT_COMPARE (self->span.range.start, MAX (other.range.start, out->range.start))
+                      == (end->is_source ? 1 : -1))
+        {
+          out->conversion->omissions |= WEFT_OMITS_BACKWARD_FLOWS;
+          g_array_remove_index (ends, i);
+        }
     }
   return ends;
 }

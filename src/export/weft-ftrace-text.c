@@ -56,10 +56,22 @@ append_padded_comm (GString *out, const WeftFtracePrefix *prefix)
                          (gssize) (WEFT_COMM_SIZE - 1 - (out->len - start)));
 }
 
+/* The scheduler writes its events with interrupts off. Flags that deny it are read as filler, which
+ * is how a line that must have flags says that its context is not known. */
+static const char *
+get_flags (const WeftFtracePrefix *prefix, const char *event)
+{
+  static const char *const flags[] = { "", ".... ", "..s. ", "d.h. " };
+
+  if (prefix->context == WEFT_CONTEXT_TASK && g_str_has_prefix (event, "sched_"))
+    return "d... ";
+  return flags[prefix->for_chrome ? MAX (prefix->context, WEFT_CONTEXT_TASK) : prefix->context];
+}
+
 void
 weft_append_ftrace_prefix (GString *out, const WeftFtracePrefix *prefix, const char *event)
 {
-  static const char *const flags[] = { "", ".... ", "..s. ", "d.h. " };
+
   gsize name_start;
 
   append_padded_comm (out, prefix);
@@ -69,14 +81,13 @@ weft_append_ftrace_prefix (GString *out, const WeftFtracePrefix *prefix, const c
   else
     g_string_append_printf (out, "-%-5" G_GINT64_FORMAT " (-----) ", prefix->tid);
 
-  g_string_append_printf (
-      out,
-      prefix->clock == WEFT_CLOCK_TICKS ? "[%03u] %s%" G_GINT64_FORMAT
-                                        : "[%03u] %s%" G_GINT64_FORMAT ".%09d",
-      prefix->cpu,
-      flags[prefix->for_chrome ? MAX (prefix->context, WEFT_CONTEXT_TASK) : prefix->context],
-      prefix->clock == WEFT_CLOCK_TICKS ? prefix->time : prefix->time / WEFT_SECOND,
-      (int) (prefix->time % WEFT_SECOND));
+  g_string_append_printf (out,
+                          prefix->clock == WEFT_CLOCK_TICKS ? "[%03u] %s%" G_GINT64_FORMAT
+                                                            : "[%03u] %s%" G_GINT64_FORMAT ".%09d",
+                          prefix->cpu, get_flags (prefix, event),
+                          prefix->clock == WEFT_CLOCK_TICKS ? prefix->time
+                                                            : prefix->time / WEFT_SECOND,
+                          (int) (prefix->time % WEFT_SECOND));
 
   name_start = g_string_append (out, ": ")->len;
   weft_append_comm (out, event, TRUE);
@@ -111,6 +122,8 @@ weft_append_ftrace_header (GString *out, const WeftTrace *trace)
 {
   g_string_append_printf (out, "# tracer: nop\n#\n# Written by Weft   #P:%u\n",
                           weft_trace_count_cpus (trace));
+  if (weft_trace_is_partial (trace))
+    g_string_append (out, WEFT_PARTIAL_NOTE "\n");
   for (WeftProcessId process = 0; process < weft_trace_count_processes (trace); process++)
     if (weft_trace_process_has_own_name (trace, process) && weft_trace_get_pid (trace, process) > 0)
       {

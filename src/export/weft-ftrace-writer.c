@@ -69,6 +69,11 @@ append_mark (WeftOutput *out, WeftIds *ids, const WeftSliceEdge *edge)
   if (is_instant && !starts)
     return;
 
+  if (edge->type == WEFT_SLICE_STARTS
+      && (weft_slice_get_args (out->trace, edge->span.value) != NULL
+          || weft_trace_count_flow_ends (out->trace) > 0))
+    out->conversion->omissions |= WEFT_OMITS_ARGUMENTS;
+
   weft_append_ftrace_prefix (out->text, &prefix, "tracing_mark_write");
   g_string_append_printf (out->text, "%c|%d", letter,
                           lane->owner_type == WEFT_OWNER_THREAD

@@ -65,8 +65,14 @@ add_binding (WeftJsonOutput *json, const GArray *flows)
 
   for (guint i = flows->len; i-- > 0;)
     if (needs_binding (json->trace, &g_array_index (flows, WeftFlowEnd, i)))
-      *(g_array_index (flows, WeftFlowEnd, i).is_source ? &out : &in) =
-          &g_array_index (flows, WeftFlowEnd, i);
+      {
+        const WeftFlowEnd *end = &g_array_index (flows, WeftFlowEnd, i);
+
+        /* Flows that leave one slice share its id, but only one can arrive under it. */
+        if (!end->is_source && in != NULL)
+          json->out->conversion->omissions |= WEFT_OMITS_JOINING_FLOWS;
+        *(end->is_source ? &out : &in) = end;
+      }
   if (in != NULL || out != NULL)
     g_string_append_printf (
         json->event, ",\"bind_id\":\"0x%x\"%s%s", find_chain (json->trace, in != NULL ? *in : *out),
@@ -187,7 +193,7 @@ write_derived_cb (const WeftDerivedSlice *slice, gpointer data, GError **error)
   WeftJsonPlace place = weft_json_output_place_derived (json, slice);
 
   weft_json_output_begin (json, 'X', slice->name, place);
-  weft_json_output_add_text (json, "cat", WEFT_DERIVED_CATEGORY);
+  weft_json_output_add_text (json, "cat", slice->category);
   weft_json_output_add_time (json, slice->range.start);
   weft_json_output_add_duration (json, weft_range_length (slice->range));
   add_args (json, slice->summary);

@@ -35,6 +35,11 @@ WeftKernelLines *weft_recorded_lines_new (const WeftOutput *out, WeftRange range
 /* Those that would give the trace's scheduling. With `for_chrome`, as strict readers need them. */
 WeftKernelLines *weft_rebuilt_lines_new (const WeftOutput *out, gboolean for_chrome);
 
+/* "S": the letter for the state in which a thread left its CPU at `time`. NULL if it is unknown. */
+const char *weft_spell_end_state (const WeftTrace *trace, WeftThreadId thread, gint64 time);
+/* The name that the trace's kernel gives idle, from which a reader tells how priorities rank. */
+void weft_append_idle_comm (GString *out, const WeftTrace *trace, guint cpu);
+
 /* Whichever of the two says more. */
 static inline WeftKernelLines *
 weft_kernel_lines_new (const WeftOutput *out)

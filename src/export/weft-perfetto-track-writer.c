@@ -259,7 +259,7 @@ write_derived_cb (const WeftDerivedSlice *slice, gpointer data, GError **error)
       end_packet (self);
     }
 
-  begin_event (self, slice->range.start, PB_TYPE_BEGIN, uuid, WEFT_DERIVED_CATEGORY);
+  begin_event (self, slice->range.start, PB_TYPE_BEGIN, uuid, slice->category);
   put_text (self->text, PB_TRACK_EVENT_NAME, slice->name);
   if (slice->summary != NULL)
     put_text_argument (self->text, slice->summary);

@@ -12,7 +12,7 @@
 #include "formats/common/weft-chrome-phases.h"
 
 #define DEFAULT_PRIORITY 120
-#define MAX_QUEUED 3
+#define MAX_QUEUED 4
 
 typedef struct _Rebuilt Rebuilt;
 typedef struct _Source Source;
@@ -53,7 +53,7 @@ append_task (const Rebuilt *self, GString *text, const char *prefix, const WeftK
 {
   g_string_append_printf (text, "%scomm=", prefix);
   if (thread == WEFT_IDLE_THREAD)
-    g_string_append_printf (text, "swapper/%u", at->cpu);
+    weft_append_idle_comm (text, self->trace, at->cpu);
   else
     weft_append_comm (text, weft_trace_get_thread_name (self->trace, thread, at->time),
                       self->for_chrome);
@@ -73,31 +73,54 @@ get_shown_thread (const Rebuilt *self, const WeftSpan *run)
              : WEFT_IDLE_THREAD;
 }
 
+/* As the kernel printed them, if every reader takes those. NULL if the state is not known. */
+static const char *
+get_end_letters (const Rebuilt *self, const WeftKernelLine *line, const WeftSpan *run)
+{
+  const char *letters =
+      line->thread != WEFT_IDLE_THREAD ? weft_trace_get_end_state (self->trace, run->value) : NULL;
+
+  return letters != NULL && g_ascii_isalpha (*letters)
+                 && letters[strspn (letters, G_CSET_A_2_Z G_CSET_a_2_z "|+")] == '\0'
+             ? letters
+             : weft_spell_end_state (self->trace, line->thread, line->time);
+}
+
+static void
+append_true_priority (GString *text, const char *side, int priority)
+{
+  g_string_append_printf (text, priority != WEFT_NO_PRIORITY ? "%s_prio=%d " : "%s_prio=? ", side,
+                          priority);
+}
+
 static void
 queue_switch (Rebuilt *self, WeftKernelLine line, const WeftSpan *prev, const WeftSpan *next)
 {
-  const char *letters =
-      line.thread != WEFT_IDLE_THREAD ? weft_trace_get_end_state (self->trace, prev->value) : "R";
   WeftThreadId incoming = next != NULL ? get_shown_thread (self, next) : WEFT_IDLE_THREAD;
+  const char *letters = get_end_letters (self, &line, prev);
+  int prev_priority =
+      line.thread != WEFT_IDLE_THREAD ? prev->value.of_cpu.priority : DEFAULT_PRIORITY;
+  int next_priority = incoming != WEFT_IDLE_THREAD ? next->value.of_cpu.priority : DEFAULT_PRIORITY;
   GString *text;
 
   if (line.thread == WEFT_IDLE_THREAD && incoming == WEFT_IDLE_THREAD)
     return;
-  if (letters == NULL
-      || (self->for_chrome
-          && (!g_ascii_isalpha (*letters)
-              || letters[strspn (letters, G_CSET_A_2_Z G_CSET_a_2_z "|+")] != '\0')))
-    letters = g_strcmp0 (letters, "0") == 0   ? "R"
-              : g_strcmp0 (letters, "2") == 0 ? "D"
-              : self->for_chrome              ? "S"
-                                              : "?";
+
+  if (self->for_chrome && (letters == NULL || MIN (prev_priority, next_priority) < 0))
+    {
+      text = queue_line (self, line, WEFT_TRUE_SWITCH_EVENT);
+      append_true_priority (text, "prev", prev_priority);
+      append_true_priority (text, "next", next_priority);
+      g_string_append_printf (text, "prev_state=%s", letters != NULL ? letters : "?");
+    }
 
   text = queue_line (self, line, "sched_switch");
-  append_task (self, text, "prev_", &line, line.thread,
-               line.thread != WEFT_IDLE_THREAD ? prev->value.of_cpu.priority : DEFAULT_PRIORITY);
-  g_string_append_printf (text, " prev_state=%s ==> ", letters);
-  append_task (self, text, "next_", &line, incoming,
-               incoming != WEFT_IDLE_THREAD ? next->value.of_cpu.priority : DEFAULT_PRIORITY);
+  append_task (self, text, "prev_", &line, line.thread, prev_priority);
+  g_string_append_printf (text, " prev_state=%s ==> ",
+                          letters != NULL    ? letters
+                          : self->for_chrome ? "S"
+                                             : "?");
+  append_task (self, text, "next_", &line, incoming, next_priority);
 }
 
 static gint64
@@ -178,11 +201,51 @@ queue_wakeup (Rebuilt *self, const WeftKernelLine *line, const char *name, const
                           target->cpu != WEFT_NO_CPU ? target->cpu : line->cpu);
 }
 
+/* An even index is the start of a loss, and the next its end. */
+static gint64
+take_loss (Rebuilt *self, const Source *source, gint64 time)
+{
+  WeftLoss loss = weft_trace_get_loss (self->trace, source->index / 2);
+  WeftKernelLine line = { time, loss.cpu, WEFT_IDLE_THREAD, WEFT_CONTEXT_TASK };
+
+  if (source->index % 2 == 0)
+    {
+      g_string_append (queue_line (self, line, WEFT_GAP_START_EVENT), "known=0");
+      return MIN (loss.range.end, self->out->range.end);
+    }
+
+  g_string_printf (queue_line (self, line, WEFT_GAP_END_EVENT), "lost=%u overwritten=%d",
+                   loss.n_events != WEFT_LOST_UNCOUNTED ? loss.n_events : 0,
+                   loss.range.start == weft_trace_get_range (self->trace).start
+                       && weft_trace_has_problem (self->trace, WEFT_PROBLEM_OVERWRITTEN));
+  return WEFT_UNKNOWN;
+}
+
+static void
+queue_blocked_reason (Rebuilt *self, const WeftKernelLine *line, const WeftSpan *sleep)
+{
+  const char *reason = weft_trace_get_string (self->trace, sleep->value.of_blocked.reason);
+  GString *text;
+
+  if (reason == NULL && sleep->value.of_blocked.io_wait == WEFT_IO_WAIT_UNKNOWN)
+    return;
+
+  text = queue_line (self, *line, "sched_blocked_reason");
+  g_string_printf (text, "pid=%" G_GINT64_FORMAT, weft_trace_get_tid (self->trace, sleep->thread));
+  if (sleep->value.of_blocked.io_wait != WEFT_IO_WAIT_UNKNOWN)
+    g_string_append_printf (text, " iowait=%d",
+                            sleep->value.of_blocked.io_wait == WEFT_IO_WAIT_YES);
+  g_string_append (text, " caller=");
+  if (reason != NULL && *reason != '\0')
+    weft_append_comm (text, reason, TRUE);
+}
+
 static gint64
 take_wakeup (Rebuilt *self, const Source *source, gint64 time)
 {
   const WeftWakeup *wakeup = weft_trace_get_wakeup (self->trace, source->index);
-  WeftKernelLine line = { time, wakeup->cpu, WEFT_IDLE_THREAD, wakeup->context };
+  WeftKernelLine line = { time, wakeup->cpu != WEFT_NO_CPU ? wakeup->cpu : 0, WEFT_IDLE_THREAD,
+                          wakeup->context };
   WeftSpan waker, target, sleep;
 
   if (weft_trace_is_thread (self->trace, wakeup->thread)
@@ -192,22 +255,15 @@ take_wakeup (Rebuilt *self, const Source *source, gint64 time)
     {
       if (weft_thread_id_is_real (wakeup->waker))
         line.thread = wakeup->waker;
-      else if (weft_wakeup_find_source (self->trace, wakeup, &waker))
+      else if (weft_span_find (self->trace, (WeftTrackId){ WEFT_TRACK_CPU, line.cpu }, time, &waker)
+               && (wakeup->cpu == WEFT_NO_CPU
+                   || weft_wakeup_find_source (self->trace, wakeup, &waker)))
         line.thread = get_shown_thread (self, &waker);
 
       queue_wakeup (self, &line, "sched_waking", &target);
       if (weft_span_get (self->trace, target.track, target.index - 1, &sleep)
-          && target.wakeup == wakeup && sleep.state == WEFT_STATE_BLOCKED
-          && sleep.value.of_blocked.reason != 0)
-        {
-          GString *text = queue_line (self, line, "sched_blocked_reason");
-
-          g_string_printf (text, "pid=%" G_GINT64_FORMAT " iowait=%d caller=",
-                           weft_trace_get_tid (self->trace, wakeup->thread),
-                           sleep.value.of_blocked.io_wait == WEFT_IO_WAIT_YES);
-          weft_append_comm (
-              text, weft_trace_get_string (self->trace, sleep.value.of_blocked.reason), TRUE);
-        }
+          && target.wakeup == wakeup && sleep.state == WEFT_STATE_BLOCKED)
+        queue_blocked_reason (self, &line, &sleep);
       queue_wakeup (self, &line, "sched_wakeup", &target);
     }
   return source->index + 1 < weft_trace_count_wakeups (self->trace)
@@ -307,6 +363,14 @@ weft_rebuilt_lines_new (const WeftOutput *out, gboolean for_chrome)
   for (guint i = 0; i < MAX_QUEUED; i++)
     self->texts[i] = g_string_new (NULL);
 
+  /* At one time, sources are taken in the order in which they were added. */
+  for (guint64 i = 0; for_chrome && i < weft_trace_count_losses (out->trace); i++)
+    {
+      WeftLoss loss = weft_trace_get_loss (out->trace, i);
+
+      if (loss.range.end > out->range.start && weft_filter_has_cpu (out->filter, loss.cpu))
+        add_source (self, (Source){ take_loss, .index = 2 * i }, loss.range.start);
+    }
   if (first_wakeup < weft_trace_count_wakeups (out->trace))
     add_source (self, (Source){ take_wakeup, .index = first_wakeup },
                 weft_trace_get_wakeup (out->trace, first_wakeup)->time);

@@ -33,6 +33,8 @@ is_about_named_thread (const Recorded *self, const WeftKernelLine *line)
             && weft_shapes_match (line->type->shapes, line->text, &record))
            || weft_payload_bind (line->text, &record)))
     return FALSE;
+  if (record.kind == WEFT_RECORD_PERF_SWITCH)
+    return has_tid (self, record.perf_switch.other_tid);
   if (record.kind != WEFT_RECORD_SWITCH)
     return has_tid (self, record.task.pid);
   return has_tid (self, record.sched_switch.prev_pid)
@@ -40,9 +42,49 @@ is_about_named_thread (const Recorded *self, const WeftKernelLine *line)
 }
 
 static void
-append_idle (GString *text, const char *side, guint cpu)
+append_idle (const Recorded *self, GString *text, const char *side, guint cpu)
 {
-  g_string_append_printf (text, "%1$s_comm=swapper/%2$u %1$s_pid=0 %1$s_prio=120", side, cpu);
+  g_string_append_printf (text, "%s_comm=", side);
+  weft_append_idle_comm (text, self->out->trace, cpu);
+  g_string_append_printf (text, " %1$s_pid=0 %1$s_prio=120", side);
+}
+
+/* Takes `text`. */
+static void
+set_text (Recorded *self, WeftKernelLine *line, GString *text)
+{
+  g_free (self->text);
+  line->text = weft_text_of (self->text = g_string_free (text, FALSE));
+}
+
+/* Other viewers read only the kernel's own form of an event. */
+static void
+respell (Recorded *self, WeftKernelLine *line)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (weft_shapes_append_kernel_form (line->type->shapes, line->text, text))
+    set_text (self, line, g_steal_pointer (&text));
+}
+
+/* What a number in `prev_state` means depends on a kernel that the export does not name. */
+static void
+spell_state (Recorded *self, WeftKernelLine *line)
+{
+  WeftRecord record = { .kind = WEFT_RECORD_SWITCH };
+  const WeftText *state = &record.sched_switch.prev_state;
+  const char *letters, *field = strstr (self->text, "prev_state=");
+  GString *text;
+
+  if (field == NULL || !weft_is_digit (field[strlen ("prev_state=")])
+      || !weft_shapes_match (line->type->shapes, line->text, &record)
+
+      || weft_trace_get_tid (self->out->trace, line->thread) != record.sched_switch.prev_pid
+      || (letters = weft_spell_end_state (self->out->trace, line->thread, line->time)) == NULL)
+    return;
+
+  text = g_string_new_len (self->text, state->data - self->text);
+  set_text (self, line, g_string_append (g_string_append (text, letters), weft_text_end (*state)));
 }
 
 /* A side of a switch that has to be left out is written as idle, which viewers leave blank. Compact
@@ -68,16 +110,14 @@ blank_sides (Recorded *self, WeftKernelLine *line)
   text = g_string_new_len (self->text, hides_prev ? 0 : arrow - self->text);
   if (hides_prev)
     {
-      append_idle (text, "prev", line->cpu);
+      append_idle (self, text, "prev", line->cpu);
       g_string_append (text, " prev_state=R");
       line->thread = WEFT_IDLE_THREAD;
     }
   g_string_append (text, hides_next ? " ==> " : arrow);
   if (hides_next)
-    append_idle (text, "next", line->cpu);
-
-  g_free (self->text);
-  line->text = weft_text_of (self->text = g_string_free (text, FALSE));
+    append_idle (self, text, "next", line->cpu);
+  set_text (self, line, text);
 }
 
 static void
@@ -128,8 +168,13 @@ next (WeftKernelLines *lines, WeftKernelLine *line, GError **error)
       if (has_tid (self, weft_trace_get_tid (trace, event.thread))
           || is_about_named_thread (self, line))
         {
+          if (line->type->shapes != NULL && !line->is_stack)
+            respell (self, line);
           if (line->type->kind == WEFT_RECORD_SWITCH)
-            blank_sides (self, line);
+            {
+              spell_state (self, line);
+              blank_sides (self, line);
+            }
           self->lost[event.cpu] = 0;
           return TRUE;
         }

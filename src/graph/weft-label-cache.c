@@ -6,8 +6,8 @@
 #define GENERATION_SIZE 2048
 /* Cut text is shared between widths that differ by less than this. */
 #define WIDTH_STEP 8
-/* No label needs more, and a name from a trace can be any length. */
-#define MAX_CHARACTERS 256
+/* In bytes. More would not fit on a screen. */
+#define LONGEST_LABEL 768
 
 typedef struct
 {
@@ -118,15 +118,13 @@ lay_out (WeftLabelCache *self, const Key *key)
   gsize size = strlen (key->text) + 1;
   Entry *entry = g_malloc0 (sizeof *entry + size);
   PangoLayout *layout = pango_layout_new (self->context);
-  const char *end =
-      g_utf8_offset_to_pointer (key->text, MIN (g_utf8_strlen (key->text, -1), MAX_CHARACTERS));
 
   entry->key = (Key){ memcpy (entry->text, key->text, size), key->font, key->max_width };
   entry->label.layout = layout;
   pango_layout_set_font_description (layout, self->fonts[key->font]);
   pango_layout_set_single_paragraph_mode (layout, TRUE);
   pango_layout_set_auto_dir (layout, FALSE);
-  pango_layout_set_text (layout, key->text, (int) (end - key->text));
+  pango_layout_set_text (layout, key->text, -1);
   if (key->max_width != G_MAXINT)
     {
       pango_layout_set_width (layout, key->max_width * PANGO_SCALE);
@@ -153,7 +151,12 @@ look_up (WeftLabelCache *self, Key key)
 WeftLaidOutText *
 weft_label_cache_get (WeftLabelCache *self, const char *text, WeftFont font, int max_width)
 {
-  WeftLaidOutText *whole = look_up (self, (Key){ text, font, G_MAXINT });
+  /* A name from a trace can be any length. */
+  g_autofree char *start = strnlen (text, LONGEST_LABEL + 1) > LONGEST_LABEL
+                               ? g_utf8_make_valid (text, LONGEST_LABEL)
+                               : NULL;
+  WeftLaidOutText *whole =
+      look_up (self, (Key){ text = start != NULL ? start : text, font, G_MAXINT });
 
   return whole->width <= max_width
              ? whole

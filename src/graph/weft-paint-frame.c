@@ -31,6 +31,32 @@ get_activity (const WeftView *view, int x)
   return MIN (most, 1);
 }
 
+/* Time in which a CPU's events were lost must not look like time in which little ran. */
+static void
+hatch_lost_time (WeftPainter *self, int top, int height)
+{
+  const WeftView *view = &self->view;
+  int scale = weft_canvas_get_scale (self->canvas);
+  int length = MAX (view->width - WEFT_MARGIN - self->plot_x, 0) * scale;
+  g_autofree WeftColor *colors = g_new (WeftColor, length);
+  g_autofree WeftShape *shapes = g_new (WeftShape, length);
+
+  for (int i = 0; i < length; i++)
+    {
+      int x = self->plot_x + i / scale;
+      WeftRange lost;
+
+      colors[i] = self->theme.states[WEFT_STATE_UNKNOWN];
+      shapes[i] =
+          weft_trace_find_blind_range (view->trace, weft_view_overview_x_to_time (view, x), &lost)
+                  && lost.start < weft_view_overview_x_to_time (view, x + 1)
+              ? weft_state_get_shape (WEFT_STATE_UNKNOWN)
+              : 0;
+    }
+  weft_canvas_draw_strip (self->canvas, self->plot_x, top, height,
+                          &(WeftStrip){ colors, shapes, length });
+}
+
 void
 weft_painter_paint_overview (WeftPainter *self)
 {
@@ -44,6 +70,8 @@ weft_painter_paint_overview (WeftPainter *self)
 
   weft_canvas_draw_text (self->canvas, _ ("Whole trace"), WEFT_FONT_SMALL, self->theme.dim_text,
                          WEFT_MARGIN, WEFT_OVERVIEW_HEIGHT / 2, self->plot_x - WEFT_MARGIN);
+  if (weft_trace_count_losses (view->trace) > 0)
+    hatch_lost_time (self, OVERVIEW_INSET, bottom - OVERVIEW_INSET);
   for (int x = self->plot_x; x < view->width - WEFT_MARGIN; x++)
     {
       int height = (int) ceilf (get_activity (view, x) * (float) (bottom - OVERVIEW_INSET - 2));

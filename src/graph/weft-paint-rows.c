@@ -46,7 +46,7 @@ weft_dup_group_title (const WeftTrace *trace, WeftGroupId group)
     return weft_dup_row_name (trace, group - WEFT_FIRST_LABEL_GROUP);
 
   name = weft_trace_get_process_name (trace, group);
-  return weft_dup_printable (name != NULL ? name : _ ("Process"));
+  return weft_dup_printable_name (name != NULL ? name : _ ("Process"));
 }
 
 static void

@@ -3,7 +3,7 @@
 #include "loader/weft-loader.h"
 
 #include "base/weft-error.h"
-#include "base/weft-scratch.h"
+#include "base/weft-memory.h"
 #include "formats/weft-input.h"
 #include "loader/weft-pipeline.h"
 #include "loader/weft-sorter.h"

@@ -11,6 +11,7 @@
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <pthread.h>
+#include <stdint.h>
 #include <sys/stat.h>
 
 #define CANCEL_CHECK_INTERVAL (2 * G_TIME_SPAN_MILLISECOND)
@@ -157,16 +158,19 @@ weft_original_free (WeftOriginal *self)
   g_free (self);
 }
 
-/* The language is in it because a trace keeps the words of its problems. */
+/* The language is in it because a trace keeps the words of its problems. A program can set a file's
+ * time of modification back, but not its time of change. */
 static char *
 dup_key (const WeftOriginal *self, WeftStore *store)
 {
   g_autofree char *samples = weft_store_dup_fingerprint (store);
-  g_autofree char *facts = g_strdup_printf (
-      "%s %d %zu %s %" G_GINT64_FORMAT ".%09ld %zu %s %s", WEFT_CACHE_VERSION, G_BYTE_ORDER,
-      sizeof (gpointer), samples, (gint64) self->status.st_mtim.tv_sec,
-      self->status.st_mtim.tv_nsec, self->options.read.batch_size,
-      self->encoding != NULL ? self->encoding : "", _ ("There is not enough memory"));
+  g_autofree char *facts =
+      g_strdup_printf ("%s %d %zu %s %ju %jd.%09ld %jd.%09ld %zu %s %s", WEFT_CACHE_VERSION,
+                       G_BYTE_ORDER, sizeof (gpointer), samples, (uintmax_t) self->status.st_ino,
+                       (intmax_t) self->status.st_mtim.tv_sec, self->status.st_mtim.tv_nsec,
+                       (intmax_t) self->status.st_ctim.tv_sec, self->status.st_ctim.tv_nsec,
+                       self->options.read.batch_size, self->encoding != NULL ? self->encoding : "",
+                       _ ("There is not enough memory"));
 
   return g_compute_checksum_for_string (G_CHECKSUM_SHA256, facts, -1);
 }

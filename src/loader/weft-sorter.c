@@ -4,7 +4,7 @@
 
 #include "base/weft-error.h"
 #include "base/weft-heap.h"
-#include "base/weft-scratch.h"
+#include "base/weft-memory.h"
 
 #include <glib/gi18n.h>
 

@@ -66,6 +66,7 @@ bookmarks_equal (const GArray *first, const GArray *second)
                          *b = &g_array_index (second, WeftBookmark, i);
 
       if (a->range.start != b->range.start || a->range.end != b->range.end || a->tid != b->tid
+          || a->is_on_task != b->is_on_task || a->pid != b->pid || a->gid != b->gid
           || a->hue != b->hue || !g_str_equal (a->id, b->id) || !g_str_equal (a->note, b->note))
         return FALSE;
     }

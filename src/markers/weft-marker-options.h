@@ -17,6 +17,8 @@ typedef struct
   gint64 tid; /* may be WEFT_UNKNOWN */
   char *note;
   WeftHue hue;
+  gboolean is_on_task; /* on the task of `pid` and `gid`, which has no tid */
+  gint64 pid, gid;
 } WeftBookmark;
 
 typedef struct
@@ -25,6 +27,7 @@ typedef struct
   char *title; /* may be empty */
   char *match; /* as weft_rule_parse() takes it */
   WeftHue hue;
+  gboolean is_required; /* if it cannot be applied, that is an error and not only a caveat */
 } WeftRuleNote;
 
 /* `marker` may not outlive the call. */
@@ -46,6 +49,10 @@ typedef struct
   GArray *rules;
   WeftQueryFunc run_query; /* may be NULL if no rule is a query */
 } WeftMarkerOptions;
+
+/* `thread` may be a task, or no thread. */
+void weft_bookmark_set_row (WeftBookmark *self, const WeftTrace *trace, WeftThreadId thread);
+WeftThreadId weft_bookmark_find_row (const WeftBookmark *self, const WeftTrace *trace);
 
 WeftMarkerOptions *weft_marker_options_new (void);
 void weft_marker_options_free (WeftMarkerOptions *self);

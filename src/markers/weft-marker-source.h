@@ -20,6 +20,7 @@ typedef struct
   GStringChunk *texts;
   char *caveat;           /* why what was found is not all; may be NULL */
   gboolean lacks_subject; /* what it was told to judge is not in the trace */
+  GError *error;          /* of the first required rule that is wrong */
 } WeftMarkerSearch;
 
 /* A marker's parts, fit to go into a sentence. */

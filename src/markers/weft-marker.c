@@ -61,7 +61,7 @@ weft_marker_dup_sentence (const WeftMarker *self, const WeftTrace *trace)
 {
   g_autofree char *victim = weft_dup_thread_name (trace, self->victim);
   g_autofree char *culprit = weft_dup_thread_name (trace, self->culprit);
-  g_autofree char *detail = self->detail != NULL ? weft_dup_printable (self->detail) : NULL;
+  g_autofree char *detail = self->detail != NULL ? weft_dup_printable_name (self->detail) : NULL;
   WeftLabel length =
       weft_format_duration (weft_range_length (self->range), weft_trace_get_clock (trace));
   g_autofree char *duration =

@@ -35,6 +35,9 @@ typedef guint32 WeftMarkerKinds;
 /* Those that are drawn as lines through all rows. */
 #define WEFT_GRID_KINDS (WEFT_KIND (WEFT_MARKER_VSYNC) | WEFT_KIND (WEFT_MARKER_PERIOD))
 
+/* Those that come from the user's notes. */
+#define WEFT_NOTE_KINDS (WEFT_KIND (WEFT_MARKER_RULE) | WEFT_KIND (WEFT_MARKER_BOOKMARK))
+
 /* Those that the `markers` table folds. */
 #define WEFT_FOLDED_KINDS (WEFT_KIND (WEFT_MARKER_LATE_FRAME) - 1)
 

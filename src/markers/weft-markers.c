@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "base/weft-cancel.h"
+#include "base/weft-error.h"
 #include "base/weft-parallel.h"
 #include "markers/weft-marker-source.h"
 #include "model/weft-task.h"
@@ -22,6 +23,7 @@ typedef struct
   GStringChunk *texts;
   char *caveat;
   gboolean lacks_subject;
+  GError *error;
 } Layer;
 
 struct _WeftMarkers
@@ -85,8 +87,9 @@ layer_find (WeftMarkers *markers, WeftMarkerKind kind, GCancellable *cancellable
   if (weft_marker_sources[kind]->find != NULL)
     weft_marker_sources[kind]->find (&search);
   g_array_sort (search.found, (GCompareFunc) weft_marker_compare);
-  *self = (Layer){ search.found, g_new (Node, search.found->len), search.texts, search.caveat,
-                   search.lacks_subject };
+  *self = (Layer){ search.found,         g_new (Node, search.found->len),
+                   search.texts,         search.caveat,
+                   search.lacks_subject, search.error };
   if (search.found->len > 0)
     build_nodes (self, 0, search.found->len);
   return self;
@@ -101,6 +104,7 @@ layer_clear (gpointer data)
   g_free (self->nodes);
   g_string_chunk_free (self->texts);
   g_free (self->caveat);
+  g_clear_error (&self->error);
 }
 
 typedef struct
@@ -192,6 +196,8 @@ weft_markers_dup_caveats (const WeftMarkers *self)
 {
   GString *lines = g_string_new (NULL);
 
+  if (weft_trace_is_partial (self->trace))
+    add_line (lines, _ ("The trace could be read only in part, and the rest is not judged"));
   add_line (lines, weft_trace_get_caveat (self->trace));
   if (weft_marker_options_get_budget (self->options, weft_trace_get_clock (self->trace)) == 0)
     add_line (lines,
@@ -206,11 +212,30 @@ weft_markers_dup_caveats (const WeftMarkers *self)
 }
 
 gboolean
+weft_markers_check_rules (const WeftMarkers *self, GError **error)
+{
+  const GError *failure = self->layers[WEFT_MARKER_RULE]->error;
+
+  return failure == NULL || weft_pass_on (g_error_copy (failure), error);
+}
+
+static gboolean
+has_required_rule (const WeftMarkerOptions *options)
+{
+  for (guint i = 0; i < options->rules->len; i++)
+    if (g_array_index (options->rules, WeftRuleNote, i).is_required)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
 weft_markers_could_judge (const WeftMarkers *self)
 {
+  if (self->layers[WEFT_MARKER_RULE]->lacks_subject)
+    return FALSE;
   if (self->options->frames != NULL)
     return !self->layers[WEFT_MARKER_LATE_FRAME]->lacks_subject;
-  return self->options->rules->len > 0
+  return has_required_rule (self->options)
          || ((weft_trace_has_runs (self->trace) || weft_trace_has_tasks (self->trace))
              && !weft_trace_has_problem (self->trace, WEFT_PROBLEM_SHIFTED_STATES)
              && weft_marker_options_get_budget (self->options, weft_trace_get_clock (self->trace))

@@ -30,7 +30,11 @@ char *weft_markers_dup_caveats (const WeftMarkers *self);
 
 #define WEFT_EVERY_MARKER (-1)
 
-/* Whether finding nothing would mean that nothing is wrong. */
+/* Fails if a required rule is wrong, such as a query with a mistake in it. */
+gboolean weft_markers_check_rules (const WeftMarkers *self, GError **error);
+
+/* Whether the trace has what is needed to judge it, and the frames and rules found their subjects.
+ */
 gboolean weft_markers_could_judge (const WeftMarkers *self);
 
 /* With no `kinds`, `self` may be NULL. Gives those that touch `range`, kind by kind and in order of

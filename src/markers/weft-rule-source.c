@@ -222,12 +222,25 @@ add_row_cb (const WeftMarker *row, gpointer data)
   weft_marker_search_add (self->search, marker);
 }
 
+static char *
+dup_complaint (const WeftRuleNote *note, const GError *error)
+{
+  return g_strdup_printf (_ ("Rule “%s”: %s"), note->match, error->message);
+}
+
+static void
+warn (WeftMarkerSearch *search, const WeftRuleNote *note, const GError *error)
+{
+  weft_marker_search_warn (search, dup_complaint (note, error));
+}
+
 static gboolean
 apply_rule (WeftMarkerSearch *search, const WeftRuleNote *note, GError **error)
 {
   g_autoptr (WeftRule) rule = weft_rule_parse (note->match, error);
   g_autoptr (GString) key = g_string_new (NULL);
   g_autofree guint8 *flags = NULL;
+  g_autoptr (GError) absence = NULL;
   Matching matching;
 
   if (rule == NULL)
@@ -240,8 +253,17 @@ apply_rule (WeftMarkerSearch *search, const WeftRuleNote *note, GError **error)
   matching = (Matching){ search, note, rule, flags, flags + rule->conditions->len, key };
   if (rule->type == WEFT_RULE_SLICE)
     match_slices (&matching);
-  return (rule->type == WEFT_RULE_SLICE || match_events (&matching, error))
-         && check_names (&matching, error);
+  else if (!match_events (&matching, error))
+    return FALSE;
+
+  /* Another trace may have what this one lacks, so the rule itself is not wrong. */
+  if (!check_names (&matching, &absence))
+    {
+      warn (search, note, absence);
+      /* No such event is an answer, but no such field leaves the question open. */
+      search->lacks_subject |= note->is_required && matching.n_candidates > 0;
+    }
+  return TRUE;
 }
 
 static void
@@ -252,9 +274,15 @@ find (WeftMarkerSearch *search)
       const WeftRuleNote *note = &g_array_index (search->options->rules, WeftRuleNote, i);
       g_autoptr (GError) error = NULL;
 
-      if (!apply_rule (search, note, &error))
-        weft_marker_search_warn (
-            search, g_strdup_printf (_ ("Rule “%s”: %s"), note->match, error->message));
+      g_autofree char *complaint = NULL;
+
+      if (apply_rule (search, note, &error))
+        continue;
+
+      warn (search, note, error);
+      if (note->is_required && search->error == NULL)
+        search->error = g_error_new_literal (error->domain, error->code,
+                                             complaint = dup_complaint (note, error));
     }
 }
 

@@ -8,6 +8,7 @@
 
 /* Followed by the number of its CPU. */
 #define WEFT_HARMONY_IDLE "tppmgr-idle-"
+#define WEFT_NUTTX_IDLE "Idle_Task"
 
 /* ksoftirqd, and on PREEMPT_RT ktimers and the interrupt threads. */
 gboolean weft_comm_serves_softirqs (const char *comm);

@@ -16,6 +16,8 @@ static const struct
   [WEFT_PROBLEM_CANCELLED] = { "cancelled", N_ ("Loading was cancelled, so this is only the start "
                                                 "of the trace") },
   [WEFT_PROBLEM_FILE_CHANGED] = { "file-changed", N_ ("The file changed while it was being read") },
+  [WEFT_PROBLEM_PARTIAL_SOURCE] = { "partial-source", N_ ("It was exported from a trace that could "
+                                                          "be read only in part") },
   [WEFT_PROBLEM_LOST_EVENTS] = { "lost-events", N_ ("The kernel lost events, and what happened in "
                                                     "those gaps is unknown") },
   [WEFT_PROBLEM_LOST_PACKETS] = { "lost-packets", N_ ("The recorder dropped packets, and those "
@@ -84,6 +86,33 @@ static const struct
                               N_ ("GPU records with impossible times were left out") },
   [WEFT_PROBLEM_LIMIT] = { "limit", N_ ("Part of the trace is past a limit and was skipped") },
 };
+
+gboolean
+weft_problem_kind_skips_events (WeftProblemKind kind)
+{
+  switch (kind)
+    {
+    case WEFT_PROBLEM_INCOMPLETE:
+    case WEFT_PROBLEM_CANCELLED:
+    case WEFT_PROBLEM_FILE_CHANGED:
+    case WEFT_PROBLEM_PARTIAL_SOURCE:
+    case WEFT_PROBLEM_DAMAGED_CONTAINER:
+    case WEFT_PROBLEM_TRUNCATED:
+    case WEFT_PROBLEM_BAD_PAGE:
+    case WEFT_PROBLEM_BAD_METADATA:
+    case WEFT_PROBLEM_OTHER_MACHINE:
+    case WEFT_PROBLEM_UNREADABLE_LINE:
+    case WEFT_PROBLEM_OUT_OF_RANGE:
+    case WEFT_PROBLEM_UNREADABLE_FIELDS:
+    case WEFT_PROBLEM_UNREADABLE_EVENT:
+    case WEFT_PROBLEM_RENUMBERED:
+    case WEFT_PROBLEM_SKIPPED_PART:
+    case WEFT_PROBLEM_LIMIT:
+      return TRUE;
+    default:
+      return FALSE;
+    }
+}
 
 const char *
 weft_problem_get_name (const WeftProblem *self)

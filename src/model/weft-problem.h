@@ -11,6 +11,7 @@ typedef enum
   WEFT_PROBLEM_INCOMPLETE,
   WEFT_PROBLEM_CANCELLED,
   WEFT_PROBLEM_FILE_CHANGED,
+  WEFT_PROBLEM_PARTIAL_SOURCE,
   WEFT_PROBLEM_LOST_EVENTS,
   WEFT_PROBLEM_LOST_PACKETS,
   WEFT_PROBLEM_OVERWRITTEN,
@@ -65,6 +66,9 @@ typedef struct
   guint64 events;     /* how many were lost, where that is known */
   const char *detail; /* may be NULL */
 } WeftProblem;
+
+/* Whether it means that events in the file were not read. What the recorder lost is not in it. */
+gboolean weft_problem_kind_skips_events (WeftProblemKind kind);
 
 const char *weft_problem_get_name (const WeftProblem *self);
 char *weft_problem_dup_message (const WeftProblem *self);

@@ -101,35 +101,38 @@ weft_trace_add_gap (WeftTrace *self, guint cpu, WeftRange range, guint32 lost)
                      (WeftGap){ range.end, range.start, range.start, cpu, lost });
 }
 
+static WeftOffset
+add_change (WeftTrace *self, WeftOffset earlier, gint64 time, guint32 value)
+{
+  WeftOffset offset = weft_arena_alloc (&self->arena, sizeof (WeftChange));
+  WeftChange change = { time, value, .earlier = earlier };
+
+  if (earlier != 0)
+    {
+      const WeftChange *last = weft_arena_at (&self->arena, earlier);
+      const WeftChange *near = weft_arena_at (&self->arena, last->jump != 0 ? last->jump : earlier);
+      const WeftChange *far = near->jump != 0 ? weft_arena_at (&self->arena, near->jump) : NULL;
+
+      /* Two jumps of one length are joined, as the digits of a skew binary number are. */
+      change.n_earlier = last->n_earlier + 1;
+      change.jump =
+          far != NULL && last->n_earlier - near->n_earlier == near->n_earlier - far->n_earlier
+              ? near->jump
+              : earlier;
+    }
+
+  *(WeftChange *) weft_arena_at (&self->arena, offset) = change;
+  return offset;
+}
+
 void
 weft_trace_move_thread (WeftTrace *self, WeftThread *thread, guint from_cpu)
 {
-  WeftOffset offset = weft_arena_alloc (&self->arena, sizeof (WeftMove));
-  WeftMove move = { self->last_time, from_cpu, .earlier = thread->last_move };
-
-  if (move.earlier != 0)
-    {
-      const WeftMove *last = weft_arena_at (&self->arena, move.earlier);
-      const WeftMove *near =
-          weft_arena_at (&self->arena, last->jump != 0 ? last->jump : move.earlier);
-      const WeftMove *far = near->jump != 0 ? weft_arena_at (&self->arena, near->jump) : NULL;
-
-      /* Two jumps of one length are joined, as the digits of a skew binary number are. */
-      move.n_earlier = last->n_earlier + 1;
-      move.jump =
-          far != NULL && last->n_earlier - near->n_earlier == near->n_earlier - far->n_earlier
-              ? near->jump
-              : move.earlier;
-    }
-  *(WeftMove *) weft_arena_at (&self->arena, offset) = move;
-  thread->last_move = offset;
+  thread->last_move = add_change (self, thread->last_move, self->last_time, from_cpu);
 }
 
 void
 weft_trace_rename_thread (WeftTrace *self, WeftThread *thread, gint64 time, WeftString name)
 {
-  WeftOffset offset = weft_arena_alloc (&self->arena, sizeof (WeftNaming));
-
-  *(WeftNaming *) weft_arena_at (&self->arena, offset) = (WeftNaming){ time, thread->naming, name };
-  thread->naming = offset;
+  thread->naming = add_change (self, thread->naming, time, name);
 }

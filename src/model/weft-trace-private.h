@@ -52,13 +52,16 @@ typedef struct
   _Atomic guint64 count;
 } WeftEventType;
 
-/* A thread's names form a list from the newest back. */
+/* A thread's names, and its moves between run queues, are each a list from the newest back, with
+ * jumps that make a search logarithmic. */
 typedef struct
 {
-  gint64 since;
+  gint64 time;
+  guint32 value; /* the new name, or the CPU that it left */
+  guint32 n_earlier;
   WeftOffset earlier;
-  WeftString name;
-} WeftNaming;
+  WeftOffset jump;
+} WeftChange;
 
 /* A thread, by a time or by an index. */
 typedef struct

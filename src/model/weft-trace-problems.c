@@ -33,6 +33,15 @@ weft_trace_has_problem (const WeftTrace *self, WeftProblemKind kind)
   return self->root->problems[kind].count > 0;
 }
 
+gboolean
+weft_trace_is_partial (const WeftTrace *self)
+{
+  for (WeftProblemKind kind = 0; kind < WEFT_N_PROBLEM_KINDS; kind++)
+    if (weft_problem_kind_skips_events (kind) && weft_trace_has_problem (self, kind))
+      return TRUE;
+  return FALSE;
+}
+
 char *
 weft_trace_dup_problem_place (const WeftTrace *self, const WeftProblem *problem)
 {

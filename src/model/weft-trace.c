@@ -250,19 +250,43 @@ weft_trace_get_tid (const WeftTrace *self, WeftThreadId thread)
   return thread == WEFT_IDLE_THREAD ? 0 : WEFT_UNKNOWN;
 }
 
+static const WeftChange *
+get_change_if_after (const WeftTrace *self, WeftOffset offset, gint64 time)
+{
+  const WeftChange *change = weft_arena_at (&self->arena, offset);
+
+  return offset != 0 && change->time > time ? change : NULL;
+}
+
+/* The first change after `time` in the list that ends at `last`, or NULL. */
+static const WeftChange *
+find_change_after (const WeftTrace *self, WeftOffset last, gint64 time)
+{
+  const WeftChange *found = NULL;
+
+  for (const WeftChange *change = get_change_if_after (self, last, time); change != NULL;)
+    {
+      found = change;
+      if ((change = get_change_if_after (self, found->jump, time)) == NULL)
+        change = get_change_if_after (self, found->earlier, time);
+    }
+  return found;
+}
+
 const char *
 weft_trace_get_thread_name (const WeftTrace *self, WeftThreadId thread, gint64 time)
 {
   const WeftThread *found = get_thread (self, thread);
-  const WeftNaming *naming;
+  WeftOffset last = found != NULL ? found->naming : 0;
+  const WeftChange *naming;
 
-  if (found == NULL || found->naming == 0)
+  if (last == 0)
     return NULL;
 
-  naming = weft_arena_at (&self->arena, found->naming);
-  while (naming->since > time && naming->earlier != 0)
-    naming = weft_arena_at (&self->arena, naming->earlier);
-  return weft_trace_get_string (self, naming->name);
+  naming = find_change_after (self, last, time);
+  if (naming == NULL || naming->earlier != 0)
+    naming = weft_arena_at (&self->arena, naming != NULL ? naming->earlier : last);
+  return weft_trace_get_string (self, naming->value);
 }
 
 gboolean
@@ -397,27 +421,14 @@ weft_trace_get_fingerprint (const WeftTrace *self)
   return weft_trace_get_string (self, self->root->fingerprint);
 }
 
-static const WeftMove *
-get_move_after (const WeftTrace *self, WeftOffset offset, gint64 time)
+gboolean
+weft_trace_find_move (const WeftTrace *self, WeftThreadId thread, gint64 time, WeftMove *move)
 {
-  const WeftMove *move = weft_arena_at (&self->arena, offset);
+  const WeftChange *change = find_change_after (self, get_thread (self, thread)->last_move, time);
 
-  return offset != 0 && move->time > time ? move : NULL;
-}
-
-const WeftMove *
-weft_trace_find_move (const WeftTrace *self, WeftThreadId thread, gint64 time)
-{
-  const WeftMove *found = NULL;
-
-  for (const WeftMove *move = get_move_after (self, get_thread (self, thread)->last_move, time);
-       move != NULL;)
-    {
-      found = move;
-      if ((move = get_move_after (self, found->jump, time)) == NULL)
-        move = get_move_after (self, found->earlier, time);
-    }
-  return found;
+  if (change != NULL)
+    *move = (WeftMove){ change->time, change->value };
+  return change != NULL;
 }
 
 guint64

@@ -35,11 +35,7 @@ typedef struct
 typedef struct
 {
   gint64 time;
-  guint32 from_cpu;
-  /* A thread's moves are a list from the last back, with jumps that make a search logarithmic. */
-  guint32 n_earlier;
-  WeftOffset earlier;
-  WeftOffset jump;
+  guint from_cpu;
 } WeftMove;
 
 /* How the source of a trace differs from ftrace. */
@@ -87,6 +83,8 @@ const char *weft_trace_get_string (const WeftTrace *self, WeftString string);
 /* Of WeftProblem, worst first. */
 GArray *weft_trace_list_problems (const WeftTrace *self);
 gboolean weft_trace_has_problem (const WeftTrace *self, WeftProblemKind kind);
+/* Whether some of the file could not be read, so that finding nothing in it proves nothing. */
+gboolean weft_trace_is_partial (const WeftTrace *self);
 /* "line 12", or NULL if the problem has no place. */
 char *weft_trace_dup_problem_place (const WeftTrace *self, const WeftProblem *problem);
 /* Of gint64: the first few lines that have a problem of this kind, in order. */
@@ -161,8 +159,9 @@ gint64 weft_trace_get_vsync (const WeftTrace *self, guint64 index);
 GArray *weft_trace_list_call_means (const WeftTrace *self);
 gboolean weft_trace_has_call_means (const WeftTrace *self);
 
-/* The thread's first move after `time`, or NULL. */
-const WeftMove *weft_trace_find_move (const WeftTrace *self, WeftThreadId thread, gint64 time);
+/* The thread's first move after `time`. */
+gboolean weft_trace_find_move (const WeftTrace *self, WeftThreadId thread, gint64 time,
+                               WeftMove *move);
 
 guint64 weft_trace_count_losses (const WeftTrace *self);
 WeftLoss weft_trace_get_loss (const WeftTrace *self, guint64 index);

@@ -54,6 +54,11 @@ weft_bookmark_to_entry (const WeftBookmark *self)
   put_number (entry, "start_ns", self->range.start);
   put_number (entry, "end_ns", self->range.end);
   put_number (entry, "tid", self->tid);
+  if (self->is_on_task)
+    {
+      put_number (entry, "pid", self->pid);
+      put_number (entry, "gid", self->gid);
+    }
   put_text (entry, "note", self->note);
   put_text (entry, "color", weft_hue_get_name (self->hue));
   return entry;
@@ -117,7 +122,10 @@ add_bookmark_cb (JsonObject *section, const char *key, JsonNode *node, gpointer 
                        { get_number (entry, "start_ns"), get_number (entry, "end_ns") },
                        get_number (entry, "tid"),
                        g_strdup (get_text (entry, "note", "")),
-                       get_hue (entry) },
+                       get_hue (entry),
+                       json_object_has_member (entry, "gid"),
+                       get_number (entry, "pid"),
+                       get_number (entry, "gid") },
       1);
 }
 

@@ -2,13 +2,14 @@
 
 #include "notes/weft-notebook.h"
 
+#include "notes/weft-grown-trace.h"
 #include "notes/weft-notes-file.h"
 
 struct _WeftNotebook
 {
   GObject parent_instance;
 
-  char *fingerprint;
+  WeftTrace *trace;
   WeftNotes *notes;
   GError *error;
   GFileMonitor *monitor;
@@ -18,11 +19,12 @@ struct _WeftNotebook
   gboolean is_updating;
   gboolean must_update_again;
   gboolean has_unsaved_work;
+  GSList *retries; /* of GTask, which return when no update is left */
 };
 
 typedef struct
 {
-  char *fingerprint;
+  WeftTrace *trace;
   GArray *edits;
 } Update;
 
@@ -46,7 +48,7 @@ static void
 update_free (gpointer data)
 {
   hand_over ();
-  g_free (((Update *) data)->fingerprint);
+  weft_trace_unref (((Update *) data)->trace);
   g_array_unref (((Update *) data)->edits);
   g_free (data);
 }
@@ -59,7 +61,11 @@ update_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancel
   WeftNotes *notes;
 
   hand_over ();
-  notes = weft_notes_update (update->fingerprint, update->edits, &error);
+  if (update->edits->len == 0)
+    weft_keep_notes_with_trace (update->trace);
+  notes = weft_notes_update (weft_trace_get_fingerprint (update->trace), update->edits, &error);
+  if (update->edits->len > 0)
+    weft_keep_notes_with_trace (update->trace);
   hand_over ();
 
   if (notes != NULL)
@@ -75,6 +81,13 @@ dup_state (WeftNotebook *self)
   g_autofree char *json = self->notes != NULL ? weft_notes_to_string (self->notes) : NULL;
 
   return g_strconcat (self->error != NULL ? self->error->message : "", json, NULL);
+}
+
+static void
+finish_retry (gpointer task)
+{
+  g_task_return_boolean (task, TRUE);
+  g_object_unref (task);
 }
 
 static void
@@ -103,7 +116,7 @@ updated_cb (GObject *source, GAsyncResult *result, gpointer data)
       self->unsaved = g_array_ref (update->edits);
     }
   if (self->notes == NULL)
-    self->notes = weft_notes_new (self->fingerprint);
+    self->notes = weft_notes_new (weft_trace_get_fingerprint (self->trace));
 
   self->is_updating = FALSE;
   if (self->must_update_again)
@@ -114,6 +127,8 @@ updated_cb (GObject *source, GAsyncResult *result, gpointer data)
   after = dup_state (self);
   if (!g_str_equal (before, after))
     g_signal_emit (self, changed_signal, 0);
+  if (!self->is_updating)
+    g_slist_free_full (g_steal_pointer (&self->retries), finish_retry);
 }
 
 /* The task keeps the notebook alive, so closing a window loses no edit. */
@@ -131,7 +146,7 @@ queue_update (WeftNotebook *self)
   task = g_task_new (NULL, NULL, updated_cb, g_object_ref (self));
   g_task_set_source_tag (task, queue_update);
   g_task_set_task_data (
-      task, g_memdup2 (&(Update){ g_strdup (self->fingerprint), self->unsaved }, sizeof (Update)),
+      task, g_memdup2 (&(Update){ weft_trace_ref (self->trace), self->unsaved }, sizeof (Update)),
       update_free);
   self->unsaved = weft_edits_new ();
   hand_over ();
@@ -139,12 +154,12 @@ queue_update (WeftNotebook *self)
 }
 
 WeftNotebook *
-weft_notebook_new (const char *fingerprint)
+weft_notebook_new (WeftTrace *trace)
 {
   WeftNotebook *self = g_object_new (WEFT_TYPE_NOTEBOOK, NULL);
-  g_autoptr (GFile) file = weft_notes_locate (fingerprint);
+  g_autoptr (GFile) file = weft_notes_locate (weft_trace_get_fingerprint (trace));
 
-  self->fingerprint = g_strdup (fingerprint);
+  self->trace = weft_trace_ref (trace);
   self->monitor = g_file_monitor_file (file, G_FILE_MONITOR_NONE, NULL, NULL);
   if (self->monitor != NULL)
     g_signal_connect_object (self->monitor, "changed", G_CALLBACK (queue_update), self,
@@ -233,6 +248,13 @@ weft_notebook_has_unsaved_work (WeftNotebook *self)
 }
 
 void
+weft_notebook_retry (WeftNotebook *self, GAsyncReadyCallback callback, gpointer data)
+{
+  self->retries = g_slist_append (self->retries, g_task_new (self, NULL, callback, data));
+  queue_update (self);
+}
+
+void
 weft_notebook_write_off (WeftNotebook *self)
 {
   self->has_unsaved_work = FALSE;
@@ -267,7 +289,7 @@ weft_notebook_finalize (GObject *object)
 {
   WeftNotebook *self = WEFT_NOTEBOOK (object);
 
-  g_free (self->fingerprint);
+  weft_trace_unref (self->trace);
   g_clear_pointer (&self->notes, weft_notes_free);
   g_clear_error (&self->error);
   g_clear_object (&self->monitor);

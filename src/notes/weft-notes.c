@@ -137,10 +137,13 @@ check (JsonNode *root, GError **error)
       root != NULL && JSON_NODE_HOLDS_OBJECT (root) ? json_node_get_object (root) : NULL;
 
   if (object == NULL || !has_type (object, "format", G_TYPE_STRING)
-      || !g_str_equal (json_object_get_string_member (object, "format"), FORMAT)
-      || !has_type (object, "version", G_TYPE_INT64)
-      || json_object_get_int_member (object, "version") < 1)
+      || !g_str_equal (json_object_get_string_member (object, "format"), FORMAT))
     return weft_fail (error, WEFT_ERROR_UNUSABLE, _ ("This is not a file of Weft’s notes"));
+  if (!has_type (object, "version", G_TYPE_INT64)
+      || json_object_get_int_member (object, "version") < 1)
+    return weft_fail (
+        error, WEFT_ERROR_UNUSABLE,
+        _ ("The “version” of these notes must be a whole number without quotes, such as 1"));
   if (json_object_get_int_member (object, "version") > VERSION)
     return weft_fail (error, WEFT_ERROR_UNUSABLE, _ ("These notes are from a newer Weft"));
 

@@ -16,6 +16,10 @@ typedef struct
 /* Ends with one that has no table. */
 extern const WeftSqlTable weft_sql_tables[];
 
+/* The name of each kind of event's table, by type. SQLite ignores case, so names that differ only
+ * in that are numbered: "Spin_1" and "spin_2". */
+GPtrArray *weft_list_event_table_names (const WeftTrace *trace);
+
 struct _WeftDatabase
 {
   WeftTrace *trace;

@@ -48,9 +48,60 @@ add_module (WeftDatabase *self, const char *name, const sqlite3_module *module,
       g_memdup2 (&(WeftModuleData){ self, table, event }, sizeof (WeftModuleData)), g_free);
 }
 
+static gboolean
+has_word (const char *sql, const char *word)
+{
+  for (const char *p = sql; *word != '\0' && (p = strstr (p, word)) != NULL; p++)
+    {
+      const char *after = p + strlen (word);
+
+      if ((p == sql || !(g_ascii_isalnum (p[-1]) || p[-1] == '_'))
+          && !(g_ascii_isalnum (*after) || *after == '_'))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+is_own_table (const char *name)
+{
+  for (const WeftSqlTable *table = weft_sql_tables; table->table != NULL; table++)
+    if (g_ascii_strcasecmp (name, table->table->name) == 0)
+      return TRUE;
+  for (const char *const *own =
+           (const char *const[]){ "events", "markers", "compare", "why", NULL };
+       *own != NULL; own++)
+    if (g_ascii_strcasecmp (name, *own) == 0)
+      return TRUE;
+  return FALSE;
+}
+
+/* Of events whose names differ only in case, the plain name goes to the one that the query spells.
+ * If it spells several, only their numbered tables are there. */
+static void
+bind_case_twins (WeftDatabase *self, const char *sql)
+{
+  g_autoptr (GPtrArray) names = weft_list_event_table_names (self->trace);
+  g_autoptr (GHashTable) spelled = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (guint type = 0; type < names->len; type++)
+    {
+      const char *word = weft_trace_get_event_type_name (self->trace, type);
+      g_autofree char *lower = g_ascii_strdown (word, -1);
+
+      if (g_str_equal (word, names->pdata[type]) || is_own_table (word))
+        continue;
+      if (has_word (sql, word) && g_hash_table_add (spelled, g_strdup (lower)))
+        add_module (self, word, &weft_events_module, NULL, word);
+      else if (has_word (sql, word) || !g_hash_table_contains (spelled, lower))
+        sqlite3_create_module (self->connection, word, NULL, NULL);
+    }
+}
+
 static void
 add_modules (WeftDatabase *self)
 {
+  g_autoptr (GPtrArray) names = weft_list_event_table_names (self->trace);
   g_autoptr (WeftEventRegistry) registry = weft_event_registry_new ();
 
   sqlite3_drop_modules (self->connection, (const char *[]){ "json_each", "json_tree", NULL });
@@ -58,10 +109,10 @@ add_modules (WeftDatabase *self)
     {
       const char *word = weft_trace_get_event_type_name (self->trace, type);
       const WeftEventTable *known = weft_event_registry_find (registry, word);
-      g_autofree char *prefixed = g_strconcat ("event_", word, NULL);
+      g_autofree char *prefixed = g_strconcat ("event_", names->pdata[type], NULL);
 
       add_module (self, prefixed, &weft_events_module, NULL, word);
-      add_module (self, word, &weft_events_module, NULL, word);
+      add_module (self, names->pdata[type], &weft_events_module, NULL, word);
       if (known != NULL)
         add_module (self, known->name, &weft_events_module, NULL, word);
     }
@@ -204,6 +255,7 @@ weft_database_run (WeftDatabase *self, WeftQuery *query, GCancellable *cancellab
   pthread_mutex_lock (&self->lock);
   if (self->connection == NULL)
     connect (self);
+  bind_case_twins (self, query->sql);
   self->cancellable = cancellable;
   self->deadline = query->time_limit > 0 ? g_get_monotonic_time () + query->time_limit : 0;
 

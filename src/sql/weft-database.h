@@ -32,7 +32,9 @@ typedef struct
 WeftSheet *weft_database_run (WeftDatabase *self, WeftQuery *query, GCancellable *cancellable,
                               GError **error);
 
-/* A line for each table, with its columns. It does not block. */
+/* A row for each table, with its columns. */
+extern const WeftTable weft_schema_table;
+/* The same as lines of text. It does not block. */
 char *weft_dup_schema (const WeftTrace *trace);
 
 typedef struct

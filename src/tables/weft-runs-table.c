@@ -43,8 +43,7 @@ weft_run_get_cell (const WeftTrace *trace, const WeftSpan *run, guint column)
     case EXACT:
       return (WeftCell){ run->exact };
     default:
-      return (WeftCell){ .text =
-                             weft_trace_get_thread_name (trace, run->thread, run->range.start) };
+      return (WeftCell){ .text = weft_trace_get_thread_name (trace, run->thread, WEFT_TIME_MAX) };
     }
 }
 

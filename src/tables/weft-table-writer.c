@@ -6,6 +6,13 @@
 
 #define COLUMN_GAP 2
 
+static gunichar
+take_char (const char *text, const char **next)
+{
+  *next = g_utf8_next_char (text);
+  return (guchar) *text < 0x80 ? (guchar) *text : g_utf8_get_char (text);
+}
+
 void
 weft_write_json_text (FILE *out, const char *text)
 {
@@ -16,13 +23,17 @@ weft_write_json_text (FILE *out, const char *text)
     }
 
   fputc ('"', out);
-  for (; *text != '\0'; text++)
-    if ((guchar) *text < ' ')
-      fprintf (out, "\\u%04x", (guint) *text);
-    else if (*text == '"' || *text == '\\')
-      fprintf (out, "\\%c", *text);
-    else
-      fputc (*text, out);
+  for (const char *next; *text != '\0'; text = next)
+    {
+      gunichar c = take_char (text, &next);
+
+      if (weft_unichar_is_unsafe (c))
+        fprintf (out, "\\u%04x", c);
+      else if (c == '"' || c == '\\')
+        fprintf (out, "\\%c", *text);
+      else
+        fwrite_unlocked (text, 1, (gsize) (next - text), out);
+    }
   fputc ('"', out);
 }
 
@@ -32,22 +43,20 @@ weft_write_csv_text (FILE *out, const char *text)
   /* A spreadsheet would run it as a formula. */
   gboolean guarded = text != NULL && *text != '\0' && strchr ("=+-@\t\r", *text) != NULL;
 
-  if (text == NULL)
-    return;
-  if (!guarded && strpbrk (text, ",;\"\t\r\n") == NULL)
-    {
-      fputs (text, out);
-      return;
-    }
+  gboolean is_quoted = guarded || (text != NULL && strpbrk (text, ",;\"\t\r\n") != NULL);
+  g_autoptr (GString) cell = g_string_new (guarded ? "\"'" : is_quoted ? "\"" : "");
 
-  fputs (guarded ? "\"'" : "\"", out);
-  for (; *text != '\0'; text++)
+  for (const char *next; text != NULL && *text != '\0'; text = next)
     {
-      if (*text == '"')
-        fputc ('"', out);
-      fputc (*text, out);
+      gunichar c = take_char (text, &next);
+
+      /* CSV is often read in a terminal, and has no escapes of its own. */
+      if (weft_unichar_is_unsafe (c) && c != '\t' && c != '\n' && c != '\r')
+        weft_append_escaped_unichar (cell, c);
+      else
+        g_string_append_len (c == '"' ? g_string_append_c (cell, '"') : cell, text, next - text);
     }
-  fputc ('"', out);
+  fputs (g_string_append (cell, is_quoted ? "\"" : "")->str, out);
 }
 
 static void

@@ -8,6 +8,8 @@
 
 /* Weft's exports give this category to what it works out itself, such as findings. */
 #define WEFT_DERIVED_CATEGORY "weft.derived"
+/* A slice of this category says that the exported trace had been read only in part. */
+#define WEFT_PARTIAL_CATEGORY "weft.partial"
 /* And this one to a slice that has none, since some viewers need one. */
 #define WEFT_NO_CATEGORY "weft"
 
@@ -18,6 +20,13 @@
  * second on nothing is known of the CPU, and a switch to idle right after it is only for others. */
 #define WEFT_SEEN_EVENT "weft_seen"
 #define WEFT_UNKNOWN_EVENT "weft_unknown"
+/* The ends of a time for which the CPU's events were lost. The second has the fields `lost`, which
+ * is 0 if they were not counted, and `overwritten`. */
+#define WEFT_GAP_START_EVENT "weft_gap_start"
+#define WEFT_GAP_END_EVENT "weft_gap_end"
+/* chrome://tracing takes no priority below 0 and no unknown state. This has the true `prev_prio`,
+ * `prev_state` and `next_prio` of the switch that follows it. */
+#define WEFT_TRUE_SWITCH_EVENT "weft_next_switch"
 
 /* The names of the types of event, by phase. */
 extern const char *const weft_phase_names[WEFT_N_PHASES];

@@ -311,6 +311,75 @@ weft_shapes_list_fields (const WeftShapes *self, WeftText payload, WeftFieldFunc
   return FALSE;
 }
 
+typedef struct
+{
+  const Step *steps;
+  WeftText values[MAX_STEPS];
+  GString *others; /* the fields that the kernel's shape has no place for */
+} Respelling;
+
+static void
+place_field_cb (WeftText name, WeftText value, gpointer data)
+{
+  Respelling *self = data;
+  const Step *step = self->steps;
+
+  while (step->slot != SLOT_END && !weft_text_equal (step->name, name))
+    step++;
+  if (step->slot == SLOT_HEX)
+    weft_text_take (&value, "0x");
+  if (step->slot != SLOT_END)
+    self->values[step - self->steps] = value;
+  else
+    g_string_append_printf (self->others, " %.*s=%.*s", (int) name.length, name.data,
+                            (int) value.length, value.data);
+}
+
+/* Kernels differ in the last fields, so any shape that begins like the first is some kernel's. */
+static gboolean
+is_kernel_form (const WeftShapes *self, WeftText payload)
+{
+  WeftRecord unused;
+  Match found = { .record = &unused };
+
+  for (guint i = 0; i < self->n_shapes; i++)
+    if (weft_text_equal (self->shapes[i][0].literal, self->shapes[0][0].literal)
+        && match (found.first = self->shapes[i], payload.data, weft_text_end (payload), &found))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+weft_shapes_append_kernel_form (const WeftShapes *self, WeftText payload, GString *out)
+{
+  g_autoptr (GString) others = NULL;
+  Respelling respelling = { self->shapes[0] };
+  const Step *step, *steps = respelling.steps;
+  WeftText key, value;
+
+  if (is_kernel_form (self, payload))
+    return FALSE;
+
+  respelling.others = others = g_string_new (NULL);
+  if (!weft_shapes_list_fields (self, payload, place_field_cb, &respelling))
+    while (weft_payload_take_field (&payload, &key, &value))
+      place_field_cb (key, value, &respelling);
+
+  for (step = steps; step->slot != SLOT_END; step++)
+    if (respelling.values[step - steps].data == NULL)
+      return FALSE;
+  /* Further fields would read as a part of a text at the end. */
+  if (others->len > 0 && step[-1].slot == SLOT_TEXT)
+    return FALSE;
+
+  for (const Step *next = steps; next <= step; next++)
+    g_string_append_len (
+        g_string_append_len (out, next->literal.data, (gssize) next->literal.length),
+        respelling.values[next - steps].data, (gssize) respelling.values[next - steps].length);
+  g_string_append (out, others->str);
+  return TRUE;
+}
+
 /* The "=" of a word that is "key=", or NULL. */
 static const char *
 find_key_end (const char *word, const char *end)

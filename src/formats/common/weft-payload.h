@@ -20,6 +20,10 @@ gboolean weft_shapes_match (const WeftShapes *self, WeftText payload, WeftRecord
 gboolean weft_shapes_list_fields (const WeftShapes *self, WeftText payload, WeftFieldFunc func,
                                   gpointer data);
 
+/* Appends the payload as the kernel itself prints it. FALSE, with nothing appended, if it is in
+ * that form already, or lacks a field of it. */
+gboolean weft_shapes_append_kernel_form (const WeftShapes *self, WeftText payload, GString *out);
+
 gboolean weft_payload_starts_with_field (WeftText payload);
 /* Takes the next "key=value" off `rest`. Words without "=" extend the value before them. */
 gboolean weft_payload_take_field (WeftText *rest, WeftText *key, WeftText *value);

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/weft-arena.h"
-#include "base/weft-scratch.h"
+#include "base/weft-memory.h"
 #include "formats/weft-format.h"
 
 typedef struct

@@ -269,6 +269,11 @@ add_event (WeftJsonReader *self, WeftBatch *batch, const Members *members, guint
   body.program.category = keep_string (self, members->cat);
   if (g_strcmp0 (body.program.category, WEFT_DERIVED_CATEGORY) == 0)
     return;
+  if (g_strcmp0 (body.program.category, WEFT_PARTIAL_CATEGORY) == 0)
+    {
+      weft_batch_add_problem (batch, (WeftProblem){ WEFT_PROBLEM_PARTIAL_SOURCE });
+      return;
+    }
   if (g_strcmp0 (body.program.category, WEFT_NO_CATEGORY) == 0)
     body.program.category = NULL;
 

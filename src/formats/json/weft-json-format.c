@@ -282,7 +282,7 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
   self->strings = weft_string_set_new ();
   self->writers = weft_writers_new (sizeof (WeftJsonWriter));
   self->scan.block = g_byte_array_new ();
-  self->unknown_since = -1;
+
   self->buffer = g_string_new (NULL);
   weft_batch_init (&self->system_batch);
   for (WeftPhase phase = 0; phase < WEFT_N_PHASES; phase++)

@@ -9,6 +9,18 @@
 #include "formats/common/weft-writers.h"
 #include "formats/json/weft-json-format.h"
 
+/* What the `weft_` events of an export's scheduling text have said so far. */
+typedef struct
+{
+  guint8 is_unknown[WEFT_MAX_CPUS];
+  guint8 is_in_gap[WEFT_MAX_CPUS];
+  gboolean follows_unknown; /* the last record was a WEFT_UNKNOWN_EVENT, at this time */
+  gint64 unknown_since;
+  gboolean has_true_switch;
+  gint64 prev_prio, next_prio;
+  gboolean lacks_prev_state;
+} WeftJsonRestoring;
+
 /* A place with this bit is in the text of `systemTraceEvents`. */
 #define WEFT_JSON_SYSTEM_PLACE ((guint64) 1 << (WEFT_PLACE_BITS - 1))
 
@@ -91,9 +103,8 @@ typedef struct
   guint64 last_writer_key;
   WeftRecordWriter *last_writer;
   WeftBatch system_batch;
-  GHashTable *spaced_names;         /* by tid: those that the scheduling text may give with "_" */
-  guint8 is_unknown[WEFT_MAX_CPUS]; /* see WEFT_UNKNOWN_EVENT */
-  gint64 unknown_since;             /* of the last such event, if it is the last record; else -1 */
+  GHashTable *spaced_names; /* by tid: those that the scheduling text may give with "_" */
+  WeftJsonRestoring restoring;
 } WeftJsonReader;
 
 /* Where the JSON starts, past any banner. NULL if nothing looks like it. */
@@ -105,6 +116,9 @@ gboolean weft_json_reader_scan (WeftJsonReader *self, WeftBatch *batch, GError *
  */
 gboolean weft_json_reader_take_event (WeftJsonReader *self, WeftBatch *batch, WeftText *rest,
                                       guint64 place);
+
+/* Undoes what Weft's export did to a record of that text for the sake of other viewers. */
+void weft_json_reader_restore (WeftJsonReader *self, WeftBatch *batch, WeftRecord *record);
 
 /* The same as a scan, for the ftrace text in `systemTraceEvents`. */
 gboolean weft_json_reader_scan_system (WeftJsonReader *self, WeftBatch *batch, GError **error);

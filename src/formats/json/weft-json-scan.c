@@ -94,6 +94,14 @@ skip (Block *self)
   advance_to (self, p);
 }
 
+static gboolean
+is_empty_array (WeftText text)
+{
+  const char *end = weft_text_end (text), *next = weft_json_skip_space (text.data + 1, end);
+
+  return next < end && *next == ']';
+}
+
 /* Each step takes one item, and gives FALSE if that needs more of the file. */
 
 static gboolean
@@ -130,6 +138,8 @@ take_member (Block *self)
     }
   else if (weft_text_is (key, "systemTraceEvents") && *p != 'n')
     report (self, WEFT_PROBLEM_SKIPPED_PART, _ ("systemTraceEvents is not ftrace text"));
+  else if (weft_text_is (key, "samples") && *p == '[' && !is_empty_array (self->rest))
+    report (self, WEFT_PROBLEM_UNREAD_DATA, _ ("the stack samples"));
   if (*p == '"' || *p == '{' || *p == '[')
     skip (self);
   return TRUE;

@@ -88,63 +88,6 @@ stage (WeftJsonReader *self, const WeftRecord *record)
                      weft_arena_alloc (&self->staging.bodies, weft_record_measure (record))));
 }
 
-/* Perfetto splits this text at spaces and "=", so names are written with "_" for them. */
-static void
-restore_name (const WeftJsonReader *self, gint64 tid, WeftText *comm)
-{
-  const char *name = g_hash_table_lookup (self->spaced_names, GSIZE_TO_POINTER (tid));
-
-  if (name == NULL || strlen (name) != comm->length)
-    return;
-  for (gsize i = 0; i < comm->length; i++)
-    if (comm->data[i] != (name[i] == ' ' || name[i] == '=' ? '_' : name[i]))
-      return;
-  *comm = weft_text_of (name);
-}
-
-static void
-restore_names (const WeftJsonReader *self, WeftRecord *record)
-{
-  restore_name (self, record->tid, &record->comm);
-  if (record->kind == WEFT_RECORD_SWITCH)
-    {
-      restore_name (self, record->sched_switch.prev_pid, &record->sched_switch.prev_comm);
-      restore_name (self, record->sched_switch.next_pid, &record->sched_switch.next_comm);
-    }
-  else if (record->kind == WEFT_RECORD_WAKING || record->kind == WEFT_RECORD_WAKEUP)
-    restore_name (self, record->task.pid, &record->task.comm);
-}
-
-/* Undoes what an export did to make unknown time blank in other viewers. */
-static void
-restore_unknown_time (WeftJsonReader *self, WeftRecord *record)
-{
-  gboolean follows_notice = record->time == self->unknown_since;
-
-  self->unknown_since = -1;
-  if (record->cpu >= WEFT_MAX_CPUS)
-    return;
-  if (record->kind == WEFT_RECORD_OTHER && g_str_equal (record->type->name, WEFT_UNKNOWN_EVENT))
-    {
-      record->lost = WEFT_LOST_UNCOUNTED;
-      self->is_unknown[record->cpu] = TRUE;
-      self->unknown_since = record->time;
-      record->tid = -1;
-    }
-  else if (!self->is_unknown[record->cpu])
-    return;
-  else if (follows_notice && record->kind == WEFT_RECORD_SWITCH
-           && record->sched_switch.next_pid == 0)
-    {
-      record->kind = WEFT_RECORD_OTHER;
-      record->tid = -1;
-    }
-  else if (record->kind == WEFT_RECORD_SWITCH || g_str_equal (record->type->name, WEFT_SEEN_EVENT))
-    self->is_unknown[record->cpu] = FALSE;
-  else if (record->tid == 0)
-    record->tid = -1;
-}
-
 static void
 take_parent_time_cb (WeftText name, WeftText value, gpointer seconds)
 {
@@ -187,8 +130,7 @@ weft_json_reader_scan_system (WeftJsonReader *self, WeftBatch *batch, GError **e
       if (inner->records[i].kind == WEFT_RECORD_OTHER && !self->scan.is_synchronized
           && g_str_equal (inner->records[i].type->name, WEFT_CLOCK_SYNC_EVENT))
         take_clock_sync (self, &inner->records[i]);
-      restore_names (self, &inner->records[i]);
-      restore_unknown_time (self, &inner->records[i]);
+      weft_json_reader_restore (self, batch, &inner->records[i]);
       stage (self, &inner->records[i]);
     }
 

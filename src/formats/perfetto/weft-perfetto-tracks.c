@@ -311,6 +311,11 @@ weft_perfetto_take_track_event (WeftPerfettoReader *self, const WeftSequence *se
   /* The names in Chrome's metadata are in its descriptors too. */
   if (body.letter == 'M' || g_strcmp0 (body.category, WEFT_DERIVED_CATEGORY) == 0)
     return;
+  if (g_strcmp0 (body.category, WEFT_PARTIAL_CATEGORY) == 0)
+    {
+      weft_batch_add_problem (self->batch, (WeftProblem){ WEFT_PROBLEM_PARTIAL_SOURCE });
+      return;
+    }
   if (event.length > 0 || !weft_chrome_phase_is_known (body.letter))
     {
       weft_perfetto_report (

@@ -4,6 +4,8 @@
 
 #include "model/weft-state.h"
 
+#include <glib/gi18n.h>
+
 /* A switch has two names, and each may hold a few line ends. */
 #define MAX_JOINED_LINES 4
 
@@ -301,6 +303,12 @@ add_other (Parser *self, WeftText text)
       break;
     case WEFT_LINE_FRAME:
       add_frame (self, text);
+      break;
+    case WEFT_LINE_PARTIAL:
+      report (self, WEFT_PROBLEM_PARTIAL_SOURCE, 0, NULL);
+      break;
+    case WEFT_LINE_JSON_BLOCK:
+      report (self, WEFT_PROBLEM_UNREAD_DATA, 0, _ ("a block of JSON events in the page"));
       break;
     case WEFT_LINE_OUT_OF_RANGE:
       report (self, WEFT_PROBLEM_OUT_OF_RANGE, 0, NULL);

@@ -41,9 +41,11 @@ typedef enum
   WEFT_LINE_REMARK, /* a comment, or a recorder's chatter */
   WEFT_LINE_HEADER, /* begins the trace, and may give `n_cpus`, overwritten `events` and `file` */
   WEFT_LINE_LOSS,   /* gives `cpu`, and `events` if they were counted */
-  WEFT_LINE_CPU_START, /* the first event of `cpu` in a wrapped buffer follows */
-  WEFT_LINE_FRAME,     /* of the stack of the event above */
-  WEFT_LINE_TASK,      /* gives `task` */
+  WEFT_LINE_CPU_START,  /* the first event of `cpu` in a wrapped buffer follows */
+  WEFT_LINE_FRAME,      /* of the stack of the event above */
+  WEFT_LINE_TASK,       /* gives `task` */
+  WEFT_LINE_PARTIAL,    /* WEFT_PARTIAL_NOTE */
+  WEFT_LINE_JSON_BLOCK, /* WEFT_JSON_NOTE */
 } WeftLineKind;
 
 typedef struct

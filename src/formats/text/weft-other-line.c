@@ -48,6 +48,11 @@ parse_comment (WeftText text)
   if (is_process || weft_text_take (&text, WEFT_THREAD_NOTE))
     return parse_task (text, is_process);
 
+  if (weft_text_is (text, WEFT_PARTIAL_NOTE))
+    return (WeftOtherLine){ .kind = WEFT_LINE_PARTIAL };
+  if (weft_text_is (text, WEFT_JSON_NOTE))
+    return (WeftOtherLine){ .kind = WEFT_LINE_JSON_BLOCK };
+
   if (weft_text_find (text, "buffer started") != NULL && weft_text_number_after (text, "CPU ") >= 0)
     return (WeftOtherLine){ .kind = WEFT_LINE_CPU_START, .cpu = count_after (text, "CPU ") };
 

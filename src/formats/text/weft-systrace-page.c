@@ -14,6 +14,7 @@ typedef enum
   IN_NEW_BLOCK, /* not yet known to be text, JSON or a dump */
   IN_TEXT,
   IN_OTHER_BLOCK,
+  IN_REPORTED_BLOCK,
   IN_PROCESSES,
   IN_THREADS,
 } Place;
@@ -73,6 +74,20 @@ note_task (Extractor *self, WeftText line)
                           (int) line.length, line.data);
 }
 
+static gboolean
+has_slices (WeftText json)
+{
+  for (const char *key; (key = weft_text_find (json, "\"cat\":")) != NULL;)
+    {
+      json = weft_text_trim (weft_text_between (key + strlen ("\"cat\":"), weft_text_end (json)));
+      if (!weft_text_has_prefix (json, "\"python\"")
+          && !weft_text_has_prefix (json, "\"process_argv\"")
+          && !weft_text_has_prefix (json, "\"__metadata\""))
+        return TRUE;
+    }
+  return FALSE;
+}
+
 static void
 read_block_line (Extractor *self, WeftText line)
 {
@@ -87,6 +102,12 @@ read_block_line (Extractor *self, WeftText line)
       self->place = weft_text_is (trimmed, "PROCESS DUMP") ? IN_PROCESSES
                     : is_json                              ? IN_OTHER_BLOCK
                                                            : IN_TEXT;
+    }
+  /* Every page has a block of JSON, but most hold only the recorder's own clock marks. */
+  if (self->place == IN_OTHER_BLOCK && has_slices (content))
+    {
+      g_string_append (self->made, WEFT_JSON_NOTE);
+      self->place = IN_REPORTED_BLOCK;
     }
   if (self->place == IN_TEXT)
     g_string_append_len (self->made, content.data, (gssize) content.length);

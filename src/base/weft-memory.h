@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+
+/* How much memory Weft may take. */
+
+#pragma once
+
+#include <glib.h>
+
+/* A third of the machine's memory, or of what `ulimit -d` or a cgroup leaves of it. */
+gsize weft_get_memory_allowance (void);
+
+/* GLib aborts when it cannot allocate, and a cgroup kills. So whatever grows with a trace asks this
+ * between batches, which fails once a limit leaves less than so many allowances. */
+gboolean weft_check_memory_left (double allowances, GError **error);
+
+/* The lowest memory limit of this process's cgroup and those above it, or G_MAXUINT64. `root` is
+ * the folder that has `proc` and `sys`. */
+guint64 weft_read_cgroup_limit (const char *root);
