@@ -42,14 +42,16 @@ core_tests = [
   'base',
   'binary',
   'cache',
-  'cli',
+  'cases',
+'cli',
   'compare',
   'dialects',
   'dtrace',
   'event-formats',
   'events',
   'export',
-  'faults',
+  'export-safety',
+'faults',
   'graph',
   'input',
   'json',
@@ -63,6 +65,7 @@ core_tests = [
   'summaries',
   'tasks',
   'text',
+  'verdicts',
 ]
 
 foreach name : core_tests

@@ -2,6 +2,7 @@
 
 #include "base/weft-error.h"
 #include "base/weft-heap.h"
+#include "base/weft-memory.h"
 #include "base/weft-save.h"
 #include "base/weft-scratch.h"
 #include "weft-test.h"
@@ -198,6 +199,46 @@ test_a_failed_save_harms_nothing (void)
   weft_assert_text (text, "whole");
 }
 
+static void
+put_file (const char *name, const char *content)
+{
+  g_autofree char *path = g_build_filename (weft_test_get_folder (), name, NULL);
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  g_assert_no_errno (g_mkdir_with_parents (folder, 0700));
+  g_assert_true (g_file_set_contents (path, content, -1, NULL));
+}
+
+static void
+test_the_lowest_cgroup_limit_counts (void)
+{
+  const char *root = weft_test_get_folder ();
+
+  g_assert_cmpuint (weft_read_cgroup_limit (root), ==, G_MAXUINT64);
+
+  put_file ("proc/self/cgroup", "0::/user.slice/app.scope\n");
+  put_file ("sys/fs/cgroup/user.slice/app.scope/memory.max", "max\n");
+  g_assert_cmpuint (weft_read_cgroup_limit (root), ==, G_MAXUINT64);
+  put_file ("sys/fs/cgroup/user.slice/memory.max", "3000\n");
+  g_assert_cmpuint (weft_read_cgroup_limit (root), ==, 3000);
+
+  /* Version 1 in a container, where the group is the top of the mount. */
+  put_file ("proc/self/cgroup", "5:cpu:/other\n4:memory:/docker/1f3a\n");
+  put_file ("sys/fs/cgroup/memory/memory.limit_in_bytes", "2000\n");
+  g_assert_cmpuint (weft_read_cgroup_limit (root), ==, 2000);
+}
+
+static void
+test_long_text_is_shortened (void)
+{
+  g_autofree char *lines = g_strnfill (1000, '\n');
+
+  weft_assert_text (weft_shorten (g_strdup ("ééé"), 3), "ééé");
+  weft_assert_text (weft_shorten (g_strdup ("éééé\nab\nabcd"), 3), "ééé…\nab\nabc…");
+  lines = weft_shorten (lines, 3);
+  g_assert_cmpuint (strlen (lines), ==, 200 + strlen ("…"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -210,5 +251,8 @@ main (int argc, char **argv)
   g_test_add_func ("/base/format-duration", test_format_duration);
   g_test_add_func ("/base/parse-time", test_parse_time);
   g_test_add_func ("/base/a-failed-save-harms-nothing", test_a_failed_save_harms_nothing);
+  g_test_add_func ("/base/the-lowest-cgroup-limit-counts", test_the_lowest_cgroup_limit_counts);
+  g_test_add_func ("/base/long-text-is-shortened", test_long_text_is_shortened);
+
   return g_test_run ();
 }

@@ -97,12 +97,40 @@ test_names_stay_text (void)
   const char *text = LINE ("t7-7", 0, "....", "100",
                            "task_rename: pid=7 oldcomm=a newcomm==1+\"\\\033<b>, oom_score_adj=0");
 
-  assert_prints (text, "weft threads trace --format csv | tail -1 | cut -c4-18",
-                 "\"'=1+\"\"\\\033<b>,\",\n");
+  assert_prints (text, "weft threads trace --format csv | tail -1 | cut -c4-21",
+                 "\"'=1+\"\"\\\\x1b<b>,\",\n");
   assert_prints (text, "weft threads trace --format json | grep -o '\"name.*>,\"'",
                  "\"name\":\"=1+\\\"\\\\\\u001b<b>,\"\n");
   assert_prints (text, "weft threads trace | grep -c 'x1b'", "1\n");
   assert_prints (text, "weft render trace -o - --as svg | grep -c '<b>' || true", "0\n");
+}
+
+static void
+test_text_cannot_be_turned_round (void)
+{
+  const char *text = MARK ("100", "I|7|a\342\200\256b\302\233c");
+
+  assert_prints (text, "weft slices trace | grep -o 'a.u.*c'", "a\\u202eb\\x9bc\n");
+  assert_prints (text, "weft slices trace --format csv | grep -o 'a.u.*9bc'", "a\\u202eb\\x9bc\n");
+  assert_prints (text, "weft slices trace --format json | grep -o 'a.u.*9bc'",
+                 "a\\u202eb\\u009bc\n");
+}
+
+static void
+test_the_schema_is_a_table (void)
+{
+  assert_prints (EVENT ("100", "-1+1: x=1"),
+                 "weft query trace .schema --format csv | sed -n '1p;$p' | cut -d, -f1",
+                 "table\n\"'-1+1\"\n");
+  assert_prints (TRACE, "weft query trace .schema --format json | grep -c '^{\"table\":\"runs\",'",
+                 "1\n");
+}
+
+static void
+test_no_problems_needs_events_to_judge (void)
+{
+  assert_prints (TRACE, "weft info trace | tail -1", "No problems\n");
+  assert_prints (MARK ("100", "I|7|a"), "weft info trace | grep -c 'No problems' || true", "0\n");
 }
 
 static void
@@ -197,6 +225,10 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/info", test_info);
   g_test_add_func ("/cli/narrowing", test_narrowing);
   g_test_add_func ("/cli/names-stay-text", test_names_stay_text);
+  g_test_add_func ("/cli/text-cannot-be-turned-round", test_text_cannot_be_turned_round);
+  g_test_add_func ("/cli/the-schema-is-a-table", test_the_schema_is_a_table);
+  g_test_add_func ("/cli/no-problems-needs-events-to-judge",
+                   test_no_problems_needs_events_to_judge);
   g_test_add_func ("/cli/pipes", test_pipes);
   g_test_add_func ("/cli/render", test_render);
   g_test_add_func ("/cli/help", test_help);

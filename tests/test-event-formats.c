@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The kernel's format files: types, state letters, and what libtraceevent may be given. */
+/* The kernel's format files: types, state letters, and how their events are printed. */
 
 #include "formats/binary/weft-event-printer.h"
 #include "formats/binary/weft-expression.h"
@@ -95,7 +95,7 @@ parse_with (const char *print_format)
   return weft_event_format_parse (weft_text_of (text), 8);
 }
 
-static const char *const safe_formats[] = {
+static const char *const seed_formats[] = {
   "\"%d %08x %u%c\", REC->a / 1000, ((unsigned int) ((REC->b) >> 20)), REC->mac[5], REC->a",
   "\"%s %s\" \"%s\", REC->a < 0 ? \"neg\" : REC->text, __get_str(name), REC->word",
   "\"%s %pM\", __print_hex(__get_dynamic_array(blob), __get_dynamic_array_len(blob)), REC->mac",
@@ -104,79 +104,84 @@ static const char *const safe_formats[] = {
   "\"%s %pS %llu\", __get_bitmask(blob), (void *)REC->a, (u64)REC->b * 3 - !REC->a",
 };
 
-static void
-test_only_safe_formats_reach_the_library (void)
-{
-  static const char *const unsafe[] = {
-    "\"%d\", REC->a / REC->b",
-    "\"%d\", REC->a % 0",
-    "\"%d\", REC->a / 2 * 0",
-    "\"%s\", __print_hex(REC->mac, REC->a)",
-    "\"%s\", __print_hex(REC->mac, 7)",
-    "\"%d\", REC->mac[6]",
-    "\"%d\", REC->mac[REC->a]",
-    "\"%n\", REC->a",
-    "\"%*d\", REC->a, REC->b",
-    "\"%999999d\", REC->a",
-    "\"%s\", REC->a",
-    "\"%pI6\", REC->mac",
-    "\"%d %d\", REC->a",
-    "\"%d\", REC->nothing",
-    "\"%d\", jiffies_to_msecs(REC->a)",
-    "\"%d\", REC->a + UNRESOLVED",
-    "\"open",
-  };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (safe_formats) + G_N_ELEMENTS (unsafe); i++)
-    {
-      gboolean is_safe = i < G_N_ELEMENTS (safe_formats);
-      g_autoptr (WeftEventFormat) format =
-          parse_with (is_safe ? safe_formats[i] : unsafe[i - G_N_ELEMENTS (safe_formats)]);
-
-      g_test_message ("%s", format->print_format);
-      g_assert_cmpint (weft_event_format_is_safe_to_print (format), ==, is_safe);
-    }
-}
-
 static char *
 dup_printed (const char *print_format, gint32 a, gint32 b)
 {
   g_autoptr (WeftEventFormat) format = parse_with (print_format);
+  g_autoptr (WeftEventPrinter) printer = weft_event_printer_new (format, 8);
   GString *out = g_string_new (NULL);
-  gint32 payload[12] = { [2] = GINT32_TO_LE (a), GINT32_TO_LE (b) };
+  gint32 payload[12] = { [2] = GINT32_TO_LE (a), GINT32_TO_LE (b), GINT32_TO_LE (0x04030201) };
   WeftKernel kernel;
-  WeftEventPrinter *printer;
 
   weft_kernel_init (&kernel);
   kernel.long_size = 8;
-  printer = weft_event_printer_new (&kernel);
-  weft_event_printer_append (printer, format, (WeftText){ (const char *) payload, sizeof payload },
+  weft_event_printer_append (printer, &kernel, (WeftText){ (const char *) payload, sizeof payload },
                              out);
-  weft_event_printer_free (printer);
   weft_kernel_clear (&kernel);
   return g_string_free (out, FALSE);
 }
 
 static void
-test_characters_and_signs (void)
+test_formats_are_followed (void)
 {
-  g_autofree char *halved = dup_printed ("\"%d\", REC->a / 2", -8, 0);
+  static const struct
+  {
+    const char *format;
+    gint32 a, b;
+    const char *text;
+  } cases[] = {
+    { "\"%c|%d|%c\", REC->a, REC->b, REC->a", 'B', -7, "B|-7|B" },
+    { "\"%d %d\", REC->a / 2, REC->b", -8, -1, "-4 -1" },
+    { "\"%u %x\", REC->a, REC->a", -1, 0, "4294967295 ffffffff" },
+    { "\"%d\", REC->a / REC->b", 9, 2, "4" },
+    { "\"%d\", REC->a - REC->b - 1", 9, 2, "6" },
+    { "\"%d\", REC->a + REC->b * 3", 9, 2, "15" },
+    { "\"[%-4d|%04d]\", REC->a, REC->b", 9, 2, "[9   |0002]" },
+    { "\"%s\", REC->a < 0 ? \"neg\" : \"pos\"", -1, 0, "neg" },
+    { "\"%d\", REC->mac[REC->a]", 2, 0, "3" },
+    { "\"%pM\", REC->mac", 0, 0, "01:02:03:04:00:00" },
+    { "\"%s\", __print_hex(REC->mac, REC->a)", 2, 0, "01 02" },
+    { "\"%s\", __print_flags(REC->a, \"|\", { 1, \"A\" }, { (1UL << 2), \"B\" })", 5, 0, "A|B" },
+    { "\"%s\", __print_symbolic(REC->a, { 1, \"A\" }, { 2, \"B\" })", 2, 0, "B" },
+  };
 
-  weft_assert_text (dup_printed ("\"%c|%d|%c\", REC->a, REC->b, REC->a", 'B', -7), "B|-7|B");
-  weft_assert_text (dup_printed ("\"%d %d\", REC->a / 2, REC->b", 8, -1), "4 -1");
-  g_assert_true (g_str_has_prefix (halved, "a=-8 b=0 "));
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    weft_assert_text (dup_printed (cases[i].format, cases[i].a, cases[i].b), cases[i].text);
+}
+
+static void
+test_other_formats_give_the_fields (void)
+{
+  static const char *const formats[] = {
+    "\"%d\", REC->a / REC->b",
+    "\"%d\", REC->a % 0",
+    "\"%d\", REC->mac[6]",
+    "\"%n\", REC->a",
+    "\"%d %d\", REC->a",
+    "\"%d\", REC->nothing",
+    "\"%d\", some_function(REC->a)",
+    "\"%d\", REC->a + UNRESOLVED",
+    "\"open",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    {
+      g_autofree char *text = dup_printed (formats[i], 5, 0);
+
+      g_test_message ("%s gave %s", formats[i], text);
+      g_assert_true (g_str_has_prefix (text, "a=5 b=0 "));
+    }
 }
 
 /* Prints random records, some of them all zeros. */
 static void
 print_at_random (GRand *rand, const WeftEventFormat *format)
 {
+  g_autoptr (WeftEventPrinter) printer = weft_event_printer_new (format, 8);
   WeftKernel kernel;
-  WeftEventPrinter *printer;
 
   weft_kernel_init (&kernel);
   kernel.long_size = 8;
-  printer = weft_event_printer_new (&kernel);
   for (gint32 round = 0; round < 4; round++)
     {
       g_autoptr (GString) out = g_string_new (NULL);
@@ -185,10 +190,10 @@ print_at_random (GRand *rand, const WeftEventFormat *format)
       for (gsize i = 0; i < sizeof payload; i++)
         payload[i] = (char) (round == 3 ? g_rand_int (rand)
                                         : (guint32) g_rand_int_range (rand, 0, round * 3 + 1));
-      weft_event_printer_append (printer, format, (WeftText){ payload, sizeof payload }, out);
+      weft_event_printer_append (printer, &kernel, (WeftText){ payload, sizeof payload }, out);
       g_assert_cmpuint (out->len, <, 1 << 20);
     }
-  weft_event_printer_free (printer);
+
   weft_kernel_clear (&kernel);
 }
 
@@ -200,11 +205,10 @@ test_mutated_formats_cannot_crash (void)
                                         "\"",     "-",        "{",         "}", " ",     "s", "p",
                                         "l",      "\\",       "<<",        "&", "(int)", "." };
   g_autoptr (GRand) rand = weft_test_rand_new ();
-  guint n_safe = 0;
 
   for (guint round = 0; round < (g_test_thorough () ? 400000 : 4000); round++)
     {
-      g_autoptr (GString) text = g_string_new (safe_formats[round % G_N_ELEMENTS (safe_formats)]);
+      g_autoptr (GString) text = g_string_new (seed_formats[round % G_N_ELEMENTS (seed_formats)]);
       g_autoptr (WeftEventFormat) format = NULL;
 
       for (guint i = 0; i <= round % 3; i++)
@@ -215,14 +219,11 @@ test_mutated_formats_cannot_crash (void)
                            pieces[g_rand_int_range (rand, 0, G_N_ELEMENTS (pieces))]);
         }
       format = parse_with (text->str);
-      if (!weft_event_format_is_safe_to_print (format))
-        continue;
+
       if (g_test_verbose ())
         g_test_message ("%s", text->str);
       print_at_random (rand, format);
-      n_safe++;
     }
-  g_assert_cmpuint (n_safe, >, 100);
 }
 
 static void
@@ -273,10 +274,11 @@ main (int argc, char **argv)
   g_test_add_func ("/event-formats/types-are-inferred", test_types_are_inferred);
   g_test_add_func ("/event-formats/states-follow-the-print-format",
                    test_states_follow_the_print_format);
-  g_test_add_func ("/event-formats/only-safe-formats-reach-the-library",
-                   test_only_safe_formats_reach_the_library);
+  g_test_add_func ("/event-formats/formats-are-followed", test_formats_are_followed);
+  g_test_add_func ("/event-formats/other-formats-give-the-fields",
+                   test_other_formats_give_the_fields);
   g_test_add_func ("/event-formats/mutated-formats-cannot-crash",
                    test_mutated_formats_cannot_crash);
-  g_test_add_func ("/event-formats/characters-and-signs", test_characters_and_signs);
+
   return g_test_run ();
 }

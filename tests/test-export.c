@@ -399,7 +399,8 @@ test_the_input_is_never_replaced (void)
 
       g_assert_null (save (&(WeftConversion){ demo, &WEFT_FILTER_ALL, .max_size = 2 << 20 },
                            names[i], &error));
-      g_assert_error (error, WEFT_ERROR, WEFT_ERROR_USAGE);
+      g_assert_nonnull (
+          strstr (error->message, i < 2 ? "replace the trace" : "“input-1.json” is there"));
     }
   weft_assert_text (dup_content (input), "old");
   g_assert_cmpuint (count_files (), ==, 2);

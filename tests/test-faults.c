@@ -41,15 +41,19 @@ simulate (guint n_events)
   return weft_test_write ("trace", weft_text_of (text));
 }
 
+/* The globs are for all of its output, and all of its errors. */
 static void
-assert_says (const char *command, int status, const char *words)
+assert_capped (const char *command, int status, const char *out, const char *err)
 {
   g_autofree char *capped = g_strconcat (CAPPED, command, NULL);
-  g_auto (WeftOutcome) outcome = weft_test_shell (capped);
 
-  if (strstr (outcome.err, words) == NULL && strstr (outcome.out, words) == NULL)
-    g_assert_cmpstr (outcome.err, ==, words);
-  g_assert_cmpint (outcome.status, ==, status);
+  weft_assert_command (capped, status, out, err);
+}
+
+static void
+assert_quiet (const char *command)
+{
+  assert_capped (command, 0, "", "");
 }
 
 /* A cut never invents an event, and one more byte never loses more than the event that it is in. */
@@ -92,9 +96,9 @@ test_a_trace_cut_at_any_byte (void)
   g_object_unref (weft_test_write ("dat", weft_text_of_bytes (dat)));
   g_object_unref (weft_test_write (
       "dtrace", weft_text_of ("100\te\t5\t6\tm\tf\n200\tr\t5\t6\tm\tf\n300\te\t5\t6\tm\tg\n")));
-  assert_says (
+  assert_capped (
       "gzip -k trace && for as in chrome-json perfetto; do weft export trace --as $as -o $as; done",
-      0, "");
+      0, "", "*");
 
   for (const char *const *name = (const char *const[]){ "trace", "trace.gz", "chrome-json",
                                                         "perfetto", "dat", "dtrace", NULL };
@@ -115,9 +119,8 @@ test_an_open_file_is_deleted_truncated_or_rewritten (void)
       g_autoptr (GError) error = NULL;
       g_autofree char *text = NULL;
 
-      assert_says (
-          (const char *[]){ "rm trace", ": > trace", "echo 1<> trace; touch -d @5 trace" }[fate], 0,
-          "");
+      assert_quiet (
+          (const char *[]){ "rm trace", ": > trace", "echo 1<> trace; touch -d @5 trace" }[fate]);
       text = weft_trace_dup_event_text (trace, &event, &error);
       g_assert_true (fate == 0 ? text != NULL
                                : g_error_matches (error, WEFT_ERROR, WEFT_ERROR_CHANGED));
@@ -146,9 +149,11 @@ test_a_full_disk_while_unpacking (void)
 {
   g_autoptr (GFile) file = simulate (40000);
 
-  assert_says ("gzip trace; ulimit -f 4000; weft info trace.gz", 0,
-               "Cannot write the unpacked trace");
-  assert_says ("ulimit -f 1; weft info trace.gz", 1, "Cannot write the unpacked trace");
+  assert_capped ("gzip trace; ulimit -f 4000; weft info trace.gz --no-cache --format csv", 0,
+                 "*\nproblems.incomplete,1\n*",
+                 "*Cannot write the unpacked trace: File too large*");
+  assert_capped ("ulimit -f 1; weft info trace.gz --no-cache", 1, "",
+                 "weft-cli: trace.gz: Cannot write the unpacked trace: File too large\n");
 }
 
 static gboolean
@@ -213,7 +218,7 @@ test_a_killed_export_harms_no_old_file (void)
              != NULL);
     }
   assert_was_killed (child);
-  assert_says ("test \"$(cat out)\" = old && ! ls -A | grep weft", 0, "");
+  assert_quiet ("test \"$(cat out)\" = old && ! ls -A | grep weft");
 }
 
 static void
@@ -248,7 +253,8 @@ test_a_closed_pipe_ends_it_quietly (void)
 
   g_assert_cmpstr (outcome.out, ==, "time_ns");
   g_assert_cmpstr (outcome.err, ==, "");
-  assert_says ("trap '' PIPE; weft events \"$WEFT_DEMO\" | true", 0, "Cannot write the answer");
+  assert_capped ("trap '' PIPE; weft events \"$WEFT_DEMO\" --no-cache | true", 0, "",
+                 "weft-cli: Cannot write the answer*");
 }
 
 static void
@@ -261,10 +267,12 @@ test_a_history_larger_than_its_allowance_goes_to_disk (void)
       g_test_skip ("Memory cannot be capped under a sanitizer");
       return;
     }
-  assert_says ("(ulimit -d 90000; weft states trace) | cksum > capped; weft states trace | cksum | "
-               "cmp - capped",
-               0, "");
-  assert_says ("ulimit -d 90000; ulimit -f 1000; weft info trace", 1, "too large for memory");
+  /* On a busy machine the load is slow enough to be cached, and then would not be done again. */
+  assert_quiet ("(ulimit -d 90000; weft states trace --no-cache --format csv) | cksum > capped; "
+                "weft states trace --no-cache --format csv | cksum | cmp - capped");
+  assert_capped (
+      "ulimit -d 90000; ulimit -f 1000; weft info trace --no-cache", 1, "",
+      "weft-cli: trace: The trace is too large for memory, and cannot go on the disk: *");
 }
 
 static void
@@ -286,41 +294,49 @@ test_a_lack_of_memory_stops_the_load (void)
   for (gsize i = 0; i < G_N_ELEMENTS (lines); i++)
     {
       g_autofree char *command = g_strdup_printf (
-          "ulimit -d 150000; seq -f '%s' 1500000 | sed '1s/^{/[{/' | weft info -", lines[i]);
+          "ulimit -d 150000; seq -f '%s' 1500000 | sed '1s/^{/[{/' | weft info - --format csv",
+          lines[i]);
 
-      assert_says (command, 0, "memory");
+      assert_capped (command, 0, "*\nproblems.incomplete,1\n*", "*Loading stopped early*memory*");
     }
-  assert_says ("seq -f 'a-7 [000] .... 1.000: e%.0f: x' 2500000 | weft info -", 0,
-               "too many names");
+  assert_capped ("seq -f 'a-7 [000] .... 1.000: e%.0f: x' 2500000 | weft info - --format csv", 0,
+                 "*\nproblems.limit,*", "*too many names of events*");
   /* It is not damage, so what was read must not pass for all that there is. */
-  assert_says ("(zstd -c trace; zstd -c --long=30 < trace) | weft info - --format csv", 0,
-               "not enough memory");
+  assert_capped ("(zstd -c trace; zstd -c --long=30 < trace) | weft info - --format csv", 0,
+                 "*\nproblems.incomplete,1\n*", "*Loading stopped early*not enough memory*");
+  assert_capped ("(zstd -c trace; zstd -c --long=30 < trace) | weft export - -o part.txt", 1, "",
+                 "*Only the start of the trace was exported\n");
 }
 
 static void
 test_limits_of_text (void)
 {
-  assert_says ("yes | tr -d '\\n' | weft info -", 1, "first 16 MiB");
-  assert_says ("(" FIRST_LINE "; yes | tr -d '\\n' | head -c 40000000; echo; " FIRST_LINE
-               ") | weft info - --format csv",
-               0, "events,2");
-  assert_says ("(" FIRST_LINE "; echo 'a-7 [99999] d..2 1.001: e: x') | weft info -", 0, "CPU");
-  assert_says (
-      "yes 'a-7 [000] .... 1.000: tracing_mark_write: B|7|deep' | head -100000 | weft info -", 0,
-      "limit");
-  assert_says ("seq 200000 | sed 's/.*/a-& [000] d..2 1.000: e&: x/' | weft info - --format csv", 0,
-               "threads,200000");
+  assert_capped ("yes | tr -d '\\n' | weft info -", 1, "",
+                 "weft-cli: standard input: There is no trace event in its first 16 MiB\n");
+  assert_capped ("(" FIRST_LINE "; yes | tr -d '\\n' | head -c 40000000; echo; " FIRST_LINE
+                 ") | weft info - --format csv",
+                 0, "*\nevents,2\n*\nproblems.unreadable-line,*",
+                 "*Lines that are not trace events*");
+  assert_capped ("(" FIRST_LINE "; echo 'a-7 [99999] d..2 1.001: e: x') | weft info - --format csv",
+                 0, "*\nevents,1\ncpus,1\n*\nproblems.limit,1\n", "*past a limit*CPU*At line 2\n");
+  assert_capped ("yes 'a-7 [000] .... 1.000: tracing_mark_write: B|7|deep' | head -100000 | "
+                 "weft query - 'SELECT count(*) AS n, max(depth) AS d FROM slices' --format csv",
+                 0, "n,d\nXX\n", "*past a limit*deep*");
+  assert_capped ("seq 200000 | sed 's/.*/a-& [000] d..2 1.000: e&: x/' | weft info - --format csv",
+                 0, "*\nevents,200000\ncpus,1\nthreads,200000\n*", "*too many names of events*");
 }
 
 static void
 test_limits_of_json (void)
 {
-  assert_says ("(printf '[{\"ph\":\"i\",\"ts\":1,\"name\":\"a\",\"args\":'; yes '{\"a\":[' | head "
-               "-500000; echo 1; yes ']}' | head -500000; "
-               "echo '},{\"ph\":\"i\",\"ts\":2,\"name\":\"b\"}]') | weft slices - --format csv | "
-               "cut -c -200",
-               0, ",b,");
-  assert_says ("(printf '{\"traceEvents\":'; yes '[' | head -c 60000000) | weft info -", 1, "JSON");
+  assert_capped (
+      "(printf '[{\"ph\":\"i\",\"ts\":1,\"name\":\"a\",\"args\":'; yes '{\"a\":[' | head "
+      "-500000; echo 1; yes ']}' | head -500000; "
+      "echo '},{\"ph\":\"i\",\"ts\":2,\"name\":\"b\"}]') | weft slices - --format csv | "
+      "cut -c -200",
+      0, "*\ninstant,*,b,*", "*");
+  assert_capped ("(printf '{\"traceEvents\":'; yes '[' | head -c 60000000) | weft info -", 1, "",
+                 "XX");
 }
 
 /* A Perfetto packet that holds `n` copies of `content`, compressed. */
@@ -352,11 +368,11 @@ test_limits_of_packing (void)
   inner = pack_packets (padding, 4);
   outer = pack_packets (inner, 1000);
   g_object_unref (weft_test_write ("nested", weft_text_of_string (outer)));
-  assert_says ("weft info nested", 1, "past the limit");
-  assert_says (
+  assert_capped ("weft info nested", 1, "", "weft-cli: nested: *past the limit*");
+  assert_capped (
       "head -c 10000000 /dev/zero | gzip > zeros; printf '\\027\\010Dtracing' | gzip > bomb; "
       "for i in $(seq 100); do cat zeros; done >> bomb; gzip bomb; weft info bomb.gz",
-      1, "past the limit");
+      1, "", "weft-cli: bomb.gz: *past the limit*");
 }
 
 int

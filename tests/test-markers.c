@@ -542,6 +542,7 @@ static void
 test_each_move_is_found (Story *self, gconstpointer data)
 {
   const int n_moves = 300;
+  WeftMove move;
   WeftThreadId thread;
 
   run (self, 0, 0, "R", 8);
@@ -553,8 +554,11 @@ test_each_move_is_found (Story *self, gconstpointer data)
 
   thread = weft_test_find_thread (load (self), 7);
   for (int i = 0; i < n_moves; i++)
-    g_assert_cmpint (weft_trace_find_move (self->trace, thread, TIME (i))->time, ==, TIME (i + 1));
-  g_assert_null (weft_trace_find_move (self->trace, thread, TIME (n_moves)));
+    {
+      g_assert_true (weft_trace_find_move (self->trace, thread, TIME (i), &move));
+      g_assert_cmpint (move.time, ==, TIME (i + 1));
+    }
+  g_assert_false (weft_trace_find_move (self->trace, thread, TIME (n_moves), &move));
 }
 
 int

@@ -18,6 +18,11 @@
   "'settings':{'limits':{'budget_ns':1000,'frames':'f','period_ns':5,'offset_ns':2},'hidden':{'"   \
   "kinds':'io-wait rule'}}}"
 
+/* The one that the notebooks are on. */
+static WeftTrace *own_trace;
+
+#define FINGERPRINT weft_trace_get_fingerprint (own_trace)
+
 static WeftNotes *
 parse (const char *single_quoted, GError **error)
 {
@@ -54,14 +59,14 @@ dup_stored_words (void)
   g_autoptr (WeftNotes) notes = NULL;
 
   weft_notebooks_flush ();
-  notes = weft_notes_update ("abc", NULL, NULL);
+  notes = weft_notes_update (FINGERPRINT, NULL, NULL);
   return dup_words (notes);
 }
 
 static WeftNotebook *
 open_notebook (void)
 {
-  WeftNotebook *notebook = weft_notebook_new ("abc");
+  WeftNotebook *notebook = weft_notebook_new (own_trace);
 
   weft_notebooks_flush ();
   return notebook;
@@ -149,7 +154,7 @@ static void
 test_a_newer_file_is_never_overwritten (void)
 {
   const char *newer = "{\"format\":\"weft-notes\",\"version\":99}";
-  g_autoptr (GFile) file = weft_notes_locate ("abc");
+  g_autoptr (GFile) file = weft_notes_locate (FINGERPRINT);
   g_autoptr (GFile) folder = g_file_get_parent (file);
   g_autoptr (WeftNotebook) notebook = NULL;
   char *text = NULL;
@@ -224,6 +229,8 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  own_trace = weft_test_load ("early-waking.txt");
+
   g_test_add_func ("/notes/version-1-opens-whole", test_version_1_opens_whole);
   g_test_add_func ("/notes/damage-is-refused", test_damage_is_refused);
   g_test_add_func ("/notes/two-writers-lose-nothing", test_two_writers_lose_nothing);

@@ -170,14 +170,15 @@ test_generic_and_described_events (void)
 {
   g_autoptr (WeftTrace) trace = load (
     BUNDLE ("1=0 " KERNEL (10, 7, "327{1='heddle' 2{1='lift' 4=-3} 2{1='by' 3='hand'}}")
-            KERNEL (20, 7, "65536{1=-1 2='x'}") KERNEL (30, 7, "200{1=4}")
+            KERNEL (20, 7, "65536{1=-1 2='x'}") KERNEL (30, 7, "9000{1=4}")
             KERNEL (40, 7, "4{2='renumbered'}"))
     BUNDLE ("1=0 11{1=65536 2{1='reed' 2{1='dent' 3=1 5=3} 2{1='tag' 3=2 5=9}}}"));
 
   weft_assert_text (dup_event (trace, 0), "heddle: lift=-3 by=hand");
   weft_assert_text (dup_event (trace, 1), "reed: dent=-1 tag=x");
-  weft_assert_text (dup_event (trace, 2), "event_200: field1=4");
-  weft_assert_problems (trace, "unreadable-fields*1@0.000040 s");
+  weft_assert_text (dup_event (trace, 2), "event_9000: field1=4");
+  weft_assert_text (dup_event (trace, 3), "event_4: field2=renumbered");
+  g_assert_true (weft_trace_has_problem (trace, WEFT_PROBLEM_RENUMBERED));
 }
 
 static void

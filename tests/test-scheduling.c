@@ -12,11 +12,12 @@ static void
 test_letters (void)
 {
   static const char *const cases[][2] = {
-    { "R", "preempted" }, { "R+", "preempted" }, { "S", "sleeping" }, { "I", "sleeping" },
-    { "W", "sleeping" },  { "D|N", "sleeping" }, { "D", "blocked" },  { "D|K", "blocked" },
-    { "D|W", "blocked" }, { "T", "stopped" },    { "t", "stopped" },  { "P", "stopped" },
-    { "K", "unknown" },   { "0x80", "unknown" }, { "2", "blocked" },  { "X", NULL },
-    { "Z", NULL },        { "x", NULL },
+    { "R", "preempted" }, { "R+", "preempted" },  { "S", "sleeping" },     { "I", "sleeping" },
+    { "W", "sleeping" },  { "D|N", "sleeping" },  { "D", "blocked" },      { "D|K", "blocked" },
+    { "D|W", "blocked" }, { "T", "stopped" },     { "t", "stopped" },      { "P", "stopped" },
+    { "K", "unknown" },   { "0x80", "sleeping" }, { "2", "blocked" },      { "256", "preempted" },
+    { "130", "blocked" }, { "1026", "sleeping" }, { "4096", "preempted" }, { "64", "unknown" },
+    { "3", "unknown" },   { "X", NULL },          { "Z", NULL },           { "x", NULL },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)

@@ -139,8 +139,9 @@ test_damage_is_reported (void)
                                                "t7-7 [000] 99999999999999999999.0: loom: "
                                                "a=1\n" SWITCH (0, "600", 0, "R", 7));
 
-  weft_assert_problems (trace,
-                        "unreadable-line*2@line 6 unreadable-fields*1@line 7 limit*1@line 8");
+  weft_assert_problems (
+      trace,
+      "unreadable-line*1@line 6 out-of-range*1@line 9 unreadable-fields*1@line 7 limit*1@line 8");
   g_assert_cmpuint (weft_trace_count_events (trace), ==, 6);
 }
 

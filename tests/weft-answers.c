@@ -4,6 +4,7 @@
 
 #include "analysis/weft-why-words.h"
 #include "markers/weft-findings.h"
+#include "sql/weft-database.h"
 
 static JsonNode *
 parse (const char *text)
@@ -129,6 +130,46 @@ weft_assert_table (const WeftTrace *trace, const char *table, const char *key, c
       key != NULL ? weft_test_select (all, key, value) : json_array_ref (all);
 
   weft_assert_same_rows (rows, columns, expected, members);
+}
+
+static void
+append_value (GString *out, const WeftTableColumn *column, WeftCell cell)
+{
+  WeftNumber number =
+      weft_cell_type_is_value (column->type) ? cell.value : weft_number_of (cell.number);
+
+  if (!weft_cell_is_known (cell, column->type))
+    g_string_append_c (out, '-');
+  else if (column->type >= WEFT_CELL_TEXT)
+    g_string_append (out, cell.text);
+  else
+    g_string_append (out, weft_number_format (g_str_has_suffix (column->name, "_ns")
+                                                  ? weft_number_of (number.whole % WEFT_SECOND)
+                                                  : number)
+                              .text);
+}
+
+char *
+weft_test_dup_query (WeftTrace *trace, const char *sql)
+{
+  g_autoptr (WeftDatabase) database = weft_database_new (trace, NULL);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (WeftSheet) sheet = weft_database_run (database, &(WeftQuery){ sql }, NULL, &error);
+  g_auto (WeftCursor) cursor = { 0 };
+  g_autofree WeftCell *row = NULL;
+  GString *out;
+
+  if (sheet == NULL)
+    return g_strconcat ("error: ", error->message, NULL);
+
+  out = g_string_new (NULL);
+  cursor = (WeftCursor){ &sheet->table, trace };
+  row = g_new (WeftCell, sheet->table.n_columns);
+  for (const char *separator = ""; weft_cursor_next (&cursor, row); separator = "; ")
+    for (guint i = 0; i < sheet->table.n_columns; i++)
+      append_value (g_string_append (out, i == 0 ? separator : " "), &sheet->table.columns[i],
+                    row[i]);
+  return g_string_free (out, FALSE);
 }
 
 char *

@@ -28,6 +28,12 @@ void weft_assert_table (const WeftTrace *trace, const char *table, const char *k
                         const char *value, const char *columns, JsonArray *expected,
                         const char *members);
 
+/* As weft_test_dup_rows(), but times keep their nanoseconds. */
+char *weft_test_dup_query (WeftTrace *trace, const char *sql);
+
+#define weft_assert_query(trace, sql, expected)                                                    \
+  weft_assert_text (weft_test_dup_query (trace, sql), expected)
+
 /* "severity: sentence" for each finding of one kind, worst first and parted by "; ". */
 char *weft_test_dup_findings (WeftTrace *trace, WeftMarkerKind kind, gint64 budget);
 

@@ -259,6 +259,17 @@ weft_test_shell (const char *command)
 }
 
 void
+weft_assert_command (const char *command, int status, const char *out, const char *err)
+{
+  g_auto (WeftOutcome) outcome = weft_test_shell (command);
+
+  if (outcome.status != status || !g_pattern_match_simple (out, outcome.out)
+      || !g_pattern_match_simple (err, outcome.err))
+    g_error ("%s\nStatus %d, wanted %d\nOutput: %.2000s\nWanted: %s\nErrors: %.2000s\nWanted: %s",
+             command, outcome.status, status, outcome.out, out, outcome.err, err);
+}
+
+void
 weft_outcome_clear (WeftOutcome *self)
 {
   g_free (self->out);

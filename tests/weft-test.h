@@ -74,6 +74,8 @@ typedef struct
 /* Runs in the test's folder, with a cache folder "cache" there. `weft` is weft-cli. */
 WeftOutcome weft_test_shell (const char *command);
 void weft_outcome_clear (WeftOutcome *self);
+/* The command must exit with `status`, and its whole output and errors match the globs. */
+void weft_assert_command (const char *command, int status, const char *out, const char *err);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftOutcome, weft_outcome_clear)
 
 /* A write past this size of file fails, as on a full disk. */

@@ -96,14 +96,20 @@ weft_append_ftrace_prefix (GString *out, const WeftFtracePrefix *prefix, const c
 }
 
 void
+weft_append_ftrace_loss (GString *out, guint cpu, guint32 lost)
+{
+  if (lost == WEFT_LOST_UNCOUNTED)
+    g_string_append_printf (out, "CPU:%u [LOST EVENTS]\n", cpu);
+  else if (lost > 0)
+    g_string_append_printf (out, "CPU:%u [LOST %u EVENTS]\n", cpu, lost);
+}
+
+void
 weft_append_ftrace_line (GString *out, const WeftFtracePrefix *prefix, const WeftKernelLine *line)
 {
   WeftText rest = line->text;
 
-  if (line->lost == WEFT_LOST_UNCOUNTED)
-    g_string_append_printf (out, "CPU:%u [LOST EVENTS]\n", line->cpu);
-  else if (line->lost > 0)
-    g_string_append_printf (out, "CPU:%u [LOST %u EVENTS]\n", line->cpu, line->lost);
+  weft_append_ftrace_loss (out, line->cpu, line->lost);
 
   weft_append_ftrace_prefix (out, prefix,
                              line->type->wrapper != WEFT_WRAPPER_NONE ? "tracing_mark_write"

@@ -24,6 +24,8 @@ WeftFtracePrefix weft_ftrace_prefix (const WeftTrace *trace, const WeftKernelLin
 /* Ends with the space after the event's name. */
 void weft_append_ftrace_prefix (GString *out, const WeftFtracePrefix *prefix, const char *event);
 
+/* Appends nothing if `lost` is 0. */
+void weft_append_ftrace_loss (GString *out, guint cpu, guint32 lost);
 /* With any notice of a loss before it, and its line end. */
 void weft_append_ftrace_line (GString *out, const WeftFtracePrefix *prefix,
                               const WeftKernelLine *line);

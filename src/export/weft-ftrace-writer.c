@@ -122,5 +122,7 @@ weft_write_ftrace (WeftOutput *out, GError **error)
         append_mark (out, ids, &edge);
         has_edge = weft_edges_next (edges, &edge);
       }
+  for (guint cpu = 0; lines->lost != NULL && cpu < weft_trace_count_cpus (out->trace); cpu++)
+    weft_append_ftrace_loss (out->text, cpu, lines->lost[cpu]);
   return weft_pass_on (failure, error);
 }

@@ -27,6 +27,8 @@ struct _WeftKernelLines
   /* FALSE at the end or, with `error` set, on failure. */
   gboolean (*next) (WeftKernelLines *self, WeftKernelLine *line, GError **error);
   void (*free) (WeftKernelLines *self);
+  /* By CPU, what was lost since its last line; may be NULL. At the end, what no line could tell. */
+  guint32 *lost;
 };
 
 /* Those that the trace has, read again from its file. */

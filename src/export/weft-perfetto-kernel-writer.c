@@ -217,7 +217,12 @@ write_lines (Writer *self, GError **error)
     }
 
   for (guint cpu = 0; cpu < self->bundles->len; cpu++)
-    flush_bundle (self, cpu);
+    {
+      flush_bundle (self, cpu);
+      if (lines->lost != NULL && lines->lost[cpu] > 0)
+        weft_proto_put_number (self->bundles->pdata[cpu], PB_BUNDLE_LOST_EVENTS, TRUE);
+      flush_bundle (self, cpu);
+    }
   return weft_pass_on (failure, error);
 }
 

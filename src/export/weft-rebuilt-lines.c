@@ -34,10 +34,21 @@ struct _Rebuilt
   WeftEventNames *names;
   WeftNameCache cache;
   WeftHeap sources;
+  guint64 n_sources; /* that were ever added */
+  guint8 is_in_gap[WEFT_MAX_CPUS];
   WeftKernelLine queue[MAX_QUEUED];
   GString *texts[MAX_QUEUED];
   guint n_queued, n_taken;
 };
+
+/* At one time, sources are taken in the order in which they were added. */
+static void
+add_source (Rebuilt *self, Source source, gint64 time)
+{
+  weft_heap_push (&self->sources,
+                  (WeftHeapEntry){ MAX (time, self->out->range.start), self->n_sources++,
+                                   g_memdup2 (&source, sizeof source) });
+}
 
 static GString *
 queue_line (Rebuilt *self, WeftKernelLine line, const char *name)
@@ -189,16 +200,79 @@ take_run (Rebuilt *self, const Source *source, gint64 time)
   return get_next_start (self, source);
 }
 
+/* The CPU in whose queue a waiting thread stood just after `time`. */
+static guint
+find_queue (const Rebuilt *self, const WeftSpan *wait, gint64 time)
+{
+  WeftMove move;
+
+  return weft_trace_find_move (self->trace, wait->thread, time, &move)
+                 && move.time <= wait->range.end && move.from_cpu != WEFT_NO_CPU
+             ? move.from_cpu
+             : wait->cpu;
+}
+
+/* A line of whoever is on show on that CPU. */
+static WeftKernelLine
+make_line (const Rebuilt *self, gint64 time, guint cpu, WeftContext context)
+{
+  WeftKernelLine line = { time, cpu < weft_trace_count_cpus (self->trace) ? cpu : 0,
+                          WEFT_IDLE_THREAD, context };
+  WeftSpan run;
+
+  if (weft_span_find (self->trace, (WeftTrackId){ WEFT_TRACK_CPU, line.cpu }, time, &run))
+    line.thread = get_shown_thread (self, &run);
+  return line;
+}
+
+/* The history does not say which CPU wrote some events. One that was losing its events did not,
+ * and a line there would shorten the gap. */
+static guint
+choose_cpu (const Rebuilt *self, guint likeliest)
+{
+  guint n_cpus = weft_trace_count_cpus (self->trace);
+
+  for (guint i = 0; i < n_cpus; i++)
+    if (!self->is_in_gap[(likeliest + i) % n_cpus])
+      return (likeliest + i) % n_cpus;
+  return likeliest;
+}
+
+static gint64
+take_move (Rebuilt *self, const Source *source, gint64 time)
+{
+  WeftMove move;
+  WeftSpan wait;
+
+  if (weft_trace_find_move (self->trace, source->track.index, time - 1, &move)
+      && weft_span_find (self->trace, source->track, time, &wait)
+      && weft_state_is_waiting (wait.state) && move.from_cpu != WEFT_NO_CPU
+      && weft_filter_has_cpu (self->out->filter, move.from_cpu))
+    {
+      WeftKernelLine line =
+          make_line (self, time, choose_cpu (self, move.from_cpu), WEFT_CONTEXT_UNKNOWN);
+      GString *text = queue_line (self, line, "sched_migrate_task");
+
+      append_task (self, text, "", &line, wait.thread,
+                   weft_span_find_priority (self->trace, &wait));
+      g_string_append_printf (text, " orig_cpu=%u dest_cpu=%u", move.from_cpu,
+                              find_queue (self, &wait, time));
+    }
+  return weft_trace_find_move (self->trace, source->track.index, time, &move) ? move.time
+                                                                              : WEFT_UNKNOWN;
+}
+
 static void
 queue_wakeup (Rebuilt *self, const WeftKernelLine *line, const char *name, const WeftSpan *target)
 {
+  guint cpu = find_queue (self, target, target->range.start - 1);
   GString *text = queue_line (self, *line, name);
 
   append_task (self, text, "", line, target->thread, weft_span_find_priority (self->trace, target));
   g_string_append_printf (text, "%s target_cpu=%03u",
                           self->for_chrome && g_str_equal (name, "sched_wakeup") ? " success=1"
                                                                                  : "",
-                          target->cpu != WEFT_NO_CPU ? target->cpu : line->cpu);
+                          cpu != WEFT_NO_CPU ? cpu : line->cpu);
 }
 
 /* An even index is the start of a loss, and the next its end. */
@@ -208,7 +282,8 @@ take_loss (Rebuilt *self, const Source *source, gint64 time)
   WeftLoss loss = weft_trace_get_loss (self->trace, source->index / 2);
   WeftKernelLine line = { time, loss.cpu, WEFT_IDLE_THREAD, WEFT_CONTEXT_TASK };
 
-  if (source->index % 2 == 0)
+  self->is_in_gap[loss.cpu] = source->index % 2 == 0;
+  if (self->is_in_gap[loss.cpu])
     {
       g_string_append (queue_line (self, line, WEFT_GAP_START_EVENT), "known=0");
       return MIN (loss.range.end, self->out->range.end);
@@ -240,12 +315,25 @@ queue_blocked_reason (Rebuilt *self, const WeftKernelLine *line, const WeftSpan 
     weft_append_comm (text, reason, TRUE);
 }
 
+/* The thread was still on its CPU as it was woken, and became ready only now. */
+static gint64
+take_late_wakeup (Rebuilt *self, const Source *source, gint64 time)
+{
+  WeftSpan target;
+
+  if (weft_span_get (self->trace, source->track, source->index, &target))
+    queue_wakeup (self,
+                  (WeftKernelLine[]){
+                      make_line (self, time, choose_cpu (self, target.cpu), WEFT_CONTEXT_IRQ) },
+                  "sched_wakeup", &target);
+  return WEFT_UNKNOWN;
+}
+
 static gint64
 take_wakeup (Rebuilt *self, const Source *source, gint64 time)
 {
   const WeftWakeup *wakeup = weft_trace_get_wakeup (self->trace, source->index);
-  WeftKernelLine line = { time, wakeup->cpu != WEFT_NO_CPU ? wakeup->cpu : 0, WEFT_IDLE_THREAD,
-                          wakeup->context };
+  WeftKernelLine line = make_line (self, time, wakeup->cpu, wakeup->context);
   WeftSpan waker, target, sleep;
 
   if (weft_trace_is_thread (self->trace, wakeup->thread)
@@ -255,16 +343,20 @@ take_wakeup (Rebuilt *self, const Source *source, gint64 time)
     {
       if (weft_thread_id_is_real (wakeup->waker))
         line.thread = wakeup->waker;
-      else if (weft_span_find (self->trace, (WeftTrackId){ WEFT_TRACK_CPU, line.cpu }, time, &waker)
-               && (wakeup->cpu == WEFT_NO_CPU
-                   || weft_wakeup_find_source (self->trace, wakeup, &waker)))
-        line.thread = get_shown_thread (self, &waker);
+      else if (wakeup->cpu != WEFT_NO_CPU)
+        line.thread = weft_wakeup_find_source (self->trace, wakeup, &waker)
+                          ? get_shown_thread (self, &waker)
+                          : WEFT_IDLE_THREAD;
 
       queue_wakeup (self, &line, "sched_waking", &target);
       if (weft_span_get (self->trace, target.track, target.index - 1, &sleep)
           && target.wakeup == wakeup && sleep.state == WEFT_STATE_BLOCKED)
         queue_blocked_reason (self, &line, &sleep);
-      queue_wakeup (self, &line, "sched_wakeup", &target);
+      if (target.wakeup == wakeup && target.range.start > time)
+        add_source (self, (Source){ take_late_wakeup, target.track, target.index },
+                    target.range.start);
+      else
+        queue_wakeup (self, &line, "sched_wakeup", &target);
     }
   return source->index + 1 < weft_trace_count_wakeups (self->trace)
              ? weft_trace_get_wakeup (self->trace, source->index + 1)->time
@@ -275,13 +367,8 @@ static gint64
 take_sample (Rebuilt *self, const Source *source, gint64 time)
 {
   WeftLane lane = weft_trace_get_lane (self->trace, source->track.index);
-  WeftKernelLine line = { time, lane.owner, WEFT_IDLE_THREAD, WEFT_CONTEXT_TASK };
-  WeftSpan run;
+  WeftKernelLine line = make_line (self, time, choose_cpu (self, lane.owner), WEFT_CONTEXT_TASK);
 
-  if (lane.owner >= weft_trace_count_cpus (self->trace))
-    line.cpu = 0;
-  if (weft_span_find (self->trace, (WeftTrackId){ WEFT_TRACK_CPU, line.cpu }, time, &run))
-    line.thread = get_shown_thread (self, &run);
   g_string_printf (
       queue_line (self, line, lane.name), "state=%u cpu_id=%u",
       (guint32) weft_trace_get_counter_value (self->trace, source->track.index, source->index)
@@ -332,14 +419,6 @@ lines_free (WeftKernelLines *lines)
   g_free (self);
 }
 
-static void
-add_source (Rebuilt *self, Source source, gint64 time)
-{
-  weft_heap_push (&self->sources,
-                  (WeftHeapEntry){ MAX (time, self->out->range.start), self->sources.length,
-                                   g_memdup2 (&source, sizeof source) });
-}
-
 /* From the item that is under way as the range starts. */
 static void
 add_track (Rebuilt *self, Source source)
@@ -359,11 +438,11 @@ weft_rebuilt_lines_new (const WeftOutput *out, gboolean for_chrome)
       &(Rebuilt){ { next, lines_free }, out, out->trace, for_chrome, weft_event_names_new () },
       sizeof *self);
   guint64 first_wakeup = weft_trace_count_wakeups_before (out->trace, out->range.start);
+  WeftMove move;
 
   for (guint i = 0; i < MAX_QUEUED; i++)
     self->texts[i] = g_string_new (NULL);
 
-  /* At one time, sources are taken in the order in which they were added. */
   for (guint64 i = 0; for_chrome && i < weft_trace_count_losses (out->trace); i++)
     {
       WeftLoss loss = weft_trace_get_loss (out->trace, i);
@@ -377,6 +456,12 @@ weft_rebuilt_lines_new (const WeftOutput *out, gboolean for_chrome)
   for (guint cpu = 0; cpu < weft_trace_count_cpus (out->trace); cpu++)
     if (weft_filter_has_cpu (out->filter, cpu))
       add_track (self, (Source){ take_run, { WEFT_TRACK_CPU, cpu } });
+  for (WeftThreadId thread = 0; thread < weft_trace_count_threads (out->trace); thread++)
+    if (weft_trace_is_thread (out->trace, thread)
+        && weft_filter_names_thread (out->filter, out->trace, thread)
+        && weft_trace_find_move (out->trace, thread, out->range.start, &move))
+      add_source (self, (Source){ take_move, { WEFT_TRACK_THREAD, thread } }, move.time);
+
   for (WeftLaneId id = 0; id < weft_trace_count_lanes (out->trace); id++)
     {
       WeftLane lane = weft_trace_get_lane (out->trace, id);

@@ -11,7 +11,7 @@ typedef struct
   WeftNameCache cache;
   guint64 next, end;
   guint64 next_loss;
-  guint32 *lost;    /* by CPU, until its next line */
+
   GHashTable *tids; /* that the filter names; NULL for all */
   char *text;
 } Recorded;
@@ -128,8 +128,9 @@ note_losses (Recorded *self, gint64 time)
   for (WeftLoss loss; self->next_loss < weft_trace_count_losses (trace)
                       && (loss = weft_trace_get_loss (trace, self->next_loss)).range.end <= time;
        self->next_loss++)
-    if (loss.range.end > self->out->range.start)
-      self->lost[loss.cpu] = loss.n_events;
+    if (loss.range.end > self->out->range.start && loss.range.start < self->out->range.end
+        && weft_filter_has_cpu (self->out->filter, loss.cpu))
+      self->parent.lost[loss.cpu] = loss.n_events;
 }
 
 static gboolean
@@ -164,7 +165,7 @@ next (WeftKernelLines *lines, WeftKernelLine *line, GError **error)
                             index,
                             weft_trace_count_stacks_before (trace, index + 1)
                                 > weft_trace_count_stacks_before (trace, index),
-                            self->lost[event.cpu] };
+                            self->parent.lost[event.cpu] };
       if (has_tid (self, weft_trace_get_tid (trace, event.thread))
           || is_about_named_thread (self, line))
         {
@@ -175,10 +176,12 @@ next (WeftKernelLines *lines, WeftKernelLine *line, GError **error)
               spell_state (self, line);
               blank_sides (self, line);
             }
-          self->lost[event.cpu] = 0;
+          self->parent.lost[event.cpu] = 0;
           return TRUE;
         }
     }
+
+  note_losses (self, WEFT_TIME_MAX);
   return FALSE;
 }
 
@@ -189,7 +192,7 @@ lines_free (WeftKernelLines *lines)
 
   weft_event_names_free (self->names);
   g_clear_pointer (&self->tids, g_hash_table_unref);
-  g_free (self->lost);
+  g_free (self->parent.lost);
   g_free (self->text);
   g_free (self);
 }
@@ -204,7 +207,7 @@ weft_recorded_lines_new (const WeftOutput *out, WeftRange range)
   self->names = weft_event_names_new ();
   self->next = weft_trace_count_events_before (out->trace, range.start);
   self->end = weft_trace_count_events_before (out->trace, range.end + 1);
-  self->lost = g_new0 (guint32, weft_trace_count_cpus (out->trace));
+  self->parent.lost = g_new0 (guint32, weft_trace_count_cpus (out->trace));
   self->tids = weft_filter_names_some_threads (out->filter) ? g_hash_table_new (NULL, NULL) : NULL;
   for (WeftThreadId thread = 0;
        self->tids != NULL && thread < weft_trace_count_threads (out->trace); thread++)

@@ -29,7 +29,7 @@ restore_names (const WeftJsonReader *self, WeftRecord *record)
       restore_name (self, record->sched_switch.prev_pid, &record->sched_switch.prev_comm);
       restore_name (self, record->sched_switch.next_pid, &record->sched_switch.next_comm);
     }
-  else if (record->kind == WEFT_RECORD_WAKING || record->kind == WEFT_RECORD_WAKEUP)
+  else if (weft_record_kind_is_wakeup (record->kind) || record->kind == WEFT_RECORD_MIGRATE)
     restore_name (self, record->task.pid, &record->task.comm);
 }
 
@@ -125,12 +125,6 @@ restore_unknown_time (WeftJsonRestoring *self, WeftRecord *record)
     }
   else if (record->kind == WEFT_RECORD_SWITCH || is_called (record, WEFT_SEEN_EVENT))
     self->is_unknown[record->cpu] = FALSE;
-  /* Another CPU wrote it, so it does not end a gap of this one. */
-  else if (record->kind == WEFT_RECORD_FREQUENCY || record->kind == WEFT_RECORD_IDLE)
-    {
-      record->cpu = WEFT_NO_CPU;
-      record->tid = -1;
-    }
   else if (record->tid == 0)
     record->tid = -1;
 }
