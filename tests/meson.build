@@ -51,6 +51,7 @@ core_tests = [
   'events',
   'export',
   'export-safety',
+'false-findings',
 'faults',
   'graph',
   'input',
@@ -60,7 +61,8 @@ core_tests = [
   'marks',
   'notes',
   'perfetto',
-  'scheduling',
+  'released',
+'scheduling',
   'sql',
   'summaries',
   'tasks',
@@ -85,7 +87,7 @@ driver = declare_dependency(
   dependencies: [helpers, app],
 )
 
-foreach name : xvfb_run.found() ? ['window', 'manners', 'questions', 'export-window'] : []
+foreach name : xvfb_run.found() ? ['window', 'manners', 'questions', 'export-window', 'rough-use'] : []
   test(
     name,
     xvfb_run,

@@ -332,6 +332,23 @@ test_two_writers_and_a_killed_one (void)
   assert_same_answers (trace, again);
 }
 
+static void
+test_an_edit_that_keeps_the_size_and_time_is_seen (void)
+{
+  g_autoptr (GRand) rand = weft_test_rand_new ();
+  g_autofree char *text = weft_simulate (rand, (WeftSimulation){ 2, 5, 8000 });
+  g_autoptr (GFile) file = weft_test_write ("trace", weft_text_of (text));
+
+  g_assert_false (opens_from_cache (file));
+  g_assert_true (opens_from_cache (file));
+  /* The byte is between the first two samples of the fingerprint. */
+  weft_assert_command ("cp -p trace old; sleep 0.02; printf _ | dd of=trace bs=1 seek=5000 "
+                       "conv=notrunc status=none; "
+                       "touch -r old trace",
+                       0, "", "");
+  g_assert_false (opens_from_cache (file));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -350,6 +367,9 @@ main (int argc, char **argv)
   g_test_add_func ("/cache/a-full-disk-is-only-an-error-of-the-entry",
                    test_a_full_disk_is_only_an_error_of_the_entry);
   g_test_add_func ("/cache/two-writers-and-a-killed-one", test_two_writers_and_a_killed_one);
+
+  g_test_add_func ("/cache/an-edit-that-keeps-the-size-and-time-is-seen",
+                   test_an_edit_that_keeps_the_size_and_time_is_seen);
 
   return g_test_run ();
 }

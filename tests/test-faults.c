@@ -284,7 +284,7 @@ test_a_lack_of_memory_stops_the_load (void)
     "a-%.0f [000] .... 1.000: e: x",
     "{\"ph\":\"i\",\"ts\":1,\"pid\":%.0f,\"tid\":1,\"name\":\"n\"},",
   };
-  g_autoptr (GFile) file = simulate (100);
+  g_autoptr (GFile) file = simulate (20000);
 
   if (strstr (CAPPED, "-d") == NULL)
     {
@@ -302,9 +302,10 @@ test_a_lack_of_memory_stops_the_load (void)
   assert_capped ("seq -f 'a-7 [000] .... 1.000: e%.0f: x' 2500000 | weft info - --format csv", 0,
                  "*\nproblems.limit,*", "*too many names of events*");
   /* It is not damage, so what was read must not pass for all that there is. */
-  assert_capped ("(zstd -c trace; zstd -c --long=30 < trace) | weft info - --format csv", 0,
-                 "*\nproblems.incomplete,1\n*", "*Loading stopped early*not enough memory*");
-  assert_capped ("(zstd -c trace; zstd -c --long=30 < trace) | weft export - -o part.txt", 1, "",
+  weft_assert_command ("(zstd -c trace; zstd -c --long=30 < trace) > wide.zst", 0, "", "");
+  assert_capped ("weft info - --format csv < wide.zst", 0, "*\nproblems.incomplete,1\n*",
+                 "*Loading stopped early*not enough memory*");
+  assert_capped ("weft export - -o part.txt < wide.zst", 1, "",
                  "*Only the start of the trace was exported\n");
 }
 
@@ -321,9 +322,25 @@ test_limits_of_text (void)
                  0, "*\nevents,1\ncpus,1\n*\nproblems.limit,1\n", "*past a limit*CPU*At line 2\n");
   assert_capped ("yes 'a-7 [000] .... 1.000: tracing_mark_write: B|7|deep' | head -100000 | "
                  "weft query - 'SELECT count(*) AS n, max(depth) AS d FROM slices' --format csv",
-                 0, "n,d\nXX\n", "*past a limit*deep*");
+                 0, "n,d\n256,255\n", "*slices nested too deeply. 99744 times*");
   assert_capped ("seq 200000 | sed 's/.*/a-& [000] d..2 1.000: e&: x/' | weft info - --format csv",
                  0, "*\nevents,200000\ncpus,1\nthreads,200000\n*", "*too many names of events*");
+}
+
+/* Each of these took minutes while the work was quadratic, and so ends at the cap on CPU time. */
+static void
+test_crowds_are_not_quadratic (void)
+{
+  assert_capped ("seq 0 89999 | awk '{ a = $1 % 30000 + 1; b = ($1 + 1) % 30000 + 1; printf "
+                 "\"t-%d [000] d..2 %.6f: "
+                 "sched_switch: t:%d [120] R ==> t:%d [120]\\n\", a, 1 + $1 / 1e4, a, b }' | weft "
+                 "markers - --format csv | head -2",
+                 0, "kind,*\nstarvation,critical,*", "*");
+  assert_capped (
+      "seq 200000 | awk '{ printf \"a-1 [000] .... %d.0: task_rename: pid=1 oldcomm=n%d "
+      "newcomm=n%d "
+      "oom_score_adj=0\\n\", $1, $1, $1 + 1 }' | weft export - -o - --as ftrace | tail -1",
+      0, "* n200001-1 *newcomm=n200001 *", "");
 }
 
 static void
@@ -336,7 +353,7 @@ test_limits_of_json (void)
       "cut -c -200",
       0, "*\ninstant,*,b,*", "*");
   assert_capped ("(printf '{\"traceEvents\":'; yes '[' | head -c 60000000) | weft info -", 1, "",
-                 "XX");
+                 "weft-cli: standard input: This JSON has no event with a known*");
 }
 
 /* A Perfetto packet that holds `n` copies of `content`, compressed. */
@@ -394,6 +411,7 @@ main (int argc, char **argv)
                    test_a_history_larger_than_its_allowance_goes_to_disk);
   g_test_add_func ("/faults/a-lack-of-memory-stops-the-load", test_a_lack_of_memory_stops_the_load);
   g_test_add_func ("/faults/limits-of-text", test_limits_of_text);
+  g_test_add_func ("/faults/crowds-are-not-quadratic", test_crowds_are_not_quadratic);
   g_test_add_func ("/faults/limits-of-json", test_limits_of_json);
   g_test_add_func ("/faults/limits-of-packing", test_limits_of_packing);
 

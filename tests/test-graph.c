@@ -368,6 +368,26 @@ test_any_view_can_be_painted (void)
     }
 }
 
+static void
+test_the_overview_hatches_lost_time (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_text (SWITCH (0, "000", 7, "S", 0) LINE (
+      "<idle>-0", 0, "d..1", "400", "e: x") "CPU:0 [LOST 9 EVENTS]\n" SWITCH (0, "800", 0, "R", 7));
+  g_auto (WeftView) view = { 0 };
+  guint n_hatched[2] = { 0 };
+  WeftTheme theme;
+
+  show (&view, trace, NULL);
+  weft_theme_init (&theme, FALSE);
+  for (int y = 10; y < 16; y++)
+    for (int is_lost = 0; is_lost < 2; is_lost++)
+      n_hatched[is_lost] +=
+          paint_and_pick (&view, FALSE, 1, WEFT_SECOND + (is_lost ? 600 : 200) * WEFT_US, y)
+          == theme.states[WEFT_STATE_UNKNOWN];
+  g_assert_cmpuint (n_hatched[FALSE], ==, 0);
+  g_assert_cmpuint (n_hatched[TRUE], >, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -387,5 +407,7 @@ main (int argc, char **argv)
   g_test_add_func ("/graph/the-marker-layout-follows-the-view",
                    test_the_marker_layout_follows_the_view);
   g_test_add_func ("/graph/any-view-can-be-painted", test_any_view_can_be_painted);
+  g_test_add_func ("/graph/the-overview-hatches-lost-time", test_the_overview_hatches_lost_time);
+
   return g_test_run ();
 }

@@ -158,6 +158,14 @@ test_nesting_is_limited (void)
   weft_test_assert_refused (weft_text_of_bytes (packed), "8 layers");
 }
 
+static void
+test_names_in_a_zip_need_no_locale (void)
+{
+  weft_assert_command (
+      "LC_ALL=C weft info \"$G_TEST_SRCDIR/traces/cases/utf8-names.zip\" --format csv", 0,
+      "*\nevents,2\n*", "");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -167,5 +175,7 @@ main (int argc, char **argv)
   g_test_add_func ("/input/cut-stream-keeps-its-start", test_cut_stream_keeps_its_start);
   g_test_add_func ("/input/archive-without-a-trace", test_archive_without_a_trace);
   g_test_add_func ("/input/nesting-is-limited", test_nesting_is_limited);
+  g_test_add_func ("/input/names-in-a-zip-need-no-locale", test_names_in_a_zip_need_no_locale);
+
   return g_test_run ();
 }

@@ -305,6 +305,21 @@ test_any_cut_is_survived (void)
     }
 }
 
+static void
+test_a_banner_hides_no_slices (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_text (
+      "// from the "
+      "lab\n```json\n{\"traceEvents\":[{\"ph\":\"X\",\"name\":\"hem\",\"ts\":1000100,\"dur\":5,"
+      "\"pid\":7,\"tid\":7}],\n"
+      "\"samples\":[{\"ts\":1}],\"systemTraceEvents\":\"# tracer: nop\\n"
+      "a-7 [000] d..2 1.000200: sched_switch: a:7 [120] S ==> b:8 [120]\\n\"}\n```\n");
+
+  weft_assert_rows (trace, "slices", WEFT_UNKNOWN, "name", "hem");
+  weft_assert_rows (trace, "runs", 8, "start_ns", "200");
+  g_assert_true (weft_trace_has_problem (trace, WEFT_PROBLEM_UNREAD_DATA));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -328,5 +343,7 @@ main (int argc, char **argv)
   g_test_add_func ("/json/negative-times-are-moved", test_negative_times_are_moved);
   g_test_add_func ("/json/the-scan-shows-progress-and-stops",
                    test_the_scan_shows_progress_and_stops);
+  g_test_add_func ("/json/a-banner-hides-no-slices", test_a_banner_hides_no_slices);
+
   return g_test_run ();
 }

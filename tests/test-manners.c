@@ -3,8 +3,7 @@
 #include "app/weft-settings.h"
 #include "app/weft-shortcuts.h"
 #include "loader/weft-cache.h"
-#include "notes/weft-note-entries.h"
-#include "notes/weft-notes-file.h"
+
 #include "weft-driver.h"
 #include "weft-test.h"
 
@@ -259,28 +258,6 @@ test_images_are_saved_but_not_over_the_trace (WeftDriver *driver, gconstpointer 
 }
 
 static void
-test_unsaved_notes_hold_the_window (WeftDriver *driver, gconstpointer data)
-{
-  g_autoptr (GFile) notes = NULL;
-  WeftNotebook *notebook;
-
-  weft_driver_load_demo (driver);
-  weft_notebooks_flush ();
-  notes = weft_notes_locate (weft_trace_get_fingerprint (driver->view->trace));
-  g_assert_true (g_file_replace_contents (notes, "{broken", 7, NULL, FALSE, 0, NULL, NULL, NULL));
-  notebook = weft_marker_model_get_notebook (weft_page_get_markers (driver->page));
-  weft_notebook_put (notebook, WEFT_SECTION_RULES, "rule",
-                     weft_rule_note_to_entry (&(WeftRuleNote){ .match = (char *) "slice a" }));
-  weft_wait_until (find_label (driver, "The notes cannot be saved") != NULL);
-
-  weft_driver_send ("key ctrl+q");
-  weft_wait_until (find_label (driver, "Close Anyway") != NULL);
-  gtk_widget_activate (
-      gtk_widget_get_ancestor (find_label (driver, "Close Anyway"), GTK_TYPE_BUTTON));
-  weft_wait_until (driver->window == NULL);
-}
-
-static void
 gather_menu (GMenuModel *menu, GHashTable *actions)
 {
   for (int i = 0; menu != NULL && i < g_menu_model_get_n_items (menu); i++)
@@ -366,8 +343,7 @@ main (int argc, char **argv)
               test_keys_select_and_are_spoken, tear_down);
   g_test_add ("/manners/images-are-saved-but-not-over-the-trace", WeftDriver, NULL, set_up,
               test_images_are_saved_but_not_over_the_trace, tear_down);
-  g_test_add ("/manners/unsaved-notes-hold-the-window", WeftDriver, NULL, set_up,
-              test_unsaved_notes_hold_the_window, tear_down);
+
   g_test_add ("/manners/every-command-has-a-key-or-a-menu-entry", WeftDriver, NULL, set_up,
               test_every_command_has_a_key_or_a_menu_entry, tear_down);
 

@@ -3,6 +3,8 @@
 /* The user's notes: their file, and two writers of one. */
 
 #include "analysis/weft-event-fields.h"
+#include "model/weft-task.h"
+#include "notes/weft-grown-trace.h"
 #include "notes/weft-note-entries.h"
 #include "notes/weft-notebook.h"
 #include "notes/weft-notes-file.h"
@@ -225,6 +227,65 @@ test_an_edit_keeps_what_came_meanwhile (void)
   weft_assert_text (dup_stored_words (), "mine theirs");
 }
 
+static void
+test_notes_follow_a_trace_that_grows (void)
+{
+#define START SWITCH (0, "100", 0, "R", 7) SWITCH (0, "200", 7, "S", 8)
+  g_autoptr (WeftTrace) start = weft_test_load_text (START);
+  g_autoptr (WeftTrace) grown = weft_test_load_text (START SWITCH (0, "300", 8, "S", 0));
+  g_autoptr (WeftTrace) other = weft_test_load_text (
+      SWITCH (0, "100", 0, "R", 7) SWITCH (0, "250", 7, "S", 8) SWITCH (0, "300", 8, "S", 0));
+  g_autoptr (WeftNotebook) first = weft_notebook_new (start), later = NULL, unrelated = NULL;
+
+  weft_notebooks_flush ();
+  put_bookmark (first, "a", "warp");
+  weft_notebooks_flush ();
+  weft_assert_text (weft_dup_fingerprint_with_notes (grown), weft_trace_get_fingerprint (start));
+
+  later = weft_notebook_new (grown);
+  unrelated = weft_notebook_new (other);
+  weft_notebooks_flush ();
+  weft_assert_text (dup_words (weft_notebook_get_notes (later)), "warp");
+  weft_assert_text (dup_words (weft_notebook_get_notes (unrelated)), "");
+
+  /* One that is deleted from the longer trace stays deleted. */
+  put_bookmark (later, "a", NULL);
+  weft_notebooks_flush ();
+  g_object_unref (later);
+  later = weft_notebook_new (grown);
+  weft_notebooks_flush ();
+  weft_assert_text (dup_words (weft_notebook_get_notes (later)), "");
+}
+
+static void
+test_a_bookmark_stays_on_its_task (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_text (
+      MARK ("100", "B|7|FFRTsew|5") MARK ("200", "F|7|F|5") MARK ("200", "E|7"));
+  WeftThreadId task = weft_trace_find_task (trace, 7, 5);
+  g_autoptr (WeftNotebook) notebook = open_notebook ();
+  g_autoptr (WeftMarkerOptions) options = NULL;
+  WeftBookmark bookmark = { 0 };
+
+  g_assert_cmpuint (task, !=, WEFT_NO_THREAD);
+  weft_bookmark_set_row (&bookmark, trace, task);
+  weft_notebook_put (notebook, WEFT_SECTION_BOOKMARKS, "b", weft_bookmark_to_entry (&bookmark));
+  weft_notebooks_flush ();
+  options = weft_notes_dup_marker_options (weft_notebook_get_notes (notebook));
+  g_assert_cmpuint (
+      weft_bookmark_find_row (&g_array_index (options->bookmarks, WeftBookmark, 0), trace), ==,
+      task);
+}
+
+static void
+test_a_wrong_version_is_named (void)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (parse ("{'format':'weft-notes','version':'1'}", &error));
+  g_assert_true (g_str_has_prefix (error->message, "The “version” of these notes"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -241,6 +302,10 @@ main (int argc, char **argv)
   g_test_add_func ("/notes/pins-are-found-again", test_pins_are_found_again);
   g_test_add_func ("/notes/an-edit-keeps-what-came-meanwhile",
                    test_an_edit_keeps_what_came_meanwhile);
+
+  g_test_add_func ("/notes/notes-follow-a-trace-that-grows", test_notes_follow_a_trace_that_grows);
+  g_test_add_func ("/notes/a-bookmark-stays-on-its-task", test_a_bookmark_stays_on_its_task);
+  g_test_add_func ("/notes/a-wrong-version-is-named", test_a_wrong_version_is_named);
 
   return g_test_run ();
 }

@@ -236,6 +236,21 @@ test_results_are_kept_as_markers_and_counters (void)
       weft_query_counter (trace, "SELECT 1 AS time_ns, 'a' AS value", &lane, NULL, NULL));
 }
 
+static void
+test_names_that_differ_in_case (void)
+{
+  g_autoptr (WeftTrace) trace =
+      weft_test_load_text (EVENT ("100", "Spin: x=1") EVENT ("200", "spin: x=2"));
+  g_autoptr (GError) error = NULL;
+
+  weft_assert_text (dup_answer (trace, "SELECT x FROM Spin"), "x\n1\n");
+  weft_assert_text (dup_answer (trace, "SELECT x FROM spin"), "x\n2\n");
+  weft_assert_text (dup_answer (trace, "SELECT a.x + 10 * b.x AS x FROM Spin_1 a, spin_2 b"),
+                    "x\n21\n");
+  g_assert_null (ask (trace, &(WeftQuery){ "SELECT * FROM Spin, spin" }, &error));
+  g_assert_cmpstr (error->message, ==, "no such table: Spin");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -251,6 +266,8 @@ main (int argc, char **argv)
   g_test_add_func ("/sql/an-endless-query-is-stopped", test_an_endless_query_is_stopped);
   g_test_add_func ("/sql/results-are-kept-as-markers-and-counters",
                    test_results_are_kept_as_markers_and_counters);
+
+  g_test_add_func ("/sql/names-that-differ-in-case", test_names_that_differ_in_case);
 
   return g_test_run ();
 }

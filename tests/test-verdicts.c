@@ -35,8 +35,9 @@ test_a_part_of_a_trace_does_not (void)
   write_trace ();
   weft_assert_command ("head -c -20 ok | weft markers - --fail-on info", 1, "*", PARTIAL);
   weft_assert_command (
-      "gzip < \"$WEFT_DEMO\" | head -c 60000 | weft markers - --budget 9s --fail-on critical", 1,
-      "*", PARTIAL);
+      "zstd -dc \"$G_TEST_SRCDIR/traces/forms-default.txt.zst\" | gzip | head -c 9000 | "
+      "weft markers - --budget 9s --fail-on critical",
+      1, "*", PARTIAL);
   weft_assert_command (
       "sed '3s/sched_switch: .*/sched_switch: ?/' ok | weft markers - --fail-on critical", 1, "*",
       PARTIAL);

@@ -70,7 +70,7 @@ dup_plain (WeftText json, GString *buffer)
 {
   g_autofree char *text = weft_text_dup_utf8 (weft_json_get_text (json, buffer));
 
-  return weft_dup_printable_name (text);
+  return weft_dup_printable (text);
 }
 
 static void
