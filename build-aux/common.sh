@@ -50,6 +50,19 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
 
+failures=()
+
+# check NAME COMMAND...: notes a failure and goes on, so that one run shows them all.
+check() {
+  "${@:2}" || failures+=("$1")
+}
+
+report_failures() {
+  ((${#failures[@]})) || return 0
+  printf 'Failed: %s\n' "${failures[@]}" >&2
+  return 1
+}
+
 # Fails, saying on another distribution what has to be installed.
 give_up() {
   [[ -z ${needed:-} ]] || echo "$needed" >&2
@@ -70,5 +83,6 @@ configure() {
 # build DIR [TARGET...]
 build() {
   configure "$1"
-  ninja -C "$@" >&2 </dev/null || give_up
+  # It yields to any tests that run beside it, and shows every file that does not compile.
+  nice ninja -j "$(nproc)" -k 0 -C "$@" >&2 </dev/null || give_up
 }

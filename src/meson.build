@@ -266,6 +266,7 @@ core = declare_dependency(
     'weft-core',
     core_sources,
     cache_version,
+    c_pch: 'pch/weft-core-pch.h',
     include_directories: includes,
     dependencies: core_dependencies,
   ),
@@ -347,7 +348,14 @@ gtk = [
 
 # A library, so that tests can make the real window. It is linked whole to keep the resources.
 app = declare_dependency(
-  link_whole: static_library('weft-app', app_sources, resources, compiled_schemas, dependencies: [core, gtk]),
+  link_whole: static_library(
+    'weft-app',
+    app_sources,
+    resources,
+    compiled_schemas,
+    c_pch: 'pch/weft-app-pch.h',
+    dependencies: [core, gtk],
+  ),
   dependencies: [core, gtk],
 )
 

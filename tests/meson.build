@@ -1,30 +1,27 @@
-test_environment = environment(
-  {
-    'G_TEST_SRCDIR': meson.current_source_dir(),
-    'G_TEST_BUILDDIR': meson.current_build_dir(),
-    'G_DEBUG': 'gc-friendly',
-    'G_SLICE': 'always-malloc',
-    'LC_ALL': 'C.UTF-8',
-    'GIO_USE_VFS': 'local',
-    'GSETTINGS_BACKEND': 'memory',
-    'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data' / 'schemas',
-    'DBUS_SESSION_BUS_ADDRESS': 'disabled:',
-    'GDK_BACKEND': 'x11',
-    'GDK_DEBUG': 'gl-disable',
-    'GSK_RENDERER': 'cairo',
+test_variables = {
+  'G_TEST_SRCDIR': meson.current_source_dir(),
+  'G_TEST_BUILDDIR': meson.current_build_dir(),
+  'G_DEBUG': 'gc-friendly',
+  'G_SLICE': 'always-malloc',
+  'LC_ALL': 'C.UTF-8',
+  'GIO_USE_VFS': 'local',
+  'GSETTINGS_BACKEND': 'memory',
+  'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data' / 'schemas',
+  'DBUS_SESSION_BUS_ADDRESS': 'disabled:',
+  'GDK_BACKEND': 'x11',
+  'GDK_DEBUG': 'gl-disable',
+  'GSK_RENDERER': 'cairo',
     'GTK_A11Y': 'none',
-    'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
-    # The suppressions name callers, which the fast unwinder does not find beyond GLib.
-    'ASAN_OPTIONS': 'fast_unwind_on_malloc=0:malloc_context_size=8',
-    'TSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'races.supp',
-    'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
-    'XDG_CACHE_HOME': meson.current_build_dir() / 'home',
-    'XDG_CONFIG_HOME': meson.current_build_dir() / 'home',
-    'XDG_DATA_HOME': meson.current_build_dir() / 'home',
-    'WEFT_CLI': weft_cli.full_path(),
-    'WEFT_DEMO': data_dir / 'demo.dat',
-  },
-)
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
+    
+  'TSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'races.supp',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  'WEFT_CLI': weft_cli.full_path(),
+  'WEFT_DEMO': data_dir / 'demo.dat',
+}
+
+home = meson.current_build_dir() / 'home'
+test_environment = test_variables + {'XDG_CACHE_HOME': home, 'XDG_CONFIG_HOME': home, 'XDG_DATA_HOME': home}
 
 helpers = declare_dependency(
   link_with: static_library(
@@ -70,10 +67,13 @@ core_tests = [
   'verdicts',
 ]
 
+core_programs = [weft_cli]
 foreach name : core_tests
+  core_programs += executable('test-' + name, 'test-' + name + '.c', dependencies: helpers)
   test(
     name,
-    executable('test-' + name, 'test-' + name + '.c', dependencies: helpers),
+    core_programs[-1],
+    suite: 'core',
     depends: weft_cli,
     env: test_environment,
     protocol: 'tap',
@@ -82,22 +82,29 @@ foreach name : core_tests
 endforeach
 
 xvfb_run = find_program('xvfb-run', required: false)
+display = get_option('b_sanitize') == 'none' ? 100 : 200
 driver = declare_dependency(
   link_with: static_library('weft-driver', 'weft-driver.c', dependencies: [helpers, gtk]),
   dependencies: [helpers, app],
 )
 
 foreach name : xvfb_run.found() ? ['window', 'manners', 'questions', 'export-window', 'rough-use'] : []
+  # They run side by side, and each clears its notes and its recent files.
+  own = home + '-' + name
+  display += 10
   test(
     name,
     xvfb_run,
     args: [
       '--auto-servernum',
+      # Two that look for a free number at once would find the same one.
+      '--server-num=@0@'.format(display),
       '--server-args=-screen 0 1600x1200x24',
       executable('test-' + name, 'test-' + name + '.c', dependencies: driver),
     ],
-    env: test_environment,
-    is_parallel: false,
+    env: test_variables + {'XDG_CACHE_HOME': own, 'XDG_CONFIG_HOME': own, 'XDG_DATA_HOME': own},
+    # They mostly wait, so they start first and the others fill the gaps.
+    priority: 1,
     suite: 'window',
     protocol: 'tap',
     timeout: 600,
@@ -107,3 +114,6 @@ endforeach
 subdir('bench')
 subdir('fuzz')
 subdir('packaging')
+
+# All that the suite `core` needs, which is nothing of GTK.
+alias_target('core-tests', core_programs)

@@ -87,10 +87,10 @@ test_state_64_is_an_exit_on_old_kernels (void)
 static void
 test_a_guest_s_events_are_reported (void)
 {
-  g_autoptr (WeftTrace) trace =
-      weft_test_load_text ("host.dat: cpus=1\nguest.dat: cpus=1\n"
-                           "host.dat: " SWITCH (0, "100", 0, "R", 7) "guest.dat: " SWITCH (
-                               0, "150", 20, "S", 21) "host.dat: " SWITCH (0, "200", 7, "S", 0));
+  g_autoptr (WeftTrace) trace = weft_test_load_text (
+      "host.dat: cpus=1\nguest.dat: cpus=1\n"
+      "host.dat:              " SWITCH (0, "100", 0, "R", 7) "guest.dat:            " SWITCH (
+          0, "150", 20, "S", 21) "host.dat:              " SWITCH (0, "200", 7, "S", 0));
 
   g_assert_true (weft_trace_has_problem (trace, WEFT_PROBLEM_OTHER_MACHINE));
   weft_assert_rows (trace, "runs", 7, "start_ns end_ns exact", "100 200 1");

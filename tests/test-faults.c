@@ -27,8 +27,10 @@
 
 /* The sanitizers' own bookkeeping is past any such cap. */
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define IS_SANITIZED TRUE
 #define CAPPED "ulimit -t 120; "
 #else
+#define IS_SANITIZED FALSE
 #define CAPPED "ulimit -d 300000; ulimit -t 20; "
 #endif
 
@@ -262,7 +264,7 @@ test_a_history_larger_than_its_allowance_goes_to_disk (void)
 {
   g_autoptr (GFile) file = simulate (100000);
 
-  if (strstr (CAPPED, "-d") == NULL)
+  if (IS_SANITIZED)
     {
       g_test_skip ("Memory cannot be capped under a sanitizer");
       return;
@@ -286,7 +288,7 @@ test_a_lack_of_memory_stops_the_load (void)
   };
   g_autoptr (GFile) file = simulate (20000);
 
-  if (strstr (CAPPED, "-d") == NULL)
+  if (IS_SANITIZED)
     {
       g_test_skip ("Memory cannot be capped under a sanitizer");
       return;
@@ -331,6 +333,11 @@ test_limits_of_text (void)
 static void
 test_crowds_are_not_quadratic (void)
 {
+  if (IS_SANITIZED)
+    {
+      g_test_skip ("A sanitizer takes most of the time");
+      return;
+    }
   assert_capped ("seq 0 89999 | awk '{ a = $1 % 30000 + 1; b = ($1 + 1) % 30000 + 1; printf "
                  "\"t-%d [000] d..2 %.6f: "
                  "sched_switch: t:%d [120] R ==> t:%d [120]\\n\", a, 1 + $1 / 1e4, a, b }' | weft "

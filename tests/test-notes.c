@@ -21,9 +21,17 @@
   "kinds':'io-wait rule'}}}"
 
 /* The one that the notebooks are on. */
-static WeftTrace *own_trace;
+static WeftTrace *
+get_own_trace (void)
+{
+  static WeftTrace *trace;
 
-#define FINGERPRINT weft_trace_get_fingerprint (own_trace)
+  if (trace == NULL)
+    trace = weft_test_load ("early-waking.txt");
+  return trace;
+}
+
+#define FINGERPRINT weft_trace_get_fingerprint (get_own_trace ())
 
 static WeftNotes *
 parse (const char *single_quoted, GError **error)
@@ -68,7 +76,7 @@ dup_stored_words (void)
 static WeftNotebook *
 open_notebook (void)
 {
-  WeftNotebook *notebook = weft_notebook_new (own_trace);
+  WeftNotebook *notebook = weft_notebook_new (get_own_trace ());
 
   weft_notebooks_flush ();
   return notebook;
@@ -290,7 +298,6 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-  own_trace = weft_test_load ("early-waking.txt");
 
   g_test_add_func ("/notes/version-1-opens-whole", test_version_1_opens_whole);
   g_test_add_func ("/notes/damage-is-refused", test_damage_is_refused);

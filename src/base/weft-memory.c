@@ -5,6 +5,7 @@
 #include "base/weft-error.h"
 
 #include <glib/gi18n.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -113,4 +114,20 @@ weft_check_memory_left (double allowances, GError **error)
   return ((of_data == G_MAXUINT64 || measure ("\nVmData:") + wanted <= of_data)
           && (of_cgroup >= get_installed () || measure ("\nRssAnon:") + wanted <= of_cgroup))
          || weft_fail (error, WEFT_ERROR_LIMIT, _ ("There is not enough memory"));
+}
+
+gpointer
+weft_sparse_alloc (gsize size)
+{
+  gpointer memory = mmap (NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+  if (memory == MAP_FAILED)
+    g_error ("Cannot allocate %" G_GSIZE_FORMAT " bytes", size);
+  return memory;
+}
+
+void
+weft_sparse_free (gpointer memory, gsize size)
+{
+  munmap (memory, size);
 }

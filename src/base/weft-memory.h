@@ -13,6 +13,11 @@ gsize weft_get_memory_allowance (void);
  * between batches, which fails once a limit leaves less than so many allowances. */
 gboolean weft_check_memory_left (double allowances, GError **error);
 
+/* Zeroed memory for a large table of which little is used. Pages cost nothing until they are
+ * touched, where calloc() may clear them all. */
+gpointer weft_sparse_alloc (gsize size);
+void weft_sparse_free (gpointer memory, gsize size);
+
 /* The lowest memory limit of this process's cgroup and those above it, or G_MAXUINT64. `root` is
  * the folder that has `proc` and `sys`. */
 guint64 weft_read_cgroup_limit (const char *root);

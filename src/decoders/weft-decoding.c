@@ -73,7 +73,7 @@ weft_decoding_new (WeftTrace *trace)
   WeftDecoding *self = g_new0 (WeftDecoding, 1);
 
   self->scope.trace = weft_trace_ref (trace);
-  self->scope.cpus = g_new0 (WeftLiveCpu, WEFT_MAX_CPUS);
+  self->scope.cpus = weft_sparse_alloc (WEFT_MAX_CPUS * sizeof (WeftLiveCpu));
   weft_thread_table_init (&self->scope.threads, trace);
   self->scope.lanes = weft_lanes_new ();
   self->event_types = g_ptr_array_new ();
@@ -111,7 +111,7 @@ weft_decoding_free (WeftDecoding *self)
   weft_lanes_free (self->scope.lanes);
   for (guint i = 0; i < self->scope.n_cpus; i++)
     g_clear_pointer (&self->scope.cpus[i].run_queue.held, g_array_unref);
-  g_free (self->scope.cpus);
+  weft_sparse_free (self->scope.cpus, WEFT_MAX_CPUS * sizeof (WeftLiveCpu));
   weft_trace_unref (self->scope.trace);
   g_free (self);
 }

@@ -3,9 +3,11 @@ fuzz_targets = declare_dependency(
   dependencies: core,
 )
 
+core_programs += executable('test-found', 'test-found.c', dependencies: fuzz_targets)
 test(
   'found',
-  executable('test-found', 'test-found.c', dependencies: fuzz_targets),
+  core_programs[-1],
+  suite: 'core',
   env: test_environment,
   protocol: 'tap',
   timeout: 180,
