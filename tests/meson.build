@@ -23,24 +23,12 @@ test_variables = {
 home = meson.current_build_dir() / 'home'
 test_environment = test_variables + {'XDG_CACHE_HOME': home, 'XDG_CONFIG_HOME': home, 'XDG_DATA_HOME': home}
 
-helpers = declare_dependency(
-  link_with: static_library(
-    'weft-test',
-    'weft-answers.c',
-    'weft-dat-writer.c',
-    'weft-simulator.c',
-    'weft-test.c',
-    dependencies: core,
-  ),
-  dependencies: core,
-)
-
 core_tests = [
   'base',
   'binary',
   'cache',
   'cases',
-'cli',
+  'cli',
   'compare',
   'dialects',
   'dtrace',
@@ -48,8 +36,8 @@ core_tests = [
   'events',
   'export',
   'export-safety',
-'false-findings',
-'faults',
+  'false-findings',
+  'faults',
   'graph',
   'input',
   'json',
@@ -59,7 +47,7 @@ core_tests = [
   'notes',
   'perfetto',
   'released',
-'scheduling',
+  'scheduling',
   'sql',
   'summaries',
   'tasks',
@@ -67,9 +55,33 @@ core_tests = [
   'verdicts',
 ]
 
+helper_sources = ['weft-answers.c', 'weft-dat-writer.c', 'weft-simulator.c', 'weft-test.c']
+core_test_sources = []
+foreach name : core_tests
+  core_test_sources += 'test-' + name + '.c'
+endforeach
+
+# A precompiled header belongs to one target, so the programs take their objects from this one.
+objects = static_library(
+  'weft-tests',
+  helper_sources,
+  core_test_sources,
+  c_pch: '../src/pch/weft-core-pch.h',
+  dependencies: core,
+  build_by_default: false,
+)
+helpers = declare_dependency(
+  link_with: static_library('weft-test', objects: objects.extract_objects(helper_sources)),
+  dependencies: core,
+)
+
 core_programs = [weft_cli]
 foreach name : core_tests
-  core_programs += executable('test-' + name, 'test-' + name + '.c', dependencies: helpers)
+  core_programs += executable(
+    'test-' + name,
+    objects: objects.extract_objects('test-' + name + '.c'),
+    dependencies: helpers,
+  )
   test(
     name,
     core_programs[-1],

@@ -107,25 +107,31 @@ test_notes_are_written_only_on_request (void)
       "export XDG_DATA_HOME=$PWD; for as in chrome-json perfetto; do "
       "weft export trace -o - --as $as --with-notes | grep -aq SECRET || exit; done",
       0, "", "");
+  weft_assert_command (
+      "export XDG_DATA_HOME=$PWD; weft render trace -o a.png; weft render trace -o b.png "
+      "--no-notes; "
+      "weft render trace -o c.png --with-notes; cmp a.png b.png && ! cmp -s a.png c.png",
+      0, "", "*--with-notes*");
 }
 
 static void
 test_a_split_replaces_nothing (void)
 {
-  weft_assert_command (
-      "echo old > s.json; weft export \"$WEFT_DEMO\" -o s.json --max-size 2M && cat s.json", 0,
-      "old\n", "*split by time into * files: s-0.json to *“s.json” is an older file*");
-  weft_assert_command (
-      "mv s-1.json s-7.json; rm s-[0-6].json; weft export \"$WEFT_DEMO\" -o s.json --max-size 2M; "
-      "status=$?; ls -A | grep -v cache; exit $status",
-      1, "s-7.json\ns.json\n", "*“s-7.json” is there already*");
+  weft_assert_command ("echo old > s.json; weft export \"$WEFT_DEMO\" -o s.json --to +200ms "
+                       "--max-size 200K && cat s.json",
+                       0, "old\n",
+                       "*split by time into * files: s-0.json to *“s.json” is an older file*");
+  weft_assert_command ("mv s-1.json s-7.json; rm s-[0-6].json; weft export \"$WEFT_DEMO\" -o "
+                       "s.json --to +200ms --max-size 200K; "
+                       "status=$?; ls -A | grep -v cache; exit $status",
+                       1, "s-7.json\ns.json\n", "*“s-7.json” is there already*");
 }
 
 static void
 test_nothing_is_split_in_the_portal (void)
 {
   weft_assert_command ("mkdir -p doc/1f; XDG_RUNTIME_DIR=$PWD weft export \"$WEFT_DEMO\" -o "
-                       "doc/1f/s.json --max-size 1M && ls doc/1f",
+                       "doc/1f/s.json --to +200ms --max-size 200K && ls doc/1f",
                        0, "s.json\n", "*It was not split, since the sandbox*");
 }
 
@@ -150,14 +156,19 @@ test_a_descriptor_is_appended_to (void)
       "echo precious > log; weft export trace -o /dev/stdout --as ftrace >> log; "
       "weft export trace -o /dev/fd/3 --as ftrace 3>> log; grep -e precious -e tracer log",
       0, "precious\n# tracer: nop\n# tracer: nop\n", "");
+  weft_assert_command ("weft export trace -o - --as ftrace >> trace", 2, "",
+                       "*replace the trace itself\n");
 }
 
 int
 main (int argc, char **argv)
 {
   static const char *const traces[] = {
-    "lost-pipe.txt.zst",        "lost-record.dat.zst",      "early-waking.txt",
-    "cases/dropped-events.dat", "cases/deadline-yield.txt", "cases/harmony-priorities.txt",
+    "lost-pipe.txt.zst",
+    "early-waking.txt",
+    "cases/dropped-events.dat",
+    "cases/deadline-yield.txt",
+    "cases/harmony-priorities.txt",
     "cases/perf-lost.txt",
   };
 

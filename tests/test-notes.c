@@ -20,18 +20,7 @@
   "'settings':{'limits':{'budget_ns':1000,'frames':'f','period_ns':5,'offset_ns':2},'hidden':{'"   \
   "kinds':'io-wait rule'}}}"
 
-/* The one that the notebooks are on. */
-static WeftTrace *
-get_own_trace (void)
-{
-  static WeftTrace *trace;
-
-  if (trace == NULL)
-    trace = weft_test_load ("early-waking.txt");
-  return trace;
-}
-
-#define FINGERPRINT weft_trace_get_fingerprint (get_own_trace ())
+#define FINGERPRINT "abc"
 
 static WeftNotes *
 parse (const char *single_quoted, GError **error)
@@ -76,7 +65,7 @@ dup_stored_words (void)
 static WeftNotebook *
 open_notebook (void)
 {
-  WeftNotebook *notebook = weft_notebook_new (get_own_trace ());
+  WeftNotebook *notebook = weft_notebook_new (FINGERPRINT, NULL);
 
   weft_notebooks_flush ();
   return notebook;
@@ -235,34 +224,41 @@ test_an_edit_keeps_what_came_meanwhile (void)
   weft_assert_text (dup_stored_words (), "mine theirs");
 }
 
+/* Each text is its own fingerprint. */
+static WeftNotebook *
+open_with (const char *text)
+{
+  g_autoptr (GFile) file = weft_test_write ("trace", weft_text_of (text));
+  WeftNotebook *notebook = weft_notebook_new (text, file);
+
+  weft_notebooks_flush ();
+  return notebook;
+}
+
+static char *
+dup_words_with (const char *text)
+{
+  g_autoptr (WeftNotebook) notebook = open_with (text);
+
+  return dup_words (weft_notebook_get_notes (notebook));
+}
+
 static void
 test_notes_follow_a_trace_that_grows (void)
 {
-#define START SWITCH (0, "100", 0, "R", 7) SWITCH (0, "200", 7, "S", 8)
-  g_autoptr (WeftTrace) start = weft_test_load_text (START);
-  g_autoptr (WeftTrace) grown = weft_test_load_text (START SWITCH (0, "300", 8, "S", 0));
-  g_autoptr (WeftTrace) other = weft_test_load_text (
-      SWITCH (0, "100", 0, "R", 7) SWITCH (0, "250", 7, "S", 8) SWITCH (0, "300", 8, "S", 0));
-  g_autoptr (WeftNotebook) first = weft_notebook_new (start), later = NULL, unrelated = NULL;
+  g_autoptr (WeftNotebook) first = open_with ("[first event]"), later = NULL;
 
-  weft_notebooks_flush ();
   put_bookmark (first, "a", "warp");
   weft_notebooks_flush ();
-  weft_assert_text (weft_dup_fingerprint_with_notes (grown), weft_trace_get_fingerprint (start));
-
-  later = weft_notebook_new (grown);
-  unrelated = weft_notebook_new (other);
-  weft_notebooks_flush ();
+  later = open_with ("[first event, second event]");
   weft_assert_text (dup_words (weft_notebook_get_notes (later)), "warp");
-  weft_assert_text (dup_words (weft_notebook_get_notes (unrelated)), "");
 
   /* One that is deleted from the longer trace stays deleted. */
   put_bookmark (later, "a", NULL);
+  put_bookmark (later, "b", "woof");
   weft_notebooks_flush ();
-  g_object_unref (later);
-  later = weft_notebook_new (grown);
-  weft_notebooks_flush ();
-  weft_assert_text (dup_words (weft_notebook_get_notes (later)), "");
+  weft_assert_text (dup_words_with ("[first event, second event]"), "woof");
+  weft_assert_text (dup_words_with ("[another event, second event, third event]"), "");
 }
 
 static void

@@ -75,6 +75,13 @@ test_a_mistyped_question_does_not (void)
                        "*no such column: nope\n");
   weft_assert_command ("weft markers ok --fail-on info --rule 'event sched_switch if nope > 1'", 1,
                        "*", "*a field “nope”*has no answer\n");
+  weft_assert_command (
+      "echo '{\"format\":\"weft-notes\",\"version\":1,\"rules\":{\"r\":{\"match\":\"sql select "
+      "nope\"}}}' > n; "
+      "weft markers ok --fail-on info --notes n",
+      2, "", "*no such column: nope\n");
+  weft_assert_command ("grep sched_wak ok | weft markers - --fail-on info --rule 'slice nope'", 1,
+                       "*", "*has no answer\n");
   weft_assert_command ("weft markers ok --fail-on info --tid 7,99", 2, "", "*no thread 99.*");
   weft_assert_command ("weft markers ok --fail-on info --pid 99", 2, "", "*no process 99\n");
   weft_assert_command ("weft markers ok --fail-on info --cpu 5", 2, "", "*no CPU 5\n");

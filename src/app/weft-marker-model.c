@@ -212,7 +212,7 @@ weft_marker_model_expect_reload (WeftMarkerModel *self)
 }
 
 void
-weft_marker_model_set_trace (WeftMarkerModel *self, WeftTrace *trace)
+weft_marker_model_set_trace (WeftMarkerModel *self, WeftTrace *trace, GFile *file)
 {
   if (trace == self->trace)
     return;
@@ -222,7 +222,7 @@ weft_marker_model_set_trace (WeftMarkerModel *self, WeftTrace *trace)
   weft_set_trace (&self->trace, trace);
   if (trace != NULL)
     {
-      self->notebook = weft_notebook_new (trace);
+      self->notebook = weft_notebook_new (weft_trace_get_fingerprint (trace), file);
       g_signal_connect_swapped (self->notebook, "changed", G_CALLBACK (notes_changed_cb), self);
     }
   g_signal_emit (self, changed_signal, 0);

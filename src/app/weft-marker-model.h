@@ -15,8 +15,8 @@
 G_DECLARE_FINAL_TYPE (WeftMarkerModel, weft_marker_model, WEFT, MARKER_MODEL, GObject)
 
 WeftMarkerModel *weft_marker_model_new (WeftGraph *graph);
-/* The graph's trace once it is loaded, and else NULL. */
-void weft_marker_model_set_trace (WeftMarkerModel *self, WeftTrace *trace);
+/* The graph's trace once it is loaded from `file`, and else NULL. */
+void weft_marker_model_set_trace (WeftMarkerModel *self, WeftTrace *trace, GFile *file);
 /* The next trace is the same file, loaded again, and is to get this one's view and notes. */
 void weft_marker_model_expect_reload (WeftMarkerModel *self);
 void weft_marker_model_search (WeftMarkerModel *self);

@@ -107,7 +107,8 @@ leave_cb (gpointer data)
   g_autoptr (GVariant) target = NULL;
   g_autofree char *name = NULL;
 
-  if (gtk_widget_get_realized (self->window)
+  /* The actions are for the tab on show, which may be another by now. */
+  if (gtk_widget_get_mapped (GTK_WIDGET (weft_marker_model_get_graph (self->model)))
       && g_action_parse_detailed_name (self->action, &name, &target, NULL))
     gtk_widget_activate_action_variant (self->window, name, target);
   return G_SOURCE_REMOVE;
@@ -154,13 +155,15 @@ weft_ask_about_unsaved_notes (WeftMarkerModel *model, GtkWidget *window, const c
                               const char *anyway)
 {
   WeftNotebook *notebook = weft_marker_model_get_notebook (model);
-  Leaving leaving;
+  Leaving *leaving;
 
   if (notebook == NULL || !weft_notebook_has_unsaved_work (notebook))
     return FALSE;
 
-  leaving = (Leaving){ g_object_ref (model), g_object_ref (window), g_strdup (action), anyway };
-  weft_notebook_retry (notebook, retried_cb, g_rc_box_dup (sizeof leaving, &leaving));
+  leaving = g_rc_box_new (Leaving);
+  *leaving = (Leaving){ g_object_ref (model), g_object_ref (window), g_strdup (action), anyway };
+  if (!weft_notebook_retry (notebook, retried_cb, leaving))
+    leaving_unref (leaving);
   return TRUE;
 }
 

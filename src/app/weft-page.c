@@ -134,7 +134,8 @@ update_markers_cb (WeftPage *self)
                          : NULL;
 
   weft_marker_model_set_trace (self->markers,
-                               trace == weft_graph_get_view (self->graph)->trace ? trace : NULL);
+                               trace == weft_graph_get_view (self->graph)->trace ? trace : NULL,
+                               trace != NULL ? weft_document_get_file (self->document) : NULL);
   update_export_cb (self);
 }
 
@@ -387,7 +388,7 @@ weft_page_dispose (GObject *object)
     {
       g_signal_handlers_disconnect_by_data (self->graph, self);
       g_signal_handlers_disconnect_by_data (self->export_bar, self);
-      weft_marker_model_set_trace (self->markers, NULL);
+      weft_marker_model_set_trace (self->markers, NULL, NULL);
     }
   g_clear_object (&self->marker_actions);
   g_clear_object (&self->markers);

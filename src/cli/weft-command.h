@@ -90,6 +90,8 @@ gboolean weft_request_parse (WeftRequest *self, const WeftCommand *command, char
                              GError **error);
 /* Times may be offsets from the start, so they are settled only once the trace is loaded. */
 gboolean weft_request_resolve_times (WeftRequest *self, GError **error);
+/* Fails if standard output leads into the trace's file. */
+gboolean weft_request_check_stdout (const WeftRequest *self, GError **error);
 /* To the request's output. */
 gboolean weft_request_write (const WeftRequest *self, WeftWriteFunc write, gpointer data,
                              GError **error);

@@ -67,6 +67,7 @@ weft_run_export (const WeftRequest *request, GError **error)
                                         : NULL;
   g_autoptr (GFile) file = g_file_new_for_path (request->output),
                     input = weft_file_for_argument (request->path);
+  /* The markers have only the notes that were asked for. */
   WeftConversion conversion = { request->trace,
                                 &request->filter,
                                 markers,
@@ -78,15 +79,19 @@ weft_run_export (const WeftRequest *request, GError **error)
   g_autoptr (WeftMeter) meter = weft_meter_start (_ ("Exporting"), &conversion.permille);
   g_autoptr (GPtrArray) files = NULL;
   g_autofree char *notices = NULL;
+  g_autoptr (GError) absence = NULL;
 
   if (markers == NULL && conversion.format <= WEFT_AS_PERFETTO)
     return FALSE;
   if (!weft_conversion_check (&conversion, error))
     return FALSE;
+  if (!weft_request_check_filter (request, &absence))
+    weft_say (absence->message);
   tell_of_unused_options (request);
   if (g_str_equal (request->output, "-"))
     {
-      if (!weft_conversion_write (&conversion, stdout, error))
+      if (!weft_request_check_stdout (request, error)
+          || !weft_conversion_write (&conversion, stdout, error))
         return FALSE;
     }
   else

@@ -61,41 +61,51 @@ weft_marker_arguments_check (const WeftMarkerArguments *self, GError **error)
 /* The user's own notes give only bookmarks and rules, which never warn: what a script finds
  * wrong does not depend on what was last done in the window. */
 static WeftMarkerOptions *
-read_notes (const WeftRequest *request, GError **error)
+read_own_notes (const WeftRequest *request)
 {
-  g_autoptr (GFile) file =
-      request->markers.notes != NULL ? weft_file_for_argument (request->markers.notes) : NULL;
-  const char *fingerprint = weft_trace_get_fingerprint (request->trace);
+  g_autoptr (GFile) source = weft_file_for_argument (request->path);
+  g_autofree char *fingerprint =
+      weft_dup_fingerprint_with_notes (weft_trace_get_fingerprint (request->trace), source);
   g_autoptr (GError) failure = NULL;
-  g_autoptr (WeftNotes) notes = NULL;
-  g_autofree char *nearest = NULL;
-  WeftMarkerOptions *options;
+  g_autoptr (WeftNotes) notes = weft_notes_update (fingerprint, NULL, &failure);
+  WeftMarkerOptions *options = weft_marker_options_new ();
 
-  if (file != NULL)
-    {
-      if ((notes = weft_notes_load (file, error)) == NULL)
-        return NULL;
-      if (!g_str_equal (weft_notes_get_fingerprint (notes), fingerprint))
-        weft_say (_ ("These notes were made on another trace"));
-      return weft_notes_dup_marker_options (notes);
-    }
-
-  options = weft_marker_options_new ();
-  if (!request->markers.no_notes)
-    nearest = weft_dup_fingerprint_with_notes (request->trace);
-  if (nearest != NULL && (notes = weft_notes_update (nearest, NULL, &failure)) != NULL)
+  if (notes != NULL)
     weft_notes_add_to_options (notes, options);
-  if (failure != NULL)
+  else
     weft_say (failure->message);
 
-  /* An export is for other people, so it has the user's notes only on request. */
-  if (request->command.options & WEFT_TAKES_EXPORT && !request->markers.with_notes
+  /* A file is made for other people, so it has them only on request. */
+  if (request->output != NULL && !request->markers.with_notes
       && options->bookmarks->len + options->rules->len > 0)
     {
       weft_say (_ ("Your bookmarks and rules are left out. --with-notes writes them too"));
       g_array_set_size (options->bookmarks, 0);
       g_array_set_size (options->rules, 0);
     }
+  return options;
+}
+
+static WeftMarkerOptions *
+read_notes (const WeftRequest *request, GError **error)
+{
+  g_autoptr (GFile) file = NULL;
+  g_autoptr (WeftNotes) notes = NULL;
+  WeftMarkerOptions *options;
+
+  if (request->markers.notes == NULL)
+    return request->markers.no_notes ? weft_marker_options_new () : read_own_notes (request);
+
+  file = weft_file_for_argument (request->markers.notes);
+  if ((notes = weft_notes_load (file, error)) == NULL)
+    return NULL;
+  if (!g_str_equal (weft_notes_get_fingerprint (notes),
+                    weft_trace_get_fingerprint (request->trace)))
+    weft_say (_ ("These notes were made on another trace"));
+
+  options = weft_notes_dup_marker_options (notes);
+  for (guint i = 0; i < options->rules->len; i++)
+    g_array_index (options->rules, WeftRuleNote, i).is_required = request->markers.fail_on != NULL;
   return options;
 }
 

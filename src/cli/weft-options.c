@@ -123,6 +123,17 @@ add_export (GOptionContext *context, WeftRequest *self, WeftWords *words)
       _ ("Split JSON by time into files of at most this size (150M)"), _ ("SIZE") },
     { "distinct", 0, 0, G_OPTION_ARG_NONE, &self->conversion.distinct,
       _ ("Drop a JSON event that equals the one before it"), NULL },
+
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_add_main_entries (context, entries, NULL);
+}
+
+static void
+add_with_notes (GOptionContext *context, WeftRequest *self, WeftWords *words)
+{
+  const GOptionEntry entries[] = {
     { "with-notes", 0, 0, G_OPTION_ARG_NONE, &self->markers.with_notes,
       _ ("Write your own bookmarks and rules into it too"), NULL },
     G_OPTION_ENTRY_NULL,
@@ -169,10 +180,15 @@ weft_words_read (WeftWords *self, WeftRequest *request, char **arguments, GError
     WeftOptionSet set;
     void (*add) (GOptionContext *context, WeftRequest *request, WeftWords *words);
   } groups[] = {
-    { WEFT_TAKES_QUERY, add_query },       { WEFT_TAKES_OTHER, add_other },
-    { WEFT_TAKES_PICTURE, add_picture },   { WEFT_TAKES_EXPORT, add_export },
-    { WEFT_TAKES_FINDINGS, add_findings }, { WEFT_TAKES_MARKERS, add_markers },
-    { WEFT_TAKES_EVENT, add_event },       { WEFT_TAKES_FILTER, add_filter },
+    { WEFT_TAKES_QUERY, add_query },
+    { WEFT_TAKES_OTHER, add_other },
+    { WEFT_TAKES_PICTURE, add_picture },
+    { WEFT_TAKES_EXPORT, add_export },
+    { WEFT_TAKES_PICTURE | WEFT_TAKES_EXPORT, add_with_notes },
+    { WEFT_TAKES_FINDINGS, add_findings },
+    { WEFT_TAKES_MARKERS, add_markers },
+    { WEFT_TAKES_EVENT, add_event },
+    { WEFT_TAKES_FILTER, add_filter },
   };
   g_autoptr (GOptionContext) context = g_option_context_new (NULL);
   g_auto (GStrv) rest = g_strdupv (arguments);

@@ -189,6 +189,16 @@ weft_request_check_filter (const WeftRequest *self, GError **error)
 }
 
 gboolean
+weft_request_check_stdout (const WeftRequest *self, GError **error)
+{
+  g_autoptr (GFile) output = g_file_new_for_path ("/dev/stdout");
+  g_autoptr (GFile) input = weft_file_for_argument (self->path);
+
+  return g_file_query_file_type (output, G_FILE_QUERY_INFO_NONE, NULL) != G_FILE_TYPE_REGULAR
+         || weft_check_not_input (output, input, error);
+}
+
+gboolean
 weft_request_write (const WeftRequest *self, WeftWriteFunc write, gpointer data, GError **error)
 {
   g_autoptr (GFile) file = g_file_new_for_path (self->output);
@@ -197,7 +207,7 @@ weft_request_write (const WeftRequest *self, WeftWriteFunc write, gpointer data,
   WEFT_OBEY (self->cancellable);
 
   if (g_str_equal (self->output, "-"))
-    return write (stdout, data, error);
+    return weft_request_check_stdout (self, error) && write (stdout, data, error);
   weft_cancel_on_signals (self->cancellable);
   if (weft_check_not_input (file, input, error)
       && weft_save (file, write, data, self->cancellable, error))

@@ -186,10 +186,8 @@ name_part (GFile *file, guint index)
   return g_file_get_child (folder, name);
 }
 
-/* The parts were not named by the user, so none may replace a file. And an old part that is left
- * would pass for one of the new. */
-static gboolean
-check_no_parts (GFile *file, GError **error)
+char *
+weft_find_numbered_part (GFile *file)
 {
   g_autoptr (GFile) folder = g_file_get_parent (file), first = name_part (file, 0);
   g_autoptr (GFileEnumerator) children = g_file_enumerate_children (
@@ -208,17 +206,24 @@ check_no_parts (GFile *file, GError **error)
 
       if (n_digits > 0 && g_str_equal (name + n_before + n_digits, dot != NULL ? dot : "")
           && g_ascii_strtoull (name + n_before, NULL, 10) < MAX_PARTS)
-        {
-          g_autofree char *shown = g_filename_display_name (name);
-
-          return weft_fail (error, WEFT_ERROR_UNUSABLE,
-                            _ ("The export is over the size limit and would be split into numbered "
-                               "files, but “%s” is there already. Choose another name or a larger "
-                               "limit, or delete those files"),
-                            shown);
-        }
+        return g_filename_display_name (name);
     }
-  return TRUE;
+  return NULL;
+}
+
+/* The parts were not named by the user, so none may replace a file. And an old part that is left
+ * would pass for one of the new. */
+static gboolean
+check_no_parts (GFile *file, GError **error)
+{
+  g_autofree char *part = weft_find_numbered_part (file);
+
+  return part == NULL
+         || weft_fail (error, WEFT_ERROR_UNUSABLE,
+                       _ ("The export is over the size limit and would be split into numbered "
+                          "files, but “%s” is there already. Choose another name or a larger "
+                          "limit, or delete those files"),
+                       part);
 }
 
 static gboolean

@@ -3,7 +3,7 @@
 /* What an export tells the user: how it was split, and what it leaves out. */
 
 #include "base/weft-save.h"
-#include "export/weft-conversion.h"
+#include "export/weft-output.h"
 #include "formats/common/weft-event-names.h"
 
 #include <glib/gi18n.h>
@@ -50,14 +50,17 @@ static void
 tell_of_parts (const WeftConversion *self, GFile *file, const GPtrArray *saved, GString *lines)
 {
   g_autofree char *size = g_format_size_full (self->max_size, G_FORMAT_SIZE_IEC_UNITS);
-  g_autofree char *whole = dup_name (file), *first = dup_name (saved->pdata[0]);
+  g_autofree char *first = dup_name (saved->pdata[0]);
+  g_autofree char *older = saved->len == 1                    ? weft_find_numbered_part (file)
+                           : g_file_query_exists (file, NULL) ? dup_name (file)
+                                                              : NULL;
   g_autofree char *last = dup_name (saved->pdata[saved->len - 1]);
 
   if (saved->len > 1)
     add_line (lines, _ ("It is larger than %s, so it was split by time into %u files: %s to %s"),
               size, saved->len, first, last);
-  if (saved->len > 1 && g_file_query_exists (file, NULL))
-    add_line (lines, _ ("“%s” is an older file, and was left as it is"), whole);
+  if (older != NULL)
+    add_line (lines, _ ("“%s” is an older file, and was left as it is"), older);
 
   if (!weft_file_is_stream (file) && any_is_larger (saved, self->max_size))
     add_line (
@@ -76,7 +79,7 @@ is_kept_in_json (const WeftNamedType *type)
     {
     case WEFT_RECORD_OTHER:
       return type->wrapper != WEFT_WRAPPER_NONE || g_str_has_prefix (type->parent.name, "weft_");
-    case WEFT_RECORD_MIGRATE:
+
     case WEFT_RECORD_NEW_TASK:
     case WEFT_RECORD_FORK:
     case WEFT_RECORD_RENAME:

@@ -29,6 +29,9 @@ weft_output_has_cpu_rows (const WeftOutput *self)
   return self->filter->cpus != NULL || !weft_filter_names_some_threads (self->filter);
 }
 
+/* The display name of a file beside `file` that is numbered like a part of it, or NULL. */
+char *weft_find_numbered_part (GFile *file);
+
 gboolean weft_write_chrome_json (WeftOutput *out, GError **error);
 gboolean weft_write_perfetto (WeftOutput *out, GError **error);
 gboolean weft_write_ftrace (WeftOutput *out, GError **error);

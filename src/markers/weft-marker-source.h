@@ -18,9 +18,10 @@ typedef struct
   WeftMarkerKind kind;
   GArray *found;
   GStringChunk *texts;
-  char *caveat;           /* why what was found is not all; may be NULL */
-  gboolean lacks_subject; /* what it was told to judge is not in the trace */
-  GError *error;          /* of the first required rule that is wrong */
+  char *caveat;              /* why what was found is not all; may be NULL */
+  gboolean lacks_subject;    /* what it was told to judge is not in the trace */
+  gboolean has_applied_rule; /* a required rule had something to look at */
+  GError *error;             /* of the first required rule that is wrong */
 } WeftMarkerSearch;
 
 /* A marker's parts, fit to go into a sentence. */

@@ -23,6 +23,7 @@ typedef struct
   GStringChunk *texts;
   char *caveat;
   gboolean lacks_subject;
+  gboolean has_applied_rule;
   GError *error;
 } Layer;
 
@@ -87,9 +88,9 @@ layer_find (WeftMarkers *markers, WeftMarkerKind kind, GCancellable *cancellable
   if (weft_marker_sources[kind]->find != NULL)
     weft_marker_sources[kind]->find (&search);
   g_array_sort (search.found, (GCompareFunc) weft_marker_compare);
-  *self = (Layer){ search.found,         g_new (Node, search.found->len),
-                   search.texts,         search.caveat,
-                   search.lacks_subject, search.error };
+  *self =
+      (Layer){ search.found,         g_new (Node, search.found->len), search.texts, search.caveat,
+               search.lacks_subject, search.has_applied_rule,         search.error };
   if (search.found->len > 0)
     build_nodes (self, 0, search.found->len);
   return self;
@@ -219,15 +220,6 @@ weft_markers_check_rules (const WeftMarkers *self, GError **error)
   return failure == NULL || weft_pass_on (g_error_copy (failure), error);
 }
 
-static gboolean
-has_required_rule (const WeftMarkerOptions *options)
-{
-  for (guint i = 0; i < options->rules->len; i++)
-    if (g_array_index (options->rules, WeftRuleNote, i).is_required)
-      return TRUE;
-  return FALSE;
-}
-
 gboolean
 weft_markers_could_judge (const WeftMarkers *self)
 {
@@ -235,7 +227,7 @@ weft_markers_could_judge (const WeftMarkers *self)
     return FALSE;
   if (self->options->frames != NULL)
     return !self->layers[WEFT_MARKER_LATE_FRAME]->lacks_subject;
-  return has_required_rule (self->options)
+  return self->layers[WEFT_MARKER_RULE]->has_applied_rule
          || ((weft_trace_has_runs (self->trace) || weft_trace_has_tasks (self->trace))
              && !weft_trace_has_problem (self->trace, WEFT_PROBLEM_SHIFTED_STATES)
              && weft_marker_options_get_budget (self->options, weft_trace_get_clock (self->trace))

@@ -245,6 +245,7 @@ apply_rule (WeftMarkerSearch *search, const WeftRuleNote *note, GError **error)
 
   if (rule == NULL)
     return FALSE;
+  search->has_applied_rule |= note->is_required && rule->type == WEFT_RULE_QUERY;
   if (rule->type == WEFT_RULE_QUERY)
     return search->options->run_query (search->trace, rule->name, add_row_cb,
                                        &(Matching){ search, note }, search->cancellable, error);
@@ -256,6 +257,7 @@ apply_rule (WeftMarkerSearch *search, const WeftRuleNote *note, GError **error)
   else if (!match_events (&matching, error))
     return FALSE;
 
+  search->has_applied_rule |= note->is_required && matching.n_candidates > 0;
   /* Another trace may have what this one lacks, so the rule itself is not wrong. */
   if (!check_names (&matching, &absence))
     {

@@ -4,32 +4,53 @@
 
 #include "notes/weft-notes-file.h"
 
+#include <fcntl.h>
 #include <glib/gstdio.h>
 
+#define GROUP "Trace"
 #define N_SAMPLES 64
+#define SAMPLE_SIZE 4096
+/* A writer of JSON takes back the closing brackets to add an event. */
+#define LOOSE_END 4
 
-/* The same for every trace that begins with the same `n_events` events. */
-static char *
-dup_checksum (const WeftTrace *trace, guint64 n_events)
+/* 0 unless it is a file that can be read twice. */
+static guint64
+measure (GFile *file)
 {
-  g_autoptr (GString) samples = g_string_new (weft_trace_get_format (trace));
+  GStatBuf status;
 
-  for (guint64 i = 0; i < N_SAMPLES && n_events > 0; i++)
-    {
-      WeftEvent event = weft_trace_get_event (trace, (n_events - 1) * i / (N_SAMPLES - 1));
-
-      g_string_append_printf (samples, "\n%" G_GINT64_FORMAT " %u %" G_GINT64_FORMAT " %s",
-                              event.time, event.cpu, weft_trace_get_tid (trace, event.thread),
-                              weft_trace_get_event_type_name (trace, event.type));
-    }
-  return g_compute_checksum_for_string (G_CHECKSUM_SHA256, samples->str, -1);
+  return g_file_peek_path (file) != NULL && g_stat (g_file_peek_path (file), &status) == 0
+                 && S_ISREG (status.st_mode)
+             ? (guint64) status.st_size
+             : 0;
 }
 
-/* A key file with a group for each fingerprint, shared by the traces of one first event. */
+/* Of samples of its first `size` bytes. */
 static char *
-dup_index_path (const WeftTrace *trace)
+dup_checksum (GFile *file, guint64 size)
 {
-  g_autofree char *name = dup_checksum (trace, MIN (weft_trace_count_events (trace), 1));
+  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
+  int fd = g_open (g_file_peek_path (file), O_RDONLY | O_CLOEXEC, 0);
+  guint64 length = MIN (size, SAMPLE_SIZE);
+  guchar sample[SAMPLE_SIZE];
+
+  if (fd < 0)
+    return NULL;
+  for (guint64 i = 0; i < N_SAMPLES; i++)
+    {
+      gssize n = pread (fd, sample, length, (off_t) ((size - length) * i / (N_SAMPLES - 1)));
+
+      g_checksum_update (checksum, sample, MAX (n, 0));
+    }
+  g_close (fd, NULL);
+  return g_strdup (g_checksum_get_string (checksum));
+}
+
+static char *
+dup_record_path (GFile *file)
+{
+  g_autofree char *uri = g_file_get_uri (file);
+  g_autofree char *name = g_compute_checksum_for_string (G_CHECKSUM_SHA256, uri, -1);
 
   return g_build_filename (g_get_user_data_dir (), "weft", "recordings", name, NULL);
 }
@@ -43,72 +64,58 @@ has_notes (const char *fingerprint)
 }
 
 static void
-add_to_index (const WeftTrace *trace)
+remember (const char *fingerprint, GFile *file)
 {
-  const char *fingerprint = weft_trace_get_fingerprint (trace);
-  g_autofree char *path = dup_index_path (trace), *folder = g_path_get_dirname (path);
-  g_autofree char *checksum = dup_checksum (trace, weft_trace_count_events (trace));
-  g_autoptr (GKeyFile) index = g_key_file_new ();
+  guint64 size = measure (file);
+  g_autofree char *path = dup_record_path (file), *folder = g_path_get_dirname (path);
+  g_autofree char *checksum = size > LOOSE_END ? dup_checksum (file, size - LOOSE_END) : NULL;
+  g_autoptr (GKeyFile) record = g_key_file_new ();
 
-  g_key_file_load_from_file (index, path, G_KEY_FILE_NONE, NULL);
-  if (g_key_file_has_group (index, fingerprint) || g_mkdir_with_parents (folder, 0700) != 0)
+  if (checksum == NULL || g_mkdir_with_parents (folder, 0700) != 0)
     return;
 
-  g_key_file_set_uint64 (index, fingerprint, "events", weft_trace_count_events (trace));
-  g_key_file_set_string (index, fingerprint, "checksum", checksum);
-  g_key_file_save_to_file (index, path, NULL);
+  g_key_file_set_string (record, GROUP, "Fingerprint", fingerprint);
+  g_key_file_set_uint64 (record, GROUP, "Size", size - LOOSE_END);
+  g_key_file_set_string (record, GROUP, "Checksum", checksum);
+  g_key_file_save_to_file (record, path, NULL);
+}
+
+static char *
+dup_shorter_fingerprint (GFile *file)
+{
+  g_autofree char *path = dup_record_path (file), *then = NULL, *now = NULL;
+  g_autoptr (GKeyFile) record = g_key_file_new ();
+  guint64 size;
+
+  g_key_file_load_from_file (record, path, G_KEY_FILE_NONE, NULL);
+  size = g_key_file_get_uint64 (record, GROUP, "Size", NULL);
+  then = g_key_file_get_string (record, GROUP, "Checksum", NULL);
+  now = size > 0 && size < measure (file) ? dup_checksum (file, size) : NULL;
+  return now != NULL && g_strcmp0 (now, then) == 0
+             ? g_key_file_get_string (record, GROUP, "Fingerprint", NULL)
+             : NULL;
 }
 
 char *
-weft_dup_fingerprint_with_notes (const WeftTrace *trace)
+weft_dup_fingerprint_with_notes (const char *fingerprint, GFile *file)
 {
-  const char *best = weft_trace_get_fingerprint (trace);
-  g_autofree char *path = dup_index_path (trace);
-  g_autoptr (GKeyFile) index = g_key_file_new ();
-  g_auto (GStrv) fingerprints = NULL;
-  guint64 most = 0;
+  g_autofree char *shorter = NULL;
 
-  if (has_notes (best))
-    {
-      add_to_index (trace);
-      return g_strdup (best);
-    }
-
-  g_key_file_load_from_file (index, path, G_KEY_FILE_NONE, NULL);
-  fingerprints = g_key_file_get_groups (index, NULL);
-  for (char **other = fingerprints; *other != NULL; other++)
-    {
-      guint64 n_events = g_key_file_get_uint64 (index, *other, "events", NULL);
-      g_autofree char *theirs = g_key_file_get_string (index, *other, "checksum", NULL);
-      g_autofree char *ours = n_events >= most && n_events <= weft_trace_count_events (trace)
-                                  ? dup_checksum (trace, n_events)
-                                  : NULL;
-
-      if (ours != NULL && g_strcmp0 (ours, theirs) == 0 && has_notes (*other))
-        {
-          best = *other;
-          most = n_events;
-        }
-    }
-  return g_strdup (best);
+  if (has_notes (fingerprint))
+    remember (fingerprint, file);
+  else if ((shorter = dup_shorter_fingerprint (file)) != NULL && has_notes (shorter))
+    return g_steal_pointer (&shorter);
+  return g_strdup (fingerprint);
 }
 
-void
-weft_keep_notes_with_trace (const WeftTrace *trace)
+static gboolean
+copy_notes (const char *from, const char *to)
 {
-  const char *own = weft_trace_get_fingerprint (trace);
-  g_autofree char *found = weft_dup_fingerprint_with_notes (trace);
-  g_autoptr (WeftNotes) earlier =
-      g_str_equal (found, own) ? NULL : weft_notes_update (found, NULL, NULL);
-  g_autoptr (WeftNotes) none = NULL, copy = NULL;
-  g_autoptr (GArray) edits = NULL;
+  g_autoptr (WeftNotes) earlier = weft_notes_update (from, NULL, NULL);
+  g_autoptr (WeftNotes) none = weft_notes_new (to), copy = NULL;
+  g_autoptr (GArray) edits = weft_edits_new ();
 
-  if (earlier == NULL)
-    return;
-
-  none = weft_notes_new (own);
-  edits = weft_edits_new ();
-  for (WeftSection section = 0; section < WEFT_N_SECTIONS; section++)
+  for (WeftSection section = 0; earlier != NULL && section < WEFT_N_SECTIONS; section++)
     {
       JsonObjectIter iter;
       const char *key;
@@ -118,7 +125,14 @@ weft_keep_notes_with_trace (const WeftTrace *trace)
            json_object_iter_next (&iter, &key, &entry);)
         weft_notes_plan (none, section, key, json_node_dup_object (entry), edits);
     }
+  return earlier != NULL && (copy = weft_notes_update (to, edits, NULL)) != NULL;
+}
 
-  if ((copy = weft_notes_update (own, edits, NULL)) != NULL)
-    add_to_index (trace);
+void
+weft_keep_notes_with_file (const char *fingerprint, GFile *file)
+{
+  g_autofree char *found = weft_dup_fingerprint_with_notes (fingerprint, file);
+
+  if (g_str_equal (found, fingerprint) || copy_notes (found, fingerprint))
+    remember (fingerprint, file);
 }

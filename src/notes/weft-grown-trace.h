@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Notes on a recording that has grown since. Its fingerprint is then another, so Weft also keeps an
- * index from the first events of a trace to its notes. All of these may block. */
+/* Notes on a recording that has grown since. Its fingerprint is then another, so Weft remembers for
+ * each path how long the file was when it was last opened. All of these may block. */
 
 #pragma once
 
-#include "model/weft-trace.h"
+#include <gio/gio.h>
 
-/* The trace's own fingerprint if it has notes. Else that of the longest start of it that has. */
-char *weft_dup_fingerprint_with_notes (const WeftTrace *trace);
+/* `fingerprint`, unless that has no notes and `file` still starts with a trace that has. */
+char *weft_dup_fingerprint_with_notes (const char *fingerprint, GFile *file);
 
-/* If the trace has notes, lets them be found when it has grown. If only a start of it has, makes
- * those its own. Notes that cannot be written are reported where they are used. */
-void weft_keep_notes_with_trace (const WeftTrace *trace);
+/* Makes the notes of that shorter trace the file's own, and remembers the file as it is now. Notes
+ * that cannot be written are reported where they are used. */
+void weft_keep_notes_with_file (const char *fingerprint, GFile *file);

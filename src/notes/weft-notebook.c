@@ -9,7 +9,8 @@ struct _WeftNotebook
 {
   GObject parent_instance;
 
-  WeftTrace *trace;
+  char *fingerprint;
+  GFile *source; /* until the first update takes it */
   WeftNotes *notes;
   GError *error;
   GFileMonitor *monitor;
@@ -19,12 +20,13 @@ struct _WeftNotebook
   gboolean is_updating;
   gboolean must_update_again;
   gboolean has_unsaved_work;
-  GSList *retries; /* of GTask, which return when no update is left */
+  GTask *retry; /* returns when no update is left */
 };
 
 typedef struct
 {
-  WeftTrace *trace;
+  char *fingerprint;
+  GFile *source;
   GArray *edits;
 } Update;
 
@@ -48,7 +50,8 @@ static void
 update_free (gpointer data)
 {
   hand_over ();
-  weft_trace_unref (((Update *) data)->trace);
+  g_free (((Update *) data)->fingerprint);
+  g_clear_object (&((Update *) data)->source);
   g_array_unref (((Update *) data)->edits);
   g_free (data);
 }
@@ -61,11 +64,9 @@ update_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancel
   WeftNotes *notes;
 
   hand_over ();
-  if (update->edits->len == 0)
-    weft_keep_notes_with_trace (update->trace);
-  notes = weft_notes_update (weft_trace_get_fingerprint (update->trace), update->edits, &error);
-  if (update->edits->len > 0)
-    weft_keep_notes_with_trace (update->trace);
+  if (update->source != NULL)
+    weft_keep_notes_with_file (update->fingerprint, update->source);
+  notes = weft_notes_update (update->fingerprint, update->edits, &error);
   hand_over ();
 
   if (notes != NULL)
@@ -116,7 +117,7 @@ updated_cb (GObject *source, GAsyncResult *result, gpointer data)
       self->unsaved = g_array_ref (update->edits);
     }
   if (self->notes == NULL)
-    self->notes = weft_notes_new (weft_trace_get_fingerprint (self->trace));
+    self->notes = weft_notes_new (self->fingerprint);
 
   self->is_updating = FALSE;
   if (self->must_update_again)
@@ -128,7 +129,7 @@ updated_cb (GObject *source, GAsyncResult *result, gpointer data)
   if (!g_str_equal (before, after))
     g_signal_emit (self, changed_signal, 0);
   if (!self->is_updating)
-    g_slist_free_full (g_steal_pointer (&self->retries), finish_retry);
+    g_clear_pointer (&self->retry, finish_retry);
 }
 
 /* The task keeps the notebook alive, so closing a window loses no edit. */
@@ -145,21 +146,24 @@ queue_update (WeftNotebook *self)
   n_updating++;
   task = g_task_new (NULL, NULL, updated_cb, g_object_ref (self));
   g_task_set_source_tag (task, queue_update);
-  g_task_set_task_data (
-      task, g_memdup2 (&(Update){ weft_trace_ref (self->trace), self->unsaved }, sizeof (Update)),
-      update_free);
+  g_task_set_task_data (task,
+                        g_memdup2 (&(Update){ g_strdup (self->fingerprint),
+                                              g_steal_pointer (&self->source), self->unsaved },
+                                   sizeof (Update)),
+                        update_free);
   self->unsaved = weft_edits_new ();
   hand_over ();
   g_task_run_in_thread (task, update_thread);
 }
 
 WeftNotebook *
-weft_notebook_new (WeftTrace *trace)
+weft_notebook_new (const char *fingerprint, GFile *source)
 {
   WeftNotebook *self = g_object_new (WEFT_TYPE_NOTEBOOK, NULL);
-  g_autoptr (GFile) file = weft_notes_locate (weft_trace_get_fingerprint (trace));
+  g_autoptr (GFile) file = weft_notes_locate (fingerprint);
 
-  self->trace = weft_trace_ref (trace);
+  self->fingerprint = g_strdup (fingerprint);
+  g_set_object (&self->source, source);
   self->monitor = g_file_monitor_file (file, G_FILE_MONITOR_NONE, NULL, NULL);
   if (self->monitor != NULL)
     g_signal_connect_object (self->monitor, "changed", G_CALLBACK (queue_update), self,
@@ -247,11 +251,14 @@ weft_notebook_has_unsaved_work (WeftNotebook *self)
   return self->has_unsaved_work && self->error != NULL;
 }
 
-void
+gboolean
 weft_notebook_retry (WeftNotebook *self, GAsyncReadyCallback callback, gpointer data)
 {
-  self->retries = g_slist_append (self->retries, g_task_new (self, NULL, callback, data));
+  if (self->retry != NULL)
+    return FALSE;
+  self->retry = g_task_new (self, NULL, callback, data);
   queue_update (self);
+  return TRUE;
 }
 
 void
@@ -289,7 +296,7 @@ weft_notebook_finalize (GObject *object)
 {
   WeftNotebook *self = WEFT_NOTEBOOK (object);
 
-  weft_trace_unref (self->trace);
+  g_free (self->fingerprint);
   g_clear_pointer (&self->notes, weft_notes_free);
   g_clear_error (&self->error);
   g_clear_object (&self->monitor);

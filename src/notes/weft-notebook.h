@@ -14,8 +14,8 @@
 #define WEFT_TYPE_NOTEBOOK (weft_notebook_get_type ())
 G_DECLARE_FINAL_TYPE (WeftNotebook, weft_notebook, WEFT, NOTEBOOK, GObject)
 
-/* `trace` is loaded. */
-WeftNotebook *weft_notebook_new (WeftTrace *trace);
+/* The trace has just been loaded from `source`, which may be NULL. */
+WeftNotebook *weft_notebook_new (const char *fingerprint, GFile *source);
 
 /* NULL until they have been read. */
 const WeftNotes *weft_notebook_get_notes (WeftNotebook *self);
@@ -33,8 +33,9 @@ gboolean weft_notebook_import (WeftNotebook *self, const WeftNotes *other);
 
 /* Whether bookmarks or rules are held only in memory, and have not been written off since. */
 gboolean weft_notebook_has_unsaved_work (WeftNotebook *self);
-/* Tries again to save what is not saved. `callback` is called when that has worked or failed. */
-void weft_notebook_retry (WeftNotebook *self, GAsyncReadyCallback callback, gpointer data);
+/* Tries again to save what is not saved. `callback` is called when that has worked or failed, but
+ * not if another retry is still under way: then this gives FALSE. */
+gboolean weft_notebook_retry (WeftNotebook *self, GAsyncReadyCallback callback, gpointer data);
 /* They were exported or given up. Saving them is still tried once more. */
 void weft_notebook_write_off (WeftNotebook *self);
 

@@ -48,18 +48,14 @@ add_module (WeftDatabase *self, const char *name, const sqlite3_module *module,
       g_memdup2 (&(WeftModuleData){ self, table, event }, sizeof (WeftModuleData)), g_free);
 }
 
+/* Whether the query has the name, in this case, where a table can stand. */
 static gboolean
-has_word (const char *sql, const char *word)
+names_table (const char *sql, const char *name)
 {
-  for (const char *p = sql; *word != '\0' && (p = strstr (p, word)) != NULL; p++)
-    {
-      const char *after = p + strlen (word);
+  g_autofree char *escaped = g_regex_escape_string (name, -1);
+  g_autofree char *pattern = g_strdup_printf ("(?i:\\bfrom|\\bjoin|,)\\s*[\"`[]?\\b%s\\b", escaped);
 
-      if ((p == sql || !(g_ascii_isalnum (p[-1]) || p[-1] == '_'))
-          && !(g_ascii_isalnum (*after) || *after == '_'))
-        return TRUE;
-    }
-  return FALSE;
+  return g_regex_match_simple (pattern, sql, 0, 0);
 }
 
 static gboolean
@@ -91,9 +87,9 @@ bind_case_twins (WeftDatabase *self, const char *sql)
 
       if (g_str_equal (word, names->pdata[type]) || is_own_table (word))
         continue;
-      if (has_word (sql, word) && g_hash_table_add (spelled, g_strdup (lower)))
+      if (names_table (sql, word) && g_hash_table_add (spelled, g_strdup (lower)))
         add_module (self, word, &weft_events_module, NULL, word);
-      else if (has_word (sql, word) || !g_hash_table_contains (spelled, lower))
+      else if (names_table (sql, word) || !g_hash_table_contains (spelled, lower))
         sqlite3_create_module (self->connection, word, NULL, NULL);
     }
 }
