@@ -126,7 +126,7 @@ take_sample (const WeftHolderWalk *self, WeftHold *hold)
   hold->range.end = MIN (hold->range.end, hold->range.start + self->sample_length);
   moment.start = hold->range.start
                  + (gint64) (weft_id_add (0, (guint64) hold->range.start)
-                             % (guint64) weft_range_length (hold->range));
+                             % (guint64) MAX (weft_range_length (hold->range), 1));
   moment.end = moment.start + 1;
   index = MAX (weft_track_view_count_before (view, moment.end), 1) - 1;
   give_to_run (self, (WeftStateValue){ weft_item_value (weft_track_view_item (view, index)) },

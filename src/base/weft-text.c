@@ -78,7 +78,8 @@ weft_shorten (char *utf8, guint max_characters)
   if (utf8 == NULL || strnlen (utf8, max_characters + 1) <= max_characters)
     return utf8;
 
-  rest = weft_text_of (whole = utf8);
+  whole = utf8;
+  rest = weft_text_of (whole);
   shortened = g_string_new (NULL);
   for (guint n_lines = 0; rest.length > 0 && n_lines < MAX_SHOWN_LINES; n_lines++)
     {

@@ -107,7 +107,8 @@ weft_run_export (const WeftRequest *request, GError **error)
     }
 
   g_clear_pointer (&meter, weft_meter_stop);
-  weft_say (notices = weft_conversion_dup_notices (&conversion, file, files));
+  notices = weft_conversion_dup_notices (&conversion, file, files);
+  weft_say (notices);
   /* Other damage is the file's own, but with more memory this one would have been written whole. */
   return !weft_trace_has_problem (request->trace, WEFT_PROBLEM_INCOMPLETE)
          || weft_fail (error, WEFT_ERROR_LIMIT, _ ("Only the start of the trace was exported"));

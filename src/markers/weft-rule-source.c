@@ -282,9 +282,9 @@ find (WeftMarkerSearch *search)
         continue;
 
       warn (search, note, error);
+      complaint = dup_complaint (note, error);
       if (note->is_required && search->error == NULL)
-        search->error = g_error_new_literal (error->domain, error->code,
-                                             complaint = dup_complaint (note, error));
+        search->error = g_error_new_literal (error->domain, error->code, complaint);
     }
 }
 

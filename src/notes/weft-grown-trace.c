@@ -125,7 +125,8 @@ copy_notes (const char *from, const char *to)
            json_object_iter_next (&iter, &key, &entry);)
         weft_notes_plan (none, section, key, json_node_dup_object (entry), edits);
     }
-  return earlier != NULL && (copy = weft_notes_update (to, edits, NULL)) != NULL;
+  copy = earlier != NULL ? weft_notes_update (to, edits, NULL) : NULL;
+  return copy != NULL;
 }
 
 void

@@ -36,7 +36,7 @@ static inline gint64
 weft_get_integer (const char *p, guint size, gboolean is_signed, gboolean big_endian)
 {
   guint64 value = weft_get_unsigned (p, size, big_endian);
-  guint unused_bits = 64 - size * 8;
+  guint unused_bits = (64 - size * 8) % 64;
 
   return is_signed ? (gint64) (value << unused_bits) >> unused_bits : (gint64) value;
 }

@@ -105,7 +105,7 @@ take_clock_sync (WeftJsonReader *self, const WeftRecord *record)
   self->system->source.read (&self->system->source, &(WeftEvent){ record->time, record->place },
                              &(WeftEventRequest){ NULL, take_parent_time_cb, &seconds }, NULL);
   if (seconds.type == WEFT_NUMBER_NONE || seconds.real < 0
-      || seconds.real >= (double) (WEFT_TIME_MAX / WEFT_SECOND))
+      || seconds.real >= (double) WEFT_TIME_MAX / WEFT_SECOND - 1)
     return;
 
   self->scan.is_synchronized = TRUE;
