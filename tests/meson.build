@@ -11,9 +11,8 @@ test_variables = {
   'GDK_BACKEND': 'x11',
   'GDK_DEBUG': 'gl-disable',
   'GSK_RENDERER': 'cairo',
-    'GTK_A11Y': 'none',
+  'GTK_A11Y': 'none',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
-    
   'TSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'races.supp',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   'WEFT_CLI': weft_cli.full_path(),
@@ -128,4 +127,4 @@ subdir('fuzz')
 subdir('packaging')
 
 # All that the suite `core` needs, which is nothing of GTK.
-alias_target('core-tests', core_programs)
+alias_target('core-tests', core_programs, compiled_schemas)
