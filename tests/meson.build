@@ -9,7 +9,9 @@ test_variables = {
   'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data' / 'schemas',
   'DBUS_SESSION_BUS_ADDRESS': 'disabled:',
   'GDK_BACKEND': 'x11',
+  # GTK 4.16 moved this from the first variable to the second.
   'GDK_DEBUG': 'gl-disable',
+  'GDK_DISABLE': 'gl,vulkan',
   'GSK_RENDERER': 'cairo',
   'GTK_A11Y': 'none',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
@@ -48,13 +50,14 @@ core_tests = [
   'released',
   'scheduling',
   'sql',
+  'store',
   'summaries',
   'tasks',
   'text',
   'verdicts',
 ]
 
-helper_sources = ['weft-answers.c', 'weft-dat-writer.c', 'weft-simulator.c', 'weft-test.c']
+helper_sources = ['weft-answers.c', 'weft-block-check.c',  'weft-dat-writer.c', 'weft-simulator.c', 'weft-test.c']
 core_test_sources = []
 foreach name : core_tests
   core_test_sources += 'test-' + name + '.c'

@@ -92,31 +92,31 @@ assert_same_answers (const WeftTrace *a, const WeftTrace *b)
 }
 
 static void
-damage_all_but_first_block (void)
+flip_a_bit (int fd, off_t place)
 {
-  int fd = open_only_entry ();
-  off_t size = lseek (fd, 0, SEEK_END);
+  guchar byte;
 
-  for (off_t place = WEFT_ARENA_BLOCK; place + (off_t) WEFT_ARENA_BLOCK <= size;
-       place += WEFT_ARENA_BLOCK)
-    g_assert_cmpint (pwrite (fd, "\xff\xff\xff\xff\xff\xff\xff\x7f", 8, place + 64), ==, 8);
-  close (fd);
+  g_assert_cmpint (pread (fd, &byte, 1, place), ==, 1);
+  byte ^= 0x10;
+  g_assert_cmpint (pwrite (fd, &byte, 1, place), ==, 1);
 }
 
 static void
 assert_comes_back (GFile *file)
 {
-  g_autoptr (WeftTrace) first = load (file), second = load (file), mended = NULL;
+  g_autoptr (WeftTrace) first = load (file), second = load (file), rebuilt = NULL;
+  int fd = open_only_entry ();
 
   g_assert_false (is_from_cache (first));
   g_assert_true (is_from_cache (second));
+  flip_a_bit (fd, lseek (fd, 0, SEEK_END) / 2);
+  close (fd);
   assert_same_answers (first, second);
 
-  damage_all_but_first_block ();
-  mended = load (file);
-  g_assert_true (is_from_cache (mended));
-  assert_same_answers (first, mended);
-  g_assert_false (opens_from_cache (file));
+  rebuilt = load (file);
+  g_assert_false (is_from_cache (rebuilt));
+  assert_same_answers (first, rebuilt);
+  g_assert_true (opens_from_cache (file));
   weft_cache_trim (0);
 }
 
@@ -198,6 +198,45 @@ test_a_cut_entry_is_rebuilt (void)
       fd = open_only_entry ();
       g_assert_no_errno (ftruncate (fd, lseek (fd, 0, SEEK_END) * eighths / 8));
       close (fd);
+    }
+}
+
+static void
+test_any_flipped_bit_is_seen (void)
+{
+  g_autoptr (GRand) rand = weft_test_rand_new ();
+  g_autoptr (GFile) file = simulate ("trace", 500);
+
+  for (int round = 0; round < 30; round++)
+    {
+      int fd;
+      gint32 size;
+
+      g_assert_false (opens_from_cache (file));
+      fd = open_only_entry ();
+      size = (gint32) lseek (fd, 0, SEEK_END);
+      flip_a_bit (fd, round < 16 ? size - 1 - round : g_rand_int_range (rand, 0, size));
+      close (fd);
+    }
+}
+
+/* Once with a writer that comes later, and once with one that is there already. */
+static void
+test_an_open_entry_may_be_cut (void)
+{
+  g_autoptr (GFile) file = simulate ("trace", 5000);
+
+  for (int is_early = 0; is_early < 2; is_early++)
+    {
+      g_autoptr (WeftTrace) first = load (file), mapped = NULL;
+      int fd = is_early ? open_only_entry () : -1;
+
+      mapped = load (file);
+      g_assert_true (is_from_cache (mapped));
+      fd = is_early ? fd : open_only_entry ();
+      g_assert_no_errno (ftruncate (fd, 0));
+      close (fd);
+      assert_same_answers (first, mapped);
     }
 }
 
@@ -360,6 +399,8 @@ main (int argc, char **argv)
                    test_unpacking_again_can_be_cancelled_or_fail);
   g_test_add_func ("/cache/a-stale-entry-is-not-used", test_a_stale_entry_is_not_used);
   g_test_add_func ("/cache/a-cut-entry-is-rebuilt", test_a_cut_entry_is_rebuilt);
+  g_test_add_func ("/cache/any-flipped-bit-is-seen", test_any_flipped_bit_is_seen);
+  g_test_add_func ("/cache/an-open-entry-may-be-cut", test_an_open_entry_may_be_cut);
   g_test_add_func ("/cache/quick-and-cancelled-loads-are-not-kept",
                    test_quick_and_cancelled_loads_are_not_kept);
   g_test_add_func ("/cache/the-oldest-makes-room", test_the_oldest_makes_room);

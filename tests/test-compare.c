@@ -20,7 +20,7 @@ compare (WeftTrace *before, WeftTrace *after, GError **error)
   g_autoptr (WeftMarkers) of_after =
       weft_markers_find (after, weft_marker_options_new (), NULL, NULL);
 
-  return weft_comparison_new (of_before, of_after, NULL, error);
+  return weft_comparison_new (of_before, of_after, NULL, NULL, error);
 }
 
 static WeftComparison *
@@ -127,6 +127,59 @@ test_waits_are_counted_in_buckets (void)
   g_assert_cmpuint (histogram.counts[8], ==, 1);
 }
 
+static int
+compare_times (gconstpointer a, gconstpointer b)
+{
+  return WEFT_COMPARE (*(const gint64 *) a, *(const gint64 *) b);
+}
+
+static void
+test_percentiles_equal_those_of_a_sorted_list (void)
+{
+  g_autoptr (GRand) rand = weft_test_rand_new ();
+
+  for (guint bits = 0; bits <= 60; bits += 4)
+    for (gsize n = 1; n < 30000; n *= 29)
+      {
+        g_autofree gint64 *durations = g_new (gint64, n);
+        g_auto (WeftDistribution) distribution = { 0 };
+
+        for (gsize i = 0; i < n; i++)
+          durations[i] = (gint64) g_rand_double_range (rand, 0, (double) ((gint64) 1 << bits))
+                         + (bits % 8 == 0 ? 0 : 5 * WEFT_SECOND);
+        do
+          for (gsize i = 0; i < n; i++)
+            weft_distribution_add (&distribution, &(WeftSpan){ .range = { 0, durations[i] } });
+        while (weft_distribution_next_round (&distribution));
+
+        qsort (durations, n, sizeof *durations, compare_times);
+        g_assert_cmpint (weft_distribution_get_percentile (&distribution, WEFT_PERCENTILE_50), ==,
+                         durations[(n + 1) / 2 - 1]);
+        g_assert_cmpint (weft_distribution_get_percentile (&distribution, WEFT_PERCENTILE_99), ==,
+                         durations[(n * 99 + 99) / 100 - 1]);
+        g_assert_cmpuint (distribution.histogram.total, ==, n);
+      }
+}
+
+static void
+test_each_side_takes_a_range (void)
+{
+  g_autoptr (GFile) file = weft_test_write (
+      "run",
+      weft_text_of (SWITCH (0, "000", 0, "R", 7) WAKE ("sched_waking", 0, "d..3", "100", 7, 8, 0)
+                        SWITCH (0, "110", 7, "R", 8) SWITCH (0, "200", 8, "S", 7)
+                            WAKE ("sched_waking", 0, "d..3", "500", 7, 8, 0)
+                                SWITCH (0, "700", 7, "R", 8) SWITCH (0, "900", 8, "S", 7)));
+
+  weft_assert_command (
+      "weft compare run run --format csv --to +400us --after-from +400us --after-to +800us", 0,
+      "*\nt8,wait_max,10000,200000,*\nt8,cpu_time,90000,100000,*", "");
+  weft_assert_command ("weft compare run run --format csv --from +400us", 0,
+                       "*\nt8,wait_max,200000,200000,*", "");
+  weft_assert_command ("weft compare run run --after-from +2s", 2, "",
+                       "*In the trace after: * is not in the trace*");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -140,6 +193,10 @@ main (int argc, char **argv)
   g_test_add_func ("/compare/ticks-are-not-compared-with-nanoseconds",
                    test_ticks_are_not_compared_with_nanoseconds);
   g_test_add_func ("/compare/waits-are-counted-in-buckets", test_waits_are_counted_in_buckets);
+
+  g_test_add_func ("/compare/percentiles-equal-those-of-a-sorted-list",
+                   test_percentiles_equal_those_of_a_sorted_list);
+  g_test_add_func ("/compare/each-side-takes-a-range", test_each_side_takes_a_range);
 
   return g_test_run ();
 }

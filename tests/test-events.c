@@ -2,7 +2,7 @@
 
 /* Events as tables, as counters and as things to find. */
 
-#include "analysis/weft-event-fields.h"
+#include "analysis/weft-field-counters.h"
 #include "analysis/weft-search.h"
 #include "tables/weft-event-registry.h"
 #include "tables/weft-sheet.h"

@@ -28,20 +28,6 @@ __lsan_is_turned_off (void)
 }
 #endif
 
-static void
-set_up (WeftDriver *driver, gconstpointer data)
-{
-  weft_driver_forget ();
-  weft_driver_start (driver, application);
-}
-
-static void
-tear_down (WeftDriver *driver, gconstpointer data)
-{
-  weft_driver_stop (driver);
-  weft_notebooks_flush ();
-}
-
 static GFile *
 name_file (const char *name)
 {
@@ -292,7 +278,7 @@ test_it_outlives_its_window (WeftDriver *driver, gconstpointer data)
 static void
 add (const char *path, void (*test) (WeftDriver *, gconstpointer))
 {
-  g_test_add (path, WeftDriver, NULL, set_up, test, tear_down);
+  weft_driver_add_test (path, test);
 }
 
 int

@@ -240,7 +240,7 @@ test_every_stage_obeys_a_cancel (void)
   g_assert_null (weft_markers_find (trace, weft_marker_options_new (), NULL, cancellable));
   g_assert_null (weft_why_new (trace, weft_test_find_thread (trace, 124),
                                weft_trace_get_range (trace), cancellable));
-  g_assert_null (weft_comparison_new (markers, markers, cancellable, NULL));
+  g_assert_null (weft_comparison_new (markers, markers, NULL, cancellable, NULL));
   g_assert_null (weft_event_sheet_new (trace, &WEFT_FILTER_ALL, &(WeftEventQuery){ .text = "a" },
                                        cancellable, NULL));
   rows = weft_sheet_collect (&weft_runs_table, trace, &WEFT_FILTER_ALL, 0, FALSE, cancellable);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "graph/weft-picture.h"
+#include "markers/weft-findings.h"
 #include "weft-simulator.h"
 #include "weft-test.h"
 
@@ -43,6 +44,27 @@ test_chunked_equals_serial (void)
       for (guint64 i = 0; i < weft_trace_count_events (serial); i++)
         g_assert_cmpuint (weft_trace_get_event (serial, i).place, ==,
                           weft_trace_get_event (chunked, i).place);
+    }
+}
+
+static void
+test_any_number_of_threads_reads_pages_alike (void)
+{
+  for (const char *const *name = (const char *const[]){ "forms-v6.dat.zst", "forms-v7-zstd.dat",
+                                                        "lost-record.dat.zst", NULL };
+       *name != NULL; name++)
+    {
+      g_autoptr (GFile) file = weft_test_find (*name);
+      g_autoptr (WeftTrace) serial = load (file, 0, 1);
+      g_autofree char *problems = weft_test_dup_problems (serial);
+
+      for (guint n_threads = 2; n_threads <= 32; n_threads *= 4)
+        {
+          g_autoptr (WeftTrace) parallel = load (file, (gsize) 40000 / n_threads, n_threads);
+
+          weft_assert_same_history (serial, parallel);
+          weft_assert_problems (parallel, problems);
+        }
     }
 }
 
@@ -127,9 +149,16 @@ paint_until_told (gpointer data)
        viewer->n_pictures++)
     {
       g_auto (WeftView) view = { .width = 400, .height = 300 };
+      WeftMarkerOptions *limits = weft_marker_options_new ();
+      g_autoptr (WeftMarkers) markers = NULL;
       FILE *out = fopen ("/dev/null", "we");
 
       weft_view_reset (&view, trace, weft_rows_new (trace, options, &WEFT_FILTER_ALL));
+      limits->default_budget = 20 * WEFT_US;
+      markers = weft_markers_find (trace, limits, NULL, NULL);
+      weft_findings_unref (
+          weft_findings_new (markers, &WEFT_FILTER_ALL, WEFT_ALL_KINDS, WEFT_FOLDED_KINDS));
+      weft_view_set_markers (&view, markers);
       g_assert_true (weft_picture_write (painter, &view, WEFT_PICTURE_PNG, 1, out, NULL));
       fclose (out);
       weft_trace_unref (trace);
@@ -169,6 +198,8 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/loader/chunked-equals-serial", test_chunked_equals_serial);
+  g_test_add_func ("/loader/any-number-of-threads-reads-pages-alike",
+                   test_any_number_of_threads_reads_pages_alike);
   g_test_add_func ("/loader/shuffled-equals-sorted", test_shuffled_equals_sorted);
   g_test_add_func ("/loader/sorting-keeps-ties-in-file-order",
                    test_sorting_keeps_ties_in_file_order);

@@ -17,20 +17,6 @@
 
 static GtkApplication *application;
 
-static void
-set_up (WeftDriver *driver, gconstpointer data)
-{
-  weft_driver_forget ();
-  weft_driver_start (driver, application);
-}
-
-static void
-tear_down (WeftDriver *driver, gconstpointer data)
-{
-  weft_driver_stop (driver);
-  weft_notebooks_flush ();
-}
-
 static gboolean
 has_title (WeftDriver *driver, const char *title)
 {
@@ -72,7 +58,7 @@ test_dropped_files_are_tabs_and_then_recent (WeftDriver *driver, gconstpointer d
   weft_driver_send ("key ctrl+w");
   weft_wait_until (has_title (driver, "forms-v6.dat.zst"));
   weft_driver_follow_tab (driver);
-  weft_wait_until (driver->view->markers != NULL && driver->view->width > 0);
+  weft_wait_until (weft_driver_has_markers (driver) && driver->view->width > 0);
   weft_driver_send ("key plus");
   weft_wait_until (driver->view->zoomed);
 
@@ -246,6 +232,8 @@ test_images_are_saved_but_not_over_the_trace (WeftDriver *driver, gconstpointer 
   g_autoptr (GFile) trace = weft_test_write ("trace", weft_text_of (SHORT_TRACE));
 
   weft_driver_load (driver, trace);
+  weft_graph_save_image (get_graph (driver), trace, WEFT_PICTURE_PNG);
+  weft_wait_until (find_label (driver, "The image cannot be saved") != NULL);
   for (WeftPictureType type = 0; type < G_N_ELEMENTS (starts); type++)
     {
       g_autoptr (GFile) file = weft_test_write ("image", weft_text_of (""));
@@ -253,8 +241,6 @@ test_images_are_saved_but_not_over_the_trace (WeftDriver *driver, gconstpointer 
       weft_graph_save_image (get_graph (driver), file, type);
       weft_wait_until (starts_with (file, starts[type]));
     }
-  weft_graph_save_image (get_graph (driver), trace, WEFT_PICTURE_PNG);
-  weft_wait_until (find_label (driver, "The image cannot be saved") != NULL);
 }
 
 static void
@@ -325,27 +311,22 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   application = weft_driver_make_application ();
-  g_test_add ("/manners/dropped-files-are-tabs-and-then-recent", WeftDriver, NULL, set_up,
-              test_dropped_files_are_tabs_and_then_recent, tear_down);
-  g_test_add ("/manners/reloading-keeps-the-view-and-the-pins", WeftDriver, NULL, set_up,
-              test_reloading_keeps_the_view_and_the_pins, tear_down);
-  g_test_add ("/manners/preferences-take-effect", WeftDriver, NULL, set_up,
-              test_preferences_take_effect, tear_down);
-  g_test_add ("/manners/preferences-clear-the-cache", WeftDriver, NULL, set_up,
-              test_preferences_clear_the_cache, tear_down);
-  g_test_add ("/manners/about-and-shortcuts", WeftDriver, NULL, set_up, test_about_and_shortcuts,
-              tear_down);
-  g_test_add ("/manners/fits-a-small-screen-throughout", WeftDriver, NULL, set_up,
-              test_fits_a_small_screen_throughout, tear_down);
-  g_test_add ("/manners/layout-is-remembered", WeftDriver, NULL, set_up, test_layout_is_remembered,
-              tear_down);
-  g_test_add ("/manners/keys-select-and-are-spoken", WeftDriver, NULL, set_up,
-              test_keys_select_and_are_spoken, tear_down);
-  g_test_add ("/manners/images-are-saved-but-not-over-the-trace", WeftDriver, NULL, set_up,
-              test_images_are_saved_but_not_over_the_trace, tear_down);
+  weft_driver_add_test ("/manners/dropped-files-are-tabs-and-then-recent",
+                        test_dropped_files_are_tabs_and_then_recent);
+  weft_driver_add_test ("/manners/reloading-keeps-the-view-and-the-pins",
+                        test_reloading_keeps_the_view_and_the_pins);
+  weft_driver_add_test ("/manners/preferences-take-effect", test_preferences_take_effect);
+  weft_driver_add_test ("/manners/preferences-clear-the-cache", test_preferences_clear_the_cache);
+  weft_driver_add_test ("/manners/about-and-shortcuts", test_about_and_shortcuts);
+  weft_driver_add_test ("/manners/fits-a-small-screen-throughout",
+                        test_fits_a_small_screen_throughout);
+  weft_driver_add_test ("/manners/layout-is-remembered", test_layout_is_remembered);
+  weft_driver_add_test ("/manners/keys-select-and-are-spoken", test_keys_select_and_are_spoken);
+  weft_driver_add_test ("/manners/images-are-saved-but-not-over-the-trace",
+                        test_images_are_saved_but_not_over_the_trace);
 
-  g_test_add ("/manners/every-command-has-a-key-or-a-menu-entry", WeftDriver, NULL, set_up,
-              test_every_command_has_a_key_or_a_menu_entry, tear_down);
+  weft_driver_add_test ("/manners/every-command-has-a-key-or-a-menu-entry",
+                        test_every_command_has_a_key_or_a_menu_entry);
 
   return g_test_run ();
 }

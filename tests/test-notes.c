@@ -2,7 +2,7 @@
 
 /* The user's notes: their file, and two writers of one. */
 
-#include "analysis/weft-event-fields.h"
+#include "analysis/weft-field-counters.h"
 #include "model/weft-task.h"
 #include "notes/weft-grown-trace.h"
 #include "notes/weft-note-entries.h"
@@ -189,7 +189,7 @@ test_pins_are_found_again (void)
       EVENT ("300", "heddle: lift=3 loom=a") EVENT ("400", "heddle: lift=4 loom=b");
   g_autoptr (WeftTrace) trace = weft_test_load_text (text), again = weft_test_load_text (text);
   g_autoptr (GArray) lanes = weft_derive_field_counters (
-      trace, weft_find_event_type (trace, "heddle"), "lift", "loom", NULL, NULL);
+      trace, weft_trace_find_event_type (trace, "heddle"), "lift", "loom", NULL, NULL);
   const WeftTrackId pins[] = { { WEFT_TRACK_THREAD, 0 },
                                { WEFT_TRACK_CPU, 0 },
                                { WEFT_TRACK_LANE, 0 },

@@ -154,6 +154,10 @@ test_a_comparison_leads_to_the_worst_case (void)
 
   gtk_widget_activate_action (GTK_WIDGET (beside.window), "compare.swap", NULL);
   weft_wait_until (find_cell (&beside, "83.3*less"));
+  weft_driver_click (&beside, find_label (&beside, "Range"));
+  weft_wait_until (find_label (&beside, "*\nBefore: from 1.000* to 1.000*"));
+  gtk_widget_activate_action (GTK_WIDGET (beside.window), "compare.swap", NULL);
+  weft_wait_until (find_label (&beside, "*\nAfter: from 1.000* to 1.000*"));
   gtk_widget_activate_action (GTK_WIDGET (driver.window), "win.close-tab", NULL);
   weft_wait_until (find_label (&beside, "Open Another Trace"));
   weft_driver_follow_tab (&driver);

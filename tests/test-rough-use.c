@@ -10,22 +10,6 @@
 
 #define KEYS_AT_ONCE 10
 
-static GtkApplication *application;
-
-static void
-set_up (WeftDriver *driver, gconstpointer data)
-{
-  weft_driver_forget ();
-  weft_driver_start (driver, application);
-}
-
-static void
-tear_down (WeftDriver *driver, gconstpointer data)
-{
-  weft_driver_stop (driver);
-  weft_notebooks_flush ();
-}
-
 static void
 test_a_held_key_shows_one_toast (WeftDriver *driver, gconstpointer data)
 {
@@ -77,7 +61,7 @@ test_random_keys (WeftDriver *driver, gconstpointer data)
     }
 
   /* It still answers. */
-  weft_wait_until (driver->view->markers != NULL);
+  weft_wait_until (weft_driver_has_markers (driver));
   gtk_widget_activate_action (GTK_WIDGET (driver->window), "graph.zoom-all", NULL);
   g_assert_cmpint (weft_view_get_range (driver->view).end, ==,
                    weft_trace_get_range (driver->view->trace).end);
@@ -175,21 +159,17 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  application = weft_driver_make_application ();
+  weft_driver_make_application ();
   /* Some faults show only while something fades. */
   g_object_set (gtk_settings_get_default (), "gtk-enable-animations", TRUE, NULL);
 
-  g_test_add ("/rough-use/a-held-key-shows-one-toast", WeftDriver, NULL, set_up,
-              test_a_held_key_shows_one_toast, tear_down);
-  g_test_add ("/rough-use/random-keys", WeftDriver, NULL, set_up, test_random_keys, tear_down);
-  g_test_add ("/rough-use/a-long-argument-is-cut", WeftDriver, NULL, set_up,
-              test_a_long_argument_is_cut, tear_down);
-  g_test_add ("/rough-use/unsaved-notes-hold-the-window", WeftDriver, NULL, set_up,
-              test_unsaved_notes_hold_the_window, tear_down);
-  g_test_add ("/rough-use/unsaved-notes-hold-a-reload", WeftDriver, NULL, set_up,
-              test_unsaved_notes_hold_a_reload, tear_down);
-  g_test_add ("/rough-use/closing-tries-to-save-again", WeftDriver, NULL, set_up,
-              test_closing_tries_to_save_again, tear_down);
+  weft_driver_add_test ("/rough-use/a-held-key-shows-one-toast", test_a_held_key_shows_one_toast);
+  weft_driver_add_test ("/rough-use/random-keys", test_random_keys);
+  weft_driver_add_test ("/rough-use/a-long-argument-is-cut", test_a_long_argument_is_cut);
+  weft_driver_add_test ("/rough-use/unsaved-notes-hold-the-window",
+                        test_unsaved_notes_hold_the_window);
+  weft_driver_add_test ("/rough-use/unsaved-notes-hold-a-reload", test_unsaved_notes_hold_a_reload);
+  weft_driver_add_test ("/rough-use/closing-tries-to-save-again", test_closing_tries_to_save_again);
 
   return g_test_run ();
 }

@@ -27,7 +27,7 @@ static gint64
 choose_time (GRand *rand, const WeftTrackView *view)
 {
   return weft_track_view_item (view, (guint64) g_rand_int_range (rand, 0, (gint32) view->length))
-             ->start
+             .range.start
          + g_rand_int_range (rand, -1, 2) * (gint64) g_rand_int_range (rand, 0, 900);
 }
 
@@ -39,8 +39,9 @@ scan (const WeftTrackView *view, WeftRange range, gint64 *peak_index)
   *peak_index = -1;
   for (guint64 i = 0; i < view->length; i++)
     {
-      WeftStateValue value = { weft_item_value (weft_track_view_item (view, i)) };
-      WeftRange item = weft_track_view_range (view, i);
+      WeftPiece piece = weft_track_view_item (view, i);
+      WeftStateValue value = { piece.value };
+      WeftRange item = piece.range;
       gint64 time = MIN (item.end, range.end) - MAX (item.start, range.start);
       gboolean counts = view->kind == &weft_cpu_track_kind.parent
                             ? value.state == WEFT_STATE_RUNNING

@@ -25,20 +25,6 @@
 static GtkApplication *application;
 
 static void
-set_up (WeftDriver *driver, gconstpointer data)
-{
-  weft_driver_forget ();
-  weft_driver_start (driver, application);
-}
-
-static void
-tear_down (WeftDriver *driver, gconstpointer data)
-{
-  weft_driver_stop (driver);
-  weft_notebooks_flush ();
-}
-
-static void
 point (WeftDriver *driver, double x, double y)
 {
   weft_driver_point (driver, weft_page_get_graph (driver->page), x, y);
@@ -419,8 +405,10 @@ test_use_while_loading_then_cancel (WeftDriver *driver, gconstpointer data)
   weft_wait_until (driver->view->zoomed);
   g_assert_true (weft_document_is_loading (weft_page_get_document (driver->page)));
   g_assert_nonnull (weft_driver_find (driver, GTK_TYPE_PROGRESS_BAR, "*"));
+  weft_wait_until (find_label (driver, "Only the part that was loaded*") != NULL);
 
   weft_driver_click (driver, find_label (driver, "Cancel"));
+  weft_wait_until (find_label (driver, "The trace could be read only in part*") != NULL);
   weft_wait_until (find_label (driver, "Cancel") == NULL);
   weft_assert_problems (driver->view->trace, "cancelled*1");
   g_assert_cmpuint (weft_trace_count_events (driver->view->trace), ==, 8000);
@@ -522,40 +510,28 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   application = weft_driver_make_application ();
 
-  g_test_add ("/window/welcome-offers-the-demo", WeftDriver, NULL, set_up,
-              test_welcome_offers_the_demo, tear_down);
-  g_test_add ("/window/zoom-and-pan", WeftDriver, NULL, set_up, test_zoom_and_pan, tear_down);
-  g_test_add ("/window/overview-viewport", WeftDriver, NULL, set_up, test_overview_viewport,
-              tear_down);
-  g_test_add ("/window/select-and-follow", WeftDriver, NULL, set_up, test_select_and_follow,
-              tear_down);
-  g_test_add ("/window/threads-of-a-range", WeftDriver, NULL, set_up, test_threads_of_a_range,
-              tear_down);
-  g_test_add ("/window/pin-fold-and-filter", WeftDriver, NULL, set_up, test_pin_fold_and_filter,
-              tear_down);
-  g_test_add ("/window/go-to-time", WeftDriver, NULL, set_up, test_go_to_time, tear_down);
-  g_test_add ("/window/problems-and-failures", WeftDriver, NULL, set_up, test_problems_and_failures,
-              tear_down);
-  g_test_add ("/window/use-while-loading-then-cancel", WeftDriver, NULL, set_up,
-              test_use_while_loading_then_cancel, tear_down);
-  g_test_add ("/window/close-while-loading", WeftDriver, NULL, set_up, test_close_while_loading,
-              tear_down);
-  g_test_add ("/window/open-a-folder", WeftDriver, NULL, set_up, test_open_a_folder, tear_down);
-  g_test_add ("/window/events-follow-the-graph-both-ways", WeftDriver, NULL, set_up,
-              test_events_follow_the_graph_both_ways, tear_down);
-  g_test_add ("/window/pages-reach-the-last-row", WeftDriver, NULL, set_up,
-              test_pages_reach_the_last_row, tear_down);
-  g_test_add ("/window/field-becomes-a-counter-and-csv", WeftDriver, NULL, set_up,
-              test_field_becomes_a_counter_and_csv, tear_down);
-  g_test_add ("/window/find-and-slice-totals", WeftDriver, NULL, set_up, test_find_and_slice_totals,
-              tear_down);
-  g_test_add ("/window/choice-of-encoding", WeftDriver, NULL, set_up, test_choice_of_encoding,
-              tear_down);
-  g_test_add ("/window/a-finding-is-explained", WeftDriver, NULL, set_up,
-              test_a_finding_is_explained, tear_down);
-  g_test_add ("/window/repeats-expand", WeftDriver, NULL, set_up, test_repeats_expand, tear_down);
-  g_test_add ("/window/notes-outlast-the-window", WeftDriver, NULL, set_up,
-              test_notes_outlast_the_window, tear_down);
+  weft_driver_add_test ("/window/welcome-offers-the-demo", test_welcome_offers_the_demo);
+  weft_driver_add_test ("/window/zoom-and-pan", test_zoom_and_pan);
+  weft_driver_add_test ("/window/overview-viewport", test_overview_viewport);
+  weft_driver_add_test ("/window/select-and-follow", test_select_and_follow);
+  weft_driver_add_test ("/window/threads-of-a-range", test_threads_of_a_range);
+  weft_driver_add_test ("/window/pin-fold-and-filter", test_pin_fold_and_filter);
+  weft_driver_add_test ("/window/go-to-time", test_go_to_time);
+  weft_driver_add_test ("/window/problems-and-failures", test_problems_and_failures);
+  weft_driver_add_test ("/window/use-while-loading-then-cancel",
+                        test_use_while_loading_then_cancel);
+  weft_driver_add_test ("/window/close-while-loading", test_close_while_loading);
+  weft_driver_add_test ("/window/open-a-folder", test_open_a_folder);
+  weft_driver_add_test ("/window/events-follow-the-graph-both-ways",
+                        test_events_follow_the_graph_both_ways);
+  weft_driver_add_test ("/window/pages-reach-the-last-row", test_pages_reach_the_last_row);
+  weft_driver_add_test ("/window/field-becomes-a-counter-and-csv",
+                        test_field_becomes_a_counter_and_csv);
+  weft_driver_add_test ("/window/find-and-slice-totals", test_find_and_slice_totals);
+  weft_driver_add_test ("/window/choice-of-encoding", test_choice_of_encoding);
+  weft_driver_add_test ("/window/a-finding-is-explained", test_a_finding_is_explained);
+  weft_driver_add_test ("/window/repeats-expand", test_repeats_expand);
+  weft_driver_add_test ("/window/notes-outlast-the-window", test_notes_outlast_the_window);
   status = g_test_run ();
   g_object_unref (application);
   return status;

@@ -189,7 +189,7 @@ weft_driver_load (WeftDriver *self, GFile *file)
   weft_wait_until (self->view->trace != NULL && self->view->width > 0
                    && self->view->rows->activity_range.end
                           == weft_trace_get_range (self->view->trace).end);
-  weft_wait_until (self->view->markers != NULL);
+  weft_wait_until (weft_driver_has_markers (self));
 }
 
 void
@@ -266,4 +266,30 @@ weft_driver_find (WeftDriver *self, GType type, const char *glob)
     if (gtk_window_get_transient_for (link->data) == GTK_WINDOW (self->window))
       found = find_below (link->data, type, glob);
   return found;
+}
+
+gboolean
+weft_driver_has_markers (const WeftDriver *self)
+{
+  return self->view->markers != NULL && !weft_markers_are_early (self->view->markers);
+}
+
+static void
+set_up (WeftDriver *self, gconstpointer unused)
+{
+  weft_driver_forget ();
+  weft_driver_start (self, GTK_APPLICATION (g_application_get_default ()));
+}
+
+static void
+tear_down (WeftDriver *self, gconstpointer unused)
+{
+  weft_driver_stop (self);
+  weft_notebooks_flush ();
+}
+
+void
+weft_driver_add_test (const char *path, void (*test) (WeftDriver *driver, gconstpointer unused))
+{
+  g_test_add (path, WeftDriver, NULL, set_up, test, tear_down);
 }

@@ -39,6 +39,11 @@ void weft_driver_open (WeftDriver *self, GFile *file);
 /* Opens the file, and waits until it is loaded and drawn. */
 void weft_driver_load (WeftDriver *self, GFile *file);
 
+/* The test gets a new window of the application, with no notes and no settings. */
+void weft_driver_add_test (const char *path,
+                           void (*test) (WeftDriver *driver, gconstpointer unused));
+/* Those of the whole trace. */
+gboolean weft_driver_has_markers (const WeftDriver *self);
 void weft_driver_load_demo (WeftDriver *self);
 
 /* Words for xdotool. */

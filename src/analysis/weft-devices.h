@@ -6,6 +6,9 @@
 
 #include "model/weft-span.h"
 
+/* Of the kernel's own dev_t. */
+#define WEFT_MINOR_BITS 20
+
 /* Whether a wake-up's detail, which may be NULL, names one of the kernel's timers. */
 gboolean weft_detail_is_timer (const char *detail);
 

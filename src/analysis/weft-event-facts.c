@@ -2,9 +2,9 @@
 
 /* Facts that are read from the file: an event, and the switch and stacks behind a span. */
 
-#include "analysis/weft-event-fields.h"
 #include "analysis/weft-facts-private.h"
 #include "analysis/weft-stacks.h"
+#include "model/weft-schema.h"
 #include "model/weft-time-display.h"
 
 #include <glib/gi18n.h>
@@ -135,7 +135,7 @@ static void
 add_field_cb (const WeftField *field, gpointer data)
 {
   g_autofree char *name = weft_text_dup_utf8 (field->name);
-  g_autofree char *value = weft_text_dup_utf8 (field->text);
+  g_autofree char *value = weft_text_dup_utf8 (weft_field_get_text (field, &(WeftLabel){ "" }));
   WeftFacts *self = data;
 
   if (self->facts->len < MAX_LISTED_FACTS)

@@ -183,27 +183,27 @@ weft_facts_of_trace (const WeftTrace *trace)
 static char *
 dup_waker (const WeftTrace *trace, const WeftSpan *woken)
 {
-  const WeftWakeup *wakeup = woken->wakeup;
+  WeftWakeup wakeup = weft_span_get_wakeup (trace, woken);
   const char *detail = weft_trace_get_wakeup_detail (trace, woken->value.of_thread.cause);
   g_autofree char *cause = detail != NULL ? weft_dup_printable_name (detail) : NULL;
-  g_autofree char *waker = weft_dup_thread_title (trace, wakeup->waker);
+  g_autofree char *waker = weft_dup_thread_title (trace, wakeup.waker);
   guint64 address = weft_trace_get_wakeup_address (trace, woken->value.of_thread.cause);
   g_autofree char *hex = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address);
-  guint cpu = wakeup->cpu;
+  guint cpu = wakeup.cpu;
 
-  if (weft_thread_id_is_real (wakeup->waker) && cause != NULL)
+  if (weft_thread_id_is_real (wakeup.waker) && cause != NULL)
     return g_strdup_printf (address != 0 ? _ ("%s on CPU %u, through %s at %s")
                                          : _ ("%s on CPU %u, through %s"),
                             waker, cpu, cause, hex);
-  if (weft_thread_id_is_real (wakeup->waker))
-    return g_strdup_printf (wakeup->context == WEFT_CONTEXT_TASK
+  if (weft_thread_id_is_real (wakeup.waker))
+    return g_strdup_printf (wakeup.context == WEFT_CONTEXT_TASK
                                 ? _ ("%s on CPU %u")
                                 : _ ("%s, or an interrupt that landed on it, on CPU %u"),
                             waker, cpu);
-  if (wakeup->context == WEFT_CONTEXT_SOFTIRQ)
+  if (wakeup.context == WEFT_CONTEXT_SOFTIRQ)
     return cause != NULL ? g_strdup_printf (_ ("The %s softirq on CPU %u"), cause, cpu)
                          : g_strdup_printf (_ ("A softirq on CPU %u"), cpu);
-  if (wakeup->context == WEFT_CONTEXT_IRQ)
+  if (wakeup.context == WEFT_CONTEXT_IRQ)
     return cause != NULL ? g_strdup_printf (_ ("An interrupt (%s) on CPU %u"), cause, cpu)
                          : g_strdup_printf (_ ("An interrupt on CPU %u"), cpu);
   return g_strdup_printf (_ ("No known thread, on CPU %u"), cpu);

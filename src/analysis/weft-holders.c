@@ -100,7 +100,8 @@ take_queue (WeftHolderWalk *self)
       self->sweep = weft_sweep (&view, range, WEFT_GRAIN_ITEMS);
       self->tells_handlers = weft_handlers_matter (self->trace, self->cpu, range);
       if (self->precision == WEFT_HOLDS_SAMPLED && self->sweep.index + MAX_EXACT_RUNS < view.length
-          && weft_track_view_item (&view, self->sweep.index + MAX_EXACT_RUNS)->start < range.end)
+          && weft_track_view_item (&view, self->sweep.index + MAX_EXACT_RUNS).range.start
+                 < range.end)
         self->sample_length = weft_range_length (range) / N_SAMPLES + 1;
     }
 }
@@ -129,8 +130,7 @@ take_sample (const WeftHolderWalk *self, WeftHold *hold)
                              % (guint64) MAX (weft_range_length (hold->range), 1));
   moment.end = moment.start + 1;
   index = MAX (weft_track_view_count_before (view, moment.end), 1) - 1;
-  give_to_run (self, (WeftStateValue){ weft_item_value (weft_track_view_item (view, index)) },
-               &moment, hold);
+  give_to_run (self, (WeftStateValue){ weft_track_view_item (view, index).value }, &moment, hold);
 }
 
 static void

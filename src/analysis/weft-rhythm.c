@@ -111,12 +111,18 @@ gather_series (const WeftTrace *trace, GHashTable *by_stem, GCancellable *cancel
 {
   g_auto (WeftSliceWalk) walk =
       weft_slice_walk (trace, WEFT_PROGRAM_SLICES, has_name, NULL, cancellable);
+  g_autoptr (GPtrArray) by_string = g_ptr_array_new ();
   WeftSpan slice;
 
   while (weft_slice_walk_next (&walk, &slice))
     {
-      Series *series =
-          get_series (by_stem, weft_trace_get_string (trace, slice.value.of_slice.name));
+      WeftString name = slice.value.of_slice.name;
+      Series *series;
+
+      if (name >= by_string->len)
+        g_ptr_array_set_size (by_string, (int) name + 1);
+      if ((series = by_string->pdata[name]) == NULL)
+        series = by_string->pdata[name] = get_series (by_stem, weft_trace_get_string (trace, name));
 
       g_array_append_val (series->starts, slice.range.start);
       series->total += slice.exact ? weft_range_length (slice.range) : 0;

@@ -5,10 +5,11 @@
 static WeftRange
 get_lifetime (const WeftTrackView *view)
 {
-  const WeftItem *last = weft_track_view_item (view, view->length - 1);
-  gboolean gone = (WeftStateValue){ weft_item_value (last) }.state == WEFT_STATE_GONE;
+  WeftPiece last = weft_track_view_item (view, view->length - 1);
+  gboolean gone = (WeftStateValue){ last.value }.state == WEFT_STATE_GONE;
 
-  return (WeftRange){ weft_track_view_item (view, 0)->start, gone ? last->start : view->end };
+  return (WeftRange){ weft_track_view_item (view, 0).range.start,
+                      gone ? last.range.start : view->end };
 }
 
 gboolean

@@ -50,12 +50,13 @@ static void
 add_waker (WeftFacts *self, const WeftTrace *trace, const WeftSpan *ready)
 {
   WeftThreadId writer = weft_trace_get_wakeup_writer (trace, ready->value.of_thread.cause);
-  g_autofree char *waker = weft_dup_thread_title (trace, ready->wakeup->waker);
+  g_autofree char *waker = weft_dup_thread_title (trace, weft_span_get_wakeup (trace, ready).waker);
   g_autofree char *worker = weft_dup_thread_title (trace, writer);
 
   weft_facts_take (self, _ ("Made ready by"),
-                   writer != ready->wakeup->waker ? g_strdup_printf (_ ("%s, on %s"), waker, worker)
-                                                  : g_steal_pointer (&waker));
+                   writer != weft_span_get_wakeup (trace, ready).waker
+                       ? g_strdup_printf (_ ("%s, on %s"), waker, worker)
+                       : g_steal_pointer (&waker));
 }
 
 WeftFacts *

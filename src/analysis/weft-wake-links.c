@@ -56,14 +56,14 @@ weft_span_find_woken (const WeftTrace *trace, const WeftSpan *span, WeftSpan *wo
   if (!weft_trace_is_thread (trace, woken->thread) && weft_task_state_is_run (woken->state))
     weft_task_span_widen (trace, woken);
   if (woken->state != WEFT_STATE_RUNNING && !weft_state_is_waiting (woken->state))
-    return weft_span_get (trace, woken->track, woken->index + 1, woken) && woken->wakeup != NULL;
+    return weft_span_get (trace, woken->track, woken->index + 1, woken) && woken->has_wakeup;
 
   for (guint i = 0; i < MAX_SPANS_SEARCHED
                     && (woken->state == WEFT_STATE_RUNNING || woken->state == WEFT_STATE_PREEMPTED);
        i++)
     if (!weft_span_get (trace, woken->track, woken->index - 1, woken))
       return FALSE;
-  return woken->wakeup != NULL;
+  return woken->has_wakeup;
 }
 
 static gboolean
@@ -116,22 +116,24 @@ weft_wakeup_find_target (const WeftTrace *trace, const WeftWakeup *wakeup, WeftS
 
   for (guint i = 0; i < MAX_SPANS_AT_ONE_TIME && weft_span_get (trace, track, first + i, target);
        i++)
-    if (target->wakeup == wakeup)
+    if (weft_span_began_with (target, wakeup))
       return TRUE;
   return weft_span_find (trace, track, wakeup->time, target);
 }
 
 /* Idle and unknown time on a CPU stand for the interrupts there. */
 static gboolean
-was_made_by (const WeftWakeup *wakeup, const WeftSpan *run)
+was_made_by (const WeftTrace *trace, guint64 index, const WeftSpan *run, WeftWakeup *wakeup)
 {
+  *wakeup = weft_trace_get_wakeup (trace, index);
   return weft_thread_id_is_real (run->thread)
              ? wakeup->waker == run->thread
              : wakeup->cpu == run->cpu && wakeup->waker == WEFT_NO_THREAD;
 }
 
-const WeftWakeup *
-weft_span_find_wakeup_made (const WeftTrace *trace, const WeftSpan *run, gint64 time)
+gboolean
+weft_span_find_wakeup_made (const WeftTrace *trace, const WeftSpan *run, gint64 time,
+                            WeftWakeup *wakeup)
 {
   guint64 first = weft_trace_count_wakeups_before (trace, run->range.start);
   guint64 middle =
@@ -139,10 +141,10 @@ weft_span_find_wakeup_made (const WeftTrace *trace, const WeftSpan *run, gint64 
   guint64 end = weft_trace_count_wakeups_before (trace, run->range.end + 1);
 
   for (guint64 i = middle; i < MIN (end, middle + MAX_WAKEUPS_SEARCHED); i++)
-    if (was_made_by (weft_trace_get_wakeup (trace, i), run))
-      return weft_trace_get_wakeup (trace, i);
+    if (was_made_by (trace, i, run, wakeup))
+      return TRUE;
   for (guint64 i = middle; i > first && middle - i < MAX_WAKEUPS_SEARCHED; i--)
-    if (was_made_by (weft_trace_get_wakeup (trace, i - 1), run))
-      return weft_trace_get_wakeup (trace, i - 1);
-  return NULL;
+    if (was_made_by (trace, i - 1, run, wakeup))
+      return TRUE;
+  return FALSE;
 }

@@ -25,6 +25,6 @@ gboolean weft_wakeup_find_source (const WeftTrace *trace, const WeftWakeup *wake
 gboolean weft_wakeup_find_target (const WeftTrace *trace, const WeftWakeup *wakeup,
                                   WeftSpan *target);
 
-/* The first wake-up that a run made at or after `time`, else its last before. NULL if none. */
-const WeftWakeup *weft_span_find_wakeup_made (const WeftTrace *trace, const WeftSpan *run,
-                                              gint64 time);
+/* The first wake-up that a run made at or after `time`, else its last before. */
+gboolean weft_span_find_wakeup_made (const WeftTrace *trace, const WeftSpan *run, gint64 time,
+                                     WeftWakeup *wakeup);

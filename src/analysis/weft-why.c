@@ -248,9 +248,11 @@ explain_without_waker (Walk *self, const WeftSpan *sleep, const WeftSpan *woken)
           weft_trace_get_thread_name (self->trace, sleep->thread, sleep->range.end)))
     return blameless (sleep->state, WEFT_CAUSE_INTERRUPT, detail);
   if (woken != NULL && reason == NULL && !self->has_wakings
-      && woken->wakeup->context != WEFT_CONTEXT_SOFTIRQ && weft_detail_may_be_relay (detail))
+      && weft_span_get_wakeup (self->trace, woken).context != WEFT_CONTEXT_SOFTIRQ
+      && weft_detail_may_be_relay (detail))
     return blameless (sleep->state, WEFT_CAUSE_REMOTE_WAKER, NULL);
-  if (woken != NULL && reason == NULL && woken->wakeup->context != WEFT_CONTEXT_TASK)
+  if (woken != NULL && reason == NULL
+      && weft_span_get_wakeup (self->trace, woken).context != WEFT_CONTEXT_TASK)
     return blameless (sleep->state, WEFT_CAUSE_INTERRUPT, detail);
   return blameless (sleep->state,
                     woken == NULL && sleep->state != WEFT_STATE_UNKNOWN ? WEFT_CAUSE_NOT_WOKEN
@@ -265,17 +267,19 @@ explain_sleep (Walk *self, const WeftSpan *sleep, guint64 next)
   Link *link = get_link (self);
   WeftRange range = { link->rest.start, MIN (sleep->range.end, link->rest.end) };
   WeftThreadId waker;
+  WeftWakeup wakeup;
   WeftSpan woken;
 
   if (range.end <= range.start)
     return;
-  if (!weft_span_get (self->trace, sleep->track, next, &woken) || woken.wakeup == NULL)
+  if (!weft_span_get (self->trace, sleep->track, next, &woken) || !woken.has_wakeup)
     {
       add_step (self, range.end, explain_without_waker (self, sleep, NULL));
       return;
     }
 
-  waker = weft_wakeup_find_waker (self->trace, woken.wakeup, &range.start);
+  wakeup = weft_span_get_wakeup (self->trace, &woken);
+  waker = weft_wakeup_find_waker (self->trace, &wakeup, &range.start);
   if (!weft_thread_id_is_real (waker) || waker == link->thread
       || woken.value.of_thread.cause >= link->wakeup || is_sleeping_task (self, sleep))
     range.start = range.end;
@@ -285,7 +289,7 @@ explain_sleep (Walk *self, const WeftSpan *sleep, guint64 next)
     {
       link->rest.start = range.end;
       push_link (self, waker, range, woken.value.of_thread.cause,
-                 link->is_unsure || woken.wakeup->context == WEFT_CONTEXT_UNKNOWN);
+                 link->is_unsure || wakeup.context == WEFT_CONTEXT_UNKNOWN);
     }
 }
 

@@ -11,12 +11,14 @@
 #include "app/weft-tab.h"
 #include "compare/weft-comparison-sheet.h"
 #include "config.h"
+#include "model/weft-time-display.h"
 
 #include <glib/gi18n.h>
 
 typedef struct
 {
   WeftTrace *traces[WEFT_N_SIDES];
+  WeftRange ranges[WEFT_N_SIDES];
   gint64 budget;
   WeftComparison *comparison;
   GError *error;
@@ -29,6 +31,8 @@ struct _WeftCompareWindow
   /* Template */
   GtkDropDown *before;
   GtkDropDown *after;
+  GtkToggleButton *before_range;
+  GtkToggleButton *after_range;
   GtkStack *stack;
   AdwStatusPage *status;
   GtkWidget *open_button;
@@ -41,6 +45,7 @@ struct _WeftCompareWindow
   GListStore *choices; /* the tabs' pages; their own model changes only after the signals */
   WeftRefresher refresher;
   WeftTrace *traces[WEFT_N_SIDES];
+  WeftRange ranges[WEFT_N_SIDES]; /* each counts while its button is down */
   WeftComparison *comparison;
 };
 
@@ -50,6 +55,19 @@ static AdwTabPage *
 get_choice (WeftCompareWindow *self, WeftSide side)
 {
   return gtk_drop_down_get_selected_item (side == WEFT_BEFORE ? self->before : self->after);
+}
+
+static GtkToggleButton *
+get_range_button (WeftCompareWindow *self, WeftSide side)
+{
+  return side == WEFT_BEFORE ? self->before_range : self->after_range;
+}
+
+static WeftRange
+get_range (WeftCompareWindow *self, WeftSide side)
+{
+  return gtk_toggle_button_get_active (get_range_button (self, side)) ? self->ranges[side]
+                                                                      : WEFT_RANGE_ALL;
 }
 
 static WeftPage *
@@ -82,6 +100,7 @@ prepare (gpointer owner)
 
   return g_memdup2 (&(Job){ { weft_trace_ref (self->traces[WEFT_BEFORE]),
                               weft_trace_ref (self->traces[WEFT_AFTER]) },
+                            { get_range (self, WEFT_BEFORE), get_range (self, WEFT_AFTER) },
                             g_settings_get_int64 (weft_get_settings (), "wait-budget-ns") },
                     sizeof (Job));
 }
@@ -104,7 +123,7 @@ work (gpointer data, GCancellable *cancellable)
   g_autoptr (WeftMarkers) after = find_markers (job, WEFT_AFTER, cancellable);
 
   if (before != NULL && after != NULL)
-    job->comparison = weft_comparison_new (before, after, cancellable, &job->error);
+    job->comparison = weft_comparison_new (before, after, job->ranges, cancellable, &job->error);
 }
 
 static const WeftDifference *
@@ -129,11 +148,32 @@ show_distributions (WeftCompareWindow *self, const WeftDifference *difference)
 
   for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
     if (difference->entities[side] != NULL)
-      histograms[side] = weft_distribution_get_histogram (
-          is_blocked ? &difference->entities[side]->blocks : &difference->entities[side]->times);
+      histograms[side] = is_blocked ? difference->entities[side]->blocks.histogram
+                                    : difference->entities[side]->times.histogram;
   weft_histogram_view_show (self->histogram, title, histograms,
                             entity->topic != WEFT_TOPIC_FINDING ? WEFT_N_SIDES : 0,
                             weft_trace_get_clock (self->traces[WEFT_AFTER]));
+}
+
+static void
+show_caption (WeftCompareWindow *self)
+{
+  g_autofree char *caveats = weft_comparison_dup_caveats (self->comparison);
+  g_autoptr (GString) caption = g_string_new (
+      self->comparison->uses_rates ? _ ("What got worse by most comes first. The traces "
+                                        "differ in length, so sums are given for each second")
+                                   : _ ("What got worse by most comes first"));
+
+  for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
+    if (gtk_toggle_button_get_active (get_range_button (self, side)))
+      g_string_append_printf (
+          g_string_append_c (caption, '\n'),
+          side == WEFT_BEFORE ? _ ("Before: from %s to %s") : _ ("After: from %s to %s"),
+          weft_trace_format_time (self->traces[side], self->ranges[side].start).text,
+          weft_trace_format_time (self->traces[side], self->ranges[side].end).text);
+  if (caveats != NULL)
+    g_string_append_printf (caption, "\n%s", caveats);
+  gtk_label_set_text (self->caption, caption->str);
 }
 
 static void
@@ -142,8 +182,6 @@ apply (gpointer owner, gpointer data, gboolean outdated)
   WeftCompareWindow *self = owner;
   Job *job = data;
   g_autoptr (WeftSheet) sheet = NULL;
-
-  g_autofree char *caveats = NULL, *caption = NULL;
 
   if (job->error != NULL || job->comparison->differences->len == 0)
     {
@@ -156,14 +194,7 @@ apply (gpointer owner, gpointer data, gboolean outdated)
   sheet = weft_comparison_sheet_new (self->comparison, TRUE);
   weft_sheet_view_set_columns (self->rows, &sheet->table, NULL);
   weft_sheet_view_set_sheet (self->rows, sheet);
-  caveats = weft_comparison_dup_caveats (self->comparison);
-  caption = g_strjoin ("\n",
-                       self->comparison->uses_rates
-                           ? _ ("What got worse by most comes first. The traces "
-                                "differ in length, so sums are given for each second")
-                           : _ ("What got worse by most comes first"),
-                       caveats, NULL);
-  gtk_label_set_text (self->caption, caption);
+  show_caption (self);
   show_distributions (self, get_difference (self, 0));
   offer_table (self, TRUE);
   gtk_stack_set_visible_child (self->stack, self->results);
@@ -219,13 +250,40 @@ let_go (WeftCompareWindow *self)
 }
 
 static void
+compare_again (WeftCompareWindow *self)
+{
+  weft_sheet_view_set_sheet (self->rows, NULL);
+  weft_refresher_stop (&self->refresher);
+  g_clear_pointer (&self->comparison, weft_comparison_unref);
+  say (self, _ ("Comparing…"), "");
+  weft_refresher_queue (&self->refresher);
+}
+
+static void
+range_toggled_cb (WeftCompareWindow *self, GtkToggleButton *button)
+{
+  WeftSide side = button == self->before_range ? WEFT_BEFORE : WEFT_AFTER;
+  const WeftView *view;
+
+  if (self->traces[side] == NULL)
+    return;
+  view = weft_graph_get_view (weft_page_get_graph (get_page (get_choice (self, side))));
+  self->ranges[side] =
+      view->selection.kind == WEFT_SELECTION_RANGE && weft_range_length (view->selection.range) > 0
+          ? view->selection.range
+          : weft_view_get_range (view);
+  compare_again (self);
+}
+
+static void
 choice_changed_cb (WeftCompareWindow *self)
 {
   WeftTrace *traces[WEFT_N_SIDES] = { NULL };
-  gboolean has_two;
+  gboolean has_two, keeps_range[WEFT_N_SIDES];
 
   if (self->tabs == NULL)
     return;
+
   has_two = g_list_model_get_n_items (G_LIST_MODEL (self->choices)) > 1;
   for (WeftSide side = 0; has_two && side < WEFT_N_SIDES; side++)
     if (get_choice (self, side) != NULL)
@@ -235,8 +293,17 @@ choice_changed_cb (WeftCompareWindow *self)
       && memcmp (traces, self->traces, sizeof traces) == 0)
     return;
 
+  for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
+    keeps_range[side] = traces[side] != NULL && traces[side] == self->traces[side];
   weft_sheet_view_set_sheet (self->rows, NULL);
   let_go (self);
+  for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
+    {
+      if (!keeps_range[side])
+        gtk_toggle_button_set_active (get_range_button (self, side), FALSE);
+      gtk_widget_set_sensitive (GTK_WIDGET (get_range_button (self, side)),
+                                traces[WEFT_BEFORE] != NULL && traces[WEFT_AFTER] != NULL);
+    }
   gtk_widget_set_visible (self->open_button, !has_two);
   if (!has_two)
     say (self, _ ("Open Another Trace"), _ ("A comparison takes two: a good run and a bad one"));
@@ -246,8 +313,7 @@ choice_changed_cb (WeftCompareWindow *self)
     {
       for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
         weft_set_trace (&self->traces[side], traces[side]);
-      say (self, _ ("Comparing…"), "");
-      weft_refresher_queue (&self->refresher);
+      compare_again (self);
     }
 }
 
@@ -289,9 +355,17 @@ swap_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   WeftCompareWindow *self = WEFT_COMPARE_WINDOW (widget);
   guint before = gtk_drop_down_get_selected (self->before);
+  WeftRange ranges[WEFT_N_SIDES] = { get_range (self, WEFT_AFTER), get_range (self, WEFT_BEFORE) };
 
   gtk_drop_down_set_selected (self->before, gtk_drop_down_get_selected (self->after));
   gtk_drop_down_set_selected (self->after, before);
+  for (WeftSide side = 0; side < WEFT_N_SIDES && self->traces[side] != NULL; side++)
+    {
+      gtk_toggle_button_set_active (get_range_button (self, side),
+                                    ranges[side].end != WEFT_RANGE_ALL.end);
+      self->ranges[side] = ranges[side];
+      compare_again (self);
+    }
 }
 
 static void
@@ -405,6 +479,8 @@ weft_compare_window_class_init (WeftCompareWindowClass *klass)
                                                WEFT_RESOURCE_PATH "/weft-compare-window.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, before);
   gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, after);
+  gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, before_range);
+  gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, after_range);
   gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, stack);
   gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, status);
   gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, open_button);
@@ -413,6 +489,7 @@ weft_compare_window_class_init (WeftCompareWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, rows);
   gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, histogram);
   gtk_widget_class_bind_template_callback (widget_class, choice_changed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, range_toggled_cb);
   gtk_widget_class_bind_template_callback (widget_class, row_activated_cb);
   gtk_widget_class_bind_template_callback (widget_class, row_selected_cb);
 }

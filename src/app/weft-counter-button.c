@@ -2,7 +2,7 @@
 
 #include "app/weft-counter-button.h"
 
-#include "analysis/weft-event-fields.h"
+#include "analysis/weft-field-counters.h"
 #include "app/weft-refresher.h"
 #include "config.h"
 #include "tables/weft-event-registry.h"

@@ -20,7 +20,8 @@ weft_export_job_new (WeftTrace *trace, WeftMarkers *markers, GFile *input)
   self->input = g_object_ref (input);
   self->conversion.trace = weft_trace_ref (trace);
   self->conversion.filter = &self->filter;
-  self->conversion.markers = markers != NULL ? weft_markers_ref (markers) : NULL;
+  self->conversion.markers =
+      markers != NULL && !weft_markers_are_early (markers) ? weft_markers_ref (markers) : NULL;
   self->conversion.cancellable = g_cancellable_new ();
   return self;
 }

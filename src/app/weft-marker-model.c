@@ -14,6 +14,10 @@
 #define FOLDED_KINDS                                                                               \
   (WEFT_FOLDED_KINDS | WEFT_KIND (WEFT_MARKER_LOST_EVENTS) | WEFT_KIND (WEFT_MARKER_RULE))
 #define UNLISTED_KINDS (WEFT_GRID_KINDS | WEFT_KIND (WEFT_MARKER_BOOKMARK))
+/* Between searches of a trace that is loading: at least this many milliseconds, and this many times
+ * as long as the last one took, so that the load hardly slows. */
+#define LEAST_PAUSE 300
+#define PAUSE_FACTOR 5
 
 typedef struct
 {
@@ -31,6 +35,12 @@ struct _WeftMarkerModel
 
   WeftGraph *graph;
   WeftRefresher refresher;
+  WeftTrace *growing;
+  guint growth_timer;
+  guint64 n_events_searched;
+  gint64 search_start;
+  gint64 next_search;
+
   WeftTrace *trace;
   WeftNotebook *notebook;
   WeftViewMemory *view_memory;
@@ -55,10 +65,12 @@ static gpointer
 prepare (gpointer owner)
 {
   WeftMarkerModel *self = owner;
-  Job job = { weft_trace_ref (self->trace), weft_marker_model_dup_options (self),
-              self->asked_hidden_kinds };
+  Job job = { weft_trace_ref (self->growing != NULL ? self->growing : self->trace),
+              weft_marker_model_dup_options (self),
+              self->growing != NULL ? 0 : self->asked_hidden_kinds };
 
-  if (self->markers != NULL)
+  self->search_start = g_get_monotonic_time ();
+  if (self->growing == NULL && weft_marker_model_get_markers (self) != NULL)
     {
       job.markers = weft_markers_ref (self->markers);
       job.rhythms = g_array_ref (self->rhythms);
@@ -84,7 +96,7 @@ work (gpointer data, GCancellable *cancellable)
     job->findings =
         weft_findings_new (job->markers, &WEFT_FILTER_ALL,
                            WEFT_ALL_KINDS & ~job->hidden_kinds & ~UNLISTED_KINDS, FOLDED_KINDS);
-  if (job->rhythms == NULL)
+  if (job->rhythms == NULL && job->markers != NULL && !weft_markers_are_early (job->markers))
     job->rhythms = weft_find_rhythms (job->trace, cancellable);
 }
 
@@ -101,7 +113,9 @@ apply (gpointer owner, gpointer data, gboolean outdated)
 {
   WeftMarkerModel *self = owner;
   Job *job = data;
+  gint64 now = g_get_monotonic_time ();
 
+  self->next_search = now + PAUSE_FACTOR * (now - self->search_start);
   forget_results (self);
   self->markers = g_steal_pointer (&job->markers);
   self->findings = g_steal_pointer (&job->findings);
@@ -193,8 +207,37 @@ let_go (WeftMarkerModel *self)
   g_clear_pointer (&self->view_memory, weft_view_memory_free);
   g_clear_object (&self->notebook);
   g_clear_pointer (&self->asked, weft_marker_options_free);
-  forget_results (self);
+  g_clear_handle_id (&self->growth_timer, g_source_remove);
+  weft_set_trace (&self->growing, NULL);
   weft_set_trace (&self->trace, NULL);
+}
+
+static gboolean
+search_growth_cb (gpointer data)
+{
+  WeftMarkerModel *self = data;
+  guint64 n_events = weft_trace_count_events (self->growing);
+
+  if (self->refresher.running == NULL && n_events > self->n_events_searched
+      && g_get_monotonic_time () >= self->next_search)
+    {
+      self->n_events_searched = n_events;
+      weft_refresher_queue (&self->refresher);
+    }
+  return G_SOURCE_CONTINUE;
+}
+
+void
+weft_marker_model_set_growing_trace (WeftMarkerModel *self, WeftTrace *trace)
+{
+  if (trace == self->growing)
+    return;
+
+  weft_marker_model_set_trace (self, NULL, NULL);
+  weft_set_trace (&self->growing, trace);
+  self->n_events_searched = 0;
+  self->next_search = 0;
+  self->growth_timer = g_timeout_add (LEAST_PAUSE, search_growth_cb, self);
 }
 
 void
@@ -214,10 +257,13 @@ weft_marker_model_expect_reload (WeftMarkerModel *self)
 void
 weft_marker_model_set_trace (WeftMarkerModel *self, WeftTrace *trace, GFile *file)
 {
-  if (trace == self->trace)
+  if (trace == self->trace && self->growing == NULL)
     return;
 
   self->was_stopped = FALSE;
+  /* The early findings stay until those of the whole trace replace them. */
+  if (trace == NULL || trace != self->growing)
+    forget_results (self);
   let_go (self);
   weft_set_trace (&self->trace, trace);
   if (trace != NULL)
@@ -240,7 +286,7 @@ weft_marker_model_new (WeftGraph *graph)
 gboolean
 weft_marker_model_is_searching (WeftMarkerModel *self)
 {
-  return self->refresher.running != NULL;
+  return self->growing == NULL && self->refresher.running != NULL;
 }
 
 gboolean
@@ -280,6 +326,12 @@ weft_marker_model_get_findings (WeftMarkerModel *self)
   return self->findings;
 }
 
+WeftMarkers *
+weft_marker_model_get_markers (WeftMarkerModel *self)
+{
+  return self->markers != NULL && !weft_markers_are_early (self->markers) ? self->markers : NULL;
+}
+
 const GArray *
 weft_marker_model_get_rhythms (WeftMarkerModel *self)
 {
@@ -290,7 +342,9 @@ WeftMarkerOptions *
 weft_marker_model_dup_options (WeftMarkerModel *self)
 {
   WeftMarkerOptions *options =
-      weft_notes_dup_marker_options (weft_notebook_get_notes (self->notebook));
+      self->notebook != NULL
+          ? weft_notes_dup_marker_options (weft_notebook_get_notes (self->notebook))
+          : weft_marker_options_new ();
 
   options->default_budget = g_settings_get_int64 (weft_get_settings (), "wait-budget-ns");
   return options;
@@ -300,6 +354,7 @@ static void
 weft_marker_model_dispose (GObject *object)
 {
   let_go (WEFT_MARKER_MODEL (object));
+  forget_results (WEFT_MARKER_MODEL (object));
   g_clear_pointer (&WEFT_MARKER_MODEL (object)->inheritance, weft_notes_free);
   g_clear_object (&WEFT_MARKER_MODEL (object)->graph);
 

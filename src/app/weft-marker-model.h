@@ -15,6 +15,8 @@
 G_DECLARE_FINAL_TYPE (WeftMarkerModel, weft_marker_model, WEFT, MARKER_MODEL, GObject)
 
 WeftMarkerModel *weft_marker_model_new (WeftGraph *graph);
+/* The graph's trace while it loads. It is searched now and then, without notes. */
+void weft_marker_model_set_growing_trace (WeftMarkerModel *self, WeftTrace *trace);
 /* The graph's trace once it is loaded from `file`, and else NULL. */
 void weft_marker_model_set_trace (WeftMarkerModel *self, WeftTrace *trace, GFile *file);
 /* The next trace is the same file, loaded again, and is to get this one's view and notes. */
@@ -31,6 +33,8 @@ WeftGraph *weft_marker_model_get_graph (WeftMarkerModel *self);
 WeftTrace *weft_marker_model_get_trace (WeftMarkerModel *self);
 WeftNotebook *weft_marker_model_get_notebook (WeftMarkerModel *self);
 WeftFindings *weft_marker_model_get_findings (WeftMarkerModel *self);
+/* Those of the whole trace, unlike the first findings. */
+WeftMarkers *weft_marker_model_get_markers (WeftMarkerModel *self);
 /* Of WeftRhythm. */
 const GArray *weft_marker_model_get_rhythms (WeftMarkerModel *self);
 /* What the notes now say. */

@@ -125,17 +125,18 @@ update_export_cb (WeftPage *self)
                           && !gtk_widget_get_visible (GTK_WIDGET (self->export_bar)));
 }
 
-/* Markers wait until the trace is whole, and is the one on show. */
+/* Markers wait until the trace is the one on show. */
 static void
 update_markers_cb (WeftPage *self)
 {
-  WeftTrace *trace = self->document != NULL && !weft_document_is_loading (self->document)
-                         ? weft_document_get_trace (self->document)
-                         : NULL;
+  WeftTrace *trace = self->document != NULL ? weft_document_get_trace (self->document) : NULL;
 
-  weft_marker_model_set_trace (self->markers,
-                               trace == weft_graph_get_view (self->graph)->trace ? trace : NULL,
-                               trace != NULL ? weft_document_get_file (self->document) : NULL);
+  if (trace == NULL || trace != weft_graph_get_view (self->graph)->trace)
+    weft_marker_model_set_trace (self->markers, NULL, NULL);
+  else if (weft_document_is_loading (self->document))
+    weft_marker_model_set_growing_trace (self->markers, trace);
+  else
+    weft_marker_model_set_trace (self->markers, trace, weft_document_get_file (self->document));
   update_export_cb (self);
 }
 

@@ -90,10 +90,10 @@ static gpointer
 prepare (gpointer owner)
 {
   WeftQueryPane *self = owner;
-  WeftFindings *findings = weft_marker_model_get_findings (self->model);
+  WeftMarkers *markers = weft_marker_model_get_markers (self->model);
 
   return g_memdup2 (&(Job){ weft_trace_ref (self->trace),
-                            findings != NULL ? weft_markers_ref (findings->markers) : NULL,
+                            markers != NULL ? weft_markers_ref (markers) : NULL,
                             g_strdup (self->sql), self->makes_counter },
                     sizeof (Job));
 }

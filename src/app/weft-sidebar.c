@@ -46,12 +46,14 @@ set_label (GtkLabel *label, const char *text)
 static char *
 dup_status (WeftSidebar *self, const WeftFindings *findings)
 {
-  WeftClock clock = weft_trace_get_clock (weft_marker_model_get_trace (self->model));
+  WeftClock clock = weft_trace_get_clock (weft_markers_get_trace (findings->markers));
   gint64 budget =
       weft_marker_options_get_budget (weft_markers_get_options (findings->markers), clock);
   g_autofree char *caveats = weft_markers_dup_caveats (findings->markers);
   g_autofree char *line = NULL;
 
+  if (weft_markers_are_early (findings->markers))
+    return g_steal_pointer (&caveats);
   if (weft_graph_get_view (weft_marker_model_get_graph (self->model))->hidden_kinds != 0)
     line = g_strdup (_ ("Some kinds are hidden"));
   else if (findings->entries->len == 0 && !weft_markers_could_judge (findings->markers))
@@ -66,7 +68,7 @@ static void
 update_suggestion (WeftSidebar *self, const WeftFindings *findings)
 {
   const GArray *rhythms = weft_marker_model_get_rhythms (self->model);
-  const WeftRhythm *rhythm = findings != NULL && rhythms->len > 0
+  const WeftRhythm *rhythm = rhythms != NULL && rhythms->len > 0
                                      && weft_markers_get_options (findings->markers)->frames == NULL
                                  ? &g_array_index (rhythms, WeftRhythm, 0)
                                  : NULL;
@@ -79,7 +81,7 @@ update_suggestion (WeftSidebar *self, const WeftFindings *findings)
   label = g_strdup_printf (
       _ ("“%s” repeats every %s. Find the late ones"), name,
       weft_format_duration (rhythm->period,
-                            weft_trace_get_clock (weft_marker_model_get_trace (self->model)))
+                            weft_trace_get_clock (weft_markers_get_trace (findings->markers)))
           .text);
   gtk_label_set_text (self->suggestion_label, label);
 }
@@ -146,8 +148,7 @@ model_changed_cb (WeftSidebar *self)
   gboolean is_searching = weft_marker_model_is_searching (self->model);
   g_autofree char *status = findings != NULL ? dup_status (self, findings) : NULL;
 
-  set_label (self->status,
-             notebook == NULL ? _ ("Findings come once the trace is loaded") : status);
+  set_label (self->status, status);
   gtk_widget_set_visible (self->searching, is_searching);
   gtk_widget_set_visible (self->search_again, weft_marker_model_was_stopped (self->model));
   update_suggestion (self, findings);

@@ -3,58 +3,80 @@
 #include "base/weft-arena-image.h"
 
 #include "base/weft-error.h"
+#include "base/weft-parallel.h"
 #include "base/weft-scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <lzma.h>
-#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* The checksum is taken piece by piece, on all cores. */
+#define PIECE_SIZE ((gsize) 8 << 20)
+/* It is ignored by default, so a stray one does no harm. */
+#define LEASE_SIGNAL SIGURG
+
 typedef struct
 {
-  guint64 used;
-  guint64 checksum; /* of the key, `used` and the blocks' checksums */
+  guint64 size;
+  guint64 checksum; /* of the key, the size and the bytes */
 } Trailer;
 
+/* A write to a mapped file would change the answers, and cutting it would raise SIGBUS. A lease
+ * makes the kernel hold up whoever opens the file for writing, until a thread of ours has moved the
+ * mapping to a copy. Copying at the start would make opening several times as slow. */
 struct _WeftImage
 {
-  guint64 *checksums;
-  gsize n_blocks;
-  _Atomic guint8 *is_sound; /* each block by itself */
-  pthread_mutex_t mending;
-  WeftRemakeFunc remake;
-  gpointer data;
+  int fd;
+  char *base;
+  gsize size;
+  pthread_t guard;
+  gboolean has_guard;
+  sem_t has_tried;
+  gboolean has_lease;
+  atomic_bool is_closing;
 };
 
-static gsize
-count_blocks (guint64 used)
+typedef struct
 {
-  return (gsize) ((used + WEFT_ARENA_BLOCK - 1) / WEFT_ARENA_BLOCK);
+  const char *bytes;
+  gsize size;
+  guint64 *checksums;
+} Pieces;
+
+static void
+sum_piece_cb (guint index, gpointer data)
+{
+  const Pieces *self = data;
+  gsize start = index * PIECE_SIZE;
+
+  self->checksums[index] =
+      lzma_crc64 ((const guint8 *) self->bytes + start, MIN (self->size - start, PIECE_SIZE), 0);
 }
 
 static guint64
-sum_block (const WeftArena *arena, gsize block)
+sum_up (const char *key, const char *bytes, gsize size)
 {
-  return lzma_crc64 ((const guint8 *) arena->base + block * WEFT_ARENA_BLOCK, WEFT_ARENA_BLOCK, 0);
-}
+  guint n_pieces = (guint) ((size + PIECE_SIZE - 1) / PIECE_SIZE);
+  g_autofree guint64 *checksums = g_new (guint64, n_pieces);
 
-static guint64
-sum_up (const char *key, guint64 used, const guint64 *checksums)
-{
-  return lzma_crc64 ((const guint8 *) checksums, count_blocks (used) * sizeof *checksums,
-                     lzma_crc64 ((const guint8 *) key, strlen (key), used));
+  weft_parallel_for (n_pieces, sum_piece_cb, &(Pieces){ bytes, size, checksums });
+  return lzma_crc64 ((const guint8 *) checksums, n_pieces * sizeof *checksums,
+                     lzma_crc64 ((const guint8 *) key, strlen (key), size));
 }
 
 static gboolean
-write_at (int fd, gconstpointer bytes, gsize size, gsize offset)
+write_all (int fd, gconstpointer bytes, gsize size)
 {
   for (gssize written, done = 0; (gsize) done < size; done += written)
-    if ((written = TEMP_FAILURE_RETRY (
-             pwrite (fd, (const char *) bytes + done, size - (gsize) done, (off_t) offset + done)))
+    if ((written =
+             TEMP_FAILURE_RETRY (write (fd, (const char *) bytes + done, size - (gsize) done)))
         < 0)
       return FALSE;
   return TRUE;
@@ -63,20 +85,11 @@ write_at (int fd, gconstpointer bytes, gsize size, gsize offset)
 int
 weft_arena_write_image (const WeftArena *self, const char *key, GError **error)
 {
-  gsize n_blocks = count_blocks (self->used), size = n_blocks * WEFT_ARENA_BLOCK;
-  gsize table_size = n_blocks * sizeof (guint64);
-  g_autofree guint64 *checksums = g_malloc (table_size);
-  /* What has spilled is in its place already. */
-  int fd =
-      self->has_spilled ? fcntl (self->spill, F_DUPFD_CLOEXEC, 0) : weft_open_in_cache_folder ();
+  int fd = weft_open_in_cache_folder ();
 
-  for (gsize block = 0; fd >= 0 && block < n_blocks; block++)
-    checksums[block] = sum_block (self, block);
-  if (fd >= 0 && ftruncate (fd, (off_t) size) == 0
-      && write_at (fd, self->base, MIN (self->in_memory, size), 0)
-      && write_at (fd, checksums, table_size, size)
-      && write_at (fd, &(Trailer){ self->used, sum_up (key, self->used, checksums) },
-                   sizeof (Trailer), size + table_size))
+  if (fd >= 0 && write_all (fd, self->base, self->used)
+      && write_all (fd, &(Trailer){ self->used, sum_up (key, self->base, self->used) },
+                    sizeof (Trailer)))
     return fd;
 
   weft_fail_errno (error, _ ("Cannot write in the cache folder"));
@@ -85,111 +98,105 @@ weft_arena_write_image (const WeftArena *self, const char *key, GError **error)
   return -1;
 }
 
-static guint64 *
-read_checksums (int fd, const char *key, Trailer *trailer)
+/* Takes `copy`, an empty file or -1. */
+static gboolean
+move_to (const WeftImage *self, int copy)
 {
-  g_autofree guint64 *checksums = NULL;
-  struct stat status;
-  gsize n_blocks;
+  off_t offset = 0;
+  gboolean has_moved;
 
-  if (fstat (fd, &status) != 0 || (guint64) status.st_size > G_MAXSIZE / 2
-      || pread (fd, trailer, sizeof *trailer, status.st_size - (off_t) sizeof *trailer)
-             != sizeof *trailer
-      || trailer->used == 0 || trailer->used > (guint64) status.st_size)
-    return NULL;
+  if (copy < 0)
+    return FALSE;
+  while ((gsize) offset < self->size
+         && TEMP_FAILURE_RETRY (sendfile (copy, self->fd, &offset, self->size - (gsize) offset))
+                > 0)
+    ;
+  has_moved =
+      (gsize) offset == self->size
+      && mmap (self->base, self->size, PROT_READ, MAP_SHARED | MAP_FIXED, copy, 0) != MAP_FAILED;
+  close (copy);
+  return has_moved;
+}
 
-  n_blocks = count_blocks (trailer->used);
-  if ((gsize) status.st_size != n_blocks * (WEFT_ARENA_BLOCK + sizeof *checksums) + sizeof *trailer)
-    return NULL;
-  checksums = g_new (guint64, n_blocks);
-  return pread (fd, checksums, n_blocks * sizeof *checksums, (off_t) (n_blocks * WEFT_ARENA_BLOCK))
-                     == (gssize) (n_blocks * sizeof *checksums)
-                 && sum_up (key, trailer->used, checksums) == trailer->checksum
-             ? g_steal_pointer (&checksums)
-             : NULL;
+static gboolean
+move_to_copy (const WeftImage *self)
+{
+  return move_to (self, weft_open_unnamed_file (NULL))
+         || move_to (self, memfd_create ("weft-image", MFD_CLOEXEC));
+}
+
+static gpointer
+guard (gpointer data)
+{
+  WeftImage *self = data;
+  gboolean has_lease;
+  sigset_t signals;
+
+  sigemptyset (&signals);
+  sigaddset (&signals, LEASE_SIGNAL);
+  pthread_sigmask (SIG_BLOCK, &signals, NULL);
+  self->has_lease = has_lease =
+      fcntl (self->fd, F_SETSIG, LEASE_SIGNAL) == 0
+      && fcntl (self->fd, F_SETOWN_EX, &(struct f_owner_ex){ F_OWNER_TID, gettid () }) == 0
+      && fcntl (self->fd, F_SETLEASE, F_RDLCK) == 0;
+  sem_post (&self->has_tried);
+
+  while (has_lease && !self->is_closing && fcntl (self->fd, F_GETLEASE) == F_RDLCK)
+    sigwaitinfo (&signals, NULL);
+  if (has_lease && (self->is_closing || move_to_copy (self)))
+    fcntl (self->fd, F_SETLEASE, F_UNLCK);
+  return NULL;
+}
+
+/* There is no lease while someone has the file open for writing, or on some file systems. */
+static gboolean
+protect (WeftImage *self)
+{
+  sem_init (&self->has_tried, FALSE, 0);
+  self->has_guard = pthread_create (&self->guard, NULL, guard, self) == 0;
+  if (self->has_guard)
+    TEMP_FAILURE_RETRY (sem_wait (&self->has_tried));
+  return self->has_lease || move_to_copy (self);
 }
 
 gboolean
-weft_arena_map_image (WeftArena *self, int fd, const char *key, WeftRemakeFunc remake,
-                      gpointer data)
+weft_arena_map_image (WeftArena *self, int fd, const char *key)
 {
   Trailer trailer;
-  g_autofree guint64 *checksums = read_checksums (fd, key, &trailer);
-  gsize n_blocks = checksums != NULL ? count_blocks (trailer.used) : 0,
-        size = n_blocks * WEFT_ARENA_BLOCK;
-  /* A block of zeros follows, to which a wrong offset leads. */
-  char *base = mmap (NULL, size + WEFT_ARENA_BLOCK, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  struct stat status;
+  char *base;
 
-  if (base == MAP_FAILED)
+  if (fstat (fd, &status) != 0 || (guint64) status.st_size > G_MAXSIZE / 2
+      || pread (fd, &trailer, sizeof trailer, status.st_size - (off_t) sizeof trailer)
+             != sizeof trailer
+      || trailer.size != (guint64) status.st_size - sizeof trailer
+      || (base = mmap (NULL, (gsize) trailer.size, PROT_READ, MAP_SHARED, fd, 0)) == MAP_FAILED)
     return FALSE;
-  *self = (WeftArena){ .base = base, .reserved = size + WEFT_ARENA_BLOCK };
-  if (checksums == NULL || mmap (base, size, PROT_READ, MAP_SHARED | MAP_FIXED, fd, 0) == MAP_FAILED
-      || sum_block (self, 0) != checksums[0])
-    {
-      weft_arena_clear (self);
-      return FALSE;
-    }
 
-  self->used = (gsize) trailer.used;
-  self->is_usable = g_malloc0 (n_blocks);
-  self->image =
-      g_memdup2 (&(WeftImage){ g_steal_pointer (&checksums), n_blocks, g_malloc0 (n_blocks),
-                               PTHREAD_MUTEX_INITIALIZER, remake, data },
-                 sizeof (WeftImage));
-  return TRUE;
+  *self = (WeftArena){ base, (gsize) trailer.size, .used = (gsize) trailer.size,
+                       .image = g_new0 (WeftImage, 1) };
+  self->image->fd = fcntl (fd, F_DUPFD_CLOEXEC, 0);
+  self->image->base = base;
+  self->image->size = self->used;
+
+  /* It may have been cut just before it was protected. */
+  if (protect (self->image) && lseek (fd, 0, SEEK_END) == status.st_size
+      && sum_up (key, base, self->used) == trailer.checksum)
+    return TRUE;
+  weft_arena_clear (self);
+  return FALSE;
 }
 
 void
 weft_image_free (WeftImage *self)
 {
-  g_free (self->checksums);
-  g_free ((gpointer) self->is_sound);
+  self->is_closing = TRUE;
+  if (self->has_lease)
+    pthread_kill (self->guard, LEASE_SIGNAL);
+  if (self->has_guard)
+    pthread_join (self->guard, NULL);
+  sem_destroy (&self->has_tried);
+  if (self->fd >= 0)
+    close (self->fd);
   g_free (self);
-}
-
-/* Nobody has used the block yet, so it can be replaced where it lies. */
-static void
-mend (const WeftArena *arena, gsize block)
-{
-  WeftImage *image = arena->image;
-  char *place = arena->base + block * WEFT_ARENA_BLOCK;
-  const WeftArena *good;
-
-  pthread_mutex_lock (&image->mending);
-  if (!image->is_sound[block])
-    {
-      good = image->remake (image->data);
-      if (good == NULL || good->used != arena->used
-          || sum_block (good, block) != image->checksums[block]
-          || mmap (place, WEFT_ARENA_BLOCK, PROT_READ | PROT_WRITE,
-                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0)
-                 == MAP_FAILED)
-        {
-          /* The caller cannot be refused, and any bytes that it were given would be a lie. */
-          g_printerr ("%s\n", _ ("The cached trace was damaged, and its file can no longer be "
-                                 "read. Open it again"));
-          _exit (EXIT_FAILURE);
-        }
-      memcpy (place, good->base + block * WEFT_ARENA_BLOCK, WEFT_ARENA_BLOCK);
-      image->is_sound[block] = TRUE;
-    }
-  pthread_mutex_unlock (&image->mending);
-}
-
-void *
-weft_arena_check (const WeftArena *self, WeftOffset offset)
-{
-  WeftImage *image = self->image;
-  gsize first = (gsize) (offset / WEFT_ARENA_BLOCK);
-
-  if (offset >= self->used)
-    return self->base + image->n_blocks * WEFT_ARENA_BLOCK;
-
-  for (gsize block = first; block < MIN (first + 2, image->n_blocks); block++)
-    if (image->is_sound[block] || sum_block (self, block) == image->checksums[block])
-      image->is_sound[block] = TRUE;
-    else
-      mend (self, block);
-  self->is_usable[first] = TRUE;
-  return self->base + offset;
 }

@@ -22,7 +22,7 @@
 /* A small trace should not pay for clearing a huge page. */
 #define HUGE_PAGES_FROM (2 * MIB)
 #define PREFAULT_STEP (2 * MIB)
-#define MOST_PREFAULTED_AHEAD (6 * MIB)
+#define MOST_PREFAULTED_AHEAD (4 * MIB)
 #define KEPT_MAPPED (256 * MIB)
 
 /* Of all arenas together. */
@@ -44,7 +44,7 @@ weft_arena_init (WeftArena *self, GError **error)
 
       if (base != MAP_FAILED)
         {
-          *self = (WeftArena){ .base = base, .reserved = size };
+          *self = (WeftArena){ base, size, .lock = PTHREAD_MUTEX_INITIALIZER };
           madvise (base + HUGE_PAGES_FROM, size - HUGE_PAGES_FROM, MADV_HUGEPAGE);
           return weft_arena_make_room (self, error);
         }
@@ -55,12 +55,12 @@ weft_arena_init (WeftArena *self, GError **error)
 void
 weft_arena_clear (WeftArena *self)
 {
+  g_clear_pointer (&self->image, weft_image_free);
   if (self->base != NULL)
     munmap (self->base, self->reserved);
   if (self->has_spilled)
     close (self->spill);
-  g_clear_pointer (&self->image, weft_image_free);
-  g_free ((gpointer) self->is_usable);
+
   total_in_memory -= self->in_memory;
   *self = (WeftArena){ 0 };
 }
@@ -98,12 +98,18 @@ grow_on_disk (WeftArena *self, gsize more, GError **error)
   return put_on_disk (self, self->writable, more, error);
 }
 
+gboolean
+weft_arena_is_moving_out (const WeftArena *self)
+{
+  return self->has_spilled && !self->has_many_writers && self->in_memory > GROWTH_STEP;
+}
+
 /* A trace this large needs the memory for its findings and tables. It is given back a step at a
  * time, so that a cancel is still obeyed. */
 static gboolean
 give_back_memory (WeftArena *self, GError **error)
 {
-  if (!self->has_spilled || self->in_memory <= GROWTH_STEP)
+  if (!weft_arena_is_moving_out (self))
     return TRUE;
   if (!put_on_disk (self, self->in_memory - GROWTH_STEP, GROWTH_STEP, error))
     return FALSE;
@@ -113,7 +119,7 @@ give_back_memory (WeftArena *self, GError **error)
 }
 
 static gboolean
-grow_to (WeftArena *self, gsize size, GError **error)
+grow_locked (WeftArena *self, gsize size, GError **error)
 {
   gsize more;
 
@@ -129,6 +135,19 @@ grow_to (WeftArena *self, gsize size, GError **error)
     return FALSE;
   self->writable = size;
   return TRUE;
+}
+
+static gboolean
+grow_to (WeftArena *self, gsize size, GError **error)
+{
+  gboolean has_grown;
+
+  if (G_LIKELY (size <= self->writable))
+    return TRUE;
+  pthread_mutex_lock (&self->lock);
+  has_grown = grow_locked (self, size, error);
+  pthread_mutex_unlock (&self->lock);
+  return has_grown;
 }
 
 gboolean
@@ -161,12 +180,6 @@ weft_arena_make_room (WeftArena *self, GError **error)
   return TRUE;
 }
 
-gboolean
-weft_arena_wants_prefault (const WeftArena *self)
-{
-  return self->prefaulted + PREFAULT_STEP <= self->soon_used;
-}
-
 void
 weft_arena_prefault (WeftArena *self)
 {
@@ -183,10 +196,32 @@ weft_arena_prefault (WeftArena *self)
 WeftOffset
 weft_arena_alloc (WeftArena *self, gsize size)
 {
-  WeftOffset offset = self->used;
+  WeftOffset offset =
+      atomic_fetch_add_explicit (&self->used, round_up (size, ALIGNMENT), memory_order_relaxed);
 
-  self->used += round_up (size, ALIGNMENT);
-  if (!grow_to (self, self->used, NULL))
+  if (!grow_to (self, (gsize) offset + size, NULL))
     g_error ("A batch outgrew the room that was made for it");
   return offset;
+}
+
+WeftOffset
+weft_arena_alloc_from (WeftArena *self, guint list, gsize size)
+{
+  WeftOffset offset;
+
+  pthread_mutex_lock (&self->lock);
+  if ((offset = self->free_lists[list]) != 0)
+    self->free_lists[list] = *(_Atomic WeftOffset *) weft_arena_at (self, offset);
+  pthread_mutex_unlock (&self->lock);
+  return offset != 0 ? offset : weft_arena_alloc (self, size);
+}
+
+void
+weft_arena_recycle (WeftArena *self, guint list, WeftOffset offset)
+{
+  pthread_mutex_lock (&self->lock);
+  atomic_store_explicit ((_Atomic WeftOffset *) weft_arena_at (self, offset),
+                         self->free_lists[list], memory_order_release);
+  self->free_lists[list] = offset;
+  pthread_mutex_unlock (&self->lock);
 }

@@ -1,41 +1,45 @@
 /* SPDX-License-Identifier: MIT */
 
 /* One stretch of address space that only grows. What lives in it refers to other parts by offset,
- * so its bytes mean the same wherever they are mapped. One thread writes; any may read. */
+ * so its bytes mean the same wherever they are mapped. Any thread may allocate, and any may read.
+ */
 
 #pragma once
 
 #include <glib.h>
+#include <pthread.h>
 #include <stdatomic.h>
 
 #define WEFT_CACHE_LINE 64
 
-typedef guint64 WeftOffset;
+#define WEFT_N_FREE_LISTS 16
 
-/* What is checked as one in a mapped image. It is whole pages on every kind of machine. */
-#define WEFT_ARENA_BLOCK ((gsize) 64 << 10)
+typedef guint64 WeftOffset;
 
 typedef struct _WeftImage WeftImage;
 
 typedef struct
 {
   char *base;
-  gsize used;
-  gsize writable;
   gsize reserved;
+  /* Every read takes `base`, and should not lose its cache line to each allocation. */
+  char padding[WEFT_CACHE_LINE];
+  _Atomic gsize used;
+  _Atomic gsize writable;
+  gboolean has_many_writers; /* so its pages may not be moved */
+  pthread_mutex_t lock;      /* for growing, and for the lists */
+  WeftOffset free_lists[WEFT_N_FREE_LISTS];
   _Atomic gsize soon_used;
   _Atomic gsize prefaulted;
 
   /* Past the program's allowance of memory, all but the start lies at the same offsets of a file.
    */
   gsize in_memory;
-  gboolean has_spilled;
+  _Atomic gboolean has_spilled;
   int spill;
   gsize let_go; /* where the pages of the file that are kept mapped begin */
 
-  /* Only if it is mapped from an image. */
-  WeftImage *image;
-  _Atomic guint8 *is_usable; /* for each block: it and the next have been checked */
+  WeftImage *image; /* only if it is mapped from one */
 } WeftArena;
 
 gboolean weft_arena_init (WeftArena *self, GError **error);
@@ -51,26 +55,20 @@ gboolean weft_arena_make_room_for (WeftArena *self, gsize size, GError **error);
 /* Has the kernel clear the pages that the writer will need next. Any thread may call it, which
  * takes a fifth of the work off the one that writes. */
 void weft_arena_prefault (WeftArena *self);
-gboolean weft_arena_wants_prefault (const WeftArena *self);
 
 /* Zeroed bytes that never move. */
 WeftOffset weft_arena_alloc (WeftArena *self, gsize size);
 
-void *weft_arena_check (const WeftArena *self, WeftOffset offset);
+/* For what is needed only for a while. All that is on one list has one size. Bytes that are used
+ * again are not zeroed, and are only ever written atomically, since they may still be read. */
+WeftOffset weft_arena_alloc_from (WeftArena *self, guint list, gsize size);
+void weft_arena_recycle (WeftArena *self, guint list, WeftOffset offset);
 
-/* As many bytes as a block has may be read from there. */
+/* Whether it has spilled, and weft_arena_make_room() would still move pages out of memory. */
+gboolean weft_arena_is_moving_out (const WeftArena *self);
+
 static inline void *
 weft_arena_at (const WeftArena *self, WeftOffset offset)
-{
-  if (G_UNLIKELY (self->is_usable != NULL)
-      && (offset >= self->used || !self->is_usable[offset / WEFT_ARENA_BLOCK]))
-    return weft_arena_check (self, offset);
-  return self->base + offset;
-}
-
-/* For the writer, whose arena is never an image. */
-static inline void *
-weft_arena_own (const WeftArena *self, WeftOffset offset)
 {
   return self->base + offset;
 }

@@ -36,14 +36,13 @@ weft_column_count_below (const WeftArena *arena, const WeftColumn *self, guint64
 {
   guint64 low = 0;
 
-  while (low < length)
+  if (length == 0)
+    return 0;
+  /* Without a branch, which would be mispredicted every other time. */
+  for (guint64 half; length > 1; length -= half)
     {
-      guint64 middle = low + (length - low) / 2;
-
-      if (*(const gint64 *) weft_column_at (arena, self, middle, item_size) < key)
-        low = middle + 1;
-      else
-        length = middle;
+      half = length / 2;
+      low += *(const gint64 *) weft_column_at (arena, self, low + half, item_size) < key ? half : 0;
     }
-  return low;
+  return low + (*(const gint64 *) weft_column_at (arena, self, low, item_size) < key);
 }

@@ -3,7 +3,7 @@
 /* An append-only array in an arena. Items never move, so readers need no lock: whatever lies below
  * the length that they loaded is complete. All zeros is an empty column.
  *
- * Chunks start at 32 items and double after every fourth, up to a limit, which wastes at most a
+ * Chunks start at 4 items and double after every fourth, up to a limit, which wastes at most a
  * fifth of a column and still finds an item with one count of leading zeros. */
 
 #pragma once
@@ -12,7 +12,7 @@
 
 #include <stdatomic.h>
 
-#define WEFT_COLUMN_FIRST_CHUNK_BITS 5
+#define WEFT_COLUMN_FIRST_CHUNK_BITS 2
 #define WEFT_COLUMN_LARGEST_CHUNK_BITS 14
 #define WEFT_COLUMN_BIAS (4 << WEFT_COLUMN_FIRST_CHUNK_BITS)
 
@@ -70,9 +70,9 @@ weft_column_prepare (WeftArena *arena, WeftColumn *self, gsize item_size)
                   && weft_column_locate (length).slot == 0))
     weft_column_add_chunk (arena, self, item_size);
   /* Many columns grow at once, more than the processor can follow by itself. */
-  __builtin_prefetch (weft_arena_own (arena, self->tail + 2 * WEFT_CACHE_LINE), 1);
+  __builtin_prefetch (weft_arena_at (arena, self->tail + 2 * WEFT_CACHE_LINE), 1);
   self->tail += item_size;
-  return weft_arena_own (arena, self->tail - item_size);
+  return weft_arena_at (arena, self->tail - item_size);
 }
 
 static inline void

@@ -31,15 +31,6 @@ weft_heap_entry_precedes (const WeftHeapEntry *a, const WeftHeapEntry *b)
   return (a->time < b->time) | ((a->time == b->time) & (a->rank < b->rank));
 }
 
-/* G_MAXINT64 if there is only the first. */
-static inline gint64
-weft_heap_get_second_time (const WeftHeap *self)
-{
-  if (self->length > 2)
-    return MIN (self->entries[1].time, self->entries[2].time);
-  return self->length == 2 ? self->entries[1].time : G_MAXINT64;
-}
-
 /* Gives the first entry a new time and lets it sink: cheaper than a pop and a push. */
 static inline void
 weft_heap_retime_first (WeftHeap *self, gint64 time)

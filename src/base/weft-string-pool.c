@@ -112,15 +112,7 @@ weft_string_pool_count_repairs (const WeftStringPool *self)
 const char *
 weft_string_get (const WeftArena *arena, const WeftColumn *strings, WeftString string)
 {
-  WeftOffset offset;
-
   if (string == 0 || string > weft_column_length (strings))
     return NULL;
-  offset = *weft_column_get (arena, strings, WeftOffset, string - 1);
-  /* A long one reaches into blocks that are not checked with its first. */
-  for (WeftOffset part = offset;
-       arena->image != NULL
-       && memchr (weft_arena_at (arena, part), '\0', WEFT_ARENA_BLOCK) == NULL;)
-    part += WEFT_ARENA_BLOCK;
-  return weft_arena_own (arena, offset);
+  return weft_arena_at (arena, *weft_column_get (arena, strings, WeftOffset, string - 1));
 }

@@ -4,8 +4,7 @@
 
 #pragma once
 
-#include <glib.h>
-#include <string.h>
+#include "base/weft-scan.h"
 
 #define WEFT_UTF8_MARK "\xef\xbb\xbf"
 
@@ -114,6 +113,18 @@ weft_is_digit (char c)
   return (guchar) (c - '0') < 10;
 }
 
+/* With a few constant `letters`, this compiles to one test of a bit. */
+static inline gboolean
+weft_letter_is_among (char c, const char *letters)
+{
+  gboolean is_found = FALSE;
+
+#pragma GCC unroll 16
+  for (gsize i = 0; i < strlen (letters); i++)
+    is_found = is_found || c == letters[i];
+  return is_found;
+}
+
 static inline const char *
 weft_skip_spaces (const char *p, const char *end)
 {
@@ -144,6 +155,18 @@ weft_scan_digits (const char *start, const char *end, gint64 *number)
 {
   const char *p = start;
   guint64 value = 0;
+
+  if (end - p >= 8)
+    {
+      guint n_digits = weft_scan_eight_digits (p, &value);
+
+      *number = (gint64) value;
+      if (G_LIKELY (n_digits - 1 < 7))
+        return p + n_digits;
+      if (n_digits == 0)
+        return NULL;
+      p += n_digits;
+    }
 
   for (; p < end && weft_is_digit (*p); p++)
     value = value * 10 + (guint64) (*p - '0');

@@ -65,6 +65,8 @@ struct _WeftRequest
 
   char *from;
   char *to;
+  char *after_from; /* in the second trace of a comparison */
+  char *after_to;
   WeftFilter filter;
   char *event;
   char *text;
@@ -89,6 +91,9 @@ struct _WeftRequest
 gboolean weft_request_parse (WeftRequest *self, const WeftCommand *command, char **arguments,
                              GError **error);
 /* Times may be offsets from the start, so they are settled only once the trace is loaded. */
+/* Either end may be NULL. */
+gboolean weft_parse_range (const WeftTrace *trace, const char *from, const char *to,
+                           WeftRange *range, GError **error);
 gboolean weft_request_resolve_times (WeftRequest *self, GError **error);
 /* Fails if standard output leads into the trace's file. */
 gboolean weft_request_check_stdout (const WeftRequest *self, GError **error);

@@ -160,6 +160,13 @@ static void
 add_other (GOptionContext *context, WeftRequest *self, WeftWords *words)
 {
   const GOptionEntry entries[] = {
+    { "from", 0, 0, G_OPTION_ARG_FILENAME, &self->from,
+      _ ("Start here: 3466292000, 3.466292s or +20ms"), _ ("TIME") },
+    { "to", 0, 0, G_OPTION_ARG_FILENAME, &self->to, _ ("End here"), _ ("TIME") },
+    { "after-from", 0, 0, G_OPTION_ARG_FILENAME, &self->after_from,
+      _ ("Start here in the trace after (as --from)"), _ ("TIME") },
+    { "after-to", 0, 0, G_OPTION_ARG_FILENAME, &self->after_to,
+      _ ("End here in the trace after (as --to)"), _ ("TIME") },
     { "fail-if-worse", 0, 0, G_OPTION_ARG_STRING, &self->fail_if_worse,
       _ ("Exit with 3 if anything got worse by more than this"), _ ("PERCENT") },
     { "budget", 0, 0, G_OPTION_ARG_FILENAME, &self->markers.budget,

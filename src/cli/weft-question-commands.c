@@ -9,13 +9,29 @@
 #include <glib/gi18n.h>
 
 static WeftComparison *
-compare (const WeftRequest *request, WeftTrace *before, WeftTrace *after, GError **error)
+compare (const WeftRequest *request, WeftTrace *before, WeftTrace *after, const WeftRange *ranges,
+         GError **error)
 {
   g_autoptr (WeftMarkers) of_before = weft_request_find_plain_markers (request, before, error);
   g_autoptr (WeftMarkers) of_after =
       of_before != NULL ? weft_request_find_plain_markers (request, after, error) : NULL;
 
-  return of_after != NULL ? weft_comparison_new (of_before, of_after, NULL, error) : NULL;
+  return of_after != NULL ? weft_comparison_new (of_before, of_after, ranges, NULL, error) : NULL;
+}
+
+static WeftComparison *
+compare_ranges (const WeftRequest *request, WeftTrace *after, GError **error)
+{
+  gboolean has_own = request->after_from != NULL || request->after_to != NULL;
+  WeftRange ranges[WEFT_N_SIDES] = { request->filter.range };
+
+  if (weft_parse_range (after, has_own ? request->after_from : request->from,
+                        has_own ? request->after_to : request->to, &ranges[WEFT_AFTER], error)
+      && weft_check_overlap (weft_trace_get_range (after), ranges[WEFT_AFTER],
+                             weft_trace_get_clock (after), error))
+    return compare (request, request->trace, after, ranges, error);
+  g_prefix_error (error, "%s: ", _ ("In the trace after"));
+  return NULL;
 }
 
 gboolean
@@ -47,7 +63,7 @@ weft_run_compare (const WeftRequest *request, GError **error)
 {
   g_autoptr (WeftTrace) after = weft_request_load (request, request->operand, error);
   g_autoptr (WeftComparison) comparison =
-      after != NULL ? compare (request, request->trace, after, error) : NULL;
+      after != NULL ? compare_ranges (request, after, error) : NULL;
   g_autoptr (WeftSheet) sheet =
       comparison != NULL
           ? weft_comparison_sheet_new (comparison, request->format == WEFT_OUTPUT_TEXT)
@@ -58,7 +74,7 @@ weft_run_compare (const WeftRequest *request, GError **error)
 
   weft_say (caveats);
   if (sheet == NULL
-      || !weft_table_write (&sheet->table, sheet->trace, &request->filter, request->format, stdout,
+      || !weft_table_write (&sheet->table, sheet->trace, &WEFT_FILTER_ALL, request->format, stdout,
                             error))
     return FALSE;
   if (request->fail_if_worse == NULL
@@ -98,7 +114,7 @@ gather_extras (const WeftRequest *request, WeftMarkers **markers, WeftSheet **sh
   g_autoptr (WeftTrace) before =
       request->before != NULL ? weft_request_load (request, request->before, error) : NULL;
   g_autoptr (WeftComparison) comparison =
-      before != NULL ? compare (request, before, request->trace, error) : NULL;
+      before != NULL ? compare (request, before, request->trace, NULL, error) : NULL;
 
   if (request->before != NULL && comparison == NULL)
     return FALSE;

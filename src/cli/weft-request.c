@@ -153,6 +153,7 @@ weft_request_parse (WeftRequest *self, const WeftCommand *command, char **argume
 
   return parse_format (words.format, &self->format, error) && check_encoding (self->encoding, error)
          && check_time (self->from, error) && check_time (self->to, error)
+         && check_time (self->after_from, error) && check_time (self->after_to, error)
          && parse_ids ("--tid", words.tids, &self->filter.tids, error)
          && parse_ids ("--pid", words.pids, &self->filter.pids, error)
          && parse_ids ("--gid", words.gids, &self->filter.gids, error)
@@ -166,18 +167,25 @@ weft_request_parse (WeftRequest *self, const WeftCommand *command, char **argume
 }
 
 gboolean
-weft_request_resolve_times (WeftRequest *self, GError **error)
+weft_parse_range (const WeftTrace *trace, const char *from, const char *to, WeftRange *range,
+                  GError **error)
 {
-  gint64 origin = weft_trace_get_range (self->trace).start;
-  WeftClock clock = weft_trace_get_clock (self->trace);
-  WeftRange *range = &self->filter.range;
+  gint64 origin = weft_trace_get_range (trace).start;
+  WeftClock clock = weft_trace_get_clock (trace);
 
-  return (self->from == NULL || weft_parse_time (self->from, origin, clock, &range->start, error))
-         && (self->to == NULL || weft_parse_time (self->to, origin, clock, &range->end, error))
+  *range = WEFT_RANGE_ALL;
+  return (from == NULL || weft_parse_time (from, origin, clock, &range->start, error))
+         && (to == NULL || weft_parse_time (to, origin, clock, &range->end, error))
          && (range->start <= range->end
              || weft_fail (
                  error, WEFT_ERROR_USAGE,
                  _ ("--from is later than --to. An offset counts from the start of the trace")));
+}
+
+gboolean
+weft_request_resolve_times (WeftRequest *self, GError **error)
+{
+  return weft_parse_range (self->trace, self->from, self->to, &self->filter.range, error);
 }
 
 gboolean
@@ -226,6 +234,8 @@ weft_request_clear (WeftRequest *self)
   g_free (self->encoding);
   g_free (self->from);
   g_free (self->to);
+  g_free (self->after_from);
+  g_free (self->after_to);
   g_free (self->output);
   g_free (self->type);
   g_free (self->max_size);

@@ -21,18 +21,25 @@ static const struct
   const char *name;
   const char *title;
   WeftTopic topic;
-  guint percentile; /* of its times, or 0 */
+  gboolean is_percentile; /* of its times */
+  WeftPercentile percentile;
 } metrics[WEFT_N_METRICS] = {
-  [WEFT_METRIC_WAIT_MAX] = { "wait_max", N_ ("Worst wait"), WEFT_TOPIC_THREAD, 100 },
-  [WEFT_METRIC_WAIT_P99] = { "wait_p99", N_ ("Wait, 99th percentile"), WEFT_TOPIC_THREAD, 99 },
-  [WEFT_METRIC_WAIT_P50] = { "wait_p50", N_ ("Median wait"), WEFT_TOPIC_THREAD, 50 },
+  [WEFT_METRIC_WAIT_MAX] = { "wait_max", N_ ("Worst wait"), WEFT_TOPIC_THREAD, TRUE,
+                             WEFT_PERCENTILE_100 },
+  [WEFT_METRIC_WAIT_P99] = { "wait_p99", N_ ("Wait, 99th percentile"), WEFT_TOPIC_THREAD, TRUE,
+                             WEFT_PERCENTILE_99 },
+  [WEFT_METRIC_WAIT_P50] = { "wait_p50", N_ ("Median wait"), WEFT_TOPIC_THREAD, TRUE,
+                             WEFT_PERCENTILE_50 },
   [WEFT_METRIC_BLOCKED_MAX] = { "blocked_max", N_ ("Longest blocked"), WEFT_TOPIC_THREAD },
   [WEFT_METRIC_CPU_TIME] = { "cpu_time", N_ ("CPU time"), WEFT_TOPIC_THREAD },
   [WEFT_METRIC_PREEMPTIONS] = { "preemptions", N_ ("Preemptions"), WEFT_TOPIC_THREAD },
   [WEFT_METRIC_MIGRATIONS] = { "migrations", N_ ("Migrations"), WEFT_TOPIC_THREAD },
-  [WEFT_METRIC_SLICE_MAX] = { "slice_max", N_ ("Longest slice"), WEFT_TOPIC_SLICE, 100 },
-  [WEFT_METRIC_SLICE_P99] = { "slice_p99", N_ ("Slice, 99th percentile"), WEFT_TOPIC_SLICE, 99 },
-  [WEFT_METRIC_SLICE_P50] = { "slice_p50", N_ ("Median slice"), WEFT_TOPIC_SLICE, 50 },
+  [WEFT_METRIC_SLICE_MAX] = { "slice_max", N_ ("Longest slice"), WEFT_TOPIC_SLICE, TRUE,
+                              WEFT_PERCENTILE_100 },
+  [WEFT_METRIC_SLICE_P99] = { "slice_p99", N_ ("Slice, 99th percentile"), WEFT_TOPIC_SLICE, TRUE,
+                              WEFT_PERCENTILE_99 },
+  [WEFT_METRIC_SLICE_P50] = { "slice_p50", N_ ("Median slice"), WEFT_TOPIC_SLICE, TRUE,
+                              WEFT_PERCENTILE_50 },
   [WEFT_METRIC_FINDINGS] = { "findings", N_ ("Findings"), WEFT_TOPIC_FINDING },
 };
 
@@ -51,7 +58,7 @@ weft_metric_get_title (WeftMetric metric)
 gboolean
 weft_metric_is_sum (WeftMetric metric)
 {
-  return metrics[metric].percentile == 0 && metric != WEFT_METRIC_BLOCKED_MAX;
+  return !metrics[metric].is_percentile && metric != WEFT_METRIC_BLOCKED_MAX;
 }
 
 gboolean
@@ -63,9 +70,9 @@ weft_metric_is_time (WeftMetric metric)
 static double
 get_seconds (const WeftComparison *self, WeftSide side)
 {
-  return (double) MAX (weft_range_length (
-                           weft_trace_get_range (weft_markers_get_trace (self->markers[side]))),
-                       1)
+  WeftRange whole = weft_trace_get_range (weft_markers_get_trace (self->markers[side]));
+
+  return (double) MAX (weft_range_length (weft_range_intersect (whole, self->ranges[side])), 1)
          / WEFT_SECOND;
 }
 
@@ -172,7 +179,7 @@ measure (const WeftComparison *self, const WeftEntity *entity, WeftSide side, We
 
   if (entity == NULL || get_needed_evidence (entity, metric) & get_lacking_evidence (self, side))
     return NAN;
-  if (metrics[metric].percentile != 0)
+  if (metrics[metric].is_percentile)
     return (value = weft_distribution_get_percentile (&entity->times, metrics[metric].percentile))
                    != WEFT_UNKNOWN
                ? (double) value
@@ -261,13 +268,14 @@ profile_cb (guint side, gpointer data)
 {
   const Profiling *self = data;
 
-  self->comparison->profiles[side] = weft_profile_new (
-      self->comparison->markers[side], self->names_without_process, self->cancellable);
+  self->comparison->profiles[side] =
+      weft_profile_new (self->comparison->markers[side], self->comparison->ranges[side],
+                        self->names_without_process, self->cancellable);
 }
 
 WeftComparison *
-weft_comparison_new (WeftMarkers *before, WeftMarkers *after, GCancellable *cancellable,
-                     GError **error)
+weft_comparison_new (WeftMarkers *before, WeftMarkers *after, const WeftRange *ranges,
+                     GCancellable *cancellable, GError **error)
 {
   g_autoptr (WeftComparison) self = g_atomic_rc_box_new (WeftComparison);
   g_autoptr (GHashTable) names = g_hash_table_new (g_str_hash, g_str_equal);
@@ -285,12 +293,13 @@ weft_comparison_new (WeftMarkers *before, WeftMarkers *after, GCancellable *canc
       return NULL;
     }
 
-  self->uses_rates = get_seconds (self, WEFT_BEFORE) != get_seconds (self, WEFT_AFTER);
   for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
     {
+      self->ranges[side] = ranges != NULL ? ranges[side] : WEFT_RANGE_ALL;
       self->evidence[side] = get_evidence (self, side);
       weft_list_threads_without_process (weft_markers_get_trace (self->markers[side]), names);
     }
+  self->uses_rates = get_seconds (self, WEFT_BEFORE) != get_seconds (self, WEFT_AFTER);
   weft_parallel_for (WEFT_N_SIDES, profile_cb, &(Profiling){ self, names, cancellable });
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
@@ -367,7 +376,7 @@ weft_difference_find_worst (const WeftDifference *self, WeftSubject *subject)
   const WeftEntity *entity = self->entities[side];
 
   *subject = self->metric == WEFT_METRIC_BLOCKED_MAX ? entity->blocks.worst
-             : metrics[self->metric].percentile != 0 ? entity->times.worst
+             : metrics[self->metric].is_percentile   ? entity->times.worst
                                                      : entity->subject;
   return side;
 }

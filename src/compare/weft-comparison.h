@@ -40,15 +40,18 @@ typedef struct
 typedef struct
 {
   WeftMarkers *markers[WEFT_N_SIDES];
+  WeftRange ranges[WEFT_N_SIDES];
   GHashTable *profiles[WEFT_N_SIDES];
   gboolean uses_rates;          /* sums are given for each second, as the two differ in length */
   GArray *differences;          /* what got worse by most comes first */
   guint evidence[WEFT_N_SIDES]; /* which kinds of event each trace has */
 } WeftComparison;
 
-/* Both must have been found with the same budget. */
+/* Both must have been found with the same budget. `ranges` has the part of each trace to compare,
+ * or is NULL for the whole of both. */
 WeftComparison *weft_comparison_new (WeftMarkers *before, WeftMarkers *after,
-                                     GCancellable *cancellable, GError **error);
+                                     const WeftRange *ranges, GCancellable *cancellable,
+                                     GError **error);
 WeftComparison *weft_comparison_ref (WeftComparison *self);
 void weft_comparison_unref (WeftComparison *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftComparison, weft_comparison_unref)

@@ -1,6 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
-/* How many durations there were of each length. */
+/* How many durations there were of each length, and their exact percentiles.
+ *
+ * The durations are not kept. They are added once for the histogram, and then again in rounds. Each
+ * round narrows the window in which a percentile lies, until it is known:
+ *
+ *   weft_distribution_add (&d, span)...
+ *   while (weft_distribution_next_round (&d))
+ *     weft_distribution_add (&d, span)...
+ */
 
 #pragma once
 
@@ -18,28 +26,48 @@ typedef struct
 /* Where a bucket ends. */
 gint64 weft_bucket_get_limit (guint bucket);
 
-/* Counts the waits that weft_distribution_add_waits() would add, without keeping them. */
+/* Counts the waits that weft_distribution_add_waits() would add. */
 void weft_histogram_add_waits (WeftHistogram *self, const WeftTrace *trace, WeftThreadId thread,
                                WeftRange range);
 
+typedef enum
+{
+  WEFT_PERCENTILE_50,
+  WEFT_PERCENTILE_99,
+  WEFT_PERCENTILE_100,
+} WeftPercentile;
+
+/* Private. */
 typedef struct
 {
-  GArray *durations; /* of gint64; may be NULL */
+  gint64 low, high; /* both included; they are equal once the percentile is known */
+  guint64 n_inside;
+  guint64 rank; /* among those inside, from 1 */
+  guint shift;  /* of a duration, for its cell */
+  guint n_kept;
+  gint64 *cells; /* the durations inside if they are few, else counts of them */
+} WeftPercentileWindow;
+
+/* Starts zeroed. */
+typedef struct
+{
+  WeftHistogram histogram;
   gint64 longest;
   WeftSubject worst;
+  guint round;
+  WeftPercentileWindow windows[WEFT_PERCENTILE_100];
 } WeftDistribution;
 
 void weft_distribution_add (WeftDistribution *self, const WeftSpan *span);
-void weft_distribution_clear (WeftDistribution *self);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftDistribution, weft_distribution_clear)
-
-/* After the last has been added. */
-void weft_distribution_sort (WeftDistribution *self);
-
-/* By the nearest rank. WEFT_UNKNOWN if it is empty. */
-gint64 weft_distribution_get_percentile (const WeftDistribution *self, guint percent);
-WeftHistogram weft_distribution_get_histogram (const WeftDistribution *self);
-
 /* Adds the thread's waits for a CPU that touch `range`. Those that are not exact are left out. */
 void weft_distribution_add_waits (WeftDistribution *self, const WeftTrace *trace,
                                   WeftThreadId thread, WeftRange range);
+
+/* Ends a round. TRUE if the same durations must be added again. */
+gboolean weft_distribution_next_round (WeftDistribution *self);
+/* By the nearest rank, after the last round. WEFT_UNKNOWN if it is empty. */
+gint64 weft_distribution_get_percentile (const WeftDistribution *self, WeftPercentile percentile);
+
+void weft_distribution_clear (WeftDistribution *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftDistribution, weft_distribution_clear)

@@ -5,6 +5,16 @@
 #include "analysis/weft-slice-walk.h"
 #include "markers/weft-marker-source.h"
 
+typedef struct
+{
+  GHashTable *entities;
+  const WeftTrace *trace;
+  WeftRange range;
+  GCancellable *cancellable;
+  GPtrArray *by_thread;  /* of WeftEntity, or NULL */
+  GHashTable *by_string; /* of the slices' */
+} Profiler;
+
 static void
 entity_free (gpointer data)
 {
@@ -24,10 +34,11 @@ get_entity (GHashTable *profile, WeftTopic topic, WeftText name, const char *pro
   WeftEntity *entity = g_hash_table_lookup (profile, key);
 
   if (entity == NULL)
-    g_hash_table_insert (
-        profile, g_steal_pointer (&key),
-        entity = g_memdup2 (&(WeftEntity){ topic, g_strndup (name.data, name.length), process },
-                            sizeof *entity));
+    g_hash_table_insert (profile, g_steal_pointer (&key),
+                         entity =
+                             g_memdup2 (&(WeftEntity){ topic, g_strndup (name.data, name.length),
+                                                       process, .wants_times = TRUE },
+                                        sizeof *entity));
   return entity;
 }
 
@@ -54,12 +65,12 @@ weft_list_threads_without_process (const WeftTrace *trace, GHashTable *names)
 }
 
 static void
-add_thread (WeftEntity *entity, const WeftTrace *trace, WeftThreadId thread)
+add_sums (const Profiler *self, WeftEntity *entity, WeftThreadId thread)
 {
   WeftTrackId track = { WEFT_TRACK_THREAD, thread };
-  WeftTrackView view = weft_trace_view_track (trace, track);
-  WeftStateSummary sum = weft_state_track_sum (&view, WEFT_RANGE_ALL);
-  WeftSweep sweep = weft_sweep (&view, WEFT_RANGE_ALL, WEFT_GRAIN_ITEMS);
+  WeftTrackView view = weft_trace_view_track (self->trace, track);
+  WeftStateSummary sum = weft_state_track_sum (&view, self->range);
+  WeftSweep sweep = weft_sweep (&view, self->range, WEFT_GRAIN_ITEMS);
   WeftPiece piece;
   WeftSpan span;
 
@@ -67,15 +78,65 @@ add_thread (WeftEntity *entity, const WeftTrace *trace, WeftThreadId thread)
     entity->subject = (WeftSubject){ WEFT_SUBJECT_TRACK, track };
   entity->total = weft_add_times (entity->total, sum.time[WEFT_STATE_RUNNING]);
   entity->migrations += sum.migrations;
-  weft_distribution_add_waits (&entity->times, trace, thread, WEFT_RANGE_ALL);
 
   while (weft_sweep_next (&sweep, &piece))
-    if ((WeftStateValue){ piece.value }.state == WEFT_STATE_PREEMPTED)
-      entity->count++;
-    else if ((WeftStateValue){ piece.value }.state == WEFT_STATE_BLOCKED
-             && weft_span_get (trace, track, piece.index, &span)
-             && weft_span_can_be_trusted (&span, trace))
-      weft_distribution_add (&entity->blocks, &span);
+    {
+      WeftState state = (WeftStateValue){ piece.value }.state;
+
+      if (!weft_range_overlaps (piece.range, self->range))
+        continue;
+      entity->count += state == WEFT_STATE_PREEMPTED;
+      if (state == WEFT_STATE_BLOCKED && weft_span_get (self->trace, track, piece.index, &span)
+          && weft_span_can_be_trusted (&span, self->trace))
+        weft_distribution_add (&entity->blocks, &span);
+    }
+}
+
+static gboolean
+is_there (const Profiler *self, WeftThreadId thread)
+{
+  WeftTrackView view = weft_trace_view_thread (self->trace, thread);
+  WeftSweep sweep = weft_sweep (&view, self->range, WEFT_GRAIN_ITEMS);
+
+  for (WeftPiece piece; weft_sweep_next (&sweep, &piece);)
+    if ((WeftStateValue){ piece.value }.state != WEFT_STATE_GONE)
+      return TRUE;
+  return view.length == 0;
+}
+
+static void
+add_threads (const Profiler *self, GHashTable *names_without_process)
+{
+  guint n_threads = weft_trace_has_runs (self->trace) ? weft_trace_count_threads (self->trace) : 0;
+
+  g_ptr_array_set_size (self->by_thread, (int) n_threads);
+  for (WeftThreadId thread = 0;
+       thread < n_threads && !g_cancellable_is_cancelled (self->cancellable); thread++)
+    {
+      const char *name = get_name (self->trace, thread);
+
+      if (name == NULL || !is_there (self, thread))
+        continue;
+      self->by_thread->pdata[thread] =
+          get_entity (self->entities, WEFT_TOPIC_THREAD, weft_text_of (name),
+                      g_hash_table_contains (names_without_process, name)
+                          ? NULL
+                          : get_process_name (self->trace, thread));
+      add_sums (self, self->by_thread->pdata[thread], thread);
+    }
+}
+
+static void
+add_waits (const Profiler *self)
+{
+  for (WeftThreadId thread = 0;
+       thread < self->by_thread->len && !g_cancellable_is_cancelled (self->cancellable); thread++)
+    {
+      WeftEntity *entity = self->by_thread->pdata[thread];
+
+      if (entity != NULL && entity->wants_times)
+        weft_distribution_add_waits (&entity->times, self->trace, thread, self->range);
+    }
 }
 
 static gboolean
@@ -86,26 +147,26 @@ wants_any (const char *name, gconstpointer unused)
 
 /* "Frame 1" and "Frame 2" are one. */
 static void
-add_slices (GHashTable *profile, const WeftTrace *trace, GCancellable *cancellable)
+add_slices (const Profiler *self)
 {
-  g_auto (WeftSliceWalk) walk = weft_slice_walk (
-      trace, WEFT_ALL_SLICES & ~(1U << WEFT_LANE_INSTANT), wants_any, NULL, cancellable);
-  g_autoptr (GHashTable) by_string = g_hash_table_new (NULL, NULL);
+  g_auto (WeftSliceWalk) walk =
+      weft_slice_walk (self->trace, WEFT_ALL_SLICES & ~(1U << WEFT_LANE_INSTANT), wants_any, NULL,
+                       self->cancellable);
   WeftSpan slice;
 
   while (weft_slice_walk_next (&walk, &slice))
     {
       gpointer string = GUINT_TO_POINTER (slice.value.of_slice.name);
-      WeftEntity *entity = g_hash_table_lookup (by_string, string);
+      WeftEntity *entity = g_hash_table_lookup (self->by_string, string);
 
-      if (!slice.exact || string == NULL)
+      if (!slice.exact || string == NULL || !weft_range_overlaps (slice.range, self->range))
         continue;
       if (entity == NULL)
         g_hash_table_insert (
-            by_string, string,
-            entity = get_entity (profile, WEFT_TOPIC_SLICE,
-                                 weft_slice_name_get_stem (weft_text_of (
-                                     weft_trace_get_string (trace, GPOINTER_TO_UINT (string)))),
+            self->by_string, string,
+            entity = get_entity (self->entities, WEFT_TOPIC_SLICE,
+                                 weft_slice_name_get_stem (weft_text_of (weft_trace_get_string (
+                                     self->trace, GPOINTER_TO_UINT (string)))),
                                  NULL));
       weft_distribution_add (&entity->times, &slice);
     }
@@ -124,44 +185,57 @@ add_finding_cb (const WeftMarker *marker, gpointer data)
 }
 
 static void
-sort_cb (gpointer key, gpointer entity, gpointer cancellable)
+add_findings (const Profiler *self, const WeftMarkers *markers)
 {
-  if (!g_cancellable_is_cancelled (cancellable))
-    weft_distribution_sort (&((WeftEntity *) entity)->times);
-}
-
-GHashTable *
-weft_profile_new (const WeftMarkers *markers, GHashTable *names_without_process,
-                  GCancellable *cancellable)
-{
-  GHashTable *profile = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, entity_free);
-  const WeftTrace *trace = weft_markers_get_trace (markers);
-  guint n_threads = weft_trace_has_runs (trace) ? weft_trace_count_threads (trace) : 0;
-
-  for (WeftThreadId thread = 0; thread < n_threads && !g_cancellable_is_cancelled (cancellable);
-       thread++)
-    {
-      const char *name = get_name (trace, thread);
-
-      if (name != NULL)
-        add_thread (get_entity (profile, WEFT_TOPIC_THREAD, weft_text_of (name),
-                                g_hash_table_contains (names_without_process, name)
-                                    ? NULL
-                                    : get_process_name (trace, thread)),
-                    trace, thread);
-    }
-  add_slices (profile, trace, cancellable);
-
   for (WeftMarkerKind kind = 0;
        kind <= WEFT_MARKER_LOST_EVENTS && weft_markers_could_judge (markers); kind++)
     {
-      WeftEntity *entity = get_entity (profile, WEFT_TOPIC_FINDING,
+      WeftEntity *entity = get_entity (self->entities, WEFT_TOPIC_FINDING,
                                        weft_text_of (weft_marker_kind_get_name (kind)), NULL);
 
       entity->marker_kind = kind;
-      weft_markers_query (markers, WEFT_KIND (kind), WEFT_RANGE_ALL, WEFT_EVERY_MARKER,
-                          add_finding_cb, entity);
+      weft_markers_query (markers, WEFT_KIND (kind), self->range, WEFT_EVERY_MARKER, add_finding_cb,
+                          entity);
     }
-  g_hash_table_foreach (profile, sort_cb, cancellable);
-  return profile;
+}
+
+/* A bit for each WeftTopic that needs another round. */
+static guint
+end_round (const Profiler *self)
+{
+  GHashTableIter iter;
+  WeftEntity *entity;
+  guint topics = 0;
+
+  if (g_cancellable_is_cancelled (self->cancellable))
+    return 0;
+  g_hash_table_iter_init (&iter, self->entities);
+  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &entity))
+    if ((entity->wants_times = weft_distribution_next_round (&entity->times)))
+      topics |= 1U << entity->topic;
+  return topics;
+}
+
+GHashTable *
+weft_profile_new (const WeftMarkers *markers, WeftRange range, GHashTable *names_without_process,
+                  GCancellable *cancellable)
+{
+  g_autoptr (GPtrArray) by_thread = g_ptr_array_new ();
+  g_autoptr (GHashTable) by_string = g_hash_table_new (NULL, NULL);
+  const Profiler self = { g_hash_table_new_full (g_str_hash, g_str_equal, g_free, entity_free),
+                          weft_markers_get_trace (markers),
+                          range,
+                          cancellable,
+                          by_thread,
+                          by_string };
+
+  add_threads (&self, names_without_process);
+  add_findings (&self, markers);
+  for (guint topics = G_MAXUINT; topics != 0; topics = end_round (&self))
+    {
+      add_waits (&self);
+      if (topics & 1U << WEFT_TOPIC_SLICE)
+        add_slices (&self);
+    }
+  return self.entities;
 }

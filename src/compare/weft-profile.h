@@ -22,10 +22,11 @@ typedef struct
   char *name;
   const char *process; /* may be NULL */
   WeftSubject subject;
-  WeftDistribution times; /* a thread's waits, or a slice's durations */
-  WeftDistribution blocks;
-  gint64 total; /* CPU time, or the findings' cost */
-  gint64 count; /* preemptions, or findings */
+  WeftDistribution times;  /* a thread's waits, or a slice's durations */
+  WeftDistribution blocks; /* without percentiles */
+  gboolean wants_times;    /* in this round */
+  gint64 total;            /* CPU time, or the findings' cost */
+  gint64 count;            /* preemptions, or findings */
   gint64 migrations;
   WeftMarkerKind marker_kind;
   WeftMarker worst_finding;
@@ -34,6 +35,7 @@ typedef struct
 /* Adds the names of the threads whose process has no name. They cannot be matched by it. */
 void weft_list_threads_without_process (const WeftTrace *trace, GHashTable *names);
 
-/* Of WeftEntity, by a key that is the same in both traces. Stops early if it is cancelled. */
-GHashTable *weft_profile_new (const WeftMarkers *markers, GHashTable *names_without_process,
-                              GCancellable *cancellable);
+/* Of WeftEntity, by a key that is the same in both traces. Sums are cut to `range`; waits, slices
+ * and findings that touch it count whole. Stops early if it is cancelled. */
+GHashTable *weft_profile_new (const WeftMarkers *markers, WeftRange range,
+                              GHashTable *names_without_process, GCancellable *cancellable);

@@ -4,21 +4,10 @@
 
 #pragma once
 
+#include "decoders/weft-cpu-decoding.h"
 #include "decoders/weft-end-states.h"
 #include "decoders/weft-thread-table.h"
 #include "model/weft-lane-writer.h"
-
-#define WEFT_MAX_OPEN_INTERRUPTS 16
-
-typedef struct
-{
-  WeftRecordKind exit; /* the event that ends it */
-  WeftContext context;
-  WeftString cause;
-  gboolean is_flagged;  /* the flags of its entry showed an interrupt, so they can be believed */
-  gint64 irq;           /* of a handler; else WEFT_UNKNOWN */
-  WeftLaneWriter *lane; /* NULL for a timer, which is no slice */
-} WeftOpenInterrupt;
 
 /* The counter of the threads that wait for one CPU: see weft-run-queue.h. */
 typedef struct
@@ -38,9 +27,9 @@ typedef struct
   WeftTrack *runs;
   gint64 last_time; /* of its last event, or the start of the trace */
 
-  /* Two buffers can hold the same events, so each kind is believed only from the first that has
-   * it here. This is its number plus 1, or 0. */
-  guint8 instances[WEFT_N_RECORD_KINDS];
+  WeftThreadId last_writer;
+  gboolean has_switches;
+  WeftStoredLane *deepest_interrupts; /* the lane that was listed last */
 
   /* The scheduling decoder's */
   gint64 gap_end; /* of the last loss, or 0 */
@@ -54,11 +43,6 @@ typedef struct
   gint64 leaver; /* the tid that the last switch took off */
   WeftRunQueue run_queue;
 
-  /* The interrupt decoder's */
-  guint n_interrupts;
-  WeftLaneWriter soft_lane;
-  WeftOpenInterrupt interrupts[WEFT_MAX_OPEN_INTERRUPTS];
-  WeftLaneWriter hard_lanes[WEFT_MAX_OPEN_INTERRUPTS]; /* by depth */
 } WeftLiveCpu;
 
 /* Whether the thread in a record's prefix may not be the one that ran. Some kernels name the
@@ -87,10 +71,13 @@ struct _WeftScope
   gboolean has_placed_wakeups; /* a wake-up has said in which CPU's queue it put its thread */
   gboolean has_irq_handlers;
   gboolean has_switches;
+  gboolean has_met_idle;
 
   const WeftRecord *record;
-  WeftLiveCpu *cpu;       /* the record's, if it has one */
-  WeftLiveThread *writer; /* the record's; NULL for idle and unknown */
+  guint64 event;           /* its index */
+  const WeftCpuNote *note; /* of a kernel's record that has a CPU */
+  WeftLiveCpu *cpu;        /* the record's, if it has one */
+  WeftLiveThread *writer;  /* the record's; NULL for idle and unknown */
 
   WeftEndStates end_states;
 };
@@ -110,7 +97,7 @@ typedef struct
 } WeftDecoder;
 
 extern const WeftDecoder weft_gpu_decoder;
-extern const WeftDecoder weft_irq_decoder;
+
 extern const WeftDecoder weft_mark_decoder;
 extern const WeftDecoder weft_power_decoder;
 extern const WeftDecoder weft_program_decoder;
@@ -119,33 +106,26 @@ extern const WeftDecoder weft_switch_decoder;
 extern const WeftDecoder weft_task_decoder;
 extern const WeftDecoder weft_wakeup_decoder;
 
+/* The handlers of most events are called by name, since a call through a pointer is often guessed
+ * wrong. They come before those that listen. */
+void weft_scope_decode_switch (WeftScope *self);
+void weft_scope_decode_waking (WeftScope *self);
+void weft_scope_decode_wakeup (WeftScope *self);
+
 /* Hands the records of one kind to `handle` from now on, after all the others. A trace that never
  * needs the handler does not pay for it. One may be added for each kind. */
 void weft_scope_listen (WeftScope *self, WeftRecordKind kind, WeftDecodeFunc handle,
                         gpointer state);
-
-/* The index of the record's event. */
-static inline guint64
-weft_scope_get_event (const WeftScope *self)
-{
-  return weft_column_length (&self->trace->root->events) - 1;
-}
 
 /* Returns its index. */
 static inline guint64
 weft_scope_add_wakeup (WeftScope *self, WeftThreadId thread, WeftThreadId waker,
                        WeftContext context, WeftString detail)
 {
-  WeftWakeup wakeup = { 0 };
+  guint cpu = self->cpu != NULL ? self->cpu->number : WEFT_NO_CPU;
 
-  wakeup.thread = thread;
-  wakeup.waker = waker;
-  wakeup.cpu = self->cpu != NULL ? self->cpu->number : WEFT_NO_CPU;
-  wakeup.context = context;
-  weft_trace_append (self->trace, wakeup_details, WeftString, detail);
-  weft_trace_append (self->trace, wakeups, WeftWakeup,
-                     (WeftWakeup){ self->record->time, .bits = wakeup.bits });
-  return weft_column_length (&self->trace->root->wakeups) - 1;
+  return weft_trace_add_wakeup (
+      self->trace, (WeftWakeup){ self->record->time, thread, waker, cpu, context }, detail);
 }
 
 /* A thread is gone, though no switch said so. */

@@ -10,9 +10,8 @@
 #include <glib/gi18n.h>
 
 static const WeftDecoder *const decoders[] = {
-  &weft_irq_decoder,     &weft_task_decoder,   &weft_wakeup_decoder,
-  &weft_mark_decoder,    &weft_switch_decoder, &weft_power_decoder,
-  &weft_program_decoder, &weft_gpu_decoder,    &weft_state_decoder,
+  &weft_task_decoder,  &weft_wakeup_decoder,  &weft_mark_decoder, &weft_switch_decoder,
+  &weft_power_decoder, &weft_program_decoder, &weft_gpu_decoder,  &weft_state_decoder,
 };
 
 #define N_DECODERS G_N_ELEMENTS (decoders)
@@ -21,8 +20,9 @@ static const WeftDecoder *const decoders[] = {
 /* What the decoders' tables take outside the arena, while they double. */
 #define BYTES_FOR_A_NAME 100
 #define BYTES_FOR_A_ROW 400
-#define RECORDS_AHEAD 24
-#define NAMES_AHEAD 10
+#define BYTES_FOR_A_FRAME 50
+
+#define RECORDS_AHEAD 8
 
 typedef struct
 {
@@ -41,12 +41,16 @@ typedef struct
 struct _WeftDecoding
 {
   WeftScope scope; /* first, so that a scope leads back here */
+  WeftCpuDecoding *first_phase;
   GArray *listed_tasks;
   gpointer states[N_DECODERS];
   Listener listeners[WEFT_N_RECORD_KINDS][N_DECODERS + 2];
-  GPtrArray *event_types; /* of WeftEventType, by number */
-  GArray *lost_tails;     /* of WeftRecord: stand-ins for the events that never came */
-  WeftRecord end;         /* stands for the end of the trace */
+  GPtrArray *event_types; /* of WeftRecordType, by number */
+  GHashTable *frames;
+  guint64 n_events;
+  GArray *lost_tails; /* of WeftRecord: stand-ins for the events that never came */
+  WeftRecord end;     /* stands for the end of the trace */
+  WeftCpuNote note;   /* of the present record, if both phases run here */
   guint declared_cpus;
   gsize allowance;
   gint64 time; /* of the last record, or -1 */
@@ -76,7 +80,9 @@ weft_decoding_new (WeftTrace *trace)
   self->scope.cpus = weft_sparse_alloc (WEFT_MAX_CPUS * sizeof (WeftLiveCpu));
   weft_thread_table_init (&self->scope.threads, trace);
   self->scope.lanes = weft_lanes_new ();
+  self->first_phase = weft_cpu_decoding_new (trace);
   self->event_types = g_ptr_array_new ();
+  self->frames = weft_frame_table_new ();
   self->lost_tails = g_array_new (FALSE, FALSE, sizeof (WeftRecord));
   self->listed_tasks = g_array_new (FALSE, FALSE, sizeof (ListedTask));
   self->allowance = weft_get_memory_allowance ();
@@ -104,7 +110,9 @@ weft_decoding_free (WeftDecoding *self)
         decoders[i]->clear (self->states[i]);
       g_free (self->states[i]);
     }
+  weft_cpu_decoding_free (self->first_phase);
   g_ptr_array_unref (self->event_types);
+  g_hash_table_unref (self->frames);
   g_array_unref (self->lost_tails);
   g_array_unref (self->listed_tasks);
   weft_thread_table_clear (&self->scope.threads);
@@ -183,9 +191,9 @@ number_type (WeftDecoding *self, WeftRecordType *type)
 
       weft_trace_append (trace, event_types, WeftEventType,
                          (WeftEventType){ .name = weft_trace_intern (trace, weft_text_of (name)) });
-      g_ptr_array_add (self->event_types,
-                       weft_trace_row (trace, event_types, WeftEventType, n_types));
+      g_ptr_array_add (self->event_types, type);
     }
+  self->scope.has_irq_handlers |= weft_record_kind_for_event (type->name) == WEFT_RECORD_IRQ_ENTRY;
   type->number = self->event_types->len;
   if (type->number == WEFT_MAX_EVENT_TYPES)
     weft_scope_report (&self->scope, WEFT_PROBLEM_LIMIT,
@@ -210,7 +218,7 @@ find_writer_after_death (WeftScope *scope, const WeftLiveCpu *cpu, WeftLiveThrea
   const WeftRecord *record = scope->record;
 
   /* The kernel traces a switch before it makes it, so a thread writes on after its last. */
-  if (record->time <= dead->open->start || (cpu != NULL && cpu->leaver == record->tid))
+  if (record->time <= dead->since || (cpu != NULL && cpu->leaver == record->tid))
     return dead;
   if (cpu == NULL || !is_exec_by_thread (cpu, record, dead))
     return weft_thread_table_add (&scope->threads, record->tid, record->time);
@@ -220,7 +228,7 @@ find_writer_after_death (WeftScope *scope, const WeftLiveCpu *cpu, WeftLiveThrea
 }
 
 /* `cpu` may be NULL. */
-static inline void
+G_ALWAYS_INLINE static inline void
 find_writer (WeftScope *scope, const WeftLiveCpu *cpu, const WeftRecord *record)
 {
   WeftLiveThread *writer = cpu != NULL ? cpu->thread : NULL;
@@ -236,36 +244,28 @@ find_writer (WeftScope *scope, const WeftLiveCpu *cpu, const WeftRecord *record)
   scope->writer = writer;
 }
 
-static inline void
-keep_event (WeftDecoding *self, const WeftRecord *record)
+static void
+keep_stack (WeftDecoding *self, const WeftRecord *record)
 {
-  const WeftLiveThread *writer = self->scope.writer;
-  WeftThreadId nobody = record->tid == 0 ? WEFT_IDLE_THREAD : WEFT_NO_THREAD;
-  WeftEventType *type;
-
-  if (G_UNLIKELY (record->type->number == 0))
-    number_type (self, record->type);
-  if (G_UNLIKELY (record->has_frames || record->kind == WEFT_RECORD_STACK))
-    weft_trace_append (self->scope.trace, stacks, gint64,
-                       (gint64) weft_column_length (&self->scope.trace->root->events));
-  type = self->event_types->pdata[record->type->number - 1];
-  /* There is one writer, so this needs no locked instruction. */
-  atomic_store_explicit (&type->count,
-                         atomic_load_explicit (&type->count, memory_order_relaxed) + 1,
-                         memory_order_relaxed);
-
-  weft_trace_add_event (self->scope.trace,
-                        &(WeftEvent){ record->time, record->place,
-                                      writer != NULL ? writer->id : nobody,
-                                      record->type->number - 1, record->cpu, record->context });
+  if (record->has_frames || record->kind == WEFT_RECORD_STACK)
+    weft_trace_add_stack (self->scope.trace, self->frames, self->scope.event,
+                          record->has_frames ? record->frames : (WeftText){ 0 });
 }
 
-/* Only the buffer that has the switches says whether a CPU was observed. */
-static inline gboolean
-observes_cpu (const WeftLiveCpu *cpu, const WeftRecord *record)
+static inline WeftThreadId
+get_writer (const WeftScope *scope)
 {
-  return cpu->instances[WEFT_RECORD_SWITCH] == record->instance + 1
-         || cpu->instances[WEFT_RECORD_SWITCH] == 0;
+  return scope->writer != NULL     ? scope->writer->id
+         : scope->record->tid == 0 ? WEFT_IDLE_THREAD
+                                   : WEFT_NO_THREAD;
+}
+
+/* The local events that were not merged still show that the CPU and its thread were observed. */
+static inline void
+catch_up (WeftLiveCpu *cpu, const WeftCpuNote *note)
+{
+  cpu->last_time = MAX (cpu->last_time, note->local_until);
+  cpu->seen_until = MAX (cpu->seen_until, note->local_until);
 }
 
 static void
@@ -273,8 +273,6 @@ lose (WeftDecoding *self, const WeftRecord *record)
 {
   WeftScope *scope = &self->scope;
 
-  if (!observes_cpu (scope->cpu, record))
-    return;
   if (scope->cpu->last_time < record->time)
     weft_trace_add_gap (scope->trace, record->cpu,
                         (WeftRange){ scope->cpu->last_time, record->time }, record->lost);
@@ -309,17 +307,40 @@ note_witness (WeftLiveCpu *cpu, const WeftRecord *record, WeftLiveThread *writer
     }
 }
 
-/* Two buffers can hold the same events. A mark is written to one only, so it is never a copy. */
-static inline gboolean
-is_original (WeftLiveCpu *cpu, const WeftRecord *record)
+/* Lanes are listed in the order of their first events, so that their ids are the same each time. */
+static void
+list_lane (WeftDecoding *self)
 {
-  guint8 *instance = &cpu->instances[record->kind];
+  WeftScope *scope = &self->scope;
+  WeftStoredLane *above = scope->cpu->deepest_interrupts;
+  WeftStoredLane *lane = weft_cpu_decoding_get_new_lane (self->first_phase, scope->record,
+                                                         above != NULL ? above->depth + 1U : 0);
+  WeftLaneId id = weft_trace_list_lane (scope->trace, lane);
 
-  if (G_LIKELY (*instance == record->instance + 1))
-    return TRUE;
-  if (*instance == 0)
-    *instance = record->instance + 1;
-  return *instance == record->instance + 1 || record->kind == WEFT_RECORD_MARK;
+  if (lane->kind == WEFT_LANE_INTERRUPT && above != NULL)
+    above->deeper = id;
+  else
+    weft_trace_row (scope->trace, cpus, WeftCpu, lane->owner)
+        ->handlers[lane->kind == WEFT_LANE_SOFTIRQ] = id;
+  if (lane->kind == WEFT_LANE_INTERRUPT)
+    scope->cpu->deepest_interrupts = lane;
+}
+
+/* All that the first phase flagged, and that comes before the record itself. */
+G_NO_INLINE static void
+prepare_for (WeftDecoding *self, const WeftRecord *record, WeftCpuFlags flags)
+{
+  if (record->type->number == 0)
+    number_type (self, record->type);
+  keep_stack (self, record);
+  if (record->lost > 0 && !(flags & WEFT_CPU_IS_BLIND))
+    lose (self, record);
+  if (flags & WEFT_CPU_BEGINS_LANE)
+    list_lane (self);
+  if (flags & WEFT_CPU_NESTS_TOO_DEEPLY)
+    weft_scope_report (&self->scope, WEFT_PROBLEM_LIMIT, _ ("interrupts nested too deeply"));
+  if (flags & WEFT_CPU_HAS_TOO_MANY_NAMES)
+    weft_scope_report (&self->scope, WEFT_PROBLEM_LIMIT, _ ("too many names of interrupts"));
 }
 
 /* Whether another buffer's switch is the last one on this CPU, or can be the next. */
@@ -330,66 +351,96 @@ is_copy_of_switch (const WeftLiveCpu *cpu, const WeftRecord *record)
          || record->sched_switch.prev_pid == cpu->leaver;
 }
 
-static inline void
+G_ALWAYS_INLINE static inline void
 tell_listeners (WeftDecoding *self, const WeftRecord *record)
 {
-  for (const Listener *listener = self->listeners[record->kind]; listener->handle != NULL;
-       listener++)
+  const Listener *listener = self->listeners[record->kind];
+
+  if (record->kind == WEFT_RECORD_SWITCH)
+    weft_scope_decode_switch (&self->scope);
+  else if (record->kind == WEFT_RECORD_WAKING)
+    weft_scope_decode_waking (&self->scope);
+  else if (record->kind == WEFT_RECORD_WAKEUP)
+    weft_scope_decode_wakeup (&self->scope);
+
+  for (; listener->handle != NULL; listener++)
     listener->handle (listener->state, &self->scope);
 }
 
-/* These say nothing of what ran, though they may name a CPU. */
-static void
-decode_aside (WeftDecoding *self, const WeftRecord *record)
+static inline gboolean
+is_event (const WeftRecord *record)
 {
-  const WeftProgramRecord *program = record->kind == WEFT_RECORD_PROGRAM ? &record->program : NULL;
-  WeftScope *scope = &self->scope;
-
-  if (record->cpu != WEFT_NO_CPU)
-    add_cpus (self, record->cpu + 1U);
-  scope->cpu = NULL;
-  if (program != NULL && program->writer != NULL)
-    scope->writer = weft_thread_table_meet_given (&scope->threads, program->writer, record->time);
-  else
-    find_writer (scope, NULL, record);
-
-  if (program == NULL || !program->is_extra)
-    keep_event (self, record);
-  scope->trace->lanes_are_given = record->kind >= WEFT_RECORD_PROGRAM;
-  tell_listeners (self, record);
-  scope->trace->lanes_are_given = FALSE;
+  return record->kind != WEFT_RECORD_PROGRAM || !record->program.is_extra;
 }
 
-static inline void
-decode (WeftDecoding *self, const WeftRecord *record)
+/* These say nothing of what ran, though they may name a CPU. */
+static WeftThreadId
+decode_aside (WeftDecoding *self, const WeftRecord *record)
 {
   WeftScope *scope = &self->scope;
 
   scope->record = record;
-  if (G_UNLIKELY (record->cpu >= scope->n_cpus || record->kind >= WEFT_RECORD_PROGRAM))
-    {
-      if (record->cpu == WEFT_NO_CPU || record->kind >= WEFT_RECORD_PROGRAM)
-        {
-          decode_aside (self, record);
-          return;
-        }
-      add_cpus (self, record->cpu + 1U);
-    }
-  scope->cpu = &scope->cpus[record->cpu];
-  if (G_UNLIKELY (record->lost > 0))
-    lose (self, record);
+  if (record->cpu != WEFT_NO_CPU)
+    add_cpus (self, record->cpu + 1U);
+  scope->cpu = NULL;
 
-  find_writer (scope, scope->cpu, record);
-  keep_event (self, record);
-  if (!weft_live_cpu_doubts_writer (scope->cpu, record))
-    note_witness (scope->cpu, record, scope->writer);
+  if (record->kind == WEFT_RECORD_PROGRAM && record->program.writer != NULL)
+    scope->writer =
+        weft_thread_table_meet_given (&scope->threads, record->program.writer, record->time);
+  else
+    find_writer (scope, NULL, record);
+  if (is_event (record) && G_UNLIKELY (record->type->number == 0))
+    number_type (self, record->type);
+  keep_stack (self, record);
 
-  if (is_original (scope->cpu, record))
+  scope->trace->lanes_are_given = record->kind >= WEFT_RECORD_PROGRAM;
+  tell_listeners (self, record);
+  scope->trace->lanes_are_given = FALSE;
+  return get_writer (scope);
+}
+
+G_ALWAYS_INLINE static inline WeftThreadId
+decode_merged (WeftDecoding *self, WeftLiveCpu *cpu, const WeftRecord *record, WeftCpuFlags flags)
+{
+  WeftScope *scope = &self->scope;
+
+  find_writer (scope, cpu, record);
+  cpu->last_writer = get_writer (scope);
+  if (!weft_live_cpu_doubts_writer (cpu, record))
+    note_witness (cpu, record, scope->writer);
+
+  if (!(flags & WEFT_CPU_IS_COPY))
     tell_listeners (self, record);
-  else if (record->kind == WEFT_RECORD_SWITCH && !is_copy_of_switch (scope->cpu, record))
+  else if (record->kind == WEFT_RECORD_SWITCH && !is_copy_of_switch (cpu, record))
     weft_scope_report (scope, WEFT_PROBLEM_OTHER_MACHINE, NULL);
-  if (observes_cpu (scope->cpu, record))
-    scope->cpu->last_time = record->time;
+  if (!(flags & WEFT_CPU_IS_BLIND))
+    cpu->last_time = record->time;
+  return cpu->last_writer;
+}
+
+/* Returns the thread that wrote it. */
+G_ALWAYS_INLINE static inline WeftThreadId
+decode (WeftDecoding *self, const WeftRecord *record, const WeftCpuNote *note)
+{
+  WeftScope *scope = &self->scope;
+  WeftLiveCpu *cpu = &scope->cpus[record->cpu];
+
+  WeftCpuFlags flags = note->flags;
+
+  scope->record = record;
+  scope->note = note;
+  if (G_UNLIKELY (record->cpu >= scope->n_cpus))
+    add_cpus (self, record->cpu + 1U);
+  scope->cpu = cpu;
+  catch_up (cpu, note);
+  if (flags == 0)
+    return decode_merged (self, cpu, record, 0);
+
+  if (flags != WEFT_CPU_IS_LOCAL)
+    prepare_for (self, record, flags);
+  if (flags & WEFT_CPU_IS_LOCAL)
+    return record->tid == 0 ? WEFT_IDLE_THREAD : cpu->last_writer;
+  return decode_merged (self, cpu, record, flags);
 }
 
 gboolean
@@ -399,6 +450,7 @@ weft_decoding_make_room (WeftDecoding *self, GError **error)
   guint64 in_tables =
       weft_column_length (&root->strings) * BYTES_FOR_A_NAME
       + (weft_column_length (&root->threads) + weft_column_length (&root->lanes)) * BYTES_FOR_A_ROW
+      + weft_column_length (&root->frames) * BYTES_FOR_A_FRAME
       + weft_lanes_measure_flows (self->scope.lanes);
 
   if (in_tables > self->allowance)
@@ -407,37 +459,83 @@ weft_decoding_make_room (WeftDecoding *self, GError **error)
   return weft_arena_make_room (&self->scope.trace->arena, error);
 }
 
-/* The records were written on another core. The names are fetched whatever the kind, since a bad
- * address does no harm and a branch costs more. */
-G_ALWAYS_INLINE static inline void
-fetch_ahead (const WeftRecord *record)
+static void
+begin_batch (WeftDecoding *self, gint64 time)
 {
-  for (gsize offset = 0; offset < sizeof *record; offset += WEFT_CACHE_LINE)
-    __builtin_prefetch ((const char *) &record[RECORDS_AHEAD] + offset);
-  __builtin_prefetch (record[NAMES_AHEAD].sched_switch.prev_comm.data);
-  __builtin_prefetch (record[NAMES_AHEAD].sched_switch.next_comm.data);
-  __builtin_prefetch (record[NAMES_AHEAD].task.comm.data);
+  if (self->time < 0)
+    self->scope.trace->root->start = time;
+  add_cpus (self, self->declared_cpus);
 }
 
 gsize
-weft_decoding_feed (WeftDecoding *self, const WeftRecord *records, gsize n_records)
+weft_decoding_feed (WeftDecoding *self, const WeftRecord *records, gsize n_records,
+                    WeftEventBuffer *events)
 {
   gsize i = 0;
 
-  if (n_records == 0)
-    return 0;
-  if (self->time < 0)
-    self->scope.trace->root->start = records[0].time;
-  add_cpus (self, self->declared_cpus);
+  if (n_records > 0)
+    begin_batch (self, records[0].time);
+  if (events->length == 0)
+    events->first = self->n_events;
 
   for (; i < n_records && records[i].time >= self->time; i++)
     {
-      if (i + RECORDS_AHEAD < n_records)
-        fetch_ahead (&records[i]);
-      self->time = records[i].time;
-      decode (self, &records[i]);
+      const WeftRecord *record = &records[i];
+      WeftThreadId writer;
+
+      self->time = record->time;
+      self->n_events += is_event (record);
+      self->scope.event = self->n_events - 1;
+
+      if (G_UNLIKELY (record->cpu == WEFT_NO_CPU || record->kind >= WEFT_RECORD_PROGRAM))
+        writer = decode_aside (self, record);
+      else
+        {
+          weft_cpu_decoding_feed (self->first_phase, record, 1, &self->note);
+          writer = decode (self, record, &self->note);
+        }
+
+      if (is_event (record))
+        weft_event_buffer_add (events, &(WeftEvent){ record->time, record->place, writer,
+                                                     record->type->number - 1, record->cpu,
+                                                     record->context });
     }
+  self->scope.trace->last_time = self->time;
   return i;
+}
+
+WeftCpuDecoding *
+weft_decoding_get_first_phase (WeftDecoding *self)
+{
+  return self->first_phase;
+}
+
+guint64
+weft_decoding_feed_merged (WeftDecoding *self, const WeftMergedBatch *batch)
+{
+  const WeftMergedRecord *end = batch->records + batch->n_records;
+  guint64 first = self->n_events;
+
+  if (batch->n_events == 0)
+    return first;
+
+  begin_batch (self, batch->range.start);
+  for (const WeftMergedRecord *merged = batch->records; merged < end; merged++)
+    {
+      /* The processor cannot follow many CPUs' records by itself. */
+      if (end - merged > RECORDS_AHEAD)
+        {
+          __builtin_prefetch (merged[RECORDS_AHEAD].record);
+          __builtin_prefetch (&merged[RECORDS_AHEAD].record->sched_switch.next_comm);
+          __builtin_prefetch (merged[RECORDS_AHEAD].note);
+        }
+      self->scope.event = first + merged->note->position;
+      merged->note->writer = decode (self, merged->record, merged->note);
+    }
+
+  self->scope.trace->last_time = self->time = batch->range.end;
+  self->n_events += batch->n_events;
+  return first;
 }
 
 void
@@ -493,8 +591,17 @@ weft_decoding_finish (WeftDecoding *self)
       add_cpus (self, record->cpu + 1U);
       self->scope.record = record;
       self->scope.cpu = &self->scope.cpus[record->cpu];
-      lose (self, record);
+      weft_cpu_decoding_lose_tail (self->first_phase, record, &self->note);
+      /* After a failure, the first phase can be ahead. */
+      self->note.local_until = MIN (self->note.local_until, self->time);
+      catch_up (self->scope.cpu, &self->note);
+      if (!(self->note.flags & WEFT_CPU_IS_BLIND))
+        lose (self, record);
     }
+
+  for (guint i = 0; i < MIN (self->event_types->len, WEFT_MAX_EVENT_TYPES - 1); i++)
+    weft_trace_row (self->scope.trace, event_types, WeftEventType, i)->is_uniform =
+        !((const WeftRecordType *) self->event_types->pdata[i])->is_mixed;
   self->end.time = self->time;
   self->scope.record = &self->end;
   TELL_DECODERS (self, finish);

@@ -9,7 +9,31 @@
 static inline WeftStateValue
 weft_history_get (const WeftLiveThread *thread)
 {
-  return (WeftStateValue){ thread->open != NULL ? weft_item_value (thread->open) : 0 };
+  return thread->now;
+}
+
+/* Replaces its present state, unless it has ended. */
+static inline void
+weft_history_set (WeftLiveThread *thread, WeftStateValue value)
+{
+  if (G_LIKELY (thread->open != NULL))
+    weft_item_set_value (thread->open, (thread->now = value).bits);
+}
+
+static inline void
+weft_history_append (WeftTrace *trace, WeftLiveThread *thread, gint64 time, WeftStateValue value)
+{
+  thread->open = weft_track_append (&trace->arena, &thread->stored->states,
+                                    &weft_thread_track_kind.parent, time, value.bits);
+  thread->now = value;
+  thread->since = time;
+  thread->has_history = TRUE;
+}
+
+static inline guint64
+weft_history_length (const WeftLiveThread *thread)
+{
+  return weft_track_length (&thread->stored->states);
 }
 
 static inline WeftStateValue
@@ -34,27 +58,25 @@ weft_history_runs_on (const WeftLiveThread *thread, const WeftLiveCpu *cpu)
 static inline void
 weft_history_begin (WeftTrace *trace, WeftLiveThread *thread)
 {
-  thread->open =
-      weft_track_append (&trace->arena, &thread->stored->states, &weft_thread_track_kind.parent,
-                         MAX (thread->birth, trace->root->start),
-                         weft_thread_state (WEFT_STATE_UNKNOWN, WEFT_NO_CPU).bits);
+  weft_history_append (trace, thread, MAX (thread->birth, trace->root->start),
+                       weft_thread_state (WEFT_STATE_UNKNOWN, WEFT_NO_CPU));
 }
 
 /* Puts a thread, whose present state is the wait `value`, in the queue of `cpu`. */
 static inline void
-weft_history_requeue (WeftTrace *trace, WeftLiveThread *thread, WeftStateValue value, guint cpu)
+weft_history_requeue (WeftScope *scope, WeftLiveThread *thread, WeftStateValue value, guint cpu)
 {
   if (G_UNLIKELY (value.of_thread.cpu != cpu && value.of_thread.cpu != WEFT_NO_CPU))
-    weft_trace_move_thread (trace, thread->stored, value.of_thread.cpu);
+    weft_trace_move_thread (scope->trace, thread->stored, scope->record->time, value.of_thread.cpu);
   value.of_thread.cpu = cpu;
-  weft_item_set_value (thread->open, value.bits);
+  weft_history_set (thread, value);
 }
 
 /* The present state turns out not to have lasted, and what came instead is not known. */
 static inline void
 weft_history_disown (WeftLiveThread *thread)
 {
-  weft_item_set_value (thread->open, weft_thread_state (WEFT_STATE_UNKNOWN, WEFT_NO_CPU).bits);
+  weft_history_set (thread, weft_thread_state (WEFT_STATE_UNKNOWN, WEFT_NO_CPU));
   thread->began_exactly = FALSE;
 }
 
@@ -65,7 +87,7 @@ weft_history_doubt_wait (const WeftScope *scope, WeftLiveThread *thread)
   WeftStateValue now = weft_history_get (thread);
 
   if (weft_state_is_waiting (now.state) && now.of_thread.cpu < scope->n_cpus
-      && G_UNLIKELY (scope->cpus[now.of_thread.cpu].gap_end > thread->open->start))
+      && G_UNLIKELY (scope->cpus[now.of_thread.cpu].gap_end > thread->since))
     weft_history_disown (thread);
 }
 
@@ -82,23 +104,24 @@ static inline void
 weft_history_enter (WeftTrace *trace, WeftLiveThread *thread, gint64 time, WeftStateValue value,
                     WeftEdge edge)
 {
-  if (G_UNLIKELY (thread->open == NULL) && time > MAX (thread->birth, trace->root->start)
+  if (G_UNLIKELY (!thread->has_history) && time > MAX (thread->birth, trace->root->start)
       && !(thread->born_in_trace && value.state == WEFT_STATE_WOKEN))
     weft_history_begin (trace, thread);
 
-  if (thread->open != NULL)
+  if (thread->has_history)
     {
       WeftStateValue old = weft_history_get (thread);
 
       if (old.state == WEFT_STATE_UNKNOWN && value.state == WEFT_STATE_UNKNOWN)
         return;
       old.exact = thread->began_exactly && (edge & WEFT_EDGE_ENDS_EXACTLY) != 0;
-      weft_item_set_value (thread->open, old.bits);
-      time = MAX (time, thread->open->start);
+      weft_history_set (thread, old);
+      time = MAX (time, thread->since);
     }
-  thread->open = weft_track_append (&trace->arena, &thread->stored->states,
-                                    &weft_thread_track_kind.parent, time, value.bits);
+  weft_history_append (trace, thread, time, value);
   thread->began_exactly =
       (edge & WEFT_EDGE_BEGINS_EXACTLY) != 0 && value.state != WEFT_STATE_UNKNOWN;
   thread->ended = value.state == WEFT_STATE_GONE;
+  if (G_UNLIKELY (thread->ended))
+    weft_live_thread_close_tracks (thread, trace);
 }

@@ -66,6 +66,6 @@ void weft_slice_add_args (WeftItem *slice, WeftTrace *trace, WeftText args);
 static inline WeftSlicePoint
 weft_lane_writer_get_open (const WeftLaneWriter *self)
 {
-  return (WeftSlicePoint){ self->open->start, weft_column_length (&self->stored->track.items) - 1,
+  return (WeftSlicePoint){ self->open->start, weft_track_length (&self->stored->track) - 1,
                            self->id };
 }

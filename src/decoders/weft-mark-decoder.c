@@ -159,7 +159,7 @@ on_mark (gpointer state, WeftScope *scope)
 
   if (writer == NULL || !is_taken_by_task (state, scope, &mark, !is_faulted))
     {
-      if (mark.letter != '\0' && strchr ("CSFNGH", mark.letter) != NULL)
+      if (weft_letter_is_among (mark.letter, "CSFNGH"))
         mark_process (scope, &mark, weft_text_to_number (mark.pid));
       else if (writer == NULL)
         mark_idle (scope, &mark);
@@ -221,7 +221,7 @@ finish (gpointer state, WeftScope *scope)
 
       weft_call_stack_drop_ended (thread, scope->trace, WEFT_TIME_MAX);
       if (thread->ended)
-        weft_call_stack_cut (thread, scope->trace, thread->open->start, 0);
+        weft_call_stack_cut (thread, scope->trace, thread->since, 0);
     }
   if (self->ffrt != NULL)
     weft_ffrt_finish (self->ffrt, scope);

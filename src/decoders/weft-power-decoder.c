@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Each CPU's frequency and idle state. */
+/* Each CPU's frequency and idle state. These events name a CPU, which need not be the one that
+ * wrote them, so they cannot be decoded in the first phase. */
 
 #include "decoders/weft-decoder.h"
 

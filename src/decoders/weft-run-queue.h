@@ -24,13 +24,12 @@ weft_run_queue_show (WeftScope *scope, WeftLiveCpu *cpu)
     return;
 
   if (G_UNLIKELY (!scope->has_placed_wakeups))
-    weft_run_queue_hold (scope, cpu, scope->trace->last_time,
-                         (gint64) self->n_waiting - self->n_shown);
+    weft_run_queue_hold (scope, cpu, scope->record->time, (gint64) self->n_waiting - self->n_shown);
   else
     {
       if (G_UNLIKELY (self->lane.stored == NULL))
         weft_run_queue_open_lane (scope, cpu);
-      weft_lane_writer_sample (&self->lane, scope->trace, scope->trace->last_time,
+      weft_lane_writer_sample (&self->lane, scope->trace, scope->record->time,
                                weft_number_of (self->n_waiting));
     }
   self->n_shown = self->n_waiting;
@@ -70,6 +69,6 @@ weft_run_queue_count_late (WeftScope *scope, WeftLiveCpu *cpu, const WeftLiveThr
       || !weft_state_value_is_queued (weft_history_get (thread)))
     return;
 
-  weft_run_queue_hold (scope, cpu, thread->open->start, 1);
+  weft_run_queue_hold (scope, cpu, thread->since, 1);
   weft_run_queue_hold (scope, cpu, scope->record->time, -1);
 }

@@ -45,7 +45,7 @@ weft_run_enter (WeftScope *scope, WeftLiveThread *thread, gint64 time, WeftEdge 
       before.of_thread.cause = thread->early_wakeup - 1;
     }
   if (weft_state_is_waiting (before.state))
-    weft_history_requeue (trace, thread, before, cpu->number);
+    weft_history_requeue (scope, thread, before, cpu->number);
   if (edge == WEFT_EDGE_RECORDED)
     weft_run_queue_count_late (scope, cpu, thread);
   if (before.state == WEFT_STATE_RUNNING)
@@ -56,7 +56,7 @@ weft_run_enter (WeftScope *scope, WeftLiveThread *thread, gint64 time, WeftEdge 
   /* A run that is inferred afterwards may already have had its early waking. */
   if (thread->early_wakeup != 0
       && (edge != WEFT_EDGE_INFERRED
-          || weft_trace_get_wakeup (trace, thread->early_wakeup - 1)->time < time))
+          || weft_trace_get_wakeup (trace, thread->early_wakeup - 1).time < time))
     thread->early_wakeup = 0;
   weft_history_enter (trace, thread, time, value, edge);
 }
@@ -81,12 +81,12 @@ weft_run_infer_start (const WeftLiveCpu *cpu, const WeftLiveThread *thread, gint
 
   if (cpu->stranger == tid)
     time = cpu->stranger_since;
-  else if (cpu->tid == 0 && thread != NULL && thread->open != NULL
+  else if (cpu->tid == 0 && thread != NULL && thread->has_history
            && weft_history_get (thread).state == WEFT_STATE_WOKEN)
-    time = thread->open->start;
+    time = thread->since;
 
   if (thread != NULL)
-    time = MAX (time, thread->open != NULL ? thread->open->start : thread->birth);
+    time = MAX (time, thread->has_history ? thread->since : thread->birth);
   return MAX (time, cpu->seen_until);
 }
 
@@ -140,9 +140,10 @@ weft_run_end (WeftScope *scope, WeftEndState end, gboolean is_throttled)
   after.of_thread.is_off_queue = is_throttled;
   weft_history_enter (scope->trace, cpu->thread, scope->record->time, after, WEFT_EDGE_RECORDED);
   weft_run_queue_update (scope, cpu->thread);
-  cpu->thread->last_blocked = end.state == WEFT_STATE_BLOCKED ? cpu->thread->open : NULL;
+  cpu->thread->last_blocked =
+      end.state == WEFT_STATE_BLOCKED ? weft_history_length (cpu->thread) : 0;
   if (G_UNLIKELY (end.is_64))
-    cpu->thread->in_state_64 = cpu->thread->open;
+    cpu->thread->in_state_64 = weft_history_length (cpu->thread);
 }
 
 static inline void

@@ -16,7 +16,7 @@ on_perf_switch (gpointer state, WeftScope *scope)
   gint64 tid = record->tid >= 0 ? record->tid : cpu->tid;
   WeftLiveThread *thread = record->tid >= 0 ? scope->writer : cpu->thread, *next;
 
-  if (cpu->instances[WEFT_RECORD_SWITCH] != 0)
+  if (cpu->has_switches)
     return;
 
   scope->has_switches = TRUE;
@@ -114,9 +114,9 @@ enter_state (WeftScope *scope, WeftLiveThread *thread, WeftState state)
           weft_scope_add_wakeup (scope, thread->id, WEFT_NO_THREAD, WEFT_CONTEXT_UNKNOWN, 0);
     }
 
-  if (has_just_left && thread->open->start == scope->record->time)
+  if (has_just_left && thread->since == scope->record->time)
     {
-      weft_item_set_value (thread->open, value.bits);
+      weft_history_set (thread, value);
       thread->began_exactly = TRUE;
       thread->ended = state == WEFT_STATE_GONE;
     }
@@ -149,7 +149,7 @@ on_task_state (gpointer state, WeftScope *scope)
     leave_cpu (scope, find_cpu_of (scope, thread), end);
   else if (thread != NULL && number != STATE_CREATED)
     enter_state (scope, thread, end.state);
-  else if (thread != NULL && thread->open == NULL)
+  else if (thread != NULL && !thread->has_history)
     thread->birth = record->time;
 }
 

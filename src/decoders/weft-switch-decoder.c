@@ -7,19 +7,15 @@
 
 #define DEADLINE_PRIORITY (-1)
 
-typedef struct
-{
-  gboolean has_met_idle;
-} Switches;
-
 /* Other kernels write ftrace's text too, and only the name of idle tells them from Linux. */
 static void
-meet_idle (Switches *self, WeftTrace *trace, WeftText name)
+meet_idle (WeftScope *scope, WeftText name)
 {
+  WeftTrace *trace = scope->trace;
   if (name.length == 0)
     return;
 
-  self->has_met_idle = TRUE;
+  scope->has_met_idle = TRUE;
   if (weft_text_has_prefix (name, WEFT_HARMONY_IDLE))
     trace->root->traits |= WEFT_TRAIT_HARMONY_KERNEL | WEFT_TRAIT_HIGH_PRIORITY_IS_URGENT;
   /* NuttX has three names for it. */
@@ -42,10 +38,9 @@ is_throttled_deadline_thread (const WeftScope *scope)
          && !weft_trace_has_trait (scope->trace, WEFT_TRAIT_HIGH_PRIORITY_IS_URGENT);
 }
 
-static void
-on_switch (gpointer state, WeftScope *scope)
+void
+weft_scope_decode_switch (WeftScope *scope)
 {
-  Switches *self = state;
   const WeftRecord *record = scope->record;
   WeftLiveCpu *cpu = scope->cpu;
   gint64 prev_tid =
@@ -56,9 +51,9 @@ on_switch (gpointer state, WeftScope *scope)
   WeftEndState end =
       weft_end_states_find (&scope->end_states, scope->trace, record->sched_switch.prev_state);
 
-  scope->has_switches = TRUE;
-  if (G_UNLIKELY (!self->has_met_idle) && (prev_tid == 0 || next_tid == 0))
-    meet_idle (self, scope->trace,
+  scope->has_switches = cpu->has_switches = TRUE;
+  if (G_UNLIKELY (!scope->has_met_idle) && (prev_tid == 0 || next_tid == 0))
+    meet_idle (scope,
                prev_tid == 0 ? record->sched_switch.prev_comm : record->sched_switch.next_comm);
   if (G_UNLIKELY (end.is_64))
     end.state = prev != NULL && prev->exiting ? WEFT_STATE_GONE : scope->end_states.meaning_of_64;
@@ -127,24 +122,27 @@ weft_scope_exchange_tids (WeftScope *self, gint64 tid)
 static void
 on_blocked_reason (gpointer state, WeftScope *scope)
 {
-  const WeftLiveThread *thread =
-      weft_thread_table_find (&scope->threads, scope->record->blocked.pid);
+  WeftLiveThread *thread = weft_thread_table_find (&scope->threads, scope->record->blocked.pid);
   WeftText caller = scope->record->blocked.caller;
   gint64 io_wait = scope->record->blocked.io_wait;
+  WeftItem *blocked = thread != NULL && thread->last_blocked != 0 ? weft_track_get_open (
+                          &scope->trace->arena, &thread->stored->states, thread->last_blocked - 1)
+                                                                  : NULL;
   WeftStateValue value;
 
-  if (thread == NULL || thread->last_blocked == NULL
-      || weft_history_get (thread).state == WEFT_STATE_RUNNING)
+  if (blocked == NULL || weft_history_get (thread).state == WEFT_STATE_RUNNING)
     return;
 
-  value.bits = weft_item_value (thread->last_blocked);
+  value.bits = weft_item_value (blocked);
   if (value.state != WEFT_STATE_BLOCKED)
     return;
   value.of_blocked.io_wait = io_wait == WEFT_UNKNOWN ? WEFT_IO_WAIT_UNKNOWN
                              : io_wait != 0          ? WEFT_IO_WAIT_YES
                                                      : WEFT_IO_WAIT_NO;
   value.of_blocked.reason = weft_trace_intern (scope->trace, weft_text_split (&caller, '+'));
-  weft_item_set_value (thread->last_blocked, value.bits);
+  weft_item_set_value (blocked, value.bits);
+  if (blocked == thread->open)
+    thread->now = value;
 }
 
 static void
@@ -163,7 +161,7 @@ believe_stranger (WeftScope *scope)
       cpu->tid == 0 ? weft_thread_table_find (&scope->threads, cpu->stranger) : NULL;
 
   if (thread != NULL && !thread->ended
-      && (thread->open == NULL || thread->open->start <= cpu->stranger_since))
+      && (!thread->has_history || thread->since <= cpu->stranger_since))
     weft_run_infer (scope, thread, thread->tid, WEFT_UNKNOWN, cpu->stranger_since);
 }
 
@@ -193,12 +191,11 @@ finish (gpointer state, WeftScope *scope)
 
       if (thread->stored->is_task)
         continue;
-      if (thread->open == NULL)
+      if (!thread->has_history)
         weft_history_begin (scope->trace, thread);
       /* What that number means may have been learned only after the thread left. */
-      else if (thread->open == thread->in_state_64 && !thread->ended)
-        weft_item_set_value (thread->open,
-                             weft_thread_state (scope->end_states.meaning_of_64, WEFT_NO_CPU).bits);
+      else if (weft_history_length (thread) == thread->in_state_64 && !thread->ended)
+        weft_history_set (thread, weft_thread_state (scope->end_states.meaning_of_64, WEFT_NO_CPU));
       else if (scope->has_switches)
         weft_history_doubt_wait (scope, thread);
       else if (!thread->ended)
@@ -207,9 +204,7 @@ finish (gpointer state, WeftScope *scope)
 }
 
 const WeftDecoder weft_switch_decoder = {
-  .state_size = sizeof (Switches),
-  .handlers = { [WEFT_RECORD_SWITCH] = on_switch,
-                [WEFT_RECORD_BLOCKED_REASON] = on_blocked_reason },
+  .handlers = { [WEFT_RECORD_BLOCKED_REASON] = on_blocked_reason },
   .add_cpu = add_cpu,
   .lose = lose,
   .finish = finish,

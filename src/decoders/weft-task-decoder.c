@@ -21,7 +21,7 @@ meet_newborn (WeftScope *scope)
   const WeftRecord *record = scope->record;
   WeftLiveThread *thread = weft_thread_table_find (&scope->threads, record->task.pid);
 
-  if (thread != NULL && thread->open != NULL && !thread->ended)
+  if (thread != NULL && thread->has_history && !thread->ended)
     weft_scope_end_thread (scope, thread);
 
   thread =

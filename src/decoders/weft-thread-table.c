@@ -250,3 +250,17 @@ weft_thread_table_join_process (WeftThreadTable *self, WeftLiveThread *thread,
   thread->stored->process = process;
   thread->has_process = TRUE;
 }
+
+void
+weft_live_thread_close_tracks (WeftLiveThread *self, WeftTrace *trace)
+{
+  self->open = NULL;
+  weft_track_close (&trace->arena, &self->stored->states, &weft_thread_track_kind.parent);
+  for (guint depth = 0; self->calls != NULL && depth < self->calls->len; depth++)
+    {
+      const WeftLaneWriter *lane = &g_array_index (self->calls, WeftCall, depth).lane;
+
+      if (lane->open == NULL)
+        weft_track_close (&trace->arena, &lane->stored->track, &weft_cpu_track_kind.parent);
+    }
+}

@@ -29,26 +29,29 @@ typedef struct
   guint8 comm_length; /* of the name that an event's fields last gave, or more than fits */
   char comm[WEFT_COMM_SIZE];
 
-  GArray *calls; /* of WeftCall, by depth; may be NULL */
-  guint call_depth;
-
   /* The scheduling decoder's */
-  WeftItem *open; /* its state now; NULL before the first */
+  /* Its present state. Reading the stored item would often miss the cache. */
+  WeftStateValue now;
+  gint64 since;
+  WeftItem *open; /* NULL before the first, and once it has ended */
+  bool has_history;
   bool began_exactly;
   bool born_in_trace;
   bool exiting;
   bool awaits_wakeup; /* a sched_waking was seen, and its sched_wakeup was not yet */
   bool is_irq_thread; /* only interrupts wake it */
-  bool is_in_softirq; /* it left its CPU inside the softirq `softirq` */
 
-  WeftString softirq;
   guint16 last_cpu;
   guint16 stranger_on; /* the CPU where it last began to write events without a switch to it */
   guint16 queue;       /* 1 + the CPU in whose run queue it is counted, or 0 */
-  WeftItem *last_blocked;
-  WeftItem *in_state_64; /* see WeftEndState */
-  guint64 early_wakeup;  /* 1 + the index of a wake-up that came while it still ran, or 0 */
+  /* Each is 1 + the index of one of its states, or 0 */
+  guint64 last_blocked;
+  guint64 in_state_64;  /* see WeftEndState */
+  guint64 early_wakeup; /* 1 + the index of a wake-up that came while it still ran, or 0 */
   gint64 birth;
+
+  GArray *calls; /* of WeftCall, by depth; may be NULL */
+  guint call_depth;
 } WeftLiveThread;
 
 /* Linux hands out no tid past this, and these are found without hashing. */
@@ -123,3 +126,6 @@ WeftLiveThread *weft_thread_table_meet_given (WeftThreadTable *self, WeftRecordW
 
 /* The latest process with this pid, which is added if there is none. */
 WeftProcessId weft_thread_table_meet_process (WeftThreadTable *self, gint32 pid);
+
+/* For a thread that has ended: packs its last items, and frees their room for other threads. */
+void weft_live_thread_close_tracks (WeftLiveThread *self, WeftTrace *trace);

@@ -28,12 +28,11 @@ static inline guint64
 add_wakeup (WeftScope *scope, const WeftLiveThread *thread)
 {
   const WeftLiveCpu *cpu = scope->cpu;
-  const WeftOpenInterrupt *interrupt =
-      cpu->n_interrupts > 0 ? &cpu->interrupts[cpu->n_interrupts - 1] : NULL;
+  const WeftCpuNote *interrupt = scope->note;
   WeftContext context = scope->record->context;
   WeftThreadId waker = WEFT_NO_THREAD;
 
-  if (interrupt != NULL
+  if (interrupt->context != WEFT_CONTEXT_UNKNOWN
       && (context == WEFT_CONTEXT_UNKNOWN
           || (context == WEFT_CONTEXT_TASK && !interrupt->is_flagged)))
     context = interrupt->context;
@@ -51,9 +50,8 @@ add_wakeup (WeftScope *scope, const WeftLiveThread *thread)
 
   if (G_UNLIKELY (scope->record->kind == WEFT_RECORD_SIGNAL))
     return add_signal (scope, thread, waker);
-  return weft_scope_add_wakeup (
-      scope, thread->id, waker, context,
-      interrupt != NULL && interrupt->context == context ? interrupt->cause : 0);
+  return weft_scope_add_wakeup (scope, thread->id, waker, context,
+                                interrupt->context == context ? interrupt->cause : 0);
 }
 
 /* Also when the switch to it is missing, and only its events show it. */
@@ -64,7 +62,7 @@ is_running (const WeftScope *scope, const WeftLiveThread *thread)
 
   return weft_history_get (thread).state == WEFT_STATE_RUNNING
          || (cpu->stranger == thread->tid && cpu->tid == 0
-             && (thread->open == NULL || thread->open->start <= cpu->stranger_since));
+             && (!thread->has_history || thread->since <= cpu->stranger_since));
 }
 
 static inline gboolean
@@ -89,7 +87,7 @@ queue (WeftScope *scope, WeftLiveThread *thread, gint64 cpu)
   WeftStateValue value = weft_history_get (thread);
 
   if (weft_state_is_waiting (value.state) && cpu >= 0 && cpu < WEFT_MAX_CPUS)
-    weft_history_requeue (scope->trace, thread, value, (guint) cpu);
+    weft_history_requeue (scope, thread, value, (guint) cpu);
   weft_run_queue_update (scope, thread);
   weft_run_queue_show (scope, scope->cpu);
 }
@@ -101,13 +99,13 @@ doubt_first_wakeup (const WeftScope *scope, WeftLiveThread *thread)
   WeftStateValue wait = weft_history_get (thread);
 
   if (G_LIKELY (wait.state != WEFT_STATE_WOKEN)
-      || scope->record->time - thread->open->start < LONGEST_WAKEUP)
+      || scope->record->time - thread->since < LONGEST_WAKEUP)
     return;
 
   wait.of_thread.is_off_queue = TRUE;
-  weft_item_set_value (thread->open, wait.bits);
+  weft_history_set (thread, wait);
   thread->began_exactly = FALSE;
-  if (scope->gap_end > thread->open->start)
+  if (scope->gap_end > thread->since)
     weft_history_disown (thread);
 }
 
@@ -123,8 +121,8 @@ meet_subject (WeftScope *scope)
                                  scope->record->task.comm);
 }
 
-static void
-on_waking (gpointer state, WeftScope *scope)
+void
+weft_scope_decode_waking (WeftScope *scope)
 {
   WeftLiveThread *thread = meet_subject (scope);
   guint64 wakeup;
@@ -145,8 +143,8 @@ on_waking (gpointer state, WeftScope *scope)
     wake (scope, thread, wakeup);
 }
 
-static void
-on_wakeup (gpointer state, WeftScope *scope)
+void
+weft_scope_decode_wakeup (WeftScope *scope)
 {
   WeftLiveThread *thread = meet_subject (scope);
 
@@ -175,6 +173,12 @@ on_wakeup (gpointer state, WeftScope *scope)
 }
 
 static void
+on_wakeup (gpointer state, WeftScope *scope)
+{
+  weft_scope_decode_wakeup (scope);
+}
+
+static void
 on_migrate (gpointer state, WeftScope *scope)
 {
   WeftLiveThread *thread = meet_subject (scope);
@@ -187,18 +191,17 @@ on_migrate (gpointer state, WeftScope *scope)
   if (!scope->has_placed_wakeups && from < scope->n_cpus
       && weft_history_get (thread).state == WEFT_STATE_WOKEN
       && weft_history_get (thread).of_thread.cpu == WEFT_NO_CPU
-      && scope->record->time - thread->open->start >= LONGEST_WAKEUP)
+      && scope->record->time - thread->since >= LONGEST_WAKEUP)
     {
       weft_run_queue_count_late (scope, &scope->cpus[from], thread);
-      weft_history_requeue (scope->trace, thread, weft_history_get (thread), (guint) from);
+      weft_history_requeue (scope, thread, weft_history_get (thread), (guint) from);
     }
   queue (scope, thread, scope->record->task.cpu);
 }
 
 const WeftDecoder weft_wakeup_decoder = {
   .handlers = {
-    [WEFT_RECORD_WAKING] = on_waking,
-    [WEFT_RECORD_WAKEUP] = on_wakeup,
+    
     [WEFT_RECORD_WAKEUP_NEW] = on_wakeup,
     [WEFT_RECORD_SIGNAL] = on_wakeup,
     [WEFT_RECORD_MIGRATE] = on_migrate,

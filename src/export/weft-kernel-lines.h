@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A kernel's events as ftrace prints them, in the order of their times. */
+/* A kernel's events, as fields and as ftrace prints them, in the order of their times. */
 
 #pragma once
 
+#include "export/weft-field-list.h"
 #include "export/weft-output.h"
 #include "formats/common/weft-event-names.h"
+
+#define WEFT_DEFAULT_PRIORITY 120
 
 typedef struct
 {
@@ -14,7 +17,11 @@ typedef struct
   WeftThreadId thread;
   WeftContext context;
   const WeftNamedType *type;
-  WeftText text;     /* valid UTF-8, until the next line is asked for */
+  /* Both last until the next line is asked for. For Perfetto, marks and stacks have only text and
+   * the rest only fields. For other formats all have text, and those that schedule have fields too.
+   */
+  WeftText text; /* valid UTF-8 */
+  WeftFieldList *fields;
   guint64 event;     /* of a recorded line, its index */
   gboolean is_stack; /* only then are the line ends in its text meant */
   guint32 lost;      /* on its CPU, just before it */
@@ -39,8 +46,11 @@ WeftKernelLines *weft_rebuilt_lines_new (const WeftOutput *out, gboolean for_chr
 
 /* "S": the letter for the state in which a thread left its CPU at `time`. NULL if it is unknown. */
 const char *weft_spell_end_state (const WeftTrace *trace, WeftThreadId thread, gint64 time);
-/* The name that the trace's kernel gives idle, from which a reader tells how priorities rank. */
-void weft_append_idle_comm (GString *out, const WeftTrace *trace, guint cpu);
+/* Sets a thread's "comm", "pid" and "prio". With `for_chrome`, as strict readers need them. */
+void weft_set_task_fields (WeftFieldList *fields, const char *prefix, const char *comm, gint64 pid,
+                           int priority, gboolean for_chrome);
+void weft_set_idle_fields (WeftFieldList *fields, const char *prefix, const WeftTrace *trace,
+                           guint cpu);
 
 /* Whichever of the two says more. */
 static inline WeftKernelLines *

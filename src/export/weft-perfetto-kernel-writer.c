@@ -2,11 +2,12 @@
 
 /* The kernel's events as Perfetto's messages, in a bundle for each CPU. */
 
+#include "analysis/weft-devices.h"
 #include "base/weft-error.h"
 #include "export/weft-kernel-lines.h"
 #include "export/weft-perfetto-output.h"
 #include "formats/binary/weft-task-states.h"
-#include "formats/common/weft-printed-fields.h"
+
 #include "formats/perfetto/weft-perfetto-events.h"
 
 #include <sys/sysmacros.h>
@@ -27,10 +28,7 @@ typedef struct
   GHashTable *symbols;
   WeftTaskStates states;
 
-  /* While an event is written */
-  GString *bundle;
-  const WeftPerfettoSchema *schema;
-  gboolean is_lossy; /* a field has no place in the schema */
+  GString *bundle; /* of the event that is being written */
 } Writer;
 
 static void
@@ -73,61 +71,81 @@ intern_symbol (Writer *self, WeftText name)
 }
 
 static gint64
-encode (Writer *self, WeftPerfettoType type, WeftText value)
+encode_device (const WeftField *field)
 {
-  gint64 number = weft_text_to_number (value);
+  WeftText rest = field->text;
+  gint64 major, minor;
 
-  if (type == WEFT_PERFETTO_SYMBOL)
-    return intern_symbol (self, value);
-  if (type == WEFT_PERFETTO_STATE)
-    return (gint64) weft_task_states_encode (&self->states, value);
-  if (type == WEFT_PERFETTO_DEVICE)
-    {
-      gint64 major = weft_text_to_number (weft_text_split (&value, ',')),
-             minor = weft_text_to_number (value);
-
-      return MIN (major, minor) >= 0 ? (gint64) makedev (major, minor) : WEFT_UNKNOWN;
-    }
-  if (type == WEFT_PERFETTO_HEX && !weft_text_has_prefix (value, "0x"))
-    return weft_scan_hex (value.data, weft_text_end (value), &number) != NULL ? number
-                                                                              : WEFT_UNKNOWN;
-  /* What an interrupt's handler returned. */
-  return weft_text_is (value, "handled") ? 1 : weft_text_is (value, "unhandled") ? 0 : number;
+  if (rest.data == NULL)
+    return (gint64) makedev ((guint64) field->number.whole >> WEFT_MINOR_BITS,
+                             field->number.whole & ((1 << WEFT_MINOR_BITS) - 1));
+  major = weft_text_to_number (weft_text_split (&rest, ','));
+  minor = weft_text_to_number (rest);
+  return MIN (major, minor) >= 0 ? (gint64) makedev (major, minor) : WEFT_UNKNOWN;
 }
 
-static void
-put_listed_field_cb (WeftText name, WeftText value, gpointer data)
+/* WEFT_UNKNOWN if the value does not suit the type. */
+static gint64
+encode (Writer *self, WeftPerfettoType type, const WeftField *field)
 {
-  Writer *self = data;
-  const WeftPerfettoField *fields = self->schema->fields;
+  WeftText text = field->text;
+  WeftLabel label;
+  gint64 number;
+
+  if (type == WEFT_PERFETTO_SYMBOL)
+    return intern_symbol (self, weft_field_get_text (field, &label));
+  if (type == WEFT_PERFETTO_STATE)
+    return (gint64) weft_task_states_encode (&self->states, weft_field_get_text (field, &label));
+  if (type == WEFT_PERFETTO_DEVICE)
+    return encode_device (field);
+  if (type == WEFT_PERFETTO_BYTES || field->number.type == WEFT_NUMBER_REAL)
+    return WEFT_UNKNOWN;
+  if (text.data == NULL)
+    return field->number.whole;
+  if (type == WEFT_PERFETTO_HEX && !weft_text_has_prefix (text, "0x"))
+    return weft_scan_hex (text.data, weft_text_end (text), &number) != NULL ? number : WEFT_UNKNOWN;
+  /* What an interrupt's handler returned. */
+  return weft_text_is (text, "handled")     ? 1
+         : weft_text_is (text, "unhandled") ? 0
+                                            : weft_text_to_number (text);
+}
+
+/* FALSE if it has no place in the schema. */
+static gboolean
+put_listed_field (Writer *self, const WeftPerfettoSchema *schema, const WeftField *field)
+{
+  WeftLabel label;
   gint64 number;
   guint32 i = 1;
 
-  while (i < self->schema->n_fields && !weft_text_equal (name, fields[i].name))
+  while (i < schema->n_fields && !weft_text_equal (field->name, schema->fields[i].name))
     i++;
-
-  if (i < self->schema->n_fields && fields[i].type == WEFT_PERFETTO_STRING)
-    weft_proto_put_bytes (self->bundle, i, value);
-  else if (i < self->schema->n_fields && fields[i].type != WEFT_PERFETTO_BYTES
-           && (number = encode (self, fields[i].type, value)) != WEFT_UNKNOWN)
+  if (i == schema->n_fields)
+    return FALSE;
+  if (schema->fields[i].type == WEFT_PERFETTO_STRING)
+    weft_proto_put_bytes (self->bundle, i, weft_field_get_text (field, &label));
+  else if ((number = encode (self, schema->fields[i].type, field)) != WEFT_UNKNOWN)
     weft_proto_put_number (self->bundle, i, (guint64) number);
   else
-    self->is_lossy = TRUE;
+    return FALSE;
+  return TRUE;
 }
 
-/* A number stays text unless it would be printed as it was. */
+/* A number in a text stays text unless it would be printed as it was. */
 static void
-put_generic_field_cb (WeftText name, WeftText value, gpointer bundle)
+put_generic_field (GString *bundle, const WeftField *field)
 {
-  WeftNumber number = weft_number_of (weft_text_to_number (value));
-  gsize field = weft_proto_begin (bundle, PB_GENERIC_FIELD);
+  gsize start = weft_proto_begin (bundle, PB_GENERIC_FIELD);
+  WeftLabel label;
 
-  weft_proto_put_bytes (bundle, PB_FIELD_NAME, name);
-  if (number.type == WEFT_NUMBER_WHOLE && weft_text_is (value, weft_number_format (number).text))
-    weft_proto_put_number (bundle, PB_FIELD_INT, (guint64) number.whole);
+  weft_proto_put_bytes (bundle, PB_FIELD_NAME, field->name);
+  if (field->number.type == WEFT_NUMBER_WHOLE && field->notation != WEFT_NOTATION_HEXADECIMAL
+      && (field->text.data == NULL
+          || weft_text_is (field->text, weft_number_format (field->number).text)))
+    weft_proto_put_number (bundle, PB_FIELD_INT, (guint64) field->number.whole);
   else
-    weft_proto_put_bytes (bundle, PB_FIELD_STRING, value);
-  weft_proto_end (bundle, field);
+    weft_proto_put_bytes (bundle, PB_FIELD_STRING, weft_field_get_text (field, &label));
+  weft_proto_end (bundle, start);
 }
 
 /* FALSE, with nothing written, if the event would lose a field. One that bears on scheduling is
@@ -136,12 +154,13 @@ static gboolean
 put_listed (Writer *self, const WeftKernelLine *line, const Listed *listed)
 {
   gsize start = self->bundle->len, payload = weft_proto_begin (self->bundle, listed->number);
+  const GArray *fields = line->fields->fields;
+  gboolean is_whole = TRUE;
 
-  self->schema = &listed->schema;
-  self->is_lossy = FALSE;
-  weft_list_printed_fields (line->type, line->text, put_listed_field_cb, self);
+  for (guint i = 0; i < fields->len; i++)
+    is_whole &= put_listed_field (self, &listed->schema, &g_array_index (fields, WeftField, i));
   weft_proto_end (self->bundle, payload);
-  if (self->is_lossy && line->type->shapes == NULL)
+  if (!is_whole && line->type->shapes == NULL)
     g_string_truncate (self->bundle, start);
   return self->bundle->len > start;
 }
@@ -161,11 +180,15 @@ put_payload (Writer *self, const WeftKernelLine *line, const char *name)
       weft_proto_end (self->bundle, text);
       weft_proto_end (self->bundle, payload);
     }
-  else if (listed == NULL || !put_listed (self, line, listed))
+  else if (listed == NULL || line->fields == NULL || !put_listed (self, line, listed))
     {
       payload = weft_proto_begin (self->bundle, PB_EVENT_GENERIC);
       weft_proto_put_bytes (self->bundle, PB_GENERIC_NAME, weft_text_of (name));
-      weft_list_printed_fields (line->type, line->text, put_generic_field_cb, self->bundle);
+      if (line->fields == NULL)
+        put_generic_field (self->bundle,
+                           &(WeftField){ weft_text_of ("string"), weft_text_trim (line->text) });
+      for (guint i = 0; line->fields != NULL && i < line->fields->fields->len; i++)
+        put_generic_field (self->bundle, &g_array_index (line->fields->fields, WeftField, i));
       weft_proto_end (self->bundle, payload);
     }
 }

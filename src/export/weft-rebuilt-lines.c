@@ -11,7 +11,6 @@
 #include "export/weft-kernel-lines.h"
 #include "formats/common/weft-chrome-phases.h"
 
-#define DEFAULT_PRIORITY 120
 #define MAX_QUEUED 4
 
 typedef struct _Rebuilt Rebuilt;
@@ -37,7 +36,8 @@ struct _Rebuilt
   guint64 n_sources; /* that were ever added */
   guint8 is_in_gap[WEFT_MAX_CPUS];
   WeftKernelLine queue[MAX_QUEUED];
-  GString *texts[MAX_QUEUED];
+  WeftFieldList *fields[MAX_QUEUED];
+  GString *text;
   guint n_queued, n_taken;
 };
 
@@ -50,29 +50,25 @@ add_source (Rebuilt *self, Source source, gint64 time)
                                    g_memdup2 (&source, sizeof source) });
 }
 
-static GString *
+static WeftFieldList *
 queue_line (Rebuilt *self, WeftKernelLine line, const char *name)
 {
   line.type = weft_event_names_look_up (self->names, &self->cache, NULL, weft_text_of (name));
-  self->queue[self->n_queued] = line;
-  return g_string_truncate (self->texts[self->n_queued++], 0);
+  line.fields = weft_field_list_empty (self->fields[self->n_queued]);
+  self->queue[self->n_queued++] = line;
+  return line.fields;
 }
 
 static void
-append_task (const Rebuilt *self, GString *text, const char *prefix, const WeftKernelLine *at,
-             WeftThreadId thread, int priority)
+set_task (const Rebuilt *self, WeftFieldList *fields, const char *prefix, const WeftKernelLine *at,
+          WeftThreadId thread, int priority)
 {
-  g_string_append_printf (text, "%scomm=", prefix);
   if (thread == WEFT_IDLE_THREAD)
-    weft_append_idle_comm (text, self->trace, at->cpu);
+    weft_set_idle_fields (fields, prefix, self->trace, at->cpu);
   else
-    weft_append_comm (text, weft_trace_get_thread_name (self->trace, thread, at->time),
-                      self->for_chrome);
-  priority = priority == WEFT_NO_PRIORITY ? DEFAULT_PRIORITY
-             : self->for_chrome           ? MAX (priority, 0)
-                                          : priority;
-  g_string_append_printf (text, " %spid=%" G_GINT64_FORMAT " %sprio=%d", prefix,
-                          weft_trace_get_tid (self->trace, thread), prefix, priority);
+    weft_set_task_fields (fields, prefix,
+                          weft_trace_get_thread_name (self->trace, thread, at->time),
+                          weft_trace_get_tid (self->trace, thread), priority, self->for_chrome);
 }
 
 static WeftThreadId
@@ -98,10 +94,12 @@ get_end_letters (const Rebuilt *self, const WeftKernelLine *line, const WeftSpan
 }
 
 static void
-append_true_priority (GString *text, const char *side, int priority)
+set_true_priority (WeftFieldList *fields, const char *prefix, int priority)
 {
-  g_string_append_printf (text, priority != WEFT_NO_PRIORITY ? "%s_prio=%d " : "%s_prio=? ", side,
-                          priority);
+  if (priority != WEFT_NO_PRIORITY)
+    weft_field_list_set_number (fields, prefix, "prio", priority);
+  else
+    weft_field_list_set_text (fields, prefix, "prio", "?");
 }
 
 static void
@@ -110,28 +108,29 @@ queue_switch (Rebuilt *self, WeftKernelLine line, const WeftSpan *prev, const We
   WeftThreadId incoming = next != NULL ? get_shown_thread (self, next) : WEFT_IDLE_THREAD;
   const char *letters = get_end_letters (self, &line, prev);
   int prev_priority =
-      line.thread != WEFT_IDLE_THREAD ? prev->value.of_cpu.priority : DEFAULT_PRIORITY;
-  int next_priority = incoming != WEFT_IDLE_THREAD ? next->value.of_cpu.priority : DEFAULT_PRIORITY;
-  GString *text;
+      line.thread != WEFT_IDLE_THREAD ? prev->value.of_cpu.priority : WEFT_DEFAULT_PRIORITY;
+  int next_priority =
+      incoming != WEFT_IDLE_THREAD ? next->value.of_cpu.priority : WEFT_DEFAULT_PRIORITY;
+  WeftFieldList *fields;
 
   if (line.thread == WEFT_IDLE_THREAD && incoming == WEFT_IDLE_THREAD)
     return;
 
   if (self->for_chrome && (letters == NULL || MIN (prev_priority, next_priority) < 0))
     {
-      text = queue_line (self, line, WEFT_TRUE_SWITCH_EVENT);
-      append_true_priority (text, "prev", prev_priority);
-      append_true_priority (text, "next", next_priority);
-      g_string_append_printf (text, "prev_state=%s", letters != NULL ? letters : "?");
+      fields = queue_line (self, line, WEFT_TRUE_SWITCH_EVENT);
+      set_true_priority (fields, "prev_", prev_priority);
+      set_true_priority (fields, "next_", next_priority);
+      weft_field_list_set_text (fields, "prev_", "state", letters != NULL ? letters : "?");
     }
 
-  text = queue_line (self, line, "sched_switch");
-  append_task (self, text, "prev_", &line, line.thread, prev_priority);
-  g_string_append_printf (text, " prev_state=%s ==> ",
-                          letters != NULL    ? letters
-                          : self->for_chrome ? "S"
-                                             : "?");
-  append_task (self, text, "next_", &line, incoming, next_priority);
+  fields = queue_line (self, line, "sched_switch");
+  set_task (self, fields, "prev_", &line, line.thread, prev_priority);
+  weft_field_list_set_text (fields, "prev_", "state",
+                            letters != NULL    ? letters
+                            : self->for_chrome ? "S"
+                                               : "?");
+  set_task (self, fields, "next_", &line, incoming, next_priority);
 }
 
 static gint64
@@ -139,14 +138,15 @@ get_next_start (const Rebuilt *self, const Source *source)
 {
   WeftTrackView view = weft_trace_view_track (self->trace, source->track);
 
-  return source->index + 1 < view.length ? weft_track_view_item (&view, source->index + 1)->start
-                                         : WEFT_UNKNOWN;
+  return source->index + 1 < view.length
+             ? weft_track_view_item (&view, source->index + 1).range.start
+             : WEFT_UNKNOWN;
 }
 
 static void
 queue_seen (Rebuilt *self, WeftKernelLine line)
 {
-  g_string_append (queue_line (self, line, WEFT_SEEN_EVENT), "running=1");
+  weft_field_list_set_number (queue_line (self, line, WEFT_SEEN_EVENT), "", "running", 1);
 }
 
 /* `line` is of the thread that `prev` shows, which is seen once more so that its run lasts. */
@@ -159,10 +159,10 @@ queue_unknown (Rebuilt *self, WeftKernelLine line, const WeftSpan *prev)
     queue_switch (self, line, prev, NULL);
   else if (prev->state != WEFT_STATE_UNKNOWN)
     queue_seen (self, line);
-  g_string_append (
+  weft_field_list_set_number (
       queue_line (self, (WeftKernelLine){ line.time, line.cpu, WEFT_IDLE_THREAD, line.context },
                   WEFT_UNKNOWN_EVENT),
-      "known=0");
+      "", "known", 0);
   if (!ends_exactly)
     queue_switch (self, line, prev, NULL);
 }
@@ -251,12 +251,11 @@ take_move (Rebuilt *self, const Source *source, gint64 time)
     {
       WeftKernelLine line =
           make_line (self, time, choose_cpu (self, move.from_cpu), WEFT_CONTEXT_UNKNOWN);
-      GString *text = queue_line (self, line, "sched_migrate_task");
+      WeftFieldList *fields = queue_line (self, line, "sched_migrate_task");
 
-      append_task (self, text, "", &line, wait.thread,
-                   weft_span_find_priority (self->trace, &wait));
-      g_string_append_printf (text, " orig_cpu=%u dest_cpu=%u", move.from_cpu,
-                              find_queue (self, &wait, time));
+      set_task (self, fields, "", &line, wait.thread, weft_span_find_priority (self->trace, &wait));
+      weft_field_list_set_number (fields, "orig_", "cpu", move.from_cpu);
+      weft_field_list_set_number (fields, "dest_", "cpu", find_queue (self, &wait, time));
     }
   return weft_trace_find_move (self->trace, source->track.index, time, &move) ? move.time
                                                                               : WEFT_UNKNOWN;
@@ -266,13 +265,12 @@ static void
 queue_wakeup (Rebuilt *self, const WeftKernelLine *line, const char *name, const WeftSpan *target)
 {
   guint cpu = find_queue (self, target, target->range.start - 1);
-  GString *text = queue_line (self, *line, name);
+  WeftFieldList *fields = queue_line (self, *line, name);
 
-  append_task (self, text, "", line, target->thread, weft_span_find_priority (self->trace, target));
-  g_string_append_printf (text, "%s target_cpu=%03u",
-                          self->for_chrome && g_str_equal (name, "sched_wakeup") ? " success=1"
-                                                                                 : "",
-                          cpu != WEFT_NO_CPU ? cpu : line->cpu);
+  set_task (self, fields, "", line, target->thread, weft_span_find_priority (self->trace, target));
+  if (self->for_chrome && g_str_equal (name, "sched_wakeup"))
+    weft_field_list_set_number (fields, "", "success", 1);
+  weft_field_list_set_number (fields, "target_", "cpu", cpu != WEFT_NO_CPU ? cpu : line->cpu);
 }
 
 /* An even index is the start of a loss, and the next its end. */
@@ -281,18 +279,22 @@ take_loss (Rebuilt *self, const Source *source, gint64 time)
 {
   WeftLoss loss = weft_trace_get_loss (self->trace, source->index / 2);
   WeftKernelLine line = { time, loss.cpu, WEFT_IDLE_THREAD, WEFT_CONTEXT_TASK };
+  WeftFieldList *fields;
 
   self->is_in_gap[loss.cpu] = source->index % 2 == 0;
   if (self->is_in_gap[loss.cpu])
     {
-      g_string_append (queue_line (self, line, WEFT_GAP_START_EVENT), "known=0");
+      weft_field_list_set_number (queue_line (self, line, WEFT_GAP_START_EVENT), "", "known", 0);
       return MIN (loss.range.end, self->out->range.end);
     }
 
-  g_string_printf (queue_line (self, line, WEFT_GAP_END_EVENT), "lost=%u overwritten=%d",
-                   loss.n_events != WEFT_LOST_UNCOUNTED ? loss.n_events : 0,
-                   loss.range.start == weft_trace_get_range (self->trace).start
-                       && weft_trace_has_problem (self->trace, WEFT_PROBLEM_OVERWRITTEN));
+  fields = queue_line (self, line, WEFT_GAP_END_EVENT);
+  weft_field_list_set_number (fields, "", "lost",
+                              loss.n_events != WEFT_LOST_UNCOUNTED ? loss.n_events : 0);
+  weft_field_list_set_number (
+      fields, "", "overwritten",
+      loss.range.start == weft_trace_get_range (self->trace).start
+          && weft_trace_has_problem (self->trace, WEFT_PROBLEM_OVERWRITTEN));
   return WEFT_UNKNOWN;
 }
 
@@ -300,19 +302,20 @@ static void
 queue_blocked_reason (Rebuilt *self, const WeftKernelLine *line, const WeftSpan *sleep)
 {
   const char *reason = weft_trace_get_string (self->trace, sleep->value.of_blocked.reason);
-  GString *text;
+  WeftFieldList *fields;
 
   if (reason == NULL && sleep->value.of_blocked.io_wait == WEFT_IO_WAIT_UNKNOWN)
     return;
 
-  text = queue_line (self, *line, "sched_blocked_reason");
-  g_string_printf (text, "pid=%" G_GINT64_FORMAT, weft_trace_get_tid (self->trace, sleep->thread));
+  fields = queue_line (self, *line, "sched_blocked_reason");
+  weft_field_list_set_number (fields, "", "pid", weft_trace_get_tid (self->trace, sleep->thread));
   if (sleep->value.of_blocked.io_wait != WEFT_IO_WAIT_UNKNOWN)
-    g_string_append_printf (text, " iowait=%d",
-                            sleep->value.of_blocked.io_wait == WEFT_IO_WAIT_YES);
-  g_string_append (text, " caller=");
+    weft_field_list_set_number (fields, "", "iowait",
+                                sleep->value.of_blocked.io_wait == WEFT_IO_WAIT_YES);
+  g_string_truncate (self->text, 0);
   if (reason != NULL && *reason != '\0')
-    weft_append_comm (text, reason, TRUE);
+    weft_append_comm (self->text, reason, TRUE);
+  weft_field_list_set_text (fields, "", "caller", self->text->str);
 }
 
 /* The thread was still on its CPU as it was woken, and became ready only now. */
@@ -332,34 +335,34 @@ take_late_wakeup (Rebuilt *self, const Source *source, gint64 time)
 static gint64
 take_wakeup (Rebuilt *self, const Source *source, gint64 time)
 {
-  const WeftWakeup *wakeup = weft_trace_get_wakeup (self->trace, source->index);
-  WeftKernelLine line = make_line (self, time, wakeup->cpu, wakeup->context);
+  WeftWakeup wakeup = weft_trace_get_wakeup (self->trace, source->index);
+  WeftKernelLine line = make_line (self, time, wakeup.cpu, wakeup.context);
   WeftSpan waker, target, sleep;
 
-  if (weft_trace_is_thread (self->trace, wakeup->thread)
-      && weft_filter_names_thread (self->out->filter, self->trace, wakeup->thread)
-      && weft_filter_has_cpu (self->out->filter, wakeup->cpu)
-      && weft_wakeup_find_target (self->trace, wakeup, &target))
+  if (weft_trace_is_thread (self->trace, wakeup.thread)
+      && weft_filter_names_thread (self->out->filter, self->trace, wakeup.thread)
+      && weft_filter_has_cpu (self->out->filter, wakeup.cpu)
+      && weft_wakeup_find_target (self->trace, &wakeup, &target))
     {
-      if (weft_thread_id_is_real (wakeup->waker))
-        line.thread = wakeup->waker;
-      else if (wakeup->cpu != WEFT_NO_CPU)
-        line.thread = weft_wakeup_find_source (self->trace, wakeup, &waker)
+      if (weft_thread_id_is_real (wakeup.waker))
+        line.thread = wakeup.waker;
+      else if (wakeup.cpu != WEFT_NO_CPU)
+        line.thread = weft_wakeup_find_source (self->trace, &wakeup, &waker)
                           ? get_shown_thread (self, &waker)
                           : WEFT_IDLE_THREAD;
 
       queue_wakeup (self, &line, "sched_waking", &target);
       if (weft_span_get (self->trace, target.track, target.index - 1, &sleep)
-          && target.wakeup == wakeup && sleep.state == WEFT_STATE_BLOCKED)
+          && weft_span_began_with (&target, &wakeup) && sleep.state == WEFT_STATE_BLOCKED)
         queue_blocked_reason (self, &line, &sleep);
-      if (target.wakeup == wakeup && target.range.start > time)
+      if (weft_span_began_with (&target, &wakeup) && target.range.start > time)
         add_source (self, (Source){ take_late_wakeup, target.track, target.index },
                     target.range.start);
       else
         queue_wakeup (self, &line, "sched_wakeup", &target);
     }
   return source->index + 1 < weft_trace_count_wakeups (self->trace)
-             ? weft_trace_get_wakeup (self->trace, source->index + 1)->time
+             ? weft_trace_get_wakeup (self->trace, source->index + 1).time
              : WEFT_UNKNOWN;
 }
 
@@ -369,11 +372,13 @@ take_sample (Rebuilt *self, const Source *source, gint64 time)
   WeftLane lane = weft_trace_get_lane (self->trace, source->track.index);
   WeftKernelLine line = make_line (self, time, choose_cpu (self, lane.owner), WEFT_CONTEXT_TASK);
 
-  g_string_printf (
-      queue_line (self, line, lane.name), "state=%u cpu_id=%u",
+  WeftFieldList *fields = queue_line (self, line, lane.name);
+
+  weft_field_list_set_number (
+      fields, "", "state",
       (guint32) weft_trace_get_counter_value (self->trace, source->track.index, source->index)
-          .whole,
-      lane.owner);
+          .whole);
+  weft_field_list_set_number (fields, "", "cpu_id", lane.owner);
   return get_next_start (self, source);
 }
 
@@ -400,8 +405,9 @@ next (WeftKernelLines *lines, WeftKernelLine *line, GError **error)
         g_free (weft_heap_pop (&self->sources));
     }
 
-  *line = self->queue[self->n_taken];
-  line->text = weft_text_of_string (self->texts[self->n_taken++]);
+  *line = self->queue[self->n_taken++];
+  if (self->out->conversion->format != WEFT_AS_PERFETTO)
+    line->text = weft_field_list_print (line->fields, self->text);
   return TRUE;
 }
 
@@ -413,7 +419,8 @@ lines_free (WeftKernelLines *lines)
   for (gsize i = 0; i < self->sources.length; i++)
     g_free (self->sources.entries[i].data);
   for (guint i = 0; i < MAX_QUEUED; i++)
-    g_string_free (self->texts[i], TRUE);
+    weft_field_list_free (self->fields[i]);
+  g_string_free (self->text, TRUE);
   weft_heap_clear (&self->sources);
   weft_event_names_free (self->names);
   g_free (self);
@@ -441,7 +448,8 @@ weft_rebuilt_lines_new (const WeftOutput *out, gboolean for_chrome)
   WeftMove move;
 
   for (guint i = 0; i < MAX_QUEUED; i++)
-    self->texts[i] = g_string_new (NULL);
+    self->fields[i] = weft_field_list_new ();
+  self->text = g_string_new (NULL);
 
   for (guint64 i = 0; for_chrome && i < weft_trace_count_losses (out->trace); i++)
     {
@@ -452,7 +460,7 @@ weft_rebuilt_lines_new (const WeftOutput *out, gboolean for_chrome)
     }
   if (first_wakeup < weft_trace_count_wakeups (out->trace))
     add_source (self, (Source){ take_wakeup, .index = first_wakeup },
-                weft_trace_get_wakeup (out->trace, first_wakeup)->time);
+                weft_trace_get_wakeup (out->trace, first_wakeup).time);
   for (guint cpu = 0; cpu < weft_trace_count_cpus (out->trace); cpu++)
     if (weft_filter_has_cpu (out->filter, cpu))
       add_track (self, (Source){ take_run, { WEFT_TRACK_CPU, cpu } });

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "export/weft-kernel-lines.h"
+#include "model/weft-schema.h"
+#include "model/weft-stack.h"
 #include "model/weft-task.h"
 
 typedef struct
@@ -14,6 +16,9 @@ typedef struct
 
   GHashTable *tids; /* that the filter names; NULL for all */
   char *text;
+  GString *respelled;
+  WeftFieldList *fields;
+  WeftFieldList *spare;
 } Recorded;
 
 static gboolean
@@ -22,102 +27,121 @@ has_tid (const Recorded *self, gint64 tid)
   return self->tids == NULL || g_hash_table_contains (self->tids, GSIZE_TO_POINTER (tid));
 }
 
+static gboolean
+schedules (const WeftKernelLine *line)
+{
+  WeftRecordKind kind = line->type->kind;
+
+  return (kind >= WEFT_RECORD_SWITCH && kind <= WEFT_RECORD_FREE)
+         || kind == WEFT_RECORD_BLOCKED_REASON;
+}
+
 /* The filter has an event if it has its writer, or a thread that the event schedules. */
 static gboolean
 is_about_named_thread (const Recorded *self, const WeftKernelLine *line)
 {
   WeftRecord record = { .kind = line->type->kind };
 
-  if (record.kind < WEFT_RECORD_SWITCH || record.kind > WEFT_RECORD_FREE
-      || !((line->type->shapes != NULL
-            && weft_shapes_match (line->type->shapes, line->text, &record))
-           || weft_payload_bind (line->text, &record)))
+  if (!schedules (line))
     return FALSE;
+  weft_record_clear_fields (&record);
+  for (guint i = 0; i < line->fields->fields->len; i++)
+    weft_record_bind_field (&record, &g_array_index (line->fields->fields, WeftField, i),
+                            line->fields->texts);
   if (record.kind == WEFT_RECORD_PERF_SWITCH)
     return has_tid (self, record.perf_switch.other_tid);
+  if (record.kind == WEFT_RECORD_BLOCKED_REASON)
+    return has_tid (self, record.blocked.pid);
   if (record.kind != WEFT_RECORD_SWITCH)
     return has_tid (self, record.task.pid);
   return has_tid (self, record.sched_switch.prev_pid)
          || has_tid (self, record.sched_switch.next_pid);
 }
 
-static void
-append_idle (const Recorded *self, GString *text, const char *side, guint cpu)
-{
-  g_string_append_printf (text, "%s_comm=", side);
-  weft_append_idle_comm (text, self->out->trace, cpu);
-  g_string_append_printf (text, " %1$s_pid=0 %1$s_prio=120", side);
-}
-
-/* Takes `text`. */
-static void
-set_text (Recorded *self, WeftKernelLine *line, GString *text)
-{
-  g_free (self->text);
-  line->text = weft_text_of (self->text = g_string_free (text, FALSE));
-}
-
-/* Other viewers read only the kernel's own form of an event. */
-static void
-respell (Recorded *self, WeftKernelLine *line)
-{
-  g_autoptr (GString) text = g_string_new (NULL);
-
-  if (weft_shapes_append_kernel_form (line->type->shapes, line->text, text))
-    set_text (self, line, g_steal_pointer (&text));
-}
-
 /* What a number in `prev_state` means depends on a kernel that the export does not name. */
-static void
-spell_state (Recorded *self, WeftKernelLine *line)
+static gboolean
+spell_state (const Recorded *self, const WeftKernelLine *line)
 {
-  WeftRecord record = { .kind = WEFT_RECORD_SWITCH };
-  const WeftText *state = &record.sched_switch.prev_state;
-  const char *letters, *field = strstr (self->text, "prev_state=");
-  GString *text;
+  const char *letters;
 
-  if (field == NULL || !weft_is_digit (field[strlen ("prev_state=")])
-      || !weft_shapes_match (line->type->shapes, line->text, &record)
-
-      || weft_trace_get_tid (self->out->trace, line->thread) != record.sched_switch.prev_pid
+  if (weft_field_list_get_number (line->fields, "prev_", "state") == WEFT_UNKNOWN
+      || weft_field_list_get_number (line->fields, "prev_", "pid")
+             != weft_trace_get_tid (self->out->trace, line->thread)
       || (letters = weft_spell_end_state (self->out->trace, line->thread, line->time)) == NULL)
-    return;
-
-  text = g_string_new_len (self->text, state->data - self->text);
-  set_text (self, line, g_string_append (g_string_append (text, letters), weft_text_end (*state)));
+    return FALSE;
+  weft_field_list_set_text (line->fields, "prev_", "state", letters);
+  return TRUE;
 }
 
 /* A side of a switch that has to be left out is written as idle, which viewers leave blank. Compact
  * scheduling does not know who leaves at a CPU's first switch. And Perfetto would show a thread
  * that the filter lacks as running until the next switch that it has. */
-static void
+static gboolean
 blank_sides (Recorded *self, WeftKernelLine *line)
 {
-  gboolean hides = self->tids != NULL && self->out->conversion->format == WEFT_AS_PERFETTO;
-  gboolean hides_prev = weft_text_has_prefix (line->text, "prev_state="), hides_next = FALSE;
-  WeftRecord record = { .kind = WEFT_RECORD_SWITCH };
-  const char *arrow = hides || hides_prev ? strstr (self->text, " ==> next_comm=") : NULL;
-  GString *text;
+  gboolean hides = self->out->conversion->format == WEFT_AS_PERFETTO;
+  gint64 prev = weft_field_list_get_number (line->fields, "prev_", "pid");
+  gint64 next = weft_field_list_get_number (line->fields, "next_", "pid");
 
-  if (arrow == NULL)
-    return;
-  if (hides && weft_shapes_match (line->type->shapes, line->text, &record))
-    {
-      hides_prev = !has_tid (self, record.sched_switch.prev_pid);
-      hides_next = !has_tid (self, record.sched_switch.next_pid);
-    }
+  if (next == WEFT_UNKNOWN)
+    return FALSE;
+  if (hides && !has_tid (self, next))
+    weft_set_idle_fields (line->fields, "next_", self->out->trace, line->cpu);
+  if (prev != WEFT_UNKNOWN && (!hides || has_tid (self, prev)))
+    return FALSE;
 
-  text = g_string_new_len (self->text, hides_prev ? 0 : arrow - self->text);
-  if (hides_prev)
-    {
-      append_idle (self, text, "prev", line->cpu);
-      g_string_append (text, " prev_state=R");
-      line->thread = WEFT_IDLE_THREAD;
-    }
-  g_string_append (text, hides_next ? " ==> " : arrow);
-  if (hides_next)
-    append_idle (self, text, "next", line->cpu);
-  set_text (self, line, text);
+  /* The fields of the side that leaves come first. */
+  weft_set_idle_fields (weft_field_list_empty (self->spare), "prev_", self->out->trace, line->cpu);
+  weft_field_list_set_text (self->spare, "prev_", "state", "R");
+  for (guint i = 0; i < line->fields->fields->len; i++)
+    if (!weft_text_has_prefix (g_array_index (line->fields->fields, WeftField, i).name, "prev_"))
+      weft_field_list_add (&g_array_index (line->fields->fields, WeftField, i), self->spare);
+  line->fields = self->spare;
+  line->thread = WEFT_IDLE_THREAD;
+  return TRUE;
+}
+
+static gboolean
+read_fields (Recorded *self, const WeftEvent *event, WeftKernelLine *line, GError **error)
+{
+  if (self->out->conversion->format == WEFT_AS_PERFETTO
+          ? line->type->wrapper != WEFT_WRAPPER_NONE || line->type->kind == WEFT_RECORD_STACK
+          : !schedules (line))
+    return TRUE;
+  line->fields = weft_field_list_empty (self->fields);
+  return weft_event_visit_fields (self->out->trace, event,
+                                  &(WeftFieldVisitor){ weft_field_list_add, .data = line->fields },
+                                  error);
+}
+
+/* Other viewers read only the kernel's own form of an event, which a text need not have. */
+static gboolean
+read_text (Recorded *self, const WeftEvent *event, WeftKernelLine *line, GError **error)
+{
+  g_free (self->text);
+  if ((self->text = weft_trace_dup_event_text (self->out->trace, event, error)) == NULL)
+    return FALSE;
+  line->text = weft_text_of (self->text);
+  if (line->type->shapes != NULL && !line->is_stack
+      && weft_shapes_append_kernel_form (line->type->shapes, line->text,
+                                         g_string_truncate (self->respelled, 0)))
+    line->text = weft_text_of_string (self->respelled);
+  return TRUE;
+}
+
+static gboolean
+finish_line (Recorded *self, const WeftEvent *event, WeftKernelLine *line, GError **error)
+{
+  gboolean is_changed = line->type->kind == WEFT_RECORD_SWITCH && spell_state (self, line);
+
+  is_changed |= line->type->kind == WEFT_RECORD_SWITCH && blank_sides (self, line);
+  self->parent.lost[event->cpu] = 0;
+  if (line->fields != NULL && self->out->conversion->format == WEFT_AS_PERFETTO)
+    return TRUE;
+  if (!is_changed)
+    return read_text (self, event, line, error);
+  line->text = weft_field_list_print (line->fields, self->respelled);
+  return TRUE;
 }
 
 static void
@@ -148,10 +172,6 @@ next (WeftKernelLines *lines, WeftKernelLine *line, GError **error)
       if (event.cpu == WEFT_NO_CPU || !weft_filter_has_cpu (self->out->filter, event.cpu))
         continue;
 
-      g_free (self->text);
-      if ((self->text = weft_trace_dup_event_text (trace, &event, error)) == NULL)
-        return FALSE;
-
       note_losses (self, event.time);
       *line =
           (WeftKernelLine){ event.time,
@@ -161,24 +181,14 @@ next (WeftKernelLines *lines, WeftKernelLine *line, GError **error)
                             weft_event_names_look_up (
                                 self->names, &self->cache, NULL,
                                 weft_text_of (weft_trace_get_event_type_name (trace, event.type))),
-                            weft_text_of (self->text),
-                            index,
-                            weft_trace_count_stacks_before (trace, index + 1)
-                                > weft_trace_count_stacks_before (trace, index),
+                            .event = index,
+                            weft_trace_find_stack (trace, index) != NULL,
                             self->parent.lost[event.cpu] };
+      if (!read_fields (self, &event, line, error))
+        return FALSE;
       if (has_tid (self, weft_trace_get_tid (trace, event.thread))
           || is_about_named_thread (self, line))
-        {
-          if (line->type->shapes != NULL && !line->is_stack)
-            respell (self, line);
-          if (line->type->kind == WEFT_RECORD_SWITCH)
-            {
-              spell_state (self, line);
-              blank_sides (self, line);
-            }
-          self->parent.lost[event.cpu] = 0;
-          return TRUE;
-        }
+        return finish_line (self, &event, line, error);
     }
 
   note_losses (self, WEFT_TIME_MAX);
@@ -193,6 +203,9 @@ lines_free (WeftKernelLines *lines)
   weft_event_names_free (self->names);
   g_clear_pointer (&self->tids, g_hash_table_unref);
   g_free (self->parent.lost);
+  g_string_free (self->respelled, TRUE);
+  weft_field_list_free (self->fields);
+  weft_field_list_free (self->spare);
   g_free (self->text);
   g_free (self);
 }
@@ -204,6 +217,9 @@ weft_recorded_lines_new (const WeftOutput *out, WeftRange range)
 
   self->parent = (WeftKernelLines){ next, lines_free };
   self->out = out;
+  self->respelled = g_string_new (NULL);
+  self->fields = weft_field_list_new ();
+  self->spare = weft_field_list_new ();
   self->names = weft_event_names_new ();
   self->next = weft_trace_count_events_before (out->trace, range.start);
   self->end = weft_trace_count_events_before (out->trace, range.end + 1);

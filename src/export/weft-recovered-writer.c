@@ -5,11 +5,9 @@
 #include "base/weft-error.h"
 #include "export/weft-ftrace-text.h"
 #include "export/weft-ids.h"
-#include "formats/common/weft-printed-fields.h"
+
 #include "model/weft-task-mark.h"
 #include "model/weft-task.h"
-
-#define DEFAULT_PRIORITY 120
 
 /* What is known of a worker or a task, as the lines go by. */
 typedef struct
@@ -30,10 +28,7 @@ typedef struct
   GHashTable *workers; /* 1 + the one that carries a task, by its tid */
   const WeftKernelLine *line;
 
-  /* While a line's fields are rewritten */
-  GString *fields;
-  WeftThreadId subject;
-  gsize comm_start;
+  GString *rewritten; /* the line's text */
 } Recovery;
 
 static WeftThreadId
@@ -118,7 +113,7 @@ add_wakeup (Recovery *self, WeftThreadId task)
 {
   static const char *const events[] = { "sched_waking", "sched_wakeup" };
   WeftSpan run = { .cpu = self->line->cpu };
-  int priority = DEFAULT_PRIORITY;
+  int priority = WEFT_DEFAULT_PRIORITY;
 
   for (gboolean found = weft_span_find (self->trace, (WeftTrackId){ WEFT_TRACK_THREAD, task },
                                         self->line->time, &run);
@@ -179,43 +174,33 @@ prepare_for (Recovery *self, const WeftTaskMark *mark)
          || mark->role == WEFT_TASK_ROLE_AFTER_LOSS;
 }
 
-/* A thread's name comes before its pid, so it is replaced once that is known. */
+/* Takes note of the worker that the fields name, and puts the task that it carries in its place. */
 static void
-rewrite_field_cb (WeftText name, WeftText value, gpointer data)
+rewrite_thread (Recovery *self, WeftFieldList *fields, const char *prefix)
 {
-  Recovery *self = data;
-  GString *text = g_string_append (self->fields, self->fields->len == 0             ? ""
-                                                 : weft_text_is (name, "next_comm") ? " ==> "
-                                                                                    : " ");
-  gboolean is_pid = weft_text_has_suffix (name, "pid");
+  gint64 tid = weft_field_list_get_number (fields, prefix, "pid");
+  gint64 priority = weft_field_list_get_number (fields, prefix, "prio");
+  WeftThreadId worker =
+      GPOINTER_TO_UINT (g_hash_table_lookup (self->workers, GSIZE_TO_POINTER (tid))) - 1;
+  WeftThreadId actor = get_actor (self, worker);
 
-  if (is_pid)
-    self->subject = GPOINTER_TO_UINT (g_hash_table_lookup (
-                        self->workers, GSIZE_TO_POINTER (weft_text_to_number (value))))
-                    - 1;
-  if (weft_thread_id_is_real (self->subject) && weft_text_has_suffix (name, "prio"))
-    self->parts[self->subject].priority = (int) weft_text_to_number (value);
-  if (weft_thread_id_is_real (self->subject) && is_pid && name.length > strlen ("pid"))
+  if (!weft_thread_id_is_real (worker))
+    return;
+  if (priority != WEFT_UNKNOWN)
+    self->parts[worker].priority = (int) priority;
+  if (*prefix != '\0')
     {
-      self->parts[self->subject].is_off_cpu = weft_text_is (name, "prev_pid");
-      self->parts[self->subject].cpu = self->line->cpu;
+      self->parts[worker].is_off_cpu = g_str_equal (prefix, "prev_");
+      self->parts[worker].cpu = self->line->cpu;
     }
-
-  if (is_pid && self->comm_start > 0 && get_actor (self, self->subject) != self->subject)
+  if (actor != worker && weft_field_list_find (fields, prefix, "comm") != NULL)
     {
-      weft_append_comm (
-          g_string_truncate (text, self->comm_start),
-          weft_trace_get_thread_name (self->trace, get_actor (self, self->subject), WEFT_TIME_MAX),
-          FALSE);
-      g_string_append_c (text, ' ');
+      weft_append_comm (g_string_truncate (self->rewritten, 0),
+                        weft_trace_get_thread_name (self->trace, actor, WEFT_TIME_MAX), FALSE);
+      weft_field_list_set_text (fields, prefix, "comm", self->rewritten->str);
     }
-  g_string_append_c (g_string_append_len (text, name.data, (gssize) name.length), '=');
-  self->comm_start = weft_text_has_suffix (name, "comm") ? text->len : 0;
-  if (is_pid && get_actor (self, self->subject) != self->subject)
-    g_string_append_printf (text, "%" G_GINT64_FORMAT,
-                            get_tid (self, get_actor (self, self->subject)));
-  else
-    g_string_append_len (text, value.data, (gssize) value.length);
+  if (actor != worker)
+    weft_field_list_set_number (fields, prefix, "pid", get_tid (self, actor));
 }
 
 static void
@@ -227,11 +212,9 @@ write_line (Recovery *self)
   if (kind == WEFT_RECORD_SWITCH || kind == WEFT_RECORD_WAKING || kind == WEFT_RECORD_WAKEUP
       || kind == WEFT_RECORD_MIGRATE || kind == WEFT_RECORD_BLOCKED_REASON)
     {
-      g_string_truncate (self->fields, 0);
-      self->subject = WEFT_NO_THREAD;
-      self->comm_start = 0;
-      weft_list_printed_fields (line.type, line.text, rewrite_field_cb, self);
-      line.text = weft_text_of_string (self->fields);
+      rewrite_thread (self, line.fields, kind == WEFT_RECORD_SWITCH ? "prev_" : "");
+      rewrite_thread (self, line.fields, "next_");
+      line.text = weft_field_list_print (line.fields, self->rewritten);
     }
   weft_append_ftrace_line (
       self->out->text,
@@ -263,7 +246,7 @@ list_parts (Recovery *self)
 
   for (WeftThreadId thread = 0; thread < weft_trace_count_threads (self->trace); thread++)
     {
-      self->parts[thread].priority = DEFAULT_PRIORITY;
+      self->parts[thread].priority = WEFT_DEFAULT_PRIORITY;
       if (weft_trace_get_task (self->trace, thread) != NULL)
         self->parts[thread].tid = weft_ids_take (
             ids, weft_ffrt_make_up_tid (weft_trace_get_thread_pid (self->trace, thread),
@@ -285,11 +268,11 @@ weft_write_recovered (WeftOutput *out, GError **error)
   g_autoptr (GArray) all_marks = weft_trace_list_task_marks (out->trace);
   g_autoptr (GHashTable) workers = g_hash_table_new (NULL, NULL);
   g_autofree Part *parts = g_new0 (Part, weft_trace_count_threads (out->trace));
-  g_autoptr (GString) fields = g_string_new (NULL);
+  g_autoptr (GString) rewritten = g_string_new (NULL);
   const WeftTaskMark *marks = (const WeftTaskMark *) all_marks->data;
   GError *failure = NULL;
   WeftKernelLine line;
-  Recovery self = { out, out->trace, parts, workers, &line, fields };
+  Recovery self = { out, out->trace, parts, workers, &line, rewritten };
 
   list_parts (&self);
   weft_append_ftrace_header (out->text, out->trace);

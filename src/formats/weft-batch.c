@@ -28,6 +28,8 @@ weft_batch_clear (WeftBatch *self)
 void
 weft_batch_reset (WeftBatch *self)
 {
+  if (self->scratch_reset != NULL)
+    self->scratch_reset (self->scratch);
   self->n_records = 0;
   self->n_cpus = 0;
   g_array_set_size (self->problems, 0);

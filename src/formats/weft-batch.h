@@ -48,6 +48,7 @@ typedef struct
   /* The reader's own. It holds the bytes that the records' texts point into. */
   gpointer scratch;
   GDestroyNotify scratch_free;
+  void (*scratch_reset) (gpointer scratch); /* as the batch is used again; may be NULL */
 } WeftBatch;
 
 void weft_batch_init (WeftBatch *self);

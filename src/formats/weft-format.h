@@ -30,11 +30,20 @@ typedef struct
   GArray *choices; /* which file was taken from each archive on the way; may be NULL */
 } WeftInput;
 
+/* One CPU's events, in a file that keeps each CPU's apart. */
+typedef struct
+{
+  guint cpu;
+  gint64 next_time; /* of the event that is read next; WEFT_TIME_MAX at the end */
+  gint64 horizon;   /* only a few pages of its events are earlier than this */
+} WeftCpuReader;
+
 /* One pass over the input. The trace keeps it, as the source from which events are read again. */
 typedef struct
 {
   WeftEventSource source;
   const WeftFormat *format;
+  GPtrArray *cpus; /* of WeftCpuReader, by rising number; NULL if the CPUs' events are mixed */
 } WeftReader;
 
 /* Every batch passes claim, parse and settle. One claim and one settle run at a time, each in the
@@ -57,6 +66,11 @@ struct _WeftFormat
   /* Takes the next part of the input. FALSE at the end or, with `error` set, on failure. */
   gboolean (*claim) (WeftReader *reader, WeftBatch *batch, GError **error);
   void (*parse) (WeftReader *reader, WeftBatch *batch);
+  /* For a reader that has `cpus`, these replace `parse`, and `claim` gives no records. Each CPU is
+   * started once, which sets its times, and different CPUs are read at once. `read_cpu` adds the
+   * next record to the batch, and perhaps a few more whose times rise from there up to `until`. */
+  void (*start_cpu) (WeftCpuReader *cpu, WeftBatch *batch);
+  void (*read_cpu) (WeftCpuReader *cpu, gint64 until, WeftBatch *batch);
   /* Completes what depends on earlier batches. May be NULL. */
   void (*settle) (WeftReader *reader, WeftBatch *batch);
 

@@ -25,7 +25,7 @@ static const WeftFormat *const formats[] = {
 typedef struct
 {
   const char *magic;
-  WeftStore *(*open) (WeftStore *packed, guint64 offset, GError **error);
+  WeftPacking packing;
 } Compression;
 
 /* The file that was taken from an archive. */
@@ -36,15 +36,15 @@ typedef struct
 } Choice;
 
 static const Compression compressions[] = {
-  { "\x1f\x8b\x08", weft_filter_inflate },
-  { "\3757zXZ", weft_filter_unxz },
-  { "\x28\xb5\x2f\xfd", weft_filter_unzstd },
+  { "\x1f\x8b\x08", WEFT_PACKED_ZLIB },
+  { "\3757zXZ", WEFT_PACKED_XZ },
+  { "\x28\xb5\x2f\xfd", WEFT_PACKED_ZSTD },
 
 };
 
-static const Compression zlib = { NULL, weft_filter_inflate };
+static const Compression zlib = { NULL, WEFT_PACKED_ZLIB };
 
-static const Compression zstd_after_skippable_frame = { NULL, weft_filter_unzstd };
+static const Compression zstd_after_skippable_frame = { NULL, WEFT_PACKED_ZSTD };
 
 /* Any of 16 magic numbers: RFC 8878, 3.1.2. */
 static gboolean
@@ -234,7 +234,8 @@ weft_input_open (WeftInput *self, GFile *file, const WeftReadOptions *options,
         return open_bare (self, head, options, error);
 
       compression = find_compression (head, &offset);
-      if (!replace_store (self, compression != NULL ? compression->open (self->store, offset, error)
+      if (!replace_store (self, compression != NULL ? weft_filter_unpack (
+                                    self->store, compression->packing, offset, error)
                                                     : open_archive (self, FALSE, error)))
         return FALSE;
       if (self->format != NULL)

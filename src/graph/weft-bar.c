@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* A block that lasts less than this many columns is spread evenly over them. */
-#define GRAIN_COLUMNS 6
+#define GRAIN_COLUMNS 7
 /* Out of 256: how strongly the briefest item shows, and what is left of a dimmed one. */
 #define LEAST_STRENGTH 90
 #define DIMMED_STRENGTH 60
@@ -195,22 +195,19 @@ static inline void
 gather_short_items (Sweeper *self, WeftSweep *sweep, gint64 limit, float scale, guint peak_states)
 {
   Column *column = &self->column;
-  const WeftItem *item = sweep->item, *last;
+  guint first = sweep->index % WEFT_GROUP_ITEMS, row = first, last;
   gint64 start = sweep->start, peak = column->peak;
   guint64 peak_bits = column->peak_value.bits;
   guint states = column->states;
 
-  if (item == NULL || sweep->index % WEFT_BLOCK_ITEMS == 0 || sweep->index >= sweep->view.length)
+  if (!sweep->has_items || sweep->index >= sweep->view.length)
     return;
 
-  last =
-      item
-      + MIN (WEFT_BLOCK_ITEMS - sweep->index % WEFT_BLOCK_ITEMS, sweep->view.length - sweep->index)
-      - 1;
-  for (; item < last && item[1].start < limit; start = (++item)->start)
+  last = row + (guint) MIN (WEFT_GROUP_ITEMS - row, sweep->view.length - sweep->index) - 1;
+  for (gint64 end; row < last && (end = (gint64) sweep->items[0][row + 1]) < limit; start = end)
     {
-      WeftStateValue value = { weft_item_value (item) };
-      gint64 duration = item[1].start - start,
+      WeftStateValue value = { sweep->items[1][row++] };
+      gint64 duration = end - start,
              candidate = duration | ((gint64) (peak_states >> value.state & 1) - 1);
 
       column->time[value.state] += (float) duration * scale;
@@ -220,12 +217,11 @@ gather_short_items (Sweeper *self, WeftSweep *sweep, gint64 limit, float scale, 
       peak_bits = candidate > peak ? value.bits : peak_bits;
       peak = MAX (peak, candidate);
     }
-
   column->states = states;
   column->peak = peak;
   column->peak_value.bits = peak_bits;
-  sweep->index += (guint64) (item - sweep->item);
-  sweep->item = item;
+  sweep->index += row - first;
+
   sweep->start = start;
 }
 

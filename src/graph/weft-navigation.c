@@ -118,7 +118,7 @@ weft_view_snap (const WeftView *self, double x, double y)
   after = weft_track_view_count_before (&view, pointed);
   for (guint64 i = after - MIN (after, 1); i <= after && i < view.length; i++)
     {
-      gint64 edge = weft_track_view_item (&view, i)->start;
+      gint64 edge = weft_track_view_item (&view, i).range.start;
       double distance = fabs (weft_view_time_to_x (self, edge) - x);
 
       if (distance < nearest)
@@ -339,35 +339,39 @@ gboolean
 weft_view_go_to_waker (WeftView *self)
 {
   WeftSpan selected, woken, source;
+  WeftWakeup wakeup;
 
   if (!weft_view_get_selected_span (self, &selected)
-      || !weft_span_find_woken (self->trace, &selected, &woken)
-      || !weft_wakeup_find_source (self->trace, woken.wakeup, &source))
+      || !weft_span_find_woken (self->trace, &selected, &woken))
+    return FALSE;
+  wakeup = weft_span_get_wakeup (self->trace, &woken);
+  if (!weft_wakeup_find_source (self->trace, &wakeup, &source))
     return FALSE;
 
-  weft_view_select_span (self, &source, woken.wakeup->time);
-  self->selection.wakeup = woken.wakeup;
+  weft_view_select_span (self, &source, wakeup.time);
+  self->selection.has_wakeup = TRUE;
+  self->selection.wakeup = wakeup;
   return TRUE;
 }
 
 gboolean
 weft_view_go_to_woken (WeftView *self)
 {
-  const WeftWakeup *wakeup = self->selection.wakeup;
+  WeftWakeup wakeup = self->selection.wakeup;
   WeftSpan span;
 
   if (!weft_view_get_selected_span (self, &span))
     return FALSE;
 
   /* From a wait, go by way of the run that it leads to, so that the key walks down a chain. */
-  if (wakeup == NULL && weft_state_is_waiting (span.state)
+  if (!self->selection.has_wakeup && weft_state_is_waiting (span.state)
       && !weft_span_get (self->trace, span.track, span.index + 1, &span))
     return FALSE;
-  if (wakeup == NULL)
-    wakeup = weft_span_find_wakeup_made (self->trace, &span, self->selection.time);
-  if (wakeup == NULL || !weft_wakeup_find_target (self->trace, wakeup, &span))
+  if ((!self->selection.has_wakeup
+       && !weft_span_find_wakeup_made (self->trace, &span, self->selection.time, &wakeup))
+      || !weft_wakeup_find_target (self->trace, &wakeup, &span))
     return FALSE;
 
-  weft_view_select_span (self, &span, wakeup->time);
+  weft_view_select_span (self, &span, wakeup.time);
   return TRUE;
 }

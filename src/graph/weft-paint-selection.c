@@ -98,13 +98,13 @@ weft_painter_find_anchor (const WeftPainter *self, WeftTrackId track, WeftTrackI
 static void
 paint_arrow (WeftPainter *self, const WeftSpan *woken)
 {
-  const WeftWakeup *wakeup = woken->wakeup;
-  WeftTrackId cpu = { WEFT_TRACK_CPU, wakeup->cpu };
-  double from_x = weft_painter_locate (self, wakeup->time), from_y;
+  WeftWakeup wakeup = weft_span_get_wakeup (self->view.trace, woken);
+  WeftTrackId cpu = { WEFT_TRACK_CPU, wakeup.cpu };
+  double from_x = weft_painter_locate (self, wakeup.time), from_y;
   double to_x = weft_painter_locate (self, woken->range.start), to_y;
   cairo_t *cr;
 
-  if (!weft_painter_find_anchor (self, (WeftTrackId){ WEFT_TRACK_THREAD, wakeup->waker }, cpu,
+  if (!weft_painter_find_anchor (self, (WeftTrackId){ WEFT_TRACK_THREAD, wakeup.waker }, cpu,
                                  &from_y)
       || !weft_painter_find_anchor (self, woken->track, (WeftTrackId){ WEFT_TRACK_CPU, woken->cpu },
                                     &to_y))
@@ -128,7 +128,7 @@ paint_arrow (WeftPainter *self, const WeftSpan *woken)
 static void
 paint_span (WeftPainter *self, const WeftSpan *span)
 {
-  const WeftWakeup *followed = self->view.selection.wakeup;
+  const WeftSelection *selection = &self->view.selection;
   WeftSpan other;
 
   paint_outline (self, span);
@@ -138,8 +138,8 @@ paint_span (WeftPainter *self, const WeftSpan *span)
                                          : weft_span_find_on_cpu (self->view.trace, span, &other))
     paint_outline (self, &other);
 
-  if (followed != NULL && weft_wakeup_find_target (self->view.trace, followed, &other)
-      && other.wakeup != NULL)
+  if (selection->has_wakeup
+      && weft_wakeup_find_target (self->view.trace, &selection->wakeup, &other) && other.has_wakeup)
     paint_arrow (self, &other);
   if (weft_span_find_woken (self->view.trace, span, &other) && other.range.end >= span->range.start)
     paint_arrow (self, &other);

@@ -35,11 +35,12 @@ typedef struct
   WeftTrackId track;
   guint64 index;
   WeftRange range;
-  gint64 time;              /* the moment of interest, kept when moving between rows */
-  const WeftWakeup *wakeup; /* that led here, so that the way back is the same */
-  gboolean has_track;       /* of a range: whether it is `track`'s */
-  gboolean has_marker;      /* of a span or a range */
-  WeftMarker marker;        /* its texts are those of the view's markers */
+  gint64 time; /* the moment of interest, kept when moving between rows */
+  gboolean has_wakeup;
+  WeftWakeup wakeup;   /* that led here, so that the way back is the same */
+  gboolean has_track;  /* of a range: whether it is `track`'s */
+  gboolean has_marker; /* of a span or a range */
+  WeftMarker marker;   /* its texts are those of the view's markers */
 } WeftSelection;
 
 typedef struct

@@ -37,17 +37,6 @@ dup_path (const char *key)
   return g_strconcat (folder, G_DIR_SEPARATOR_S, key, SUFFIX, NULL);
 }
 
-static const WeftArena *
-remake (gpointer original)
-{
-  g_autofree char *path = dup_path (weft_original_get_key (original));
-  WeftTrace *trace;
-
-  g_unlink (path);
-  trace = weft_original_load (original, NULL);
-  return trace != NULL ? &trace->arena : NULL;
-}
-
 /* Takes `original` if it succeeds. */
 static WeftTrace *
 map_back (WeftOriginal *original)
@@ -59,7 +48,7 @@ map_back (WeftOriginal *original)
 
   if (fd < 0)
     return NULL;
-  if (weft_arena_map_image (&arena, fd, weft_original_get_key (original), remake, original))
+  if (weft_arena_map_image (&arena, fd, weft_original_get_key (original)))
     {
       trace = weft_trace_new_for_arena (&arena, weft_original_as_source (original));
       futimens (fd, NULL);
@@ -115,7 +104,7 @@ weft_cache_entry_write (WeftCacheEntry *self, GError **error)
     return weft_fail (error, WEFT_ERROR_LIMIT, _ ("The cache holds at most %s"), capacity);
   if ((fd = weft_arena_write_image (&self->trace->arena, self->key, error)) < 0)
     return FALSE;
-  /* Cutting a file that is mapped would kill its readers. */
+
   fchmod (fd, S_IRUSR);
   is_named = weft_name_file (fd, path) || errno == EEXIST
              || weft_fail_errno (error, _ ("Cannot make a file in the cache folder"));

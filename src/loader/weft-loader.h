@@ -18,6 +18,7 @@ typedef struct
   guint n_threads; /* 0 for one on each core */
   WeftProgressFunc progress;
   gpointer progress_data;
+  gint64 *stage_times; /* for benchmarks: see weft_pipeline_run() */
 } WeftLoadOptions;
 
 /* Blocks until the trace is loaded. Once there is an event it cannot fail: a cancel or an error

@@ -10,7 +10,7 @@
 
 #include <fcntl.h>
 #include <glib/gi18n.h>
-#include <pthread.h>
+
 #include <stdint.h>
 #include <sys/stat.h>
 
@@ -27,7 +27,7 @@ struct _WeftOriginal
   WeftLoadOptions options;
 
   GCancellable *closing;
-  pthread_mutex_t lock;
+
   WeftTrace *trace;
   WeftReader *reader;
 
@@ -64,11 +64,11 @@ weft_original_check (const WeftOriginal *self, GError **error)
 }
 
 static gboolean
-load_locked (WeftOriginal *self, GError **error)
+load_again (WeftOriginal *self, GError **error)
 {
   g_autoptr (WeftTrace) trace = NULL;
 
-  if (self->trace == NULL && weft_original_check (self, error)
+  if (weft_original_check (self, error)
       && (trace = weft_load (self->file, &self->options, self->closing, error)) != NULL
       && weft_original_check (self, error)
       && (!weft_trace_has_problem (trace, WEFT_PROBLEM_INCOMPLETE)
@@ -77,29 +77,16 @@ load_locked (WeftOriginal *self, GError **error)
   return self->trace != NULL;
 }
 
-WeftTrace *
-weft_original_load (WeftOriginal *self, GError **error)
-{
-  gboolean is_loaded;
-
-  pthread_mutex_lock (&self->lock);
-  is_loaded = load_locked (self, error);
-  pthread_mutex_unlock (&self->lock);
-  return is_loaded ? self->trace : NULL;
-}
-
 static WeftEventSource *
-find_source_locked (WeftOriginal *self, GError **error)
+find_source (WeftOriginal *self, GError **error)
 {
   g_auto (WeftInput) input = { 0 };
 
-  if (self->trace != NULL)
-    return self->trace->source;
   if (!weft_original_check (self, error)
       || !weft_input_open (&input, self->file, &self->options.read, self->closing, error))
     return NULL;
   if (!input.format->rereads_at_once)
-    return load_locked (self, error) ? self->trace->source : NULL;
+    return load_again (self, error) ? self->trace->source : NULL;
 
   if (weft_store_measure (input.store, error) < 0)
     return NULL;
@@ -112,9 +99,8 @@ prepare (gpointer data)
 {
   WeftOriginal *self = data;
 
-  pthread_mutex_lock (&self->lock);
-  self->events = find_source_locked (self, &self->failure);
-  pthread_mutex_unlock (&self->lock);
+  self->events = find_source (self, &self->failure);
+
   self->is_prepared = TRUE;
   return NULL;
 }
@@ -197,8 +183,7 @@ weft_original_open (GFile *file, const WeftReadOptions *options)
                           status,
                           g_file_new_for_path (own_path),
                           .encoding = g_strdup (options->encoding),
-                          .closing = g_cancellable_new (),
-                          .lock = PTHREAD_MUTEX_INITIALIZER };
+                          .closing = g_cancellable_new () };
   self->options.read = (WeftReadOptions){ self->encoding, options->batch_size };
   if ((store = weft_store_open (self->file, NULL, NULL)) == NULL)
     return NULL;

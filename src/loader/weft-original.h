@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The file behind a cached trace. It is held open, and read only if something needs it: an event's
- * text, or a damaged part of the cache. Any thread may use it. */
+/* The file behind a cached trace. It is held open, and read only if something needs an event's text
+ * or fields. Any thread may use it. */
 
 #pragma once
 
@@ -20,9 +20,6 @@ GFile *weft_original_get_file (const WeftOriginal *self);
 
 /* Fails if it has been written to since it was opened. */
 gboolean weft_original_check (const WeftOriginal *self, GError **error);
-
-/* Loads it the first time, and keeps the trace. */
-WeftTrace *weft_original_load (WeftOriginal *self, GError **error);
 
 /* Freeing that frees this. */
 WeftEventSource *weft_original_as_source (WeftOriginal *self);

@@ -46,7 +46,8 @@ weft_sorter_note_batch (WeftSorter *self, gint64 earliest)
 }
 
 static gboolean
-release_until (WeftSorter *self, gint64 time, WeftDecoding *decoding, GError **error)
+release_until (WeftSorter *self, gint64 time, WeftDecoding *decoding, WeftEventBuffer *events,
+               GError **error)
 {
   while (self->held.length > 0 && self->held.entries[0].time <= time)
     {
@@ -56,7 +57,7 @@ release_until (WeftSorter *self, gint64 time, WeftDecoding *decoding, GError **e
       if (g_cancellable_set_error_if_cancelled (self->cancellable, error)
           || !weft_decoding_make_room (decoding, error))
         return FALSE;
-      weft_decoding_feed (decoding, record, 1);
+      weft_decoding_feed (decoding, record, 1, events);
     }
   return TRUE;
 }
@@ -83,7 +84,8 @@ hold (WeftSorter *self, const WeftRecord *record)
 }
 
 gboolean
-weft_sorter_feed (WeftSorter *self, const WeftBatch *batch, WeftDecoding *decoding, GError **error)
+weft_sorter_feed (WeftSorter *self, const WeftBatch *batch, WeftDecoding *decoding,
+                  WeftEventBuffer *events, GError **error)
 {
   /* For each record, the earliest time of all that follow it. */
   g_autofree gint64 *floors = g_new (gint64, batch->n_records);
@@ -101,8 +103,8 @@ weft_sorter_feed (WeftSorter *self, const WeftBatch *batch, WeftDecoding *decodi
 
       if (record->time > floors[i])
         hold (self, record);
-      else if (release_until (self, record->time, decoding, error))
-        weft_decoding_feed (decoding, record, 1);
+      else if (release_until (self, record->time, decoding, events, error))
+        weft_decoding_feed (decoding, record, 1, events);
       else
         return FALSE;
     }
@@ -112,7 +114,8 @@ weft_sorter_feed (WeftSorter *self, const WeftBatch *batch, WeftDecoding *decodi
 }
 
 gboolean
-weft_sorter_drain (WeftSorter *self, WeftDecoding *decoding, GError **error)
+weft_sorter_drain (WeftSorter *self, WeftDecoding *decoding, WeftEventBuffer *events,
+                   GError **error)
 {
-  return release_until (self, WEFT_TIME_MAX, decoding, error);
+  return release_until (self, WEFT_TIME_MAX, decoding, events, error);
 }

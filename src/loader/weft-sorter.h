@@ -26,5 +26,6 @@ void weft_sorter_note_batch (WeftSorter *self, gint64 earliest);
 
 /* The second pass. Both make room in the trace's arena as they go. */
 gboolean weft_sorter_feed (WeftSorter *self, const WeftBatch *batch, WeftDecoding *decoding,
-                           GError **error);
-gboolean weft_sorter_drain (WeftSorter *self, WeftDecoding *decoding, GError **error);
+                           WeftEventBuffer *events, GError **error);
+gboolean weft_sorter_drain (WeftSorter *self, WeftDecoding *decoding, WeftEventBuffer *events,
+                            GError **error);

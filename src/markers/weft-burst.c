@@ -8,19 +8,21 @@
 GArray *
 weft_list_starts (const WeftTrackView *view, WeftRange range, gboolean only_migrations)
 {
-  GArray *starts = g_array_new (FALSE, FALSE, sizeof (gint64));
   WeftSweep sweep = weft_sweep (view, range, WEFT_GRAIN_ITEMS);
+  guint most = (guint) (weft_track_view_count_before (view, range.end + 1) - sweep.index), n = 0;
+  GArray *starts = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (gint64)), most);
   WeftPiece piece;
 
-  while (weft_sweep_next (&sweep, &piece))
+  /* Each start is written, and stays if it counts: a branch would often be mispredicted. */
+  while (n < most && weft_sweep_next (&sweep, &piece))
     {
       WeftStateValue value = { piece.value };
 
-      if (piece.range.start >= range.start
-          && (only_migrations ? value.migrated : value.state == WEFT_STATE_RUNNING))
-        g_array_append_val (starts, piece.range.start);
+      g_array_index (starts, gint64, n) = piece.range.start;
+      n += (piece.range.start >= range.start)
+           & (only_migrations ? value.migrated : value.state == WEFT_STATE_RUNNING);
     }
-  return starts;
+  return g_array_set_size (starts, n);
 }
 
 gboolean

@@ -63,10 +63,19 @@ typedef struct
   gint16 weakest;
 } Priorities;
 
+/* The array grows as it is asked, since a trace that is loading gains threads. */
 static Priorities *
+get_priorities (GArray *threads, WeftThreadId thread)
+{
+  if (thread >= threads->len)
+    g_array_set_size (threads, thread + 1);
+  return &g_array_index (threads, Priorities, thread);
+}
+
+static GArray *
 survey_priorities (const WeftMarkerSearch *search)
 {
-  Priorities *threads = g_new0 (Priorities, weft_trace_count_threads (search->trace));
+  GArray *threads = g_array_new (FALSE, TRUE, sizeof (Priorities));
 
   for (guint cpu = 0;
        cpu < weft_trace_count_cpus (search->trace) && weft_marker_search_goes_on (search); cpu++)
@@ -80,7 +89,7 @@ survey_priorities (const WeftMarkerSearch *search)
           WeftStateValue run = { piece.value };
           gint16 priority = run.of_cpu.priority;
           Priorities *known = run.state == WEFT_STATE_RUNNING && priority != WEFT_NO_PRIORITY
-                                  ? &threads[run.of_cpu.thread]
+                                  ? get_priorities (threads, run.of_cpu.thread)
                                   : NULL;
 
           if (known == NULL
@@ -95,6 +104,15 @@ survey_priorities (const WeftMarkerSearch *search)
         }
     }
   return threads;
+}
+
+static gboolean
+was_ever_weaker (const WeftTrace *trace, GArray *priorities, WeftThreadId thread,
+                 WeftThreadId other)
+{
+  gint16 weakest = get_priorities (priorities, thread)->weakest;
+
+  return weft_priority_is_weaker (trace, weakest, get_priorities (priorities, other)->strongest);
 }
 
 /* The kernel's own threads sleep until there is work, and not for their waker. */
@@ -117,7 +135,7 @@ static void
 examine_sleep (WeftMarkerSearch *search, const WeftSpan *sleep, gpointer data)
 {
   const WeftTrace *trace = search->trace;
-  const Priorities *priorities = data;
+  GArray *priorities = data;
   g_autoptr (GArray) holds = NULL;
   WeftMarker marker = weft_marker_over (sleep->range);
   WeftTrackId waker = { WEFT_TRACK_THREAD };
@@ -125,14 +143,15 @@ examine_sleep (WeftMarkerSearch *search, const WeftSpan *sleep, gpointer data)
   WeftStateSummary sum;
   WeftTrackView view;
   WeftHolding holding;
+  WeftWakeup wakeup;
   WeftSpan woken;
   gint64 waited;
 
-  if (!weft_span_get (trace, sleep->track, sleep->index + 1, &woken) || woken.wakeup == NULL
-      || !weft_thread_id_is_real (waker.index =
-                                      weft_wakeup_find_waker (trace, woken.wakeup, &range.start))
-      || !weft_priority_is_weaker (trace, priorities[waker.index].weakest,
-                                   priorities[sleep->thread].strongest))
+  if (!weft_span_get (trace, sleep->track, sleep->index + 1, &woken) || !woken.has_wakeup)
+    return;
+  wakeup = weft_span_get_wakeup (trace, &woken);
+  if (!weft_thread_id_is_real (waker.index = weft_wakeup_find_waker (trace, &wakeup, &range.start))
+      || !was_ever_weaker (trace, priorities, waker.index, sleep->thread))
     return;
 
   view = weft_trace_view_track (trace, waker);
@@ -149,7 +168,7 @@ examine_sleep (WeftMarkerSearch *search, const WeftSpan *sleep, gpointer data)
     return;
 
   marker.cost = holding.busy_time;
-  marker.is_unsure = woken.wakeup->context == WEFT_CONTEXT_UNKNOWN;
+  marker.is_unsure = wakeup.context == WEFT_CONTEXT_UNKNOWN;
   marker.severity =
       marker.is_unsure ? WEFT_SEVERITY_WARNING : weft_marker_search_judge (search, marker.cost);
   marker.victim = sleep->thread;
@@ -163,7 +182,7 @@ examine_sleep (WeftMarkerSearch *search, const WeftSpan *sleep, gpointer data)
 static void
 find (WeftMarkerSearch *search)
 {
-  g_autofree Priorities *priorities = survey_priorities (search);
+  g_autoptr (GArray) priorities = survey_priorities (search);
 
   weft_marker_search_long_spans (search,
                                  weft_trace_has_trait (search->trace, WEFT_TRAIT_NO_END_STATES)

@@ -50,6 +50,33 @@ weft_marker_search_judge (const WeftMarkerSearch *self, gint64 cost)
   return cost / CRITICAL_BUDGETS >= self->budget ? WEFT_SEVERITY_CRITICAL : WEFT_SEVERITY_WARNING;
 }
 
+static gboolean
+may_have_long_span (const WeftMarkerSearch *self, const WeftStateSummary *summary, guint states)
+{
+  for (WeftState state = 0; state < WEFT_N_STATES; state++)
+    if (states >> state & 1 && summary->time[state] > self->budget
+        && (!weft_state_is_waiting (state) || summary->peak > self->budget))
+      return TRUE;
+  return FALSE;
+}
+
+/* Passes over every group whose summary rules it out. */
+static gboolean
+next_long_item (const WeftMarkerSearch *self, WeftSweep *sweep, guint states, WeftPiece *piece)
+{
+  while (weft_sweep_next (sweep, piece))
+    {
+      sweep->grain = WEFT_GRAIN_COARSEST;
+      if (weft_range_length (piece->range) <= self->budget)
+        continue;
+      if (piece->summary == NULL && states >> (WeftStateValue){ piece->value }.state & 1)
+        return TRUE;
+      if (piece->summary != NULL && may_have_long_span (self, piece->summary, states))
+        weft_sweep_retake (sweep, piece, weft_range_length (piece->range) - 1);
+    }
+  return FALSE;
+}
+
 static void
 search_long_spans (WeftMarkerSearch *self, gboolean of_tasks, guint states, WeftSpanFunc func,
                    gpointer data)
@@ -60,8 +87,7 @@ search_long_spans (WeftMarkerSearch *self, gboolean of_tasks, guint states, Weft
        track.index++)
     {
       WeftTrackView view = weft_trace_view_track (self->trace, track);
-      /* A block that is no longer than the budget has nothing in it to find. */
-      WeftSweep sweep = weft_sweep (&view, WEFT_RANGE_ALL, self->budget);
+      WeftSweep sweep = weft_sweep (&view, WEFT_RANGE_ALL, WEFT_GRAIN_COARSEST);
       WeftPiece piece;
       WeftSpan span;
 
@@ -69,10 +95,8 @@ search_long_spans (WeftMarkerSearch *self, gboolean of_tasks, guint states, Weft
                    : !weft_trace_is_thread (self->trace, track.index))
         continue;
 
-      while (weft_sweep_next (&sweep, &piece))
-        if (weft_range_length (piece.range) > self->budget
-            && states >> (WeftStateValue){ piece.value }.state & 1
-            && weft_marker_search_goes_on (self)
+      while (next_long_item (self, &sweep, states, &piece))
+        if (weft_marker_search_goes_on (self)
             && weft_span_get (self->trace, track, piece.index, &span)
             && weft_span_can_be_trusted (&span, self->trace))
           func (self, &span, data);

@@ -31,6 +31,7 @@ struct _WeftMarkers
 {
   guint serial;
   WeftTrace *trace;
+  gboolean are_early;
   WeftMarkerOptions *options;
   Layer *layers[WEFT_N_MARKER_KINDS];
 };
@@ -130,12 +131,13 @@ weft_markers_find (WeftTrace *trace, WeftMarkerOptions *options, const WeftMarke
 {
   static _Atomic guint last_serial;
   g_autoptr (WeftMarkers) self = g_atomic_rc_box_new0 (WeftMarkers);
-  WeftMarkerKinds stale = earlier != NULL && earlier->trace == trace
+  WeftMarkerKinds stale = earlier != NULL && earlier->trace == trace && !earlier->are_early
                               ? weft_marker_options_diff (earlier->options, options)
                               : WEFT_ALL_KINDS;
 
   self->serial = ++last_serial;
   self->trace = weft_trace_ref (trace);
+  self->are_early = weft_trace_get_fingerprint (trace) == NULL;
   self->options = options;
   for (WeftMarkerKind kind = 0; kind < WEFT_N_MARKER_KINDS; kind++)
     if (earlier != NULL && !(stale & WEFT_KIND (kind)))
@@ -185,6 +187,12 @@ weft_markers_get_options (const WeftMarkers *self)
   return self->options;
 }
 
+gboolean
+weft_markers_are_early (const WeftMarkers *self)
+{
+  return self->are_early;
+}
+
 static void
 add_line (GString *lines, const char *line)
 {
@@ -197,6 +205,8 @@ weft_markers_dup_caveats (const WeftMarkers *self)
 {
   GString *lines = g_string_new (NULL);
 
+  if (self->are_early)
+    add_line (lines, _ ("Only the part that was loaded has been judged so far"));
   if (weft_trace_is_partial (self->trace))
     add_line (lines, _ ("The trace could be read only in part, and the rest is not judged"));
   add_line (lines, weft_trace_get_caveat (self->trace));

@@ -25,6 +25,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftMarkers, weft_markers_unref)
 guint weft_markers_get_serial (const WeftMarkers *self);
 WeftTrace *weft_markers_get_trace (const WeftMarkers *self);
 const WeftMarkerOptions *weft_markers_get_options (const WeftMarkers *self);
+/* They were found while the trace was loading, so they are those of its first part. */
+gboolean weft_markers_are_early (const WeftMarkers *self);
 /* What kept the search from being whole, a line each, or NULL. */
 char *weft_markers_dup_caveats (const WeftMarkers *self);
 

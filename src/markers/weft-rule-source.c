@@ -2,12 +2,14 @@
 
 /* The slices, events and spans that the user's rules match. */
 
-#include "analysis/weft-event-fields.h"
 #include "analysis/weft-slice-walk.h"
 #include "base/weft-error.h"
+#include "base/weft-heap.h"
 #include "markers/weft-marker-source.h"
 #include "markers/weft-rule.h"
 
+#include "model/weft-events.h"
+#include "model/weft-schema.h"
 #include <glib/gi18n.h>
 
 enum
@@ -31,17 +33,22 @@ static void
 field_cb (const WeftField *field, gpointer data)
 {
   Matching *self = data;
+  WeftLabel buffer;
 
   if (self->rule->key != NULL && weft_text_is (field->name, self->rule->key))
-    g_string_append_len (g_string_assign (self->key, "="), field->text.data,
-                         (gssize) field->text.length);
+    {
+      WeftText text = weft_field_get_text (field, &buffer);
+
+      g_string_append_len (g_string_assign (self->key, "="), text.data, (gssize) text.length);
+    }
   for (guint i = 0; i < self->rule->conditions->len; i++)
     {
       const WeftCondition *condition = &g_array_index (self->rule->conditions, WeftCondition, i);
 
       if (!weft_text_is (field->name, condition->field))
         continue;
-      self->met[i] = (guint8) weft_condition_holds (condition, field->text, field->number);
+      self->met[i] = (guint8) weft_condition_holds (condition, weft_field_get_text (field, &buffer),
+                                                    field->number);
       self->was_seen[i] = TRUE;
     }
 }
@@ -55,10 +62,7 @@ offer_text (Matching *self, const char *name, const char *text)
 static void
 offer_number (Matching *self, const char *name, gint64 number)
 {
-  field_cb (&(WeftField){ weft_text_of (name),
-                          weft_text_of (weft_number_format (weft_number_of (number)).text),
-                          weft_number_of (number) },
-            self);
+  field_cb (&(WeftField){ weft_text_of (name), .number = weft_number_of (number) }, self);
 }
 
 /* An event's own fields come after these, and so win. */
@@ -166,33 +170,50 @@ match_event (Matching *self, const WeftEvent *event, guint roles, GHashTable *be
   return begin == NULL || !(roles & ENDS) || end_span (self, begin, event->time, error);
 }
 
+/* The events of one type that the rule names. */
+typedef struct
+{
+  WeftEventIter iter;
+  guint roles;
+} Candidates;
+
 static gboolean
 match_events (Matching *self, GError **error)
 {
   const WeftTrace *trace = self->search->trace;
   g_autoptr (GHashTable) begun = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  g_autofree guint8 *roles = g_new0 (guint8, WEFT_MAX_EVENT_TYPES);
+  g_autoptr (GPtrArray) all = g_ptr_array_new_with_free_func (g_free);
+  WeftHeap by_index = { 0 };
+  gboolean is_read = TRUE;
 
   for (guint type = 0; type < weft_trace_count_event_types (trace); type++)
     {
       const char *name = weft_trace_get_event_type_name (trace, type);
+      Candidates next = { .roles = g_pattern_match_simple (self->rule->name, name) ? BEGINS : 0 };
 
-      roles[type] =
-          (g_pattern_match_simple (self->rule->name, name) ? BEGINS : 0)
-          | (self->rule->end_name != NULL && g_pattern_match_simple (self->rule->end_name, name)
-                 ? ENDS
-                 : 0);
+      if (self->rule->end_name != NULL && g_pattern_match_simple (self->rule->end_name, name))
+        next.roles |= ENDS;
+      if (next.roles != 0)
+        next.iter = weft_event_iter (trace, type, WEFT_RANGE_ALL);
+      if (next.roles == 0 || !weft_event_iter_next (&next.iter))
+        continue;
+      g_ptr_array_add (all, g_memdup2 (&next, sizeof next));
+      weft_heap_push (&by_index,
+                      (WeftHeapEntry){ (gint64) next.iter.index, 0, all->pdata[all->len - 1] });
     }
 
-  for (guint64 i = 0;
-       i < weft_trace_count_events (trace) && weft_marker_search_goes_on (self->search); i++)
+  while (is_read && by_index.length > 0 && weft_marker_search_goes_on (self->search))
     {
-      WeftEvent event = weft_trace_get_event (trace, i);
+      Candidates *next = by_index.entries[0].data;
 
-      if (roles[event.type] != 0 && !match_event (self, &event, roles[event.type], begun, error))
-        return FALSE;
+      is_read = match_event (self, &next->iter.event, next->roles, begun, error);
+      if (weft_event_iter_next (&next->iter))
+        weft_heap_retime_first (&by_index, (gint64) next->iter.index);
+      else
+        weft_heap_pop (&by_index);
     }
-  return TRUE;
+  weft_heap_clear (&by_index);
+  return is_read;
 }
 
 /* A rule that is mistyped must not pass for one that found nothing wrong. */

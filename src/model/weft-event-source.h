@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "model/weft-field.h"
 #include "model/weft-record.h"
 #include "model/weft-state.h"
 
@@ -21,16 +22,12 @@ typedef struct
   WeftContext context;
 } WeftEvent;
 
-/* A value is as the kernel prints it, and an array is "{1 2 3}". Neither text outlives the call. */
-typedef void (*WeftFieldFunc) (WeftText name, WeftText value, gpointer data);
-
 /* What is wanted of an event. Either may be NULL. */
 typedef struct
 {
   GString
       *text; /* receives what the kernel prints after the event's name, less a mark's wrappers */
-  WeftFieldFunc field; /* must not read another event */
-  gpointer data;
+  const WeftFieldVisitor *fields;
 } WeftEventRequest;
 
 typedef struct _WeftEventSource WeftEventSource;

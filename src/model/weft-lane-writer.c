@@ -2,21 +2,45 @@
 
 #include "model/weft-lane-writer.h"
 
+WeftLaneWriter
+weft_lane_writer_unlisted (WeftTrace *trace, WeftLaneKind kind, guint cpu, guint depth)
+{
+  /* Another thread may be writing what lies before it and after it. */
+  WeftOffset offset =
+      weft_arena_alloc (&trace->arena, WEFT_CACHE_LINE + sizeof (WeftStoredLane) + WEFT_CACHE_LINE);
+  WeftStoredLane *stored = weft_arena_at (&trace->arena, offset + WEFT_CACHE_LINE);
+
+  *stored = (WeftStoredLane){ .kind = kind,
+                              .owner_type = WEFT_OWNER_CPU,
+                              .depth = (guint16) depth,
+                              .owner = cpu,
+                              .deeper = WEFT_NO_LANE };
+  return (WeftLaneWriter){ stored, NULL, WEFT_NO_LANE };
+}
+
+WeftLaneId
+weft_trace_list_lane (WeftTrace *self, const WeftStoredLane *lane)
+{
+  weft_trace_append (self, lanes, WeftOffset,
+                     (WeftOffset) ((const char *) lane - self->arena.base));
+  return weft_trace_count_lanes (self) - 1;
+}
+
 static WeftLaneWriter
 add_lane (WeftTrace *trace, const WeftStoredLane *like, guint depth)
 {
-  WeftLaneId id = weft_trace_count_lanes (trace);
+  WeftStoredLane *stored =
+      weft_arena_at (&trace->arena, weft_arena_alloc (&trace->arena, sizeof *stored));
 
-  weft_trace_append (trace, lanes, WeftStoredLane,
-                     (WeftStoredLane){ .kind = like->kind,
-                                       .owner_type = like->owner_type,
-                                       .is_given = trace->lanes_are_given,
-                                       .is_stacked = like->is_stacked,
-                                       .depth = (guint16) depth,
-                                       .owner = like->owner,
-                                       .name = like->name,
-                                       .deeper = WEFT_NO_LANE });
-  return (WeftLaneWriter){ weft_trace_row (trace, lanes, WeftStoredLane, id), NULL, id };
+  *stored = (WeftStoredLane){ .kind = like->kind,
+                              .owner_type = like->owner_type,
+                              .is_given = trace->lanes_are_given,
+                              .is_stacked = like->is_stacked,
+                              .depth = (guint16) depth,
+                              .owner = like->owner,
+                              .name = like->name,
+                              .deeper = WEFT_NO_LANE };
+  return (WeftLaneWriter){ stored, NULL, weft_trace_list_lane (trace, stored) };
 }
 
 WeftLaneWriter
@@ -52,7 +76,6 @@ weft_lane_writer_below (const WeftLaneWriter *above, WeftTrace *trace, gboolean 
 void
 weft_lane_writer_keep_large (WeftLaneWriter *self, WeftTrace *trace, gint64 value)
 {
-  weft_column_append (
-      &trace->arena, &self->stored->large_values, WeftLargeValue,
-      (WeftLargeValue){ (gint64) weft_column_length (&self->stored->track.items), value });
+  weft_column_append (&trace->arena, &self->stored->large_values, WeftLargeValue,
+                      (WeftLargeValue){ (gint64) weft_track_length (&self->stored->track), value });
 }

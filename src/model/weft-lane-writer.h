@@ -19,6 +19,11 @@ typedef struct
 
 WeftLaneWriter weft_lane_writer (WeftTrace *trace, WeftLaneKind kind, WeftOwnerType owner_type,
                                  guint32 owner, WeftString name);
+/* A CPU's lane that any one thread may make and write. It has no id, and readers do not see it,
+ * until the thread that builds the trace lists it. */
+WeftLaneWriter weft_lane_writer_unlisted (WeftTrace *trace, WeftLaneKind kind, guint cpu,
+                                          guint depth);
+WeftLaneId weft_trace_list_lane (WeftTrace *self, const WeftStoredLane *lane);
 /* The outermost level of a thread's calls. */
 WeftLaneWriter weft_lane_writer_for_stack (WeftTrace *trace, WeftThreadId thread);
 

@@ -15,11 +15,11 @@ include (WeftCounterSummary *self, double least, double most)
 }
 
 static void
-add_block (gpointer summary, const WeftItem *items, gint64 end)
+add_group (gpointer summary, const WeftItem *items, gint64 end)
 {
   WeftCounterSummary sum = NOTHING_KNOWN;
 
-  for (guint i = 0; i < WEFT_BLOCK_ITEMS; i++)
+  for (guint i = 0; i < WEFT_GROUP_ITEMS; i++)
     include (&sum, weft_counter_value (weft_item_value (&items[i])),
              weft_counter_value (weft_item_value (&items[i])));
   *(WeftCounterSummary *) summary = sum;
@@ -38,7 +38,12 @@ merge (gpointer summary, gconstpointer data)
   self->end = 1;
 }
 
-const WeftTrackKind weft_counter_track_kind = { sizeof (WeftCounterSummary), add_block, merge };
+/* The bias adds 1 to the exponent, so that those of 0, 1, 2 and 4 differ in few bits. */
+const WeftTrackKind weft_counter_track_kind = { { WEFT_ITEM_WORDS,
+                                                  { 0, (guint64) 1 << (DBL_MANT_DIG - 1) } },
+                                                sizeof (WeftCounterSummary),
+                                                add_group,
+                                                merge };
 
 WeftCounterSummary
 weft_counter_track_sum (const WeftTrackView *view, WeftRange range)
@@ -66,6 +71,12 @@ find_home (const WeftTrace *self, WeftLaneId *lane)
   return self->derived;
 }
 
+static const WeftStoredLane *
+get_stored (const WeftTrace *home, WeftLaneId lane)
+{
+  return weft_arena_at (&home->arena, *weft_trace_row (home, lanes, WeftOffset, lane));
+}
+
 guint
 weft_trace_count_lanes (const WeftTrace *self)
 {
@@ -76,7 +87,7 @@ WeftLane
 weft_trace_get_lane (const WeftTrace *self, WeftLaneId lane)
 {
   const WeftTrace *home = find_home (self, &lane);
-  const WeftStoredLane *stored = weft_trace_row (home, lanes, WeftStoredLane, lane);
+  const WeftStoredLane *stored = get_stored (home, lane);
 
   return (WeftLane){ stored->kind,
                      stored->owner_type,
@@ -93,7 +104,7 @@ WeftTrackView
 weft_trace_view_lane (const WeftTrace *self, WeftLaneId lane)
 {
   const WeftTrace *home = find_home (self, &lane);
-  const WeftStoredLane *stored = weft_trace_row (home, lanes, WeftStoredLane, lane);
+  const WeftStoredLane *stored = get_stored (home, lane);
 
   return weft_track_view (&home->arena, &stored->track,
                           stored->kind == WEFT_LANE_COUNTER ? &weft_counter_track_kind
@@ -130,7 +141,7 @@ weft_trace_get_counter_value (const WeftTrace *self, WeftLaneId lane, guint64 in
 {
   WeftTrackView view = weft_trace_view_lane (self, lane);
   const WeftTrace *home = find_home (self, &lane);
-  const WeftStoredLane *stored = weft_trace_row (home, lanes, WeftStoredLane, lane);
+  const WeftStoredLane *stored = get_stored (home, lane);
   guint64 n_large = weft_column_length (&stored->large_values);
   guint64 found = weft_column_count_below (&home->arena, &stored->large_values, n_large,
                                            sizeof (WeftLargeValue), (gint64) index);
@@ -140,8 +151,7 @@ weft_trace_get_counter_value (const WeftTrace *self, WeftLaneId lane, guint64 in
 
   if (large != NULL && large->index == (gint64) index)
     return weft_number_of (large->value);
-  return weft_number_of_real (
-      weft_counter_value (weft_item_value (weft_track_view_item (&view, index))));
+  return weft_number_of_real (weft_counter_value (weft_track_view_item (&view, index).value));
 }
 
 WeftSliceDetails

@@ -108,12 +108,13 @@ parse_body (WeftMark *self, WeftText body)
         take_category (self);
       body = weft_text_trim (body);
     }
-  if (strchr ("NGH", self->letter) != NULL)
+  if (weft_letter_is_among (self->letter, "NGH"))
     self->track = weft_text_split (&body, '|');
 
   if (self->letter == 'C' && !take_value (&body, is_hitrace, &self->number))
     return FALSE;
-  if (strchr ("SFGH", self->letter) != NULL && !take_number (&body, is_hitrace, &self->number))
+  if (weft_letter_is_among (self->letter, "SFGH")
+      && !take_number (&body, is_hitrace, &self->number))
     {
       if (self->letter != 'H')
         return FALSE;
@@ -131,8 +132,7 @@ weft_mark_parse (WeftText text)
 
   if (weft_text_is (text, "E"))
     return self;
-  if (text.length < 2 || text.data[1] != '|' || self.letter == '\0'
-      || strchr ("BECSFINGH", self.letter) == NULL)
+  if (text.length < 2 || text.data[1] != '|' || !weft_letter_is_among (self.letter, "BECSFINGH"))
     return (WeftMark){ 0 };
 
   text = weft_text_after (text, 2);

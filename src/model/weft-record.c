@@ -154,10 +154,40 @@ weft_record_clear_fields (WeftRecord *self)
       *weft_record_text (self, field->offset) = (WeftText){ 0 };
 }
 
+void
+weft_record_bind_field (WeftRecord *self, const WeftField *field, GStringChunk *texts)
+{
+  const WeftRecordField *wanted = weft_record_kind_find_field (self->kind, field->name);
+  WeftLabel buffer;
+  WeftText text;
+
+  if (wanted != NULL && wanted->type == WEFT_FIELD_NUMBER)
+    *weft_record_number (self, wanted->offset) =
+        field->text.data != NULL ? weft_text_to_number (field->text) : field->number.whole;
+  else if (wanted != NULL)
+    {
+      text = weft_field_get_text (field, &buffer);
+      text.data = g_string_chunk_insert_len (texts, text.data, (gssize) text.length);
+      *weft_record_text (self, wanted->offset) = text;
+    }
+}
+
+gboolean
+weft_record_is_complete (WeftRecord *self)
+{
+  for (const WeftRecordField *field = fields[self->kind]; field->name != NULL; field++)
+    if (!field->optional
+        && (field->type != WEFT_FIELD_NUMBER
+                ? weft_record_text (self, field->offset)->data == NULL
+                : *weft_record_number (self, field->offset) == WEFT_UNKNOWN))
+      return FALSE;
+  return TRUE;
+}
+
 gsize
 weft_record_measure (const WeftRecord *self)
 {
-  gsize size = sizeof *self + self->comm.length;
+  gsize size = sizeof *self + self->comm.length + (self->has_frames ? self->frames.length : 0);
 
   for (const WeftRecordField *field = fields[self->kind]; field->name != NULL; field++)
     if (field->type != WEFT_FIELD_NUMBER)
@@ -178,6 +208,9 @@ weft_record_copy_into (const WeftRecord *self, gpointer block)
 {
   WeftRecord *copy = memcpy (block, self, sizeof *self);
   char *space = move_text (&copy->comm, (char *) (copy + 1));
+
+  if (self->has_frames)
+    space = move_text (&copy->frames, space);
 
   for (const WeftRecordField *field = fields[self->kind]; field->name != NULL; field++)
     if (field->type != WEFT_FIELD_NUMBER)

@@ -5,7 +5,10 @@
 
 #pragma once
 
+#include "model/weft-field.h"
 #include "model/weft-program-record.h"
+
+#include <stdatomic.h>
 
 /* What was running when an event was written. */
 typedef enum
@@ -63,7 +66,10 @@ weft_record_kind_is_wakeup (WeftRecordKind kind)
 typedef struct
 {
   const char *name;
-  guint number; /* its index in the trace plus 1, or 0 before its first event */
+  _Atomic guint number; /* its index in the trace plus 1, or 0 before its first event */
+  /* Its events are written in more than one way, such as by the kernel and as a program's marks.
+   * Otherwise they are uniform, and what one declares of its fields holds for all. */
+  _Atomic gboolean is_mixed;
 } WeftRecordType;
 
 #define WEFT_LOST_UNCOUNTED G_MAXUINT32
@@ -89,7 +95,7 @@ typedef struct
   guint32 line;      /* only with WEFT_TRAIT_NUMBERED_LINES */
   guint16 cpu;       /* may be WEFT_NO_CPU for a stack, and a program's or a GPU's record */
   guint8 kind;       /* WeftRecordKind: which fields are filled */
-  guint8 has_frames; /* its own text ends with a stack */
+  guint8 has_frames; /* `frames` is set */
   guint8 context;    /* WeftContext */
   guint8 instance;   /* the buffer that held it; 0 is the main one */
 
@@ -150,12 +156,15 @@ typedef struct
     WeftProgramRecord program;
     WeftGpuRecord gpu;
   };
+  WeftText frames; /* a list, as weft-stack.h describes it */
 } WeftRecord;
 
 /* The kernel's room for a thread's name. */
 #define WEFT_COMM_SIZE 16
 #define WEFT_MAX_INSTANCES 64
 #define WEFT_MAX_RECORD_FIELDS 7
+#define WEFT_MAX_RECORD_NUMBERS 4
+#define WEFT_MAX_RECORD_COMMS 2
 
 typedef enum
 {
@@ -193,6 +202,11 @@ weft_record_text (WeftRecord *self, guint offset)
 
 /* Marks every field of the record's kind as missing. */
 void weft_record_clear_fields (WeftRecord *self);
+/* Sets the field of that name, if the record's kind has one. A text is copied into `texts`. */
+void weft_record_bind_field (WeftRecord *self, const WeftField *field, GStringChunk *texts);
+
+/* Whether it has every field that its kind needs. */
+gboolean weft_record_is_complete (WeftRecord *self);
 /* A copy of a kernel's record is one block, which holds its texts too. */
 gsize weft_record_measure (const WeftRecord *self);
 WeftRecord *weft_record_copy_into (const WeftRecord *self, gpointer block);

@@ -17,14 +17,14 @@ WeftRange
 weft_trace_get_thread_life (const WeftTrace *trace, WeftThreadId thread)
 {
   WeftTrackView view = weft_trace_view_thread (trace, thread);
-  const WeftItem *last = view.length > 0 ? weft_track_view_item (&view, view.length - 1) : NULL;
+  WeftPiece last;
 
-  if (last == NULL)
+  if (view.length == 0)
     return (WeftRange){ view.end, view.end };
-  return (WeftRange){ weft_track_view_item (&view, 0)->start,
-                      (WeftStateValue){ weft_item_value (last) }.state == WEFT_STATE_GONE
-                          ? last->start
-                          : view.end };
+  last = weft_track_view_item (&view, view.length - 1);
+  return (WeftRange){ weft_track_view_item (&view, 0).range.start,
+                      (WeftStateValue){ last.value }.state == WEFT_STATE_GONE ? last.range.start
+                                                                              : view.end };
 }
 
 /* A loss is learned of only when it ends, after other CPUs have closed states inside it. So it is
@@ -74,16 +74,18 @@ weft_span_get (const WeftTrace *trace, WeftTrackId track, guint64 index, WeftSpa
 {
   WeftTrackView view = weft_trace_view_track (trace, track);
   WeftStateValue value;
+  WeftPiece item;
 
   if (index >= view.length)
     return FALSE;
-  value.bits = weft_item_value (weft_track_view_item (&view, index));
+  item = weft_track_view_item (&view, index);
+  value.bits = item.value;
   if (track.type == WEFT_TRACK_THREAD && value.state == WEFT_STATE_GONE)
     return FALSE;
 
   *span = (WeftSpan){ .track = track,
                       .index = index,
-                      .range = weft_track_view_range (&view, index),
+                      .range = item.range,
                       .value = value,
                       .state = value.state,
                       .exact = value.exact };
@@ -103,8 +105,8 @@ weft_span_get (const WeftTrace *trace, WeftTrackId track, guint64 index, WeftSpa
   span->cpu = value.of_thread.cpu;
   if (value.state != WEFT_STATE_RUNNING)
     span->exact = span->exact && weft_trace_trusts_off_cpu (trace, span->range);
-  if (value.state == WEFT_STATE_WOKEN && value.of_thread.cause < weft_trace_count_wakeups (trace))
-    span->wakeup = weft_trace_get_wakeup (trace, value.of_thread.cause);
+  span->has_wakeup =
+      value.state == WEFT_STATE_WOKEN && value.of_thread.cause < weft_trace_count_wakeups (trace);
   return TRUE;
 }
 

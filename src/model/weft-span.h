@@ -30,8 +30,21 @@ typedef struct
   gboolean exact;
   WeftThreadId thread;
   guint cpu;
-  const WeftWakeup *wakeup; /* of a woken thread, else NULL */
+  gboolean has_wakeup; /* it is a woken thread's wait */
 } WeftSpan;
+
+/* Of a span that has one. */
+static inline WeftWakeup
+weft_span_get_wakeup (const WeftTrace *trace, const WeftSpan *span)
+{
+  return weft_trace_get_wakeup (trace, span->value.of_thread.cause);
+}
+
+static inline gboolean
+weft_span_began_with (const WeftSpan *span, const WeftWakeup *wakeup)
+{
+  return span->has_wakeup && span->value.of_thread.cause == wakeup->index;
+}
 
 typedef enum
 {

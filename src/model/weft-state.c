@@ -58,23 +58,23 @@ add_item (WeftStateSummary *self, guint64 bits, gint64 duration, guint peak_stat
 }
 
 static inline void
-add_block (WeftStateSummary *self, const WeftItem *items, gint64 end, guint peak_states)
+add_group (WeftStateSummary *self, const WeftItem *items, gint64 end, guint peak_states)
 {
-  for (guint i = 0; i < WEFT_BLOCK_ITEMS; i++)
+  for (guint i = 0; i < WEFT_GROUP_ITEMS; i++)
     add_item (self, weft_item_value (&items[i]),
-              (i + 1 < WEFT_BLOCK_ITEMS ? items[i + 1].start : end) - items[i].start, peak_states);
+              (i + 1 < WEFT_GROUP_ITEMS ? items[i + 1].start : end) - items[i].start, peak_states);
 }
 
 static void
-add_thread_block (gpointer summary, const WeftItem *items, gint64 end)
+add_thread_group (gpointer summary, const WeftItem *items, gint64 end)
 {
-  add_block (summary, items, end, WAITS);
+  add_group (summary, items, end, WAITS);
 }
 
 static void
-add_cpu_block (gpointer summary, const WeftItem *items, gint64 end)
+add_cpu_group (gpointer summary, const WeftItem *items, gint64 end)
 {
-  add_block (summary, items, end, RUNS);
+  add_group (summary, items, end, RUNS);
 }
 
 static void
@@ -91,11 +91,18 @@ merge (gpointer summary, gconstpointer data)
   add_peak (self, other->peak, other->peak_value);
 }
 
-const WeftStateTrackKind weft_thread_track_kind = {
-  { sizeof (WeftStateSummary), add_thread_block, merge }, WAITS
-};
+const WeftStateTrackKind weft_thread_track_kind = { { { WEFT_ITEM_WORDS,
+                                                        { 0, 1 << WEFT_STATE_FLAG_BITS } },
+                                                      sizeof (WeftStateSummary),
+                                                      add_thread_group,
+                                                      merge },
+                                                    WAITS };
 const WeftStateTrackKind weft_cpu_track_kind = {
-  { sizeof (WeftStateSummary), add_cpu_block, merge }, RUNS
+  { { WEFT_ITEM_WORDS, { 0, WEFT_THREAD_BIAS << WEFT_STATE_FLAG_BITS } },
+    sizeof (WeftStateSummary),
+    add_cpu_group,
+    merge },
+  RUNS
 };
 
 /* Negative if the item is not in the range at all. */

@@ -31,8 +31,11 @@ typedef guint32 WeftThreadId;
 #define WEFT_NO_THREAD ((1U << WEFT_THREAD_BITS) - 1)
 #define WEFT_IDLE_THREAD (WEFT_NO_THREAD - 1)
 #define WEFT_MAX_THREADS WEFT_IDLE_THREAD
+/* Adding this makes those two small numbers, which pack well. */
+#define WEFT_THREAD_BIAS 2
 
 #define WEFT_NO_PRIORITY G_MININT16
+#define WEFT_STATE_FLAG_BITS 5
 #define WEFT_END_STATE_BITS 8
 #define WEFT_MAX_SLICE_STRING ((1U << 29) - 1)
 
@@ -55,7 +58,7 @@ typedef union
   };
   struct
   {
-    guint64 : 5;
+    guint64 : WEFT_STATE_FLAG_BITS;
     guint64 cpu : WEFT_CPU_BITS; /* where it ran or queued, or WEFT_NO_CPU */
     guint64 cause : 44;          /* woken: the index of the wake-up; blocked: see below */
     /* It did not stand in a run queue throughout. Preempted: it was throttled. Woken: it ran
@@ -64,20 +67,20 @@ typedef union
   } of_thread;
   struct
   {
-    guint64 : 5;
+    guint64 : WEFT_STATE_FLAG_BITS;
     guint64 thread : WEFT_THREAD_BITS;
     guint64 end_state : WEFT_END_STATE_BITS; /* see weft_trace_get_end_state() */
     gint64 priority : 16;
   } of_cpu;
   struct
   {
-    guint64 : 5 + WEFT_CPU_BITS;
+    guint64 : WEFT_STATE_FLAG_BITS + WEFT_CPU_BITS;
     guint64 io_wait : 2; /* WeftIoWait */
     guint64 reason : 32; /* a WeftString */
   } of_blocked;
   struct
   {
-    guint64 : 5 + WEFT_CPU_BITS;
+    guint64 : WEFT_STATE_FLAG_BITS + WEFT_CPU_BITS;
     guint64 worker : WEFT_THREAD_BITS;
     guint64 continues : 1; /* it is not the first part of its run */
   } of_task_run;

@@ -94,7 +94,7 @@ weft_trace_get_wakeup_writer (const WeftTrace *self, guint64 index)
       next > 0 ? weft_trace_row (self, task_wakeups, WeftThreadNote, next - 1) : NULL;
 
   return note != NULL && note->key == (gint64) index ? note->thread
-                                                     : weft_trace_get_wakeup (self, index)->waker;
+                                                     : weft_trace_get_wakeup (self, index).waker;
 }
 
 static int

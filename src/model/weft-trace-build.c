@@ -15,6 +15,7 @@ weft_trace_new (const char *format, WeftEventSource *source, GError **error)
 
   self->root = weft_arena_at (&self->arena, weft_arena_alloc (&self->arena, sizeof *self->root));
   self->strings = weft_string_pool_new (&self->arena, &self->root->strings);
+  self->interrupt_names = weft_string_pool_new (&self->arena, &self->root->interrupt_names);
   self->root->format = weft_trace_intern (self, weft_text_of (format));
   return g_steal_pointer (&self);
 }
@@ -22,24 +23,36 @@ weft_trace_new (const char *format, WeftEventSource *source, GError **error)
 WeftTrace *
 weft_trace_new_for_arena (const WeftArena *arena, WeftEventSource *source)
 {
-  G_STATIC_ASSERT (sizeof (WeftTraceRoot) <= WEFT_ARENA_BLOCK);
 
   return g_memdup2 (&(WeftTrace){ 1, *arena, weft_arena_at (arena, 0), source },
                     sizeof (WeftTrace));
 }
 
 void
-weft_trace_publish (WeftTrace *self)
+weft_trace_publish (WeftTrace *self, gint64 time)
 {
-  self->root->end = MAX (self->last_time, 0);
-  self->root->n_events = weft_column_length (&self->root->events);
+  self->root->end = MAX (time, 0);
+  self->root->n_events = weft_packed_column_length (&self->root->events);
 }
 
 void
 weft_trace_seal (WeftTrace *self)
 {
-  weft_trace_publish (self);
+  weft_trace_publish (self, self->last_time);
   g_clear_pointer (&self->strings, weft_string_pool_free);
+  g_clear_pointer (&self->interrupt_names, weft_string_pool_free);
+}
+
+WeftString
+weft_trace_intern_interrupt (WeftTrace *self, WeftText name)
+{
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  WeftString string;
+
+  pthread_mutex_lock (&lock);
+  string = weft_string_pool_intern (self->interrupt_names, name);
+  pthread_mutex_unlock (&lock);
+  return string <= WEFT_MAX_INTERRUPT_NAMES ? string : 0;
 }
 
 void
@@ -60,12 +73,19 @@ weft_trace_add_problem (WeftTrace *self, const WeftProblem *problem)
       tally->positions[tally->n_positions] = problem->position;
       tally->n_positions++;
     }
-  /* A format that sorts its lines does not meet them in their order. */
-  if (problem->where == WEFT_WHERE_LINE && tally->where == WEFT_WHERE_LINE
+  /* Lines that are sorted, and the pages of several CPUs, are not met in the file's order. */
+  if (problem->where == tally->where && problem->where != WEFT_WHERE_TIME
       && problem->position < tally->position && problem->detail == NULL)
     tally->position = problem->position;
   tally->events += problem->events;
   tally->count += MAX (problem->count, 1);
+}
+
+void
+weft_trace_add_problems (WeftTrace *self, const GArray *problems)
+{
+  for (guint i = 0; i < problems->len; i++)
+    weft_trace_add_problem (self, &g_array_index (problems, WeftProblem, i));
 }
 
 guint32
@@ -126,9 +146,9 @@ add_change (WeftTrace *self, WeftOffset earlier, gint64 time, guint32 value)
 }
 
 void
-weft_trace_move_thread (WeftTrace *self, WeftThread *thread, guint from_cpu)
+weft_trace_move_thread (WeftTrace *self, WeftThread *thread, gint64 time, guint from_cpu)
 {
-  thread->last_move = add_change (self, thread->last_move, self->last_time, from_cpu);
+  weft_column_append (&self->arena, &thread->moves, WeftMove, (WeftMove){ time, from_cpu });
 }
 
 void

@@ -6,14 +6,17 @@
 
 #include "model/weft-flow.h"
 #include "model/weft-lane.h"
+#include "model/weft-stack.h"
 #include "model/weft-task.h"
 
-/* An event keeps only the low half of its time. The high half changes every 4.3 s. */
-typedef struct
-{
-  gint64 first_event;
-  gint64 time;
-} WeftEpoch;
+/* The names of interrupts are interned by many threads, in no fixed order. They have the lowest
+ * numbers to themselves, so that those of all other strings are the same in every load. */
+#define WEFT_MAX_INTERRUPT_NAMES 4096
+
+/* A wake-up's time, a word with its threads, CPU and context, and the WeftString of its detail. */
+#define WEFT_WAKEUP_WORDS 3
+#define WEFT_WAKEUP_CPU_SHIFT (2 * WEFT_THREAD_BITS)
+#define WEFT_WAKEUP_CONTEXT_SHIFT (WEFT_WAKEUP_CPU_SHIFT + WEFT_CPU_BITS)
 
 /* A counter's value that a double cannot hold. */
 typedef struct
@@ -37,27 +40,26 @@ typedef struct
   _Atomic WeftLaneId deeper;
 } WeftStoredLane;
 
-/* Not bit fields, whose stores would wait for the memory that they replace. */
 typedef struct
 {
-  guint64 place_and_thread;
-  guint32 low_time;
-  guint16 type;
-  guint16 cpu_and_context;
-} WeftStoredEvent;
+  WeftString name;
+  _Atomic gboolean is_uniform; /* see WeftRecordType; known only once the trace is loaded */
+  _Atomic guint64 count;
+  WeftPackedColumn blocks; /* the index: the number of each block of events that has this type */
+  guint64 blocks_end;      /* the last of those numbers, plus 1 */
+} WeftEventType;
 
 typedef struct
 {
   WeftString name;
-  _Atomic guint64 count;
-} WeftEventType;
+  WeftFrameId caller;
+} WeftStoredFrame;
 
-/* A thread's names, and its moves between run queues, are each a list from the newest back, with
- * jumps that make a search logarithmic. */
+/* A thread's names are a list from the newest back, with jumps that make a search logarithmic. */
 typedef struct
 {
   gint64 time;
-  guint32 value; /* the new name, or the CPU that it left */
+  WeftString value;
   guint32 n_earlier;
   WeftOffset earlier;
   WeftOffset jump;
@@ -81,7 +83,7 @@ typedef struct
 {
   WeftTrack states;
   _Atomic WeftOffset naming;
-  _Atomic WeftOffset last_move;
+  WeftColumn moves; /* of WeftMove */
   _Atomic WeftOffset task_part;
   gint64 tid; /* may be WEFT_UNKNOWN */
   guint8 is_task;
@@ -136,6 +138,7 @@ typedef struct
 typedef struct
 {
   WeftColumn strings;
+  WeftColumn interrupt_names;
   WeftString format;
   _Atomic guint traits; /* WeftTraits; the events can show more than the format does */
   _Atomic WeftString fingerprint;
@@ -144,9 +147,9 @@ typedef struct
   _Atomic gint64 end;
   _Atomic guint64 n_events;
 
-  WeftColumn events;
-  WeftColumn epochs;
-  WeftColumn stacks; /* gint64: the indices of events */
+  WeftPackedColumn events;
+  WeftColumn stacks; /* WeftStack */
+  WeftColumn frames; /* WeftStoredFrame */
   WeftColumn event_types;
 
   WeftColumn cpus;
@@ -154,12 +157,11 @@ typedef struct
   _Atomic guint n_tids;
   WeftColumn processes;
   WeftColumn end_states; /* WeftString */
-  WeftColumn wakeups;
-  WeftColumn wakeup_details; /* WeftString */
+  WeftPackedColumn wakeups;
 
   WeftColumn wakeup_addresses;
   WeftColumn gaps;
-  WeftColumn lanes;
+  WeftColumn lanes; /* the WeftOffset of each WeftStoredLane */
   WeftColumn slice_details;
   WeftColumn flow_ends;
   WeftColumn vsyncs; /* gint64 */
@@ -177,7 +179,11 @@ struct _WeftTrace
   WeftArena arena;
   WeftTraceRoot *root;
   WeftEventSource *source;
-  WeftStringPool *strings;  /* until the trace is sealed */
+  GHashTable *schemas; /* those that were asked for, by type; may be NULL */
+  /* Until the trace is sealed */
+  WeftStringPool *strings;
+  WeftStringPool *interrupt_names;
+
   gint64 last_time;         /* the writer's; -1 at first */
   gint64 horizon;           /* the latest end of a slice that was given with its start */
   gboolean lanes_are_given; /* for those that are made now */
@@ -192,14 +198,16 @@ WeftTrace *weft_trace_new_for_arena (const WeftArena *arena, WeftEventSource *so
 
 /* Takes `source`, which may be NULL, also on failure. */
 WeftTrace *weft_trace_new (const char *format, WeftEventSource *source, GError **error);
-/* Lets readers see the events appended so far, and the tracks up to the last one's time. */
-void weft_trace_publish (WeftTrace *self);
+/* Lets readers see the events appended so far, and the tracks up to `time`. */
+void weft_trace_publish (WeftTrace *self, gint64 time);
 /* Nothing more will be added. */
 void weft_trace_seal (WeftTrace *self);
 
 void weft_trace_add_problem (WeftTrace *self, const WeftProblem *problem);
+/* Of WeftProblem. */
+void weft_trace_add_problems (WeftTrace *self, const GArray *problems);
 void weft_trace_add_gap (WeftTrace *self, guint cpu, WeftRange range, guint32 lost);
-void weft_trace_move_thread (WeftTrace *self, WeftThread *thread, guint from_cpu);
+void weft_trace_move_thread (WeftTrace *self, WeftThread *thread, gint64 time, guint from_cpu);
 void weft_trace_rename_thread (WeftTrace *self, WeftThread *thread, gint64 time, WeftString name);
 
 /* The number for a slice's value. */
@@ -215,24 +223,32 @@ weft_trace_extend (WeftTrace *self, gint64 time)
 static inline WeftString
 weft_trace_intern (WeftTrace *self, WeftText text)
 {
-  return weft_string_pool_intern (self->strings, text);
+  WeftString string = weft_string_pool_intern (self->strings, text);
+
+  return string != 0 ? string + WEFT_MAX_INTERRUPT_NAMES : 0;
 }
+
+/* Any thread may call this one. 0 past the limit. */
+WeftString weft_trace_intern_interrupt (WeftTrace *self, WeftText name);
 
 #define weft_trace_row(self, column, Type, index)                                                  \
   weft_column_get (&(self)->arena, &(self)->root->column, Type, index)
 #define weft_trace_append(self, column, Type, ...)                                                 \
   weft_column_append (&(self)->arena, &(self)->root->column, Type, __VA_ARGS__)
 
-static inline void
-weft_trace_add_event (WeftTrace *self, const WeftEvent *event)
+/* Returns its index.  */
+static inline guint64
+weft_trace_add_wakeup (WeftTrace *self, WeftWakeup wakeup, WeftString detail)
 {
-  if (G_UNLIKELY (event->time >> 32 != self->last_time >> 32))
-    weft_trace_append (
-        self, epochs, WeftEpoch,
-        (WeftEpoch){ (gint64) weft_column_length (&self->root->events), event->time >> 32 << 32 });
-  self->last_time = event->time;
-  weft_trace_append (self, events, WeftStoredEvent,
-                     (WeftStoredEvent){ event->place << WEFT_THREAD_BITS | event->thread,
-                                        (guint32) event->time, (guint16) event->type,
-                                        (guint16) (event->context << WEFT_CPU_BITS | event->cpu) });
+  /* The bias is for the waker, who is often no thread. */
+  static const WeftRowLayout layout = { WEFT_WAKEUP_WORDS,
+                                        { 0, (guint64) WEFT_THREAD_BIAS << WEFT_THREAD_BITS } };
+
+  guint64 word = wakeup.thread | (guint64) wakeup.waker << WEFT_THREAD_BITS
+                 | (guint64) wakeup.cpu << WEFT_WAKEUP_CPU_SHIFT
+                 | (guint64) wakeup.context << WEFT_WAKEUP_CONTEXT_SHIFT;
+
+  weft_packed_column_append (&self->arena, &self->root->wakeups, &layout,
+                             (guint64[]){ (guint64) wakeup.time, word, detail });
+  return weft_packed_column_length (&self->root->wakeups) - 1;
 }

@@ -24,6 +24,8 @@ weft_trace_unref (WeftTrace *self)
   if (self->derived != NULL)
     weft_trace_unref (self->derived);
   g_clear_pointer (&self->strings, weft_string_pool_free);
+  g_clear_pointer (&self->interrupt_names, weft_string_pool_free);
+  g_clear_pointer (&self->schemas, g_hash_table_unref);
   weft_arena_clear (&self->arena);
   g_free (self);
 }
@@ -40,7 +42,10 @@ weft_set_trace (WeftTrace **holder, WeftTrace *trace)
 const char *
 weft_trace_get_string (const WeftTrace *self, WeftString string)
 {
-  return weft_string_get (&self->arena, &self->root->strings, string);
+  return string > WEFT_MAX_INTERRUPT_NAMES
+             ? weft_string_get (&self->arena, &self->root->strings,
+                                string - WEFT_MAX_INTERRUPT_NAMES)
+             : weft_string_get (&self->arena, &self->root->interrupt_names, string);
 }
 
 const char *
@@ -70,46 +75,6 @@ weft_trace_get_range (const WeftTrace *self)
   return (WeftRange){ start, MAX (start, end) };
 }
 
-guint64
-weft_trace_count_events (const WeftTrace *self)
-{
-  return self->root->n_events;
-}
-
-guint64
-weft_trace_count_events_before (const WeftTrace *self, gint64 time)
-{
-  guint64 low = 0;
-
-  for (guint64 high = self->root->n_events; low < high;)
-    {
-      guint64 middle = low + (high - low) / 2;
-
-      if (weft_trace_get_event (self, middle).time < time)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
-}
-
-WeftEvent
-weft_trace_get_event (const WeftTrace *self, guint64 index)
-{
-  const WeftStoredEvent *event = weft_trace_row (self, events, WeftStoredEvent, index);
-  guint64 epoch = weft_column_count_below (&self->arena, &self->root->epochs,
-                                           weft_column_length (&self->root->epochs),
-                                           sizeof (WeftEpoch), (gint64) index + 1)
-                  - 1;
-
-  return (WeftEvent){ weft_trace_row (self, epochs, WeftEpoch, epoch)->time + event->low_time,
-                      event->place_and_thread >> WEFT_THREAD_BITS,
-                      event->place_and_thread & WEFT_NO_THREAD,
-                      event->type,
-                      event->cpu_and_context & WEFT_NO_CPU,
-                      event->cpu_and_context >> WEFT_CPU_BITS };
-}
-
 gboolean
 weft_trace_read_event (const WeftTrace *self, const WeftEvent *event,
                        const WeftEventRequest *request, GError **error)
@@ -127,65 +92,25 @@ weft_trace_dup_event_text (const WeftTrace *self, const WeftEvent *event, GError
              : NULL;
 }
 
-guint64
-weft_trace_count_stacks (const WeftTrace *self)
-{
-  return weft_trace_count_stacks_before (self, self->root->n_events);
-}
-
-guint64
-weft_trace_count_stacks_before (const WeftTrace *self, guint64 event)
-{
-  return weft_column_count_below (&self->arena, &self->root->stacks,
-                                  weft_column_length (&self->root->stacks), sizeof (gint64),
-                                  (gint64) event);
-}
-
-guint64
-weft_trace_get_stack_event (const WeftTrace *self, guint64 stack)
-{
-  return (guint64) *weft_trace_row (self, stacks, gint64, stack);
-}
-
-guint
-weft_trace_count_event_types (const WeftTrace *self)
-{
-  return (guint) weft_column_length (&self->root->event_types);
-}
-
-const char *
-weft_trace_get_event_type_name (const WeftTrace *self, guint type)
-{
-  return weft_trace_get_string (self,
-                                weft_trace_row (self, event_types, WeftEventType, type)->name);
-}
-
-guint64
-weft_trace_count_events_of_type (const WeftTrace *self, guint type)
-{
-  return weft_trace_row (self, event_types, WeftEventType, type)->count;
-}
-
-gboolean
-weft_trace_has_event (const WeftTrace *self, const char *name)
-{
-  for (guint type = 0; type < weft_trace_count_event_types (self); type++)
-    if (g_str_equal (weft_trace_get_event_type_name (self, type), name))
-      return TRUE;
-  return FALSE;
-}
-
 guint
 weft_trace_count_cpus (const WeftTrace *self)
 {
   return (guint) weft_column_length (&self->root->cpus);
 }
 
+static inline WeftTrackView
+view_states (const WeftTrace *self, const WeftTrack *track, const WeftStateTrackKind *kind)
+{
+  if (self->root->fingerprint == 0)
+    return weft_track_view (&self->arena, track, &kind->parent, weft_trace_get_range (self).end);
+  return weft_track_view_whole (&self->arena, track, &kind->parent,
+                                weft_trace_get_range (self).end);
+}
+
 WeftTrackView
 weft_trace_view_cpu (const WeftTrace *self, guint cpu)
 {
-  return weft_track_view (&self->arena, &weft_trace_row (self, cpus, WeftCpu, cpu)->runs,
-                          &weft_cpu_track_kind.parent, weft_trace_get_range (self).end);
+  return view_states (self, &weft_trace_row (self, cpus, WeftCpu, cpu)->runs, &weft_cpu_track_kind);
 }
 
 guint32
@@ -236,8 +161,7 @@ weft_trace_count_tids (const WeftTrace *self)
 WeftTrackView
 weft_trace_view_thread (const WeftTrace *self, WeftThreadId thread)
 {
-  return weft_track_view (&self->arena, &get_thread (self, thread)->states,
-                          &weft_thread_track_kind.parent, weft_trace_get_range (self).end);
+  return view_states (self, &get_thread (self, thread)->states, &weft_thread_track_kind);
 }
 
 gint64
@@ -353,26 +277,37 @@ weft_trace_has_wakeups (const WeftTrace *self)
 guint64
 weft_trace_count_wakeups (const WeftTrace *self)
 {
-  return weft_column_length (&self->root->wakeups);
+  return weft_packed_column_length (&self->root->wakeups);
 }
 
 guint64
 weft_trace_count_wakeups_before (const WeftTrace *self, gint64 time)
 {
-  return weft_column_count_below (&self->arena, &self->root->wakeups,
-                                  weft_trace_count_wakeups (self), sizeof (WeftWakeup), time);
+  return weft_packed_column_count_below (&self->arena, &self->root->wakeups, WEFT_WAKEUP_WORDS,
+                                         weft_trace_count_wakeups (self), time);
 }
 
-const WeftWakeup *
+WeftWakeup
 weft_trace_get_wakeup (const WeftTrace *self, guint64 index)
 {
-  return weft_trace_row (self, wakeups, WeftWakeup, index);
+  guint64 row[WEFT_WAKEUP_WORDS];
+
+  weft_packed_column_read (&self->arena, &self->root->wakeups, WEFT_WAKEUP_WORDS, index, row);
+  return (WeftWakeup){ (gint64) row[0],
+                       row[1] & WEFT_NO_THREAD,
+                       row[1] >> WEFT_THREAD_BITS & WEFT_NO_THREAD,
+                       row[1] >> WEFT_WAKEUP_CPU_SHIFT & WEFT_NO_CPU,
+                       row[1] >> WEFT_WAKEUP_CONTEXT_SHIFT,
+                       index };
 }
 
 const char *
 weft_trace_get_wakeup_detail (const WeftTrace *self, guint64 index)
 {
-  return weft_trace_get_string (self, *weft_trace_row (self, wakeup_details, WeftString, index));
+  guint64 row[WEFT_WAKEUP_WORDS];
+
+  weft_packed_column_read (&self->arena, &self->root->wakeups, WEFT_WAKEUP_WORDS, index, row);
+  return weft_trace_get_string (self, (WeftString) row[2]);
 }
 
 guint64
@@ -424,11 +359,13 @@ weft_trace_get_fingerprint (const WeftTrace *self)
 gboolean
 weft_trace_find_move (const WeftTrace *self, WeftThreadId thread, gint64 time, WeftMove *move)
 {
-  const WeftChange *change = find_change_after (self, get_thread (self, thread)->last_move, time);
+  const WeftColumn *moves = &get_thread (self, thread)->moves;
+  guint64 n_moves = weft_column_length (moves);
+  guint64 index = weft_column_count_below (&self->arena, moves, n_moves, sizeof *move, time + 1);
 
-  if (change != NULL)
-    *move = (WeftMove){ change->time, change->value };
-  return change != NULL;
+  if (index < n_moves)
+    *move = *weft_column_get (&self->arena, moves, WeftMove, index);
+  return index < n_moves;
 }
 
 guint64

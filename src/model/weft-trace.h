@@ -18,17 +18,11 @@ typedef guint32 WeftProcessId;
 typedef struct
 {
   gint64 time;
-  union
-  {
-    guint64 bits;
-    struct
-    {
-      guint64 thread : WEFT_THREAD_BITS;
-      guint64 waker : WEFT_THREAD_BITS; /* WEFT_NO_THREAD for interrupts and idle */
-      guint64 cpu : WEFT_CPU_BITS;      /* where the event was written */
-      guint64 context : 2;
-    };
-  };
+  WeftThreadId thread;
+  WeftThreadId waker; /* WEFT_NO_THREAD for interrupts and idle */
+  guint cpu;          /* where the event was written */
+  WeftContext context;
+  guint64 index;
 } WeftWakeup;
 
 /* A waiting thread left one CPU's queue for another's. Its state names only the last. */
@@ -101,16 +95,13 @@ gboolean weft_trace_read_event (const WeftTrace *self, const WeftEvent *event,
                                 const WeftEventRequest *request, GError **error);
 char *weft_trace_dup_event_text (const WeftTrace *self, const WeftEvent *event, GError **error);
 
-/* The events that are a stack or end with one, in order. */
-guint64 weft_trace_count_stacks (const WeftTrace *self);
-guint64 weft_trace_count_stacks_before (const WeftTrace *self, guint64 event);
-guint64 weft_trace_get_stack_event (const WeftTrace *self, guint64 stack);
-
 guint weft_trace_count_event_types (const WeftTrace *self);
 const char *weft_trace_get_event_type_name (const WeftTrace *self, guint type);
 guint64 weft_trace_count_events_of_type (const WeftTrace *self, guint type);
 
 gboolean weft_trace_has_event (const WeftTrace *self, const char *name);
+/* WEFT_MAX_EVENT_TYPES, which no event has, if there is none of this name. */
+guint weft_trace_find_event_type (const WeftTrace *self, const char *name);
 
 guint weft_trace_count_cpus (const WeftTrace *self);
 WeftTrackView weft_trace_view_cpu (const WeftTrace *self, guint cpu);
@@ -145,7 +136,7 @@ gboolean weft_trace_process_has_own_name (const WeftTrace *self, WeftProcessId p
 gboolean weft_trace_has_wakeups (const WeftTrace *self);
 guint64 weft_trace_count_wakeups (const WeftTrace *self);
 guint64 weft_trace_count_wakeups_before (const WeftTrace *self, gint64 time);
-const WeftWakeup *weft_trace_get_wakeup (const WeftTrace *self, guint64 index);
+WeftWakeup weft_trace_get_wakeup (const WeftTrace *self, guint64 index);
 /* The device, timer or softirq behind a wake-up, or NULL. */
 const char *weft_trace_get_wakeup_detail (const WeftTrace *self, guint64 index);
 

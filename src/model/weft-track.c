@@ -2,47 +2,43 @@
 
 #include "model/weft-track.h"
 
-/* Scanning a track this short is quicker than its summaries would be large. */
-#define SHORT_TRACK_ITEMS 512
 #define PREFETCH_AHEAD 12
 
-G_STATIC_ASSERT ((1 << WEFT_COLUMN_FIRST_CHUNK_BITS) % WEFT_BLOCK_ITEMS == 0);
+G_STATIC_ASSERT (WEFT_BLOCK_ROWS % WEFT_GROUP_ITEMS == 0);
+G_STATIC_ASSERT (sizeof (WeftItem) == WEFT_ITEM_WORDS * sizeof (guint64));
 
-/* Where the summary at `level` that ends with block number `last_block` is stored. */
+/* Where the summary at `level` that ends with group number `last_group` is stored. */
 static guint64
-summary_index (guint64 last_block, guint level)
+summary_index (guint64 last_group, guint level)
 {
   guint64 index = level;
 
-  for (; last_block > 0; last_block >>= WEFT_FAN_OUT_BITS)
-    index += last_block;
+  for (; last_group > 0; last_group >>= WEFT_FAN_OUT_BITS)
+    index += last_group;
   return index;
 }
 
 static guint64
-blocks_at (guint level)
+groups_at (guint level)
 {
   return (guint64) 1 << (level * WEFT_FAN_OUT_BITS);
 }
 
 static void
-summarize_block (WeftArena *arena, WeftTrack *self, const WeftTrackKind *kind, guint64 block)
+summarize_group (WeftArena *arena, WeftTrack *self, const WeftTrackKind *kind, guint64 group)
 {
-  gint64 end =
-      weft_column_get (arena, &self->items, WeftItem, (block + 1) * WEFT_BLOCK_ITEMS)->start;
+  gint64 end = weft_track_get_open (arena, self, (group + 1) * WEFT_GROUP_ITEMS)->start;
 
-  for (guint level = 0; (block + 1) % blocks_at (level) == 0; level++)
+  for (guint level = 0; (group + 1) % groups_at (level) == 0; level++)
     {
       gint64 *summary = weft_column_prepare (arena, &self->summaries, kind->summary_size);
 
       if (level == 0)
-        kind->add_block (summary,
-                         weft_column_get (arena, &self->items, WeftItem, block * WEFT_BLOCK_ITEMS),
-                         end);
+        kind->add_group (summary, weft_track_get_open (arena, self, group * WEFT_GROUP_ITEMS), end);
       else
         for (guint64 later = WEFT_FAN_OUT; later-- > 0;)
           {
-            guint64 child = summary_index (block - later * blocks_at (level - 1), level - 1);
+            guint64 child = summary_index (group - later * groups_at (level - 1), level - 1);
 
             kind->merge (summary,
                          weft_column_at (arena, &self->summaries, child, kind->summary_size));
@@ -52,77 +48,106 @@ summarize_block (WeftArena *arena, WeftTrack *self, const WeftTrackKind *kind, g
     }
 }
 
-void
-weft_track_summarize (WeftArena *arena, WeftTrack *self, const WeftTrackKind *kind)
+static void
+seal (WeftArena *arena, WeftTrack *self, const WeftTrackKind *kind)
 {
-  guint64 length = weft_column_length (&self->items);
-  guint64 closed_blocks = length / WEFT_BLOCK_ITEMS;
+  guint64 first = weft_packed_column_count_sealed (&self->items);
 
-  if (length < SHORT_TRACK_ITEMS)
+  for (guint64 index = first; index < first + WEFT_BLOCK_ROWS; index += WEFT_GROUP_ITEMS)
+    summarize_group (arena, self, kind, index / WEFT_GROUP_ITEMS);
+  weft_packed_column_seal (arena, &self->items, &kind->layout);
+}
+
+void
+weft_track_make_room (WeftArena *arena, WeftTrack *self, const WeftTrackKind *kind)
+{
+  guint most_open = WEFT_BLOCK_ROWS + WEFT_LEAST_OPEN_ITEMS;
+
+  /* A closed track gets its ring back first. */
+  weft_packed_column_make_room (arena, &self->items, WEFT_ITEM_WORDS, most_open);
+  if (!weft_packed_column_needs_room (&self->items))
     return;
-  for (guint64 block = weft_column_length (&self->summaries) == 0 ? 0 : closed_blocks - 1;
-       block < closed_blocks; block++)
-    summarize_block (arena, self, kind, block);
+  seal (arena, self, kind);
+  weft_packed_column_make_room (arena, &self->items, WEFT_ITEM_WORDS, most_open);
+}
+
+gint64
+weft_track_view_get_start (const WeftTrackView *self, guint64 index)
+{
+  return (gint64) weft_packed_column_read_key (self->arena, &self->track->items, WEFT_ITEM_WORDS,
+                                               index);
 }
 
 WeftTrackView
 weft_track_view (const WeftArena *arena, const WeftTrack *track, const WeftTrackKind *kind,
                  gint64 end)
 {
-  WeftTrackView view = {
-    arena, track, kind, weft_column_length (&track->items), weft_column_length (&track->summaries),
-    end
-  };
+  WeftTrackView view = weft_track_view_whole (arena, track, kind, end);
 
   /* The loader may be ahead of the time that it has declared final. */
-  if (view.length > 0 && weft_track_view_item (&view, view.length - 1)->start > end)
+  if (view.length > 0 && weft_track_view_get_start (&view, view.length - 1) > end)
     view.length = weft_track_view_count_before (&view, end + 1);
   return view;
 }
 
-const WeftItem *
+WeftPiece
 weft_track_view_item (const WeftTrackView *self, guint64 index)
 {
-  return weft_column_get (self->arena, &self->track->items, WeftItem, index);
-}
+  guint64 row[WEFT_ITEM_WORDS];
 
-WeftRange
-weft_track_view_range (const WeftTrackView *self, guint64 index)
-{
-  return (WeftRange){ weft_track_view_item (self, index)->start,
-                      index + 1 < self->length ? weft_track_view_item (self, index + 1)->start
-                                               : self->end };
+  weft_packed_column_read (self->arena, &self->track->items, WEFT_ITEM_WORDS, index, row);
+  return (WeftPiece){ { (gint64) row[0], index + 1 < self->length
+                                             ? weft_track_view_get_start (self, index + 1)
+                                             : self->end },
+                      index,
+                      row[1] };
 }
 
 guint64
 weft_track_view_count_before (const WeftTrackView *self, gint64 time)
 {
-  return weft_column_count_below (self->arena, &self->track->items, self->length, sizeof (WeftItem),
-                                  time);
+  return weft_packed_column_count_below (self->arena, &self->track->items, WEFT_ITEM_WORDS,
+                                         self->length, time);
+}
+
+void
+weft_sweep_unpack_group (WeftSweep *self)
+{
+  weft_packed_column_unpack (self->view.arena, &self->view.track->items, WEFT_ITEM_WORDS,
+                             self->index, self->view.length, self->items);
+  self->has_items = TRUE;
 }
 
 WeftSweep
 weft_sweep (const WeftTrackView *view, WeftRange range, gint64 grain)
 {
-  WeftSweep self = { .view = *view, .range = range, .grain = grain };
+  WeftSweep self;
+
+  /* Not by an initializer, which would clear the items too. */
+  self.view = *view;
+  self.range = range;
+  self.grain = grain;
+  self.index = 0;
+  self.start = 0;
+  self.group_end = -1;
+  self.has_items = FALSE;
 
   if (view->length > 0)
     {
       self.index = MAX (weft_track_view_count_before (view, range.start), 1) - 1;
-      self.item = weft_track_view_item (view, self.index);
-      self.start = self.item->start;
+      self.start = weft_track_view_get_start (view, self.index);
     }
   return self;
 }
 
-/* Of the largest summary that starts with this block and is not past the track's last item. */
+/* Of the largest summary that starts with this group and is not past the track's last item. */
 static int
-find_top_level (const WeftTrackView *view, guint64 block)
+find_top_level (const WeftTrackView *view, guint64 group)
 {
   guint level = 0;
 
-  while ((block & (blocks_at (level) - 1)) == 0
-         && (block + blocks_at (level)) * WEFT_BLOCK_ITEMS < view->length)
+  while ((group & (groups_at (level) - 1)) == 0
+         && (group + groups_at (level)) * WEFT_GROUP_ITEMS < view->length)
     level++;
   return (int) level - 1;
 }
@@ -144,34 +169,36 @@ prefetch_summary (const WeftTrackView *view, guint64 index)
 }
 
 gboolean
-weft_sweep_take_block (WeftSweep *self, WeftPiece *piece)
+weft_sweep_take_summary (WeftSweep *self, WeftPiece *piece)
 {
   const WeftTrackView *view = &self->view;
-  guint64 block = self->index / WEFT_BLOCK_ITEMS;
+  guint64 group = self->index / WEFT_GROUP_ITEMS;
 
+  self->group_end = -1;
   if (self->start < self->range.start || self->grain == WEFT_GRAIN_ITEMS)
     return FALSE;
 
   /* From the top, since the levels lie far apart in memory and the first is usually the one. */
-  for (int level = find_top_level (view, block); level >= 0; level--)
+  for (int level = find_top_level (view, group); level >= 0; level--)
     {
-      guint64 after = block + blocks_at (level);
+      guint64 after = group + groups_at (level);
       guint64 index = summary_index (after - 1, level);
       const gint64 *end;
 
       if (index >= view->n_summaries)
         continue;
       end = weft_column_at (view->arena, &view->track->summaries, index, view->kind->summary_size);
+      self->group_end = level == 0 ? *end : -1;
       if (*end >= self->range.end || *end - self->start > self->grain)
         continue;
 
       if (self->grain != WEFT_GRAIN_COARSEST)
         prefetch_summary (view,
-                          summary_index (after + PREFETCH_AHEAD * blocks_at (level) - 1, level));
+                          summary_index (after + PREFETCH_AHEAD * groups_at (level) - 1, level));
       *piece = (WeftPiece){ { self->start, *end }, self->index, 0, end };
-      self->index = after * WEFT_BLOCK_ITEMS;
+      self->index = after * WEFT_GROUP_ITEMS;
       self->start = *end;
-      self->item = NULL;
+      self->has_items = FALSE;
       return TRUE;
     }
   return FALSE;

@@ -2,7 +2,7 @@
 
 #include "notes/weft-note-entries.h"
 
-#include "analysis/weft-event-fields.h"
+#include "analysis/weft-field-counters.h"
 #include "analysis/weft-filter.h"
 
 #include "model/weft-task.h"
@@ -282,7 +282,7 @@ find_derived_lane (JsonObject *entry, WeftTrace *trace, GArray *derived, GCancel
     {
       if (i == derived->len && made == NULL
           && (made = weft_derive_field_counters (
-                  trace, weft_find_event_type (trace, get_text (entry, "event", "")),
+                  trace, weft_trace_find_event_type (trace, get_text (entry, "event", "")),
                   get_text (entry, "field", ""), get_text (entry, "split", NULL), cancellable,
                   NULL))
                  != NULL)

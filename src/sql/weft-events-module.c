@@ -3,17 +3,22 @@
 /* All events, or those of one kind with a column for each field. The file is read only for the rows
  * whose text or fields are asked for. */
 
+#include "model/weft-events.h"
 #include "sql/weft-database-private.h"
+
+#define NO_COLUMN (-1)
+#define ALL_COLUMNS 0
 
 typedef struct
 {
   sqlite3_vtab_cursor parent;
   const WeftSheet *sheet;
   WeftFilter filter;
-  guint64 position, end;
-  WeftEvent event;
+  WeftEventIter iter;
+  gboolean is_at_end;
   WeftCursor cursor;
-  gboolean is_read;
+  guint n_known; /* of the row's first columns, which need nothing from the file */
+  int read;      /* the other column that has been read, NO_COLUMN or ALL_COLUMNS */
   WeftCell row[];
 } Cursor;
 
@@ -23,9 +28,10 @@ connect_events (sqlite3 *connection, void *module_data, int argc, const char *co
 {
   const WeftModuleData *data = module_data;
   g_autoptr (GError) error = NULL;
-  WeftSheet *sheet = weft_event_sheet_new (data->database->trace, &WEFT_FILTER_ALL,
-                                           &(WeftEventQuery){ .event = data->event },
-                                           data->database->cancellable, &error);
+  WeftSheet *sheet =
+      weft_event_sheet_new (data->database->trace, &WEFT_FILTER_ALL,
+                            &(WeftEventQuery){ .event = data->event, .only_columns = TRUE },
+                            data->database->cancellable, &error);
 
   if (sheet != NULL)
     return weft_virtual_table_connect (
@@ -43,6 +49,7 @@ open_cursor (sqlite3_vtab *table, sqlite3_vtab_cursor **cursor)
 
   self->sheet = sheet;
   self->cursor = (WeftCursor){ &sheet->table, sheet->trace };
+  self->n_known = WEFT_N_EVENT_COLUMNS + (weft_event_sheet_get_type (sheet) == WEFT_ANY_EVENT_TYPE);
   *cursor = &self->parent;
   return SQLITE_OK;
 }
@@ -57,26 +64,18 @@ close_cursor (sqlite3_vtab_cursor *cursor)
 }
 
 static int
-find_row (Cursor *self)
-{
-  const WeftTrace *trace = self->sheet->trace;
-
-  for (self->is_read = FALSE; self->position < self->end; self->position++)
-    {
-      self->event =
-          weft_trace_get_event (trace, weft_event_sheet_get_event (self->sheet, self->position));
-      if (weft_filter_has_cpu (&self->filter, self->event.cpu)
-          && weft_filter_names_thread (&self->filter, trace, self->event.thread))
-        break;
-    }
-  return SQLITE_OK;
-}
-
-static int
 next (sqlite3_vtab_cursor *cursor)
 {
-  ((Cursor *) cursor)->position++;
-  return find_row ((Cursor *) cursor);
+  Cursor *self = (Cursor *) cursor;
+  const WeftEvent *event = &self->iter.event;
+
+  self->read = NO_COLUMN;
+  weft_cursor_forget_texts (&self->cursor);
+  while (!(self->is_at_end = !weft_event_iter_next (&self->iter))
+         && !(weft_filter_has_cpu (&self->filter, event->cpu)
+              && weft_filter_names_thread (&self->filter, self->sheet->trace, event->thread)))
+    ;
+  return SQLITE_OK;
 }
 
 static int
@@ -86,17 +85,15 @@ filter (sqlite3_vtab_cursor *cursor, int number, const char *plan, int n_values,
   Cursor *self = (Cursor *) cursor;
 
   weft_filter_from_plan (&self->filter, plan, values);
-  self->position = weft_event_sheet_count_before (
-      self->sheet, weft_trace_count_events_before (self->sheet->trace, self->filter.range.start));
-  self->end = weft_event_sheet_count_before (
-      self->sheet, weft_trace_count_events_before (self->sheet->trace, self->filter.range.end + 1));
-  return find_row (self);
+  self->iter = weft_event_iter (self->sheet->trace, weft_event_sheet_get_type (self->sheet),
+                                self->filter.range);
+  return next (cursor);
 }
 
 static int
 is_at_end (sqlite3_vtab_cursor *cursor)
 {
-  return ((Cursor *) cursor)->position >= ((Cursor *) cursor)->end;
+  return ((Cursor *) cursor)->is_at_end;
 }
 
 static int
@@ -104,11 +101,14 @@ give_column (sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column)
 {
   Cursor *self = (Cursor *) cursor;
 
-  if (!self->is_read
-      && (guint) column >= weft_event_sheet_fill_known (self->sheet, &self->event, self->row))
+  /* A condition on one field rejects most rows, so the others are read only if they are asked for.
+   */
+  if ((guint) column < self->n_known)
+    weft_event_sheet_fill_known (self->sheet, &self->iter.event, self->row);
+  else if (self->read != ALL_COLUMNS && self->read != column)
     {
-      self->cursor.position = self->position;
-      self->is_read = weft_cursor_next (&self->cursor, self->row);
+      self->read = self->read == NO_COLUMN ? column : ALL_COLUMNS;
+      weft_event_sheet_fill_rest (&self->cursor, &self->iter.event, (guint) self->read, self->row);
     }
 
   weft_give_cell (context, self->sheet->table.columns[column].type, self->row[column]);
@@ -119,8 +119,7 @@ give_column (sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column)
 static int
 give_rowid (sqlite3_vtab_cursor *cursor, sqlite3_int64 *rowid)
 {
-  *rowid = (sqlite3_int64) weft_event_sheet_get_event (((Cursor *) cursor)->sheet,
-                                                       ((Cursor *) cursor)->position);
+  *rowid = (sqlite3_int64) ((Cursor *) cursor)->iter.index;
   return SQLITE_OK;
 }
 

@@ -141,21 +141,13 @@ set_run (Cursor *self, guint cpu, guint64 index, WeftRange range, guint64 bits)
   self->run.exact = self->run.value.exact;
 }
 
-static inline const WeftItem *
-get_item (const Cursor *self, guint64 entry)
-{
-  return weft_track_view_item (&self->views[entry >> INDEX_BITS],
-                               entry & (((guint64) 1 << INDEX_BITS) - 1));
-}
-
 static void
 set_entry (Cursor *self, guint64 entry)
 {
-  guint64 index = entry & (((guint64) 1 << INDEX_BITS) - 1);
+  WeftPiece item = weft_track_view_item (&self->views[entry >> INDEX_BITS],
+                                         entry & (((guint64) 1 << INDEX_BITS) - 1));
 
-  set_run (self, (guint) (entry >> INDEX_BITS), index,
-           weft_track_view_range (&self->views[entry >> INDEX_BITS], index),
-           weft_item_value (get_item (self, entry)));
+  set_run (self, (guint) (entry >> INDEX_BITS), item.index, item.range, item.value);
 }
 
 static gboolean
@@ -186,8 +178,7 @@ next (sqlite3_vtab_cursor *cursor)
   Cursor *self = (Cursor *) cursor;
 
   self->has_row = self->end != NULL ? self->entry < self->end : step_by_cpu (self);
-  if (self->end != NULL && self->end - self->entry > 8)
-    __builtin_prefetch (get_item (self, self->entry[8]));
+
   if (self->end != NULL && self->has_row)
     set_entry (self, *self->entry++);
   return SQLITE_OK;

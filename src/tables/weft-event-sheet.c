@@ -1,16 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "analysis/weft-event-fields.h"
 #include "analysis/weft-search.h"
 #include "base/weft-column.h"
 #include "base/weft-error.h"
+#include "model/weft-events.h"
+#include "model/weft-schema.h"
 #include "tables/weft-event-registry.h"
 #include "tables/weft-sheet.h"
 
 #include <glib/gi18n.h>
-
-#define MAX_COLUMNS 1024
-#define ANY_TYPE G_MAXUINT
 
 static const WeftTableColumn fixed_columns[] = {
   { "time_ns", N_ ("Time"), WEFT_CELL_TIME },
@@ -29,7 +27,9 @@ typedef struct
   WeftArena arena;   /* only where the rows are not all events from `first` on */
   WeftColumn events; /* of gint64 */
   GArray *columns;
-  GHashTable *column_of_field; /* NULL where there are events of every kind */
+  guint type;
+  WeftSchema *schema; /* NULL where there are events of every kind */
+  GPtrArray *names;   /* of the columns for its fields */
 } EventSheet;
 
 typedef struct
@@ -37,6 +37,7 @@ typedef struct
   const EventSheet *sheet;
   WeftCursor *cursor;
   WeftCell *row;
+  const WeftSchemaField *only; /* may be NULL */
 } Filling;
 
 static void
@@ -45,7 +46,8 @@ clear (WeftSheet *sheet)
   EventSheet *self = (EventSheet *) sheet;
 
   weft_arena_clear (&self->arena);
-  g_clear_pointer (&self->column_of_field, g_hash_table_unref);
+  g_clear_pointer (&self->schema, weft_schema_unref);
+  g_ptr_array_unref (self->names);
   g_array_unref (self->columns);
 }
 
@@ -61,63 +63,63 @@ dup_column_name (WeftText field)
   return g_steal_pointer (&name);
 }
 
-/* 0 if there is none. */
-static guint
-find_column (const EventSheet *self, WeftText field)
-{
-  g_autofree char *name = dup_column_name (field);
-
-  return GPOINTER_TO_UINT (g_hash_table_lookup (self->column_of_field, name));
-}
-
 static void
-survey_cb (const WeftField *field, gpointer data)
+add_field_columns (EventSheet *self)
 {
-  EventSheet *self = data;
-  guint column = find_column (self, field->name);
-
-  if (column == 0 && self->columns->len < MAX_COLUMNS)
+  for (guint i = 0; i < self->schema->fields->len; i++)
     {
+      const WeftSchemaField *field = self->schema->fields->pdata[i];
       char *name = dup_column_name (field->name);
 
-      g_hash_table_insert (self->column_of_field, name,
-                           GUINT_TO_POINTER (column = self->columns->len));
-      g_array_append_vals (self->columns, &(WeftTableColumn){ name, name, WEFT_CELL_VALUE }, 1);
+      g_ptr_array_add (self->names, name);
+      g_array_append_vals (
+          self->columns,
+          &(WeftTableColumn){ name, name, field->is_number ? WEFT_CELL_VALUE : WEFT_CELL_TEXT }, 1);
     }
-  if (column != 0 && field->number.type == WEFT_NUMBER_NONE)
-    g_array_index (self->columns, WeftTableColumn, column).type = WEFT_CELL_TEXT;
+}
+
+/* 0 if there is none, or it is not wanted. */
+static guint
+find_column (const Filling *self, WeftText name)
+{
+  const WeftSchemaField *field = self->only == NULL ? weft_schema_find (self->sheet->schema, name)
+                                 : weft_text_equal (name, self->only->name) ? self->only
+                                                                            : NULL;
+
+  return field != NULL ? WEFT_N_EVENT_COLUMNS + field->index : 0;
 }
 
 static void
 fill_cb (const WeftField *field, gpointer data)
 {
   const Filling *self = data;
-  guint column = find_column (self->sheet, field->name);
+  guint column = find_column (self, field->name);
 
   if (column == 0)
     return;
   if (self->cursor->table->columns[column].type == WEFT_CELL_VALUE)
     self->row[column].value = field->number;
   else
-    self->row[column].text = weft_cursor_keep (self->cursor, weft_text_dup_utf8 (field->text));
+    self->row[column].text = weft_cursor_keep (
+        self->cursor, weft_text_dup_utf8 (weft_field_get_text (field, &(WeftLabel){ "" })));
 }
 
 /* An array that is shorter than the table's longest is padded with 0. */
 static void
 pad_cb (WeftText name, guint length, gpointer data)
 {
+  const Filling *self = data;
+
   for (;; length++)
     {
       g_autofree char *element = g_strdup_printf ("%.*s%u", (int) name.length, name.data, length);
+      guint column = find_column (self, weft_text_of (element));
 
-      const Filling *self = data;
-      guint column = find_column (self->sheet, weft_text_of (element));
-
-      if (column == 0
-          || weft_cell_is_known (self->row[column], self->cursor->table->columns[column].type))
+      if (weft_schema_find (self->sheet->schema, weft_text_of (element)) == NULL
+          || (column != 0
+              && weft_cell_is_known (self->row[column], self->cursor->table->columns[column].type)))
         return;
-      fill_cb (&(WeftField){ weft_text_of (element), weft_text_of ("0"), weft_number_of (0) },
-               data);
+      fill_cb (&(WeftField){ weft_text_of (element), .number = weft_number_of (0) }, data);
     }
 }
 
@@ -145,10 +147,43 @@ weft_event_sheet_fill_known (const WeftSheet *sheet, const WeftEvent *event, Wef
   row[1].number = event->cpu != WEFT_NO_CPU ? event->cpu : WEFT_UNKNOWN;
   row[2].number = weft_trace_get_tid (sheet->trace, event->thread);
   row[3].text = get_writer_name (sheet->trace, event);
-  if (((const EventSheet *) sheet)->column_of_field != NULL)
+  if (((const EventSheet *) sheet)->schema != NULL)
     return WEFT_N_EVENT_COLUMNS;
   row[4].text = weft_trace_get_event_type_name (sheet->trace, event->type);
   return WEFT_N_EVENT_COLUMNS + 1;
+}
+
+guint
+weft_event_sheet_get_type (const WeftSheet *sheet)
+{
+  return ((const EventSheet *) sheet)->type;
+}
+
+/* A row whose text cannot be read is still a row. The cursor keeps the first error. */
+void
+weft_event_sheet_fill_rest (WeftCursor *cursor, const WeftEvent *event, guint column, WeftCell *row)
+{
+  const EventSheet *self = (const EventSheet *) cursor->table;
+  GError **error = cursor->error == NULL ? &cursor->error : NULL;
+  Filling filling = { self, cursor, row };
+  WeftFieldVisitor visitor = { fill_cb, pad_cb, &filling };
+
+  if (self->schema == NULL)
+    {
+      row[5].text =
+          weft_cursor_keep (cursor, weft_trace_dup_event_text (self->parent.trace, event, error));
+      return;
+    }
+
+  if (column != 0)
+    {
+      filling.only = self->schema->fields->pdata[column - WEFT_N_EVENT_COLUMNS];
+      visitor.only = filling.only->name;
+      memset (&row[column], 0, sizeof *row);
+    }
+  else
+    memset (row + WEFT_N_EVENT_COLUMNS, 0, self->schema->fields->len * sizeof *row);
+  weft_event_visit_fields (self->parent.trace, event, &visitor, error);
 }
 
 static gboolean
@@ -167,18 +202,8 @@ next (WeftCursor *cursor, WeftCell *row)
   cursor->position++;
   cursor->subject = (WeftSubject){ WEFT_SUBJECT_EVENT, .index = index, .time = event.time };
 
-  memset (row, 0, self->columns->len * sizeof *row);
   weft_event_sheet_fill_known (&self->parent, &event, row);
-
-  /* A row whose text cannot be read is still a row. The cursor keeps the first error. */
-  if (self->column_of_field != NULL)
-    weft_event_visit_fields (
-        trace, &event, &(WeftFieldVisitor){ fill_cb, pad_cb, &(Filling){ self, cursor, row } },
-        cursor->error == NULL ? &cursor->error : NULL);
-  else
-    row[5].text = weft_cursor_keep (
-        cursor,
-        weft_trace_dup_event_text (trace, &event, cursor->error == NULL ? &cursor->error : NULL));
+  weft_event_sheet_fill_rest (cursor, &event, 0, row);
   return TRUE;
 }
 
@@ -188,7 +213,7 @@ find_type (const WeftTrace *trace, const char *asked)
   g_autoptr (WeftEventRegistry) registry = weft_event_registry_new ();
   g_autofree char *word = weft_event_registry_dup_word (registry, asked);
 
-  return weft_find_event_type (trace, word);
+  return weft_trace_find_event_type (trace, word);
 }
 
 typedef struct
@@ -224,26 +249,18 @@ select_events (EventSheet *self, const WeftFilter *filter, const WeftEventQuery 
                GCancellable *cancellable, GError **error)
 {
   const WeftTrace *trace = self->parent.trace;
-  guint type = query->event != NULL ? find_type (trace, query->event) : ANY_TYPE;
+  WeftEventIter iter = weft_event_iter (trace, self->type, filter->range);
   g_autoptr (GArray) verdicts = g_array_new (FALSE, TRUE, sizeof (Verdict));
   GError *failure = NULL;
 
   weft_arena_init (&self->arena, &failure);
-  for (guint64 i = self->first; i < self->first + self->parent.n_rows && failure == NULL
-                                && !g_cancellable_set_error_if_cancelled (cancellable, &failure);
-       i++)
-    {
-      WeftEvent event = weft_trace_get_event (trace, i);
-
-      if ((type == ANY_TYPE || event.type == type) && weft_filter_has_cpu (filter, event.cpu)
-          && wants_writer (trace, &event, filter, query->thread, verdicts)
-          && (query->text == NULL || weft_event_matches (trace, &event, query->text, &failure))
-          && (type == ANY_TYPE
-              || weft_event_visit_fields (trace, &event,
-                                          &(WeftFieldVisitor){ survey_cb, NULL, self }, &failure))
-          && weft_arena_make_room (&self->arena, &failure))
-        weft_column_append (&self->arena, &self->events, guint64, i);
-    }
+  while (failure == NULL && !g_cancellable_set_error_if_cancelled (cancellable, &failure)
+         && weft_event_iter_next (&iter))
+    if (weft_filter_has_cpu (filter, iter.event.cpu)
+        && wants_writer (trace, &iter.event, filter, query->thread, verdicts)
+        && (query->text == NULL || weft_event_matches (trace, &iter.event, query->text, &failure))
+        && weft_arena_make_room (&self->arena, &failure))
+      weft_column_append (&self->arena, &self->events, guint64, iter.index);
   self->parent.n_rows = weft_column_length (&self->events);
 
   if (failure != NULL)
@@ -263,13 +280,22 @@ weft_event_sheet_new (WeftTrace *trace, const WeftFilter *filter, const WeftEven
   self->columns = g_array_new (FALSE, FALSE, sizeof (WeftTableColumn));
   g_array_append_vals (self->columns, fixed_columns,
                        query->event != NULL ? WEFT_N_EVENT_COLUMNS : G_N_ELEMENTS (fixed_columns));
-  if (query->event != NULL)
-    self->column_of_field = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->names = g_ptr_array_new_with_free_func (g_free);
+  self->type = query->event != NULL ? find_type (trace, query->event) : WEFT_ANY_EVENT_TYPE;
 
-  if ((query->event != NULL || query->thread != NULL || query->text != NULL
-       || weft_filter_names_some_threads (filter) || filter->cpus != NULL)
-      && !select_events (self, filter, query, cancellable, error))
+  if (query->only_columns && self->type < weft_trace_count_event_types (trace))
+    sheet->n_rows = weft_trace_count_events_of_type (trace, self->type);
+  else if ((query->event != NULL || query->thread != NULL || query->text != NULL
+            || weft_filter_names_some_threads (filter) || filter->cpus != NULL)
+           && !select_events (self, filter, query, cancellable, error))
     return NULL;
+
+  /* After the rows, since a trace that is loading may bring new fields. */
+  if (query->event != NULL
+      && (self->schema = weft_trace_ref_schema (trace, self->type, cancellable, error)) == NULL)
+    return NULL;
+  if (self->schema != NULL)
+    add_field_columns (self);
 
   sheet->table = (WeftTable){ "events", NULL, (const WeftTableColumn *) self->columns->data,
                               self->columns->len, next };

@@ -39,13 +39,14 @@ typedef struct
   const char *event;  /* a table's name or word */
   const char *thread; /* as weft_thread_matches() takes it */
   const char *text;
+  gboolean only_columns; /* no rows are selected: the caller walks the events itself */
 } WeftEventQuery;
 
 /* The columns that every event has, before its own. */
 #define WEFT_N_EVENT_COLUMNS 4
 
 /* Events, which are read from the file as their rows are. Those of one kind have a column for each
- * field, which is numeric if all its values are. */
+ * field of its schema. */
 WeftSheet *weft_event_sheet_new (WeftTrace *trace, const WeftFilter *filter,
                                  const WeftEventQuery *query, GCancellable *cancellable,
                                  GError **error);
@@ -57,3 +58,11 @@ guint64 weft_event_sheet_get_event (const WeftSheet *sheet, guint64 row);
 
 /* Fills the first cells of an event's row, which need nothing from the file. Returns how many. */
 guint weft_event_sheet_fill_known (const WeftSheet *sheet, const WeftEvent *event, WeftCell *row);
+
+/* The type of its events, or WEFT_ANY_EVENT_TYPE. */
+guint weft_event_sheet_get_type (const WeftSheet *sheet);
+
+/* Fills the other cells, or just `column` if that is not 0. `cursor` keeps the texts and any error.
+ */
+void weft_event_sheet_fill_rest (WeftCursor *cursor, const WeftEvent *event, guint column,
+                                 WeftCell *row);

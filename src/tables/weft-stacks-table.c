@@ -25,27 +25,24 @@ next (WeftCursor *cursor, WeftCell *row)
                        * WEFT_N_STACK_KINDS;
   cursor->positioned = TRUE;
 
-  for (; cursor->position / WEFT_N_STACK_KINDS < weft_trace_count_stacks (trace)
-         && cursor->error == NULL;
+  for (; cursor->position / WEFT_N_STACK_KINDS < weft_trace_count_stacks (trace);
        cursor->position++)
     {
-      WeftEvent event = weft_trace_get_event (
-          trace, weft_trace_get_stack_event (trace, cursor->position / WEFT_N_STACK_KINDS));
+      const WeftStack *stack = weft_trace_get_stack (trace, cursor->position / WEFT_N_STACK_KINDS);
+      WeftEvent event = weft_trace_get_event (trace, (guint64) stack->event);
       WeftStackKind kind = cursor->position % WEFT_N_STACK_KINDS;
-      g_autoptr (GString) frames = g_string_new (NULL);
 
       if (event.time > filter->range.end)
         break;
       if (!weft_filter_has_cpu (filter, event.cpu)
           || !weft_filter_names_thread (filter, trace, event.thread)
-          || !weft_event_append_frames (trace, &event, kind, frames, &cursor->error)
-          || (frames->len == 0 && !weft_event_is_stack_of_kind (trace, &event, kind)))
+          || (stack->innermost[kind] == 0 && !weft_event_is_stack_of_kind (trace, &event, kind)))
         continue;
 
       (row++)->number = event.time;
       (row++)->number = weft_trace_get_tid (trace, event.thread);
       (row++)->text = weft_stack_kind_get_name (kind);
-      row->text = weft_cursor_keep (cursor, g_strdup (frames->str));
+      row->text = weft_cursor_keep (cursor, weft_dup_frames (trace, stack->innermost[kind]));
       cursor->position++;
       return TRUE;
     }

@@ -32,10 +32,14 @@ next (WeftCursor *cursor, WeftCell *row)
       (row++)->number = span->range.end;
       (row++)->text = weft_state_get_name (span->state);
       (row++)->number = span->cpu != WEFT_NO_CPU ? span->cpu : WEFT_UNKNOWN;
-      (row++)->number = span->wakeup != NULL
-                            ? weft_trace_get_tid (cursor->trace, span->wakeup->waker)
-                            : WEFT_UNKNOWN;
-      (row++)->text = span->wakeup != NULL ? weft_context_get_name (span->wakeup->context) : NULL;
+      (row++)->number =
+          span->has_wakeup
+              ? weft_trace_get_tid (cursor->trace, weft_span_get_wakeup (cursor->trace, span).waker)
+              : WEFT_UNKNOWN;
+      (row++)->text =
+          span->has_wakeup
+              ? weft_context_get_name (weft_span_get_wakeup (cursor->trace, span).context)
+              : NULL;
       (row++)->number = span->exact;
       (row++)->text = span->state == WEFT_STATE_BLOCKED
                           ? weft_trace_get_string (cursor->trace, span->value.of_blocked.reason)

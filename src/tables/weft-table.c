@@ -82,11 +82,17 @@ weft_table_format_cell (const WeftTable *self, const WeftCell *row, guint column
     }
 }
 
+void
+weft_cursor_forget_texts (WeftCursor *self)
+{
+  if (self->texts != NULL && self->texts->len > 0)
+    g_ptr_array_set_size (self->texts, 0);
+}
+
 gboolean
 weft_cursor_next (WeftCursor *self, WeftCell *row)
 {
-  if (self->texts != NULL)
-    g_ptr_array_set_size (self->texts, 0);
+  weft_cursor_forget_texts (self);
   return self->table->next (self, row);
 }
 

@@ -122,5 +122,8 @@ gboolean weft_cursor_next_in_lanes (WeftCursor *self, gboolean counters, WeftLan
 /* Takes `text`, which may be NULL, and keeps it for this row. */
 const char *weft_cursor_keep (WeftCursor *self, char *text);
 
+/* For one who moves on without weft_cursor_next(). */
+void weft_cursor_forget_texts (WeftCursor *self);
+
 /* The number of columns if there is none of that name. */
 guint weft_table_find_column (const WeftTable *self, const char *name);

@@ -49,11 +49,12 @@ next (WeftCursor *cursor, WeftCell *row)
   (row++)->number =
       is_run ? weft_trace_get_tid (trace, span->value.of_task_run.worker) : WEFT_UNKNOWN;
   (row++)->text = get_reason (trace, span);
-  (row++)->number = span->wakeup != NULL ? weft_trace_get_tid (
+  (row++)->number = span->has_wakeup ? weft_trace_get_tid (
                         trace, weft_trace_get_wakeup_writer (trace, span->value.of_thread.cause))
-                                         : WEFT_UNKNOWN;
-  (row++)->number =
-      span->wakeup != NULL ? weft_trace_get_gid (trace, span->wakeup->waker) : WEFT_UNKNOWN;
+                                     : WEFT_UNKNOWN;
+  (row++)->number = span->has_wakeup
+                        ? weft_trace_get_gid (trace, weft_span_get_wakeup (trace, span).waker)
+                        : WEFT_UNKNOWN;
   (row++)->number = is_run
                         ? weft_range_length (span->range)
                               - weft_state_track_sum (&states, span->range).time[WEFT_STATE_RUNNING]

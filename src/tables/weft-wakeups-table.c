@@ -23,21 +23,21 @@ next (WeftCursor *cursor, WeftCell *row)
   while (cursor->position < weft_trace_count_wakeups (trace))
     {
       guint64 index = cursor->position++;
-      const WeftWakeup *wakeup = weft_trace_get_wakeup (trace, index);
+      WeftWakeup wakeup = weft_trace_get_wakeup (trace, index);
       guint64 address = weft_trace_get_wakeup_address (trace, index);
-      gint64 tid = weft_trace_get_tid (trace, wakeup->thread);
+      gint64 tid = weft_trace_get_tid (trace, wakeup.thread);
 
-      if (wakeup->time > cursor->filter->range.end)
+      if (wakeup.time > cursor->filter->range.end)
         break;
-      if (tid == WEFT_UNKNOWN || !weft_filter_names_thread (cursor->filter, trace, wakeup->thread)
-          || !weft_filter_has_cpu (cursor->filter, wakeup->cpu))
+      if (tid == WEFT_UNKNOWN || !weft_filter_names_thread (cursor->filter, trace, wakeup.thread)
+          || !weft_filter_has_cpu (cursor->filter, wakeup.cpu))
         continue;
 
-      (row++)->number = wakeup->time;
-      (row++)->number = wakeup->cpu;
+      (row++)->number = wakeup.time;
+      (row++)->number = wakeup.cpu;
       (row++)->number = tid;
-      (row++)->number = weft_trace_get_tid (trace, wakeup->waker);
-      (row++)->text = weft_context_get_name (wakeup->context);
+      (row++)->number = weft_trace_get_tid (trace, wakeup.waker);
+      (row++)->text = weft_context_get_name (wakeup.context);
       (row++)->text = weft_trace_get_wakeup_detail (trace, index);
       row->text =
           address != 0

@@ -47,7 +47,7 @@ run_stage (const Trial *self, const char *stage)
                                &(WeftQuery){ "SELECT state, count(*) FROM states GROUP BY 1" },
                                cancellable, NULL);
   else if (g_str_equal (stage, "compare"))
-    comparison = weft_comparison_new (self->markers, self->markers, cancellable, NULL);
+    comparison = weft_comparison_new (self->markers, self->markers, NULL, cancellable, NULL);
   else
     {
       FILE *out = fopen ("/dev/null", "we");

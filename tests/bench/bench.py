@@ -133,8 +133,8 @@ class Bench:
         grep, weft = race(["grep", "-c", "sched_switch", trace], self.info(trace))
         events = count_events(weft)
         note = f"{weft.seconds:.3f} s against {grep.seconds:.3f} s"
-        self.report("text: time, in greps", weft.seconds / grep.seconds, 3, note)
-        allowed = 48 * events / MEGABYTE + 32
+        self.report("text: time, in greps", weft.seconds / grep.seconds, 1.8, note)
+        allowed = 24 * events / MEGABYTE + 32
         self.report("text: peak memory, MB", weft.peak_bytes / MEGABYTE, allowed)
 
     def load_binary(self) -> None:
@@ -153,17 +153,28 @@ class Bench:
             sys.exit(f"KernelShark read {peer.output.strip()} events, and Weft {events}")
 
         note = f"{weft.seconds:.2f} s against {peer.seconds:.2f} s"
-        self.report("trace.dat: time, in KernelSharks", weft.seconds / peer.seconds, 1 / 3, note)
+        self.report("trace.dat: time, in KernelSharks", weft.seconds / peer.seconds, 1 / 5, note)
         note = f"KernelShark {peer.peak_bytes / events:.0f}"
-        self.report("trace.dat: peak bytes an event", weft.peak_bytes / events, 48, note)
+        self.report("trace.dat: peak bytes an event", weft.peak_bytes / events, 24, note)
         self.report("trace.dat: time at 10 times, ratio", weft.seconds / small.seconds, 11)
         self.report("trace.dat: memory at 10 times, ratio", weft.peak_bytes / small.peak_bytes, 11)
-        self.report("trace.dat: time, 256 CPUs to 8", wide.seconds / small.seconds, 2)
+        self.report("trace.dat: time, 256 CPUs to 8", wide.seconds / small.seconds, 1.4)
         self.report("trace.dat: time, version 7 zstd to 6", packed.seconds / weft.seconds, 2)
 
         peer, weft = race(kshark, self.info(tenfold), rounds=5, timer=run_cold)
         note = f"{weft.seconds:.2f} s against {peer.seconds:.2f} s"
-        self.report("trace.dat: KernelSharks after a rest", weft.seconds / peer.seconds, 0.5, note)
+        self.report("trace.dat: KernelSharks after a rest", weft.seconds / peer.seconds, 0.4, note)
+
+    def stages(self) -> None:
+        for trace in self.binary(10), self.text(1):
+            runs = [run([self.program("bench-stages"), trace]).output.split() for _ in range(5)]
+            times = [statistics.median(map(float, x)) for x in zip(*runs)]
+            claim, _, _, commit, _, publish = times
+            share = (claim + commit + publish) / sum(times)
+            # The stages overlap, so the longest of those that go in order sets the pace.
+            speedup = min(16, sum(times) / max(claim, commit, publish))
+            print(f"stages of {trace.name}, ms: {times}")
+            print(f"  serial share {share:.2f}; at most {speedup:.1f} times as fast on 16 cores")
 
     def interchange(self) -> None:
         folder = os.environ.get("WEFT_BENCH_INTERCHANGE")
@@ -186,6 +197,13 @@ class Bench:
         load, states, grouped = (statistics.median(map(float, x)) for x in zip(*runs))
         self.report("SQL: a thread's states in 10 ms, ms", states, 5)
         self.report("SQL: GROUP BY over all runs, in loads", grouped / load, 1, f"{grouped} ms")
+
+        trace = self.binary(10)
+        select = "SELECT count(*) FROM sched_switch WHERE prev_prio < 100"
+        query: Command = [self.build / "src/weft-cli", "query", "--no-cache", trace, select]
+        loaded, asked = race(self.info(trace), query, rounds=5)
+        ratio, note = asked.seconds / loaded.seconds, f"{asked.seconds:.2f} s"
+        self.report("SQL: a load and one field, in loads", ratio, 2, note)
 
     def cancel(self) -> None:
         for trace in self.binary(10), self.text(1):
@@ -211,7 +229,7 @@ class Bench:
         needed = HUGE_HISTORY_GB + HUGE_TRACE_GB * (not (self.work / "bench100.dat").exists())
         if shutil.disk_usage(self.work).free < needed * 1000 * MEGABYTE:
             sys.exit(f"this needs {needed} GB free in {self.work}")
-        capped = ["sh", "-c", 'ulimit -d 1048576 && exec "$@"', "sh"]
+        capped = ["sh", "-c", 'ulimit -d 524288 && exec "$@"', "sh"]
         with tempfile.TemporaryDirectory(dir=self.work) as home:
             environment = {**os.environ, "XDG_CACHE_HOME": home}
             trace = self.binary(100)
@@ -226,8 +244,8 @@ class Bench:
         ratio = large / small * count_events(rounds[0][1]) / count_events(rounds[0][0])
         with_exit = statistics.median(huge.seconds for huge, _ in rounds)
         note = f"{large:.1f} s against {small:.2f} s; {with_exit:.1f} s with its exit"
-        self.report("100 times in 1 GiB: time for an event, ratio", ratio, 2, note)
-        self.report("100 times in 1 GiB: paint, ms", float(painted[1]), 8, f"median {painted[0]}")
+        self.report("100 times in 512 MiB: time for an event, ratio", ratio, 2, note)
+        self.report("100 times in 512 MiB: paint, ms", float(painted[1]), 8, f"median {painted[0]}")
 
     def many_cpus(self) -> None:
         wide, usual = race(self.info(self.spread(1024)), self.info(self.binary(1)), rounds=5)
@@ -274,7 +292,8 @@ def main(build: str, names: list[str]) -> int:
     parts: dict[str, Callable[[], None]] = {
         "text": bench.load_text,
         "binary": bench.load_binary,
-        "interchange": bench.interchange,
+        "stages": bench.stages,
+"interchange": bench.interchange,
         "markers": bench.markers,
         "sql": bench.sql,
         "cancel": bench.cancel,

@@ -153,6 +153,7 @@ def main(cli: str, corpus: Path) -> None:
         "packing": list(packings((TRACES / "early-waking.txt").read_bytes()[:PIECE])),
         "notes": list(notes()),
         "cache": [b"", b"\x80", b"\0\0\x03\xff", b"\0\xc0\0\xff" * 3],
+        "blocks": [bytes([choices, 2]) + bytes(range(255, -1, -1)) * 9 for choices in range(8)],
     }
     for target, inputs in seeds.items():
         (corpus / target).mkdir(parents=True, exist_ok=True)

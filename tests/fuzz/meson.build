@@ -1,5 +1,12 @@
 fuzz_targets = declare_dependency(
-  link_with: static_library('weft-fuzz', 'weft-exercise.c', 'weft-fuzz-targets.c', dependencies: core),
+  link_with: static_library(
+    'weft-fuzz',
+    '../weft-block-check.c',
+    'weft-exercise.c',
+    'weft-fuzz-targets.c',
+    include_directories: '..',
+    dependencies: core,
+  ),
   dependencies: core,
 )
 
@@ -13,7 +20,7 @@ test(
   timeout: 180,
 )
 
-foreach name : ['text', 'tasks', 'dat', 'pages', 'dtrace', 'json', 'perfetto', 'packing', 'notes', 'cache']
+foreach name : ['text', 'tasks', 'dat', 'pages', 'dtrace', 'json', 'perfetto', 'packing', 'notes', 'cache', 'blocks']
   # They need clang, and tests/fuzz/run asks for them.
   executable(
     'fuzz-' + name,

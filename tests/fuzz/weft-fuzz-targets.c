@@ -5,6 +5,7 @@
 #include "base/weft-scratch.h"
 #include "loader/weft-cache.h"
 #include "tables/weft-table-writer.h"
+#include "weft-block-check.h"
 #include "weft-exercise.h"
 
 #include <fcntl.h>
@@ -141,22 +142,21 @@ damage_cache (WeftText input)
   close (fd);
 }
 
-/* The long name puts the history past the first block, which is checked on opening. */
 static void
 fuzz_cache (WeftText input)
 {
-  g_autofree char *name = g_strnfill (3 * WEFT_ARENA_BLOCK, 'n');
-  g_autofree char *text =
-      g_strconcat ("a-7 [000] .... 0.999: tracing_mark_write: I|7|", name, "\n", small_trace, NULL);
-  g_autoptr (GFile) file = hold (weft_text_of (text));
+  g_autoptr (GFile) file = hold (weft_text_of (small_trace));
   WeftCacheRules rules = { 0, G_MAXUINT32 };
   g_autoptr (WeftCacheEntry) entry = NULL, unwritten = NULL;
   g_autoptr (WeftTrace) first = NULL, second = NULL;
-  g_autofree char *expected = NULL, *actual = NULL;
+  g_autoptr (WeftTrace) open_meanwhile = NULL;
+  g_autofree char *expected = NULL, *actual = NULL, *kept = NULL;
 
   weft_cache_trim (0);
   first = weft_cache_load (file, &(WeftLoadOptions){ .n_threads = 1 }, rules, &entry, NULL, NULL);
   g_assert_true (weft_cache_entry_write (entry, NULL));
+  open_meanwhile =
+      weft_cache_load (file, &(WeftLoadOptions){ .n_threads = 1 }, rules, &unwritten, NULL, NULL);
   damage_cache (input);
   second =
       weft_cache_load (file, &(WeftLoadOptions){ .n_threads = 1 }, rules, &unwritten, NULL, NULL);
@@ -164,7 +164,9 @@ fuzz_cache (WeftText input)
 
   expected = dup_answers (first);
   actual = dup_answers (second);
+  kept = dup_answers (open_meanwhile);
   g_assert_true (g_str_equal (actual, expected));
+  g_assert_true (g_str_equal (kept, expected));
 }
 
 void
@@ -176,6 +178,8 @@ weft_fuzz (const char *name, WeftText input)
     fuzz_notes (input);
   else if (g_str_equal (name, "cache"))
     fuzz_cache (input);
+  else if (g_str_equal (name, "blocks"))
+    weft_check_blocks (input);
   else
     fuzz_file (input);
 }

@@ -91,8 +91,7 @@ weft_worker_release_begins (WeftLiveWorker *self, WeftScope *scope)
 static void
 take_begin (WeftLiveWorker *worker, WeftScope *scope, const WeftMark *mark)
 {
-  WeftHeldBegin begin = { scope->record->time, weft_scope_get_event (scope),
-                          weft_label_mark (scope->trace, mark) };
+  WeftHeldBegin begin = { scope->record->time, scope->event, weft_label_mark (scope->trace, mark) };
 
   if (worker->held->len == WEFT_MAX_DEPTH)
     weft_worker_release_begins (worker, scope);
@@ -110,7 +109,7 @@ take_end (WeftLiveWorker *worker, WeftScope *scope, gboolean is_exact)
 
   if (worker->phase == WEFT_WORKER_LEAVING)
     {
-      weft_ffrt_note_role (scope, weft_scope_get_event (scope), WEFT_TASK_ROLE_IGNORED, task);
+      weft_ffrt_note_role (scope, scope->event, WEFT_TASK_ROLE_IGNORED, task);
       return;
     }
   if (task->begins == NULL || task->begins->len == 0)
@@ -121,7 +120,7 @@ take_end (WeftLiveWorker *worker, WeftScope *scope, gboolean is_exact)
   if (begin == BEGIN_SLICE)
     weft_call_stack_pop (task->thread, scope->trace, scope->record->time, is_exact);
   else if (begin == BEGIN_REASON)
-    weft_ffrt_note_role (scope, weft_scope_get_event (scope), WEFT_TASK_ROLE_IGNORED, task);
+    weft_ffrt_note_role (scope, scope->event, WEFT_TASK_ROLE_IGNORED, task);
 }
 
 /* Around a fence the runtime ends a task's slices and begins them again. They stay whole here. */
@@ -132,7 +131,7 @@ take_fence (WeftLiveWorker *worker, WeftScope *scope)
     weft_ffrt_note_role (scope, g_array_index (worker->held, WeftHeldBegin, i).event,
                          WEFT_TASK_ROLE_IGNORED, worker->task);
   g_array_set_size (worker->held, 0);
-  weft_ffrt_note_role (scope, weft_scope_get_event (scope), WEFT_TASK_ROLE_IGNORED, worker->task);
+  weft_ffrt_note_role (scope, scope->event, WEFT_TASK_ROLE_IGNORED, worker->task);
   worker->phase = worker->phase >= WEFT_WORKER_BLOCKING ? WEFT_WORKER_LEAVING : WEFT_WORKER_INSIDE;
 }
 
@@ -161,8 +160,7 @@ take_in_run (WeftLiveWorker *worker, WeftScope *scope, const WeftMark *mark,
   if (is_own_reason)
     {
       worker->phase = WEFT_WORKER_BLOCKING;
-      weft_ffrt_note_role (scope, weft_scope_get_event (scope), WEFT_TASK_ROLE_REASON,
-                           worker->task);
+      weft_ffrt_note_role (scope, scope->event, WEFT_TASK_ROLE_REASON, worker->task);
     }
   return mark->letter == 'B' || mark->letter == 'E';
 }

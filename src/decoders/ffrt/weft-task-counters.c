@@ -79,7 +79,7 @@ weft_count_tasks (WeftScope *scope)
   WeftLaneWriter lane = { 0 };
   gint64 count = 0;
 
-  weft_trace_publish (trace);
+  weft_trace_publish (trace, trace->last_time);
   for (WeftThreadId thread = 0; thread < weft_trace_count_threads (trace); thread++)
     if (weft_trace_get_task (trace, thread) != NULL)
       list_changes (trace, thread, changes);

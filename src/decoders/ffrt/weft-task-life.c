@@ -112,11 +112,11 @@ static void
 enter (WeftScope *scope, WeftLiveTask *task, WeftStateValue value, gboolean is_expected)
 {
   /* A first mark that gives a state leaves no unknown time before it. */
-  if (weft_column_length (&task->thread->stored->states.items) == 1 && task->submission == 0
+  if (weft_history_length (task->thread) == 1 && task->submission == 0
       && task->thread->birth == scope->record->time && get_state (task) == WEFT_STATE_UNKNOWN
       && value.state != WEFT_STATE_GONE)
     {
-      weft_item_set_value (task->thread->open, value.bits);
+      weft_history_set (task->thread, value);
       task->thread->began_exactly = TRUE;
     }
   else
@@ -147,7 +147,7 @@ end_run (WeftScope *scope, WeftLiveTask *task, gboolean is_end_mark)
 
   is_end_mark = is_end_mark && worker->thread == scope->writer;
   weft_worker_release_begins (worker, scope);
-  weft_ffrt_note_role (scope, weft_scope_get_event (scope),
+  weft_ffrt_note_role (scope, scope->event,
                        is_end_mark ? WEFT_TASK_ROLE_LEAVE : WEFT_TASK_ROLE_AFTER_LOSS, task);
   if (!is_end_mark)
     {
@@ -244,7 +244,7 @@ on_wake (WeftFfrt *self, WeftScope *scope, WeftLiveTask *task, const WeftFfrtMar
       weft_history_disown (task->thread);
       weft_scope_report (scope, WEFT_PROBLEM_MISSING_TASK_MARK, NULL);
     }
-  weft_ffrt_note_role (scope, weft_scope_get_event (scope), WEFT_TASK_ROLE_WAKE, task);
+  weft_ffrt_note_role (scope, scope->event, WEFT_TASK_ROLE_WAKE, task);
   become_ready (self, scope, task);
 }
 
@@ -280,7 +280,7 @@ on_run (WeftFfrt *self, WeftScope *scope, WeftLiveTask *task, const WeftFfrtMark
   /* Some builds write no ready mark. */
   if (task->submission != 0)
     {
-      weft_item_set_value (task->thread->open, ready_by (task->submission - 1).bits);
+      weft_history_set (task->thread, ready_by (task->submission - 1));
       task->thread->began_exactly = TRUE;
     }
   if (task->stored->first_run == WEFT_UNKNOWN)
@@ -292,7 +292,7 @@ on_run (WeftFfrt *self, WeftScope *scope, WeftLiveTask *task, const WeftFfrtMark
   worker->outer_depth = weft_call_stack_get_depth (worker->thread);
   task->worker = worker;
   task->reason = 0;
-  weft_ffrt_note_role (scope, weft_scope_get_event (scope), WEFT_TASK_ROLE_RUN, task);
+  weft_ffrt_note_role (scope, scope->event, WEFT_TASK_ROLE_RUN, task);
 }
 
 static void
@@ -385,7 +385,7 @@ is_recovered (const WeftScope *scope, const WeftLiveTask *task)
 {
   const char *label = weft_trace_get_thread_name (scope->trace, task->thread->id, WEFT_TIME_MAX);
 
-  return task->thread->open->start == scope->record->time
+  return task->thread->since == scope->record->time
          && !weft_history_get (task->thread).of_task_run.continues && label != NULL
          && (weft_text_is (scope->record->sched_switch.next_comm, label)
              || scope->cpu->tid

@@ -5,9 +5,10 @@
 #include "formats/binary/weft-binary-reader.h"
 #include "formats/binary/weft-binding.h"
 
-#include "formats/binary/weft-merge.h"
+#include "formats/binary/weft-stream-cursor.h"
+#include <pthread.h>
 
-#define WEFT_N_KEPT_EXTENTS 64
+#define WEFT_N_KEPT_EXTENTS 1024
 
 /* For turning messages into records. Starts zeroed. */
 typedef struct
@@ -20,27 +21,24 @@ typedef struct
 
 typedef struct
 {
-  const WeftExtent *extent;
-  char *bytes;
-} WeftKeptExtent;
-
-typedef struct
-{
   WeftReader parent;
   WeftRecording *recording;
   WeftBoundNumber id_field, tid_field, flags_field;
+  gboolean is_usual; /* little-endian, with those three where Linux has long had them */
+  guint8 contexts[G_MAXUINT8 + 1]; /* by an event's flags */
   WeftEventNames *types;
   WeftBinding *_Atomic *bindings; /* by id */
   pthread_mutex_t binding_lock;
 
-  /* For claiming */
-  WeftMerge *merge;
-  gsize batch_events;
+  /* For loading */
+  WeftStreamProgress progress;
   gboolean has_started;
 
   /* For reading events again: the last extent of each stream, as far as they fit */
   pthread_mutex_t kept_lock;
-  WeftKeptExtent kept[WEFT_N_KEPT_EXTENTS];
+  WeftLoadedExtent kept[WEFT_N_KEPT_EXTENTS];
+  guint last_streams[WEFT_N_KEPT_EXTENTS]; /* by CPU */
+  WeftStateCache states;
 
 } WeftBinaryReader;
 

@@ -3,57 +3,95 @@
 #include "base/weft-error.h"
 #include "formats/binary/weft-binary-reader-private.h"
 
+#include "formats/binary/weft-event-text.h"
 #include <glib/gi18n.h>
 
-#define BATCH_EVENTS 2048
-#define TYPICAL_EVENT_SIZE 40
+#define TEXTS_STEP 4096
+/* So many records stay in the fastest cache until they are decoded. */
+#define RUN_RECORDS 96
+#define PREFETCH_DISTANCE 320
 #define N_EVENT_IDS (G_MAXUINT16 + 1)
 #define FLAG_HARDIRQ 0x08
 #define FLAG_SOFTIRQ 0x10
 #define FLAG_NMI 0x40
 
+/* The start of every event, on nearly every kernel. */
 typedef struct
 {
+  guint16 id;
+  guint8 flags;
+  guint8 preempt_count;
   gint32 tid;
-  gint32 pid;
-  WeftText comm;
-} Task;
+} UsualHeader;
 
 typedef struct
 {
-  WeftMerged merged;
+  WeftText comm;
+  gint32 tid;
+  gint32 pid;
+  gint64 padding; /* to a size that is quick to multiply by */
+} Task;
+
+/* Of a batch. */
+typedef struct
+{
+  GPtrArray *spent; /* the bytes of extents */
   WeftMessages messages;
   WeftStateCache states;
   Task tasks[512];
 } Scratch;
+
+/* A CPU has a stream in each buffer. */
+typedef struct
+{
+  _Alignas(WEFT_CACHE_LINE) WeftCpuReader parent;
+  WeftBinaryReader *reader;
+  WeftStreamCursor *earliest;
+  guint n_cursors;
+  WeftStreamCursor cursors[];
+} CpuReader;
 
 static void
 scratch_free (gpointer data)
 {
   Scratch *scratch = data;
 
-  g_free (scratch->merged.payloads);
-  g_ptr_array_unref (scratch->merged.segments);
-  g_ptr_array_unref (scratch->merged.wanted);
+  g_ptr_array_unref (scratch->spent);
   weft_state_cache_clear (&scratch->states);
   g_clear_pointer (&scratch->messages.texts, g_string_chunk_free);
   g_free (scratch);
+}
+
+static void
+scratch_reset (gpointer data)
+{
+  Scratch *scratch = data;
+
+  g_ptr_array_set_size (scratch->spent, 0);
+  if (scratch->messages.texts != NULL)
+    g_string_chunk_clear (scratch->messages.texts);
+}
+
+static inline Scratch *
+get_scratch (WeftBatch *batch)
+{
+  if (G_UNLIKELY (batch->scratch == NULL))
+    {
+      batch->scratch = g_new0 (Scratch, 1);
+      batch->scratch_free = scratch_free;
+      batch->scratch_reset = scratch_reset;
+      ((Scratch *) batch->scratch)->spent = g_ptr_array_new_with_free_func (g_free);
+    }
+  return batch->scratch;
 }
 
 gboolean
 weft_binary_reader_claim (WeftReader *reader, WeftBatch *batch, GError **error)
 {
   WeftBinaryReader *self = (WeftBinaryReader *) reader;
-  Scratch *scratch = batch->scratch;
 
-  if (scratch == NULL)
-    {
-      batch->scratch = scratch = g_new0 (Scratch, 1);
-      batch->scratch_free = scratch_free;
-      scratch->merged = (WeftMerged){ g_new (WeftText, self->batch_events), self->batch_events,
-                                      g_ptr_array_new_with_free_func (weft_segment_unref),
-                                      g_ptr_array_new_with_free_func (weft_segment_unref) };
-    }
+  if (self->progress.error != NULL)
+    return weft_pass_on (g_error_copy (self->progress.error), error);
 
   if (!self->has_started)
     g_array_append_vals (batch->problems, self->recording->problems->data,
@@ -61,27 +99,29 @@ weft_binary_reader_claim (WeftReader *reader, WeftBatch *batch, GError **error)
   self->has_started = TRUE;
   batch->n_cpus = self->recording->n_cpus;
   batch->clock = weft_recording_get_clock (self->recording);
-  return weft_merge_next (self->merge, &scratch->merged, batch, error);
+  batch->progress =
+      (double) self->progress.size_read / (double) MAX (self->recording->total_size, 1);
+  return TRUE;
 }
 
 static inline const Task *
 get_task (const WeftKernel *kernel, Scratch *scratch, gint64 number)
 {
-  gint32 tid = number >= 0 && number <= G_MAXINT32 ? (gint32) number : -1;
-  Task *task = &scratch->tasks[(guint32) tid % G_N_ELEMENTS (scratch->tasks)];
+  Task *task = &scratch->tasks[(guint64) number % G_N_ELEMENTS (scratch->tasks)];
 
-  if (G_UNLIKELY (task->tid != tid))
+  if (G_UNLIKELY (task->tid != number))
     {
+      gint32 tid = number >= 0 && number <= G_MAXINT32 ? (gint32) number : -1;
       const char *comm = g_hash_table_lookup (kernel->comms, GINT_TO_POINTER (tid));
 
       *task =
-          (Task){ tid, GPOINTER_TO_INT (g_hash_table_lookup (kernel->tgids, GINT_TO_POINTER (tid))),
-                  comm != NULL ? weft_text_of (comm) : (WeftText){ 0 } };
+          (Task){ comm != NULL ? weft_text_of (comm) : (WeftText){ 0 }, tid,
+                  GPOINTER_TO_INT (g_hash_table_lookup (kernel->tgids, GINT_TO_POINTER (tid))) };
     }
   return task;
 }
 
-static inline WeftContext
+static WeftContext
 get_context (gint64 flags)
 {
   WeftContext outside = flags & FLAG_SOFTIRQ ? WEFT_CONTEXT_SOFTIRQ : WEFT_CONTEXT_TASK;
@@ -89,6 +129,15 @@ get_context (gint64 flags)
   if (G_UNLIKELY (flags == WEFT_UNKNOWN))
     return WEFT_CONTEXT_UNKNOWN;
   return flags & (FLAG_HARDIRQ | FLAG_NMI) ? WEFT_CONTEXT_IRQ : outside;
+}
+
+static WeftText
+keep_text (WeftMessages *messages, const GString *text)
+{
+  if (messages->texts == NULL)
+    messages->texts = g_string_chunk_new (TEXTS_STEP);
+  return (WeftText){ g_string_chunk_insert_len (messages->texts, text->str, (gssize) text->len),
+                     text->len };
 }
 
 static WeftText
@@ -107,11 +156,7 @@ get_message (const WeftBinding *binding, WeftKernel *kernel, WeftText payload,
 
   formatted = g_string_new (NULL);
   weft_event_printer_append (binding->printer, kernel, payload, formatted);
-  if (messages->texts == NULL)
-    messages->texts = g_string_chunk_new (BATCH_EVENTS);
-  return (WeftText){ g_string_chunk_insert_len (messages->texts, formatted->str,
-                                                (gssize) formatted->len),
-                     formatted->len };
+  return keep_text (messages, formatted);
 }
 
 WeftNamedType *
@@ -143,55 +188,204 @@ fill_message (WeftBinaryReader *self, const WeftBinding *binding, WeftText paylo
   weft_named_type_fill_unwrapped (type, payload, record);
 }
 
-G_ALWAYS_INLINE static inline void
-fill_records (WeftBinaryReader *self, WeftBatch *batch, gboolean big_endian)
+G_NO_INLINE static void
+fill_frames (const WeftBinding *binding, WeftKernel *kernel, WeftText payload,
+             WeftMessages *messages, WeftRecord *record)
 {
-  WeftKernel *kernel = &self->recording->kernel;
+  g_autoptr (GString) frames = g_string_new (NULL);
+
+  weft_event_list_frames (binding->format, kernel, payload, frames);
+  record->frames = keep_text (messages, frames);
+  record->has_frames = TRUE;
+}
+
+/* For all but the plain events: stacks, messages, and those whose format lacks a field. */
+G_NO_INLINE static void
+fill_specially (WeftBinaryReader *self, const WeftBinding *binding, WeftText payload,
+                WeftBatch *batch, WeftRecord *record)
+{
+  WeftKernel *kernel = self->recording->kernels[record->instance];
   Scratch *scratch = batch->scratch;
-  const WeftText *next_payload = scratch->merged.payloads;
-  const WeftRecord *end = batch->records + batch->n_records;
 
-  for (WeftRecord *record = batch->records; record < end; record++)
+  if (record->kind == WEFT_RECORD_STACK)
+    fill_frames (binding, kernel, payload, &scratch->messages, record);
+  else if (binding->type->wrapper != WEFT_WRAPPER_NONE)
+    fill_message (self, binding, payload, &scratch->messages, record);
+  else
+    weft_binding_fill (binding, kernel, payload, &scratch->states, record);
+
+  if (binding->problem != NULL)
+    weft_batch_add_problem (batch, (WeftProblem){ WEFT_PROBLEM_MISSING_FIELD, WEFT_WHERE_TIME,
+                                                  record->time, .detail = binding->problem });
+}
+
+/* `is_usual` is a constant. */
+G_ALWAYS_INLINE static inline void
+fill_record (WeftBinaryReader *self, WeftText payload, gboolean is_usual, WeftBatch *batch,
+             Scratch *scratch, WeftRecord *record)
+{
+  const WeftBinding *binding;
+  const Task *task;
+  UsualHeader header;
+
+  if (is_usual && G_LIKELY (payload.length >= sizeof header))
     {
-      WeftText payload = *next_payload++;
-      const WeftBinding *binding = weft_binary_reader_get_binding (
-          self, (guint16) weft_bound_number_get (&self->id_field, payload, big_endian));
-      const Task *task =
-          get_task (kernel, scratch, weft_bound_number_get (&self->tid_field, payload, big_endian));
-
-      record->type = &binding->type->parent;
-      record->comm = task->comm;
-      record->tid = task->tid;
-      record->pid = task->pid;
-      record->kind = binding->type->kind;
-      record->has_frames = FALSE;
-      record->context =
-          get_context (weft_bound_number_get (&self->flags_field, payload, big_endian));
-      if (binding->type->wrapper == WEFT_WRAPPER_NONE)
-        weft_binding_fill (binding, self->recording->kernels[record->instance], big_endian, payload,
-                           &scratch->states, record);
-      else
-        fill_message (self, binding, payload, &scratch->messages, record);
-      if (G_UNLIKELY (binding->problem != NULL))
-        weft_batch_add_problem (batch, (WeftProblem){ WEFT_PROBLEM_MISSING_FIELD, WEFT_WHERE_TIME,
-                                                      record->time, .detail = binding->problem });
+      memcpy (&header, payload.data, sizeof header);
+      record->context = self->contexts[header.flags];
+      task = get_task (&self->recording->kernel, scratch, header.tid);
     }
+  else
+    {
+      header.id = (guint16) weft_binary_reader_get_common (self, &self->id_field, payload);
+      record->context =
+          get_context (weft_binary_reader_get_common (self, &self->flags_field, payload));
+      task = get_task (&self->recording->kernel, scratch,
+                       weft_binary_reader_get_common (self, &self->tid_field, payload));
+    }
+
+  binding = weft_binary_reader_get_binding (self, header.id);
+  record->comm = task->comm;
+  record->tid = task->tid;
+  record->pid = task->pid;
+  record->type = &binding->type->parent;
+  record->kind = binding->kind;
+  record->has_frames = FALSE;
+
+  if (is_usual && G_LIKELY (payload.length >= binding->plain_size))
+    weft_binding_fill_usual (binding, self->recording->kernels, payload, &scratch->states, record);
+  else
+    fill_specially (self, binding, payload, batch, record);
+}
+
+/* Ties go to the buffer that comes first in the file. */
+static void
+choose_cursor (CpuReader *self)
+{
+  self->earliest = self->cursors;
+  self->parent.horizon = WEFT_TIME_MAX;
+  for (WeftStreamCursor *cursor = self->cursors; cursor < self->cursors + self->n_cursors; cursor++)
+    {
+      if (cursor->time < self->earliest->time)
+        self->earliest = cursor;
+      self->parent.horizon = MIN (self->parent.horizon, MAX (cursor->horizon, cursor->time));
+    }
+  self->parent.next_time = self->earliest->time;
 }
 
 void
-weft_binary_reader_parse (WeftReader *reader, WeftBatch *batch)
+weft_binary_reader_start_cpu (WeftCpuReader *cpu, WeftBatch *batch)
 {
-  WeftBinaryReader *self = (WeftBinaryReader *) reader;
-  Scratch *scratch = batch->scratch;
+  CpuReader *self = (CpuReader *) cpu;
 
-  if (scratch->messages.texts != NULL)
-    g_string_chunk_clear (scratch->messages.texts);
-  if (self->recording->kernel.big_endian)
-    fill_records (self, batch, TRUE);
+  for (guint i = 0; i < self->n_cursors; i++)
+    weft_stream_cursor_start (&self->cursors[i],
+                              (WeftStreamSink){ batch, get_scratch (batch)->spent });
+  choose_cursor (self);
+}
+
+/* Takes a cursor's events for as long as they lie in one page, in order, up to `until`. */
+G_ALWAYS_INLINE static inline void
+read_run (CpuReader *self, gint64 until, gboolean is_usual, WeftBatch *batch)
+{
+  WeftStreamCursor *cursor = self->earliest;
+  WeftRecord *first = batch->records + batch->n_records, *record = first;
+  guint64 origin = cursor->current.extent->place - (guint64) (gsize) cursor->current.bytes;
+  guint16 cpu = (guint16) self->parent.cpu;
+  guint8 instance = (guint8) cursor->stream->instance;
+  WeftBinaryReader *reader = self->reader;
+  Scratch *scratch = batch->scratch;
+  WeftRingPage page = cursor->page;
+  gint64 time = cursor->time;
+  WeftRingStep step;
+
+  do
+    {
+      __builtin_prefetch (page.next + PREFETCH_DISTANCE);
+      record->time = time;
+      record->place = origin + (guint64) (gsize) page.record;
+      record->lost = 0;
+      record->cpu = cpu;
+      record->instance = instance;
+      fill_record (reader, page.payload, is_usual, batch, scratch, record);
+      step = weft_ring_page_step_as (&page, !is_usual && page.big_endian);
+    }
+  while (++record < first + RUN_RECORDS && step == WEFT_RING_EVENT && (gint64) page.time >= time
+         && (time = (gint64) page.time) <= until);
+
+  batch->n_records += (gsize) (record - first);
+  first->lost = cursor->lost;
+  cursor->lost = 0;
+  cursor->page = page;
+  weft_stream_cursor_settle (cursor, step, (WeftStreamSink){ batch, scratch->spent });
+}
+
+void
+weft_binary_reader_read_cpu (WeftCpuReader *cpu, gint64 until, WeftBatch *batch)
+{
+  CpuReader *self = (CpuReader *) cpu;
+
+  for (WeftStreamCursor *other = self->cursors; other < self->cursors + self->n_cursors; other++)
+    if (other != self->earliest)
+      until = MIN (until, other->time - 1);
+  /* The times in the page are not the ones to compare. */
+  if (self->reader->recording->time_shift.is_needed)
+    until = -1;
+
+  get_scratch (batch);
+  while (batch->capacity < batch->n_records + RUN_RECORDS)
+    weft_batch_grow (batch);
+  if (self->reader->is_usual)
+    read_run (self, until, TRUE, batch);
   else
-    fill_records (self, batch, FALSE);
-  for (guint i = 0; i < scratch->merged.wanted->len; i++)
-    weft_segment_prefetch (scratch->merged.wanted->pdata[i]);
+    read_run (self, until, FALSE, batch);
+  choose_cursor (self);
+}
+
+static void
+cpu_reader_free (gpointer data)
+{
+  CpuReader *self = data;
+
+  for (guint i = 0; i < self->n_cursors; i++)
+    weft_stream_cursor_clear (&self->cursors[i]);
+  g_aligned_free (self);
+}
+
+static GPtrArray *
+list_cpus (WeftBinaryReader *self)
+{
+  const GArray *streams = self->recording->streams;
+  g_autofree guint *n_streams = g_new0 (guint, self->recording->n_cpus);
+  g_autofree CpuReader **by_number = g_new0 (CpuReader *, self->recording->n_cpus);
+  GPtrArray *cpus = g_ptr_array_new_with_free_func (cpu_reader_free);
+
+  for (guint i = 0; i < streams->len; i++)
+    n_streams[g_array_index (streams, WeftStream, i).cpu]++;
+
+  for (guint cpu = 0; cpu < self->recording->n_cpus; cpu++)
+    if (n_streams[cpu] > 0)
+      {
+        by_number[cpu] = g_aligned_alloc0 (
+            1, sizeof (CpuReader) + n_streams[cpu] * sizeof (WeftStreamCursor), WEFT_CACHE_LINE);
+        by_number[cpu]->parent.cpu = cpu;
+        by_number[cpu]->reader = self;
+        g_ptr_array_add (cpus, by_number[cpu]);
+      }
+
+  for (guint i = 0; i < streams->len; i++)
+    {
+      const WeftStream *stream = &g_array_index (streams, WeftStream, i);
+      CpuReader *cpu = by_number[stream->cpu];
+
+      cpu->cursors[cpu->n_cursors++] = (WeftStreamCursor){ stream, &self->progress };
+    }
+  return cpus;
+}
+
+void
+weft_binary_reader_close (WeftReader *reader)
+{
+  g_clear_pointer (&reader->cpus, g_ptr_array_unref);
 }
 
 void
@@ -216,7 +410,10 @@ reader_free (WeftEventSource *source)
 {
   WeftBinaryReader *self = (WeftBinaryReader *) source;
 
-  weft_merge_free (self->merge);
+  weft_binary_reader_close (&self->parent);
+  if (self->progress.error != NULL)
+    g_error_free (self->progress.error);
+  weft_state_cache_clear (&self->states);
   for (guint id = 0; id < N_EVENT_IDS; id++)
     if (self->bindings[id] != NULL)
       weft_binding_free (self->bindings[id]);
@@ -259,11 +456,16 @@ weft_binary_reader_new (const WeftFormat *format, WeftRecording *recording,
   self->id_field = find_common (common, "common_type");
   self->tid_field = find_common (common, "common_pid");
   self->flags_field = find_common (common, "common_flags");
+  self->is_usual = G_BYTE_ORDER == G_LITTLE_ENDIAN && !recording->kernel.big_endian
+                   && self->id_field.offset == 0 && self->id_field.end == 2
+                   && self->flags_field.offset == 2 && self->flags_field.end == 3
+                   && self->tid_field.offset == 4 && self->tid_field.end == 8;
+  for (guint flags = 0; flags < G_N_ELEMENTS (self->contexts); flags++)
+    self->contexts[flags] = get_context (flags);
   self->types = weft_event_names_new ();
   self->bindings = g_malloc0_n (N_EVENT_IDS, sizeof *self->bindings);
-  self->merge = weft_merge_new (recording);
-  self->batch_events =
-      options->batch_size > 0 ? options->batch_size / TYPICAL_EVENT_SIZE + 1 : BATCH_EVENTS;
+  self->progress.recording = recording;
+  self->parent.cpus = list_cpus (self);
 
   pthread_mutex_init (&self->binding_lock, NULL);
   pthread_mutex_init (&self->kept_lock, NULL);

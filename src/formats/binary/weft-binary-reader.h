@@ -12,5 +12,7 @@ WeftReader *weft_binary_reader_new (const WeftFormat *format, WeftRecording *rec
                                     const WeftReadOptions *options, GError **error);
 
 gboolean weft_binary_reader_claim (WeftReader *reader, WeftBatch *batch, GError **error);
-void weft_binary_reader_parse (WeftReader *reader, WeftBatch *batch);
+void weft_binary_reader_start_cpu (WeftCpuReader *cpu, WeftBatch *batch);
+void weft_binary_reader_read_cpu (WeftCpuReader *cpu, gint64 until, WeftBatch *batch);
+void weft_binary_reader_close (WeftReader *reader);
 void weft_binary_reader_explain_empty (WeftReader *reader, GError **error);

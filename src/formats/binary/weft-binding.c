@@ -9,9 +9,12 @@ weft_bound_number_for (const WeftKernelField *field, guint record_offset)
 {
   if (field == NULL || !weft_kernel_field_is_number (field))
     return (WeftBoundNumber){ .end = G_MAXUINT, .record_offset = record_offset };
-  return (WeftBoundNumber){ field->offset, field->offset + field->size, 64 - 8 * field->size,
+  return (WeftBoundNumber){ field->offset,
+                            field->offset + field->size,
+                            64 - 8 * field->size,
                             record_offset,
-                            G_MAXUINT64 >> (field->is_signed ? 0 : 64 - 8 * field->size) };
+                            G_MAXUINT64 >> (64 - 8 * field->size),
+                            (guint64) (field->is_signed != 0) << (8 * field->size - 1) };
 }
 
 static WeftBindOperation
@@ -76,6 +79,24 @@ bind_message (WeftBinding *self)
     self->message = text;
 }
 
+static void
+list_own_fields (WeftBinding *self)
+{
+  self->own_fields = g_array_new (FALSE, FALSE, sizeof (WeftOwnField));
+  for (guint i = 0; self->format != NULL && i < self->format->fields->len; i++)
+    {
+      const WeftKernelField *field = &g_array_index (self->format->fields, WeftKernelField, i);
+      WeftOwnField own = { weft_text_of (field->name), field,
+                           self->states != NULL && field->type == WEFT_KERNEL_INTEGER
+                               && g_str_equal (field->name, "prev_state") };
+
+      if (weft_kernel_field_is_common (field))
+        continue;
+      g_array_append_val (self->own_fields, own);
+      self->full_size = MAX (self->full_size, field->offset + field->size);
+    }
+}
+
 WeftBinding *
 weft_binding_new (const WeftKernel *kernel, guint id, WeftEventNames *types)
 {
@@ -100,8 +121,19 @@ weft_binding_new (const WeftKernel *kernel, guint id, WeftEventNames *types)
          wanted->name != NULL; wanted++)
       bind_field (self, kernel, wanted, missing);
 
+  list_own_fields (self);
+  /* Two systems may have events of one name. */
+  if (self->type->has_format_file)
+    self->type->parent.is_mixed = TRUE;
+  self->type->has_format_file = TRUE;
+
   if (missing->len > 0)
     self->problem = g_strdup (missing->str);
+  self->kind = self->type->kind;
+  self->plain_size = self->problem == NULL && self->type->wrapper == WEFT_WRAPPER_NONE
+                             && self->kind != WEFT_RECORD_STACK
+                         ? self->usual_size
+                         : G_MAXUINT;
   return self;
 }
 
@@ -110,18 +142,21 @@ weft_binding_free (WeftBinding *self)
 {
   g_clear_pointer (&self->printer, weft_event_printer_free);
   g_clear_pointer (&self->format, weft_event_format_free);
+  g_array_unref (self->own_fields);
   g_free (self->problem);
   g_free (self->states);
   g_free (self);
 }
 
-static WeftText
-spell_state (WeftStateCache *self, const WeftTaskStates *states, gint64 state)
+WeftText
+weft_state_cache_spell (WeftStateCache *self, const WeftTaskStates *states, gint64 state)
 {
   char *letters;
   if (state == WEFT_UNKNOWN)
     return (WeftText){ 0 };
 
+  if ((guint64) state < G_N_ELEMENTS (self->small) && self->small[state].data != NULL)
+    return self->small[state];
   if (self->all == NULL)
     self->all = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, g_free);
   letters = g_hash_table_lookup (self->all, &state);
@@ -143,7 +178,7 @@ weft_binding_get_text (const WeftBinding *self, const WeftBoundText *text, WeftK
   switch (text->operation)
     {
     case WEFT_BIND_TASK_STATE:
-      return spell_state (states, self->states, number);
+      return weft_state_cache_spell (states, self->states, number);
     case WEFT_BIND_STRING_POINTER:
     case WEFT_BIND_SYMBOL:
       string = text->operation == WEFT_BIND_SYMBOL
@@ -158,13 +193,16 @@ weft_binding_get_text (const WeftBinding *self, const WeftBoundText *text, WeftK
 }
 
 void
-weft_binding_fill_short (const WeftBinding *self, WeftText payload, gboolean big_endian,
-                         WeftRecord *record)
+weft_binding_fill (const WeftBinding *self, WeftKernel *kernel, WeftText payload,
+                   WeftStateCache *states, WeftRecord *record)
 {
+  for (const WeftBoundText *text = self->texts; text < self->texts + self->n_texts; text++)
+    *weft_record_text (record, text->record_offset) =
+        weft_binding_get_text (self, text, kernel, payload, states);
   for (const WeftBoundNumber *number = self->numbers; number < self->numbers + self->n_numbers;
        number++)
     *weft_record_number (record, number->record_offset) =
-        weft_bound_number_get (number, payload, big_endian);
+        weft_bound_number_get (number, payload, kernel->big_endian);
   for (const WeftBoundComm *comm = self->comms; comm < self->comms + self->n_comms; comm++)
     *weft_record_text (record, comm->record_offset) =
         comm->offset + comm->size <= payload.length

@@ -8,7 +8,7 @@
 #include "formats/binary/weft-task-states.h"
 #include "formats/common/weft-event-names.h"
 
-/* An integer field as the hot loop reads it: eight bytes and two shifts, with no branch on its
+/* An integer field as the hot loop reads it: eight bytes and a mask, with no branch on its
  * size or sign. That is why pages are followed by WEFT_PAGE_SLACK bytes. */
 typedef struct
 {
@@ -17,6 +17,7 @@ typedef struct
   guint unused_bits;
   guint record_offset;
   guint64 mask;
+  guint64 sign; /* its bit, or 0 if it is unsigned */
 } WeftBoundNumber;
 
 /* `field` may be NULL. */
@@ -28,8 +29,8 @@ weft_bound_number_read (const WeftBoundNumber *self, const char *payload, gboole
 {
   guint64 word = weft_get_unsigned (payload + self->offset, sizeof word, big_endian);
 
-  word = big_endian ? word : word << self->unused_bits;
-  return (gint64) ((guint64) ((gint64) word >> self->unused_bits) & self->mask);
+  word = big_endian ? word >> self->unused_bits : word & self->mask;
+  return (gint64) ((word ^ self->sign) - self->sign);
 }
 
 static inline gint64
@@ -66,6 +67,14 @@ typedef struct
   WeftBoundNumber number;
 } WeftBoundText;
 
+/* One of an event's own fields, as visitors are given it. */
+typedef struct
+{
+  WeftText name;
+  const WeftKernelField *field;
+  gboolean is_task_state;
+} WeftOwnField;
+
 typedef struct
 {
   WeftEventFormat *format;   /* NULL if the file has none for this id */
@@ -73,14 +82,18 @@ typedef struct
   WeftNamedType *type;
   char *problem; /* what is missing, or NULL */
   WeftTaskStates *states;
+  GArray *own_fields;             /* of WeftOwnField */
+  guint full_size;                /* a payload this long has them all */
   WeftBoundNumber caller;         /* of a message */
   const WeftKernelField *message; /* where it is plain text; else NULL */
   guint usual_size;               /* a payload this long has all the numbers and names */
+  guint plain_size; /* the same, but G_MAXUINT if the event needs more than its fields bound */
+  WeftRecordKind kind;
   guint n_numbers;
   guint n_comms;
   guint n_texts;
-  WeftBoundNumber numbers[WEFT_MAX_RECORD_FIELDS];
-  WeftBoundComm comms[WEFT_MAX_RECORD_FIELDS];
+  WeftBoundNumber numbers[WEFT_MAX_RECORD_NUMBERS];
+  WeftBoundComm comms[WEFT_MAX_RECORD_COMMS];
   WeftBoundText texts[WEFT_MAX_RECORD_FIELDS];
 } WeftBinding;
 
@@ -95,46 +108,48 @@ WeftBinding *weft_binding_new (const WeftKernel *kernel, guint id, WeftEventName
 void weft_binding_free (WeftBinding *self);
 
 void weft_state_cache_clear (WeftStateCache *self);
+/* No text for WEFT_UNKNOWN. */
+WeftText weft_state_cache_spell (WeftStateCache *self, const WeftTaskStates *states, gint64 state);
 
-void weft_binding_fill_short (const WeftBinding *self, WeftText payload, gboolean big_endian,
-                              WeftRecord *record);
+void weft_binding_fill (const WeftBinding *self, WeftKernel *kernel, WeftText payload,
+                        WeftStateCache *states, WeftRecord *record);
 
 WeftText weft_binding_get_text (const WeftBinding *self, const WeftBoundText *text,
                                 WeftKernel *kernel, WeftText payload, WeftStateCache *states);
 
-static inline WeftText
-weft_binding_get_cached_text (const WeftBinding *self, const WeftBoundText *text,
-                              WeftKernel *kernel, gboolean big_endian, WeftText payload,
-                              WeftStateCache *states)
-{
-  guint64 state = (guint64) weft_bound_number_get (&text->number, payload, big_endian);
-
-  return text->operation == WEFT_BIND_TASK_STATE && state < G_N_ELEMENTS (states->small)
-                 && states->small[state].data != NULL
-             ? states->small[state]
-             : weft_binding_get_text (self, text, kernel, payload, states);
-}
-
-/* `big_endian` is the kernel's, given apart so that it can be a constant. */
+/* The same for a little-endian payload of at least the usual size. `kernels` are by instance. */
 static inline void
-weft_binding_fill (const WeftBinding *self, WeftKernel *kernel, gboolean big_endian,
-                   WeftText payload, WeftStateCache *states, WeftRecord *record)
+weft_binding_fill_usual (const WeftBinding *self, WeftKernel *const *kernels, WeftText payload,
+                         WeftStateCache *states, WeftRecord *record)
 {
-  if (G_UNLIKELY (payload.length < self->usual_size))
-    weft_binding_fill_short (self, payload, big_endian, record);
-  else
+  /* Unrolled, these test only how many there are. */
+#pragma GCC unroll 4
+  for (guint i = 0; i < WEFT_MAX_RECORD_NUMBERS; i++)
     {
-      const WeftBoundNumber *number = self->numbers;
-      const WeftBoundComm *comm = self->comms;
-
-      for (guint n = self->n_numbers; n > 0; n--, number++)
-        *weft_record_number (record, number->record_offset) =
-            weft_bound_number_read (number, payload.data, big_endian);
-      for (guint n = self->n_comms; n > 0; n--, comm++)
-        *weft_record_text (record, comm->record_offset) =
-            (WeftText){ payload.data + comm->offset, comm->size };
+      if (i == self->n_numbers)
+        break;
+      *weft_record_number (record, self->numbers[i].record_offset) =
+          weft_bound_number_read (&self->numbers[i], payload.data, FALSE);
     }
+
+#pragma GCC unroll 2
+  for (guint i = 0; i < WEFT_MAX_RECORD_COMMS; i++)
+    {
+      if (i == self->n_comms)
+        break;
+      *weft_record_text (record, self->comms[i].record_offset) =
+          (WeftText){ payload.data + self->comms[i].offset, self->comms[i].size };
+    }
+
   for (guint i = 0; i < self->n_texts; i++)
-    *weft_record_text (record, self->texts[i].record_offset) =
-        weft_binding_get_cached_text (self, &self->texts[i], kernel, big_endian, payload, states);
+    {
+      const WeftBoundText *text = &self->texts[i];
+      guint64 state = (guint64) weft_bound_number_get (&text->number, payload, FALSE);
+
+      *weft_record_text (record, text->record_offset) =
+          text->operation == WEFT_BIND_TASK_STATE && state < G_N_ELEMENTS (states->small)
+                  && states->small[state].data != NULL
+              ? states->small[state]
+              : weft_binding_get_text (self, text, kernels[record->instance], payload, states);
+    }
 }

@@ -127,6 +127,8 @@ const WeftFormat weft_dat_format = {
   .recognize = recognize,
   .open = reader_open,
   .claim = weft_binary_reader_claim,
-  .parse = weft_binary_reader_parse,
+  .start_cpu = weft_binary_reader_start_cpu,
+  .read_cpu = weft_binary_reader_read_cpu,
+  .close = weft_binary_reader_close,
   .explain_empty = weft_binary_reader_explain_empty,
 };

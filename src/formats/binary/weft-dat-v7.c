@@ -68,8 +68,8 @@ open_section (const WeftDat *dat, guint64 offset, guint id, char **unpacked)
 
   *unpacked = g_malloc (size + 1);
   return (WeftDatCursor){ dat->recording, *unpacked, 0, size,
-                          !weft_unpack (dat->recording->packing, weft_text_of_bytes (packed),
-                                        *unpacked, size) };
+                          !weft_unpack_exactly (dat->recording->packing,
+                                                weft_text_of_bytes (packed), *unpacked, size) };
 }
 
 static gboolean

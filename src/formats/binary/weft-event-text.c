@@ -4,6 +4,7 @@
 
 #include "formats/binary/weft-bprint.h"
 
+#include "model/weft-stack.h"
 #include <inttypes.h>
 
 static void
@@ -136,26 +137,38 @@ weft_event_append_message (const WeftEventFormat *format, WeftKernel *kernel, We
 
 /* The format declares eight frames, but a record holds as many as it has room for. */
 static void
-append_stack (const WeftEventFormat *format, WeftKernel *kernel, WeftText payload, gboolean is_user,
-              GString *out)
+append_frames (const WeftEventFormat *format, WeftKernel *kernel, WeftText payload,
+               gboolean as_list, GString *out)
 {
+  gboolean is_user = g_str_equal (format->name, "user_stack");
   WeftBytes frames = { get_tail (format, "caller", payload), kernel->big_endian };
   gint64 n_frames = get_number (format, "size", kernel, payload);
   guint64 terminator = G_MAXUINT64 >> (64 - 8 * kernel->long_size);
 
-  g_string_append (out, is_user ? "<user stack trace>" : "<stack trace>");
   for (gint64 i = 0; n_frames <= 0 || i < n_frames; i++)
     {
       guint64 address = weft_bytes_take_number (&frames, kernel->long_size);
 
       if (address == 0 || address == terminator)
         break;
-      g_string_append (out, "\n => ");
+      if (as_list)
+        weft_frame_list_begin_frame (out, is_user ? WEFT_STACK_USER : WEFT_STACK_KERNEL);
+      else
+        g_string_append (out, "\n => ");
       if (is_user)
         g_string_append_printf (out, "<%0*" PRIx64 ">", (int) kernel->long_size * 2, address);
       else
         weft_kernel_append_symbol (kernel, address, out);
+      if (as_list)
+        g_string_append_c (out, '\n');
     }
+}
+
+void
+weft_event_list_frames (const WeftEventFormat *format, WeftKernel *kernel, WeftText payload,
+                        GString *list)
+{
+  append_frames (format, kernel, payload, TRUE, list);
 }
 
 gboolean
@@ -166,6 +179,7 @@ weft_event_append_stack (const WeftEventFormat *format, WeftKernel *kernel, Weft
 
   if (!is_user && !g_str_equal (format->name, "kernel_stack"))
     return FALSE;
-  append_stack (format, kernel, payload, is_user, out);
+  append_frames (format, kernel, payload, FALSE,
+                 g_string_append (out, is_user ? "<user stack trace>" : "<stack trace>"));
   return TRUE;
 }

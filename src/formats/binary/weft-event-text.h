@@ -18,6 +18,10 @@ void weft_event_append_fields (const WeftEventFormat *format, WeftKernel *kernel
 gboolean weft_event_append_message (const WeftEventFormat *format, WeftKernel *kernel,
                                     WeftText payload, GString *out);
 
+/* Of a `kernel_stack` or a `user_stack`, as a record's `frames`. */
+void weft_event_list_frames (const WeftEventFormat *format, WeftKernel *kernel, WeftText payload,
+                             GString *list);
+
 /* A stack, a frame a line. FALSE, and nothing, for other events. */
 gboolean weft_event_append_stack (const WeftEventFormat *format, WeftKernel *kernel,
                                   WeftText payload, GString *out);

@@ -6,8 +6,6 @@
 #include "model/weft-event-source.h"
 
 #include <glib/gi18n.h>
-#include <zlib.h>
-#include <zstd.h>
 
 /* Large enough to make a read worth its call, small enough that thousands of CPUs fit in memory. */
 #define EXTENT_SIZE (64 << 10)
@@ -179,25 +177,6 @@ weft_is_plausibly_packed (guint64 packed_size, guint64 size)
          && size <= packed_size * MAX_PACKING_RATIO;
 }
 
-gboolean
-weft_unpack (WeftPacking packing, WeftText packed, char *out, gsize size)
-{
-  /* Making a context costs a tenth of unpacking a chunk with it. */
-  static GPrivate zstd_context = G_PRIVATE_INIT ((GDestroyNotify) (void (*) (void)) ZSTD_freeDCtx);
-  uLongf unpacked = size;
-
-  if (packing == WEFT_PACKED_ZLIB)
-    return uncompress ((Bytef *) out, &unpacked, (const Bytef *) packed.data, packed.length) == Z_OK
-           && unpacked == size;
-
-  if (g_private_get (&zstd_context) == NULL)
-    g_private_set (&zstd_context, ZSTD_createDCtx ());
-  return packing == WEFT_PACKED_ZSTD && g_private_get (&zstd_context) != NULL
-         && ZSTD_decompressDCtx (g_private_get (&zstd_context), out, size, packed.data,
-                                 packed.length)
-                == size;
-}
-
 /* The file chose the size, and has one extent in memory for each of its CPUs. */
 static char *
 allocate (gsize size, GError **error)
@@ -228,7 +207,7 @@ weft_recording_read_extent (const WeftRecording *self, const WeftExtent *extent,
   if ((unpacked = allocate (extent->size, error)) == NULL)
     return NULL;
   if ((gsize) n == size
-      && weft_unpack (self->packing, (WeftText){ stored, size }, unpacked, extent->size))
+      && weft_unpack_exactly (self->packing, (WeftText){ stored, size }, unpacked, extent->size))
     return g_steal_pointer (&unpacked);
   weft_fail (error, WEFT_ERROR_DAMAGED, _ ("These pages cannot be read"));
   return NULL;
@@ -243,12 +222,4 @@ weft_recording_find_extent (const WeftRecording *self, guint64 place)
     if (extent[n / 2].place <= place)
       extent += n / 2;
   return extent;
-}
-
-WeftKernel *
-weft_recording_get_kernel_at (const WeftRecording *self, guint64 place)
-{
-  return self->kernels[g_array_index (self->streams, WeftStream,
-                                      weft_recording_find_extent (self, place)->stream)
-                           .instance];
 }

@@ -8,18 +8,12 @@
 #include "formats/binary/weft-kernel.h"
 #include "formats/binary/weft-time-shift.h"
 #include "formats/input/weft-store.h"
+#include "formats/input/weft-unpacker.h"
 #include "model/weft-record.h"
 
 #define WEFT_MAX_PAGE_SIZE (16 << 20)
 /* Bytes after an extent that may be read, though they mean nothing. */
 #define WEFT_PAGE_SLACK 8
-
-typedef enum
-{
-  WEFT_PACKED_NOT,
-  WEFT_PACKED_ZLIB,
-  WEFT_PACKED_ZSTD,
-} WeftPacking;
 
 /* Whole pages that are read, or unpacked, together. Places count the bytes of all extents. */
 typedef struct
@@ -88,13 +82,8 @@ void weft_recording_take_stats (WeftRecording *self, gint64 cpu, guint instance,
 
 /* Whether a file may claim that `packed_size` bytes unpack to `size`. */
 gboolean weft_is_plausibly_packed (guint64 packed_size, guint64 size);
-/* FALSE unless exactly `size` bytes come out. */
-gboolean weft_unpack (WeftPacking packing, WeftText packed, char *out, gsize size);
 
 /* Its bytes, for g_free(). Fails with WEFT_ERROR_DAMAGED if they do not unpack. */
 char *weft_recording_read_extent (const WeftRecording *self, const WeftExtent *extent,
                                   gboolean again, GError **error);
 const WeftExtent *weft_recording_find_extent (const WeftRecording *self, guint64 place);
-
-/* The one that wrote the event at `place`, which must be in an extent. */
-WeftKernel *weft_recording_get_kernel_at (const WeftRecording *self, guint64 place);

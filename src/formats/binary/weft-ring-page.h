@@ -51,20 +51,20 @@ weft_ring_page_set_time (WeftRingPage *self, guint64 low_bits)
 
 /* Moves on to the next event, applying the time records before it. */
 static inline WeftRingStep
-weft_ring_page_step (WeftRingPage *self)
+weft_ring_page_step_as (WeftRingPage *self, gboolean big_endian)
 {
   while (self->next < self->end)
     {
       const char *record = self->next;
       gsize room = (gsize) (self->end - record);
-      guint32 header = room >= 4 ? (guint32) weft_get_unsigned (record, 4, self->big_endian) : 0;
-      guint type = self->big_endian ? header >> WEFT_RING_DELTA_BITS : header & 31;
-      guint32 delta = self->big_endian ? header & WEFT_RING_LENGTH_MASK : header >> 5;
+      guint32 header = room >= 4 ? (guint32) weft_get_unsigned (record, 4, big_endian) : 0;
+      guint type = big_endian ? header >> WEFT_RING_DELTA_BITS : header & 31;
+      guint32 delta = big_endian ? header & WEFT_RING_LENGTH_MASK : header >> 5;
       gsize start = 4, size = 4 + type * 4;
 
       if (G_UNLIKELY (type == WEFT_RING_LONG_EVENT || type >= WEFT_RING_PADDING))
         {
-          guint64 word = room >= 8 ? weft_get_unsigned (record + 4, 4, self->big_endian) : 0;
+          guint64 word = room >= 8 ? weft_get_unsigned (record + 4, 4, big_endian) : 0;
 
           if (type == WEFT_RING_PADDING && delta == 0)
             break;
@@ -96,4 +96,10 @@ weft_ring_page_step (WeftRingPage *self)
         }
     }
   return WEFT_RING_END;
+}
+
+static inline WeftRingStep
+weft_ring_page_step (WeftRingPage *self)
+{
+  return weft_ring_page_step_as (self, self->big_endian);
 }

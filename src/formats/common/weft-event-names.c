@@ -95,23 +95,23 @@ look_up_shared (WeftEventNames *self, const char *prefix, WeftText stem)
 }
 
 WeftNamedType *
-weft_event_names_look_up (WeftEventNames *self, WeftNameCache *cache, const char *prefix,
-                          WeftText name)
+weft_event_names_look_up_slowly (WeftEventNames *self, WeftNameCache *cache, const char *prefix,
+                                 WeftText name)
 {
-  WeftNamedType **recent =
-      cache != NULL
-          ? &cache->recent[(weft_text_hash (name) + (prefix != NULL ? strlen (prefix) : 0))
-                           % G_N_ELEMENTS (cache->recent)]
-          : NULL;
+  WeftNamedType **recent;
   WeftText known;
 
-  if (recent == NULL)
+  if (cache == NULL)
     return look_up_shared (self, prefix, name);
 
+  recent = &cache->recent[(weft_text_hash (name) + (prefix != NULL ? strlen (prefix) : 0))
+                          % G_N_ELEMENTS (cache->recent)];
   known = *recent != NULL ? (*recent)->name : (WeftText){ 0 };
   if (known.data == NULL || (prefix != NULL && !weft_text_take (&known, prefix))
       || !weft_text_equal (known, name))
     *recent = look_up_shared (self, prefix, name);
+  if (prefix == NULL && name.length >= sizeof (guint64))
+    *weft_name_cache_find_by_end (cache, name) = *recent;
   return *recent;
 }
 
@@ -217,6 +217,8 @@ weft_event_names_classify (WeftEventNames *self, WeftNameCache *cache, WeftNamed
 
       if (type->wrapper == WEFT_WRAPPER_NONE)
         {
+          if (!type->parent.is_mixed)
+            type->parent.is_mixed = TRUE;
           *payload = rest;
           return type;
         }

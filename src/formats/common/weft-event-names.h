@@ -22,6 +22,7 @@ typedef struct
   WeftRecordKind kind;
   WeftShapes *shapes; /* NULL if no decoder needs its fields */
   WeftWrapper wrapper;
+  gboolean has_format_file;
 } WeftNamedType;
 
 typedef struct _WeftEventNames WeftEventNames;
@@ -30,14 +31,37 @@ typedef struct _WeftEventNames WeftEventNames;
 typedef struct
 {
   WeftNamedType *recent[512];
+  WeftNamedType *by_end[256]; /* a quicker hash, which many names may share */
 } WeftNameCache;
 
 WeftEventNames *weft_event_names_new (void);
 void weft_event_names_free (WeftEventNames *self);
 
+WeftNamedType *weft_event_names_look_up_slowly (WeftEventNames *self, WeftNameCache *cache,
+                                                const char *prefix, WeftText name);
+
+static inline WeftNamedType **
+weft_name_cache_find_by_end (WeftNameCache *self, WeftText name)
+{
+  guint64 end;
+
+  memcpy (&end, weft_text_end (name) - sizeof end, sizeof end);
+  return &self->by_end[(end + name.length) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) >> 56];
+}
+
 /* The type called `prefix`, which may be NULL, and then `name`. `cache` may be NULL. */
-WeftNamedType *weft_event_names_look_up (WeftEventNames *self, WeftNameCache *cache,
-                                         const char *prefix, WeftText name);
+static inline WeftNamedType *
+weft_event_names_look_up (WeftEventNames *self, WeftNameCache *cache, const char *prefix,
+                          WeftText name)
+{
+  WeftNamedType *known = cache != NULL && prefix == NULL && name.length >= sizeof (guint64)
+                             ? *weft_name_cache_find_by_end (cache, name)
+                             : NULL;
+
+  return known != NULL && weft_text_equal (known->name, name)
+             ? known
+             : weft_event_names_look_up_slowly (self, cache, prefix, name);
+}
 guint weft_event_names_number_instance (WeftEventNames *self, WeftText instance);
 /* trace-cmd prints the name of a file where it prints that of an instance, if it merges several. */
 void weft_event_names_add_file (WeftEventNames *self, WeftText name);

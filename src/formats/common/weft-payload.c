@@ -182,22 +182,31 @@ typedef struct
 
 static gboolean match (const Step *step, const char *p, const char *end, Match *found);
 
+/* Where the next step's literal comes next, or NULL. */
+static inline const char *
+find_literal (const Step *next, const char *p, const char *start, const char *end)
+{
+  char first = next->literal.data[0];
+
+  while ((p = weft_scan_bytes (p, end, FALSE, first, first, first)) < end
+         && p - start < LONGEST_NAME)
+    if (starts_with (p++, end, next->literal))
+      return p - 1;
+  return NULL;
+}
+
 /* The text is the shortest after which the rest of the shape matches. */
 static inline gboolean
 match_text (const Step *step, const char *start, const char *end, Match *found)
 {
   const Step *next = step + 1;
-  const char *limit = MIN (end - start, LONGEST_NAME) + start;
-  const char *p = end;
+  const char *p = next->literal.length > 0 ? find_literal (next, start, start, end) : end;
 
-  if (next->literal.length > 0)
-    {
-      for (p = start; p < limit; p++)
-        if (*p == next->literal.data[0] && match (next, p, end, found))
-          break;
-      if (p == limit)
-        return FALSE;
-    }
+  while (next->literal.length > 0 && p != NULL && !match (next, p, end, found))
+    p = find_literal (next, p + 1, start, end);
+  if (p == NULL)
+    return FALSE;
+
   found->values[step - found->first] = weft_text_between (start, p);
   if (step->offset != 0)
     *weft_record_text (found->record, step->offset) = weft_text_between (start, p);
@@ -261,10 +270,47 @@ match (const Step *step, const char *p, const char *end, Match *found)
   return FALSE;
 }
 
+/* As match(), but it takes each text to end where it first can, and keeps only what the record
+ * wants. It fails for a name that looks like further fields. */
+static inline gboolean
+match_quickly (const Step *step, const char *p, const char *end, WeftRecord *record)
+{
+  for (gboolean is_there = starts_with (p, end, step->literal); is_there; step++)
+    {
+      const char *start = p + step->literal.length;
+      gint64 number;
+
+      if (step->slot == SLOT_NUMBER)
+        {
+          if ((p = weft_scan_number (start, end, &number)) == NULL)
+            return FALSE;
+          if (step->offset != 0)
+            *weft_record_number (record, step->offset) = number;
+          is_there = starts_with (p, end, step[1].literal);
+          continue;
+        }
+
+      if (step->slot == SLOT_WORD)
+        is_there = starts_with (p = weft_scan_bytes (start, end, FALSE, ' ', ' ', ' '), end,
+                                step[1].literal);
+      else if (step->slot == SLOT_TEXT && step[1].literal.length > 0)
+        is_there = (p = find_literal (step + 1, start, start, end)) != NULL;
+      else
+        return step->slot == SLOT_END && start == end;
+      if (is_there && step->offset != 0)
+        *weft_record_text (record, step->offset) = weft_text_between (start, p);
+    }
+  return FALSE;
+}
+
 gboolean
 weft_shapes_match (const WeftShapes *self, WeftText payload, WeftRecord *record)
 {
   Match found;
+
+  if (!self->lacks_fields[0]
+      && match_quickly (self->shapes[0], payload.data, weft_text_end (payload), record))
+    return TRUE;
 
   found.record = record;
   for (guint i = 0; i < self->n_shapes; i++)
@@ -464,12 +510,5 @@ weft_payload_bind (WeftText payload, WeftRecord *record)
             weft_text_to_number (weft_text_split (&value, ' '));
     }
 
-  for (const WeftRecordField *field = weft_record_kind_get_fields (record->kind);
-       field->name != NULL; field++)
-    if (!field->optional
-        && (field->type != WEFT_FIELD_NUMBER
-                ? weft_record_text (record, field->offset)->data == NULL
-                : *weft_record_number (record, field->offset) == WEFT_UNKNOWN))
-      return FALSE;
-  return TRUE;
+  return weft_record_is_complete (record);
 }

@@ -6,6 +6,9 @@
 
 #include "model/weft-event-source.h"
 
+/* A value is as it was printed. Neither text outlives the call. */
+typedef void (*WeftFieldFunc) (WeftText name, WeftText value, gpointer data);
+
 /* The ways in which one event is known to be printed. */
 typedef struct _WeftShapes WeftShapes;
 

@@ -10,3 +10,11 @@
 /* Text that is in no field becomes the field "string". */
 void weft_list_printed_fields (const WeftNamedType *type, WeftText payload, WeftFieldFunc func,
                                gpointer data);
+
+/* The same, as typed values. */
+static inline void
+weft_visit_printed_fields (const WeftNamedType *type, WeftText payload,
+                           const WeftFieldVisitor *visitor)
+{
+  weft_list_printed_fields (type, payload, weft_field_visitor_give_printed, (gpointer) visitor);
+}

@@ -22,7 +22,7 @@ weft_staging_init (WeftStaging *self, const WeftReadOptions *options, GError **e
 
                          .progress = -1 };
   if (weft_arena_init (&self->bodies, error) && weft_arena_init (&self->order, error))
-    self->events = weft_arena_own (&self->order, 0);
+    self->events = weft_arena_at (&self->order, 0);
   else
     weft_staging_clear (self, FALSE);
   return self->events != NULL;
@@ -50,7 +50,7 @@ weft_staging_keep (WeftStaging *self, WeftText text)
 {
   if (text.data != NULL)
     text.data =
-        memcpy (weft_arena_own (&self->bodies, weft_arena_alloc (&self->bodies, text.length + 1)),
+        memcpy (weft_arena_at (&self->bodies, weft_arena_alloc (&self->bodies, text.length + 1)),
                 text.data, text.length);
   return text;
 }

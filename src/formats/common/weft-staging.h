@@ -100,13 +100,13 @@ weft_staging_add_body (WeftStaging *self, gint64 time, gsize size)
   WeftOffset body = weft_arena_alloc (&self->bodies, size);
 
   weft_staging_add (self, time, body);
-  return weft_arena_own (&self->bodies, body);
+  return weft_arena_at (&self->bodies, body);
 }
 
 static inline gpointer
 weft_staging_get_body (const WeftStaging *self, const WeftStagedEvent *event)
 {
-  return weft_arena_own (&self->bodies, event->body);
+  return weft_arena_at (&self->bodies, event->body);
 }
 
 /* A terminated copy that lives as long as the bodies. No text stays no text. */

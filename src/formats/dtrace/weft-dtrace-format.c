@@ -7,15 +7,16 @@
 #include "formats/dtrace/weft-dtrace-records.h"
 #include "formats/dtrace/weft-dtrace-rereader.h"
 
+#include "model/weft-stack.h"
 #include <glib/gi18n.h>
 
 #define BLOCK_SIZE ((gsize) 256 << 10)
 #define LONGEST_LINE ((gsize) 8 << 20)
 #define STATS_HEADING "-=STATS=-"
 #define FETCHED_AHEAD 8
-#define CACHE_LINE 64
 
-/* The body of an event. Its text follows, less the time. */
+/* The body of an event. Its text follows, less the time. That of a stack has its frames too, and
+ * each of its lines has an end. */
 typedef struct
 {
   guint64 place;
@@ -35,7 +36,9 @@ typedef struct
   GByteArray *block;
   guint64 offset;
   guint32 n_lines;
-  gboolean in_stack;
+  GString *stack; /* the text of the stack that is being read, if it is not empty */
+  Line stack_line;
+  gint64 stack_time;
   gboolean in_long_line;
   GHashTable *statistics; /* the module and function of each row so far; NULL before the heading */
 
@@ -91,13 +94,46 @@ take_statistic (DtraceReader *self, WeftBatch *batch, WeftText text)
   return TRUE;
 }
 
+static inline void
+stage (DtraceReader *self, gint64 time, Line line, WeftText text)
+{
+  Line *body = weft_staging_add_body (&self->staging, time, sizeof line + text.length);
+
+  line.length = (guint32) text.length;
+  *body = line;
+  memcpy (body + 1, text.data, text.length);
+}
+
+static void
+add_to_stack (DtraceReader *self, WeftText line)
+{
+  g_string_append_c (g_string_append_len (self->stack, line.data, (gssize) line.length), '\n');
+}
+
+static void
+end_stack (gpointer reader, WeftBatch *batch)
+{
+  DtraceReader *self = reader;
+
+  if (self->stack->len > 0)
+    stage (self, self->stack_time, self->stack_line, weft_text_of_string (self->stack));
+  g_string_truncate (self->stack, 0);
+}
+
 static gboolean
 take_other_line (DtraceReader *self, WeftBatch *batch, WeftText text)
 {
   WeftText trimmed = weft_text_trim (text);
 
-  self->in_stack = self->in_stack && trimmed.length > 0 && text.data[0] == ' ';
-  if (trimmed.length == 0 || self->in_stack)
+  if (self->stack->len > 0 && self->stack->len < LONGEST_LINE && trimmed.length > 0
+      && text.data[0] == ' ')
+    {
+      add_to_stack (self, trimmed);
+      return TRUE;
+    }
+
+  end_stack (self, batch);
+  if (trimmed.length == 0)
     return TRUE;
   if (self->statistics != NULL)
     return take_statistic (self, batch, trimmed);
@@ -111,7 +147,6 @@ take_line (DtraceReader *self, WeftBatch *batch, WeftText text, guint64 place)
 {
   WeftText rest = text;
   gint64 time = self->statistics == NULL ? weft_dtrace_take_time (&rest) : WEFT_UNKNOWN;
-  Line *line;
 
   self->n_lines++;
   if (time == WEFT_UNKNOWN)
@@ -121,10 +156,16 @@ take_line (DtraceReader *self, WeftBatch *batch, WeftText text, guint64 place)
       return;
     }
 
-  self->in_stack = text.data[text.length - 1] == ':' && weft_text_find (text, "stack\t") != NULL;
-  line = weft_staging_add_body (&self->staging, time, sizeof *line + rest.length);
-  *line = (Line){ place, self->n_lines, (guint32) rest.length };
-  memcpy (line + 1, rest.data, rest.length);
+  if (G_UNLIKELY (self->stack->len > 0))
+    end_stack (self, batch);
+  if (text.data[text.length - 1] == ':' && weft_text_find (text, "stack\t") != NULL)
+    {
+      self->stack_line = (Line){ place, self->n_lines };
+      self->stack_time = time;
+      add_to_stack (self, rest);
+    }
+  else
+    stage (self, time, (Line){ place, self->n_lines }, rest);
 }
 
 /* The whole lines from the reader's offset on, or else all that could be read. */
@@ -179,8 +220,8 @@ scan (gpointer reader, WeftBatch *batch, GError **error)
 static gboolean
 claim (WeftReader *reader, WeftBatch *batch, GError **error)
 {
-  return weft_staging_claim (&((DtraceReader *) reader)->staging, &(WeftStagingFuncs){ scan },
-                             reader, batch, error);
+  return weft_staging_claim (&((DtraceReader *) reader)->staging,
+                             &(WeftStagingFuncs){ scan, end_stack }, reader, batch, error);
 }
 
 static WeftRecordType *
@@ -190,6 +231,27 @@ get_type (const DtraceReader *self, const WeftDtraceLayout *layout)
          && weft_text_equal (layout[-1].kind, layout->kind))
     layout--;
   return &self->types[layout - weft_dtrace_layouts];
+}
+
+static void
+give_frames (WeftBatch *batch, WeftText lines)
+{
+  WeftRecord *record = &batch->records[batch->n_records - 1];
+  WeftStagedPart *part = batch->scratch;
+  GString *list = g_string_truncate (part->buffer, 0);
+
+  for (WeftStackKind kind = 0; kind < WEFT_N_STACK_KINDS; kind++)
+    while (lines.length > 0 && g_str_equal (record->type->name, weft_stack_kind_get_name (kind)))
+      {
+        weft_dtrace_append_frame (weft_frame_list_begin_frame (list, kind),
+                                  weft_text_split (&lines, '\n'));
+        g_string_append_c (list, '\n');
+      }
+
+  record->frames =
+      (WeftText){ g_string_chunk_insert_len (part->texts, list->str, (gssize) list->len),
+                  list->len };
+  record->has_frames = TRUE;
 }
 
 static void
@@ -207,9 +269,16 @@ parse (WeftReader *reader, WeftBatch *batch)
     {
       const Line *body = weft_staging_get_body (&self->staging, &part->events[i]);
       gsize n_before = batch->n_records;
+      WeftText text = { (const char *) (body + 1), body->length }, frames = { 0 };
+      WeftDtraceVerdict verdict;
       WeftDtraceLine line;
-      WeftDtraceVerdict verdict = weft_dtrace_line_parse_rest (
-          (WeftText){ (const char *) (body + 1), body->length }, &line);
+
+      if (G_UNLIKELY (weft_text_has_suffix (text, "\n")))
+        {
+          frames = text;
+          text = weft_text_split (&frames, '\n');
+        }
+      verdict = weft_dtrace_line_parse_rest (text, &line);
 
       if (i + FETCHED_AHEAD < part->n_events)
         {
@@ -217,7 +286,7 @@ parse (WeftReader *reader, WeftBatch *batch)
               weft_staging_get_body (&self->staging, &part->events[i + FETCHED_AHEAD]);
 
           __builtin_prefetch (later);
-          __builtin_prefetch (later + CACHE_LINE);
+          __builtin_prefetch (later + WEFT_CACHE_LINE);
         }
 
       if (verdict != WEFT_DTRACE_LINE_READ)
@@ -231,6 +300,8 @@ parse (WeftReader *reader, WeftBatch *batch)
 
       weft_batch_add_record (batch, part->events[i].time, body->place, get_type (self, line.layout))
           ->line = body->number;
+      if (line.layout->role == WEFT_DTRACE_STACK)
+        give_frames (batch, frames);
       if (!weft_dtrace_translate (&translator, &line))
         {
           batch->n_records = n_before;
@@ -284,6 +355,7 @@ reader_free (WeftEventSource *source)
   weft_store_unref (self->store);
   weft_string_set_free (self->strings);
   g_free (self->types);
+  g_string_free (self->stack, TRUE);
   g_free (self);
 }
 
@@ -299,6 +371,7 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
   self.staging.cancellable = weft_store_get_cancellable (input->store);
   self.strings = weft_string_set_new ();
   self.block = g_byte_array_new ();
+  self.stack = g_string_new (NULL);
   self.names = weft_dtrace_names_new ();
   self.types = g_new0 (WeftRecordType, weft_dtrace_n_layouts);
   for (guint i = 0; i < weft_dtrace_n_layouts; i++)

@@ -192,3 +192,14 @@ weft_dtrace_get_primitive (guint64 number)
 
   return number < G_N_ELEMENTS (names) ? names[number] : "UNKNOWN";
 }
+
+/* A very long frame is broken by a vertical tab, and goes on after it. */
+void
+weft_dtrace_append_frame (GString *out, WeftText line)
+{
+  for (gsize i = 0; i < line.length; i++)
+    if (line.data[i] == '\v')
+      g_string_append (out, "...");
+    else
+      g_string_append_c (out, line.data[i]);
+}

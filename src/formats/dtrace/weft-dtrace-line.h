@@ -63,6 +63,9 @@ guint64 weft_dtrace_line_get_number (const WeftDtraceLine *self, const char *fie
 
 const char *weft_dtrace_get_primitive (guint64 number);
 
+/* Appends the function's name in a line of a stack. */
+void weft_dtrace_append_frame (GString *out, WeftText line);
+
 /* Takes the next line off `rest`, without its end. */
 static inline WeftText
 weft_dtrace_take_line (WeftText *rest)

@@ -23,48 +23,44 @@ is_whole (WeftText text)
   return FALSE;
 }
 
-/* A very long frame is broken by a vertical tab, and goes on after it. */
 static void
 append_frames (GString *text, WeftText rest)
 {
   for (WeftText frame; weft_text_has_prefix (rest, " ")
                        && (frame = weft_text_trim (weft_dtrace_take_line (&rest))).length > 0;)
-    {
-      g_string_append_c (text, '\n');
-      for (gsize i = 0; i < frame.length; i++)
-        if (frame.data[i] == '\v')
-          g_string_append (text, "...");
-        else
-          g_string_append_c (text, frame.data[i]);
-    }
+    weft_dtrace_append_frame (g_string_append_c (text, '\n'), frame);
 }
 
 static void
 tell_field (const WeftDtraceLine *line, guint index, const WeftEventRequest *request)
 {
-  const char *field = line->layout->fields[index], *name = field + !g_ascii_isalpha (field[0]);
-  WeftText value = line->texts[index];
-  char number[32];
+  const char *declared = line->layout->fields[index];
+  WeftField field = { weft_text_of (declared + !g_ascii_isalpha (declared[0])),
+                      line->texts[index] };
+  WeftText value;
+  WeftLabel buffer;
 
-  if (g_str_equal (name, "primitive"))
-    value = weft_text_of (weft_dtrace_get_primitive (line->numbers[index]));
-  else if (field[0] == '#')
-    value = (WeftText){ number, (gsize) g_snprintf (number, sizeof number,
-                                                    g_str_equal (name, "address")
-                                                            || g_str_equal (name, "stamp")
-                                                        ? "0x%" G_GINT64_MODIFIER "x"
-                                                        : "%" G_GUINT64_FORMAT,
-                                                    line->numbers[index]) };
-  if (value.data == NULL)
+  if (weft_text_is (field.name, "primitive"))
+    field.text = weft_text_of (weft_dtrace_get_primitive (line->numbers[index]));
+  else if (declared[0] == '#')
+    field = weft_field_of_integer (field.name, line->numbers[index],
+                                   weft_text_is (field.name, "address")
+                                           || weft_text_is (field.name, "stamp")
+                                       ? WEFT_NOTATION_HEXADECIMAL
+                                       : WEFT_NOTATION_UNSIGNED);
+  else if (field.text.data == NULL)
     return;
 
-  if (request->field != NULL)
-    request->field (weft_text_of (name), value, request->data);
-  if (request->text != NULL)
-    g_string_append_len (
-        g_string_append_c (
-            g_string_append (g_string_append (request->text, index > 0 ? " " : ""), name), '='),
-        value.data, (gssize) value.length);
+  if (request->fields != NULL && field.text.data != NULL)
+    weft_field_visitor_give_printed (field.name, field.text, (gpointer) request->fields);
+  else if (request->fields != NULL)
+    request->fields->field (&field, request->fields->data);
+
+  if (request->text == NULL)
+    return;
+  value = weft_field_get_text (&field, &buffer);
+  g_string_append_printf (request->text, "%s%s=", index > 0 ? " " : "", field.name.data);
+  g_string_append_len (request->text, value.data, (gssize) value.length);
 }
 
 gboolean

@@ -5,12 +5,11 @@
 #pragma once
 
 #include "formats/input/weft-store.h"
+#include "formats/input/weft-unpacker.h"
 
-/* Each reads `packed` from `offset` on. A cut or damaged stream keeps all that precedes the fault,
- * which is why these do not go through libarchive: it drops its last buffer. */
-WeftStore *weft_filter_inflate (WeftStore *packed, guint64 offset, GError **error);
-WeftStore *weft_filter_unxz (WeftStore *packed, guint64 offset, GError **error);
-WeftStore *weft_filter_unzstd (WeftStore *packed, guint64 offset, GError **error);
+/* Reads `packed` from `offset` on. */
+WeftStore *weft_filter_unpack (WeftStore *packed, WeftPacking packing, guint64 offset,
+                               GError **error);
 WeftStore *weft_filter_to_utf8 (WeftStore *encoded, const char *encoding, GError **error);
 
 #define WEFT_NO_BREAK_SPACE "\xc2\xa0"

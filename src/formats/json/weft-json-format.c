@@ -189,19 +189,19 @@ explain_empty (WeftReader *reader, GError **error)
 }
 
 static void
-list_members (WeftText object, gboolean is_args, const WeftEventRequest *request)
+list_members (WeftText object, gboolean is_args, const WeftFieldVisitor *visitor)
 {
   g_autoptr (GString) name = g_string_new (NULL), buffer = g_string_new (NULL);
   WeftText key, value;
 
   while (weft_json_take_member (&object, &key, &value))
     if (!is_args && weft_text_is (key, "args") && weft_text_has_prefix (value, "{"))
-      list_members (value, TRUE, request);
+      list_members (value, TRUE, visitor);
     else
       {
         weft_json_unescape (&key, FALSE, g_string_assign (name, is_args ? "args." : ""));
-        request->field (weft_text_of_string (name), weft_json_get_text (value, buffer),
-                        request->data);
+        weft_field_visitor_give_printed (weft_text_of_string (name),
+                                         weft_json_get_text (value, buffer), (gpointer) visitor);
       }
 }
 
@@ -235,8 +235,8 @@ read_again (WeftEventSource *source, const WeftEvent *event, const WeftEventRequ
   weft_json_append_compact (compact, weft_text_between (window, end));
   if (request->text != NULL)
     g_string_append_len (request->text, compact->str, (gssize) compact->len);
-  if (request->field != NULL)
-    list_members (weft_text_of_string (compact), FALSE, request);
+  if (request->fields != NULL)
+    list_members (weft_text_of_string (compact), FALSE, request->fields);
   return TRUE;
 }
 

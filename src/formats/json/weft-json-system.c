@@ -89,10 +89,10 @@ stage (WeftJsonReader *self, const WeftRecord *record)
 }
 
 static void
-take_parent_time_cb (WeftText name, WeftText value, gpointer seconds)
+take_parent_time_cb (const WeftField *field, gpointer seconds)
 {
-  if (weft_text_is (name, "parent_ts"))
-    *(WeftNumber *) seconds = weft_number_parse (value);
+  if (weft_text_is (field->name, "parent_ts"))
+    *(WeftNumber *) seconds = field->number;
 }
 
 /* "trace_event_clock_sync: parent_ts=9.000150" gives that line's time on the JSON's clock, and 0
@@ -102,8 +102,10 @@ take_clock_sync (WeftJsonReader *self, const WeftRecord *record)
 {
   WeftNumber seconds = { WEFT_NUMBER_NONE };
 
-  self->system->source.read (&self->system->source, &(WeftEvent){ record->time, record->place },
-                             &(WeftEventRequest){ NULL, take_parent_time_cb, &seconds }, NULL);
+  self->system->source.read (
+      &self->system->source, &(WeftEvent){ record->time, record->place },
+      &(WeftEventRequest){ .fields = &(WeftFieldVisitor){ take_parent_time_cb, .data = &seconds } },
+      NULL);
   if (seconds.type == WEFT_NUMBER_NONE || seconds.real < 0
       || seconds.real >= (double) WEFT_TIME_MAX / WEFT_SECOND - 1)
     return;

@@ -3,6 +3,7 @@
 /* A kernel event's body as a record for the decoders, and as the text that ftrace would print. */
 
 #include "formats/common/weft-printed-fields.h"
+#include "formats/common/weft-printed-frames.h"
 #include "formats/perfetto/weft-perfetto-private.h"
 
 #include <sys/sysmacros.h>
@@ -98,7 +99,7 @@ get_number (WeftPerfettoType type, const WeftProtoField *field)
   return type == WEFT_PERFETTO_INT32 ? (gint32) field->value : (gint64) field->value;
 }
 
-/* It may borrow `buffer`. */
+/* No text for a number. It may borrow `buffer`. */
 static WeftText
 get_text (const WeftPerfettoReader *self, const WeftKernelBody *body, WeftPerfettoType type,
           const WeftProtoField *field, GString *buffer)
@@ -123,24 +124,13 @@ get_text (const WeftPerfettoReader *self, const WeftKernelBody *body, WeftPerfet
       for (gsize i = 0; i < field->bytes.length; i++)
         g_string_append_printf (buffer, "%s%02x", i > 0 ? ":" : "", (guchar) field->bytes.data[i]);
     }
-  else if (type == WEFT_PERFETTO_REPEATED)
-    {
-      WeftProtoNumbers numbers = { weft_kernel_body_get_bytes (body), field->number };
 
-      g_string_assign (buffer, "{");
-      for (guint64 number; weft_proto_numbers_next (&numbers, &number);)
-        g_string_append_printf (buffer, "%s%" G_GUINT64_FORMAT, buffer->len > 1 ? " " : "", number);
-      g_string_append_c (buffer, '}');
-    }
   else if (type == WEFT_PERFETTO_DEVICE)
     g_string_printf (buffer, "%u,%u", major (field->value), minor (field->value));
+  else if (type == WEFT_PERFETTO_SYMBOL)
+    g_string_printf (buffer, "0x%" G_GINT64_MODIFIER "x", field->value);
   else
-    g_string_printf (buffer,
-                     type == WEFT_PERFETTO_UINT ? "%" G_GUINT64_FORMAT
-                     : type == WEFT_PERFETTO_HEX || type == WEFT_PERFETTO_SYMBOL
-                         ? "0x%" G_GINT64_MODIFIER "x"
-                         : "%" G_GINT64_FORMAT,
-                     get_number (type, field));
+    return (WeftText){ 0 };
   return weft_text_of_string (buffer);
 }
 
@@ -205,24 +195,53 @@ find_named_type (WeftPerfettoReader *self, const WeftKernelBody *body, WeftNameC
                  weft_text_of (weft_number_format (weft_number_of (body->number)).text));
 }
 
-static void
-visit_value (WeftText name, const WeftProtoField *field, gboolean is_signed, WeftFieldFunc func,
-             gpointer data)
+/* Who gets an event's fields. */
+typedef struct
 {
-  char number[24];
+  const WeftFieldVisitor *visitor;
+  GString *text; /* without a visitor, they are printed here */
+} Receiver;
 
-  func (name,
-        field->wire == WEFT_WIRE_BYTES
-            ? field->bytes
-            : (WeftText){ number, (gsize) g_snprintf (number, sizeof number,
-                                                      is_signed ? "%" G_GINT64_FORMAT
-                                                                : "%" G_GUINT64_FORMAT,
-                                                      field->value) },
-        data);
+static void
+give (Receiver receiver, WeftField field)
+{
+  GString *text = receiver.text;
+  WeftLabel buffer;
+  WeftText value;
+
+  if (receiver.visitor != NULL)
+    {
+      receiver.visitor->field (&field, receiver.visitor->data);
+      return;
+    }
+
+  g_string_append (text, text->len == 0                           ? ""
+                         : weft_text_is (field.name, "next_comm") ? " ==> "
+                                                                  : " ");
+  /* That is the name of text that is in no field. */
+  if (!weft_text_is (field.name, "string"))
+    g_string_append_c (g_string_append_len (text, field.name.data, (gssize) field.name.length),
+                       '=');
+  value = weft_field_get_text (&field, &buffer);
+  g_string_append_len (text, value.data, (gssize) value.length);
+}
+
+/* Without a schema, a string may be a number or an array that its writer had no type for. */
+static void
+give_value (Receiver receiver, WeftText name, const WeftProtoField *field, gboolean is_signed)
+{
+  if (field->wire != WEFT_WIRE_BYTES)
+    give (receiver,
+          weft_field_of_integer (name, field->value,
+                                 is_signed ? WEFT_NOTATION_SIGNED : WEFT_NOTATION_UNSIGNED));
+  else if (receiver.visitor != NULL)
+    weft_field_visitor_give_printed (name, field->bytes, (gpointer) receiver.visitor);
+  else
+    give (receiver, (WeftField){ name, field->bytes });
 }
 
 static void
-visit_numbered (WeftText descriptor, const WeftProtoField *field, WeftFieldFunc func, gpointer data)
+give_numbered (Receiver receiver, WeftText descriptor, const WeftProtoField *field)
 {
   WeftProtoField entry, about[DESCRIPTOR_FIELD_TYPE + 1];
   char name[24];
@@ -232,63 +251,127 @@ visit_numbered (WeftText descriptor, const WeftProtoField *field, WeftFieldFunc 
         && weft_proto_index (entry.bytes, about, G_N_ELEMENTS (about))
         && about[DESCRIPTOR_FIELD_NUMBER].value == field->number)
       {
-        visit_value (about[DESCRIPTOR_NAME].bytes, field,
-                     about[DESCRIPTOR_FIELD_TYPE].value == DESCRIPTOR_TYPE_SIGNED, func, data);
+        give_value (receiver, about[DESCRIPTOR_NAME].bytes, field,
+                    about[DESCRIPTOR_FIELD_TYPE].value == DESCRIPTOR_TYPE_SIGNED);
         return;
       }
-  visit_value ((WeftText){ name, (gsize) g_snprintf (name, sizeof name, "field%u", field->number) },
-               field, TRUE, func, data);
+
+  give_value (receiver,
+              (WeftText){ name, (gsize) g_snprintf (name, sizeof name, "field%u", field->number) },
+              field, TRUE);
 }
 
 static void
-visit_fields (const WeftPerfettoReader *self, const WeftKernelBody *body, WeftFieldFunc func,
-              gpointer data)
+give_array (Receiver receiver, WeftText name, WeftProtoNumbers numbers, GString *buffer)
 {
-  const WeftListedType *listed =
-      body->parent.type <= WEFT_BODY_COMPACT ? self->listed[body->number] : NULL;
-  WeftText rest = weft_kernel_body_get_bytes (body);
+  guint length = 0;
+
+  g_string_assign (buffer, "{");
+  for (guint64 number; weft_proto_numbers_next (&numbers, &number); length++)
+    if (receiver.visitor != NULL)
+      weft_field_visitor_give_element (
+          receiver.visitor, weft_field_of_integer (name, number, WEFT_NOTATION_UNSIGNED), length);
+    else
+      g_string_append_printf (buffer, "%s%" G_GUINT64_FORMAT, length > 0 ? " " : "", number);
+
+  if (receiver.visitor != NULL)
+    weft_field_visitor_end_array (receiver.visitor, name, length);
+  else
+    give (receiver, (WeftField){ name, weft_text_of_string (g_string_append_c (buffer, '}')) });
+}
+
+static void
+give_listed (const WeftPerfettoReader *self, const WeftKernelBody *body, Receiver receiver)
+{
+  const WeftListedType *listed = self->listed[body->number];
+  g_autoptr (GString) buffer = g_string_new (NULL);
+  WeftText rest = weft_kernel_body_get_bytes (body), text;
   WeftProtoField field;
   Fields fields;
 
-  if (listed != NULL)
+  get_fields (listed, body, fields);
+  for (guint i = 0; i < listed->schema.n_fields; i++)
     {
-      g_autoptr (GString) buffer = g_string_new (NULL);
+      WeftText name = listed->schema.fields[i].name;
+      WeftPerfettoType type = listed->schema.fields[i].type;
 
-      get_fields (listed, body, fields);
-      for (guint i = 0; i < listed->schema.n_fields; i++)
-        if (fields[i].number != 0 && listed->schema.fields[i].name.data != NULL)
-          func (listed->schema.fields[i].name,
-                get_text (self, body, listed->schema.fields[i].type, &fields[i], buffer), data);
+      if (fields[i].number == 0 || name.data == NULL)
+        continue;
+      if (type == WEFT_PERFETTO_REPEATED)
+        give_array (receiver, name, (WeftProtoNumbers){ rest, fields[i].number }, buffer);
+      else if ((text = get_text (self, body, type, &fields[i], buffer)).data != NULL)
+        give (receiver, (WeftField){ name, text });
+      else
+        give (receiver,
+              weft_field_of_integer (name, (guint64) get_number (type, &fields[i]),
+                                     type == WEFT_PERFETTO_UINT  ? WEFT_NOTATION_UNSIGNED
+                                     : type == WEFT_PERFETTO_HEX ? WEFT_NOTATION_HEXADECIMAL
+                                                                 : WEFT_NOTATION_SIGNED));
+    }
 
-      /* A newer recorder may have added fields. */
-      while (body->parent.type == WEFT_BODY_LISTED && weft_proto_take (&rest, &field))
-        if (field.number >= listed->schema.n_fields)
-          visit_numbered ((WeftText){ 0 }, &field, func, data);
+  /* A newer recorder may have added fields. */
+  while (body->parent.type == WEFT_BODY_LISTED && weft_proto_take (&rest, &field))
+    if (field.number >= listed->schema.n_fields)
+      give_numbered (receiver, (WeftText){ 0 }, &field);
+}
+
+static void
+give_fields (const WeftPerfettoReader *self, const WeftKernelBody *body, Receiver receiver)
+{
+  WeftText rest = weft_kernel_body_get_bytes (body);
+  WeftProtoField field, parts[PB_FIELD_N_FIELDS];
+
+  if (body->parent.type <= WEFT_BODY_COMPACT)
+    {
+      give_listed (self, body, receiver);
       return;
     }
 
   while (weft_proto_take (&rest, &field))
     if (body->parent.type != WEFT_BODY_GENERIC)
-      visit_numbered (get_descriptor (self, body), &field, func, data);
+      give_numbered (receiver, get_descriptor (self, body), &field);
     else if (field.number == PB_GENERIC_FIELD
-             && weft_proto_index (field.bytes, fields, PB_FIELD_N_FIELDS))
-      visit_value (fields[PB_FIELD_NAME].bytes,
-                   &fields[fields[PB_FIELD_STRING].number != 0 ? PB_FIELD_STRING
-                           : fields[PB_FIELD_INT].number != 0  ? PB_FIELD_INT
-                                                               : PB_FIELD_UINT],
-                   fields[PB_FIELD_INT].number != 0, func, data);
+             && weft_proto_index (field.bytes, parts, PB_FIELD_N_FIELDS))
+      give_value (receiver, parts[PB_FIELD_NAME].bytes,
+                  &parts[parts[PB_FIELD_STRING].number != 0 ? PB_FIELD_STRING
+                         : parts[PB_FIELD_INT].number != 0  ? PB_FIELD_INT
+                                                            : PB_FIELD_UINT],
+                  parts[PB_FIELD_INT].number != 0);
+}
+
+/* For the last record of a batch. A stack is in one text, as ftrace printed it. */
+static void
+bind_field_cb (const WeftField *field, gpointer data)
+{
+  WeftBatch *batch = data;
+  WeftRecord *record = &batch->records[batch->n_records - 1];
+  WeftStagedPart *part = batch->scratch;
+
+  weft_record_bind_field (record, field, part->texts);
+  for (WeftText rest = field->text; record->kind == WEFT_RECORD_STACK && rest.length > 0;)
+    {
+      WeftText line = weft_text_trim (weft_text_split (&rest, '\n'));
+
+      if (weft_text_has_prefix (line, "=>"))
+        weft_list_printed_frame (part->buffer, line, record);
+    }
 }
 
 static void
-print_field_cb (WeftText name, WeftText value, gpointer data)
+fill_by_names (const WeftPerfettoReader *self, const WeftKernelBody *body, WeftBatch *batch)
 {
-  GString *text = data;
+  WeftRecord *record = &batch->records[batch->n_records - 1];
+  WeftStagedPart *part = batch->scratch;
+  GString *frames = g_string_truncate (part->buffer, 0);
 
-  g_string_append (text, text->len == 0 ? "" : weft_text_is (name, "next_comm") ? " ==> " : " ");
-  /* That is the name of text that is in no field. */
-  if (!weft_text_is (name, "string"))
-    g_string_append_c (g_string_append_len (text, name.data, (gssize) name.length), '=');
-  g_string_append_len (text, value.data, (gssize) value.length);
+  weft_record_clear_fields (record);
+  give_fields (self, body, (Receiver){ &(WeftFieldVisitor){ bind_field_cb, .data = batch } });
+  if (!weft_record_is_complete (record))
+    record->kind = WEFT_RECORD_OTHER;
+  if ((record->has_frames = frames->len > 0))
+    record->frames =
+        (WeftText){ g_string_chunk_insert_len (part->texts, frames->str, (gssize) frames->len),
+                    frames->len };
 }
 
 static WeftNamedType *
@@ -325,12 +408,8 @@ weft_perfetto_fill_kernel_record (WeftPerfettoReader *self, const WeftKernelBody
     weft_named_type_fill_unwrapped (
         type, weft_pid_namespaces_translate_mark (self->namespaces, body->tid, text, part->texts),
         record);
-  else if (type->kind != WEFT_RECORD_OTHER)
-    {
-      visit_fields (self, body, print_field_cb, g_string_truncate (part->buffer, 0));
-      weft_named_type_fill_unwrapped (
-          type, weft_text_of (g_string_chunk_insert (part->texts, part->buffer->str)), record);
-    }
+  else if ((record->kind = type->kind) != WEFT_RECORD_OTHER)
+    fill_by_names (self, body, batch);
 }
 
 void
@@ -342,13 +421,13 @@ weft_perfetto_describe_kernel_event (WeftPerfettoReader *self, const WeftKernelB
       body->parent.type == WEFT_BODY_MARK ? classify_mark (self, NULL, &mark) : NULL;
   g_autoptr (GString) text = g_string_new (NULL);
 
-  if (request->field != NULL && type != NULL)
-    weft_list_printed_fields (type, mark, request->field, request->data);
-  else if (request->field != NULL)
-    visit_fields (self, body, request->field, request->data);
+  if (request->fields != NULL && type != NULL)
+    weft_visit_printed_fields (type, mark, request->fields);
+  else if (request->fields != NULL)
+    give_fields (self, body, (Receiver){ request->fields });
 
   if (request->text != NULL && type == NULL)
-    visit_fields (self, body, print_field_cb, text);
+    give_fields (self, body, (Receiver){ .text = text });
   if (request->text != NULL)
     g_string_append_len (request->text, type != NULL ? mark.data : text->str,
                          (gssize) (type != NULL ? mark.length : text->len));

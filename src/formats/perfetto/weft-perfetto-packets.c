@@ -2,7 +2,7 @@
 
 /* Packets, and the state that each sequence of them builds up. */
 
-#include "formats/input/weft-inflate.h"
+#include "formats/input/weft-unpacker.h"
 #include "formats/perfetto/weft-perfetto-private.h"
 
 #include <glib/gi18n.h>
@@ -204,10 +204,11 @@ static void
 take_compressed (WeftPerfettoReader *self, const Packet *packet, guint depth)
 {
   g_autoptr (GByteArray) unpacked = g_byte_array_new ();
-  gboolean is_whole = depth < MAX_NESTING
-                      && (packet->payload_number == PB_PACKET_COMPRESSED
-                              ? weft_inflate
-                              : weft_unzstd) (packet->payload, LARGEST_UNPACKED, unpacked);
+  gboolean is_whole =
+      depth < MAX_NESTING
+      && weft_unpack (packet->payload_number == PB_PACKET_COMPRESSED ? WEFT_PACKED_ZLIB
+                                                                     : WEFT_PACKED_ZSTD,
+                      packet->payload, LARGEST_UNPACKED, unpacked);
   WeftText rest = { (const char *) unpacked->data, unpacked->len };
 
   self->n_unpacked += unpacked->len;

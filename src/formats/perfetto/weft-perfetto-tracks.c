@@ -444,8 +444,8 @@ weft_perfetto_fill_track_record (WeftPerfettoReader *self, const WeftTrackBody *
 static void
 tell (const WeftEventRequest *request, WeftText name, WeftText value)
 {
-  if (value.data != NULL && request->field != NULL)
-    request->field (name, value, request->data);
+  if (value.data != NULL && request->fields != NULL)
+    weft_field_visitor_give_printed (name, value, (gpointer) request->fields);
   if (value.data != NULL && request->text != NULL)
     g_string_append_printf (request->text, "%s%.*s=%.*s", request->text->len > 0 ? " " : "",
                             (int) name.length, name.data, (int) value.length, value.data);

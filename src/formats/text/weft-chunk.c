@@ -2,6 +2,7 @@
 
 #include "formats/text/weft-chunk.h"
 
+#include "formats/common/weft-printed-frames.h"
 #include "model/weft-state.h"
 
 #include <glib/gi18n.h>
@@ -34,6 +35,8 @@ weft_chunk_free (WeftChunk *self)
 {
   g_array_unref (self->losses);
   g_byte_array_unref (self->buffer);
+  if (self->frames != NULL)
+    g_string_free (self->frames, TRUE);
   g_free (self);
 }
 
@@ -261,9 +264,24 @@ add_frame (Parser *self, WeftText text)
   WeftRecord *record =
       self->batch->n_records > 0 ? &self->batch->records[self->batch->n_records - 1] : NULL;
 
+  WeftChunk *chunk = self->chunk;
+
   if (record == NULL)
     return;
+
+  /* With room for the whole text, the list never moves. */
+  if (chunk->frames == NULL)
+    chunk->frames = g_string_new (NULL);
+  if (chunk->frames->len == 0 && chunk->frames->allocated_len <= chunk->text.length)
+    g_string_truncate (g_string_set_size (chunk->frames, chunk->text.length), 0);
+
+  if (!record->has_frames)
+    record->frames.data = chunk->frames->str + chunk->frames->len;
   record->has_frames = TRUE;
+  weft_list_printed_frame (chunk->frames,
+                           g_ascii_isspace (text.data[0]) ? text : weft_line_skip_log_prefix (text),
+                           record);
+  record->frames = weft_text_between (record->frames.data, chunk->frames->str + chunk->frames->len);
   if (record->context == WEFT_CONTEXT_UNKNOWN && weft_record_kind_is_wakeup (record->kind))
     record->context = weft_frame_line_get_context (text);
 }
@@ -327,6 +345,8 @@ weft_chunk_parse (WeftChunk *self, WeftEventNames *types, WeftBatch *batch)
   self->n_lines = 0;
   self->has_header = FALSE;
   g_array_set_size (self->losses, 0);
+  if (self->frames != NULL)
+    g_string_truncate (self->frames, 0);
 
   while (parser.rest.length > 0)
     {

@@ -33,6 +33,7 @@ typedef struct
   GArray *losses;
 
   GByteArray *buffer;
+  GString *frames; /* of its records; may be NULL */
   WeftNameCache type_cache;
 } WeftChunk;
 

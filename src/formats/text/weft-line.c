@@ -17,9 +17,7 @@
 static inline const char *
 skip_blanks (const char *p, const char *end)
 {
-  while (p < end && (*p == ' ' || *p == '\t'))
-    p++;
-  return p;
+  return weft_scan_bytes (p, end, TRUE, ' ', '\t', '\t');
 }
 
 static inline const char *
@@ -126,7 +124,7 @@ scan_latency_columns (const char *p, const char *end, WeftEventLine *line)
 }
 
 /* From the tid to the colon after the time. */
-static inline const char *
+G_ALWAYS_INLINE static inline const char *
 scan_columns (const char *p, const char *end, WeftEventLine *line)
 {
   line->pid = 0;
@@ -245,8 +243,7 @@ scan_event (const char *p, const char *end, WeftEventLine *line)
 
   if (G_UNLIKELY (name < end && *name == '('))
     name = skip_time_difference (name, end);
-  for (p = name; p < end && *p != ':' && *p != ' ' && *p != '('; p++)
-    ;
+  p = weft_scan_bytes (name, end, FALSE, ':', ' ', '(');
   line->name = weft_text_between (name, p);
   if (G_LIKELY (p < end && *p == ':' && p > name && !weft_is_digit (*name)))
     line->payload = weft_text_between (skip_blanks (p + 1, end), end);

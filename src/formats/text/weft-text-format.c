@@ -12,7 +12,7 @@
 #include <glib/gi18n.h>
 
 /* With its records, a chunk of this size stays in a core's cache. */
-#define CHUNK_SIZE ((gsize) 256 << 10)
+#define CHUNK_SIZE ((gsize) 128 << 10)
 
 typedef struct
 {

@@ -112,8 +112,8 @@ read_locked (WeftTextRereader *self, guint64 place, const WeftEventRequest *requ
 
   if (request->text != NULL)
     append_text (request->text, line.payload, is_logged);
-  if (request->field != NULL)
-    weft_list_printed_fields (type, line.payload, request->field, request->data);
+  if (request->fields != NULL)
+    weft_visit_printed_fields (type, line.payload, request->fields);
   return TRUE;
 }
 
