@@ -52,15 +52,19 @@ core_tests = [
   'sql',
   'store',
   'summaries',
-  'tasks',
+  
   'text',
   'verdicts',
 ]
 
 helper_sources = ['weft-answers.c', 'weft-block-check.c',  'weft-dat-writer.c', 'weft-simulator.c', 'weft-test.c']
-core_test_sources = []
+test_sources = domain_tests
 foreach name : core_tests
-  core_test_sources += 'test-' + name + '.c'
+  test_sources += {name: files('test-' + name + '.c')}
+endforeach
+core_test_sources = []
+foreach name, source : test_sources
+  core_test_sources += source
 endforeach
 
 # A precompiled header belongs to one target, so the programs take their objects from this one.
@@ -78,10 +82,10 @@ helpers = declare_dependency(
 )
 
 core_programs = [weft_cli]
-foreach name : core_tests
+foreach name, source : test_sources
   core_programs += executable(
     'test-' + name,
-    objects: objects.extract_objects('test-' + name + '.c'),
+    objects: objects.extract_objects(source),
     dependencies: helpers,
   )
   test(

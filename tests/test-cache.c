@@ -6,10 +6,10 @@
 #include "base/weft-error.h"
 #include "base/weft-scratch.h"
 #include "export/weft-conversion.h"
-#include "loader/weft-cache.h"
+#include "import/loader/weft-cache.h"
 #include "model/weft-trace-private.h"
-#include "tables/weft-sheet.h"
-#include "tables/weft-table-writer.h"
+#include "query/weft-sheet.h"
+#include "query/weft-table-writer.h"
 #include "weft-simulator.h"
 #include "weft-test.h"
 
@@ -314,7 +314,7 @@ test_unpacking_again_can_be_cancelled_or_fail (void)
 
   g_cancellable_cancel (cancellable);
   {
-    WEFT_OBEY (cancellable);
+    WEFT_CANCEL_SCOPE (cancellable);
 
     g_assert_null (weft_trace_dup_event_text (cancelled, &event, &error));
     g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);

@@ -2,8 +2,8 @@
 
 /* A good run beside a bad one. */
 
+#include "analysis/compare/weft-comparison.h"
 #include "base/weft-error.h"
-#include "compare/weft-comparison.h"
 #include "weft-test.h"
 
 /* Thread 8 is woken at 100 µs, and gets the CPU at `time`. */
@@ -178,6 +178,9 @@ test_each_side_takes_a_range (void)
                        "*\nt8,wait_max,200000,200000,*", "");
   weft_assert_command ("weft compare run run --after-from +2s", 2, "",
                        "*In the trace after: * is not in the trace*");
+  weft_assert_command ("weft compare run run --from +2s --after-from +0s", 2, "",
+                       "*In the trace before: * is not in the trace*");
+  weft_assert_command ("weft compare run run --from +5us --to +5us", 2, "", "*The range is empty*");
 }
 
 int

@@ -204,10 +204,12 @@ test_leaving_a_cpu_is_neither_sleep_nor_starvation (void)
 
   weft_assert_rows (trace, "states", 1, "state start_ns",
                     "running 10; unknown 20; running 500; unknown 810");
-  weft_assert_text (weft_test_dup_findings (trace, WEFT_MARKER_STARVATION, BUDGET), "");
-  weft_assert_text (weft_test_dup_findings (trace, WEFT_MARKER_IO_WAIT, BUDGET), "");
-  weft_assert_text (weft_test_dup_findings (trace, WEFT_MARKER_WAKEUP_LATENCY, BUDGET),
-                    "warning: t2 was ready for 300 µs while t1 held CPU 0");
+  weft_assert_text (weft_test_dup_findings (trace, weft_marker_kind_find ("starvation"), BUDGET),
+                    "");
+  weft_assert_text (weft_test_dup_findings (trace, weft_marker_kind_find ("io-wait"), BUDGET), "");
+  weft_assert_text (
+      weft_test_dup_findings (trace, weft_marker_kind_find ("wakeup-latency"), BUDGET),
+      "warning: t2 was ready for 300 µs while t1 held CPU 0");
 }
 
 /* Thread 1 waits for thread 3, which thread 2 keeps off the CPU. */
@@ -222,9 +224,11 @@ test_a_higher_priority_is_more_urgent (void)
   g_autoptr (WeftTrace) inverted = INVERSION (3f, 4);
   g_autoptr (WeftTrace) in_order = INVERSION (4, 3f);
 
-  weft_assert_text (weft_test_dup_findings (inverted, WEFT_MARKER_PRIORITY_INVERSION, BUDGET),
-                    "warning: t1 waited 410 µs for t3, which t2 kept off CPU 0" UNSURE);
-  weft_assert_text (weft_test_dup_findings (in_order, WEFT_MARKER_PRIORITY_INVERSION, BUDGET), "");
+  weft_assert_text (
+      weft_test_dup_findings (inverted, weft_marker_kind_find ("priority-inversion"), BUDGET),
+      "warning: t1 waited 410 µs for t3, which t2 kept off CPU 0" UNSURE);
+  weft_assert_text (
+      weft_test_dup_findings (in_order, weft_marker_kind_find ("priority-inversion"), BUDGET), "");
   weft_assert_text (weft_test_dup_why (inverted, weft_test_find_thread (inverted, 1),
                                        (WeftRange){ 20 * WEFT_US, 430 * WEFT_US }),
                     "400 t3 was ready while t2 held CPU 0" UNSURE "; 10 t3 ran" UNSURE);
@@ -347,7 +351,7 @@ test_executions_use_their_own_times (void)
 
   weft_assert_rows (trace, "slices", ALL, "kind start_ns end_ns", "gpu-exec 4 10");
   weft_assert_problems (trace, "orphan*1@line 6 bad-gpu-time*2@line 3");
-  weft_assert_text (weft_test_dup_findings (trace, WEFT_MARKER_VSYNC, BUDGET),
+  weft_assert_text (weft_test_dup_findings (trace, weft_marker_kind_find ("vsync"), BUDGET),
                     "info: The display flipped to a new frame");
 }
 

@@ -2,9 +2,9 @@
 
 /* The kernel's format files: types, state letters, and how their events are printed. */
 
-#include "formats/binary/weft-event-printer.h"
-#include "formats/binary/weft-expression.h"
-#include "formats/binary/weft-task-states.h"
+#include "import/binary/weft-event-printer.h"
+#include "import/binary/weft-expression.h"
+#include "import/binary/weft-prev-state.h"
 #include "weft-dat-writer.h"
 #include "weft-test.h"
 
@@ -76,9 +76,9 @@ test_states_follow_the_print_format (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      WeftTaskStates states = weft_task_states_parse (cases[i].format, cases[i].version);
+      WeftPrevStates states = weft_prev_states_parse (cases[i].format, cases[i].version);
 
-      weft_assert_text (weft_task_states_format (&states, cases[i].state), cases[i].text);
+      weft_assert_text (weft_prev_states_format (&states, cases[i].state), cases[i].text);
     }
 }
 
@@ -246,7 +246,7 @@ check_format_file (gconstpointer path)
   g_assert_cmpint (format->id, >, 0);
   print_at_random (rand, format);
   if (g_str_equal (format->name, "sched_switch"))
-    g_assert_cmpuint (weft_task_states_parse (format->print_format, 0).preempted, >=, 256);
+    g_assert_cmpuint (weft_prev_states_parse (format->print_format, 0).preempted, >=, 256);
 }
 
 /* WEFT_FORMAT_FILES may name a folder of other kernels' format files. */

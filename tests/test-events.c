@@ -4,8 +4,8 @@
 
 #include "analysis/weft-field-counters.h"
 #include "analysis/weft-search.h"
-#include "tables/weft-event-registry.h"
-#include "tables/weft-sheet.h"
+#include "query/weft-event-registry.h"
+#include "query/weft-sheet.h"
 #include "weft-test.h"
 
 static WeftTrace *

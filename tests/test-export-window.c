@@ -2,7 +2,7 @@
 
 /* Exporting from the window, through its dialog and the real file chooser. */
 
-#include "app/weft-form.h"
+#include "app/dialogs/weft-form.h"
 #include "notes/weft-notebook.h"
 #include "weft-driver.h"
 #include "weft-test.h"

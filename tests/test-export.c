@@ -4,7 +4,8 @@
 
 #include "base/weft-error.h"
 #include "export/weft-conversion.h"
-#include "formats/perfetto/weft-proto.h"
+#include "import/perfetto/weft-proto.h"
+#include "model/weft-events.h"
 #include "weft-test.h"
 
 #include <glib/gstdio.h>
@@ -86,7 +87,7 @@ convert (WeftConversion *conversion)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (GPtrArray) files =
-      save (conversion, weft_conversion_format_get_name (conversion->format), &error);
+      save (conversion, weft_export_format_get (conversion->format)->name, &error);
 
   g_assert_no_error (error);
   g_assert_cmpuint (files->len, ==, 1);
@@ -462,6 +463,23 @@ test_a_full_disk_leaves_nothing (void)
   weft_test_limit_files (RLIM_INFINITY);
 }
 
+/* A binary file calls the parent's fields otherwise than the kernel prints them. */
+static void
+test_a_fork_keeps_its_parent_in_perfetto (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load ("forms-v7-zstd.dat"),
+                        copy = convert_all (trace, WEFT_AS_PERFETTO);
+  WeftEventIter fork = weft_event_iter (
+      trace, weft_trace_find_event_type (trace, "sched_process_fork"), WEFT_RANGE_ALL);
+  WeftEventIter same = weft_event_iter (
+      copy, weft_trace_find_event_type (copy, "sched_process_fork"), WEFT_RANGE_ALL);
+  g_autofree char *text = NULL;
+
+  g_assert_true (weft_event_iter_next (&fork) && weft_event_iter_next (&same));
+  text = weft_trace_dup_event_text (trace, &fork.event, NULL);
+  weft_assert_text (weft_trace_dup_event_text (copy, &same.event, NULL), text);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -483,5 +501,8 @@ main (int argc, char **argv)
   g_test_add_func ("/export/a-full-disk-leaves-nothing", test_a_full_disk_leaves_nothing);
   g_test_add_func ("/export/unknown-time-stays-unknown-in-json",
                    test_unknown_time_stays_unknown_in_json);
+  g_test_add_func ("/export/a-fork-keeps-its-parent-in-perfetto",
+                   test_a_fork_keeps_its_parent_in_perfetto);
+
   return g_test_run ();
 }

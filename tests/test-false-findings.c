@@ -35,7 +35,7 @@ test_a_kernel_thread_with_no_work_is_no_victim (void)
 
   weft_assert_query (
       program, "SELECT tid, culprit_tid FROM markers WHERE kind = 'priority-inversion'", "7 9");
-  assert_findings (kernel, WEFT_MARKER_PRIORITY_INVERSION, "");
+  assert_findings (kernel, weft_marker_kind_find ("priority-inversion"), "");
 }
 
 static void
@@ -67,7 +67,7 @@ test_a_thread_has_one_name (void)
       "oom_score_adj=0\n",
       NAMED_SWITCH (0, "030200", "audio", 7, 120, "S", "player", 9, 120), NULL);
 
-  assert_findings (trace, WEFT_MARKER_STARVATION,
+  assert_findings (trace, weft_marker_kind_find ("starvation"),
                    "warning: audio was preempted for 30.0 ms while player (8) held CPU 0");
   weft_assert_query (trace, "SELECT DISTINCT name FROM runs WHERE tid = 7", "audio");
 }
@@ -122,6 +122,20 @@ test_no_break_spaces_lose_no_lines (void)
   weft_assert_problems (trace, "");
 }
 
+static void
+test_interrupt_noise_is_no_threads_time (void)
+{
+  g_autoptr (GFile) file = weft_test_write (
+      "trace",
+      weft_text_of (
+          SWITCH (0, "000", 0, "R", 7) WAKE ("sched_waking", 0, "d.h3", "100", 7, 8, 0)
+              LINE ("t7-7", 0, "d.h1", "890", "irq_noise: can0:31 start 5.000 duration 780000 ns")
+                  SWITCH (0, "900", 7, "R", 8) SWITCH (0, "950", 8, "S", 7)));
+
+  weft_assert_command ("weft why trace --tid 8 --from +100us --to +900us", 0,
+                       "*97.5 %*t8 lost CPU 0 to an interrupt (can0)*", "*");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -140,6 +154,9 @@ main (int argc, char **argv)
                    test_run_queues_count_with_only_waking);
   g_test_add_func ("/false-findings/no-break-spaces-lose-no-lines",
                    test_no_break_spaces_lose_no_lines);
+
+  g_test_add_func ("/false-findings/interrupt-noise-is-no-threads-time",
+                   test_interrupt_noise_is_no_threads_time);
 
   return g_test_run ();
 }

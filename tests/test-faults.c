@@ -3,16 +3,16 @@
 /* What the world does to a trace, and input that is past a limit. Those of the cache are in
  * test-cache.c, and those of exports in test-export.c. */
 
+#include "analysis/compare/weft-comparison.h"
 #include "analysis/weft-why.h"
 #include "base/weft-error.h"
-#include "compare/weft-comparison.h"
 #include "export/weft-conversion.h"
-#include "formats/perfetto/weft-perfetto-fields.h"
-#include "formats/perfetto/weft-proto.h"
-#include "loader/weft-loader.h"
+#include "import/loader/weft-loader.h"
+#include "import/perfetto/weft-perfetto-fields.h"
+#include "import/perfetto/weft-proto.h"
 #include "notes/weft-note-entries.h"
 #include "notes/weft-notes-file.h"
-#include "sql/weft-database.h"
+#include "query/sql/weft-database.h"
 #include "weft-dat-writer.h"
 #include "weft-simulator.h"
 #include "weft-test.h"

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "graph/weft-bar.h"
-#include "graph/weft-marker-lane.h"
-#include "graph/weft-marker-layout.h"
-#include "graph/weft-navigation.h"
-#include "graph/weft-painter.h"
-#include "graph/weft-ruler.h"
+#include "timeline/weft-bar.h"
+#include "timeline/weft-marker-lane.h"
+#include "timeline/weft-marker-layout.h"
+#include "timeline/weft-navigation.h"
+#include "timeline/weft-painter.h"
+#include "timeline/weft-ruler.h"
 #include "weft-simulator.h"
 #include "weft-test.h"
 
@@ -84,19 +84,19 @@ test_rows_are_grouped_and_ordered (void)
   g_autoptr (WeftRowOptions) options = weft_row_options_new ();
 
   weft_assert_text (dup_first_rows (trace, options, 13),
-                    "-4 cpu0 cpu1 cpu2 cpu3 +4 +4 -27 ui lane lane lane render");
+                    "-4 cpu0 cpu1 cpu2 cpu3 +4 +4 +3 -27 ui lane lane lane");
   options->hide_slices = TRUE;
-  weft_assert_text (dup_first_rows (trace, options, 10),
-                    "-4 cpu0 cpu1 cpu2 cpu3 +4 +4 -20 ui render");
+  weft_assert_text (dup_first_rows (trace, options, 11),
+                    "-4 cpu0 cpu1 cpu2 cpu3 +4 +4 +3 -20 ui render");
   weft_row_options_toggle_fold (options, WEFT_GROUP_CPUS);
   options->order = WEFT_ROW_ORDER_WORST_WAIT;
-  weft_assert_text (dup_first_rows (trace, options, 6), "+4 +4 +4 -20 cache[trim] render");
+  weft_assert_text (dup_first_rows (trace, options, 7), "+4 +4 +4 +3 -20 cache[trim] render");
 
   options->order = WEFT_ROW_ORDER_NAME;
   options->search = g_strdup ("RASTER, 122,übers");
   weft_row_options_toggle_pin (options, track_of (trace, AUDIO));
   weft_assert_text (dup_first_rows (trace, options, 99),
-                    "-1 audio +4 +4 +4 -4 raster-0 raster-1 raster-2 Übersetzer Web Content");
+                    "-1 audio +4 +4 +4 +3 -4 raster-0 raster-1 raster-2 Übersetzer Web Content");
 }
 
 static void
@@ -324,7 +324,8 @@ test_the_marker_layout_follows_the_view (void)
   g_assert_cmpuint (few = lay_markers_out (&layout, &view), <, many);
   weft_view_set_range (&view, LONG_WAIT);
   g_assert_cmpuint (lay_markers_out (&layout, &view), <, few);
-  view.hidden_kinds = WEFT_ALL_KINDS;
+  view.hidden_kinds = "wakeup-latency starvation priority-inversion io-wait idle-while-waiting "
+                      "migration-churn interrupt-storm";
   g_assert_cmpuint (lay_markers_out (&layout, &view), ==, 0);
   weft_marker_layout_clear (&layout);
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "graph/weft-picture.h"
-#include "markers/weft-findings.h"
+#include "analysis/markers/weft-findings.h"
+#include "timeline/weft-marker-lane.h"
+#include "timeline/weft-picture.h"
 #include "weft-simulator.h"
 #include "weft-test.h"
 
@@ -157,7 +158,7 @@ paint_until_told (gpointer data)
       limits->default_budget = 20 * WEFT_US;
       markers = weft_markers_find (trace, limits, NULL, NULL);
       weft_findings_unref (
-          weft_findings_new (markers, &WEFT_FILTER_ALL, WEFT_ALL_KINDS, WEFT_FOLDED_KINDS));
+          weft_findings_new (markers, &WEFT_FILTER_ALL, WEFT_ALL_KINDS, WEFT_MARKERS_USE_BUDGET));
       weft_view_set_markers (&view, markers);
       g_assert_true (weft_picture_write (painter, &view, WEFT_PICTURE_PNG, 1, out, NULL));
       fclose (out);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "app/weft-settings.h"
-#include "app/weft-shortcuts.h"
-#include "loader/weft-cache.h"
+#include "app/window/weft-shortcuts.h"
+#include "import/loader/weft-cache.h"
 
 #include "weft-driver.h"
 #include "weft-test.h"

@@ -2,10 +2,10 @@
 
 /* The detectors, Why and the marker interface, on made-up traces. Times are in milliseconds. */
 
+#include "analysis/markers/weft-findings.h"
+#include "analysis/markers/weft-rule.h"
 #include "analysis/weft-rhythm.h"
 #include "analysis/weft-why-words.h"
-#include "markers/weft-findings.h"
-#include "markers/weft-rule.h"
 
 #include "weft-test.h"
 
@@ -85,11 +85,11 @@ load (Story *self)
 
 /* Uses up the options. */
 static char *
-dup_findings (Story *self, WeftMarkerKind kind)
+dup_findings (Story *self, const WeftMarkerKind *kind)
 {
   g_autoptr (WeftMarkers) markers = weft_markers_find (load (self), self->options, NULL, NULL);
   g_autoptr (WeftFindings) findings =
-      weft_findings_new (markers, &WEFT_FILTER_ALL, WEFT_KIND (kind), WEFT_FOLDED_KINDS);
+      weft_findings_new (markers, &WEFT_FILTER_ALL, WEFT_KIND (kind), WEFT_MARKERS_USE_BUDGET);
   GString *text = g_string_new (NULL);
 
   self->options = weft_marker_options_new ();
@@ -124,7 +124,7 @@ dup_steps (Story *self, int tid, double from, double to)
 }
 
 #define assert_findings(story, kind, expected)                                                     \
-  weft_assert_text (dup_findings (story, WEFT_MARKER_##kind), expected)
+  weft_assert_text (dup_findings (story, weft_marker_kind_find (kind)), expected)
 
 static void
 test_waits_are_judged_by_the_budget (Story *s, gconstpointer data)
@@ -134,10 +134,11 @@ test_waits_are_judged_by_the_budget (Story *s, gconstpointer data)
   run (s, 9, 0, "S", 120);
   run (s, 10, 0, "R", 51);
   run (s, 12, 0, "S", 120);
-  assert_findings (s, WAKEUP_LATENCY, "warning 1: t120 was ready for 8.00 ms while t50 held CPU 0");
-  assert_findings (s, STARVATION, "");
+  assert_findings (s, "wakeup-latency",
+                   "warning 1: t120 was ready for 8.00 ms while t50 held CPU 0");
+  assert_findings (s, "starvation", "");
   s->options->budget = 100 * WEFT_US;
-  assert_findings (s, STARVATION,
+  assert_findings (s, "starvation",
                    "critical 1: t120 was preempted for 2.00 ms while t51 held CPU 0");
 }
 
@@ -149,7 +150,8 @@ test_a_moved_waiter_blames_the_cpu_that_it_left (Story *s, gconstpointer data)
   run (s, 1, 0, "R", 50);
   tell (s, 20, 1, "d..2", "sched_migrate_task: comm=t120 pid=120 prio=120 orig_cpu=0 dest_cpu=1");
   run (s, 21, 1, "S", 120);
-  assert_findings (s, STARVATION, "warning 1: t120 was preempted for 20.0 ms while t50 held CPU 0");
+  assert_findings (s, "starvation",
+                   "warning 1: t120 was preempted for 20.0 ms while t50 held CPU 0");
   weft_assert_text (
       dup_steps (s, 120, 1, 21),
       "19 t120 was ready while t50 held CPU 0; 1 t120 was ready while t121 held CPU 1");
@@ -166,7 +168,7 @@ test_an_open_wait_counts_and_a_lost_one_does_not (Story *s, gconstpointer data)
   run (s, 11, 0, "S", 120);
   run (s, 12, 0, "R", 51);
   tell (s, 30, 0, "....", "heddle: a=1");
-  assert_findings (s, STARVATION,
+  assert_findings (s, "starvation",
                    "warning 1: t120 was preempted for at least 18.0 ms while t51 held CPU 0");
   g_assert_cmpuint (weft_trace_count_losses (s->trace), ==, 1);
   weft_assert_text (dup_steps (s, 120, 1, 11),
@@ -181,7 +183,8 @@ test_threads_that_differ_in_numbers_fold (Story *s, gconstpointer data)
   run (s, 8, 0, "S", 120);
   run (s, 9, 0, "R", 51);
   run (s, 19, 0, "S", 120);
-  assert_findings (s, STARVATION, "warning 2: t120 was preempted for 10.0 ms while t51 held CPU 0");
+  assert_findings (s, "starvation",
+                   "warning 2: t120 was preempted for 10.0 ms while t51 held CPU 0");
 }
 
 static void
@@ -200,7 +203,7 @@ static void
 test_inversion (Story *s, gconstpointer data)
 {
   tell_inversion (s, 70, "d..2");
-  assert_findings (s, PRIORITY_INVERSION,
+  assert_findings (s, "priority-inversion",
                    "warning 1: t40 waited 29.0 ms for t130, which t70 kept off CPU 0");
   weft_assert_text (dup_steps (s, 40, 2, 31), "28 t130 was ready while t70 held CPU 0; 1 t130 ran");
 }
@@ -209,14 +212,14 @@ static void
 test_a_stronger_third_is_no_inversion (Story *s, gconstpointer data)
 {
   tell_inversion (s, 10, "d..2");
-  assert_findings (s, PRIORITY_INVERSION, "");
+  assert_findings (s, "priority-inversion", "");
 }
 
 static void
 test_a_bystander_is_never_blamed (Story *s, gconstpointer data)
 {
   tell_inversion (s, 70, "d.h2");
-  assert_findings (s, PRIORITY_INVERSION, "");
+  assert_findings (s, "priority-inversion", "");
   weft_assert_text (dup_steps (s, 40, 2, 31),
                     "29 t40 slept, and without sched_waking its waker is unknown");
 }
@@ -235,7 +238,7 @@ test_polling_is_only_information (Story *s, gconstpointer data)
   run (s, 0, 0, "R", 120);
   for (int i = 0; i < 4; i++)
     block (s, 120, 1 + 10 * i, 10 + 10 * i);
-  assert_findings (s, IO_WAIT,
+  assert_findings (s, "io-wait",
                    "info 4: t120 was blocked for 9.00 ms at a steady pace and with no sign of I/O, "
                    "so it is polling");
 }
@@ -249,7 +252,7 @@ test_steady_io_still_warns (Story *s, gconstpointer data)
       tell (s, 1 + 10 * i, 0, "....", "block_rq_issue: 8,16 R 4096 () 100 + 8 [t120]");
       block (s, 120, 1 + 10 * i, 10 + 10 * i);
     }
-  assert_findings (s, IO_WAIT, "warning 4: t120 was blocked for 9.00 ms on device 8,16");
+  assert_findings (s, "io-wait", "warning 4: t120 was blocked for 9.00 ms on device 8,16");
 }
 
 static void
@@ -268,7 +271,7 @@ static void
 test_a_queue_beside_an_idle_cpu (Story *s, gconstpointer data)
 {
   tell_queue (s, 0);
-  assert_findings (s, IDLE_WHILE_WAITING,
+  assert_findings (s, "idle-while-waiting",
                    "warning 1: t120 queued on CPU 0 for 40.0 ms while other CPUs idled; "
                    "affinity may explain it");
 }
@@ -277,7 +280,7 @@ static void
 test_a_queue_beside_a_busy_cpu (Story *s, gconstpointer data)
 {
   tell_queue (s, 123);
-  assert_findings (s, IDLE_WHILE_WAITING, "");
+  assert_findings (s, "idle-while-waiting", "");
 }
 
 static void
@@ -288,7 +291,7 @@ test_a_storm_leaves_out_the_ticks_around_it (Story *s, gconstpointer data)
       tell (s, us / 1000.0, 0, "d.h.", "local_timer_entry: vector=236");
       tell (s, (us + 5) / 1000.0, 0, "d.h.", "local_timer_exit: vector=236");
     }
-  assert_findings (s, INTERRUPT_STORM,
+  assert_findings (s, "interrupt-storm",
                    "warning 1: CPU 0 took 601 interrupts in 30.0 ms, such as local_timer");
 }
 
@@ -300,7 +303,7 @@ test_churn (Story *s, gconstpointer data)
       run (s, i, i % 2, "R", 120);
       run (s, i + 0.5, i % 2, "S", 0);
     }
-  assert_findings (s, MIGRATION_CHURN, "warning 1: t120 changed CPU 40 times in 39.0 ms");
+  assert_findings (s, "migration-churn", "warning 1: t120 changed CPU 40 times in 39.0 ms");
 }
 
 static void
@@ -321,7 +324,7 @@ test_late_frames_start_from_the_thread_that_ended_them (Story *s, gconstpointer 
   s->options->frames = g_strdup (g_array_index (rhythms, WeftRhythm, 0).name);
   s->options->period = g_array_index (rhythms, WeftRhythm, 0).period;
   g_assert_cmpint (s->options->period, ==, 20 * WEFT_MS);
-  assert_findings (s, LATE_FRAME, "warning 1: frame 24 took 30.0 ms: t121 ran");
+  assert_findings (s, "late-frame", "warning 1: frame 24 took 30.0 ms: t121 ran");
 }
 
 static char *
@@ -329,7 +332,7 @@ dup_matches (Story *s, const char *match)
 {
   g_array_append_vals (s->options->rules,
                        &(WeftRuleNote){ g_strdup ("id"), g_strdup (""), g_strdup (match) }, 1);
-  return dup_findings (s, WEFT_MARKER_RULE);
+  return dup_findings (s, weft_marker_kind_find ("rule"));
 }
 
 static void
@@ -444,7 +447,7 @@ test_a_coarse_query_keeps_the_worst (Story *s, gconstpointer data)
 {
   g_autoptr (GRand) rand = weft_test_rand_new ();
   g_autoptr (WeftMarkers) markers = NULL;
-  WeftMarkerKinds kinds = WEFT_KIND (WEFT_MARKER_WAKEUP_LATENCY);
+  WeftMarkerKinds kinds = WEFT_KIND (weft_marker_kind_find ("wakeup-latency"));
 
   s->trace = weft_test_load_demo ();
   s->options->budget = WEFT_US;
@@ -493,7 +496,7 @@ test_a_long_handler_is_not_its_bystander (Story *self, gconstpointer data)
   run (self, 22, 0, "R", 9);
   run (self, 23, 0, "S", 120);
 
-  weft_assert_text (dup_findings (self, WEFT_MARKER_WAKEUP_LATENCY),
+  weft_assert_text (dup_findings (self, weft_marker_kind_find ("wakeup-latency")),
                     "warning 1: t9 was ready for 20.0 ms while CPU 0 was idle or in interrupts");
   weft_assert_text (dup_why (self, 9, 2, 22), "t9 lost CPU 0 to an interrupt (NET_RX)");
   weft_assert_text (dup_why (self, 120, 0, 22),
@@ -534,7 +537,7 @@ test_an_old_request_names_no_device (Story *self, gconstpointer data)
   wake (self, 420, 0, "d.h2", 7, 0);
   run (self, 421, 0, "R", 7);
 
-  weft_assert_text (dup_findings (self, WEFT_MARKER_IO_WAIT),
+  weft_assert_text (dup_findings (self, weft_marker_kind_find ("io-wait")),
                     "warning 1: t7 was blocked for 20.0 ms, and the trace does not say on what");
 }
 

@@ -83,8 +83,7 @@ test_version_1_opens_whole (void)
   g_assert_cmpint (bookmark->hue, ==, WEFT_HUE_RED);
   g_assert_cmpstr (g_array_index (options->rules, WeftRuleNote, 0).match, ==, "slice warp");
   g_assert_cmpint (options->budget + options->period + options->offset, ==, 1007);
-  g_assert_cmpuint (weft_notes_get_hidden_kinds (notes), ==,
-                    WEFT_KIND (WEFT_MARKER_IO_WAIT) | WEFT_KIND (WEFT_MARKER_RULE));
+  g_assert_cmpstr (weft_notes_get_hidden_kinds (notes), ==, "io-wait rule");
 }
 
 static void

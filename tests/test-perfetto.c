@@ -3,7 +3,7 @@
 /* Perfetto's protobuf. The inputs give fields by their numbers, and share no table with the reader.
  */
 
-#include "formats/perfetto/weft-proto.h"
+#include "import/perfetto/weft-proto.h"
 #include "weft-test.h"
 
 #include <zlib.h>

@@ -2,9 +2,9 @@
 
 /* The Query tab, the wait histogram and the Compare window. */
 
-#include "app/weft-compare-window.h"
+#include "app/dialogs/weft-compare-window.h"
 #include "app/weft-settings.h"
-#include "app/weft-sheet-view.h"
+#include "app/widgets/weft-sheet-view.h"
 #include "weft-driver.h"
 #include "weft-test.h"
 

@@ -41,7 +41,7 @@ test_notes (void)
   g_assert_cmpint (rule->hue, ==, WEFT_HUE_PURPLE);
   g_assert_cmpstr (options->frames, ==, "frame");
   g_assert_cmpint (options->period, ==, 16667000);
-  g_assert_cmpuint (weft_notes_get_hidden_kinds (notes), ==, WEFT_KIND (WEFT_MARKER_STARVATION));
+  g_assert_cmpstr (weft_notes_get_hidden_kinds (notes), ==, "starvation");
   g_assert_cmpint (json_object_get_int_member (view, "start_ns"), ==, 3465209603);
 
   weft_notes_find_pins (notes, demo, pins, NULL);

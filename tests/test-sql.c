@@ -3,9 +3,9 @@
 /* SQL over a trace, and what is kept of it. */
 
 #include "base/weft-error.h"
-#include "sql/weft-database.h"
-#include "sql/weft-kept-queries.h"
-#include "tables/weft-table-writer.h"
+#include "query/sql/weft-database.h"
+#include "query/sql/weft-kept-queries.h"
+#include "query/weft-table-writer.h"
 #include "weft-test.h"
 
 #define TRACE                                                                                      \

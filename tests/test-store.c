@@ -2,12 +2,12 @@
 
 /* Packed blocks, the index of event types, schemas and stacks. */
 
-#include "base/weft-packed-column.h"
 #include "base/weft-radix-sort.h"
 #include "base/weft-scan.h"
 #include "model/weft-events.h"
 #include "model/weft-schema.h"
 #include "model/weft-stack.h"
+#include "store/weft-packed-column.h"
 #include "weft-block-check.h"
 
 #include "weft-test.h"

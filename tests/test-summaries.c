@@ -2,7 +2,7 @@
 
 /* Seeded properties: whatever is answered from summaries equals a scan of every item. */
 
-#include "graph/weft-bar.h"
+#include "timeline/weft-bar.h"
 #include "weft-simulator.h"
 #include "weft-test.h"
 
@@ -128,14 +128,15 @@ test_sweep_tiles_time_within_its_grain (void)
 
   for (gint64 parts = 1; parts <= 1000; parts *= 10)
     {
-      WeftSweep sweep = weft_sweep (&view, range, weft_range_length (range) / parts);
+      WeftRangeIter iter = weft_range_iter (&view, range, weft_range_length (range) / parts);
       gint64 reached = range.start, n_pieces = 0;
       WeftPiece piece;
 
-      for (; weft_sweep_next (&sweep, &piece); n_pieces++)
+      for (; weft_range_iter_next (&iter, &piece); n_pieces++)
         {
           g_assert_cmpint (piece.range.start, ==, reached);
-          g_assert_true (piece.summary == NULL || weft_range_length (piece.range) <= sweep.grain);
+          g_assert_true (piece.summary == NULL
+                         || weft_range_length (piece.range) <= iter.resolution);
           reached = piece.range.end;
         }
       g_assert_cmpint (reached, ==, range.end);
@@ -150,7 +151,7 @@ main (int argc, char **argv)
   g_test_add_func ("/summaries/sums-equal-a-scan", test_sums_equal_a_scan);
   g_test_add_func ("/summaries/an-earlier-end-hides-later-items",
                    test_an_earlier_end_hides_later_items);
-  g_test_add_func ("/summaries/sweep-tiles-time-within-its-grain",
+  g_test_add_func ("/summaries/iter-tiles-time-within-its-resolution",
                    test_sweep_tiles_time_within_its_grain);
   return g_test_run ();
 }

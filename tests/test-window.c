@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "app/panes/weft-events-pane.h"
+#include "app/sidebar/weft-notes-exchange.h"
 #include "app/weft-application.h"
-#include "app/weft-events-pane.h"
-#include "app/weft-notes-exchange.h"
-#include "graph/weft-navigation.h"
 #include "notes/weft-notes-file.h"
+#include "timeline/weft-navigation.h"
 #include "weft-driver.h"
 #include "weft-simulator.h"
 #include "weft-test.h"
@@ -441,7 +441,7 @@ test_a_finding_is_explained (WeftDriver *driver, gconstpointer data)
   weft_driver_send ("key ctrl+6");
   weft_wait_until (find_cell (driver, "4.5352*") != NULL);
   weft_driver_send ("key ctrl+1 period");
-  weft_wait_until (driver->view->selection.marker.kind == WEFT_MARKER_IO_WAIT);
+  weft_wait_until (driver->view->selection.marker.kind == weft_marker_kind_find ("io-wait"));
   gtk_widget_activate_action (GTK_WIDGET (driver->page), "markers.show-io-wait", NULL);
   weft_wait_until (find_label (driver, "I/O wait") == NULL && !driver->view->selection.has_marker);
 

@@ -2,9 +2,9 @@
 
 #include "weft-answers.h"
 
+#include "analysis/markers/weft-findings.h"
 #include "analysis/weft-why-words.h"
-#include "markers/weft-findings.h"
-#include "sql/weft-database.h"
+#include "query/sql/weft-database.h"
 
 static JsonNode *
 parse (const char *text)
@@ -173,7 +173,7 @@ weft_test_dup_query (WeftTrace *trace, const char *sql)
 }
 
 char *
-weft_test_dup_findings (WeftTrace *trace, WeftMarkerKind kind, gint64 budget)
+weft_test_dup_findings (WeftTrace *trace, const WeftMarkerKind *kind, gint64 budget)
 {
   WeftMarkerOptions *options = weft_marker_options_new ();
   g_autoptr (WeftMarkers) markers = NULL;

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "markers/weft-marker.h"
+#include "analysis/markers/weft-marker.h"
 #include "weft-test.h"
 
 #include <json-glib/json-glib.h>
@@ -35,7 +35,7 @@ char *weft_test_dup_query (WeftTrace *trace, const char *sql);
   weft_assert_text (weft_test_dup_query (trace, sql), expected)
 
 /* "severity: sentence" for each finding of one kind, worst first and parted by "; ". */
-char *weft_test_dup_findings (WeftTrace *trace, WeftMarkerKind kind, gint64 budget);
+char *weft_test_dup_findings (WeftTrace *trace, const WeftMarkerKind *kind, gint64 budget);
 
 /* "microseconds cause" for each step of Why, parted by "; ". */
 char *weft_test_dup_why (WeftTrace *trace, WeftThreadId thread, WeftRange range);

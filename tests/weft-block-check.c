@@ -2,7 +2,7 @@
 
 #include "weft-block-check.h"
 
-#include "base/weft-packed-column.h"
+#include "store/weft-packed-column.h"
 
 typedef guint64 Row[WEFT_MAX_ROW_WORDS];
 

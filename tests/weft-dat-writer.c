@@ -2,7 +2,7 @@
 
 #include "weft-dat-writer.h"
 
-#include "formats/binary/weft-event-format.h"
+#include "import/binary/weft-event-format.h"
 
 #include <zlib.h>
 #include <zstd.h>

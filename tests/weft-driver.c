@@ -2,8 +2,8 @@
 
 #include "weft-driver.h"
 
+#include "app/dialogs/weft-form.h"
 #include "app/weft-application.h"
-#include "app/weft-form.h"
 #include "app/weft-settings.h"
 #include "notes/weft-notes-file.h"
 

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "app/weft-window.h"
+#include "app/window/weft-window.h"
 
 typedef struct
 {

@@ -4,8 +4,8 @@
 
 #pragma once
 
-#include "loader/weft-loader.h"
-#include "tables/weft-table-writer.h"
+#include "import/loader/weft-loader.h"
+#include "query/weft-table-writer.h"
 
 /* Lines of a made-up trace. Times are microseconds after 1 s, in three digits. */
 #define LINE(task, cpu, flags, time, event)                                                        \

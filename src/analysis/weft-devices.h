@@ -15,6 +15,6 @@ gboolean weft_detail_is_timer (const char *detail);
 /* Whether it may be the interrupt by which another CPU hands a wake-up over. */
 gboolean weft_detail_may_be_relay (const char *detail);
 
-/* The block device, as "254,16", to which the thread sent a request just before it blocked, or
- * which completed one just before it was woken. NULL if there is none. Reads the file. */
-char *weft_span_dup_block_device (const WeftTrace *trace, const WeftSpan *blocked, GError **error);
+/* The name of the device that a blocked thread waited for, if a domain can tell. Reads the file. */
+char *weft_span_dup_awaited_device (const WeftTrace *trace, const WeftSpan *blocked,
+                                    GError **error);

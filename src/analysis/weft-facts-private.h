@@ -14,7 +14,6 @@ void weft_facts_add_times (WeftFacts *self, const WeftTrace *trace, WeftRange ra
 char *weft_dup_duration (const WeftTrace *trace, gint64 duration, gboolean exact);
 
 void weft_facts_add_process (WeftFacts *self, const WeftTrace *trace, WeftThreadId thread);
-WeftFacts *weft_facts_of_task_span (const WeftTrace *trace, const WeftSpan *span);
-WeftFacts *weft_facts_of_task (const WeftTrace *trace, WeftThreadId task);
+
 WeftFacts *weft_facts_of_lane_span (const WeftTrace *trace, const WeftSpan *span);
 WeftFacts *weft_facts_of_lane (const WeftTrace *trace, WeftLaneId lane);

@@ -373,10 +373,13 @@ facts_of_state (const WeftTrace *trace, const WeftSpan *span)
 WeftFacts *
 weft_facts_of_span (const WeftTrace *trace, const WeftSpan *span)
 {
-  if (span->track.type == WEFT_TRACK_LANE)
-    return weft_facts_of_lane_span (trace, span);
-  return weft_trace_get_task (trace, span->thread) != NULL ? weft_facts_of_task_span (trace, span)
-                                                           : facts_of_state (trace, span);
+  WeftFacts *self;
+
+  WEFT_FOREACH (domain, weft_domains)
+    if (domain->facts_of_span != NULL && (self = domain->facts_of_span (trace, span)) != NULL)
+      return self;
+  return span->track.type == WEFT_TRACK_LANE ? weft_facts_of_lane_span (trace, span)
+                                             : facts_of_state (trace, span);
 }
 
 static WeftFacts *
@@ -442,10 +445,11 @@ weft_facts_of_track (const WeftTrace *trace, WeftTrackId track, WeftRange range)
   WeftStatistics statistics;
   WeftFacts *self;
 
+  WEFT_FOREACH (domain, weft_domains)
+    if (domain->facts_of_track != NULL && (self = domain->facts_of_track (trace, track)) != NULL)
+      return self;
   if (track.type == WEFT_TRACK_LANE)
     return weft_facts_of_lane (trace, track.index);
-  if (track.type == WEFT_TRACK_THREAD && weft_trace_get_task (trace, track.index) != NULL)
-    return weft_facts_of_task (trace, track.index);
   self = weft_facts_new (dup_track_title (trace, track, WEFT_TIME_MAX));
 
   if (track.type == WEFT_TRACK_THREAD)
@@ -469,4 +473,18 @@ weft_facts_of_track (const WeftTrace *trace, WeftTrackId track, WeftRange range)
     weft_facts_add (self, _ ("Not exact"),
                     weft_format_duration (statistics.sum.inexact_time, clock).text);
   return self;
+}
+
+const char *
+weft_thread_get_state_title (const WeftTrace *trace, WeftThreadId thread, WeftState state)
+{
+  static const char *const titles[WEFT_N_STATES] = {
+    [WEFT_STATE_WOKEN] = N_ ("Ready"),
+    [WEFT_STATE_PREEMPTED] = N_ ("Worker preempted"),
+    [WEFT_STATE_SLEEPING] = N_ ("Worker asleep in the kernel"),
+  };
+
+  return weft_trace_get_task (trace, thread) != NULL && titles[state] != NULL
+             ? _ (titles[state])
+             : weft_state_get_title (state);
 }

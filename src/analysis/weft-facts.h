@@ -14,11 +14,11 @@ typedef struct
   gboolean is_minor; /* left out of a tooltip */
 } WeftFact;
 
-typedef struct
+struct _WeftFacts
 {
   char *title;
   GArray *facts; /* of WeftFact */
-} WeftFacts;
+};
 
 WeftFacts *weft_facts_of_trace (const WeftTrace *trace);
 WeftFacts *weft_facts_of_span (const WeftTrace *trace, const WeftSpan *span);

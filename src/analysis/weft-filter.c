@@ -81,10 +81,10 @@ weft_filter_has_cpu (const WeftFilter *self, guint cpu)
 static gboolean
 ran_on_cpus (const WeftFilter *self, const WeftTrackView *states)
 {
-  WeftSweep sweep = weft_sweep (states, self->range, WEFT_GRAIN_ITEMS);
+  WeftRangeIter iter = weft_range_iter (states, self->range, WEFT_RESOLUTION_ITEMS);
   WeftPiece piece;
 
-  while (weft_sweep_next (&sweep, &piece))
+  while (weft_range_iter_next (&iter, &piece))
     {
       WeftStateValue value = { piece.value };
 

@@ -71,7 +71,7 @@ weft_holder_walk (const WeftTrace *trace, const WeftSpan *wait, WeftRange range,
                            range,
                            wait->range.end,
                            precision,
-                           .sweep.range = { range.start, range.start } };
+                           .iter.range = { range.start, range.start } };
 }
 
 /* Goes on to the next CPU in whose queue the thread stood. */
@@ -92,15 +92,15 @@ take_queue (WeftHolderWalk *self)
   self->piece = (WeftPiece){ 0 };
   self->sample_length = 0;
   self->rest.start = range.end;
-  self->sweep = (WeftSweep){ .range = range };
+  self->iter = (WeftRangeIter){ .range = range };
   if (self->cpu < weft_trace_count_cpus (self->trace))
     {
       WeftTrackView view = weft_trace_view_cpu (self->trace, self->cpu);
 
-      self->sweep = weft_sweep (&view, range, WEFT_GRAIN_ITEMS);
+      self->iter = weft_range_iter (&view, range, WEFT_RESOLUTION_ITEMS);
       self->tells_handlers = weft_handlers_matter (self->trace, self->cpu, range);
-      if (self->precision == WEFT_HOLDS_SAMPLED && self->sweep.index + MAX_EXACT_RUNS < view.length
-          && weft_track_view_item (&view, self->sweep.index + MAX_EXACT_RUNS).range.start
+      if (self->precision == WEFT_HOLDS_SAMPLED && self->iter.index + MAX_EXACT_RUNS < view.length
+          && weft_track_view_item (&view, self->iter.index + MAX_EXACT_RUNS).range.start
                  < range.end)
         self->sample_length = weft_range_length (range) / N_SAMPLES + 1;
     }
@@ -120,7 +120,7 @@ give_to_run (const WeftHolderWalk *self, WeftStateValue run, WeftRange *moment, 
 static void
 take_sample (const WeftHolderWalk *self, WeftHold *hold)
 {
-  const WeftTrackView *view = &self->sweep.view;
+  const WeftTrackView *view = &self->iter.view;
   WeftRange moment;
   guint64 index;
 
@@ -136,7 +136,8 @@ take_sample (const WeftHolderWalk *self, WeftHold *hold)
 static void
 take_run (WeftHolderWalk *self, WeftHold *hold)
 {
-  while (self->piece.range.end <= hold->range.start && weft_sweep_next (&self->sweep, &self->piece))
+  while (self->piece.range.end <= hold->range.start
+         && weft_range_iter_next (&self->iter, &self->piece))
     ;
   if (self->piece.range.end <= hold->range.start)
     return;
@@ -147,7 +148,7 @@ take_run (WeftHolderWalk *self, WeftHold *hold)
 gboolean
 weft_holder_walk_next (WeftHolderWalk *self, WeftHold *hold)
 {
-  WeftRange *left = &self->sweep.range;
+  WeftRange *left = &self->iter.range;
 
   if (left->start == left->end && self->rest.start == self->rest.end)
     return FALSE;

@@ -27,7 +27,7 @@ typedef struct
   WeftHoldsPrecision precision;
   gint64 sample_length; /* 0 unless the present queue is sampled */
   guint cpu;
-  WeftSweep sweep;
+  WeftRangeIter iter;
   WeftPiece piece; /* the sweep's last */
   gboolean tells_handlers;
 } WeftHolderWalk;

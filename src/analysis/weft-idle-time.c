@@ -40,10 +40,10 @@ add_cpu (GArray *points, const WeftTrackView *runs)
 {
   Point *point = (Point *) points->data;
   WeftRange all = { point->time, point[points->len - 1].time };
-  WeftSweep sweep = weft_sweep (runs, all, WEFT_GRAIN_ITEMS);
+  WeftRangeIter iter = weft_range_iter (runs, all, WEFT_RESOLUTION_ITEMS);
   WeftPiece piece;
 
-  while (weft_sweep_next (&sweep, &piece))
+  while (weft_range_iter_next (&iter, &piece))
     if ((WeftStateValue){ piece.value }.state == WEFT_STATE_SLEEPING)
       {
         gint64 end = MIN (piece.range.end, all.end);

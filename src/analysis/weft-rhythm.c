@@ -110,7 +110,7 @@ static void
 gather_series (const WeftTrace *trace, GHashTable *by_stem, GCancellable *cancellable)
 {
   g_auto (WeftSliceWalk) walk =
-      weft_slice_walk (trace, WEFT_PROGRAM_SLICES, has_name, NULL, cancellable);
+      weft_slice_walk (trace, weft_lane_kind_is_marked, has_name, NULL, cancellable);
   g_autoptr (GPtrArray) by_string = g_ptr_array_new ();
   WeftSpan slice;
 

@@ -99,7 +99,7 @@ weft_find_names (const WeftTrace *trace, const char *sought, GArray *found,
                  GCancellable *cancellable)
 {
   g_auto (WeftSliceWalk) walk =
-      weft_slice_walk (trace, WEFT_ALL_SLICES, name_matches, sought, cancellable);
+      weft_slice_walk (trace, weft_lane_kind_has_slices, name_matches, sought, cancellable);
   WeftSpan slice;
   gint64 tid = weft_text_to_number (weft_text_of (sought));
 

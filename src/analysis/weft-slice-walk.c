@@ -9,12 +9,24 @@ enum
   UNWANTED
 };
 
+gboolean
+weft_lane_kind_has_slices (WeftLaneKind kind)
+{
+  return kind != WEFT_LANE_COUNTER;
+}
+
+gboolean
+weft_lane_kind_is_marked (WeftLaneKind kind)
+{
+  return (weft_lane_kind_get_info (kind)->flags & WEFT_SLICES_ARE_MARKED) != 0;
+}
+
 WeftSliceWalk
-weft_slice_walk (const WeftTrace *trace, guint lane_kinds, WeftNameFunc wants, gconstpointer data,
-                 GCancellable *cancellable)
+weft_slice_walk (const WeftTrace *trace, WeftLaneKindFunc wants_kind, WeftNameFunc wants,
+                 gconstpointer data, GCancellable *cancellable)
 {
   return (
-      WeftSliceWalk){ trace, lane_kinds, wants, data, cancellable, g_array_new (FALSE, TRUE, 1) };
+      WeftSliceWalk){ trace, wants_kind, wants, data, cancellable, g_array_new (FALSE, TRUE, 1) };
 }
 
 static gboolean
@@ -38,7 +50,7 @@ weft_slice_walk_next (WeftSliceWalk *self, WeftSpan *slice)
       WeftTrackView view;
       WeftPiece piece;
 
-      while (weft_sweep_next (&self->sweep, &piece))
+      while (weft_range_iter_next (&self->iter, &piece))
         {
           WeftStateValue value = { piece.value };
 
@@ -51,9 +63,9 @@ weft_slice_walk_next (WeftSliceWalk *self, WeftSpan *slice)
       do
         if (self->next_lane == weft_trace_count_lanes (self->trace))
           return FALSE;
-      while (!(self->lane_kinds >> weft_trace_get_lane (self->trace, self->next_lane++).kind & 1));
+      while (!self->wants_kind (weft_trace_get_lane (self->trace, self->next_lane++).kind));
       view = weft_trace_view_lane (self->trace, self->next_lane - 1);
-      self->sweep = weft_sweep (&view, WEFT_RANGE_ALL, WEFT_GRAIN_ITEMS);
+      self->iter = weft_range_iter (&view, WEFT_RANGE_ALL, WEFT_RESOLUTION_ITEMS);
     }
   return FALSE;
 }

@@ -8,33 +8,33 @@
 
 #include <gio/gio.h>
 
+typedef gboolean (*WeftLaneKindFunc) (WeftLaneKind kind);
 /* It is asked once for each name. */
 typedef gboolean (*WeftNameFunc) (const char *name, gconstpointer data);
 
 typedef struct
 {
   const WeftTrace *trace;
-  guint lane_kinds;
+  WeftLaneKindFunc wants_kind;
   WeftNameFunc wants;
   gconstpointer data;
   GCancellable *cancellable;
   GArray *verdicts; /* by string */
   WeftLaneId next_lane;
-  WeftSweep sweep;
+  WeftRangeIter iter;
 } WeftSliceWalk;
 
-/* A bit for each WeftLaneKind. */
-#define WEFT_PROGRAM_SLICES (1U << WEFT_LANE_CALL | 1U << WEFT_LANE_ASYNC | 1U << WEFT_LANE_FRAME)
-#define WEFT_ALL_SLICES (~(1U << WEFT_LANE_COUNTER))
+gboolean weft_lane_kind_has_slices (WeftLaneKind kind);
+gboolean weft_lane_kind_is_marked (WeftLaneKind kind);
 
-WeftSliceWalk weft_slice_walk (const WeftTrace *trace, guint lane_kinds, WeftNameFunc wants,
-                               gconstpointer data, GCancellable *cancellable);
+WeftSliceWalk weft_slice_walk (const WeftTrace *trace, WeftLaneKindFunc wants_kind,
+                               WeftNameFunc wants, gconstpointer data, GCancellable *cancellable);
 /* FALSE also once it is cancelled. */
 gboolean weft_slice_walk_next (WeftSliceWalk *self, WeftSpan *slice);
 static inline void
 weft_slice_walk_skip_lane (WeftSliceWalk *self)
 {
-  self->sweep = (WeftSweep){ 0 };
+  self->iter = (WeftRangeIter){ 0 };
 }
 
 void weft_slice_walk_clear (WeftSliceWalk *self);

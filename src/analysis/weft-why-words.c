@@ -3,7 +3,7 @@
 #include "analysis/weft-why-words.h"
 
 #include "analysis/weft-facts.h"
-#include "model/weft-task-mark.h"
+#include "model/weft-task.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -12,7 +12,7 @@
 static char *
 dup_task_cause (const WeftReason *self, const char *link, const char *culprit, const char *worker)
 {
-  g_autofree char *reason = weft_dup_block_reason (self->detail);
+  g_autofree char *reason = weft_dup_task_block_reason (self->detail);
 
   if (self->cause == WEFT_CAUSE_RAN)
     return g_strdup_printf (_ ("%s ran on %s"), link, worker);

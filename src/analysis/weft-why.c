@@ -232,7 +232,7 @@ explain_without_waker (Walk *self, const WeftSpan *sleep, const WeftSpan *woken)
   gboolean is_blocked = sleep->state == WEFT_STATE_BLOCKED;
   gboolean is_task = !weft_trace_is_thread (self->trace, sleep->track.index);
   g_autofree char *device =
-      is_blocked && !is_task ? weft_span_dup_block_device (self->trace, sleep, NULL) : NULL;
+      is_blocked && !is_task ? weft_span_dup_awaited_device (self->trace, sleep, NULL) : NULL;
   const char *reason =
       is_blocked ? weft_trace_get_string (self->trace, sleep->value.of_blocked.reason) : NULL;
 

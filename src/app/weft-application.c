@@ -2,12 +2,12 @@
 
 #include "app/weft-application.h"
 
+#include "app/dialogs/weft-preferences.h"
 #include "app/weft-compat.h"
-#include "app/weft-preferences.h"
-#include "app/weft-shortcuts.h"
-#include "app/weft-window.h"
+#include "app/window/weft-shortcuts.h"
+#include "app/window/weft-window.h"
 #include "config.h"
-#include "loader/weft-loader.h"
+#include "import/loader/weft-loader.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>

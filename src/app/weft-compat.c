@@ -2,7 +2,7 @@
 
 #include "app/weft-compat.h"
 
-#include "app/weft-shortcuts.h"
+#include "app/window/weft-shortcuts.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>

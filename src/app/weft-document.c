@@ -3,8 +3,8 @@
 #include "app/weft-document.h"
 
 #include "config.h"
-#include "loader/weft-cache.h"
-#include "loader/weft-loader.h"
+#include "import/loader/weft-cache.h"
+#include "import/loader/weft-loader.h"
 
 #include <glib/gi18n.h>
 #include <pthread.h>

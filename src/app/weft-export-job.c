@@ -56,7 +56,7 @@ dup_display_name (GFile *file)
 char *
 weft_export_job_suggest_name (const WeftExportJob *self)
 {
-  const char *suffix = weft_conversion_format_get_suffix (self->conversion.format);
+  const char *suffix = weft_export_format_get (self->conversion.format)->suffix;
   g_autofree char *name = dup_display_name (self->input);
   int stem = *name != '\0' ? 1 + (int) strcspn (name + 1, ".") : 0;
 

@@ -2,8 +2,8 @@
 
 #include "app/weft-export.h"
 
-#include "app/weft-page.h"
-#include "tables/weft-table-writer.h"
+#include "app/window/weft-page.h"
+#include "query/weft-table-writer.h"
 
 #include <glib/gi18n.h>
 

@@ -2,9 +2,9 @@
 
 #pragma once
 
-#include "app/weft-graph.h"
+#include "app/graph/weft-graph.h"
 #include "base/weft-save.h"
-#include "tables/weft-sheet.h"
+#include "query/weft-sheet.h"
 
 /* Files and copies that are written off the main thread. The graph's notice says how it went. */
 

@@ -29,7 +29,7 @@ static void
 work_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   const Work *work = data;
-  WEFT_OBEY (cancellable);
+  WEFT_CANCEL_SCOPE (cancellable);
 
   work->funcs->work (work->job, cancellable);
   g_task_return_boolean (task, TRUE);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "graph/weft-theme.h"
+#include "timeline/weft-theme.h"
 
 #include <adwaita.h>
 

@@ -20,5 +20,5 @@ weft_cancel_scope_enter (GCancellable *cancellable)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftCancelScope, g_cancellable_pop_current)
 
-#define WEFT_OBEY(cancellable)                                                                     \
+#define WEFT_CANCEL_SCOPE(cancellable)                                                             \
   G_GNUC_UNUSED g_autoptr (WeftCancelScope) scope_ = weft_cancel_scope_enter (cancellable)

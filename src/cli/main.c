@@ -5,8 +5,8 @@
 #include "base/weft-program.h"
 #include "cli/weft-command.h"
 #include "config.h"
-#include "model/weft-task.h"
-#include "tables/weft-sheet.h"
+
+#include "query/weft-sheet.h"
 
 #include <glib/gi18n.h>
 
@@ -45,14 +45,8 @@ static gboolean
 run_table (const WeftRequest *request, GError **error)
 {
   const WeftTable *table = request->command.table;
-  const char *caveat =
-      table == &weft_threads_table || table == &weft_runs_table || table == &weft_states_table
-          ? weft_trace_get_caveat (request->trace)
-          : NULL;
 
-  if (g_str_has_prefix (table->name, "task") && !weft_trace_has_tasks (request->trace))
-    caveat = _ ("The trace has no FFRT marks");
-  weft_say (caveat);
+  weft_say (table->get_caveat != NULL ? table->get_caveat (request->trace) : NULL);
   return weft_print_table (request, table, error);
 }
 

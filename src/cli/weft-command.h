@@ -4,14 +4,14 @@
 
 #pragma once
 
+#include "analysis/markers/weft-markers.h"
 #include "base/weft-error.h"
 #include "base/weft-save.h"
 #include "cli/weft-terminal.h"
 #include "export/weft-conversion.h"
-#include "graph/weft-picture.h"
-#include "loader/weft-loader.h"
-#include "markers/weft-markers.h"
-#include "tables/weft-table-writer.h"
+#include "import/loader/weft-loader.h"
+#include "query/weft-table-writer.h"
+#include "timeline/weft-picture.h"
 
 typedef struct _WeftRequest WeftRequest;
 

@@ -27,20 +27,21 @@ gboolean
 weft_export_arguments_parse (WeftRequest *request, GError **error)
 {
   WeftConversion *conversion = &request->conversion;
+  g_autofree char *names = weft_dup_export_format_names ();
 
-  for (conversion->format = 0; conversion->format < WEFT_N_CONVERSIONS; conversion->format++)
+  for (conversion->format = 0; conversion->format < weft_count_export_formats ();
+       conversion->format++)
     if (request->type != NULL
-            ? g_str_equal (request->type, weft_conversion_format_get_name (conversion->format))
+            ? g_str_equal (request->type, weft_export_format_get (conversion->format)->name)
             : request->output != NULL
                   && g_str_has_suffix (request->output,
-                                       weft_conversion_format_get_suffix (conversion->format)))
+                                       weft_export_format_get (conversion->format)->suffix))
       break;
 
   if (request->output == NULL)
     return weft_fail (error, WEFT_ERROR_USAGE, _ ("Name the export with -o OUT"));
-  if (conversion->format == WEFT_N_CONVERSIONS)
-    return weft_fail (error, WEFT_ERROR_USAGE,
-                      _ ("--as takes chrome-json, perfetto, ftrace or ffrt-recovered"));
+  if (conversion->format == weft_count_export_formats ())
+    return weft_fail (error, WEFT_ERROR_USAGE, _ ("--as takes one of these: %s"), names);
 
   conversion->max_size = WEFT_DEFAULT_MAX_SIZE;
   return request->max_size == NULL || parse_size (request->max_size, &conversion->max_size, error);
@@ -51,7 +52,8 @@ tell_of_unused_options (const WeftRequest *request)
 {
   WeftConversionFormat format = request->conversion.format;
 
-  if (format > WEFT_AS_PERFETTO && (request->markers.with_notes || request->markers.notes != NULL))
+  if (!weft_export_format_get (format)->holds_markers
+      && (request->markers.with_notes || request->markers.notes != NULL))
     weft_say (_ ("Only chrome-json and perfetto hold markers and notes"));
   if (format != WEFT_AS_CHROME_JSON && (request->max_size != NULL || request->conversion.distinct))
     weft_say (_ ("--max-size and --distinct apply only to chrome-json"));
@@ -62,9 +64,9 @@ tell_of_unused_options (const WeftRequest *request)
 gboolean
 weft_run_export (const WeftRequest *request, GError **error)
 {
-  g_autoptr (WeftMarkers) markers = request->conversion.format <= WEFT_AS_PERFETTO
-                                        ? weft_request_find_markers (request, error)
-                                        : NULL;
+  gboolean holds_markers = weft_export_format_get (request->conversion.format)->holds_markers;
+  g_autoptr (WeftMarkers) markers =
+      holds_markers ? weft_request_find_markers (request, error) : NULL;
   g_autoptr (GFile) file = g_file_new_for_path (request->output),
                     input = weft_file_for_argument (request->path);
   /* The markers have only the notes that were asked for. */
@@ -81,7 +83,7 @@ weft_run_export (const WeftRequest *request, GError **error)
   g_autofree char *notices = NULL;
   g_autoptr (GError) absence = NULL;
 
-  if (markers == NULL && conversion.format <= WEFT_AS_PERFETTO)
+  if (markers == NULL && holds_markers)
     return FALSE;
   if (!weft_conversion_check (&conversion, error))
     return FALSE;

@@ -4,7 +4,7 @@
 
 #include "cli/weft-command.h"
 #include "cli/weft-terminal.h"
-#include "loader/weft-cache.h"
+#include "import/loader/weft-cache.h"
 
 #include <glib/gi18n.h>
 #include <unistd.h>

@@ -2,18 +2,18 @@
 
 /* `markers` and `why`, and the options that say what a marker is. */
 
+#include "analysis/markers/weft-rule.h"
 #include "analysis/weft-rhythm.h"
 #include "analysis/weft-why-words.h"
 #include "base/weft-error.h"
 #include "cli/weft-command.h"
-#include "markers/weft-rule.h"
 #include "model/weft-task.h"
 #include "model/weft-time-display.h"
 #include "notes/weft-grown-trace.h"
 #include "notes/weft-note-entries.h"
 #include "notes/weft-notes-file.h"
-#include "sql/weft-kept-queries.h"
-#include "tables/weft-answer-sheets.h"
+#include "query/sql/weft-kept-queries.h"
+#include "query/weft-answer-sheets.h"
 
 #include <glib/gi18n.h>
 
@@ -212,7 +212,7 @@ weft_run_markers (const WeftRequest *request, GError **error)
     suggest_deadline (request->trace);
 
   findings = weft_findings_new (markers, &request->filter, WEFT_ALL_KINDS,
-                                request->markers.all ? 0 : WEFT_FOLDED_KINDS);
+                                request->markers.all ? 0 : WEFT_MARKERS_USE_BUDGET);
   sheet = weft_marker_sheet_new (findings);
   if (!weft_print_table (request, &sheet->table, error))
     return FALSE;

@@ -31,7 +31,7 @@ add_filter (GOptionContext *context, WeftRequest *self, WeftWords *words)
     { "to", 0, 0, G_OPTION_ARG_FILENAME, &self->to, _ ("End here"), _ ("TIME") },
     { "tid", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->tids, _ ("Only these threads"), "N[,N]" },
     { "pid", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->pids, _ ("Only these processes"), "N[,N]" },
-    { "gid", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->gids, _ ("Only these FFRT tasks"), "N[,N]" },
+    { "gid", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->gids, _ ("Only these tasks"), "N[,N]" },
     { "cpu", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->cpus, _ ("Only these CPUs"), "N[,N]" },
     G_OPTION_ENTRY_NULL,
   };
@@ -114,11 +114,12 @@ add_picture (GOptionContext *context, WeftRequest *self, WeftWords *words)
 static void
 add_export (GOptionContext *context, WeftRequest *self, WeftWords *words)
 {
+  g_autofree char *names = weft_dup_export_format_names ();
+  g_autofree char *formats = g_strdup_printf (_ ("Write one of these: %s"), names);
   const GOptionEntry entries[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
       _ ("Write this file, or - for standard output"), _ ("OUT") },
-    { "as", 0, 0, G_OPTION_ARG_STRING, &self->type,
-      _ ("Write chrome-json, perfetto, ftrace or ffrt-recovered"), _ ("FORMAT") },
+    { "as", 0, 0, G_OPTION_ARG_STRING, &self->type, g_intern_string (formats), _ ("FORMAT") },
     { "max-size", 0, 0, G_OPTION_ARG_STRING, &self->max_size,
       _ ("Split JSON by time into files of at most this size (150M)"), _ ("SIZE") },
     { "distinct", 0, 0, G_OPTION_ARG_NONE, &self->conversion.distinct,

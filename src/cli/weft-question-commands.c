@@ -3,8 +3,8 @@
 /* `query` and `compare`. */
 
 #include "cli/weft-command.h"
-#include "compare/weft-comparison-sheet.h"
-#include "sql/weft-database.h"
+#include "query/sql/weft-database.h"
+#include "query/weft-comparison-sheet.h"
 
 #include <glib/gi18n.h>
 
@@ -19,19 +19,35 @@ compare (const WeftRequest *request, WeftTrace *before, WeftTrace *after, const 
   return of_after != NULL ? weft_comparison_new (of_before, of_after, ranges, NULL, error) : NULL;
 }
 
+static gboolean
+parse_part (const WeftTrace *trace, const char *from, const char *to, const char *title,
+            WeftRange *range, GError **error)
+{
+  WeftRange whole = weft_trace_get_range (trace);
+
+  if (weft_parse_range (trace, from, to, range, error)
+      && weft_check_overlap (whole, *range, weft_trace_get_clock (trace), error)
+      && ((from == NULL && to == NULL)
+          || weft_range_length (weft_range_intersect (whole, *range)) > 0
+          || weft_fail (error, WEFT_ERROR_USAGE, _ ("The range is empty"))))
+    return TRUE;
+  g_prefix_error (error, "%s: ", title);
+  return FALSE;
+}
+
 static WeftComparison *
 compare_ranges (const WeftRequest *request, WeftTrace *after, GError **error)
 {
   gboolean has_own = request->after_from != NULL || request->after_to != NULL;
-  WeftRange ranges[WEFT_N_SIDES] = { request->filter.range };
+  WeftRange ranges[WEFT_N_SIDES];
 
-  if (weft_parse_range (after, has_own ? request->after_from : request->from,
-                        has_own ? request->after_to : request->to, &ranges[WEFT_AFTER], error)
-      && weft_check_overlap (weft_trace_get_range (after), ranges[WEFT_AFTER],
-                             weft_trace_get_clock (after), error))
-    return compare (request, request->trace, after, ranges, error);
-  g_prefix_error (error, "%s: ", _ ("In the trace after"));
-  return NULL;
+  return parse_part (request->trace, request->from, request->to, _ ("In the trace before"),
+                     &ranges[WEFT_BEFORE], error)
+                 && parse_part (after, has_own ? request->after_from : request->from,
+                                has_own ? request->after_to : request->to, _ ("In the trace after"),
+                                &ranges[WEFT_AFTER], error)
+             ? compare (request, request->trace, after, ranges, error)
+             : NULL;
 }
 
 gboolean

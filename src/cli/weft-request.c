@@ -212,7 +212,7 @@ weft_request_write (const WeftRequest *self, WeftWriteFunc write, gpointer data,
   g_autoptr (GFile) file = g_file_new_for_path (self->output);
   g_autoptr (GFile) input = weft_file_for_argument (self->path);
   g_autofree char *name = g_filename_display_name (self->output);
-  WEFT_OBEY (self->cancellable);
+  WEFT_CANCEL_SCOPE (self->cancellable);
 
   if (g_str_equal (self->output, "-"))
     return weft_request_check_stdout (self, error) && write (stdout, data, error);

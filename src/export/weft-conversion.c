@@ -6,7 +6,6 @@
 #include "base/weft-error.h"
 #include "base/weft-save.h"
 #include "export/weft-output.h"
-#include "model/weft-task.h"
 
 #include <glib/gi18n.h>
 
@@ -19,35 +18,51 @@
 /* Only to guess, for the progress, whether one pass will do. */
 #define USUAL_EVENT_SIZE 100
 
-static const struct
-{
-  const char *name;
-  const char *suffix;
-  gboolean (*write) (WeftOutput *out, GError **error);
-} formats[WEFT_N_CONVERSIONS] = {
-  [WEFT_AS_CHROME_JSON] = { "chrome-json", ".json", weft_write_chrome_json },
-  [WEFT_AS_PERFETTO] = { "perfetto", ".pftrace", weft_write_perfetto },
-  [WEFT_AS_FTRACE] = { "ftrace", ".txt", weft_write_ftrace },
-  [WEFT_AS_FFRT_RECOVERED] = { "ffrt-recovered", "_ffrt_recover.txt", weft_write_recovered },
+static const WeftExportFormat common_formats[WEFT_N_COMMON_EXPORT_FORMATS] = {
+  [WEFT_AS_CHROME_JSON] = { "chrome-json", ".json", N_ ("Chrome JSON"),
+                            N_ ("Slices, scheduling and markers, for most viewers"),
+                            weft_write_chrome_json, .holds_markers = TRUE },
+  [WEFT_AS_PERFETTO] = { "perfetto", ".pftrace", N_ ("Perfetto"), N_ ("Every event, for Perfetto"),
+                         weft_write_perfetto, .holds_markers = TRUE },
+  [WEFT_AS_FTRACE] = { "ftrace", ".txt", N_ ("Ftrace Text"), N_ ("Plain text, for a bug report"),
+                       weft_write_ftrace },
 };
 
-const char *
-weft_conversion_format_get_name (WeftConversionFormat format)
+guint
+weft_count_export_formats (void)
 {
-  return formats[format].name;
+  return WEFT_N_COMMON_EXPORT_FORMATS + weft_list_length (weft_registry.export_formats);
 }
 
-const char *
-weft_conversion_format_get_suffix (WeftConversionFormat format)
+const WeftExportFormat *
+weft_export_format_get (WeftConversionFormat format)
 {
-  return formats[format].suffix;
+  g_assert (format < weft_count_export_formats ());
+
+  return format < WEFT_N_COMMON_EXPORT_FORMATS
+             ? &common_formats[format]
+             : weft_registry.export_formats[format - WEFT_N_COMMON_EXPORT_FORMATS];
+}
+
+char *
+weft_dup_export_format_names (void)
+{
+  GString *names = g_string_new (NULL);
+
+  for (WeftConversionFormat format = 0; format < weft_count_export_formats (); format++)
+    g_string_append_printf (names, "%s%s", format > 0 ? ", " : "",
+                            weft_export_format_get (format)->name);
+  return g_string_free (names, FALSE);
 }
 
 gboolean
 weft_conversion_check (const WeftConversion *self, GError **error)
 {
-  if (self->format == WEFT_AS_FFRT_RECOVERED && !weft_trace_has_tasks (self->trace))
-    return weft_fail (error, WEFT_ERROR_UNUSABLE, _ ("The trace has no FFRT marks"));
+  const WeftExportFormat *format = weft_export_format_get (self->format);
+  const char *obstacle = format->get_obstacle != NULL ? format->get_obstacle (self->trace) : NULL;
+
+  if (obstacle != NULL)
+    return weft_fail (error, WEFT_ERROR_UNUSABLE, "%s", obstacle);
   return weft_check_overlap (weft_trace_get_range (self->trace), self->filter->range,
                              weft_trace_get_clock (self->trace), error)
          && weft_filter_check_rows (self->filter, self->trace, error);
@@ -104,7 +119,7 @@ write_part (FILE *file, gpointer data, GError **error)
   g_autoptr (GString) text = g_string_new (NULL);
   WeftOutput out = { self, self->trace, self->filter,   part->range,   file,
                      text, 0,           part->max_size, part->progress };
-  gboolean written = formats[self->format].write (&out, error);
+  gboolean written = weft_export_format_get (self->format)->write (&out, error);
 
   flush (&out);
   part->size = out.size;
@@ -115,7 +130,7 @@ gboolean
 weft_conversion_write (WeftConversion *self, FILE *out, GError **error)
 {
   Part whole = get_whole (self);
-  WEFT_OBEY (self->cancellable);
+  WEFT_CANCEL_SCOPE (self->cancellable);
 
   return weft_conversion_check (self, error) && write_part (out, &whole, error);
 }
@@ -248,7 +263,7 @@ weft_conversion_save (WeftConversion *self, GFile *file, GFile *input, GError **
 {
   g_autoptr (GPtrArray) saved = g_ptr_array_new_with_free_func (g_object_unref);
   Part whole = get_whole (self);
-  WEFT_OBEY (self->cancellable);
+  WEFT_CANCEL_SCOPE (self->cancellable);
 
   if (!weft_conversion_check (self, error) || !weft_check_not_input (file, input, error))
     return NULL;

@@ -4,8 +4,8 @@
 
 #pragma once
 
+#include "analysis/markers/weft-markers.h"
 #include "analysis/weft-filter.h"
-#include "markers/weft-markers.h"
 
 #include <stdio.h>
 
@@ -14,9 +14,22 @@ typedef enum
   WEFT_AS_CHROME_JSON,
   WEFT_AS_PERFETTO,
   WEFT_AS_FTRACE,
-  WEFT_AS_FFRT_RECOVERED,
-  WEFT_N_CONVERSIONS,
+  WEFT_N_COMMON_EXPORT_FORMATS, /* those of the domains follow */
 } WeftConversionFormat;
+
+typedef struct _WeftOutput WeftOutput;
+
+struct _WeftExportFormat
+{
+  const char *name;    /* "chrome-json" */
+  const char *suffix;  /* ".json" */
+  const char *title;   /* untranslated */
+  const char *purpose; /* likewise */
+  gboolean (*write) (WeftOutput *out, GError **error);
+  gboolean holds_markers;
+  /* Why it cannot be written of this trace, or NULL. The function may be NULL. */
+  const char *(*get_obstacle) (const WeftTrace *trace);
+};
 
 #define WEFT_DEFAULT_MAX_SIZE ((guint64) 150 << 20)
 
@@ -46,11 +59,10 @@ typedef struct
   _Atomic int permille;    /* how far it has come; any thread may read it */
 } WeftConversion;
 
-/* "chrome-json" */
-const char *weft_conversion_format_get_name (WeftConversionFormat format);
-
-/* ".json" */
-const char *weft_conversion_format_get_suffix (WeftConversionFormat format);
+guint weft_count_export_formats (void);
+const WeftExportFormat *weft_export_format_get (WeftConversionFormat format);
+/* "chrome-json, perfetto, ftrace" */
+char *weft_dup_export_format_names (void);
 
 /* Fails if it could not give anything of use. */
 gboolean weft_conversion_check (const WeftConversion *self, GError **error);

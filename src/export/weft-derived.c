@@ -3,7 +3,7 @@
 #include "export/weft-derived.h"
 
 #include "analysis/weft-facts.h"
-#include "formats/common/weft-chrome-phases.h"
+#include "import/common/weft-chrome-phases.h"
 #include "model/weft-task.h"
 
 #include <glib/gi18n.h>
@@ -27,8 +27,8 @@ is_wanted (const WeftOutput *out, const WeftMarker *marker)
 }
 
 static gboolean
-visit_markers (const WeftOutput *out, WeftMarkerKind kind, WeftDerivedFunc func, gpointer data,
-               GError **error)
+visit_markers (const WeftOutput *out, const WeftMarkerKind *kind, WeftDerivedFunc func,
+               gpointer data, GError **error)
 {
   g_autoptr (GArray) markers = g_array_new (FALSE, FALSE, sizeof (WeftMarker));
   gint64 busy_until[MAX_MARKER_LANES] = { 0 };
@@ -59,9 +59,10 @@ visit_markers (const WeftOutput *out, WeftMarkerKind kind, WeftDerivedFunc func,
       sentence = weft_marker_dup_sentence (marker, out->trace);
       label = weft_marker_dup_label (marker, out->trace);
       if (!func (
-              &(WeftDerivedSlice){ (guint64) (kind * MAX_MARKER_LANES + lane) << 32 | G_MAXUINT32,
-                                   weft_marker_kind_get_name (kind), WEFT_NO_PROCESS, range, label,
-                                   sentence, WEFT_DERIVED_CATEGORY },
+              &(WeftDerivedSlice){
+                  (guint64) (weft_marker_kind_get_index (kind) * MAX_MARKER_LANES + lane) << 32
+                      | G_MAXUINT32,
+                  kind->name, WEFT_NO_PROCESS, range, label, sentence, WEFT_DERIVED_CATEGORY },
               data, error))
         return FALSE;
     }
@@ -103,9 +104,7 @@ gboolean
 weft_output_visit_derived (const WeftOutput *out, WeftDerivedFunc func, gpointer data,
                            GError **error)
 {
-  WeftMarkerKinds kinds = out->conversion->markers == NULL ? 0
-                          : out->conversion->with_notes    ? WEFT_ALL_KINDS
-                                                           : WEFT_ALL_KINDS & ~WEFT_NOTE_KINDS;
+  WeftMarkerKinds kinds = { .without = out->conversion->with_notes ? 0 : WEFT_MARKERS_FROM_NOTES };
 
   if (weft_trace_is_partial (out->trace)
       && !func (&(WeftDerivedSlice){ G_MAXUINT64, "problems", WEFT_NO_PROCESS, out->range,
@@ -114,8 +113,8 @@ weft_output_visit_derived (const WeftOutput *out, WeftDerivedFunc func, gpointer
                 data, error))
     return FALSE;
 
-  for (WeftMarkerKind kind = 0; kind < WEFT_N_MARKER_KINDS; kind++)
-    if (kinds & WEFT_KIND (kind) && !visit_markers (out, kind, func, data, error))
+  WEFT_FOREACH (kind, weft_registry.marker_kinds)
+    if (weft_marker_kinds_have (kinds, kind) && !visit_markers (out, kind, func, data, error))
       return FALSE;
 
   for (WeftThreadId task = 0; task < weft_trace_count_threads (out->trace); task++)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /* What Weft works out itself, as slices that never overlap on their tracks: the markers, and the
- * states of FFRT tasks. */
+ * states of tasks. */
 
 #pragma once
 

@@ -114,11 +114,13 @@ add_stack (WeftEdges *self, WeftLaneId id, gboolean *is_inner)
       WeftTrackView view = weft_trace_view_lane (trace, lane);
 
       *level = (Level){ lane, weft_trace_get_lane (trace, lane) };
-      find_span (self->out, level, weft_sweep (&view, self->out->range, WEFT_GRAIN_ITEMS).index);
+      find_span (self->out, level,
+                 weft_range_iter (&view, self->out->range, WEFT_RESOLUTION_ITEMS).index);
       is_inner[lane] = TRUE;
     }
 
-  /* The kinds are in the order of a GPU job's stages, so at one time a flow's source is first. */
+  /* A domain lists its kinds in the order of a job's stages, so at one time a flow's source is
+   * first. */
   if (advance (self->out, stack))
     weft_heap_push (&self->stacks,
                     (WeftHeapEntry){ stack->next.time,

@@ -4,7 +4,7 @@
 
 #include "base/weft-save.h"
 #include "export/weft-output.h"
-#include "formats/common/weft-event-names.h"
+#include "import/common/weft-event-names.h"
 
 #include <glib/gi18n.h>
 
@@ -172,7 +172,8 @@ tell_of_format (const WeftConversion *self, GString *lines)
 {
   gboolean is_foreign = weft_trace_has_trait (self->trace, WEFT_TRAIT_FOREIGN_KERNEL);
 
-  if (self->format <= WEFT_AS_PERFETTO && weft_trace_get_clock (self->trace) == WEFT_CLOCK_TICKS)
+  if ((self->format == WEFT_AS_CHROME_JSON || self->format == WEFT_AS_PERFETTO)
+      && weft_trace_get_clock (self->trace) == WEFT_CLOCK_TICKS)
     add_line (lines, _ ("This trace counts ticks. Each is written as a nanosecond"));
   if (self->format == WEFT_AS_CHROME_JSON && !is_foreign)
     tell_of_other_events (self, lines);

@@ -2,7 +2,7 @@
 
 #include "export/weft-ftrace-text.h"
 
-#include "formats/text/weft-systrace-page.h"
+#include "import/text/weft-systrace-page.h"
 
 /* Readers look only so far for the tid after a name. */
 #define LONGEST_COMM 64

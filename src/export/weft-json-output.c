@@ -12,7 +12,7 @@ enum
   KEY_LANE,
   KEY_DERIVED,
   KEY_CPUS,
-  KEY_GPU,
+  KEY_DEVICES,
   KEY_MARKERS,
 };
 
@@ -102,7 +102,7 @@ place_group (WeftJsonOutput *self, guint kind, const char *name)
 {
   WeftJsonPlace *place;
 
-  if (meet (self, kind, 0, &place))
+  if (meet (self, kind, weft_id_add_text (0, weft_text_of (name != NULL ? name : "")), &place))
     write_name (self, *place = (WeftJsonPlace){ weft_ids_take (self->ids, 0) }, name, "");
   return place->pid;
 }
@@ -177,8 +177,9 @@ weft_json_output_place_slice (WeftJsonOutput *self, const WeftSliceEdge *edge)
   place->pid = lane->owner_type == WEFT_OWNER_THREAD
                    ? weft_json_output_place_thread (self, lane->owner).pid
                : lane->owner_type == WEFT_OWNER_PROCESS ? place_process (self, lane->owner)
-               : lane->owner_type == WEFT_OWNER_CPU     ? place_group (self, KEY_CPUS, "Interrupts")
-                                                    : place_group (self, KEY_GPU, "GPU Contexts");
+               : lane->owner_type == WEFT_OWNER_CPU
+                   ? place_group (self, KEY_CPUS, "Interrupts")
+                   : place_group (self, KEY_DEVICES, weft_lane_kind_get_info (lane->kind)->heading);
   place->tid = weft_ids_take (self->ids, 0);
   name = weft_dup_lane_name (self->trace, edge->stack);
   if (!weft_json_lane_is_async (lane) && lane->kind != WEFT_LANE_COUNTER)

@@ -43,6 +43,5 @@ WeftJsonPlace weft_json_output_place_derived (WeftJsonOutput *self, const WeftDe
 static inline gboolean
 weft_json_lane_is_async (const WeftLane *lane)
 {
-  return lane->kind == WEFT_LANE_ASYNC || lane->kind == WEFT_LANE_FILE
-         || (lane->kind >= WEFT_LANE_GPU_PREPARE && lane->kind <= WEFT_LANE_GPU_EXEC);
+  return (weft_lane_kind_get_info (lane->kind)->flags & WEFT_SLICES_ARE_ASYNC) != 0;
 }

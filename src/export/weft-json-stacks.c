@@ -2,7 +2,7 @@
 
 #include "export/weft-json-stacks.h"
 
-#include "formats/common/weft-chrome-phases.h"
+#include "import/common/weft-chrome-phases.h"
 #include "model/weft-stack.h"
 
 typedef struct

@@ -5,7 +5,7 @@
 #include "base/weft-error.h"
 #include "export/weft-ftrace-text.h"
 #include "export/weft-json-stacks.h"
-#include "formats/common/weft-chrome-phases.h"
+#include "import/common/weft-chrome-phases.h"
 
 /* Past this, microseconds in a double no longer keep three decimals. */
 #define LATEST_EXACT_TIME G_GINT64_CONSTANT (1000000000000000)

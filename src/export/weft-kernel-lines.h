@@ -4,9 +4,9 @@
 
 #pragma once
 
-#include "export/weft-field-list.h"
 #include "export/weft-output.h"
-#include "formats/common/weft-event-names.h"
+#include "import/common/weft-event-names.h"
+#include "model/weft-field-list.h"
 
 #define WEFT_DEFAULT_PRIORITY 120
 

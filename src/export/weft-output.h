@@ -6,7 +6,7 @@
 
 #include "export/weft-conversion.h"
 
-typedef struct
+struct _WeftOutput
 {
   WeftConversion *conversion;
   const WeftTrace *trace;
@@ -17,7 +17,7 @@ typedef struct
   guint64 size;       /* of what was */
   guint64 max_size;   /* past it, the rest is only measured */
   WeftRange progress; /* the permille at which the present pass starts and ends */
-} WeftOutput;
+};
 
 /* Hands on the text, and notes that the pass has come to `time`. FALSE if it is to stop. */
 gboolean weft_output_advance (WeftOutput *self, gint64 time, GError **error);
@@ -35,4 +35,3 @@ char *weft_find_numbered_part (GFile *file);
 gboolean weft_write_chrome_json (WeftOutput *out, GError **error);
 gboolean weft_write_perfetto (WeftOutput *out, GError **error);
 gboolean weft_write_ftrace (WeftOutput *out, GError **error);
-gboolean weft_write_recovered (WeftOutput *out, GError **error);

@@ -6,9 +6,9 @@
 #include "base/weft-error.h"
 #include "export/weft-kernel-lines.h"
 #include "export/weft-perfetto-output.h"
-#include "formats/binary/weft-task-states.h"
+#include "import/binary/weft-prev-state.h"
 
-#include "formats/perfetto/weft-perfetto-events.h"
+#include "import/perfetto/weft-perfetto-events.h"
 
 #include <sys/sysmacros.h>
 
@@ -26,7 +26,7 @@ typedef struct
   GPtrArray *bundles; /* a GString for each CPU, with all of a bundle but its number */
   GHashTable *events; /* of Listed, by name */
   GHashTable *symbols;
-  WeftTaskStates states;
+  WeftPrevStates states;
 
   GString *bundle; /* of the event that is being written */
 } Writer;
@@ -95,7 +95,7 @@ encode (Writer *self, WeftPerfettoType type, const WeftField *field)
   if (type == WEFT_PERFETTO_SYMBOL)
     return intern_symbol (self, weft_field_get_text (field, &label));
   if (type == WEFT_PERFETTO_STATE)
-    return (gint64) weft_task_states_encode (&self->states, weft_field_get_text (field, &label));
+    return (gint64) weft_prev_states_encode (&self->states, weft_field_get_text (field, &label));
   if (type == WEFT_PERFETTO_DEVICE)
     return encode_device (field);
   if (type == WEFT_PERFETTO_BYTES || field->number.type == WEFT_NUMBER_REAL)
@@ -103,11 +103,41 @@ encode (Writer *self, WeftPerfettoType type, const WeftField *field)
   if (text.data == NULL)
     return field->number.whole;
   if (type == WEFT_PERFETTO_HEX && !weft_text_has_prefix (text, "0x"))
-    return weft_scan_hex (text.data, weft_text_end (text), &number) != NULL ? number : WEFT_UNKNOWN;
+    return weft_scan_hex (text.data, weft_text_end (text), &number) == weft_text_end (text)
+               ? number
+               : WEFT_UNKNOWN;
   /* What an interrupt's handler returned. */
   return weft_text_is (text, "handled")     ? 1
          : weft_text_is (text, "unhandled") ? 0
                                             : weft_text_to_number (text);
+}
+
+/* The table has the names that the kernel prints. A binary file has these under others. */
+static gboolean
+has_alias (const WeftField *field, WeftText printed)
+{
+  static const char *const aliases[][2] = {
+    { "min_freq", "min" },   { "max_freq", "max" },     { "name", "clk_name" },
+    { "io_wait", "iowait" }, { "parent_comm", "comm" }, { "parent_pid", "pid" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (aliases); i++)
+    if (weft_text_is (field->name, aliases[i][0]) && weft_text_is (printed, aliases[i][1]))
+      return TRUE;
+  return FALSE;
+}
+
+/* `schema->n_fields` if it has none. */
+static guint32
+find_number (const WeftPerfettoSchema *schema, const WeftField *field)
+{
+  for (guint32 i = 1; i < schema->n_fields; i++)
+    if (weft_text_equal (field->name, schema->fields[i].name))
+      return i;
+  for (guint32 i = 1; i < schema->n_fields; i++)
+    if (has_alias (field, schema->fields[i].name))
+      return i;
+  return schema->n_fields;
 }
 
 /* FALSE if it has no place in the schema. */
@@ -116,10 +146,7 @@ put_listed_field (Writer *self, const WeftPerfettoSchema *schema, const WeftFiel
 {
   WeftLabel label;
   gint64 number;
-  guint32 i = 1;
-
-  while (i < schema->n_fields && !weft_text_equal (field->name, schema->fields[i].name))
-    i++;
+  guint32 i = find_number (schema, field);
   if (i == schema->n_fields)
     return FALSE;
   if (schema->fields[i].type == WEFT_PERFETTO_STRING)
@@ -274,6 +301,6 @@ weft_perfetto_write_kernel_events (WeftOutput *out, GError **error)
           g_memdup2 (&(Listed){ event->number, weft_perfetto_event_get_schema (event) },
                      sizeof (Listed)));
   return write_lines (&(Writer){ out, bundles, events, symbols,
-                                 weft_task_states_parse ("", WEFT_KERNEL_VERSION (5, 10)) },
+                                 weft_prev_states_parse ("", WEFT_KERNEL_VERSION (5, 10)) },
                       error);
 }

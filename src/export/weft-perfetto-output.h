@@ -5,8 +5,8 @@
 #pragma once
 
 #include "export/weft-output.h"
-#include "formats/perfetto/weft-perfetto-fields.h"
-#include "formats/perfetto/weft-proto.h"
+#include "import/perfetto/weft-perfetto-fields.h"
+#include "import/perfetto/weft-proto.h"
 
 /* All packets are of one sequence, whose state the first clears. */
 #define WEFT_PERFETTO_SEQUENCE 1

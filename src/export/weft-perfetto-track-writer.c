@@ -8,7 +8,7 @@
 #include "export/weft-edges.h"
 #include "export/weft-ids.h"
 #include "export/weft-perfetto-output.h"
-#include "formats/common/weft-chrome-phases.h"
+#include "import/common/weft-chrome-phases.h"
 #include "model/weft-task.h"
 
 enum

@@ -9,7 +9,7 @@
 #include "base/weft-heap.h"
 #include "export/weft-ftrace-text.h"
 #include "export/weft-kernel-lines.h"
-#include "formats/common/weft-chrome-phases.h"
+#include "import/common/weft-chrome-phases.h"
 
 #define MAX_QUEUED 4
 
@@ -431,11 +431,11 @@ static void
 add_track (Rebuilt *self, Source source)
 {
   WeftTrackView view = weft_trace_view_track (self->trace, source.track);
-  WeftSweep sweep = weft_sweep (&view, self->out->range, WEFT_GRAIN_ITEMS);
+  WeftRangeIter iter = weft_range_iter (&view, self->out->range, WEFT_RESOLUTION_ITEMS);
 
-  source.index = sweep.index;
+  source.index = iter.index;
   if (view.length > 0)
-    add_source (self, source, sweep.start);
+    add_source (self, source, iter.start);
 }
 
 WeftKernelLines *

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "export/weft-kernel-lines.h"
-#include "model/weft-schema.h"
+
 #include "model/weft-stack.h"
 #include "model/weft-task.h"
 
@@ -108,10 +108,7 @@ read_fields (Recorded *self, const WeftEvent *event, WeftKernelLine *line, GErro
           ? line->type->wrapper != WEFT_WRAPPER_NONE || line->type->kind == WEFT_RECORD_STACK
           : !schedules (line))
     return TRUE;
-  line->fields = weft_field_list_empty (self->fields);
-  return weft_event_visit_fields (self->out->trace, event,
-                                  &(WeftFieldVisitor){ weft_field_list_add, .data = line->fields },
-                                  error);
+  return weft_field_list_read (line->fields = self->fields, self->out->trace, event, error);
 }
 
 /* Other viewers read only the kernel's own form of an event, which a text need not have. */
@@ -154,7 +151,7 @@ note_losses (Recorded *self, gint64 time)
        self->next_loss++)
     if (loss.range.end > self->out->range.start && loss.range.start < self->out->range.end
         && weft_filter_has_cpu (self->out->filter, loss.cpu))
-      self->parent.lost[loss.cpu] = loss.n_events;
+      self->parent.lost[loss.cpu] = weft_add_lost (self->parent.lost[loss.cpu], loss.n_events);
 }
 
 static gboolean

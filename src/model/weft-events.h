@@ -4,8 +4,8 @@
 
 #pragma once
 
-#include "base/weft-packed-column.h"
 #include "model/weft-trace.h"
+#include "store/weft-packed-column.h"
 
 #define WEFT_ANY_EVENT_TYPE G_MAXUINT
 /* A stored event is its time, its place, and a word with all the rest. */

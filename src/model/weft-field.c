@@ -73,7 +73,7 @@ weft_field_visitor_give_printed (WeftText name, WeftText value, gpointer visitor
   WeftField field = { name, value.data != NULL ? value : weft_text_of ("") };
   guint length = 0;
 
-  if (is_array (value) && !weft_text_is (name, "string") && !weft_text_is (name, "func"))
+  if (is_array (field.text) && !weft_text_is (name, "string") && !weft_text_is (name, "func"))
     {
       WeftText rest = { value.data + 1, value.length - 2 };
 

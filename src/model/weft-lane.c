@@ -48,11 +48,11 @@ const WeftTrackKind weft_counter_track_kind = { { WEFT_ITEM_WORDS,
 WeftCounterSummary
 weft_counter_track_sum (const WeftTrackView *view, WeftRange range)
 {
-  WeftSweep sweep = weft_sweep (view, range, WEFT_GRAIN_COARSEST);
+  WeftRangeIter iter = weft_range_iter (view, range, WEFT_RESOLUTION_COARSEST);
   WeftCounterSummary sum = NOTHING_KNOWN;
   WeftPiece piece;
 
-  while (weft_sweep_next (&sweep, &piece))
+  while (weft_range_iter_next (&iter, &piece))
     if (piece.summary != NULL)
       include (&sum, ((const WeftCounterSummary *) piece.summary)->least,
                ((const WeftCounterSummary *) piece.summary)->most);
@@ -97,7 +97,8 @@ weft_trace_get_lane (const WeftTrace *self, WeftLaneId lane)
                      stored->deeper,
                      weft_trace_get_string (home, stored->origin),
                      stored->is_given,
-                     stored->is_stacked };
+                     stored->is_stacked,
+                     stored->task_counter };
 }
 
 WeftTrackView
@@ -126,14 +127,42 @@ weft_lane_get_process (const WeftLane *self, const WeftTrace *trace)
              : weft_trace_get_thread_process (trace, weft_lane_get_thread (self));
 }
 
+guint
+weft_count_lane_kinds (void)
+{
+  return WEFT_N_COMMON_LANE_KINDS + weft_list_length (weft_registry.lane_kinds);
+}
+
+const WeftLaneKindInfo *
+weft_lane_kind_get_info (WeftLaneKind kind)
+{
+  static const WeftLaneKindInfo common[WEFT_N_COMMON_LANE_KINDS] = {
+    [WEFT_LANE_CALL] = { "call", WEFT_SLICES_ARE_MARKED | WEFT_SLICES_NEED_ALL_CPUS },
+    [WEFT_LANE_ASYNC] = { "async", WEFT_SLICES_ARE_ASYNC | WEFT_SLICES_ARE_MARKED
+                                       | WEFT_SLICES_NEED_ALL_CPUS },
+    [WEFT_LANE_INSTANT] = { "instant" },
+    [WEFT_LANE_INTERRUPT] = { "interrupt" },
+    [WEFT_LANE_SOFTIRQ] = { "softirq" },
+    [WEFT_LANE_FILE] = { "file", WEFT_SLICES_ARE_ASYNC },
+    [WEFT_LANE_FRAME] = { "frame", WEFT_SLICES_ARE_MARKED },
+    [WEFT_LANE_COUNTER] = { "counter" },
+  };
+
+  return kind < WEFT_N_COMMON_LANE_KINDS
+             ? &common[kind]
+             : weft_registry.lane_kinds[kind - WEFT_N_COMMON_LANE_KINDS];
+}
+
+WeftLaneKind
+weft_lane_kind_of (const WeftLaneKindInfo *info)
+{
+  return WEFT_N_COMMON_LANE_KINDS + weft_list_find (weft_registry.lane_kinds, info);
+}
+
 const char *
 weft_lane_kind_get_name (WeftLaneKind kind)
 {
-  static const char *const names[] = { "call",      "async", "instant",  "interrupt",
-                                       "softirq",   "file",  "frame",    "gpu-prepare",
-                                       "gpu-queue", "gpu",   "gpu-exec", "counter" };
-
-  return names[kind];
+  return weft_lane_kind_get_info (kind)->name;
 }
 
 WeftNumber

@@ -18,6 +18,7 @@ typedef guint32 WeftLaneId;
 #define WEFT_FIRST_DERIVED_LANE (1U << 30)
 #define WEFT_MAX_DEPTH 256
 
+/* The kinds that any format can give. Those of the domains follow. */
 typedef enum
 {
   WEFT_LANE_CALL,
@@ -27,20 +28,37 @@ typedef enum
   WEFT_LANE_SOFTIRQ,
   WEFT_LANE_FILE,
   WEFT_LANE_FRAME,
-  WEFT_LANE_GPU_PREPARE,
-  WEFT_LANE_GPU_QUEUE,
-  WEFT_LANE_GPU,
-  WEFT_LANE_GPU_EXEC,
   WEFT_LANE_COUNTER,
-  WEFT_N_LANE_KINDS,
+  WEFT_N_COMMON_LANE_KINDS,
 } WeftLaneKind;
+
+typedef enum
+{
+  WEFT_SLICES_ARE_ASYNC = 1 << 0,     /* they may overlap, and do not nest */
+  WEFT_SLICES_ARE_MARKED = 1 << 1,    /* by a program, so they may be its frames */
+  WEFT_SLICES_NEED_ALL_CPUS = 1 << 2, /* their ends may have been lost on any CPU */
+  WEFT_ROWS_START_FOLDED = 1 << 3,    /* under their heading */
+} WeftLaneFlags;
+
+struct _WeftLaneKindInfo
+{
+  const char *name; /* the word in tables and notes, which scripts rely on */
+  WeftLaneFlags flags;
+  /* Untranslated. The lanes that a device owns have their rows under this heading. */
+  const char *heading;
+};
+
+guint weft_count_lane_kinds (void);
+const WeftLaneKindInfo *weft_lane_kind_get_info (WeftLaneKind kind);
+/* The number of a kind that a domain lists. */
+WeftLaneKind weft_lane_kind_of (const WeftLaneKindInfo *info);
 
 typedef enum
 {
   WEFT_OWNER_THREAD,
   WEFT_OWNER_PROCESS,
   WEFT_OWNER_CPU,
-  WEFT_OWNER_GPU,
+  WEFT_OWNER_DEVICE,
   WEFT_OWNER_NONE,
 } WeftOwnerType;
 
@@ -55,6 +73,7 @@ typedef struct
   const char *origin;  /* of a derived lane: what its maker needs to make it again */
   gboolean is_given;   /* by the format itself, and not by a kernel's events */
   gboolean is_stacked; /* one level of a thread's stack of calls */
+  guint task_counter;  /* if it counts a process's tasks: its place among such counters, from 1 */
 } WeftLane;
 
 typedef struct

@@ -6,11 +6,7 @@
 
 #include <glib/gi18n.h>
 
-static const struct
-{
-  const char *name;
-  const char *message;
-} kinds[WEFT_N_PROBLEM_KINDS] = {
+static const WeftProblemKindInfo kinds[WEFT_N_COMMON_PROBLEM_KINDS] = {
   [WEFT_PROBLEM_INCOMPLETE] = { "incomplete", N_ ("Loading stopped early, so this is only the "
                                                   "start of the trace") },
   [WEFT_PROBLEM_CANCELLED] = { "cancelled", N_ ("Loading was cancelled, so this is only the start "
@@ -54,9 +50,6 @@ static const struct
   [WEFT_PROBLEM_MISSING_SWITCH] = { "missing-switch",
                                     N_ ("Switches are missing, so the runs around them are "
                                         "inferred and not exact") },
-  [WEFT_PROBLEM_MISSING_TASK_MARK] = { "missing-task-mark",
-                                       N_ ("FFRT marks are missing, so the task states around them "
-                                           "are not exact") },
   [WEFT_PROBLEM_FAULTED_MARK] = { "faulted-mark", N_ ("Marks that the kernel could not copy were "
                                                       "taken to end a slice, which is a guess") },
   [WEFT_PROBLEM_INVALID_TEXT] = { "invalid-text",
@@ -78,14 +71,28 @@ static const struct
                                     N_ ("Some times are below zero, so all were moved") },
   [WEFT_PROBLEM_ORPHAN] = { "orphan", N_ ("Ends or arguments of slices that did not begin in the "
                                           "trace were left out") },
-  [WEFT_PROBLEM_UNRELIABLE_GPU] = { "unreliable", N_ ("The GPU’s driver reported completions too "
-                                                      "seldom, so those jobs were dropped") },
-  [WEFT_PROBLEM_GPU_CONTEXT] = { "context-changed", N_ ("GPU jobs whose stages name different "
-                                                        "contexts were dropped") },
-  [WEFT_PROBLEM_GPU_TIME] = { "bad-gpu-time",
-                              N_ ("GPU records with impossible times were left out") },
   [WEFT_PROBLEM_LIMIT] = { "limit", N_ ("Part of the trace is past a limit and was skipped") },
 };
+
+static const WeftProblemKindInfo *
+get_info (WeftProblemKind kind)
+{
+  return kind < WEFT_N_COMMON_PROBLEM_KINDS
+             ? &kinds[kind]
+             : weft_registry.problem_kinds[kind - WEFT_N_COMMON_PROBLEM_KINDS];
+}
+
+guint
+weft_count_problem_kinds (void)
+{
+  return WEFT_N_COMMON_PROBLEM_KINDS + weft_list_length (weft_registry.problem_kinds);
+}
+
+WeftProblemKind
+weft_problem_kind_of (const WeftProblemKindInfo *info)
+{
+  return WEFT_N_COMMON_PROBLEM_KINDS + weft_list_find (weft_registry.problem_kinds, info);
+}
 
 gboolean
 weft_problem_kind_skips_events (WeftProblemKind kind)
@@ -117,13 +124,13 @@ weft_problem_kind_skips_events (WeftProblemKind kind)
 const char *
 weft_problem_get_name (const WeftProblem *self)
 {
-  return kinds[self->kind].name;
+  return get_info (self->kind)->name;
 }
 
 char *
 weft_problem_dup_message (const WeftProblem *self)
 {
-  GString *message = g_string_new (_ (kinds[self->kind].message));
+  GString *message = g_string_new (_ (get_info (self->kind)->message));
 
   if (self->detail != NULL)
     g_string_append_printf (message, ": %s", self->detail);

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include <glib.h>
+#include "model/weft-domain.h"
 
 typedef enum
 {
@@ -34,17 +34,23 @@ typedef enum
   WEFT_PROBLEM_UNKNOWN_CLOCK,
   WEFT_PROBLEM_SHIFTED_STATES,
   WEFT_PROBLEM_MISSING_SWITCH,
-  WEFT_PROBLEM_MISSING_TASK_MARK,
   WEFT_PROBLEM_FAULTED_MARK,
   WEFT_PROBLEM_INVALID_TEXT,
   WEFT_PROBLEM_NEGATIVE_TIMES,
   WEFT_PROBLEM_ORPHAN,
-  WEFT_PROBLEM_UNRELIABLE_GPU,
-  WEFT_PROBLEM_GPU_CONTEXT,
-  WEFT_PROBLEM_GPU_TIME,
   WEFT_PROBLEM_LIMIT,
-  WEFT_N_PROBLEM_KINDS,
+  WEFT_N_COMMON_PROBLEM_KINDS, /* those of the domains follow */
 } WeftProblemKind;
+
+struct _WeftProblemKindInfo
+{
+  const char *name;    /* which scripts rely on */
+  const char *message; /* untranslated */
+};
+
+guint weft_count_problem_kinds (void);
+/* The number of a kind that a domain lists. */
+WeftProblemKind weft_problem_kind_of (const WeftProblemKindInfo *info);
 
 typedef enum
 {

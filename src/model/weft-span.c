@@ -65,7 +65,7 @@ complete_lane_span (const WeftTrace *trace, WeftSpan *span)
       span->state = span->exact ? WEFT_STATE_RUNNING : WEFT_STATE_UNKNOWN;
     }
   /* A thread's true end may have been lost on any CPU, and a later one taken for it. */
-  if (!lane.is_given && (lane.kind == WEFT_LANE_CALL || lane.kind == WEFT_LANE_ASYNC))
+  if (!lane.is_given && weft_lane_kind_get_info (lane.kind)->flags & WEFT_SLICES_NEED_ALL_CPUS)
     span->exact = span->exact && is_observed (trace, span->range);
 }
 

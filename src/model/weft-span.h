@@ -14,13 +14,13 @@ typedef enum
   WEFT_N_TRACK_TYPES,
 } WeftTrackType;
 
-typedef struct
+struct _WeftTrackId
 {
   WeftTrackType type;
   guint32 index; /* of the CPU, the thread or the lane */
-} WeftTrackId;
+};
 
-typedef struct
+struct _WeftSpan
 {
   WeftTrackId track;
   guint64 index;
@@ -31,7 +31,7 @@ typedef struct
   WeftThreadId thread;
   guint cpu;
   gboolean has_wakeup; /* it is a woken thread's wait */
-} WeftSpan;
+};
 
 /* Of a span that has one. */
 static inline WeftWakeup

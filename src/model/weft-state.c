@@ -118,11 +118,11 @@ time_within (const WeftPiece *item, WeftRange range)
 WeftStateSummary
 weft_state_track_sum (const WeftTrackView *view, WeftRange range)
 {
-  WeftSweep sweep = weft_sweep (view, range, WEFT_GRAIN_COARSEST);
+  WeftRangeIter iter = weft_range_iter (view, range, WEFT_RESOLUTION_COARSEST);
   WeftStateSummary sum = { .end = range.end };
   WeftPiece piece;
 
-  while (weft_sweep_next (&sweep, &piece))
+  while (weft_range_iter_next (&iter, &piece))
     if (piece.summary != NULL)
       merge (&sum, piece.summary);
     else if (time_within (&piece, range) >= 0)
@@ -134,16 +134,16 @@ weft_state_track_sum (const WeftTrackView *view, WeftRange range)
 gboolean
 weft_state_track_find_peak (const WeftTrackView *view, WeftRange range, gint64 peak, guint64 *index)
 {
-  WeftSweep sweep = weft_sweep (view, range, WEFT_GRAIN_COARSEST);
+  WeftRangeIter iter = weft_range_iter (view, range, WEFT_RESOLUTION_COARSEST);
 
   WeftPiece piece;
 
-  while (weft_sweep_next (&sweep, &piece))
+  while (weft_range_iter_next (&iter, &piece))
     {
       const WeftStateSummary *summary = piece.summary;
 
       if (summary != NULL && summary->peak_value != 0 && summary->peak == peak)
-        weft_sweep_retake (&sweep, &piece, weft_range_length (piece.range) - 1);
+        weft_range_iter_retake (&iter, &piece, weft_range_length (piece.range) - 1);
       else if (summary == NULL && time_within (&piece, range) == peak
                && weft_state_track_peak_states (view) >> (WeftStateValue){ piece.value }.state & 1)
         {

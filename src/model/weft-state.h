@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "model/weft-track.h"
+#include "store/weft-track.h"
 
 typedef enum
 {

@@ -4,10 +4,6 @@
 
 #include "model/weft-trace-private.h"
 
-const char *const weft_task_counter_names[WEFT_N_TASK_COUNTERS] = { "FFRT tasks", "FFRT pending",
-                                                                    "FFRT ready", "FFRT running",
-                                                                    "FFRT blocked" };
-
 static const WeftTaskPart *
 get_part (const WeftTrace *self, WeftThreadId thread)
 {
@@ -97,24 +93,6 @@ weft_trace_get_wakeup_writer (const WeftTrace *self, guint64 index)
                                                      : weft_trace_get_wakeup (self, index).waker;
 }
 
-static int
-compare_marks (gconstpointer a, gconstpointer b)
-{
-  return WEFT_COMPARE (((const WeftTaskMark *) a)->event, ((const WeftTaskMark *) b)->event);
-}
-
-GArray *
-weft_trace_list_task_marks (const WeftTrace *self)
-{
-  GArray *marks = g_array_new (FALSE, FALSE, sizeof (WeftTaskMark));
-
-  for (guint64 i = 0; i < weft_column_length (&self->root->task_marks); i++)
-    g_array_append_vals (marks, weft_trace_row (self, task_marks, WeftTaskMark, i), 1);
-  /* That a begin is to be ignored is learned only from a later mark. */
-  g_array_sort (marks, compare_marks);
-  return marks;
-}
-
 gboolean
 weft_task_span_is_pending (const WeftTrace *trace, const WeftSpan *span)
 {
@@ -174,16 +152,13 @@ weft_trace_count_tasks (const WeftTrace *self)
   return n;
 }
 
-WeftTaskCounter
-weft_lane_get_task_counter (const WeftLane *lane, const WeftTrace *trace)
+char *
+weft_dup_task_block_reason (const char *reason)
 {
-  WeftTaskCounter counter = 0;
+  char *words = NULL;
 
-  if (lane->kind != WEFT_LANE_COUNTER || lane->owner_type != WEFT_OWNER_PROCESS
-      || !weft_trace_process_has_tasks (trace, lane->owner))
-    return WEFT_N_TASK_COUNTERS;
-  while (counter < WEFT_N_TASK_COUNTERS
-         && g_strcmp0 (lane->name, weft_task_counter_names[counter]) != 0)
-    counter++;
-  return counter;
+  WEFT_FOREACH (domain, weft_domains)
+    if (words == NULL && domain->dup_task_block_reason != NULL)
+      words = domain->dup_task_block_reason (reason);
+  return words;
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* FFRT tasks: coroutines that run on whichever worker thread is free.
+/* Tasks: coroutines that run on whichever worker thread is free.
  *
  * A task is stored as a thread with no tid, so rows, slices, wake-ups and Why serve both. Its
  * states are "woken" while it is ready, "blocked", and three that make up a run: "running", and
@@ -27,41 +27,6 @@ typedef struct
   _Atomic WeftThreadId first_of_label; /* within its process */
   _Atomic gboolean is_job;             /* its id turned out to be a plain callback's */
 } WeftTask;
-
-typedef enum
-{
-  WEFT_TASK_ROLE_RUN,
-  WEFT_TASK_ROLE_LEAVE,      /* the block or finish mark that ends a run */
-  WEFT_TASK_ROLE_AFTER_LOSS, /* shows that a run ended unseen */
-  WEFT_TASK_ROLE_REASON,
-  WEFT_TASK_ROLE_WAKE,
-  WEFT_TASK_ROLE_IGNORED,
-} WeftTaskRole;
-
-/* What the decoder made of one mark. */
-typedef struct
-{
-  guint64 event;
-  guint64 task : WEFT_THREAD_BITS;
-  guint64 worker : WEFT_THREAD_BITS;
-  guint64 role : 3;
-} WeftTaskMark;
-
-/* The names of the counters that a process with tasks has. */
-typedef enum
-{
-  WEFT_TASKS_TOTAL,
-  WEFT_TASKS_PENDING,
-  WEFT_TASKS_READY,
-  WEFT_TASKS_RUNNING,
-  WEFT_TASKS_BLOCKED,
-  WEFT_N_TASK_COUNTERS,
-} WeftTaskCounter;
-
-extern const char *const weft_task_counter_names[WEFT_N_TASK_COUNTERS];
-
-/* Which of them a lane is, or WEFT_N_TASK_COUNTERS. */
-WeftTaskCounter weft_lane_get_task_counter (const WeftLane *lane, const WeftTrace *trace);
 
 gboolean weft_trace_has_tasks (const WeftTrace *self);
 gboolean weft_trace_process_has_tasks (const WeftTrace *self, WeftProcessId process);
@@ -99,9 +64,6 @@ WeftThreadId weft_trace_find_carried (const WeftTrace *self, WeftThreadId worker
 /* The thread that wrote a wake-up: its waker, or the worker if the waker is a task. */
 WeftThreadId weft_trace_get_wakeup_writer (const WeftTrace *self, guint64 index);
 
-/* Of WeftTaskMark, in the order of their events. */
-GArray *weft_trace_list_task_marks (const WeftTrace *self);
-
 static inline gboolean
 weft_task_state_is_run (WeftState state)
 {
@@ -120,3 +82,6 @@ const char *weft_task_state_get_name (WeftState state);
 
 /* Whether it is blocked before its first run, until other tasks have made its inputs. */
 gboolean weft_task_span_awaits_inputs (const WeftTrace *trace, const WeftSpan *span);
+
+/* For people: what a task with this reason waits for, such as "a mutex". `reason` may be NULL. */
+char *weft_dup_task_block_reason (const char *reason);

@@ -13,7 +13,13 @@ weft_trace_new (const char *format, WeftEventSource *source, GError **error)
   if (!weft_arena_init (&self->arena, error))
     return NULL;
 
-  self->root = weft_arena_at (&self->arena, weft_arena_alloc (&self->arena, sizeof *self->root));
+  self->root = weft_arena_at (
+      &self->arena, weft_arena_alloc (&self->arena, sizeof *self->root
+                                                        + weft_count_problem_kinds ()
+                                                              * sizeof *self->root->problems));
+  WEFT_FOREACH (domain, weft_domains)
+    weft_trace_append (self, domain_data, WeftOffset,
+                       weft_arena_alloc (&self->arena, domain->data_size));
   self->strings = weft_string_pool_new (&self->arena, &self->root->strings);
   self->interrupt_names = weft_string_pool_new (&self->arena, &self->root->interrupt_names);
   self->root->format = weft_trace_intern (self, weft_text_of (format));

@@ -29,7 +29,8 @@ typedef struct
 {
   WeftTrack track;
   WeftColumn large_values;
-  guint8 kind;
+  guint16 kind;
+  guint8 task_counter;
   guint8 owner_type : 4;
   guint8 is_given : 1;
   guint8 is_stacked : 1;
@@ -167,10 +168,10 @@ typedef struct
   WeftColumn vsyncs; /* gint64 */
   WeftColumn call_means;
   WeftColumn task_wakeups; /* WeftThreadNote: who wrote each wake-up of a task */
-  WeftColumn task_marks;
+  WeftColumn domain_data;  /* the WeftOffset of each domain's */
   _Atomic guint n_task_processes;
 
-  WeftProblemTally problems[WEFT_N_PROBLEM_KINDS];
+  WeftProblemTally problems[]; /* by kind */
 } WeftTraceRoot;
 
 struct _WeftTrace

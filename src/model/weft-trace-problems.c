@@ -13,7 +13,7 @@ weft_trace_list_problems (const WeftTrace *self)
 {
   GArray *problems = g_array_new (FALSE, FALSE, sizeof (WeftProblem));
 
-  for (WeftProblemKind kind = 0; kind < WEFT_N_PROBLEM_KINDS; kind++)
+  for (WeftProblemKind kind = 0; kind < weft_count_problem_kinds (); kind++)
     if (weft_trace_has_problem (self, kind))
       {
         const WeftProblemTally *tally = &self->root->problems[kind];
@@ -36,7 +36,7 @@ weft_trace_has_problem (const WeftTrace *self, WeftProblemKind kind)
 gboolean
 weft_trace_is_partial (const WeftTrace *self)
 {
-  for (WeftProblemKind kind = 0; kind < WEFT_N_PROBLEM_KINDS; kind++)
+  for (WeftProblemKind kind = 0; kind < weft_count_problem_kinds (); kind++)
     if (weft_problem_kind_skips_events (kind) && weft_trace_has_problem (self, kind))
       return TRUE;
   return FALSE;

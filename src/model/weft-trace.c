@@ -396,3 +396,10 @@ weft_trace_find_blind_range (const WeftTrace *self, gint64 time, WeftRange *blin
   *blind = (WeftRange){ gap->blind_start, gap->end };
   return TRUE;
 }
+
+gpointer
+weft_trace_get_domain_data (const WeftTrace *self, const WeftDomain *domain)
+{
+  return weft_arena_at (&self->arena, *weft_trace_row (self, domain_data, WeftOffset,
+                                                       weft_list_find (weft_domains, domain)));
+}

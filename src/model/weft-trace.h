@@ -4,11 +4,9 @@
 
 #pragma once
 
-#include "base/weft-string-pool.h"
 #include "model/weft-event-source.h"
 #include "model/weft-problem.h"
-
-typedef struct _WeftTrace WeftTrace;
+#include "store/weft-string-pool.h"
 
 /* An index into the trace's processes. A pid that is used again gets a new one. */
 typedef guint32 WeftProcessId;
@@ -73,6 +71,9 @@ gboolean weft_trace_has_trait (const WeftTrace *self, WeftTraits trait);
 /* From the first event to the last that has been loaded. */
 WeftRange weft_trace_get_range (const WeftTrace *self);
 const char *weft_trace_get_string (const WeftTrace *self, WeftString string);
+/* The domain's own `data_size` bytes in the trace, zeroed at first. They are cached with it, so
+ * they hold columns and numbers, and no pointers. Only the domain's decoders write them. */
+gpointer weft_trace_get_domain_data (const WeftTrace *self, const WeftDomain *domain);
 
 /* Of WeftProblem, worst first. */
 GArray *weft_trace_list_problems (const WeftTrace *self);

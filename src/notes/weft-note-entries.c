@@ -6,7 +6,7 @@
 #include "analysis/weft-filter.h"
 
 #include "model/weft-task.h"
-#include "sql/weft-kept-queries.h"
+#include "query/sql/weft-kept-queries.h"
 
 static void
 put_number (JsonObject *entry, const char *name, gint64 number)
@@ -89,15 +89,15 @@ weft_marker_options_to_entry (const WeftMarkerOptions *self)
 }
 
 JsonObject *
-weft_marker_kinds_to_entry (WeftMarkerKinds kinds)
+weft_hidden_kinds_to_entry (const char *hidden, const char *kind, gboolean hides)
 {
-  g_autoptr (GString) names = g_string_new (NULL);
+  g_auto (GStrv) others = g_strsplit (hidden != NULL ? hidden : "", " ", -1);
+  g_autoptr (GString) names = g_string_new (hides ? kind : "");
   JsonObject *entry = json_object_new ();
 
-  for (WeftMarkerKind kind = 0; kind < WEFT_N_MARKER_KINDS; kind++)
-    if (kinds & WEFT_KIND (kind))
-      g_string_append_printf (names, "%s%s", names->len > 0 ? " " : "",
-                              weft_marker_kind_get_name (kind));
+  for (char **name = others; *name != NULL; name++)
+    if (**name != '\0' && !g_str_equal (*name, kind))
+      g_string_append_printf (names, "%s%s", names->len > 0 ? " " : "", *name);
   put_text (entry, "kinds", names->str);
   return entry;
 }
@@ -173,17 +173,12 @@ weft_notes_dup_marker_options (const WeftNotes *self)
   return options;
 }
 
-WeftMarkerKinds
+const char *
 weft_notes_get_hidden_kinds (const WeftNotes *self)
 {
-  g_auto (GStrv) names = g_strsplit (
-      get_text (weft_notes_get_setting (self, WEFT_SETTING_HIDDEN), "kinds", ""), " ", -1);
-  WeftMarkerKinds kinds = 0;
+  const char *names = get_text (weft_notes_get_setting (self, WEFT_SETTING_HIDDEN), "kinds", "");
 
-  for (WeftMarkerKind kind = 0; kind < WEFT_N_MARKER_KINDS; kind++)
-    if (g_strv_contains ((const char *const *) names, weft_marker_kind_get_name (kind)))
-      kinds |= WEFT_KIND (kind);
-  return kinds;
+  return *names != '\0' ? g_intern_string (names) : NULL;
 }
 
 static void

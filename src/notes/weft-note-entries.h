@@ -17,14 +17,16 @@ JsonObject *weft_bookmark_to_entry (const WeftBookmark *self);
 JsonObject *weft_rule_note_to_entry (const WeftRuleNote *self);
 /* The budget, the deadline and the grid. */
 JsonObject *weft_marker_options_to_entry (const WeftMarkerOptions *self);
-JsonObject *weft_marker_kinds_to_entry (WeftMarkerKinds kinds);
+/* The entry for the kinds in `hidden`, with one more or one less. */
+JsonObject *weft_hidden_kinds_to_entry (const char *hidden, const char *kind, gboolean hides);
 
 /* NULL if there is none. */
 JsonObject *weft_notes_get_setting (const WeftNotes *self, const char *key);
 WeftMarkerOptions *weft_notes_dup_marker_options (const WeftNotes *self);
 /* Only the bookmarks and the rules. */
 void weft_notes_add_to_options (const WeftNotes *self, WeftMarkerOptions *options);
-WeftMarkerKinds weft_notes_get_hidden_kinds (const WeftNotes *self);
+/* As WeftMarkerKinds has them. */
+const char *weft_notes_get_hidden_kinds (const WeftNotes *self);
 
 /* Fits notes to a trace that begins at `start` instead of `old_start`. Unless that is the same
  * recording grown longer, bookmarks mean nothing there, and are dropped. */

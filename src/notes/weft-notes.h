@@ -7,7 +7,7 @@
 
 #pragma once
 
-#include "markers/weft-marker-options.h"
+#include "analysis/markers/weft-marker-options.h"
 
 #include <json-glib/json-glib.h>
 

@@ -2,11 +2,11 @@
 
 /* Prints, for each stage of work on a trace, the longest that it went on after a cancel. */
 
+#include "analysis/compare/weft-comparison.h"
 #include "analysis/weft-why.h"
-#include "compare/weft-comparison.h"
 #include "export/weft-conversion.h"
-#include "loader/weft-loader.h"
-#include "sql/weft-database.h"
+#include "import/loader/weft-loader.h"
+#include "query/sql/weft-database.h"
 
 #include <stdio.h>
 

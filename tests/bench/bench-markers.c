@@ -3,10 +3,10 @@
 /* Prints, in milliseconds: loading a trace, all detectors, the slowest Why of any finding, and Why
  * of the whole life of the thread that has the most states. */
 
+#include "analysis/markers/weft-findings.h"
 #include "analysis/weft-rhythm.h"
 #include "analysis/weft-why.h"
-#include "loader/weft-loader.h"
-#include "markers/weft-findings.h"
+#include "import/loader/weft-loader.h"
 
 #include <stdio.h>
 
@@ -43,7 +43,7 @@ main (int argc, char **argv)
     return 1;
   printf ("%.1f ", lap ());
   markers = weft_markers_find (trace, weft_marker_options_new (), NULL, NULL);
-  findings = weft_findings_new (markers, &WEFT_FILTER_ALL, WEFT_ALL_KINDS, WEFT_FOLDED_KINDS);
+  findings = weft_findings_new (markers, &WEFT_FILTER_ALL, WEFT_ALL_KINDS, WEFT_MARKERS_USE_BUDGET);
   g_array_unref (weft_find_rhythms (trace, NULL));
   printf ("%.1f ", lap ());
 

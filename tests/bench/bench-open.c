@@ -4,7 +4,7 @@
  * the first frame with rows of the trace in it had been drawn. */
 
 #include "app/weft-application.h"
-#include "app/weft-window.h"
+#include "app/window/weft-window.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -5,9 +5,9 @@
  * With no trace it scrolls 10,000 simulated threads. */
 
 #include "../weft-simulator.h"
-#include "graph/weft-navigation.h"
-#include "graph/weft-painter.h"
-#include "loader/weft-loader.h"
+#include "import/loader/weft-loader.h"
+#include "timeline/weft-navigation.h"
+#include "timeline/weft-painter.h"
 
 #include <glib/gstdio.h>
 #include <math.h>

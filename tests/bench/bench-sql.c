@@ -3,8 +3,8 @@
 /* Prints the milliseconds of: loading, the slowest of many queries for one thread's states in 10
  * ms, and a GROUP BY over all runs. */
 
-#include "loader/weft-loader.h"
-#include "sql/weft-database.h"
+#include "import/loader/weft-loader.h"
+#include "query/sql/weft-database.h"
 
 #include <stdio.h>
 

@@ -2,8 +2,8 @@
 
 /* Loads on one thread, and prints the milliseconds of each stage of the loader. */
 
-#include "loader/weft-loader.h"
-#include "loader/weft-pipeline.h"
+#include "import/loader/weft-loader.h"
+#include "import/loader/weft-pipeline.h"
 
 #include <stdio.h>
 

@@ -293,7 +293,7 @@ def main(build: str, names: list[str]) -> int:
         "text": bench.load_text,
         "binary": bench.load_binary,
         "stages": bench.stages,
-"interchange": bench.interchange,
+        "interchange": bench.interchange,
         "markers": bench.markers,
         "sql": bench.sql,
         "cancel": bench.cancel,

@@ -2,15 +2,15 @@
 
 #include "weft-exercise.h"
 
+#include "analysis/compare/weft-comparison.h"
+#include "analysis/markers/weft-findings.h"
 #include "analysis/weft-facts.h"
 #include "analysis/weft-why.h"
-#include "compare/weft-comparison.h"
 #include "export/weft-conversion.h"
-#include "graph/weft-navigation.h"
-#include "graph/weft-painter.h"
-#include "markers/weft-findings.h"
-#include "tables/weft-sheet.h"
-#include "tables/weft-table-writer.h"
+#include "query/weft-sheet.h"
+#include "query/weft-table-writer.h"
+#include "timeline/weft-navigation.h"
+#include "timeline/weft-painter.h"
 
 #define WIDTH 320
 #define HEIGHT 400
@@ -45,7 +45,7 @@ static void
 explain (WeftTrace *trace, WeftMarkers *markers)
 {
   g_autoptr (WeftFindings) findings =
-      weft_findings_new (markers, &WEFT_FILTER_ALL, WEFT_ALL_KINDS, WEFT_FOLDED_KINDS);
+      weft_findings_new (markers, &WEFT_FILTER_ALL, WEFT_ALL_KINDS, WEFT_MARKERS_USE_BUDGET);
   guint n_threads = weft_trace_count_threads (trace);
   WeftRange range = weft_trace_get_range (trace);
 
@@ -75,7 +75,7 @@ write_out (WeftTrace *trace, WeftMarkers *markers)
                             NULL, NULL);
   /* One format for each input keeps it quick, and the fuzzer finds the others. */
   WeftConversion conversion = { trace, &WEFT_FILTER_ALL, markers,
-                                weft_trace_count_events (trace) % WEFT_N_CONVERSIONS };
+                                weft_trace_count_events (trace) % weft_count_export_formats () };
   FILE *out = fopen ("/dev/null", "we");
 
   g_assert_nonnull (out);

@@ -3,8 +3,8 @@
 #include "weft-fuzz-targets.h"
 
 #include "base/weft-scratch.h"
-#include "loader/weft-cache.h"
-#include "tables/weft-table-writer.h"
+#include "import/loader/weft-cache.h"
+#include "query/weft-table-writer.h"
 #include "weft-block-check.h"
 #include "weft-exercise.h"
 

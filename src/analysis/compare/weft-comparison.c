@@ -1,0 +1,357 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "analysis/compare/weft-comparison.h"
+
+#include "base/weft-error.h"
+#include "base/weft-parallel.h"
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* What one more of each is taken to cost, in the order and against noise. */
+#define SWITCH_COST (5.0 * WEFT_US)
+
+/* Smaller changes than this come and go between any two recordings. */
+#define NOISE (100.0 * WEFT_US)
+
+/* More CPU time is a cost, but it makes nobody late by as much. */
+#define CPU_WEIGHT 0.05
+
+static const struct
+{
+  const char *name;
+  const char *title;
+  WeftTopic topic;
+  gboolean is_percentile; /* of its times */
+  WeftPercentile percentile;
+} metrics[WEFT_N_METRICS] = {
+  [WEFT_METRIC_WAIT_MAX] = { "wait_max", N_ ("Worst wait"), WEFT_TOPIC_THREAD, TRUE,
+                             WEFT_PERCENTILE_100 },
+  [WEFT_METRIC_WAIT_P99] = { "wait_p99", N_ ("Wait, 99th percentile"), WEFT_TOPIC_THREAD, TRUE,
+                             WEFT_PERCENTILE_99 },
+  [WEFT_METRIC_WAIT_P50] = { "wait_p50", N_ ("Median wait"), WEFT_TOPIC_THREAD, TRUE,
+                             WEFT_PERCENTILE_50 },
+  [WEFT_METRIC_BLOCKED_MAX] = { "blocked_max", N_ ("Longest blocked"), WEFT_TOPIC_THREAD },
+  [WEFT_METRIC_CPU_TIME] = { "cpu_time", N_ ("CPU time"), WEFT_TOPIC_THREAD },
+  [WEFT_METRIC_PREEMPTIONS] = { "preemptions", N_ ("Preemptions"), WEFT_TOPIC_THREAD },
+  [WEFT_METRIC_MIGRATIONS] = { "migrations", N_ ("Migrations"), WEFT_TOPIC_THREAD },
+  [WEFT_METRIC_SLICE_MAX] = { "slice_max", N_ ("Longest slice"), WEFT_TOPIC_SLICE, TRUE,
+                              WEFT_PERCENTILE_100 },
+  [WEFT_METRIC_SLICE_P99] = { "slice_p99", N_ ("Slice, 99th percentile"), WEFT_TOPIC_SLICE, TRUE,
+                              WEFT_PERCENTILE_99 },
+  [WEFT_METRIC_SLICE_P50] = { "slice_p50", N_ ("Median slice"), WEFT_TOPIC_SLICE, TRUE,
+                              WEFT_PERCENTILE_50 },
+  [WEFT_METRIC_FINDINGS] = { "findings", N_ ("Findings"), WEFT_TOPIC_FINDING },
+};
+
+const char *
+weft_metric_get_name (WeftMetric metric)
+{
+  return metrics[metric].name;
+}
+
+const char *
+weft_metric_get_title (WeftMetric metric)
+{
+  return _ (metrics[metric].title);
+}
+
+gboolean
+weft_metric_is_sum (WeftMetric metric)
+{
+  return !metrics[metric].is_percentile && metric != WEFT_METRIC_BLOCKED_MAX;
+}
+
+gboolean
+weft_metric_is_time (WeftMetric metric)
+{
+  return !weft_metric_is_sum (metric) || metric == WEFT_METRIC_CPU_TIME;
+}
+
+static double
+get_seconds (const WeftComparison *self, WeftSide side)
+{
+  WeftRange whole = weft_trace_get_range (weft_markers_get_trace (self->markers[side]));
+
+  return (double) MAX (weft_range_length (weft_range_intersect (whole, self->ranges[side])), 1)
+         / WEFT_SECOND;
+}
+
+static WeftEvidence
+get_evidence (const WeftComparison *self, WeftSide side)
+{
+  const WeftTrace *trace = weft_markers_get_trace (self->markers[side]);
+  gboolean has_interrupts = FALSE;
+
+  for (guint cpu = 0; cpu < weft_trace_count_cpus (trace); cpu++)
+    has_interrupts |= weft_trace_get_cpu_handlers (trace, cpu, FALSE) != WEFT_NO_LANE;
+
+  return (weft_trace_has_wakeups (trace) ? WEFT_EVIDENCE_WAKEUPS : 0)
+         | (weft_trace_has_trait (trace, WEFT_TRAIT_NO_END_STATES)
+                    || weft_trace_has_problem (trace, WEFT_PROBLEM_SHIFTED_STATES)
+                ? 0
+                : WEFT_EVIDENCE_END_STATES)
+         | (has_interrupts ? WEFT_EVIDENCE_INTERRUPTS : 0)
+         | (weft_trace_has_event (trace, "sched_blocked_reason") ? WEFT_EVIDENCE_BLOCKED_REASONS
+                                                                 : 0);
+}
+
+static WeftEvidence
+get_needed_evidence (const WeftEntity *entity, WeftMetric metric)
+{
+  if (metric == WEFT_METRIC_PREEMPTIONS)
+    return WEFT_EVIDENCE_END_STATES;
+  if (metric <= WEFT_METRIC_BLOCKED_MAX)
+    return WEFT_EVIDENCE_OF_WAITS;
+  return metric == WEFT_METRIC_FINDINGS ? entity->marker_kind->needs : 0;
+}
+
+/* What the other trace has and this one lacks. If both lack it, their figures still mean the same.
+ */
+static WeftEvidence
+get_lacking_evidence (const WeftComparison *self, WeftSide side)
+{
+  return self->evidence[WEFT_AFTER - side] & ~self->evidence[side];
+}
+
+char *
+weft_comparison_dup_caveats (const WeftComparison *self)
+{
+  static const struct
+  {
+    WeftEvidence evidence;
+    const char *by_side[WEFT_N_SIDES];
+  } caveats[] = {
+    { WEFT_EVIDENCE_WAKEUPS,
+      { N_ ("The trace before has no wake-up events, so waits are not compared"),
+        N_ ("The trace after has no wake-up events, so waits are not compared") } },
+    { WEFT_EVIDENCE_END_STATES,
+      { N_ ("The trace before does not say why threads left their CPUs, so waits are not compared"),
+        N_ ("The trace after does not say why threads left their CPUs, so waits are not "
+            "compared") } },
+    { WEFT_EVIDENCE_INTERRUPTS,
+      { N_ ("The trace before has no interrupt events, so interrupt storms are not compared"),
+        N_ ("The trace after has no interrupt events, so interrupt storms are not compared") } },
+    { WEFT_EVIDENCE_BLOCKED_REASONS,
+      { N_ ("The trace before does not say why threads were blocked, so those findings are not "
+            "compared"),
+        N_ ("The trace after does not say why threads were blocked, so those findings are not "
+            "compared") } },
+  };
+  GString *lines = g_string_new (NULL);
+
+  for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
+    for (gsize i = 0; i < G_N_ELEMENTS (caveats); i++)
+      if (get_lacking_evidence (self, side) & caveats[i].evidence)
+        g_string_append_printf (lines, "%s%s", lines->len > 0 ? "\n" : "",
+                                _ (caveats[i].by_side[side]));
+  return g_string_free (lines, lines->len == 0);
+}
+
+static double
+measure (const WeftComparison *self, const WeftEntity *entity, WeftSide side, WeftMetric metric)
+{
+  gint64 value;
+
+  if (entity == NULL || get_needed_evidence (entity, metric) & get_lacking_evidence (self, side))
+    return NAN;
+  if (metrics[metric].is_percentile)
+    return (value = weft_distribution_get_percentile (&entity->times, metrics[metric].percentile))
+                   != WEFT_UNKNOWN
+               ? (double) value
+               : NAN;
+  if (metric == WEFT_METRIC_BLOCKED_MAX)
+    return (double) entity->blocks.longest;
+
+  value = metric == WEFT_METRIC_CPU_TIME     ? entity->total
+          : metric == WEFT_METRIC_MIGRATIONS ? entity->migrations
+                                             : entity->count;
+  return (double) value / (self->uses_rates ? get_seconds (self, side) : 1);
+}
+
+static double
+get_unit_cost (const WeftDifference *self)
+{
+  const WeftEntity *entity =
+      self->entities[self->values[WEFT_AFTER] > 0 ? WEFT_AFTER : WEFT_BEFORE];
+
+  if (self->metric == WEFT_METRIC_FINDINGS)
+    return entity != NULL && entity->count > 0 ? (double) entity->total / (double) entity->count
+                                               : 0;
+  return self->metric == WEFT_METRIC_CPU_TIME ? CPU_WEIGHT
+         : weft_metric_is_sum (self->metric)  ? SWITCH_COST
+                                              : 1;
+}
+
+static double
+or_zero (double value)
+{
+  return isnan (value) ? 0 : value;
+}
+
+static void
+add_differences (WeftComparison *self, const WeftEntity *before, const WeftEntity *after)
+{
+  WeftTopic topic = (after != NULL ? after : before)->topic;
+
+  for (WeftMetric metric = 0; metric < WEFT_N_METRICS; metric++)
+    {
+      WeftDifference difference = { { before, after }, metric };
+      double *values = difference.values;
+
+      if (metrics[metric].topic != topic)
+        continue;
+      for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
+        values[side] = measure (self, difference.entities[side], side, metric);
+      difference.harm = (or_zero (values[WEFT_AFTER]) - or_zero (values[WEFT_BEFORE]))
+                        * get_unit_cost (&difference);
+
+      /* What only one trace has did not change, and is listed between the losses and the gains. */
+      if (isnan (values[WEFT_BEFORE]) || isnan (values[WEFT_AFTER]))
+        difference.harm = 0;
+      if (values[WEFT_BEFORE] > 0 || values[WEFT_AFTER] > 0 || metric == WEFT_METRIC_CPU_TIME)
+        g_array_append_val (self->differences, difference);
+    }
+}
+
+static int
+compare_worst_first (gconstpointer first, gconstpointer second)
+{
+  const WeftDifference *a = first, *b = second;
+  const WeftEntity *of_a = weft_difference_get_entity (a), *of_b = weft_difference_get_entity (b);
+  int order = WEFT_COMPARE (b->harm, a->harm);
+
+  g_assert (of_a != NULL && of_b != NULL);
+
+  if (order == 0)
+    order = WEFT_COMPARE (a->entities[WEFT_BEFORE] != NULL, b->entities[WEFT_BEFORE] != NULL);
+  if (order == 0)
+    order = strcmp (of_a->name, of_b->name);
+  if (order == 0)
+    order = g_strcmp0 (of_a->process, of_b->process);
+  return order != 0 ? order : WEFT_COMPARE (a->metric, b->metric);
+}
+
+typedef struct
+{
+  WeftComparison *comparison;
+  GHashTable *names_without_process;
+  GCancellable *cancellable;
+} Profiling;
+
+static void
+profile_cb (guint side, gpointer data)
+{
+  const Profiling *self = data;
+
+  self->comparison->profiles[side] =
+      weft_profile_new (self->comparison->markers[side], self->comparison->ranges[side],
+                        self->names_without_process, self->cancellable);
+}
+
+WeftComparison *
+weft_comparison_new (WeftMarkers *before, WeftMarkers *after, const WeftRange *ranges,
+                     GCancellable *cancellable, GError **error)
+{
+  g_autoptr (WeftComparison) self = g_atomic_rc_box_new (WeftComparison);
+  g_autoptr (GHashTable) names = g_hash_table_new (g_str_hash, g_str_equal);
+  GHashTableIter iter;
+  gpointer key, entity;
+
+  *self = (WeftComparison){ { weft_markers_ref (before), weft_markers_ref (after) },
+                            .differences = g_array_new (FALSE, FALSE, sizeof (WeftDifference)) };
+  if (weft_trace_get_clock (weft_markers_get_trace (before))
+      != weft_trace_get_clock (weft_markers_get_trace (after)))
+    {
+      weft_fail (
+          error, WEFT_ERROR_UNUSABLE,
+          _ ("One trace counts ticks and the other nanoseconds, so they cannot be compared"));
+      return NULL;
+    }
+
+  for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
+    {
+      self->ranges[side] = ranges != NULL ? ranges[side] : WEFT_RANGE_ALL;
+      self->evidence[side] = get_evidence (self, side);
+      weft_list_threads_without_process (weft_markers_get_trace (self->markers[side]), names);
+    }
+  self->uses_rates = get_seconds (self, WEFT_BEFORE) != get_seconds (self, WEFT_AFTER);
+  weft_parallel_for (WEFT_N_SIDES, profile_cb, &(Profiling){ self, names, cancellable });
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
+
+  for (g_hash_table_iter_init (&iter, self->profiles[WEFT_AFTER]);
+       g_hash_table_iter_next (&iter, &key, &entity);)
+    add_differences (self, g_hash_table_lookup (self->profiles[WEFT_BEFORE], key), entity);
+  for (g_hash_table_iter_init (&iter, self->profiles[WEFT_BEFORE]);
+       g_hash_table_iter_next (&iter, &key, &entity);)
+    if (!g_hash_table_contains (self->profiles[WEFT_AFTER], key))
+      add_differences (self, entity, NULL);
+  g_array_sort (self->differences, compare_worst_first);
+  return g_steal_pointer (&self);
+}
+
+WeftComparison *
+weft_comparison_ref (WeftComparison *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear (gpointer data)
+{
+  WeftComparison *self = data;
+
+  g_array_unref (self->differences);
+  for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
+    {
+      g_clear_pointer (&self->profiles[side], g_hash_table_unref);
+      weft_markers_unref (self->markers[side]);
+    }
+}
+
+void
+weft_comparison_unref (WeftComparison *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+double
+weft_difference_get_percent (const WeftDifference *self)
+{
+  double before = self->values[WEFT_BEFORE], after = self->values[WEFT_AFTER];
+
+  return before == after ? 0 : before > 0 ? 100 * (after - before) / before : NAN;
+}
+
+/* What grew from nothing is measured against the noise. */
+const WeftDifference *
+weft_comparison_find_worse (const WeftComparison *self, double percent)
+{
+  for (guint i = 0; i < self->differences->len; i++)
+    {
+      const WeftDifference *difference = &g_array_index (self->differences, WeftDifference, i);
+
+      if (difference->harm > NOISE
+          && (difference->values[WEFT_BEFORE] > 0 ? weft_difference_get_percent (difference)
+                                                  : 100 * difference->harm / NOISE)
+                 > percent)
+        return difference;
+    }
+  return NULL;
+}
+
+WeftSide
+weft_difference_find_worst (const WeftDifference *self, WeftSubject *subject)
+{
+  WeftSide side =
+      self->entities[WEFT_AFTER] == NULL
+              || or_zero (self->values[WEFT_BEFORE]) > or_zero (self->values[WEFT_AFTER])
+          ? WEFT_BEFORE
+          : WEFT_AFTER;
+  const WeftEntity *entity = self->entities[side];
+
+  *subject = self->metric == WEFT_METRIC_BLOCKED_MAX ? entity->blocks.worst
+             : metrics[self->metric].is_percentile   ? entity->times.worst
+                                                     : entity->subject;
+  return side;
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What one trace shows of each thread, slice and kind of finding, by names that another recording
+ * will have too. */
+
+#pragma once
+
+#include "analysis/compare/weft-distribution.h"
+#include "analysis/markers/weft-markers.h"
+
+typedef enum
+{
+  WEFT_TOPIC_THREAD,
+  WEFT_TOPIC_SLICE,
+  WEFT_TOPIC_FINDING,
+} WeftTopic;
+
+/* All the threads of one name in one process, all the slices of one name, or a kind of finding. */
+typedef struct
+{
+  WeftTopic topic;
+  char *name;
+  const char *process; /* may be NULL */
+  WeftSubject subject;
+  WeftDistribution times;  /* a thread's waits, or a slice's durations */
+  WeftDistribution blocks; /* without percentiles */
+  gboolean wants_times;    /* in this round */
+  gint64 total;            /* CPU time, or the findings' cost */
+  gint64 count;            /* preemptions, or findings */
+  gint64 migrations;
+  const WeftMarkerKind *marker_kind;
+  WeftMarker worst_finding;
+} WeftEntity;
+
+/* Adds the names of the threads whose process has no name. They cannot be matched by it. */
+void weft_list_threads_without_process (const WeftTrace *trace, GHashTable *names);
+
+/* Of WeftEntity, by a key that is the same in both traces. Sums are cut to `range`; waits, slices
+ * and findings that touch it count whole. Stops early if it is cancelled. */
+GHashTable *weft_profile_new (const WeftMarkers *markers, WeftRange range,
+                              GHashTable *names_without_process, GCancellable *cancellable);

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What the functions of a WeftMarkerKind work with. */
+
+#pragma once
+
+#include "analysis/markers/weft-markers.h"
+#include "analysis/weft-facts.h"
+
+/* The search for one kind. */
+struct _WeftMarkerSearch
+{
+  WeftTrace *trace;
+  const WeftMarkerOptions *options;
+  gint64 budget; /* 0 if there is none */
+  GCancellable *cancellable;
+  const WeftMarkerKind *kind;
+  GArray *found;
+  GStringChunk *texts;
+  char *caveat;              /* why what was found is not all; may be NULL */
+  gboolean lacks_subject;    /* what it was told to judge is not in the trace */
+  gboolean has_applied_rule; /* a required rule had something to look at */
+  GError *error;             /* of the first required rule that is wrong */
+};
+
+/* A marker's parts, fit to go into a sentence. */
+struct _WeftMarkerWords
+{
+  const WeftTrace *trace;
+  const char *victim;
+  const char *culprit;
+  const char *duration;
+  const char *detail;
+};
+
+static inline gboolean
+weft_marker_search_goes_on (const WeftMarkerSearch *self)
+{
+  return !g_cancellable_is_cancelled (self->cancellable);
+}
+
+/* Copies the marker's texts, and gives it the source's kind. */
+void weft_marker_search_add (WeftMarkerSearch *self, WeftMarker marker);
+/* Takes `caveat`. The first one stands. */
+void weft_marker_search_warn (WeftMarkerSearch *self, char *caveat);
+/* A warning, or critical if the cost is far over the budget. */
+WeftSeverity weft_marker_search_judge (const WeftMarkerSearch *self, gint64 cost);
+
+typedef void (*WeftSpanFunc) (WeftMarkerSearch *search, const WeftSpan *span, gpointer data);
+
+/* Thread by thread and in order, each span in one of `states`, a bit for each, that outlasts the
+ * budget and can be trusted. */
+void weft_marker_search_long_spans (WeftMarkerSearch *self, guint states, WeftSpanFunc func,
+                                    gpointer data);
+
+void weft_marker_search_long_task_spans (WeftMarkerSearch *self, guint states, WeftSpanFunc func,
+                                         gpointer data);
+
+static inline gboolean
+weft_span_is_open (const WeftSpan *self, const WeftTrace *trace)
+{
+  return self->index + 1 == weft_trace_view_track (trace, self->track).length;
+}
+
+/* A stall that never ended is not exact, but is at least as long as it looks. */
+static inline gboolean
+weft_span_can_be_trusted (const WeftSpan *self, const WeftTrace *trace)
+{
+  /* Where only a wake-up shows that a thread slept, both ends of that sleep are still recorded. */
+  if (self->state == WEFT_STATE_UNKNOWN && weft_trace_has_trait (trace, WEFT_TRAIT_NO_END_STATES))
+    {
+      WeftSpan run;
+
+      return weft_span_get (trace, self->track, self->index - 1, &run) && run.exact;
+    }
+  return self->exact
+         || (weft_span_is_open (self, trace) && weft_trace_trusts_off_cpu (trace, self->range));
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Adds a numeric field of one kind of event to the graph, as pinned counter rows. */
+
+#pragma once
+
+#include "app/graph/weft-graph.h"
+#include "query/weft-sheet.h"
+
+#include <adwaita.h>
+
+#define WEFT_TYPE_COUNTER_BUTTON (weft_counter_button_get_type ())
+
+G_DECLARE_FINAL_TYPE (WeftCounterButton, weft_counter_button, WEFT, COUNTER_BUTTON, AdwBin)
+
+/* Offers the fields of `sheet`, whose events are all of `type`; or none, if it is NULL. */
+void weft_counter_button_offer (WeftCounterButton *self, WeftGraph *graph, const WeftSheet *sheet,
+                                guint type);

@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "app/panes/weft-domain-pane.h"
+
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+struct _WeftDomainPane
+{
+  AdwBin parent_instance;
+
+  /* Template */
+  GtkWidget *sidebar;
+  GtkStack *stack;
+
+  const WeftPaneInfo *info;
+};
+
+G_DEFINE_FINAL_TYPE (WeftDomainPane, weft_domain_pane, ADW_TYPE_BIN)
+
+WeftDomainPane *
+weft_domain_pane_new (const WeftPaneInfo *info, WeftGraph *graph)
+{
+  WeftDomainPane *self = g_object_new (WEFT_TYPE_DOMAIN_PANE, NULL);
+
+  self->info = info;
+  gtk_widget_set_visible (self->sidebar, weft_list_length (info->pages) > 1);
+  WEFT_FOREACH (page, info->pages)
+    {
+      WeftTableView *view = g_object_new (WEFT_TYPE_TABLE_VIEW, NULL);
+
+      gtk_stack_add_titled (self->stack, GTK_WIDGET (view), page->table->name, _ (page->title));
+      weft_table_view_set_table (view, page->table, page->sort_column);
+      g_signal_connect_object (weft_table_view_get_rows (view), "row-activated",
+                               G_CALLBACK (weft_graph_show), graph, G_CONNECT_SWAPPED);
+    }
+  return self;
+}
+
+void
+weft_domain_pane_show (WeftDomainPane *self, WeftTrace *trace, WeftRange range)
+{
+  WEFT_FOREACH (page, self->info->pages)
+    weft_table_view_show (
+        WEFT_TABLE_VIEW (gtk_stack_get_child_by_name (self->stack, page->table->name)), trace,
+        range);
+}
+
+WeftTableView *
+weft_domain_pane_get_table (WeftDomainPane *self)
+{
+  return WEFT_TABLE_VIEW (gtk_stack_get_visible_child (self->stack));
+}
+
+static void
+weft_domain_pane_class_init (WeftDomainPaneClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               WEFT_RESOURCE_PATH "/weft-domain-pane.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeftDomainPane, stack);
+  gtk_widget_class_bind_template_child (widget_class, WeftDomainPane, sidebar);
+}
+
+static void
+weft_domain_pane_init (WeftDomainPane *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

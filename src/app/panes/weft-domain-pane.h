@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The tables of one domain, one at a time. */
+
+#pragma once
+
+#include "app/graph/weft-graph.h"
+#include "app/widgets/weft-table-view.h"
+
+#define WEFT_TYPE_DOMAIN_PANE (weft_domain_pane_get_type ())
+G_DECLARE_FINAL_TYPE (WeftDomainPane, weft_domain_pane, WEFT, DOMAIN_PANE, AdwBin)
+
+WeftDomainPane *weft_domain_pane_new (const WeftPaneInfo *info, WeftGraph *graph);
+void weft_domain_pane_show (WeftDomainPane *self, WeftTrace *trace, WeftRange range);
+WeftTableView *weft_domain_pane_get_table (WeftDomainPane *self);

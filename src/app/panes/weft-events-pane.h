@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Every event, or those that pass its filters, in step with a graph's selection. */
+
+#pragma once
+
+#include "app/graph/weft-graph.h"
+#include "app/widgets/weft-sheet-view.h"
+
+#define WEFT_TYPE_EVENTS_PANE (weft_events_pane_get_type ())
+
+G_DECLARE_FINAL_TYPE (WeftEventsPane, weft_events_pane, WEFT, EVENTS_PANE, AdwBin)
+
+/* `graph` must outlive the pane's work. */
+WeftEventsPane *weft_events_pane_new (WeftGraph *graph);
+/* Lists the graph's trace anew, once the pane is on show. */
+void weft_events_pane_reload (WeftEventsPane *self);
+WeftSheetView *weft_events_pane_get_rows (WeftEventsPane *self);

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The tabs below a graph, which follow its selection. Actions: panes.copy-table, panes.save-table.
+ */
+
+#pragma once
+
+#include <adwaita.h>
+
+#include "app/sidebar/weft-marker-model.h"
+
+#define WEFT_TYPE_PANES (weft_panes_get_type ())
+
+G_DECLARE_FINAL_TYPE (WeftPanes, weft_panes, WEFT, PANES, AdwBin)
+
+void weft_panes_set_model (WeftPanes *self, WeftMarkerModel *model);
+GActionGroup *weft_panes_get_actions (WeftPanes *self);
+
+/* Shows the Why tab, and brings the chain's rows together. */
+void weft_panes_explain (WeftPanes *self);
+
+/* Says that the graph's trace has grown, or is whole. */
+void weft_panes_update (WeftPanes *self, gboolean loading);

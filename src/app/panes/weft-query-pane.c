@@ -1,0 +1,362 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "app/panes/weft-query-pane.h"
+
+#include "app/dialogs/weft-note-dialog.h"
+#include "app/panes/weft-query-history.h"
+#include "app/weft-actions.h"
+#include "app/weft-refresher.h"
+#include "config.h"
+#include "query/sql/weft-database.h"
+#include "query/sql/weft-kept-queries.h"
+
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  WeftTrace *trace;
+  WeftMarkers *markers; /* may be NULL */
+  char *sql;
+  gboolean makes_counter;
+
+  WeftSheet *result;
+  WeftLaneId lane;
+  WeftRange place;
+  gint64 took;
+  GError *error;
+} Job;
+
+struct _WeftQueryPane
+{
+  AdwBin parent_instance;
+
+  /* Template */
+  GtkTextView *editor;
+  GtkMenuButton *queries_button;
+  GtkLabel *schema;
+  GtkLabel *status;
+  GtkWidget *run_button;
+  GtkWidget *cancel_button;
+  WeftSheetView *rows;
+
+  WeftMarkerModel *model;
+  GSimpleActionGroup *actions;
+  WeftRefresher refresher;
+  WeftTrace *trace;
+  char *sql; /* of the result, or of the query that is running */
+  gboolean makes_counter;
+};
+
+G_DEFINE_FINAL_TYPE (WeftQueryPane, weft_query_pane, ADW_TYPE_BIN)
+
+static void
+update_actions (WeftQueryPane *self)
+{
+  gboolean is_running = self->refresher.running != NULL;
+  const WeftSheet *result = is_running || weft_marker_model_get_notebook (self->model) == NULL
+                                ? NULL
+                                : weft_sheet_view_get_sheet (self->rows);
+
+  weft_enable_action (self->actions, "run", self->trace != NULL);
+  weft_enable_action (self->actions, "use", self->trace != NULL);
+  weft_enable_action (self->actions, "cancel", is_running);
+  weft_enable_action (self->actions, "keep-rule",
+                      result != NULL && weft_result_can_be_markers (result));
+  weft_enable_action (self->actions, "keep-counter",
+                      result != NULL && weft_result_can_be_counter (result));
+  gtk_widget_set_visible (self->run_button, !is_running);
+  gtk_widget_set_visible (self->cancel_button, is_running);
+}
+
+static void
+say (WeftQueryPane *self, const char *text, gboolean is_error)
+{
+  gtk_label_set_text (self->status, text);
+  gtk_widget_set_css_classes (GTK_WIDGET (self->status),
+                              (const char *[]){ is_error ? "error" : "dim-label", NULL });
+  update_actions (self);
+}
+
+static char *
+dup_text (WeftQueryPane *self)
+{
+  char *text;
+
+  g_object_get (gtk_text_view_get_buffer (self->editor), "text", &text, NULL);
+  return text;
+}
+
+static gpointer
+prepare (gpointer owner)
+{
+  WeftQueryPane *self = owner;
+  WeftMarkers *markers = weft_marker_model_get_markers (self->model);
+
+  return g_memdup2 (&(Job){ weft_trace_ref (self->trace),
+                            markers != NULL ? weft_markers_ref (markers) : NULL,
+                            g_strdup (self->sql), self->makes_counter },
+                    sizeof (Job));
+}
+
+static void
+work (gpointer data, GCancellable *cancellable)
+{
+  Job *job = data;
+  g_autoptr (WeftDatabase) database =
+      weft_database_new (job->trace, &(WeftDatabaseExtras){ job->markers });
+  gint64 start = g_get_monotonic_time ();
+  WeftQuery query = { job->sql };
+
+  if (job->makes_counter)
+    weft_query_counter (job->trace, job->sql, &job->lane, cancellable, &job->error);
+  else
+    job->result = weft_database_run (database, &query, cancellable, &job->error);
+  job->place = query.place;
+  job->took = (g_get_monotonic_time () - start) * WEFT_US;
+}
+
+static void
+point_at_place (WeftQueryPane *self, const Job *job)
+{
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (self->editor);
+  g_autofree char *text = dup_text (self);
+  GtkTextIter start, end;
+
+  if (weft_range_length (job->place) == 0 || !g_str_equal (text, job->sql))
+    return;
+  gtk_text_buffer_get_iter_at_offset (buffer, &start, (int) g_utf8_strlen (text, job->place.start));
+  gtk_text_buffer_get_iter_at_offset (buffer, &end, (int) g_utf8_strlen (text, job->place.end));
+  gtk_text_buffer_select_range (buffer, &start, &end);
+  gtk_text_view_scroll_mark_onscreen (self->editor, gtk_text_buffer_get_insert (buffer));
+  gtk_widget_grab_focus (GTK_WIDGET (self->editor));
+}
+
+static void
+apply (gpointer owner, gpointer data, gboolean outdated)
+{
+  WeftQueryPane *self = owner;
+  const Job *job = data;
+  g_autofree char *summary = NULL;
+
+  if (job->error != NULL)
+    {
+      say (self, job->error->message, TRUE);
+      point_at_place (self, job);
+    }
+  else if (job->makes_counter)
+    {
+      weft_graph_pin (weft_marker_model_get_graph (self->model),
+                      (WeftTrackId){ WEFT_TRACK_LANE, job->lane });
+      say (self, _ ("The counter is pinned above the rows. Unpin it to drop it"), FALSE);
+    }
+  else
+    {
+      weft_sheet_view_set_columns (self->rows, &job->result->table, NULL);
+      weft_sheet_view_set_sheet (self->rows, job->result);
+      gtk_widget_set_visible (GTK_WIDGET (self->rows), TRUE);
+      summary = g_strdup_printf (ngettext ("%s row in %s", "%s rows in %s", job->result->n_rows),
+                                 weft_format_count (job->result->n_rows).text,
+                                 weft_format_duration (job->took, WEFT_CLOCK_NANOSECONDS).text);
+      say (self, summary, FALSE);
+    }
+}
+
+static void
+job_free (gpointer data)
+{
+  Job *job = data;
+
+  g_clear_error (&job->error);
+  g_clear_pointer (&job->result, weft_sheet_unref);
+  g_clear_pointer (&job->markers, weft_markers_unref);
+  weft_trace_unref (job->trace);
+  g_free (job->sql);
+  g_free (job);
+}
+
+static void
+start (WeftQueryPane *self, gboolean makes_counter)
+{
+  self->makes_counter = makes_counter;
+  weft_refresher_stop (&self->refresher);
+  weft_refresher_queue (&self->refresher);
+  say (self, _ ("Running…"), FALSE);
+}
+
+static void
+forget_result (WeftQueryPane *self)
+{
+  weft_sheet_view_set_sheet (self->rows, NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->rows), FALSE);
+}
+
+static void
+run_cb (GSimpleAction *action, GVariant *sql, gpointer data)
+{
+  WeftQueryPane *self = data;
+
+  if (sql != NULL)
+    gtk_text_buffer_set_text (gtk_text_view_get_buffer (self->editor),
+                              g_variant_get_string (sql, NULL), -1);
+  g_free (self->sql);
+  self->sql = dup_text (self);
+  if (weft_text_trim (weft_text_of (self->sql)).length > 0)
+    weft_query_history_add (self->sql);
+  forget_result (self);
+  start (self, FALSE);
+}
+
+static void
+cancel_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  weft_refresher_stop (&WEFT_QUERY_PANE (self)->refresher);
+  say (self, _ ("The query was cancelled"), FALSE);
+}
+
+static void
+keep_rule_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  WeftQueryPane *self = data;
+  g_autofree char *match = g_strconcat ("sql ", self->sql, NULL);
+
+  weft_ask_rule (self->model, &(WeftRuleNote){ .match = match });
+}
+
+static void
+keep_counter_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  start (self, TRUE);
+}
+
+/* Before the editor, which would take Enter for a new line. */
+static gboolean
+key_pressed_cb (WeftQueryPane *self, guint keyval, guint keycode, GdkModifierType state)
+{
+  if (keyval == GDK_KEY_Escape && self->refresher.running != NULL)
+    return gtk_widget_activate_action (GTK_WIDGET (self), "query.cancel", NULL);
+  return (keyval == GDK_KEY_Return || keyval == GDK_KEY_KP_Enter) && (state & GDK_CONTROL_MASK)
+         && gtk_widget_activate_action (GTK_WIDGET (self), "query.run", NULL);
+}
+
+static void
+list_queries_cb (GtkMenuButton *button, gpointer unused)
+{
+  g_autoptr (GMenuModel) menu = weft_query_menu_new ("query.use");
+
+  gtk_menu_button_set_menu_model (button, menu);
+}
+
+static void
+show_schema_cb (WeftQueryPane *self)
+{
+  g_autofree char *schema = self->trace != NULL ? weft_dup_schema (self->trace) : g_strdup ("");
+  g_autoptr (GString) markup = g_string_new (NULL);
+
+  for (WeftText rest = weft_text_of (schema); rest.length > 0;)
+    {
+      WeftText columns = weft_text_split (&rest, '\n'), table = weft_text_split (&columns, ':');
+      g_autofree char *name = weft_text_dup_utf8 (table),
+                      *names = weft_text_dup_utf8 (weft_text_trim (columns));
+      g_autofree char *entry = g_markup_printf_escaped ("<b>%s</b>\n%s\n\n", name, names);
+
+      g_string_append (markup, entry);
+    }
+  gtk_label_set_markup (self->schema, g_strchomp (markup->str));
+}
+
+static void
+follow_trace (WeftQueryPane *self)
+{
+  weft_refresher_stop (&self->refresher);
+  weft_set_trace (&self->trace, weft_marker_model_get_trace (self->model));
+  forget_result (self);
+  say (self,
+       self->trace != NULL ? _ ("Write a SELECT and press Ctrl+Enter, or pick an example")
+                           : _ ("Queries can run once the trace is loaded"),
+       FALSE);
+}
+
+static void
+model_changed_cb (WeftQueryPane *self)
+{
+  if (self->trace != weft_marker_model_get_trace (self->model))
+    follow_trace (self);
+  update_actions (self);
+}
+
+WeftQueryPane *
+weft_query_pane_new (WeftMarkerModel *model)
+{
+  WeftQueryPane *self = g_object_new (WEFT_TYPE_QUERY_PANE, NULL);
+
+  self->model = g_object_ref (model);
+  g_signal_connect_swapped (model, "changed", G_CALLBACK (model_changed_cb), self);
+  g_signal_connect_object (self->rows, "row-activated", G_CALLBACK (weft_graph_show),
+                           weft_marker_model_get_graph (model), G_CONNECT_SWAPPED);
+  follow_trace (self);
+  return self;
+}
+
+WeftSheetView *
+weft_query_pane_get_rows (WeftQueryPane *self)
+{
+  return self->rows;
+}
+
+static void
+weft_query_pane_dispose (GObject *object)
+{
+  WeftQueryPane *self = WEFT_QUERY_PANE (object);
+
+  weft_refresher_stop (&self->refresher);
+  if (self->model != NULL)
+    g_signal_handlers_disconnect_by_data (self->model, self);
+  g_clear_object (&self->model);
+  g_clear_object (&self->actions);
+  g_clear_pointer (&self->sql, g_free);
+  weft_set_trace (&self->trace, NULL);
+
+  G_OBJECT_CLASS (weft_query_pane_parent_class)->dispose (object);
+}
+
+static void
+weft_query_pane_class_init (WeftQueryPaneClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = weft_query_pane_dispose;
+
+  g_type_ensure (WEFT_TYPE_SHEET_VIEW);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               WEFT_RESOURCE_PATH "/weft-query-pane.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeftQueryPane, editor);
+  gtk_widget_class_bind_template_child (widget_class, WeftQueryPane, queries_button);
+  gtk_widget_class_bind_template_child (widget_class, WeftQueryPane, schema);
+  gtk_widget_class_bind_template_child (widget_class, WeftQueryPane, status);
+  gtk_widget_class_bind_template_child (widget_class, WeftQueryPane, run_button);
+  gtk_widget_class_bind_template_child (widget_class, WeftQueryPane, cancel_button);
+  gtk_widget_class_bind_template_child (widget_class, WeftQueryPane, rows);
+  gtk_widget_class_bind_template_callback (widget_class, key_pressed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, show_schema_cb);
+}
+
+static void
+weft_query_pane_init (WeftQueryPane *self)
+{
+  static const WeftRefresherFuncs funcs = { prepare, work, apply, job_free };
+  static const GActionEntry actions[] = {
+    { "run", run_cb },
+    { "use", run_cb, "s" },
+    { "cancel", cancel_cb },
+    { "keep-rule", keep_rule_cb },
+    { "keep-counter", keep_counter_cb },
+  };
+
+  weft_refresher_init (&self->refresher, &funcs, self);
+  self->actions = g_simple_action_group_new ();
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), actions, G_N_ELEMENTS (actions),
+                                   self);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "query", G_ACTION_GROUP (self->actions));
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_menu_button_set_create_popup_func (self->queries_button, list_queries_cb, NULL, NULL);
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+
+/* SQL over a page's trace. Actions: query.run, query.cancel, query.use (with the text of a query),
+ * query.keep-rule and query.keep-counter. */
+
+#pragma once
+
+#include "app/sidebar/weft-marker-model.h"
+#include "app/widgets/weft-sheet-view.h"
+
+#define WEFT_TYPE_QUERY_PANE (weft_query_pane_get_type ())
+
+G_DECLARE_FINAL_TYPE (WeftQueryPane, weft_query_pane, WEFT, QUERY_PANE, AdwBin)
+
+WeftQueryPane *weft_query_pane_new (WeftMarkerModel *model);
+WeftSheetView *weft_query_pane_get_rows (WeftQueryPane *self);

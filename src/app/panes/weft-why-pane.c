@@ -1,0 +1,244 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "app/panes/weft-why-pane.h"
+
+#include "analysis/weft-why-words.h"
+#include "app/weft-refresher.h"
+#include "app/weft-settings.h"
+#include "config.h"
+#include "query/weft-answer-sheets.h"
+#include "timeline/weft-navigation.h"
+#include "timeline/weft-theme.h"
+
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  WeftTrace *trace;
+  WeftThreadId thread;
+  WeftRange range;
+  const char *slice; /* the name of the one that is explained, if any */
+  gboolean gathers;
+  WeftWhy *why;
+  WeftSheet *sheet;
+  char *sentence;
+} Job;
+
+struct _WeftWhyPane
+{
+  AdwBin parent_instance;
+
+  /* Template */
+  GtkLabel *sentence;
+  GtkWidget *breakdown;
+  GtkDrawingArea *bar;
+  WeftSheetView *rows;
+
+  WeftRefresher refresher;
+  WeftGraph *graph;
+  WeftWhy *why;
+  gboolean gathers;
+  gboolean has_columns;
+};
+
+G_DEFINE_FINAL_TYPE (WeftWhyPane, weft_why_pane, ADW_TYPE_BIN)
+
+static void
+show (WeftWhyPane *self, const char *sentence, WeftWhy *why, WeftSheet *sheet)
+{
+  g_clear_pointer (&self->why, weft_why_unref);
+  self->why = why != NULL ? weft_why_ref (why) : NULL;
+  if (sheet != NULL && !self->has_columns)
+    weft_sheet_view_set_columns (self->rows, &sheet->table, NULL);
+  self->has_columns |= sheet != NULL;
+
+  gtk_label_set_text (self->sentence, sentence);
+  gtk_widget_set_visible (self->breakdown, why != NULL);
+  gtk_widget_queue_draw (GTK_WIDGET (self->bar));
+  weft_sheet_view_set_sheet (self->rows, sheet);
+  weft_graph_set_why (self->graph, why);
+}
+
+static const char *
+get_selected_slice (const WeftView *view)
+{
+  WeftSpan span;
+
+  return weft_view_get_selected_span (view, &span) && span.track.type == WEFT_TRACK_LANE
+                 && weft_trace_get_lane (view->trace, span.track.index).kind != WEFT_LANE_COUNTER
+                 && span.state == WEFT_STATE_RUNNING
+             ? weft_trace_get_string (view->trace, span.value.of_slice.name)
+             : NULL;
+}
+
+static gpointer
+prepare (gpointer owner)
+{
+  WeftWhyPane *self = owner;
+  const WeftView *view = weft_graph_get_view (self->graph);
+  const WeftMarker *marker = view->selection.has_marker ? &view->selection.marker : NULL;
+  Job job = { view->trace, .gathers = self->gathers || marker != NULL };
+  g_autofree char *sentence = NULL;
+
+  if (view->trace == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
+    return NULL;
+  self->gathers = FALSE;
+  job.thread = weft_view_get_selected_thread (view);
+  if (job.thread != WEFT_NO_THREAD && !weft_view_get_selected_range (view, &job.range))
+    job.range = weft_trace_get_thread_life (view->trace, job.thread);
+  if (marker != NULL && marker->note_id == NULL)
+    sentence = weft_marker_dup_sentence (marker, view->trace);
+
+  if (weft_range_length (job.range) == 0)
+    {
+      show (self,
+            sentence != NULL
+                ? sentence
+                : _ ("Select a state, a slice or a finding, or drag along a thread’s row"),
+            NULL, NULL);
+      return NULL;
+    }
+  weft_trace_ref (job.trace);
+  job.slice = get_selected_slice (view);
+  job.sentence = g_steal_pointer (&sentence);
+  return g_memdup2 (&job, sizeof job);
+}
+
+static void
+work (gpointer data, GCancellable *cancellable)
+{
+  Job *job = data;
+  g_autofree char *slice = job->slice != NULL ? weft_dup_printable_name (job->slice) : NULL;
+
+  if ((job->why = weft_why_new (job->trace, job->thread, job->range, cancellable)) == NULL)
+    return;
+  job->sheet = weft_share_sheet_new (job->why);
+  if (job->sentence == NULL)
+    job->sentence = slice != NULL ? weft_why_dup_sentence_about (job->why, slice)
+                                  : weft_why_dup_sentence (job->why);
+}
+
+static void
+apply (gpointer owner, gpointer data, gboolean outdated)
+{
+  WeftWhyPane *self = owner;
+  const Job *job = data;
+
+  show (self, job->sentence, job->why, job->sheet);
+  if (job->gathers)
+    weft_graph_gather_chain (self->graph, job->why);
+}
+
+static void
+job_free (gpointer data)
+{
+  Job *job = data;
+
+  g_clear_pointer (&job->why, weft_why_unref);
+  g_clear_pointer (&job->sheet, weft_sheet_unref);
+  g_free (job->sentence);
+  weft_trace_unref (job->trace);
+  g_free (job);
+}
+
+static void
+update_cb (WeftWhyPane *self)
+{
+  weft_refresher_stop (&self->refresher);
+  weft_refresher_queue (&self->refresher);
+}
+
+static void
+unmap_cb (WeftWhyPane *self)
+{
+  weft_refresher_stop (&self->refresher);
+  if (self->graph != NULL)
+    weft_graph_set_why (self->graph, NULL);
+}
+
+static void
+draw_bar_cb (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
+{
+  const WeftWhy *why = WEFT_WHY_PANE (data)->why;
+  WeftTheme theme;
+  double x = 0;
+
+  weft_theme_init (&theme, weft_get_style ());
+  for (guint i = 0; why != NULL && i < why->shares->len; i++)
+    {
+      const WeftShare *share = &g_array_index (why->shares, WeftShare, i);
+      double length =
+          (double) width * (double) share->time / (double) weft_range_length (why->range);
+
+      weft_set_cairo_color (cr, theme.states[share->reason.state], 1);
+      cairo_rectangle (cr, x, 0, length - (length > 3), height);
+      cairo_fill (cr);
+      x += length;
+    }
+}
+
+WeftWhyPane *
+weft_why_pane_new (WeftGraph *graph)
+{
+  WeftWhyPane *self = g_object_new (WEFT_TYPE_WHY_PANE, NULL);
+
+  g_set_weak_pointer (&self->graph, graph);
+  g_signal_connect_object (graph, "selection-changed", G_CALLBACK (update_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->rows, "row-activated", G_CALLBACK (weft_graph_show), graph,
+                           G_CONNECT_SWAPPED);
+  return self;
+}
+
+WeftSheetView *
+weft_why_pane_get_rows (WeftWhyPane *self)
+{
+  return self->rows;
+}
+
+void
+weft_why_pane_gather (WeftWhyPane *self)
+{
+  self->gathers = TRUE;
+  update_cb (self);
+}
+
+static void
+weft_why_pane_dispose (GObject *object)
+{
+  WeftWhyPane *self = WEFT_WHY_PANE (object);
+
+  weft_refresher_stop (&self->refresher);
+  g_clear_pointer (&self->why, weft_why_unref);
+  g_clear_weak_pointer (&self->graph);
+
+  G_OBJECT_CLASS (weft_why_pane_parent_class)->dispose (object);
+}
+
+static void
+weft_why_pane_class_init (WeftWhyPaneClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = weft_why_pane_dispose;
+  g_type_ensure (WEFT_TYPE_SHEET_VIEW);
+
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               WEFT_RESOURCE_PATH "/weft-why-pane.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeftWhyPane, sentence);
+  gtk_widget_class_bind_template_child (widget_class, WeftWhyPane, breakdown);
+  gtk_widget_class_bind_template_child (widget_class, WeftWhyPane, bar);
+  gtk_widget_class_bind_template_child (widget_class, WeftWhyPane, rows);
+  gtk_widget_class_bind_template_callback (widget_class, unmap_cb);
+  gtk_widget_class_bind_template_callback (widget_class, update_cb);
+}
+
+static void
+weft_why_pane_init (WeftWhyPane *self)
+{
+  static const WeftRefresherFuncs funcs = { prepare, work, apply, job_free };
+
+  weft_refresher_init (&self->refresher, &funcs, self);
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_drawing_area_set_draw_func (self->bar, draw_bar_cb, self, NULL);
+}

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The Why tab: one sentence on the selection, and the shares behind it. While it is on show, the
+ * graph draws the chain. */
+
+#pragma once
+
+#include "app/graph/weft-graph.h"
+#include "app/widgets/weft-sheet-view.h"
+
+#define WEFT_TYPE_WHY_PANE (weft_why_pane_get_type ())
+G_DECLARE_FINAL_TYPE (WeftWhyPane, weft_why_pane, WEFT, WHY_PANE, AdwBin)
+
+WeftWhyPane *weft_why_pane_new (WeftGraph *graph);
+WeftSheetView *weft_why_pane_get_rows (WeftWhyPane *self);
+/* Also brings the rows of the next chain together, as it does anyway for a marker. */
+void weft_why_pane_gather (WeftWhyPane *self);

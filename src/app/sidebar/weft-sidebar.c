@@ -1,0 +1,257 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "app/sidebar/weft-sidebar.h"
+
+#include "analysis/weft-rhythm.h"
+#include "app/sidebar/weft-findings-list.h"
+#include "app/sidebar/weft-marker-actions.h"
+#include "app/sidebar/weft-marker-row.h"
+#include "config.h"
+#include "model/weft-time-display.h"
+#include "notes/weft-note-entries.h"
+
+#include <glib/gi18n.h>
+
+/* Each is a widget. The lane and the keys reach the rest. */
+#define MOST_NOTE_ROWS 500
+
+struct _WeftSidebar
+{
+  AdwBin parent_instance;
+
+  /* Template */
+  GtkMenuButton *kinds;
+  GtkWidget *searching;
+  GtkWidget *search_again;
+  GtkLabel *status;
+  GtkButton *suggestion;
+  GtkLabel *suggestion_label;
+  WeftFindingsList *findings;
+  GtkLabel *notes_error;
+  GtkListBox *notes;
+
+  WeftMarkerModel *model;
+  WeftMarkerOptions *listed; /* the notes that have rows */
+};
+
+G_DEFINE_FINAL_TYPE (WeftSidebar, weft_sidebar, ADW_TYPE_BIN)
+
+static void
+set_label (GtkLabel *label, const char *text)
+{
+  gtk_label_set_text (label, text != NULL ? text : "");
+  gtk_widget_set_visible (GTK_WIDGET (label), text != NULL);
+}
+
+static char *
+dup_status (WeftSidebar *self, const WeftFindings *findings)
+{
+  WeftClock clock = weft_trace_get_clock (weft_markers_get_trace (findings->markers));
+  gint64 budget =
+      weft_marker_options_get_budget (weft_markers_get_options (findings->markers), clock);
+  g_autofree char *caveats = weft_markers_dup_caveats (findings->markers);
+  g_autofree char *line = NULL;
+
+  if (weft_markers_are_early (findings->markers))
+    return g_steal_pointer (&caveats);
+  if (weft_graph_get_view (weft_marker_model_get_graph (self->model))->hidden_kinds != NULL)
+    line = g_strdup (_ ("Some kinds are hidden"));
+  else if (findings->entries->len == 0 && !weft_markers_could_judge (findings->markers))
+    line = g_strdup (_ ("Weft could not look for waits"));
+  else if (findings->entries->len == 0 && budget > 0)
+    line = g_strdup_printf (_ ("Nothing was found. A wait counts from %s"),
+                            weft_format_exact (budget, budget, clock).text);
+  return line != NULL ? g_strjoin ("\n", line, caveats, NULL) : g_steal_pointer (&caveats);
+}
+
+static void
+update_suggestion (WeftSidebar *self, const WeftFindings *findings)
+{
+  const GArray *rhythms = weft_marker_model_get_rhythms (self->model);
+  const WeftRhythm *rhythm = findings != NULL && rhythms != NULL && rhythms->len > 0
+                                     && weft_markers_get_options (findings->markers)->frames == NULL
+                                 ? &g_array_index (rhythms, WeftRhythm, 0)
+                                 : NULL;
+  g_autofree char *name = NULL, *label = NULL;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->suggestion), rhythm != NULL);
+  if (rhythm == NULL)
+    return;
+  name = weft_dup_printable_name (rhythm->name);
+  label = g_strdup_printf (
+      _ ("“%s” repeats every %s. Find the late ones"), name,
+      weft_format_duration (rhythm->period,
+                            weft_trace_get_clock (weft_markers_get_trace (findings->markers)))
+          .text);
+  gtk_label_set_text (self->suggestion_label, label);
+}
+
+static void
+add_note (WeftSidebar *self, const char *id, const char *title, const char *subtitle, WeftHue hue)
+{
+  WeftMarkerRow *row = g_object_new (WEFT_TYPE_MARKER_ROW, NULL);
+
+  weft_marker_row_show_note (row, id, title, subtitle, hue);
+  gtk_list_box_append (self->notes, GTK_WIDGET (row));
+}
+
+static void
+add_bookmark (WeftSidebar *self, const WeftBookmark *bookmark)
+{
+  const WeftTrace *trace = weft_marker_model_get_trace (self->model);
+  WeftClock clock = weft_trace_get_clock (trace);
+  gint64 length = weft_range_length (bookmark->range);
+  g_autofree char *place =
+      g_strjoin (" · ", weft_trace_format_time (trace, bookmark->range.start).text,
+                 length > 0 ? weft_format_duration (length, clock).text : NULL, NULL);
+
+  add_note (self, bookmark->id, *bookmark->note != '\0' ? bookmark->note : _ ("Bookmark"), place,
+            bookmark->hue);
+}
+
+static void
+update_notes (WeftSidebar *self, WeftNotebook *notebook)
+{
+  g_autoptr (WeftMarkerOptions) before = self->listed;
+  const WeftMarkerOptions *now = self->listed =
+      notebook != NULL ? weft_marker_model_dup_options (self->model) : weft_marker_options_new ();
+  const GError *error = notebook != NULL ? weft_notebook_get_error (notebook) : NULL;
+  g_autofree char *warning =
+      error != NULL ? g_strdup_printf (
+          _ ("Notes are not being saved, so export any that you make. %s"), error->message)
+                    : NULL;
+  GtkListBoxRow *row;
+
+  set_label (self->notes_error, warning);
+  if (!(weft_marker_options_diff (before, now) & WEFT_MARKERS_FROM_NOTES))
+    return;
+
+  while ((row = gtk_list_box_get_row_at_index (self->notes, 0)) != NULL)
+    gtk_list_box_remove (self->notes, GTK_WIDGET (row));
+  for (guint i = 0; i < MIN (now->rules->len, MOST_NOTE_ROWS); i++)
+    {
+      const WeftRuleNote *rule = &g_array_index (now->rules, WeftRuleNote, i);
+
+      add_note (self, rule->id, *rule->title != '\0' ? rule->title : _ ("Rule"), rule->match,
+                rule->hue);
+    }
+  for (guint i = 0; i < MIN (now->bookmarks->len, MOST_NOTE_ROWS); i++)
+    add_bookmark (self, &g_array_index (now->bookmarks, WeftBookmark, i));
+}
+
+static void
+model_changed_cb (WeftSidebar *self)
+{
+  WeftNotebook *notebook = weft_marker_model_get_notebook (self->model);
+  WeftFindings *findings = weft_marker_model_get_findings (self->model);
+  gboolean is_searching = weft_marker_model_is_searching (self->model);
+  g_autofree char *status = findings != NULL ? dup_status (self, findings) : NULL;
+
+  set_label (self->status, status);
+  gtk_widget_set_visible (self->searching, is_searching);
+  gtk_widget_set_visible (self->search_again, weft_marker_model_was_stopped (self->model));
+  update_suggestion (self, findings);
+  weft_findings_list_show (self->findings, findings);
+  update_notes (self, notebook);
+}
+
+typedef struct
+{
+  const char *id;
+  WeftMarker marker;
+  gboolean found;
+} Wanted;
+
+static void
+pick_cb (const WeftMarker *marker, gpointer data)
+{
+  Wanted *wanted = data;
+
+  if (!wanted->found && (wanted->found = g_str_equal (marker->note_id, wanted->id)))
+    wanted->marker = *marker;
+}
+
+/* Goes to the bookmark, or to the rule's first match. */
+static void
+note_activated_cb (WeftSidebar *self, GtkListBoxRow *row)
+{
+  WeftGraph *graph = weft_marker_model_get_graph (self->model);
+  WeftMarkers *markers = weft_graph_get_view (graph)->markers;
+  guint index = (guint) gtk_list_box_row_get_index (row),
+        n_rules = MIN (self->listed->rules->len, MOST_NOTE_ROWS);
+  Wanted wanted = {
+    index < n_rules ? g_array_index (self->listed->rules, WeftRuleNote, index).id
+                    : g_array_index (self->listed->bookmarks, WeftBookmark, index - n_rules).id
+  };
+
+  if (markers != NULL)
+    weft_markers_query (markers,
+                        (WeftMarkerKinds){ .with_any = index < n_rules
+                                                           ? WEFT_MARKERS_USE_RULES
+                                                           : WEFT_MARKERS_USE_BOOKMARKS },
+                        WEFT_RANGE_ALL, WEFT_EVERY_MARKER, pick_cb, &wanted);
+  if (wanted.found)
+    weft_graph_show_marker (graph, &wanted.marker);
+  else
+    weft_graph_notice (graph, _ ("Nothing in this trace matches"));
+}
+
+WeftSidebar *
+weft_sidebar_new (WeftMarkerModel *model)
+{
+  WeftSidebar *self = g_object_new (WEFT_TYPE_SIDEBAR, NULL);
+
+  self->model = model;
+  weft_findings_list_set_graph (self->findings, weft_marker_model_get_graph (model));
+  g_signal_connect_object (model, "changed", G_CALLBACK (model_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  model_changed_cb (self);
+  return self;
+}
+
+static void
+make_kinds_menu_cb (GtkMenuButton *button, gpointer unused)
+{
+  g_autoptr (GMenuModel) menu =
+      gtk_menu_button_get_menu_model (button) == NULL ? weft_marker_kinds_menu_new () : NULL;
+
+  if (menu != NULL)
+    gtk_menu_button_set_menu_model (button, menu);
+}
+
+static void
+weft_sidebar_finalize (GObject *object)
+{
+  weft_marker_options_free (WEFT_SIDEBAR (object)->listed);
+
+  G_OBJECT_CLASS (weft_sidebar_parent_class)->finalize (object);
+}
+
+static void
+weft_sidebar_class_init (WeftSidebarClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = weft_sidebar_finalize;
+  g_type_ensure (WEFT_TYPE_FINDINGS_LIST);
+
+  gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCE_PATH "/weft-sidebar.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeftSidebar, kinds);
+  gtk_widget_class_bind_template_child (widget_class, WeftSidebar, searching);
+  gtk_widget_class_bind_template_child (widget_class, WeftSidebar, search_again);
+  gtk_widget_class_bind_template_child (widget_class, WeftSidebar, status);
+  gtk_widget_class_bind_template_child (widget_class, WeftSidebar, suggestion);
+  gtk_widget_class_bind_template_child (widget_class, WeftSidebar, suggestion_label);
+  gtk_widget_class_bind_template_child (widget_class, WeftSidebar, findings);
+  gtk_widget_class_bind_template_child (widget_class, WeftSidebar, notes_error);
+  gtk_widget_class_bind_template_child (widget_class, WeftSidebar, notes);
+  gtk_widget_class_bind_template_callback (widget_class, note_activated_cb);
+}
+
+static void
+weft_sidebar_init (WeftSidebar *self)
+{
+  self->listed = weft_marker_options_new ();
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_menu_button_set_create_popup_func (self->kinds, make_kinds_menu_cb, NULL, NULL);
+}

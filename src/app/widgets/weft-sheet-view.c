@@ -1,0 +1,496 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "app/widgets/weft-sheet-view.h"
+
+#include "app/weft-compat.h"
+#include "app/weft-refresher.h"
+#include "app/widgets/weft-lazy-list.h"
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#define COLUMN_INDEX "weft-column-index"
+#define SORTS_DESCENDING "weft-sorts-descending"
+#define TEXT_CHARACTERS 16
+#define ID_CHARACTERS 6
+#define TIME_CHARACTERS 15
+#define AMOUNT_CHARACTERS 7
+#define VALUE_CHARACTERS 10
+#define MAX_KEPT_ROWS 4096
+/* GTK holds a list's height in an int. */
+#define PAGE_ROWS 25000000
+
+typedef struct
+{
+  WeftSubject subject;
+  GStrv cells;
+} Row;
+
+typedef struct
+{
+  WeftSheet *sheet;
+  guint64 first_row;
+  GHashTable *rows; /* by position */
+} Job;
+
+struct _WeftSheetView
+{
+  AdwBin parent_instance;
+
+  GtkColumnView *column_view;
+  GtkWidget *pager;
+  GtkLabel *page_label;
+
+  WeftRefresher reader;
+  WeftLazyList *list;
+  GtkSingleSelection *selection;
+  GtkColumnViewColumn *sort_column;
+  WeftSheet *sheet;
+  guint64 first_row; /* of the page, from which positions count */
+  GHashTable *rows;  /* that have been read, by position */
+  GHashTable *cells; /* the index of each bound GtkListItem's column */
+  gboolean selection_is_news;
+  gboolean selection_wants_focus;
+  guint scroll_tick;
+};
+
+G_DEFINE_FINAL_TYPE (WeftSheetView, weft_sheet_view, ADW_TYPE_BIN)
+
+static guint row_selected_signal;
+static guint row_activated_signal;
+static guint sort_changed_signal;
+
+static void
+row_free (gpointer row)
+{
+  g_strfreev (((Row *) row)->cells);
+  g_free (row);
+}
+
+static const Row *
+find_row (WeftSheetView *self, guint position)
+{
+  return g_hash_table_lookup (self->rows, GUINT_TO_POINTER (position));
+}
+
+static gboolean
+fill_cell (WeftSheetView *self, GtkListItem *item, guint column)
+{
+  const Row *row = find_row (self, gtk_list_item_get_position (item));
+
+  gtk_inscription_set_text (GTK_INSCRIPTION (gtk_list_item_get_child (item)),
+                            row != NULL ? row->cells[column] : NULL);
+  return row != NULL;
+}
+
+static void
+announce_selection (WeftSheetView *self)
+{
+  const Row *row = find_row (self, gtk_single_selection_get_selected (self->selection));
+
+  if (row == NULL || !self->selection_is_news)
+    return;
+  self->selection_is_news = FALSE;
+  g_signal_emit (self, row_selected_signal, 0, &row->subject);
+}
+
+static gpointer
+prepare (gpointer owner)
+{
+  WeftSheetView *self = owner;
+  g_autoptr (GHashTable) wanted = g_hash_table_new_full (NULL, NULL, NULL, row_free);
+  GHashTableIter iter;
+  gpointer item;
+
+  if (g_hash_table_size (self->rows) > MAX_KEPT_ROWS)
+    g_hash_table_remove_all (self->rows);
+
+  for (g_hash_table_iter_init (&iter, self->cells); g_hash_table_iter_next (&iter, &item, NULL);)
+    if (gtk_list_item_get_position (item) < g_list_model_get_n_items (G_LIST_MODEL (self->list))
+        && find_row (self, gtk_list_item_get_position (item)) == NULL)
+      g_hash_table_insert (wanted, GUINT_TO_POINTER (gtk_list_item_get_position (item)),
+                           g_new0 (Row, 1));
+
+  if (g_hash_table_size (wanted) == 0)
+    return NULL;
+  return g_memdup2 (
+      &(Job){ weft_sheet_ref (self->sheet), self->first_row, g_steal_pointer (&wanted) },
+      sizeof (Job));
+}
+
+static void
+read_row_cb (gpointer position, gpointer value, gpointer data)
+{
+  const Job *job = data;
+  const WeftSheet *sheet = job->sheet;
+  g_auto (WeftCursor) cursor = { &sheet->table, sheet->trace,
+                                 .position = job->first_row + GPOINTER_TO_UINT (position) };
+  g_autofree WeftCell *cells = g_new0 (WeftCell, sheet->table.n_columns);
+  Row *row = value;
+
+  weft_cursor_next (&cursor, cells);
+  row->subject = cursor.subject;
+  row->cells = g_new0 (char *, sheet->table.n_columns + 1);
+  for (guint i = 0; i < sheet->table.n_columns; i++)
+    row->cells[i] = weft_shorten (weft_table_format_cell (&sheet->table, cells, i, sheet->trace),
+                                  WEFT_LONGEST_LINE);
+
+  /* What could not be read from the file must not look like an empty field. */
+  if (cursor.error != NULL)
+    {
+      g_free (row->cells[sheet->table.n_columns - 1]);
+      row->cells[sheet->table.n_columns - 1] = g_strdup (cursor.error->message);
+    }
+}
+
+static void
+work (gpointer data, GCancellable *cancellable)
+{
+  g_hash_table_foreach (((Job *) data)->rows, read_row_cb, data);
+}
+
+static void
+apply (gpointer owner, gpointer data, gboolean outdated)
+{
+  WeftSheetView *self = owner;
+  GHashTableIter iter;
+  gpointer key, value;
+
+  for (g_hash_table_iter_init (&iter, ((Job *) data)->rows);
+       g_hash_table_iter_next (&iter, &key, &value); g_hash_table_iter_steal (&iter))
+    g_hash_table_insert (self->rows, key, value);
+  for (g_hash_table_iter_init (&iter, self->cells); g_hash_table_iter_next (&iter, &key, &value);)
+    fill_cell (self, key, GPOINTER_TO_UINT (value));
+  announce_selection (self);
+}
+
+static void
+job_free (gpointer data)
+{
+  Job *job = data;
+
+  g_hash_table_unref (job->rows);
+  weft_sheet_unref (job->sheet);
+  g_free (job);
+}
+
+static void
+setup_cell_cb (gpointer cell_type, GtkListItem *item)
+{
+  WeftCellType type = GPOINTER_TO_UINT (cell_type);
+  int least = type == WEFT_CELL_TIME    ? TIME_CHARACTERS
+              : type == WEFT_CELL_ID    ? ID_CHARACTERS
+              : type == WEFT_CELL_VALUE ? VALUE_CHARACTERS
+                                        : AMOUNT_CHARACTERS;
+
+  gtk_list_item_set_child (
+      item, g_object_new (GTK_TYPE_INSCRIPTION, "xalign", type == WEFT_CELL_TEXT ? 0.0 : 1.0,
+                          "nat-chars", type == WEFT_CELL_TEXT ? TEXT_CHARACTERS : least,
+                          "min-chars", type == WEFT_CELL_TEXT ? TEXT_CHARACTERS : least,
+                          "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, NULL));
+}
+
+static void
+bind_cell_cb (WeftSheetView *self, GtkListItem *item, GObject *factory)
+{
+  gpointer column = g_object_get_data (factory, COLUMN_INDEX);
+
+  g_hash_table_insert (self->cells, item, column);
+  if (!fill_cell (self, item, GPOINTER_TO_UINT (column)))
+    weft_refresher_queue (&self->reader);
+}
+
+static void
+unbind_cell_cb (WeftSheetView *self, GtkListItem *item)
+{
+  g_hash_table_remove (self->cells, item);
+}
+
+static void
+add_column (WeftSheetView *self, const WeftTable *table, guint index, const char *sort_column)
+{
+  const WeftTableColumn *about = &table->columns[index];
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+  g_autofree char *title = weft_shorten (
+      g_strdup (about->title == about->name ? about->name : _ (about->title)), WEFT_LONGEST_LINE);
+  g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (title, factory);
+  g_autoptr (GtkSorter) sorter = sort_column != NULL ? weft_column_sorter_new (column) : NULL;
+
+  g_object_set_data (G_OBJECT (factory), COLUMN_INDEX, GUINT_TO_POINTER (index));
+  g_object_set_data (G_OBJECT (column), COLUMN_INDEX, GUINT_TO_POINTER (index));
+  /* Of amounts, the greatest is what people look for. */
+  if (about->type == WEFT_CELL_DURATION || about->type == WEFT_CELL_COUNT)
+    g_object_set_data (G_OBJECT (column), SORTS_DESCENDING, column);
+  g_signal_connect_swapped (factory, "setup", G_CALLBACK (setup_cell_cb),
+                            GUINT_TO_POINTER (about->type));
+  g_signal_connect_swapped (factory, "bind", G_CALLBACK (bind_cell_cb), self);
+  g_signal_connect_swapped (factory, "unbind", G_CALLBACK (unbind_cell_cb), self);
+
+  gtk_column_view_column_set_sorter (column, sorter);
+  gtk_column_view_column_set_resizable (column, TRUE);
+  gtk_column_view_column_set_expand (column, about->type == WEFT_CELL_TEXT
+                                                 && (sort_column != NULL
+                                                     || table->columns[0].type == WEFT_CELL_TEXT
+                                                     || index + 1 == table->n_columns));
+  gtk_column_view_append_column (self->column_view, column);
+  if (about->type != WEFT_CELL_TEXT)
+    weft_column_view_align_last_title_to_end (self->column_view);
+  if (g_strcmp0 (about->name, sort_column) == 0)
+    gtk_column_view_sort_by_column (self->column_view, column, GTK_SORT_DESCENDING);
+}
+
+void
+weft_sheet_view_set_columns (WeftSheetView *self, const WeftTable *table, const char *sort_column)
+{
+  GListModel *columns = gtk_column_view_get_columns (self->column_view);
+  gboolean past_text = FALSE;
+
+  weft_sheet_view_set_sheet (self, NULL);
+  while (g_list_model_get_n_items (columns) > 0)
+    {
+      g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (columns, 0);
+
+      gtk_column_view_remove_column (self->column_view, column);
+    }
+  for (guint i = 0; i < table->n_columns; i++)
+    {
+      if (table->columns[i].title == NULL || table->columns[i].leads)
+        continue;
+      add_column (self, table, i, sort_column);
+      if (past_text || table->columns[i].type != WEFT_CELL_TEXT)
+        continue;
+
+      past_text = TRUE;
+      for (guint later = i + 1; later < table->n_columns; later++)
+        if (table->columns[later].leads)
+          add_column (self, table, later, sort_column);
+    }
+}
+
+guint
+weft_sheet_view_get_sort (WeftSheetView *self, gboolean *descending)
+{
+  GtkSortType direction;
+  GtkColumnViewColumn *column = weft_column_view_get_sort (self->column_view, &direction);
+
+  *descending = direction == GTK_SORT_DESCENDING;
+  return column != NULL ? GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (column), COLUMN_INDEX))
+                        : 0;
+}
+
+static void
+sort_changed_cb (WeftSheetView *self)
+{
+  GtkSortType direction;
+  GtkColumnViewColumn *column = weft_column_view_get_sort (self->column_view, &direction);
+  gboolean is_new = column != NULL && column != self->sort_column;
+
+  self->sort_column = column;
+  if (is_new && direction == GTK_SORT_ASCENDING
+      && g_object_get_data (G_OBJECT (column), SORTS_DESCENDING) != NULL)
+    gtk_column_view_sort_by_column (self->column_view, column, GTK_SORT_DESCENDING);
+  else
+    g_signal_emit (self, sort_changed_signal, 0);
+}
+
+static void
+show_page_of (WeftSheetView *self, guint64 row)
+{
+  guint64 total = self->sheet != NULL ? self->sheet->n_rows : 0;
+  guint64 first = row - row % PAGE_ROWS, end = MIN (first + PAGE_ROWS, total);
+  g_autofree char *words =
+      g_strdup_printf (_ ("Rows %s to %s of %s"), weft_format_count (first + 1).text,
+                       weft_format_count (end).text, weft_format_count (total).text);
+
+  weft_lazy_list_reset (self->list, 0);
+  weft_refresher_stop (&self->reader);
+  g_hash_table_remove_all (self->rows);
+  self->first_row = first;
+  weft_lazy_list_reset (self->list, (guint) (end - first));
+
+  gtk_widget_set_visible (self->pager, total > PAGE_ROWS);
+  gtk_label_set_text (self->page_label, words);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "sheet.first", total > PAGE_ROWS);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "sheet.earlier", first > 0);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "sheet.later", end < total);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "sheet.last", total > PAGE_ROWS);
+}
+
+void
+weft_sheet_view_set_sheet (WeftSheetView *self, WeftSheet *sheet)
+{
+  g_autoptr (WeftSheet) old = self->sheet;
+
+  weft_lazy_list_reset (self->list, 0);
+  self->sheet = sheet != NULL ? weft_sheet_ref (sheet) : NULL;
+  show_page_of (self, 0);
+}
+
+WeftSheet *
+weft_sheet_view_get_sheet (WeftSheetView *self)
+{
+  return self->sheet;
+}
+
+static void
+selected_cb (WeftSheetView *self)
+{
+  self->selection_is_news = TRUE;
+  announce_selection (self);
+}
+
+/* The row that had the focus went with its page. */
+static void
+focus_selection (WeftSheetView *self)
+{
+  GHashTableIter iter;
+  gpointer item;
+
+  for (g_hash_table_iter_init (&iter, self->cells); g_hash_table_iter_next (&iter, &item, NULL);)
+    if (gtk_list_item_get_position (item) == gtk_single_selection_get_selected (self->selection))
+      {
+        GtkWidget *cell = gtk_widget_get_parent (gtk_list_item_get_child (item));
+
+        gtk_widget_grab_focus (gtk_widget_get_parent (cell));
+        break;
+      }
+}
+
+/* A list that has not been laid out with its present rows would scroll to nowhere. */
+static gboolean
+scroll_to_selection_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer first_frame)
+{
+  WeftSheetView *self = WEFT_SHEET_VIEW (widget);
+
+  if (gdk_frame_clock_get_frame_counter (clock) <= *(gint64 *) first_frame + 1)
+    return G_SOURCE_CONTINUE;
+  self->scroll_tick = 0;
+  if (gtk_single_selection_get_selected (self->selection) != GTK_INVALID_LIST_POSITION)
+    weft_column_view_scroll_to (self->column_view,
+                                gtk_single_selection_get_selected (self->selection));
+  if (self->selection_wants_focus)
+    focus_selection (self);
+  self->selection_wants_focus = FALSE;
+  return G_SOURCE_REMOVE;
+}
+
+void
+weft_sheet_view_go_to_row (WeftSheetView *self, guint64 row)
+{
+  if (self->sheet == NULL || self->sheet->n_rows == 0)
+    return;
+
+  row = MIN (row, self->sheet->n_rows - 1);
+  if (row - row % PAGE_ROWS != self->first_row)
+    show_page_of (self, row);
+  g_signal_handlers_block_by_func (self->selection, selected_cb, self);
+  gtk_single_selection_set_selected (self->selection, (guint) (row - self->first_row));
+  g_signal_handlers_unblock_by_func (self->selection, selected_cb, self);
+  self->selection_is_news = FALSE;
+  if (self->scroll_tick == 0 && gtk_widget_get_realized (GTK_WIDGET (self)))
+    {
+      gint64 frame =
+          gdk_frame_clock_get_frame_counter (gtk_widget_get_frame_clock (GTK_WIDGET (self)));
+
+      self->scroll_tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_to_selection_cb,
+                                                        g_memdup2 (&frame, sizeof frame), g_free);
+    }
+}
+
+static void
+turn_page_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  WeftSheetView *self = WEFT_SHEET_VIEW (widget);
+
+  self->selection_wants_focus |=
+      (gtk_widget_get_state_flags (GTK_WIDGET (self->column_view)) & GTK_STATE_FLAG_FOCUS_WITHIN)
+      != 0;
+  weft_sheet_view_go_to_row (self, g_str_equal (action, "sheet.first")     ? 0
+                                   : g_str_equal (action, "sheet.earlier") ? self->first_row - 1
+                                   : g_str_equal (action, "sheet.later")
+                                       ? self->first_row + PAGE_ROWS
+                                       : G_MAXUINT64);
+  selected_cb (self);
+}
+
+static void
+activate_cb (WeftSheetView *self, guint position)
+{
+  const Row *row = find_row (self, position);
+
+  if (row != NULL)
+    g_signal_emit (self, row_activated_signal, 0, &row->subject);
+}
+
+static void
+weft_sheet_view_dispose (GObject *object)
+{
+  WeftSheetView *self = WEFT_SHEET_VIEW (object);
+
+  if (self->list != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (gtk_column_view_get_sorter (self->column_view), self);
+      weft_sheet_view_set_sheet (self, NULL);
+    }
+  g_clear_object (&self->list);
+  g_clear_object (&self->selection);
+
+  G_OBJECT_CLASS (weft_sheet_view_parent_class)->dispose (object);
+}
+
+static void
+weft_sheet_view_finalize (GObject *object)
+{
+  g_hash_table_unref (WEFT_SHEET_VIEW (object)->rows);
+  g_hash_table_unref (WEFT_SHEET_VIEW (object)->cells);
+
+  G_OBJECT_CLASS (weft_sheet_view_parent_class)->finalize (object);
+}
+
+static void
+weft_sheet_view_class_init (WeftSheetViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = weft_sheet_view_dispose;
+  G_OBJECT_CLASS (klass)->finalize = weft_sheet_view_finalize;
+
+  row_selected_signal = g_signal_new ("row-selected", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST,
+                                      0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
+  row_activated_signal =
+      g_signal_new ("row-activated", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                    NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
+  sort_changed_signal = g_signal_new ("sort-changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST,
+                                      0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+
+  gtk_widget_class_install_action (widget_class, "sheet.first", NULL, turn_page_cb);
+  gtk_widget_class_install_action (widget_class, "sheet.earlier", NULL, turn_page_cb);
+  gtk_widget_class_install_action (widget_class, "sheet.later", NULL, turn_page_cb);
+  gtk_widget_class_install_action (widget_class, "sheet.last", NULL, turn_page_cb);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               WEFT_RESOURCE_PATH "/weft-sheet-view.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeftSheetView, column_view);
+  gtk_widget_class_bind_template_child (widget_class, WeftSheetView, pager);
+  gtk_widget_class_bind_template_child (widget_class, WeftSheetView, page_label);
+  gtk_widget_class_bind_template_callback (widget_class, activate_cb);
+}
+
+static void
+weft_sheet_view_init (WeftSheetView *self)
+{
+  static const WeftRefresherFuncs funcs = { prepare, work, apply, job_free };
+
+  weft_refresher_init (&self->reader, &funcs, self);
+  self->rows = g_hash_table_new_full (NULL, NULL, NULL, row_free);
+  self->cells = g_hash_table_new (NULL, NULL);
+  self->list = weft_lazy_list_new ();
+  self->selection =
+      g_object_new (GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "model", self->list, NULL);
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_column_view_set_model (self->column_view, GTK_SELECTION_MODEL (self->selection));
+  g_signal_connect_object (self->selection, "notify::selected", G_CALLBACK (selected_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_swapped (gtk_column_view_get_sorter (self->column_view), "changed",
+                            G_CALLBACK (sort_changed_cb), self);
+}

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Finds threads, slices and events, and shows them in a graph. Actions: find.next, find.previous.
+ */
+
+#pragma once
+
+#include "app/graph/weft-graph.h"
+
+#include <adwaita.h>
+
+#define WEFT_TYPE_FIND_BAR (weft_find_bar_get_type ())
+
+G_DECLARE_FINAL_TYPE (WeftFindBar, weft_find_bar, WEFT, FIND_BAR, AdwBin)
+
+WeftFindBar *weft_find_bar_new (WeftGraph *graph);
+void weft_find_bar_open (WeftFindBar *self);
+/* Looks again, because the trace has changed. */
+void weft_find_bar_restart (WeftFindBar *self);

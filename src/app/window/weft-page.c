@@ -1,0 +1,479 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "app/window/weft-page.h"
+
+#include "analysis/weft-facts.h"
+#include "app/dialogs/weft-export-dialog.h"
+#include "app/panes/weft-panes.h"
+#include "app/sidebar/weft-marker-actions.h"
+#include "app/sidebar/weft-sidebar.h"
+#include "app/weft-actions.h"
+#include "app/weft-compat.h"
+#include "app/weft-settings.h"
+#include "app/window/weft-find-bar.h"
+#include "app/window/weft-shortcuts.h"
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+struct _WeftPage
+{
+  AdwBin parent_instance;
+
+  /* Template */
+  AdwToastOverlay *toasts;
+  GtkEditable *filter_entry;
+  GtkWidget *loading_box;
+  GtkProgressBar *progress;
+  WeftExportBar *export_bar;
+  GtkMenuButton *time_button;
+  GtkEditable *time_entry;
+  GtkLabel *time_error;
+  WeftGraph *graph;
+  GtkScrollbar *scrollbar;
+  AdwBin *find_place;
+  WeftPanes *panes;
+  AdwBin *sidebar_place;
+  GtkPaned *beside_sidebar;
+
+  GSimpleActionGroup *actions;
+  WeftMarkerModel *markers;
+  GActionGroup *marker_actions;
+  WeftFindBar *find_bar; /* made when first shown, to start sooner */
+  WeftDocument *document;
+  AdwToast *toast;            /* weak */
+  WeftPictureType image_type; /* that was asked for last */
+};
+
+G_DEFINE_FINAL_TYPE (WeftPage, weft_page, ADW_TYPE_BIN)
+
+WeftDocument *
+weft_page_get_document (WeftPage *self)
+{
+  return self->document;
+}
+
+WeftGraph *
+weft_page_get_graph (WeftPage *self)
+{
+  return self->graph;
+}
+
+WeftMarkerModel *
+weft_page_get_markers (WeftPage *self)
+{
+  return self->markers;
+}
+
+const char *const weft_page_action_prefixes[] = { "page", "graph", "markers", "panes", NULL };
+
+GActionGroup *
+weft_page_get_actions (WeftPage *self, const char *prefix)
+{
+  GActionGroup *groups[] = { G_ACTION_GROUP (self->actions), weft_graph_get_actions (self->graph),
+                             self->marker_actions, weft_panes_get_actions (self->panes) };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (groups); i++)
+    if (g_str_equal (weft_page_action_prefixes[i], prefix))
+      return groups[i];
+  return NULL;
+}
+
+void
+weft_page_offer_actions (WeftPage *self, GtkWidget *ancestor)
+{
+  for (const char *const *prefix = weft_page_action_prefixes; *prefix != NULL; prefix++)
+    gtk_widget_insert_action_group (ancestor, *prefix,
+                                    self != NULL ? weft_page_get_actions (self, *prefix) : NULL);
+}
+
+static void
+toast_dismissed_cb (WeftPage *self)
+{
+  g_clear_weak_pointer (&self->toast);
+}
+
+/* The toast on show takes the new one's words, and its time starts again. Libadwaita 1.2 frees a
+ * toast twice if it is dismissed while another is still fading. */
+static void
+notice_cb (WeftPage *self, AdwToast *toast)
+{
+  if (self->toast == NULL)
+    {
+      g_set_weak_pointer (&self->toast, toast);
+      g_signal_connect_object (toast, "dismissed", G_CALLBACK (toast_dismissed_cb), self,
+                               G_CONNECT_SWAPPED);
+    }
+  else
+    {
+      /* An action must never meet the target of another. */
+      adw_toast_set_action_name (self->toast, NULL);
+      adw_toast_set_action_target_value (self->toast, adw_toast_get_action_target_value (toast));
+      g_object_set (self->toast, "title", adw_toast_get_title (toast), "button-label",
+                    adw_toast_get_button_label (toast), "action-name",
+                    adw_toast_get_action_name (toast), "timeout", adw_toast_get_timeout (toast),
+                    NULL);
+    }
+  adw_toast_overlay_add_toast (self->toasts, g_object_ref (self->toast));
+}
+
+static void
+update_export_cb (WeftPage *self)
+{
+  weft_enable_action (self->actions, "export",
+                      self->markers != NULL && weft_marker_model_get_trace (self->markers) != NULL
+                          && !gtk_widget_get_visible (GTK_WIDGET (self->export_bar)));
+}
+
+/* Markers wait until the trace is the one on show. */
+static void
+update_markers_cb (WeftPage *self)
+{
+  WeftTrace *trace = self->document != NULL ? weft_document_get_trace (self->document) : NULL;
+
+  if (trace == NULL || trace != weft_graph_get_view (self->graph)->trace)
+    weft_marker_model_set_trace (self->markers, NULL, NULL);
+  else if (weft_document_is_loading (self->document))
+    weft_marker_model_set_growing_trace (self->markers, trace);
+  else
+    weft_marker_model_set_trace (self->markers, trace, weft_document_get_file (self->document));
+  update_export_cb (self);
+}
+
+/* The height that the panes asked for has placed the handle, and must not now hold it. */
+static void
+panes_placed_cb (WeftPage *self, GParamSpec *pspec, GtkPaned *paned)
+{
+  g_autoptr (GVariant) chosen = g_settings_get_user_value (weft_get_settings (), "panes-height");
+  int position = gtk_paned_get_position (paned);
+
+  /* On a small screen the default would leave the graph only a few rows. */
+  if (chosen == NULL)
+    position = MAX (position, gtk_widget_get_height (GTK_WIDGET (paned)) * 2 / 3);
+  g_signal_handlers_disconnect_by_func (paned, panes_placed_cb, self);
+  gtk_paned_set_position (paned, position);
+  gtk_widget_set_size_request (GTK_WIDGET (self->panes), -1, -1);
+}
+
+static void
+update_actions (WeftPage *self)
+{
+  gboolean has_trace = self->document != NULL && weft_document_get_trace (self->document) != NULL;
+
+  weft_enable_action (self->actions, "cancel",
+                      self->document != NULL && weft_document_is_loading (self->document));
+  weft_enable_action (self->actions, "ask-time", has_trace);
+  weft_enable_action (self->actions, "find", has_trace);
+  weft_enable_action (self->actions, "why", has_trace);
+  weft_enable_action (self->actions, "save-image", has_trace);
+  weft_enable_action (self->actions, "focus-filter", has_trace);
+  update_export_cb (self);
+  gtk_widget_set_sensitive (GTK_WIDGET (self->time_button), has_trace);
+}
+
+static void
+document_changed_cb (WeftPage *self)
+{
+  WeftTrace *trace = weft_document_get_trace (self->document);
+  gboolean loading = weft_document_is_loading (self->document);
+  double progress = weft_document_get_progress (self->document);
+
+  update_actions (self);
+  gtk_widget_set_visible (self->loading_box, loading);
+  if (progress >= 0)
+    gtk_progress_bar_set_fraction (self->progress, progress);
+  else if (loading)
+    gtk_progress_bar_pulse (self->progress);
+  update_markers_cb (self);
+  if (trace == NULL)
+    return;
+
+  weft_graph_set_trace (self->graph, trace, loading);
+  if (!loading && weft_trace_get_caveat (trace) != NULL)
+    weft_graph_notice (self->graph, weft_trace_get_caveat (trace));
+  weft_panes_update (self->panes, loading);
+  if (!loading && self->find_bar != NULL)
+    weft_find_bar_restart (self->find_bar);
+}
+
+void
+weft_page_set_document (WeftPage *self, WeftDocument *document)
+{
+  if (self->document != NULL)
+    g_signal_handlers_disconnect_by_data (self->document, self);
+  weft_marker_model_expect_reload (self->markers);
+  g_set_object (&self->document, document);
+  g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  document_changed_cb (self);
+  gtk_widget_grab_focus (GTK_WIDGET (self->graph));
+}
+
+/* By where the keys are, not by their letters: on AZERTY they are ZQSD. */
+static gboolean
+key_pressed_cb (WeftPage *self, guint keyval, guint keycode, GdkModifierType state)
+{
+  static const struct
+  {
+    guint keycode; /* evdev's plus 8, on both X11 and Wayland */
+    const char *action;
+  } keys[] = {
+    { 25, "graph.zoom-in" },
+    { 38, "graph.pan-left" },
+    { 39, "graph.zoom-out" },
+    { 40, "graph.pan-right" },
+  };
+
+  if (state & (GDK_CONTROL_MASK | GDK_ALT_MASK | GDK_SUPER_MASK))
+    return GDK_EVENT_PROPAGATE;
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    if (keys[i].keycode == keycode)
+      return gtk_widget_activate_action (GTK_WIDGET (self), keys[i].action, NULL);
+  return GDK_EVENT_PROPAGATE;
+}
+
+static void
+leave_filter_cb (WeftPage *self)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (self->graph));
+}
+
+static void
+clear_filter_cb (WeftPage *self)
+{
+  gtk_editable_set_text (self->filter_entry, "");
+  leave_filter_cb (self);
+}
+
+static void
+go_to_time_cb (WeftPage *self)
+{
+  g_autoptr (GError) error = NULL;
+  gboolean went =
+      weft_graph_go_to_time (self->graph, gtk_editable_get_text (self->time_entry), &error);
+
+  gtk_label_set_text (self->time_error, went ? "" : error->message);
+  gtk_widget_set_visible (GTK_WIDGET (self->time_error), !went);
+  if (went)
+    {
+      gtk_menu_button_popdown (self->time_button);
+      gtk_widget_grab_focus (GTK_WIDGET (self->graph));
+    }
+}
+
+static void
+cancel_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  weft_document_cancel (WEFT_PAGE (self)->document);
+}
+
+static void
+ask_time_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_menu_button_popup (WEFT_PAGE (self)->time_button);
+}
+
+static void
+find_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  WeftPage *self = data;
+
+  if (self->find_bar == NULL)
+    self->find_bar = weft_find_bar_new (self->graph);
+  adw_bin_set_child (self->find_place, GTK_WIDGET (self->find_bar));
+  weft_find_bar_open (self->find_bar);
+}
+
+static void
+why_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  weft_panes_explain (WEFT_PAGE (self)->panes);
+}
+
+static void
+sidebar_cb (GSimpleAction *action, GVariant *state, gpointer self)
+{
+  g_simple_action_set_state (action, state);
+  gtk_widget_set_visible (GTK_WIDGET (WEFT_PAGE (self)->sidebar_place),
+                          g_variant_get_boolean (state));
+  g_settings_set_value (weft_get_settings (), "sidebar-visible", state);
+}
+
+static void
+focus_graph_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  leave_filter_cb (self);
+}
+
+static void
+save_image (gpointer data, GFile *file)
+{
+  WeftPage *self = data;
+  g_autofree char *name = g_file_get_basename (file);
+  const char *dot = strrchr (name, '.');
+  WeftPictureType named;
+
+  if (weft_graph_get_view (self->graph)->trace != NULL)
+    weft_graph_save_image (
+        self->graph, file,
+        dot != NULL && weft_picture_type_from_name (dot + 1, &named) ? named : self->image_type);
+}
+
+static void
+save_image_cb (GSimpleAction *action, GVariant *type, gpointer self)
+{
+  g_autofree char *name = g_strconcat ("timeline.", g_variant_get_string (type, NULL), NULL);
+
+  if (weft_picture_type_from_name (g_variant_get_string (type, NULL),
+                                   &WEFT_PAGE (self)->image_type))
+    weft_choose_file_to_save (self, _ ("Save as Image"), name, save_image, self);
+}
+
+static void
+export_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  WeftPage *self = data;
+
+  weft_ask_export (self->graph, weft_document_get_file (self->document), self->export_bar);
+}
+
+static void
+time_display_changed_cb (WeftPage *self)
+{
+  gtk_widget_queue_allocate (GTK_WIDGET (self->graph));
+  weft_panes_update (self->panes, weft_document_is_loading (self->document));
+}
+
+void
+weft_page_store_layout (WeftPage *self)
+{
+  if (gtk_widget_get_height (GTK_WIDGET (self->panes)) > 0)
+    {
+      g_settings_set_int (weft_get_settings (), "sidebar-width",
+                          gtk_paned_get_position (self->beside_sidebar));
+      g_settings_set_int (weft_get_settings (), "panes-height",
+                          gtk_widget_get_height (GTK_WIDGET (self->panes)));
+    }
+}
+
+static void
+weft_page_unmap (GtkWidget *widget)
+{
+  weft_page_store_layout (WEFT_PAGE (widget));
+
+  GTK_WIDGET_CLASS (weft_page_parent_class)->unmap (widget);
+}
+
+static void
+show_error_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  const char *heading, *details;
+
+  g_variant_get (parameter, "(&s&s)", &heading, &details);
+  weft_show_message (self, heading, details, (const char *[]){ "close", _ ("_Close"), NULL });
+}
+
+static void
+focus_filter_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (WEFT_PAGE (self)->filter_entry));
+}
+
+static void
+weft_page_dispose (GObject *object)
+{
+  WeftPage *self = WEFT_PAGE (object);
+
+  g_clear_weak_pointer (&self->toast);
+  if (self->markers != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (self->graph, self);
+      g_signal_handlers_disconnect_by_data (self->export_bar, self);
+      weft_marker_model_set_trace (self->markers, NULL, NULL);
+    }
+  g_clear_object (&self->marker_actions);
+  g_clear_object (&self->markers);
+  g_clear_object (&self->document);
+  g_clear_object (&self->actions);
+
+  G_OBJECT_CLASS (weft_page_parent_class)->dispose (object);
+}
+
+static void
+weft_page_class_init (WeftPageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = weft_page_dispose;
+
+  widget_class->unmap = weft_page_unmap;
+
+  weft_bind_widget_keys (widget_class, WEFT_KEYS_OF_PAGE);
+  g_type_ensure (WEFT_TYPE_EXPORT_BAR);
+  g_type_ensure (WEFT_TYPE_GRAPH);
+  g_type_ensure (WEFT_TYPE_PANES);
+  gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCE_PATH "/weft-page.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, toasts);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, filter_entry);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, loading_box);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, progress);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, export_bar);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, time_button);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, time_entry);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, time_error);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, graph);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, scrollbar);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, find_place);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, panes);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, sidebar_place);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, beside_sidebar);
+  gtk_widget_class_bind_template_callback (widget_class, clear_filter_cb);
+  gtk_widget_class_bind_template_callback (widget_class, go_to_time_cb);
+  gtk_widget_class_bind_template_callback (widget_class, key_pressed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, leave_filter_cb);
+  gtk_widget_class_bind_template_callback (widget_class, notice_cb);
+  gtk_widget_class_bind_template_callback (widget_class, panes_placed_cb);
+}
+
+static void
+weft_page_init (WeftPage *self)
+{
+  static const GActionEntry actions[] = {
+    { "cancel", cancel_cb },
+    { "ask-time", ask_time_cb },
+    { "find", find_cb },
+    { "focus-filter", focus_filter_cb },
+    { "focus-graph", focus_graph_cb },
+    { "save-image", save_image_cb, "s" },
+    { "export", export_cb },
+    { "why", why_cb },
+    { "sidebar", .state = "true", .change_state = sidebar_cb },
+    { "show-error", show_error_cb, "(ss)" },
+  };
+
+  self->actions = g_simple_action_group_new ();
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), actions, G_N_ELEMENTS (actions),
+                                   self);
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->markers = weft_marker_model_new (self->graph);
+  self->marker_actions = weft_marker_actions_new (self->markers);
+  adw_bin_set_child (self->sidebar_place, GTK_WIDGET (weft_sidebar_new (self->markers)));
+  g_signal_connect_swapped (self->graph, "selection-changed", G_CALLBACK (update_markers_cb), self);
+  g_signal_connect_swapped (self->export_bar, "notify::visible", G_CALLBACK (update_export_cb),
+                            self);
+  weft_panes_set_model (self->panes, self->markers);
+  gtk_scrollbar_set_adjustment (self->scrollbar, weft_graph_get_adjustment (self->graph));
+  update_actions (self);
+
+  gtk_paned_set_position (self->beside_sidebar,
+                          g_settings_get_int (weft_get_settings (), "sidebar-width"));
+  gtk_widget_set_size_request (GTK_WIDGET (self->panes), -1,
+                               g_settings_get_int (weft_get_settings (), "panes-height"));
+  g_action_group_change_action_state (
+      G_ACTION_GROUP (self->actions), "sidebar",
+      g_variant_new_boolean (g_settings_get_boolean (weft_get_settings (), "sidebar-visible")));
+  g_signal_connect_object (weft_get_settings (), "changed::time-display",
+                           G_CALLBACK (time_display_changed_cb), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+}

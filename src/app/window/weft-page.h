@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+
+/* One document: its toolbar, its graph, and the panes below. */
+
+#pragma once
+
+#include "app/sidebar/weft-marker-model.h"
+#include "app/weft-document.h"
+
+#include <adwaita.h>
+
+#define WEFT_TYPE_PAGE (weft_page_get_type ())
+
+G_DECLARE_FINAL_TYPE (WeftPage, weft_page, WEFT, PAGE, AdwBin)
+
+void weft_page_set_document (WeftPage *self, WeftDocument *document);
+WeftDocument *weft_page_get_document (WeftPage *self);
+WeftGraph *weft_page_get_graph (WeftPage *self);
+WeftMarkerModel *weft_page_get_markers (WeftPage *self);
+
+/* Makes the page's actions those of `ancestor`, for its menus and accelerators. With no page, it
+ * takes them away. */
+void weft_page_offer_actions (WeftPage *self, GtkWidget *ancestor);
+
+/* Ends with NULL. */
+extern const char *const weft_page_action_prefixes[];
+GActionGroup *weft_page_get_actions (WeftPage *self, const char *prefix);
+
+/* Makes its sizes those of the pages that are made later. */
+void weft_page_store_layout (WeftPage *self);

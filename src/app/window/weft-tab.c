@@ -1,0 +1,171 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "app/window/weft-tab.h"
+
+#include "app/weft-file-watch.h"
+#include "app/window/weft-recent.h"
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+struct _WeftTab
+{
+  AdwBin parent_instance;
+
+  /* Template */
+  GtkRevealer *banner;
+  GtkStack *stack;
+  WeftPage *page;
+  AdwStatusPage *failure;
+
+  WeftDocument *document;
+  WeftFileWatch *watch;
+  char *encoding;
+};
+
+G_DEFINE_FINAL_TYPE (WeftTab, weft_tab, ADW_TYPE_BIN)
+
+static guint changed_signal;
+
+static void
+document_changed_cb (WeftTab *self)
+{
+  const GError *error = weft_document_get_error (self->document);
+
+  if (error != NULL)
+    {
+      g_autofree char *escaped = g_markup_escape_text (error->message, -1);
+
+      adw_status_page_set_description (self->failure, escaped);
+      gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->failure));
+    }
+  else if (!weft_document_is_loading (self->document))
+    weft_recent_add (weft_document_get_file (self->document));
+  g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+file_changed_cb (WeftTab *self)
+{
+  gtk_revealer_set_reveal_child (self->banner, TRUE);
+}
+
+static void
+cache_failed_cb (WeftTab *self, const GError *error)
+{
+  weft_graph_report (weft_page_get_graph (self->page),
+                     _ ("The trace was not cached, so it will be loaded again next time"), error);
+}
+
+static void
+dismiss_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  gtk_revealer_set_reveal_child (WEFT_TAB (widget)->banner, FALSE);
+}
+
+static void
+let_go (WeftTab *self)
+{
+  if (self->document != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (self->document, self);
+      weft_document_cancel (self->document);
+    }
+  g_clear_object (&self->document);
+  g_clear_object (&self->watch);
+  g_clear_pointer (&self->encoding, g_free);
+}
+
+static void
+load (WeftTab *self, GFile *file, const char *encoding)
+{
+  WeftDocument *document = weft_document_new (file, *encoding != '\0' ? encoding : NULL);
+  char *own_encoding = g_strdup (encoding);
+
+  let_go (self);
+  self->document = document;
+  self->encoding = own_encoding;
+  self->watch = weft_file_watch_new (weft_document_get_file (document));
+  g_signal_connect_object (self->watch, "changed", G_CALLBACK (file_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+
+  g_signal_connect_object (document, "cache-failed", G_CALLBACK (cache_failed_cb), self,
+                           G_CONNECT_SWAPPED);
+  gtk_revealer_set_reveal_child (self->banner, FALSE);
+  gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->page));
+  weft_page_set_document (self->page, document);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+WeftTab *
+weft_tab_new (GFile *file)
+{
+  WeftTab *self = g_object_new (WEFT_TYPE_TAB, NULL);
+
+  load (self, file, "");
+  return self;
+}
+
+void
+weft_tab_reload (WeftTab *self, const char *encoding)
+{
+  load (self, weft_document_get_file (self->document), encoding);
+}
+
+void
+weft_tab_check_file (WeftTab *self)
+{
+  weft_file_watch_check (self->watch);
+}
+
+WeftPage *
+weft_tab_get_page (WeftTab *self)
+{
+  return self->page;
+}
+
+WeftDocument *
+weft_tab_get_document (WeftTab *self)
+{
+  return self->document;
+}
+
+const char *
+weft_tab_get_encoding (WeftTab *self)
+{
+  return self->encoding;
+}
+
+static void
+weft_tab_dispose (GObject *object)
+{
+  let_go (WEFT_TAB (object));
+
+  G_OBJECT_CLASS (weft_tab_parent_class)->dispose (object);
+}
+
+static void
+weft_tab_class_init (WeftTabClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = weft_tab_dispose;
+  changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
+                                 NULL, NULL, G_TYPE_NONE, 0);
+
+  g_type_ensure (WEFT_TYPE_PAGE);
+  gtk_widget_class_install_action (widget_class, "tab.dismiss", NULL, dismiss_cb);
+  gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCE_PATH "/weft-tab.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeftTab, banner);
+  gtk_widget_class_bind_template_child (widget_class, WeftTab, stack);
+  gtk_widget_class_bind_template_child (widget_class, WeftTab, page);
+  gtk_widget_class_bind_template_child (widget_class, WeftTab, failure);
+}
+
+static void
+weft_tab_init (WeftTab *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

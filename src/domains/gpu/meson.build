@@ -1,0 +1,3 @@
+domain_sources += files(
+  'weft-gpu-domain.c',
+)

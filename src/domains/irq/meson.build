@@ -1,0 +1,5 @@
+domain_sources += files(
+  'weft-irq-domain.c',
+  'weft-noise-decoder.c',
+  'weft-storm-markers.c',
+)

@@ -1,0 +1,7 @@
+domain_sources += files(
+  'weft-frame-markers.c',
+  'weft-mark-decoder.c',
+  'weft-marks-domain.c',
+  'weft-program-decoder.c',
+  'weft-vsync-markers.c',
+)

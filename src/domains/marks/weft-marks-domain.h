@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What programs say of their own work: slices, counters, flows and frames. */
+
+#pragma once
+
+#include "model/weft-domain.h"
+
+extern const WeftDecoder weft_mark_decoder;
+extern const WeftDecoder weft_program_decoder;
+
+extern const WeftMarkerKind weft_late_frame_markers;
+extern const WeftMarkerKind weft_vsync_markers;

@@ -1,0 +1,152 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Long uninterruptible sleeps: for I/O, or for something else where the kernel says so. */
+
+#include "analysis/markers/weft-marker-search.h"
+#include "analysis/weft-devices.h"
+#include "analysis/weft-rhythm.h"
+#include "analysis/weft-wake-links.h"
+#include "domains/sched/weft-sched-domain.h"
+
+#include <glib/gi18n.h>
+
+#define LEAST_POLLS 3
+
+/* Kept in a marker's amount. */
+enum
+{
+  EVIDENCE_NONE,
+  EVIDENCE_IO,
+  EVIDENCE_DEVICE,
+  EVIDENCE_UNREAD, /* there are block events, but their text cannot be had */
+};
+
+/* One thread's sleeps that have no sign of I/O. */
+typedef struct
+{
+  GArray *markers;
+  GArray *starts;
+} Suspects;
+
+static gboolean
+has_sign_of_io (const WeftTrace *trace, const WeftSpan *blocked)
+{
+  WeftSpan woken;
+
+  return blocked->value.of_blocked.io_wait == WEFT_IO_WAIT_YES
+         || (weft_span_find_woken (trace, blocked, &woken)
+             && g_strcmp0 (weft_trace_get_wakeup_detail (trace, woken.value.of_thread.cause),
+                           "BLOCK")
+                    == 0);
+}
+
+static void
+judge_suspects (WeftMarkerSearch *search, Suspects *self)
+{
+  gint64 period = self->starts->len >= LEAST_POLLS ? weft_find_steady_period (self->starts) : 0;
+
+  for (guint i = 0; i < self->markers->len; i++)
+    {
+      WeftMarker marker = g_array_index (self->markers, WeftMarker, i);
+
+      /* One sleep that outlasts the rhythm is a stall all the same. */
+      if (marker.cost <= period + period / 2)
+        marker.severity = WEFT_SEVERITY_INFO;
+      weft_marker_search_add (search, marker);
+    }
+  g_array_set_size (self->markers, 0);
+  g_array_set_size (self->starts, 0);
+}
+
+static void
+examine_sleep (WeftMarkerSearch *search, const WeftSpan *blocked, gpointer data)
+{
+  Suspects *suspects = data;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *device = NULL;
+  WeftMarker marker = weft_marker_over (blocked->range);
+
+  if ((blocked->value.of_blocked.io_wait == WEFT_IO_WAIT_NO)
+      != (search->kind == &weft_blocked_markers))
+    return;
+
+  device = weft_span_dup_awaited_device (search->trace, blocked, &error);
+
+  if (suspects->markers->len > 0
+      && g_array_index (suspects->markers, WeftMarker, 0).victim != blocked->thread)
+    judge_suspects (search, suspects);
+
+  marker.severity = weft_marker_search_judge (search, marker.cost);
+  marker.victim = blocked->thread;
+  marker.is_open = weft_span_is_open (blocked, search->trace);
+  marker.detail = device != NULL
+                      ? device
+                      : weft_trace_get_string (search->trace, blocked->value.of_blocked.reason);
+  marker.amount = device != NULL  ? EVIDENCE_DEVICE
+                  : error != NULL ? EVIDENCE_UNREAD
+                  : search->kind == &weft_io_wait_markers && has_sign_of_io (search->trace, blocked)
+                      ? EVIDENCE_IO
+                      : EVIDENCE_NONE;
+  if (marker.amount != EVIDENCE_NONE)
+    weft_marker_search_add (search, marker);
+  else
+    {
+      g_array_append_val (suspects->markers, marker);
+      g_array_append_val (suspects->starts, marker.range.start);
+    }
+}
+
+static void
+find (WeftMarkerSearch *search)
+{
+  g_autoptr (GArray) markers = g_array_new (FALSE, FALSE, sizeof (WeftMarker));
+  g_autoptr (GArray) starts = g_array_new (FALSE, FALSE, sizeof (gint64));
+  Suspects suspects = { markers, starts };
+
+  weft_marker_search_long_spans (search, 1U << WEFT_STATE_BLOCKED, examine_sleep, &suspects);
+  judge_suspects (search, &suspects);
+}
+
+static char *
+describe (const WeftMarker *marker, const WeftMarkerWords *words)
+{
+  if (marker->severity == WEFT_SEVERITY_INFO)
+    return g_strdup_printf (
+        _ ("%s was blocked for %s at a steady pace and with no sign of I/O, so it is polling"),
+        words->victim, words->duration);
+  if (marker->kind == &weft_blocked_markers)
+    return g_strdup_printf (words->detail != NULL
+                                ? _ ("%s was blocked for %s in %s, and not for I/O")
+                                : _ ("%s was blocked for %s, and not for I/O"),
+                            words->victim, words->duration, words->detail);
+  if (marker->amount == EVIDENCE_UNREAD)
+    return g_strdup_printf (_ ("%s was blocked for %s, and its I/O events cannot be read again"),
+                            words->victim, words->duration);
+  if (words->detail == NULL)
+    return g_strdup_printf (marker->amount == EVIDENCE_IO
+                                ? _ ("%s was blocked for %s on I/O")
+                                : _ ("%s was blocked for %s, and the trace does not say on what"),
+                            words->victim, words->duration);
+  return g_strdup_printf (marker->amount == EVIDENCE_DEVICE
+                              ? _ ("%s was blocked for %s on device %s")
+                              : _ ("%s was blocked for %s in %s"),
+                          words->victim, words->duration, words->detail);
+}
+
+const WeftMarkerKind weft_io_wait_markers = {
+  "io-wait",
+  N_ ("I/O wait"),
+  find,
+  .describe = describe,
+  .flags = WEFT_MARKERS_USE_BUDGET,
+  .needs = WEFT_EVIDENCE_OF_WAITS | WEFT_EVIDENCE_BLOCKED_REASONS,
+};
+
+const WeftMarkerKind weft_blocked_markers = {
+  "blocked",
+  N_ ("Uninterruptible sleep"),
+  find,
+  .describe = describe,
+  .flags = WEFT_MARKERS_USE_BUDGET,
+  .needs = WEFT_EVIDENCE_OF_WAITS | WEFT_EVIDENCE_BLOCKED_REASONS,
+};

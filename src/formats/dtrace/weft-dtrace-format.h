@@ -1,9 +1,0 @@
-/* SPDX-License-Identifier: MIT */
-
-/* The log that Intel SEAPI's collector has DTrace write on macOS. */
-
-#pragma once
-
-#include "formats/weft-format.h"
-
-extern const WeftFormat weft_dtrace_format;

@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Opening a trace.dat: what its two versions share. */
+
+#pragma once
+
+#include "import/binary/weft-recording.h"
+
+/* The ids of options, and of version 7's sections. */
+enum
+{
+  WEFT_DAT_OPTIONS = 0,
+  WEFT_DAT_DATE = 1,
+  WEFT_DAT_STATS = 2,
+  WEFT_DAT_BUFFER = 3,
+  WEFT_DAT_CLOCKS = 4,
+  WEFT_DAT_UNAME = 5,
+  WEFT_DAT_OFFSET = 7,
+  WEFT_DAT_CPU_COUNT = 8,
+  WEFT_DAT_TIME_SHIFT = 12,
+  WEFT_DAT_TSC = 14,
+  WEFT_DAT_HEADERS = 16,
+  WEFT_DAT_FTRACE_FORMATS = 17,
+  WEFT_DAT_EVENT_FORMATS = 18,
+  WEFT_DAT_KALLSYMS = 19,
+  WEFT_DAT_PRINTK = 20,
+  WEFT_DAT_CMDLINES = 21,
+  WEFT_DAT_TEXT_BUFFER = 22,
+  WEFT_DAT_LAST_BOOT = 24,
+};
+
+/* A place in the file, or in an unpacked section. As with WeftBytes, reading past the end gives
+ * zeros and sets `overrun`. */
+typedef struct
+{
+  const WeftRecording *recording;
+  const char *memory; /* NULL to read the file */
+  guint64 offset;
+  guint64 end;
+  gboolean overrun;
+} WeftDatCursor;
+
+typedef struct
+{
+  WeftRecording *recording;
+  guint64 file_size;
+  guint64 chunk_bytes; /* so far; chunks do not overlap, so they cannot pass the file's size */
+  guint page_size;
+  GBytes *clocks;        /* the option that lists them, or NULL */
+  GPtrArray *buffers;    /* of GBytes: the options that describe them */
+  GPtrArray *stats;      /* of GBytes: these options too name buffers, which may come later */
+  GPtrArray *last_boots; /* likewise */
+  gboolean is_text;      /* the recording's one stream is latency text, not pages */
+} WeftDat;
+
+WeftDatCursor weft_dat_cursor_at (const WeftDat *dat, guint64 offset);
+guint64 weft_dat_take_number (WeftDatCursor *self, guint size);
+/* Never NULL. */
+GBytes *weft_dat_take_bytes (WeftDatCursor *self, guint64 untrusted_size);
+/* A length of `length_size` bytes, and then that many. */
+GBytes *weft_dat_take_blob (WeftDatCursor *self, guint length_size);
+/* Up to a NUL. Never NULL. */
+char *weft_dat_take_string (WeftDatCursor *self);
+
+/* Reads the part of the metadata that has this id, from WEFT_DAT_HEADERS to WEFT_DAT_CMDLINES. */
+gboolean weft_dat_read_part (WeftDat *self, guint id, WeftDatCursor *cursor, GError **error);
+/* Applies an option that means the same in both versions, and skips one that it does not know. */
+void weft_dat_apply_option (WeftDat *self, guint id, GBytes *content);
+/* Applies the options that are about one buffer, once all streams are known. */
+void weft_dat_apply_buffer_options (WeftDat *self);
+gboolean weft_dat_fail_cut (GError **error);
+
+/* `cursor` is just past the page size. */
+gboolean weft_dat_read_v6 (WeftDat *self, WeftDatCursor *cursor, GError **error);
+gboolean weft_dat_read_v7 (WeftDat *self, WeftDatCursor *cursor, GError **error);
+
+/* Adds one CPU's packed chunks to the last stream, and returns where they end. */
+guint64 weft_dat_add_chunks (WeftDat *self, guint64 offset);
+/* Finds the CPUs' data in a buffer's section, from `start` to `end`, without their table. */
+void weft_dat_salvage (WeftDat *self, guint64 start, guint64 end, gboolean packed, guint instance);

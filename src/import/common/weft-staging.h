@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: MIT */
+
+/* For formats whose events are in no order. The file is scanned once, keeping each event's time and
+ * a body in the format's own layout. Then they are sorted, and handed out batch by batch. */
+
+#pragma once
+
+#include "base/weft-memory.h"
+#include "import/weft-format.h"
+#include "store/weft-arena.h"
+
+typedef struct
+{
+  gint64 time;
+  WeftOffset body;
+} WeftStagedEvent;
+
+/* A batch's scratch. */
+typedef struct
+{
+  const WeftStagedEvent *events;
+  gsize n_events;
+  gboolean is_last;
+  GStringChunk *texts; /* for what its records point to */
+  GString *buffer;
+} WeftStagedPart;
+
+typedef struct _WeftStaging WeftStaging;
+
+typedef struct
+{
+  /* Reads on. FALSE at the end of the file or, with `error` set, on failure. */
+  gboolean (*scan) (gpointer reader, WeftBatch *batch, GError **error);
+
+  /* Each may be NULL. The first may still change times, and the second only the order of ties. */
+  void (*before_sorting) (gpointer reader, WeftBatch *batch);
+  void (*after_sorting) (gpointer reader, WeftBatch *batch);
+} WeftStagingFuncs;
+
+struct _WeftStaging
+{
+  WeftArena bodies;
+  WeftArena order; /* holds the events, and nothing else until they are sorted */
+  WeftStagedEvent *events;
+  gsize n_events;
+  gsize capacity;
+  gsize batch_size;          /* in events */
+  GCancellable *cancellable; /* a reader may set it, to have the sorting stopped too */
+  WeftStagedEvent *spare;    /* while sorting */
+  double progress;           /* of the scan */
+  guint n_unchecked;         /* calls for room since the memory that is left was checked */
+  gboolean is_sorted;
+  gsize n_claimed;
+  GError *failure; /* ended the scan, and is told once what was read has been handed out */
+};
+
+gboolean weft_staging_init (WeftStaging *self, const WeftReadOptions *options, GError **error);
+
+/* Frees the events, and unless they are `kept` their bodies. It may be called again. */
+void weft_staging_clear (WeftStaging *self, gboolean keeps_bodies);
+
+/* Secures memory for the next few events. FALSE, which ends the scan, if there is none, or on a
+ * cancel. */
+static inline gboolean
+weft_staging_has_room (WeftStaging *self)
+{
+  return self->failure == NULL
+         && !g_cancellable_set_error_if_cancelled (self->cancellable, &self->failure)
+         && weft_arena_make_room (&self->bodies, &self->failure)
+         && weft_arena_make_room (&self->order, &self->failure)
+         /* What is left must do for decoding the events. */
+         && (self->n_unchecked++ % 4096 != 0 || weft_check_memory_left (1, &self->failure));
+}
+
+/* The condition of a walk over all events. A cancel ends it, and then none is handed out. */
+static inline gboolean
+weft_staging_walks_on (const WeftStaging *self, gsize index)
+{
+  return index < self->n_events
+         && (index % 1024 != 0 || !g_cancellable_is_cancelled (self->cancellable));
+}
+
+/* For `after_sorting`: sorts some of the events by `time`, keeping the order of equal ones. */
+void weft_staging_sort (WeftStaging *self, WeftStagedEvent *events, gsize n);
+
+void weft_staging_grow (WeftStaging *self);
+
+static inline void
+weft_staging_add (WeftStaging *self, gint64 time, WeftOffset body)
+{
+  if (G_UNLIKELY (self->n_events == self->capacity))
+    weft_staging_grow (self);
+  self->events[self->n_events++] = (WeftStagedEvent){ time, body };
+}
+
+/* Adds an event, and gives its zeroed body. */
+static inline gpointer
+weft_staging_add_body (WeftStaging *self, gint64 time, gsize size)
+{
+  WeftOffset body = weft_arena_alloc (&self->bodies, size);
+
+  weft_staging_add (self, time, body);
+  return weft_arena_at (&self->bodies, body);
+}
+
+static inline gpointer
+weft_staging_get_body (const WeftStaging *self, const WeftStagedEvent *event)
+{
+  return weft_arena_at (&self->bodies, event->body);
+}
+
+/* A terminated copy that lives as long as the bodies. No text stays no text. */
+WeftText weft_staging_keep (WeftStaging *self, WeftText text);
+
+/* A format's `claim`. The batch's scratch becomes a WeftStagedPart, which is empty at first. */
+gboolean weft_staging_claim (WeftStaging *self, const WeftStagingFuncs *funcs, gpointer reader,
+                             WeftBatch *batch, GError **error);
+
+/* The next record, with no CPU, no writer and all else zero. It counts at once. */
+WeftRecord *weft_batch_add_record (WeftBatch *batch, gint64 time, guint64 place,
+                                   WeftRecordType *type);
+
+/* A further one for the event of the last record, which is a program's. */
+WeftProgramRecord *weft_batch_add_extra (WeftBatch *batch, WeftPhase phase);
+
+/* One that ties the slice of the last record to a flow. */
+void weft_batch_add_flow (WeftBatch *batch, WeftPhase phase, guint64 id);
+
+/* One for each argument of the last record that is a number, as a counter of its own. */
+void weft_batch_add_samples (WeftBatch *batch);

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The files of a zip or tar archive, one after another. */
+
+#pragma once
+
+#include "import/input/weft-store.h"
+
+typedef struct _WeftArchive WeftArchive;
+
+gboolean weft_archive_recognize (WeftText head);
+
+WeftArchive *weft_archive_open (WeftStore *store, GError **error);
+void weft_archive_free (WeftArchive *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftArchive, weft_archive_free)
+
+/* The path of the next regular file, after a slash. NULL at the end or, with `error` set, on
+ * failure. */
+const char *weft_archive_next (WeftArchive *self, GError **error);
+/* The start of the current file, without using it up. */
+gboolean weft_archive_peek (WeftArchive *self, WeftText *head, GError **error);
+/* Reads on in the current file, as a WeftFillFunc does. */
+gssize weft_archive_read (WeftArchive *self, char *buffer, gsize size, GError **error);
+/* Takes the archive and makes a store of its current file. */
+WeftStore *weft_archive_into_store (WeftArchive *self, GError **error);

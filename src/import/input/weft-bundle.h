@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A trace that is several files, in a folder or an archive, gathered into one store. */
+
+#pragma once
+
+#include "import/input/weft-store.h"
+
+typedef enum
+{
+  WEFT_MEMBER_IGNORED,
+  WEFT_MEMBER_WANTED,
+  WEFT_MEMBER_TELLING, /* wanted, and a sign that the whole is of this format */
+} WeftMemberUse;
+
+/* A path starts with a slash, at the top of the folder or archive. */
+typedef WeftMemberUse (*WeftJudgeFunc) (const char *path);
+
+typedef struct
+{
+  char *path;
+  guint64 offset;
+  guint64 size;
+} WeftMember;
+
+/* Each gives the store, and in `*members` an array of WeftMember. */
+WeftStore *weft_bundle_gather_archive (WeftStore *archive, WeftJudgeFunc judge, GArray **members,
+                                       GError **error);
+WeftStore *weft_bundle_gather_folder (GFile *folder, WeftJudgeFunc judge, GArray **members,
+                                      GCancellable *cancellable, GError **error);

@@ -1,0 +1,163 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "import/loader/weft-cache.h"
+
+#include "base/weft-error.h"
+#include "base/weft-scratch.h"
+#include "import/loader/weft-source-file.h"
+#include "model/weft-trace-private.h"
+#include "store/weft-arena-image.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <sys/stat.h>
+
+#define SUFFIX ".trace"
+
+struct _WeftCacheEntry
+{
+  WeftTrace *trace;
+  char *key;
+  guint64 capacity;
+};
+
+typedef struct
+{
+  char *path;
+  struct stat status;
+} Kept;
+
+static char *
+dup_path (const char *key)
+{
+  g_autofree char *folder = weft_dup_cache_folder ();
+
+  return g_strconcat (folder, G_DIR_SEPARATOR_S, key, SUFFIX, NULL);
+}
+
+/* Takes `original` if it succeeds. */
+static WeftTrace *
+map_back (WeftSourceFile *original)
+{
+  g_autofree char *path = dup_path (weft_source_file_get_key (original));
+  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  WeftTrace *trace = NULL;
+  WeftArena arena;
+
+  if (fd < 0)
+    return NULL;
+  if (weft_arena_map_image (&arena, fd, weft_source_file_get_key (original)))
+    {
+      trace = weft_trace_new_for_arena (&arena, weft_source_file_as_source (original));
+      futimens (fd, NULL);
+    }
+  else
+    g_unlink (path);
+  close (fd);
+  return trace;
+}
+
+static gboolean
+is_whole (const WeftTrace *trace)
+{
+  return !weft_trace_has_problem (trace, WEFT_PROBLEM_CANCELLED)
+         && !weft_trace_has_problem (trace, WEFT_PROBLEM_INCOMPLETE);
+}
+
+WeftTrace *
+weft_cache_load (GFile *file, const WeftLoadOptions *options, WeftCacheRules rules,
+                 WeftCacheEntry **entry, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (WeftSourceFile) original = weft_source_file_open (file, &options->read);
+  WeftTrace *trace = original != NULL ? map_back (original) : NULL;
+  gint64 start = g_get_monotonic_time ();
+
+  if (trace != NULL)
+    {
+      original = NULL;
+      return trace;
+    }
+
+  trace = weft_load (original != NULL ? weft_source_file_get_file (original) : file, options,
+                     cancellable, error);
+  if (trace != NULL && original != NULL && g_get_monotonic_time () - start >= rules.slow_load
+      && is_whole (trace) && weft_source_file_check (original, NULL))
+    *entry = g_memdup2 (&(WeftCacheEntry){ weft_trace_ref (trace),
+                                           g_strdup (weft_source_file_get_key (original)),
+                                           rules.capacity },
+                        sizeof **entry);
+  return trace;
+}
+
+gboolean
+weft_cache_entry_write (WeftCacheEntry *self, GError **error)
+{
+  guint64 size = self->trace->arena.used;
+  g_autofree char *path = dup_path (self->key);
+  g_autofree char *capacity = g_format_size_full (self->capacity, G_FORMAT_SIZE_IEC_UNITS);
+  gboolean is_named;
+  int fd;
+
+  if (size > self->capacity)
+    return weft_fail (error, WEFT_ERROR_LIMIT, _ ("The cache holds at most %s"), capacity);
+  if ((fd = weft_arena_write_image (&self->trace->arena, self->key, error)) < 0)
+    return FALSE;
+
+  fchmod (fd, S_IRUSR);
+  is_named = weft_name_file (fd, path) || errno == EEXIST
+             || weft_fail_errno (error, _ ("Cannot make a file in the cache folder"));
+  close (fd);
+  weft_cache_trim (self->capacity);
+  return is_named;
+}
+
+void
+weft_cache_entry_free (WeftCacheEntry *self)
+{
+  weft_trace_unref (self->trace);
+  g_free (self->key);
+  g_free (self);
+}
+
+static int
+compare_newest_first (gconstpointer first, gconstpointer second)
+{
+  struct timespec a = ((const Kept *) first)->status.st_mtim,
+                  b = ((const Kept *) second)->status.st_mtim;
+
+  return a.tv_sec != b.tv_sec ? WEFT_COMPARE (b.tv_sec, a.tv_sec)
+                              : WEFT_COMPARE (b.tv_nsec, a.tv_nsec);
+}
+
+guint64
+weft_cache_trim (guint64 size)
+{
+  g_autofree char *folder = weft_dup_cache_folder ();
+  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
+  g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (Kept));
+  guint64 newer = 0, left = 0;
+
+  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
+    {
+      Kept kept = { g_build_filename (folder, name, NULL) };
+
+      if (g_str_has_suffix (name, SUFFIX) && stat (kept.path, &kept.status) == 0)
+        g_array_append_val (all, kept);
+      else
+        g_free (kept.path);
+    }
+
+  g_array_sort (all, compare_newest_first);
+  for (guint i = 0; i < all->len; i++)
+    {
+      const Kept *kept = &g_array_index (all, Kept, i);
+
+      newer += (guint64) kept->status.st_size;
+      if (newer <= size || g_unlink (kept->path) != 0)
+        left += (guint64) kept->status.st_size;
+      g_free (kept->path);
+    }
+  return left;
+}

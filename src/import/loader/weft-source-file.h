@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The file behind a cached trace. It is held open, and read only if something needs an event's text
+ * or fields. Any thread may use it. */
+
+#pragma once
+
+#include "import/loader/weft-loader.h"
+
+typedef struct _WeftSourceFile WeftSourceFile;
+
+/* NULL unless it is a plain file that can be read. */
+WeftSourceFile *weft_source_file_open (GFile *file, const WeftReadOptions *options);
+void weft_source_file_free (WeftSourceFile *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftSourceFile, weft_source_file_free)
+
+/* Stands for all that decides what the file loads as. */
+const char *weft_source_file_get_key (const WeftSourceFile *self);
+GFile *weft_source_file_get_file (const WeftSourceFile *self);
+
+/* Fails if it has been written to since it was opened. */
+gboolean weft_source_file_check (const WeftSourceFile *self, GError **error);
+
+/* Freeing that frees this. */
+WeftEventSource *weft_source_file_as_source (WeftSourceFile *self);

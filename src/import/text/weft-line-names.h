@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Naming the events of lines that do not simply have "name:" after their time. */
+
+#pragma once
+
+#include "import/text/weft-line.h"
+
+/* Each sets the line's name and payload from `rest`, which is what follows the time. */
+void weft_event_line_name_bare (WeftEventLine *line, WeftText rest);
+void weft_event_line_name_perf (WeftEventLine *line, WeftText rest);

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The ftrace text inside a systrace page. */
+
+#pragma once
+
+#include "import/input/weft-store.h"
+
+/* What a page's process dump is turned into, each followed by "TID PID NAME". */
+#define WEFT_PROCESS_NOTE "# process: "
+#define WEFT_THREAD_NOTE "# thread: "
+/* What stands for a block of JSON that has events. */
+#define WEFT_JSON_NOTE "# weft: JSON events were here"
+/* In the header of an export. */
+#define WEFT_PARTIAL_NOTE "# weft: the source was read only in part"
+
+gboolean weft_systrace_page_recognize (WeftText head);
+/* Every other line becomes empty, so a line keeps its number. */
+WeftStore *weft_systrace_page_open (WeftStore *page, GError **error);

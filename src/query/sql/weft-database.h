@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A trace's tables as an SQLite database that can only be read. Nothing is copied into it. */
+
+#pragma once
+
+#include "analysis/markers/weft-markers.h"
+#include "query/weft-sheet.h"
+
+typedef struct _WeftDatabase WeftDatabase;
+
+/* What a trace alone does not give. Each may be NULL. */
+typedef struct
+{
+  WeftMarkers *markers; /* with none, they are found with the default options */
+  WeftSheet *comparison;
+} WeftDatabaseExtras;
+
+WeftDatabase *weft_database_new (WeftTrace *trace, const WeftDatabaseExtras *extras);
+void weft_database_unref (WeftDatabase *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftDatabase, weft_database_unref)
+
+typedef struct
+{
+  const char *sql;
+  gint64 time_limit; /* in microseconds; 0 for none */
+  WeftRange place;   /* after a failure, the bytes of `sql` that it is about; may be empty */
+} WeftQuery;
+
+/* Runs one SELECT. Any thread may call it, and they take turns. */
+WeftSheet *weft_database_run (WeftDatabase *self, WeftQuery *query, GCancellable *cancellable,
+                              GError **error);
+
+/* A row for each table, with its columns. */
+extern const WeftTable weft_schema_table;
+/* The same as lines of text. It does not block. */
+char *weft_dup_schema (const WeftTrace *trace);
+
+typedef struct
+{
+  const char *title; /* untranslated */
+  const char *sql;
+} WeftExampleQuery;
+
+/* Ends with one that has no title. */
+extern const WeftExampleQuery weft_example_queries[];

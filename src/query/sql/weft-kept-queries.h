@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Queries that are kept in notes, as marker rules and as counter rows. Notes may be a
+ * other_writer's, so these always run under a time limit. */
+
+#pragma once
+
+#include "analysis/markers/weft-markers.h"
+#include "query/weft-sheet.h"
+
+/* A kept counter's origin is this and then the query. */
+#define WEFT_QUERY_ORIGIN "SQL query\n"
+
+gboolean weft_result_can_be_markers (const WeftSheet *result);
+gboolean weft_result_can_be_counter (const WeftSheet *result);
+
+/* A WeftQueryFunc. */
+gboolean weft_query_markers (WeftTrace *trace, const char *sql, WeftMarkerFunc func, gpointer data,
+                             GCancellable *cancellable, GError **error);
+
+gboolean weft_query_counter (WeftTrace *trace, const char *sql, WeftLaneId *lane,
+                             GCancellable *cancellable, GError **error);

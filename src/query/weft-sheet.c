@@ -1,0 +1,120 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "query/weft-sheet.h"
+
+typedef struct
+{
+  WeftSubject subject;
+  WeftCell cells[];
+} Row;
+
+typedef struct
+{
+  WeftSheet parent;
+  GArray *rows;
+  GStringChunk *texts;
+} Collected;
+
+typedef struct
+{
+  guint column;
+  WeftCellType type;
+  int sign;
+} Order;
+
+gpointer
+weft_sheet_new (gsize size, WeftTrace *trace, void (*clear) (WeftSheet *self))
+{
+  WeftSheet *self = g_malloc0 (size);
+
+  g_atomic_ref_count_init (&self->ref_count);
+  self->trace = weft_trace_ref (trace);
+  self->clear = clear;
+  return self;
+}
+
+WeftSheet *
+weft_sheet_ref (WeftSheet *self)
+{
+  g_atomic_ref_count_inc (&self->ref_count);
+  return self;
+}
+
+void
+weft_sheet_unref (WeftSheet *self)
+{
+  if (!g_atomic_ref_count_dec (&self->ref_count))
+    return;
+
+  self->clear (self);
+  weft_trace_unref (self->trace);
+  g_free (self);
+}
+
+static void
+collected_clear (WeftSheet *sheet)
+{
+  g_array_unref (((Collected *) sheet)->rows);
+  g_string_chunk_free (((Collected *) sheet)->texts);
+}
+
+static gboolean
+next (WeftCursor *cursor, WeftCell *cells)
+{
+  const Collected *self = (const Collected *) cursor->table;
+  const Row *row;
+
+  if (cursor->position >= self->rows->len)
+    return FALSE;
+
+  row =
+      (const Row *) (self->rows->data + cursor->position++ * g_array_get_element_size (self->rows));
+  memcpy (cells, row->cells, cursor->table->n_columns * sizeof *cells);
+  cursor->subject = row->subject;
+  return TRUE;
+}
+
+static int
+compare_rows (gconstpointer first, gconstpointer second, gpointer data)
+{
+  const Order *order = data;
+  WeftCell a = ((const Row *) first)->cells[order->column],
+           b = ((const Row *) second)->cells[order->column];
+
+  if (!weft_cell_is_known (a, order->type) || !weft_cell_is_known (b, order->type))
+    return weft_cell_is_known (b, order->type) - weft_cell_is_known (a, order->type);
+  if (order->type >= WEFT_CELL_TEXT)
+    return order->sign * g_ascii_strcasecmp (a.text, b.text);
+  if (weft_cell_type_is_value (order->type))
+    return order->sign * ((a.value.real > b.value.real) - (a.value.real < b.value.real));
+  return order->sign * ((a.number > b.number) - (a.number < b.number));
+}
+
+WeftSheet *
+weft_sheet_collect (const WeftTable *table, WeftTrace *trace, const WeftFilter *filter,
+                    guint sort_column, gboolean descending, GCancellable *cancellable)
+{
+  guint row_size = sizeof (Row) + table->n_columns * sizeof (WeftCell);
+  Collected *self = weft_sheet_new (sizeof *self, trace, collected_clear);
+  g_auto (WeftCursor) cursor = { table, trace, filter };
+  g_autofree Row *row = g_malloc0 (row_size);
+
+  self->rows = g_array_new (FALSE, FALSE, row_size);
+  self->texts = g_string_chunk_new (4096);
+  while (!g_cancellable_is_cancelled (cancellable) && weft_cursor_next (&cursor, row->cells))
+    {
+      for (guint i = 0; i < table->n_columns; i++)
+        if (table->columns[i].type >= WEFT_CELL_TEXT && row->cells[i].text != NULL)
+          row->cells[i].text = g_string_chunk_insert_const (self->texts, row->cells[i].text);
+      row->subject = cursor.subject;
+      g_array_append_vals (self->rows, row, 1);
+    }
+  g_array_sort_with_data (
+      self->rows, compare_rows,
+      &(Order){ sort_column, table->columns[sort_column].type, descending ? -1 : 1 });
+
+  self->parent.table = *table;
+  self->parent.table.next = next;
+  self->parent.n_rows = self->rows->len;
+  return &self->parent;
+}

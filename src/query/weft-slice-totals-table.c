@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "analysis/weft-statistics.h"
+#include "query/weft-table.h"
+
+#include <glib/gi18n.h>
+
+#define EXACT 6
+
+static const WeftTableColumn columns[] = {
+  { "name", N_ ("Slice"), WEFT_CELL_TEXT },
+  { "kind", N_ ("Kind"), WEFT_CELL_TEXT },
+  { "count", N_ ("Count"), WEFT_CELL_COUNT },
+  { "total_ns", N_ ("Total"), WEFT_CELL_DURATION, EXACT },
+  { "self_ns", N_ ("Self"), WEFT_CELL_DURATION, EXACT },
+  { "max_ns", N_ ("Maximum"), WEFT_CELL_DURATION, EXACT },
+  [EXACT] = { "exact", NULL, WEFT_CELL_BOOLEAN },
+};
+
+typedef struct
+{
+  WeftString name;
+  WeftLaneKind kind;
+  gint64 count, total, self, most;
+  gboolean inexact;
+  WeftSubject longest;
+} Total;
+
+static gint64
+add_saturating (gint64 sum, gint64 more)
+{
+  return sum + MIN (more, G_MAXINT64 - sum);
+}
+
+static GArray *
+sum_slices (const WeftCursor *asking)
+{
+  g_autoptr (GHashTable) places = g_hash_table_new (NULL, NULL);
+  g_auto (WeftCursor) cursor = { asking->table, asking->trace, asking->filter };
+  GArray *totals = g_array_new (FALSE, TRUE, sizeof (Total));
+  WeftLane lane;
+
+  while (weft_cursor_next_in_lanes (&cursor, FALSE, &lane))
+    {
+      WeftRange inside = { MAX (cursor.span.range.start, cursor.filter->range.start),
+                           MIN (cursor.span.range.end, cursor.filter->range.end) };
+      gpointer key = GSIZE_TO_POINTER (
+          (gsize) cursor.span.value.of_slice.name * weft_count_lane_kinds () + lane.kind);
+      guint place = GPOINTER_TO_UINT (g_hash_table_lookup (places, key));
+      Total *total;
+
+      if (place == 0)
+        {
+          g_array_append_vals (
+              totals, &(Total){ cursor.span.value.of_slice.name, lane.kind, .most = -1 }, 1);
+          g_hash_table_insert (places, key, GUINT_TO_POINTER (place = totals->len));
+        }
+      total = &g_array_index (totals, Total, place - 1);
+      total->count++;
+      total->total = add_saturating (total->total, weft_range_length (inside));
+      total->self =
+          add_saturating (total->self, weft_slice_measure_self (cursor.trace, &lane, inside));
+      total->inexact |= !cursor.span.exact;
+      if (weft_range_length (inside) > total->most)
+        total->longest = cursor.subject;
+      total->most = MAX (total->most, weft_range_length (inside));
+    }
+  return totals;
+}
+
+static gboolean
+next (WeftCursor *cursor, WeftCell *row)
+{
+  const Total *total;
+
+  if (cursor->summed == NULL)
+    cursor->summed = sum_slices (cursor);
+  if (cursor->position == cursor->summed->len)
+    return FALSE;
+
+  total = &g_array_index (cursor->summed, Total, cursor->position++);
+  (row++)->text = weft_trace_get_string (cursor->trace, total->name);
+  (row++)->text = weft_lane_kind_get_name (total->kind);
+  (row++)->number = total->count;
+  (row++)->number = total->total;
+  (row++)->number = total->self;
+  (row++)->number = total->most;
+  row->number = !total->inexact;
+  cursor->subject = total->longest;
+  return TRUE;
+}
+
+const WeftTable weft_slice_totals_table = { "slice-totals", N_ ("Slices summed by name"), columns,
+                                            G_N_ELEMENTS (columns), next };

@@ -1,0 +1,132 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Each table is defined once, for the window, text, CSV and JSON. A domain lists its own. The names
+ * of tables and columns are a promise to scripts. */
+
+#pragma once
+
+#include "analysis/weft-filter.h"
+
+typedef enum
+{
+  WEFT_CELL_ID,
+  WEFT_CELL_COUNT,
+  WEFT_CELL_TIME,
+  WEFT_CELL_DURATION,
+  WEFT_CELL_BOOLEAN,
+  WEFT_CELL_VALUE,
+  WEFT_CELL_PERCENT, /* a value */
+  WEFT_CELL_TEXT,
+  WEFT_CELL_LIST, /* a text of lines */
+} WeftCellType;
+
+/* A text lives until its cursor moves on. */
+typedef union
+{
+  gint64 number;
+  WeftNumber value;
+  const char *text;
+} WeftCell;
+
+static inline gboolean
+weft_cell_type_is_value (WeftCellType type)
+{
+  return type == WEFT_CELL_VALUE || type == WEFT_CELL_PERCENT;
+}
+
+static inline gboolean
+weft_cell_is_known (WeftCell cell, WeftCellType type)
+{
+  return type >= WEFT_CELL_TEXT           ? cell.text != NULL
+         : weft_cell_type_is_value (type) ? cell.value.type != WEFT_NUMBER_NONE
+                                          : cell.number != WEFT_UNKNOWN;
+}
+
+/* The columns by which SQL can narrow a table's rows through its cursor's filter. Each is a name,
+ * or NULL. A range changes what a table of sums says, so it cannot narrow one. */
+typedef struct
+{
+  const char *start, *end, *tid, *cpu, *pid, *gid;
+} WeftTableKeys;
+
+typedef struct
+{
+  const char *name;
+  const char *title; /* untranslated; NULL if the window does not show the column */
+  WeftCellType type;
+  guint exact_column; /* that says whether this one is exact, or 0 */
+  gboolean leads;     /* the window puts it just after the first text, where it is seen */
+} WeftTableColumn;
+
+/* A walk over a table's rows. Set the first three members and leave the rest zero. */
+typedef struct
+{
+  const WeftTable *table;
+  const WeftTrace *trace;
+  const WeftFilter *filter;
+
+  WeftSubject subject; /* what the row is about */
+  GError *error;       /* the first failure to read the file */
+
+  /* The table's own */
+  guint32 track;
+  guint64 position;
+  gboolean positioned;
+  WeftSpan span;
+  GArray *summed;
+  GPtrArray *texts;
+} WeftCursor;
+
+struct _WeftTable
+{
+  const char *name;
+  const char *summary; /* untranslated */
+  const WeftTableColumn *columns;
+  guint n_columns;
+  gboolean (*next) (WeftCursor *cursor, WeftCell *row);
+  WeftTableKeys keys;
+  /* Why the table says little of this trace, or NULL. The function may be NULL. */
+  const char *(*get_caveat) (const WeftTrace *trace);
+};
+
+gboolean weft_cursor_next (WeftCursor *self, WeftCell *row);
+void weft_cursor_clear (WeftCursor *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftCursor, weft_cursor_clear)
+
+extern const WeftTable weft_threads_table;
+extern const WeftTable weft_runs_table;
+extern const WeftTable weft_states_table;
+extern const WeftTable weft_wakeups_table;
+extern const WeftTable weft_slices_table;
+extern const WeftTable weft_slice_totals_table;
+extern const WeftTable weft_counters_table;
+extern const WeftTable weft_stacks_table;
+extern const WeftTable weft_flows_table;
+extern const WeftTable weft_call_means_table;
+
+/* Ends with NULL. */
+const WeftTable *const *weft_table_list (void);
+const WeftTable *weft_table_find (const char *name);
+
+/* For people: "53.2 ms", "≈" before what is not exact, and "–" for what is not known. */
+char *weft_table_format_cell (const WeftTable *self, const WeftCell *row, guint column,
+                              const WeftTrace *trace);
+
+/* For tables of spans: the next one in the filter's range, track by track. */
+gboolean weft_cursor_next_span (WeftCursor *self, WeftTrackType type);
+gboolean weft_cursor_next_task_span (WeftCursor *self);
+
+/* The next task that lived in the filter's range, or WEFT_NO_THREAD. */
+WeftThreadId weft_cursor_next_task (WeftCursor *self);
+
+/* Likewise the next slice, or the next value of a counter. */
+gboolean weft_cursor_next_in_lanes (WeftCursor *self, gboolean counters, WeftLane *lane);
+/* Takes `text`, which may be NULL, and keeps it for this row. */
+const char *weft_cursor_keep (WeftCursor *self, char *text);
+
+/* For one who moves on without weft_cursor_next(). */
+void weft_cursor_forget_texts (WeftCursor *self);
+
+/* The number of columns if there is none of that name. */
+guint weft_table_find_column (const WeftTable *self, const char *name);

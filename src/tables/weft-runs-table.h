@@ -1,8 +1,0 @@
-/* SPDX-License-Identifier: MIT */
-
-#pragma once
-
-#include "tables/weft-table.h"
-
-/* One cell of the row of a run on a CPU's track. */
-WeftCell weft_run_get_cell (const WeftTrace *trace, const WeftSpan *run, guint column);

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Reduces a track to one colour and shape for each column of pixels, in one forward iter whose
+ * work follows the pixels. */
+
+#pragma once
+
+#include "model/weft-span.h"
+#include "timeline/weft-canvas.h"
+
+/* An item that is wide enough for a label. */
+typedef struct
+{
+  int start; /* columns, clipped to the strip */
+  int end;
+  gint64 time;
+  WeftStateValue value;
+} WeftWideItem;
+
+typedef struct
+{
+  /* Given */
+  const WeftTheme *theme;
+  WeftRange range;
+  const guint8 *blind; /* for each column: no state off a CPU can be exact there */
+  WeftThreadId focus;  /* on a CPU, all other threads are dimmed; WEFT_NO_THREAD for none */
+  int least_wide;      /* in columns */
+
+  /* Filled in; the caller gives the strip its arrays and its length */
+  WeftStrip strip;
+  GArray *wide_items;
+} WeftBar;
+
+void weft_bar_lay_out (WeftBar *self, const WeftTrace *trace, WeftTrackId track);

@@ -1,0 +1,377 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "timeline/weft-navigation.h"
+
+#include "analysis/weft-statistics.h"
+#include "analysis/weft-wake-links.h"
+#include "timeline/weft-marker-lane.h"
+
+#include <math.h>
+
+#define REACH 3
+#define SNAP_REACH 6
+#define NEIGHBOURS 4
+
+static gboolean
+is_background (const WeftSpan *span)
+{
+  return span->state == WEFT_STATE_SLEEPING || span->state == WEFT_STATE_UNKNOWN;
+}
+
+static void
+prefer_longer (WeftSpan *best, gboolean *found, const WeftSpan *candidate, WeftRange near)
+{
+  if (is_background (candidate) || candidate->range.end < near.start
+      || candidate->range.start > near.end)
+    return;
+  if (!*found || is_background (best)
+      || weft_range_length (candidate->range) > weft_range_length (best->range))
+    *best = *candidate;
+  *found = TRUE;
+}
+
+static gboolean
+find_span (const WeftView *self, WeftTrackId track, double x, WeftSpan *span)
+{
+  WeftRange near = { weft_view_x_to_time (self, x - REACH), weft_view_x_to_time (self, x + REACH) };
+  WeftTrackView view = weft_trace_view_track (self->trace, track);
+  WeftRange shown = weft_view_get_range (self);
+  gint64 time = weft_view_x_to_time (self, x);
+  WeftStatistics statistics;
+  WeftSpan candidate;
+  gboolean found;
+  guint64 middle;
+
+  /* The time is rounded, which matters where one unit is many pixels. */
+  time -= time > shown.start && weft_view_time_to_x (self, time) > x;
+  found = weft_span_find (self->trace, track, time, span);
+  if (found
+      && weft_range_length (span->range) * (is_background (span) ? 1 : 2)
+             >= weft_range_length (near)
+      && (!is_background (span)
+          || (span->range.start <= near.start && span->range.end >= near.end)))
+    return TRUE;
+
+  middle = weft_track_view_count_before (&view, time);
+  for (guint64 i = middle - MIN (middle, NEIGHBOURS); i < middle + NEIGHBOURS; i++)
+    if (weft_span_get (self->trace, track, i, &candidate))
+      prefer_longer (span, &found, &candidate, near);
+  if (weft_statistics_measure (self->trace, track, near, &statistics) && statistics.has_peak)
+    prefer_longer (span, &found, &statistics.peak, near);
+  return found;
+}
+
+/* Below a CPU's runs are its bands. */
+static WeftTrackId
+find_track (const WeftView *self, const WeftRow *row, double y)
+{
+  int below = (int) y - weft_view_get_row_y (self, row) - (self->rows->bar_height + WEFT_BAR_INSET);
+  int band = below > WEFT_BAND_HEIGHT;
+
+  return row->track.type == WEFT_TRACK_CPU && below >= 0 && row->bands[band] != WEFT_NO_LANE
+             ? (WeftTrackId){ WEFT_TRACK_LANE, row->bands[band] }
+             : row->track;
+}
+
+WeftHit
+weft_view_hit (const WeftView *self, double x, double y)
+{
+  WeftHit hit = { .row = weft_view_find_row (self, y), .time = weft_view_x_to_time (self, x) };
+  gboolean in_plot = x >= weft_view_get_plot_x (self);
+
+  if (y < WEFT_OVERVIEW_HEIGHT)
+    hit.kind = WEFT_HIT_OVERVIEW;
+  else if (y >= WEFT_MARKERS_TOP && y < WEFT_ROWS_TOP && in_plot
+           && weft_view_find_marker (self, x, &hit.marker))
+    hit.kind = WEFT_HIT_MARKER;
+  else if (y < WEFT_ROWS_TOP)
+    hit.kind = in_plot ? WEFT_HIT_RULER : WEFT_HIT_NOTHING;
+  else if (hit.row == NULL)
+    hit.kind = in_plot && y < weft_view_get_rows_bottom (self) ? WEFT_HIT_PLOT : WEFT_HIT_NOTHING;
+  else if (hit.row->is_heading)
+    hit.kind = WEFT_HIT_HEADING;
+  else if (!in_plot)
+    hit.kind = x < WEFT_PIN_WIDTH ? WEFT_HIT_PIN : WEFT_HIT_NAME;
+  else
+    hit.kind =
+        find_span (self, find_track (self, hit.row, y), x, &hit.span)
+                && !(hit.span.track.type == WEFT_TRACK_LANE && weft_span_is_space (&hit.span))
+            ? WEFT_HIT_SPAN
+            : WEFT_HIT_PLOT;
+  return hit;
+}
+
+gint64
+weft_view_snap (const WeftView *self, double x, double y)
+{
+  const WeftRow *row = weft_view_find_row (self, y);
+  gint64 pointed = weft_view_x_to_time (self, x);
+  gint64 time = pointed;
+  double nearest = SNAP_REACH;
+  WeftTrackView view;
+  guint64 after;
+
+  if (row == NULL || row->is_heading)
+    return time;
+
+  view = weft_trace_view_track (self->trace, row->track);
+  after = weft_track_view_count_before (&view, pointed);
+  for (guint64 i = after - MIN (after, 1); i <= after && i < view.length; i++)
+    {
+      gint64 edge = weft_track_view_item (&view, i).range.start;
+      double distance = fabs (weft_view_time_to_x (self, edge) - x);
+
+      if (distance < nearest)
+        {
+          nearest = distance;
+          time = edge;
+        }
+    }
+  return time;
+}
+
+static gint64
+get_moment (const WeftView *self)
+{
+  WeftRange shown = weft_view_get_range (self);
+  gint64 time = self->selection.time;
+
+  return self->selection.kind != WEFT_SELECTION_NONE && time >= shown.start && time <= shown.end
+             ? time
+             : shown.start + weft_range_length (shown) / 2;
+}
+
+void
+weft_view_select_row (WeftView *self, const WeftRow *row)
+{
+  self->selection =
+      (WeftSelection){ row->is_heading ? WEFT_SELECTION_HEADING : WEFT_SELECTION_TRACK, row->group,
+                       row->track, .time = get_moment (self) };
+}
+
+void
+weft_view_select_span (WeftView *self, const WeftSpan *span, gint64 time)
+{
+  self->selection =
+      (WeftSelection){ WEFT_SELECTION_SPAN, .track = span->track, .index = span->index,
+                       .time = CLAMP (time, span->range.start, span->range.end) };
+}
+
+void
+weft_view_select_range (WeftView *self, gint64 one_end, gint64 other_end)
+{
+  self->selection =
+      (WeftSelection){ WEFT_SELECTION_RANGE,
+                       .range = { MIN (one_end, other_end), MAX (one_end, other_end) },
+                       .time = other_end };
+}
+
+void
+weft_view_extend_selection (WeftView *self, gint64 shift)
+{
+  WeftThreadId thread = weft_view_get_selected_thread (self);
+  WeftRange bounds = weft_view_get_bounds (self), range = { get_moment (self), get_moment (self) };
+  gboolean moves_start;
+
+  weft_view_get_selected_range (self, &range);
+  moves_start =
+      self->selection.kind == WEFT_SELECTION_RANGE ? self->selection.time < range.end : shift < 0;
+  weft_view_select_range (
+      self, moves_start ? range.end : range.start,
+      CLAMP ((moves_start ? range.start : range.end) + shift, bounds.start, bounds.end));
+  self->selection.track = (WeftTrackId){ WEFT_TRACK_THREAD, thread };
+  self->selection.has_track = thread != WEFT_NO_THREAD;
+}
+
+void
+weft_view_show_subject (WeftView *self, const WeftSubject *subject)
+{
+  gint64 time = subject->time;
+  WeftSpan span;
+
+  if (subject->kind == WEFT_SUBJECT_EVENT)
+    self->selection = (WeftSelection){ WEFT_SELECTION_EVENT, .index = subject->index,
+                                       .range = { time, time }, .time = time };
+  else if (subject->kind == WEFT_SUBJECT_SPAN
+           && weft_span_get (self->trace, subject->track, subject->index, &span))
+    {
+      weft_view_select_span (self, &span, span.range.start);
+      if (weft_range_length (span.range) > 0)
+        weft_view_fit (self, span.range);
+    }
+  else
+    self->selection =
+        (WeftSelection){ WEFT_SELECTION_TRACK, .track = subject->track, .time = get_moment (self) };
+}
+
+gboolean
+weft_view_get_selected_span (const WeftView *self, WeftSpan *span)
+{
+  return self->selection.kind == WEFT_SELECTION_SPAN
+         && weft_span_get (self->trace, self->selection.track, self->selection.index, span);
+}
+
+gboolean
+weft_view_get_selected_range (const WeftView *self, WeftRange *range)
+{
+  WeftSpan span = { .range = self->selection.range };
+
+  if (self->selection.kind != WEFT_SELECTION_RANGE && self->selection.kind != WEFT_SELECTION_EVENT
+      && !weft_view_get_selected_span (self, &span))
+    return FALSE;
+  *range = span.range;
+  return TRUE;
+}
+
+WeftThreadId
+weft_view_get_selected_thread (const WeftView *self)
+{
+  const WeftSelection *selection = &self->selection;
+  WeftThreadId thread = WEFT_NO_THREAD;
+  WeftSpan span;
+
+  if (weft_view_get_selected_span (self, &span))
+    thread = weft_span_find_actor (self->trace, &span);
+  else if (selection->kind == WEFT_SELECTION_TRACK || selection->has_track)
+    {
+      WeftTrackId owner = weft_track_get_pinnable (self->trace, selection->track);
+
+      thread = owner.type == WEFT_TRACK_THREAD ? owner.index : WEFT_NO_THREAD;
+    }
+  return weft_thread_id_is_real (thread) ? thread : WEFT_NO_THREAD;
+}
+
+const WeftRow *
+weft_view_get_selected_row (const WeftView *self)
+{
+  switch (self->selection.kind)
+    {
+    case WEFT_SELECTION_HEADING:
+      return weft_rows_find_heading (self->rows, self->selection.group);
+    case WEFT_SELECTION_TRACK:
+    case WEFT_SELECTION_SPAN:
+      return weft_rows_find_track (self->rows, self->selection.track);
+    default:
+      return self->selection.has_track ? weft_rows_find_track (self->rows, self->selection.track)
+                                       : NULL;
+    }
+}
+
+void
+weft_view_reveal_selection (WeftView *self)
+{
+  const WeftRow *row = weft_view_get_selected_row (self);
+  const WeftRow *owner =
+      row != NULL && !row->is_heading
+          ? weft_rows_find_track (self->rows, weft_track_get_pinnable (self->trace, row->track))
+          : NULL;
+
+  /* A slice's row has no name, so its thread's comes along. */
+  if (owner != NULL)
+    weft_view_reveal_row (self, owner);
+  if (row != NULL)
+    weft_view_reveal_row (self, row);
+  if (self->selection.kind >= WEFT_SELECTION_SPAN)
+    weft_view_reveal_range (self, (WeftRange){ self->selection.time, self->selection.time });
+}
+
+/* The middle of the span if that is on show, else the end that is nearer. */
+static gint64
+choose_moment (const WeftView *self, const WeftSpan *span)
+{
+  WeftRange shown = weft_view_get_range (self);
+  gint64 start = CLAMP (shown.start, span->range.start, span->range.end);
+  gint64 end = CLAMP (shown.end, span->range.start, span->range.end);
+
+  return start + (end - start) / 2;
+}
+
+gboolean
+weft_view_step_along (WeftView *self, int step)
+{
+  WeftTrackId track = self->selection.track;
+  WeftTrackView view;
+  guint64 index;
+  WeftSpan span;
+
+  if (self->selection.kind != WEFT_SELECTION_SPAN && self->selection.kind != WEFT_SELECTION_TRACK)
+    return FALSE;
+
+  view = weft_trace_view_track (self->trace, track);
+  index = self->selection.index + (guint64) step;
+  if (self->selection.kind == WEFT_SELECTION_TRACK)
+    {
+      index = weft_track_view_count_before (&view, get_moment (self));
+      /* A thread that has exited has one more item than it has spans. */
+      if (step < 0)
+        index -= weft_span_get (self->trace, track, index - 1, &span) ? 1 : 2;
+    }
+
+  for (; weft_span_get (self->trace, track, index, &span); index += (guint64) step)
+    if (!weft_span_is_space (&span))
+      {
+        weft_view_select_span (self, &span, choose_moment (self, &span));
+        return TRUE;
+      }
+  return FALSE;
+}
+
+gboolean
+weft_view_step_across (WeftView *self, int step)
+{
+  const WeftRow *from = weft_view_get_selected_row (self);
+  const WeftRow *row = from != NULL ? weft_rows_step (self->rows, from, step)
+                                    : weft_view_find_row (self, WEFT_ROWS_TOP);
+  gint64 time = get_moment (self);
+  WeftSpan span;
+
+  if (row == NULL)
+    return FALSE;
+  if (!row->is_heading && weft_span_find (self->trace, row->track, time, &span)
+      && !(row->track.type == WEFT_TRACK_LANE && weft_span_is_space (&span)))
+    weft_view_select_span (self, &span, time);
+  else
+    weft_view_select_row (self, row);
+  return TRUE;
+}
+
+gboolean
+weft_view_go_to_waker (WeftView *self)
+{
+  WeftSpan selected, woken, source;
+  WeftWakeup wakeup;
+
+  if (!weft_view_get_selected_span (self, &selected)
+      || !weft_span_find_woken (self->trace, &selected, &woken))
+    return FALSE;
+  wakeup = weft_span_get_wakeup (self->trace, &woken);
+  if (!weft_wakeup_find_source (self->trace, &wakeup, &source))
+    return FALSE;
+
+  weft_view_select_span (self, &source, wakeup.time);
+  self->selection.has_wakeup = TRUE;
+  self->selection.wakeup = wakeup;
+  return TRUE;
+}
+
+gboolean
+weft_view_go_to_woken (WeftView *self)
+{
+  WeftWakeup wakeup = self->selection.wakeup;
+  WeftSpan span;
+
+  if (!weft_view_get_selected_span (self, &span))
+    return FALSE;
+
+  /* From a wait, go by way of the run that it leads to, so that the key walks down a chain. */
+  if (!self->selection.has_wakeup && weft_state_is_waiting (span.state)
+      && !weft_span_get (self->trace, span.track, span.index + 1, &span))
+    return FALSE;
+  if ((!self->selection.has_wakeup
+       && !weft_span_find_wakeup_made (self->trace, &span, self->selection.time, &wakeup))
+      || !weft_wakeup_find_target (self->trace, &wakeup, &span))
+    return FALSE;
+
+  weft_view_select_span (self, &span, wakeup.time);
+  return TRUE;
+}

@@ -1,0 +1,433 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The rows: their names, bars and labels. */
+
+#include "analysis/weft-facts.h"
+#include "model/weft-task.h"
+#include "timeline/weft-painter-private.h"
+
+#include <glib/gi18n.h>
+
+#define INDENT 10
+#define LABEL_PADDING 4
+/* Narrower than this, a name is shown whole or not at all. */
+#define REASON_TINT 64
+#define LEAST_CUT_LABEL 56
+/* Past this, a thread's runs are marked only where they are a pixel's longest. */
+#define MAX_FOCUS_ITEMS 50000
+
+char *
+weft_dup_group_title (const WeftTrace *trace, WeftGroupId group)
+{
+  const char *name;
+
+  if (group == WEFT_GROUP_PINNED)
+    return g_strdup (_ ("Pinned"));
+  if (group == WEFT_GROUP_CHAIN)
+    return g_strdup (_ ("Why"));
+  if (group == WEFT_GROUP_NO_MATCH)
+    return g_strdup (_ ("No thread matches the filter"));
+  if (group == WEFT_GROUP_RUN_QUEUES)
+    return g_strdup (_ ("Threads Waiting"));
+  if (group == WEFT_GROUP_FREQUENCIES)
+    return g_strdup (_ ("Frequency"));
+  if (group == WEFT_GROUP_IDLE_STATES)
+    return g_strdup (_ ("Idle State"));
+  if (weft_group_is_devices (group))
+    return g_strdup (_ (weft_lane_kind_get_info (group - WEFT_FIRST_DEVICE_GROUP)->heading));
+  if (group == WEFT_GROUP_CPUS)
+    return g_strdup (_ ("CPUs"));
+  if (group == WEFT_GROUP_NO_PROCESS)
+    return g_strdup (_ ("Process not recorded"));
+  if (weft_group_is_counts (group))
+    return g_strdup (_ ("Task Counters"));
+  if (weft_group_is_label (group))
+    return weft_dup_row_name (trace, group - WEFT_FIRST_LABEL_GROUP);
+
+  name = weft_trace_get_process_name (trace, group);
+  return weft_dup_printable_name (name != NULL ? name : _ ("Process"));
+}
+
+static void
+paint_expander (WeftPainter *self, int middle, gboolean folded)
+{
+  cairo_t *cr = weft_canvas_get_cairo (self->canvas, self->theme.text, 1);
+
+  cairo_save (cr);
+  cairo_translate (cr, WEFT_PIN_WIDTH / 2.0 + 1, middle);
+  cairo_rotate (cr, folded ? -G_PI / 2 : 0);
+  cairo_move_to (cr, -4, -2);
+  cairo_line_to (cr, 4, -2);
+  cairo_line_to (cr, 0, 3);
+  cairo_fill (cr);
+  cairo_restore (cr);
+}
+
+static void
+paint_heading (WeftPainter *self, const WeftRow *row, int y, gboolean selected)
+{
+  g_autofree char *title = weft_dup_group_title (self->view.trace, row->group);
+  g_autoptr (GString) note = g_string_new (NULL);
+  int middle = y + row->height / 2;
+  int x = WEFT_PIN_WIDTH;
+
+  if (weft_group_is_process (row->group)
+      && weft_trace_get_pid (self->view.trace, row->group) != WEFT_UNKNOWN)
+    g_string_append_printf (note, "%" G_GINT64_FORMAT,
+                            weft_trace_get_pid (self->view.trace, row->group));
+  if (weft_group_is_counts (row->group))
+    g_string_append_printf (
+        note, "%" G_GINT64_FORMAT,
+        weft_trace_get_pid (self->view.trace, row->group - WEFT_FIRST_COUNTS_GROUP));
+  if (weft_group_is_label (row->group))
+    g_string_append_printf (
+        note, _ ("tasks of %d"),
+        (int) weft_trace_get_thread_pid (self->view.trace, row->group - WEFT_FIRST_LABEL_GROUP));
+  if (row->folded)
+    {
+      g_string_append (note, note->len > 0 ? " · " : "");
+      g_string_append_printf (note, ngettext ("%u row", "%u rows", row->n_members), row->n_members);
+    }
+
+  weft_canvas_fill (self->canvas, 0, y + 1, self->view.width, row->height - 2,
+                    weft_color_mix (self->theme.heading, self->theme.accent, selected ? 50 : 0));
+  if (row->n_members > 0)
+    paint_expander (self, middle, row->folded);
+  x += weft_canvas_draw_text (self->canvas, title, WEFT_FONT_BOLD, self->theme.text, x, middle,
+                              self->view.width / 2);
+  weft_canvas_draw_text (self->canvas, note->str, WEFT_FONT_SMALL, self->theme.dim_text, x + 8,
+                         middle, G_MAXINT);
+}
+
+static void
+paint_pin (WeftPainter *self, int middle, gboolean pinned)
+{
+  cairo_t *cr =
+      weft_canvas_get_cairo (self->canvas, pinned ? self->theme.accent : self->theme.dim_text, 1);
+  double x = WEFT_PIN_WIDTH / 2.0 + 1;
+
+  cairo_rectangle (cr, x - 2.5, middle - 6, 5, 6);
+  cairo_rectangle (cr, x - 4.5, middle, 9, 2);
+  cairo_rectangle (cr, x - 0.5, middle + 2, 1, 4);
+  cairo_fill (cr);
+}
+
+/* A thread's slices stand under its name, and a track's deeper lanes under its first. */
+static char *
+dup_row_name (const WeftTrace *trace, const WeftRow *row)
+{
+  WeftLane lane;
+
+  if (row->track.type == WEFT_TRACK_THREAD)
+    return weft_dup_row_name (trace, row->track.index);
+  if (row->track.type == WEFT_TRACK_CPU)
+    return g_strdup_printf (_ ("CPU %u"), row->track.index);
+
+  lane = weft_trace_get_lane (trace, row->track.index);
+  if (row->group != WEFT_GROUP_PINNED && lane.owner_type == WEFT_OWNER_CPU)
+    return g_strdup_printf (_ ("CPU %u"), lane.owner);
+  return (lane.owner_type == WEFT_OWNER_THREAD && (lane.name == NULL || lane.depth > 0))
+                 || (lane.depth > 0 && row->group != WEFT_GROUP_PINNED)
+             ? NULL
+             : weft_dup_lane_name (trace, row->track.index);
+}
+
+static void
+paint_name (WeftPainter *self, const WeftRow *row, int y, gboolean selected)
+{
+  const WeftTrace *trace = self->view.trace;
+  g_autofree char *name = dup_row_name (trace, row);
+  gboolean is_under_thread =
+      row->track.type == WEFT_TRACK_LANE
+      && weft_track_get_pinnable (trace, row->track).type == WEFT_TRACK_THREAD;
+  int x = WEFT_PIN_WIDTH + (row->stands_alone ? 0 : is_under_thread ? 2 * INDENT : INDENT);
+  int middle = y + row->height / 2;
+  int right = self->plot_x - WEFT_MARGIN;
+
+  if (selected)
+    weft_canvas_fill (self->canvas, 0, y, self->plot_x - LABEL_PADDING, row->height,
+                      weft_color_mix (self->theme.background, self->theme.accent, 40));
+  if (row->stands_alone)
+    weft_canvas_fill (self->canvas, 0, y, self->view.width, 1, self->theme.grid);
+  if (name == NULL)
+    return;
+  if (row->group == WEFT_GROUP_PINNED || row == self->hovered_row)
+    paint_pin (self, middle, row->group == WEFT_GROUP_PINNED);
+
+  if (row->track.type == WEFT_TRACK_THREAD)
+    {
+      WeftLabel id = weft_format_thread_id (trace, row->track.index);
+
+      right -= weft_canvas_measure_text (self->canvas, id.text, WEFT_FONT_SMALL);
+      weft_canvas_draw_text (self->canvas, id.text, WEFT_FONT_SMALL, self->theme.dim_text, right,
+                             middle, G_MAXINT);
+    }
+  weft_canvas_draw_text (self->canvas, name, row->stands_alone ? WEFT_FONT_BOLD : WEFT_FONT_NORMAL,
+                         self->theme.text, x, middle, right - x - LABEL_PADDING);
+}
+
+static char *
+dup_task_label (const WeftTrace *trace, const WeftWideItem *item)
+{
+  g_autofree char *reason = NULL;
+
+  if (item->value.state == WEFT_STATE_RUNNING)
+    return weft_dup_row_name (trace, item->value.of_task_run.worker);
+  if (item->value.state != WEFT_STATE_BLOCKED)
+    return NULL;
+  reason =
+      weft_dup_task_block_reason (weft_trace_get_string (trace, item->value.of_blocked.reason));
+  return g_strdup_printf (_ ("waits for %s"), reason);
+}
+
+static char *
+dup_label (const WeftPainter *self, WeftTrackId track, const WeftWideItem *item)
+{
+  if (track.type == WEFT_TRACK_THREAD && !weft_trace_is_thread (self->view.trace, track.index))
+    return dup_task_label (self->view.trace, item);
+  if (item->value.state != WEFT_STATE_RUNNING)
+    return NULL;
+  if (track.type == WEFT_TRACK_LANE)
+    return weft_dup_slice_name (self->view.trace, item->value);
+  if (track.type == WEFT_TRACK_THREAD)
+    return g_strdup_printf (_ ("CPU %u"), (guint) item->value.of_thread.cpu);
+  return weft_dup_row_name (self->view.trace, item->value.of_cpu.thread);
+}
+
+/* For a label from column `start` to column `end`. */
+static int
+get_room (const WeftPainter *self, int start, int end)
+{
+  return (end - start) / weft_canvas_get_scale (self->canvas) - 2 * LABEL_PADDING;
+}
+
+static gboolean
+fits (WeftPainter *self, const char *label, int start, int end)
+{
+  return weft_canvas_measure_text (self->canvas, label, WEFT_FONT_SMALL)
+         <= get_room (self, start, end);
+}
+
+static gboolean
+draw_label (WeftPainter *self, const char *label, WeftColor color, int start, int end, int middle)
+{
+  if (get_room (self, start, end) < LEAST_CUT_LABEL && !fits (self, label, start, end))
+    return FALSE;
+  weft_canvas_draw_text (self->canvas, label, WEFT_FONT_SMALL, color,
+                         self->plot_x + start / weft_canvas_get_scale (self->canvas)
+                             + LABEL_PADDING,
+                         middle, get_room (self, start, end));
+  return TRUE;
+}
+
+/* Words cannot be read over the stripes of a blocked bar, so they get a plain ground. */
+static void
+draw_reason (WeftPainter *self, const char *label, const WeftWideItem *item, int middle)
+{
+  int height = self->view.rows->bar_height - 2, room = get_room (self, item->start, item->end);
+  int width = weft_canvas_measure_text (self->canvas, label, WEFT_FONT_SMALL);
+
+  if (room < LEAST_CUT_LABEL && width > room)
+    return;
+  weft_canvas_fill (
+      self->canvas, self->plot_x + (double) item->start / weft_canvas_get_scale (self->canvas),
+      middle - height / 2, MIN (width, room) + 2 * LABEL_PADDING, height,
+      weft_color_mix (self->theme.background, self->theme.states[WEFT_STATE_BLOCKED], REASON_TINT));
+  draw_label (self, label, self->theme.text, item->start, item->end, middle);
+}
+
+/* Names each task that a worker carries for long enough. FALSE if there is none. */
+static gboolean
+draw_carried (WeftPainter *self, WeftThreadId worker, const WeftWideItem *item, const char *label,
+              WeftColor color, int middle)
+{
+  const WeftBar *bar = &self->bar;
+  double column_time = (double) weft_range_length (bar->range) / bar->strip.length;
+  gboolean any = FALSE;
+
+  for (int x = item->start, end; x < item->end; x = MAX (end + 1, x + 1))
+    {
+      gint64 until;
+      WeftThreadId task = weft_trace_find_carried (
+          self->view.trace, worker, bar->range.start + (gint64) (x * column_time), &until);
+
+      end = (int) MIN ((double) (until - bar->range.start) / column_time, item->end);
+      if (task != WEFT_NO_THREAD && end - x >= bar->least_wide)
+        {
+          g_autofree char *name = weft_dup_row_name (self->view.trace, task);
+          g_autofree char *both = g_strjoin (" · ", name, label, NULL);
+
+          any |= draw_label (self, fits (self, both, x, end) ? both : name, color, x, end, middle);
+        }
+    }
+  return any;
+}
+
+static void
+paint_labels (WeftPainter *self, WeftTrackId track, int middle)
+{
+  for (guint i = 0; i < self->bar.wide_items->len; i++)
+    {
+      const WeftWideItem *item = &g_array_index (self->bar.wide_items, WeftWideItem, i);
+      g_autofree char *label = dup_label (self, track, item);
+      WeftThreadId thread = track.type == WEFT_TRACK_CPU      ? item->value.of_cpu.thread
+                            : track.type == WEFT_TRACK_THREAD ? track.index
+                                                              : WEFT_NO_THREAD;
+      gboolean dimmed = track.type == WEFT_TRACK_CPU && self->bar.focus != WEFT_NO_THREAD
+                        && self->bar.focus != thread;
+      WeftColor color = dimmed ? self->theme.dim_text : self->theme.bar_text;
+
+      if (label == NULL)
+        continue;
+      if (item->value.state == WEFT_STATE_BLOCKED)
+        draw_reason (self, label, item, middle);
+      else if (!weft_trace_is_worker (self->view.trace, thread)
+               || !draw_carried (self, thread, item, label, color, middle))
+        draw_label (self, label, color, item->start, item->end, middle);
+    }
+}
+
+/* For each CPU on which the focused thread ran, a byte for each column: whether it ran there.
+ * A pixel's colour is that of its longest run, which would hide the thread's short ones. */
+static GHashTable *
+find_focused_runs (const WeftPainter *self)
+{
+  GHashTable *columns_by_cpu = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  const WeftBar *bar = &self->bar;
+  double scale = bar->strip.length / (double) weft_range_length (bar->range);
+  WeftTrackView view;
+  WeftRangeIter iter;
+  WeftPiece piece;
+
+  if (bar->focus == WEFT_NO_THREAD)
+    return columns_by_cpu;
+
+  view = weft_trace_view_thread (self->view.trace, bar->focus);
+  iter = weft_range_iter (&view, bar->range, WEFT_RESOLUTION_ITEMS);
+  if (weft_track_view_count_before (&view, bar->range.end) > iter.index + MAX_FOCUS_ITEMS)
+    return columns_by_cpu;
+
+  while (weft_range_iter_next (&iter, &piece))
+    {
+      WeftStateValue value = { piece.value };
+      gpointer cpu = GUINT_TO_POINTER (value.of_thread.cpu);
+      int start = (int) (MAX ((double) (piece.range.start - bar->range.start), 0) * scale);
+      int last =
+          (int) MIN ((double) (piece.range.end - bar->range.start) * scale, bar->strip.length - 1);
+      guint8 *columns;
+
+      if (value.state != WEFT_STATE_RUNNING || piece.range.end < bar->range.start || start > last)
+        continue;
+      if ((columns = g_hash_table_lookup (columns_by_cpu, cpu)) == NULL)
+        g_hash_table_insert (columns_by_cpu, cpu, columns = g_new0 (guint8, bar->strip.length));
+      memset (columns + start, TRUE, (gsize) last - (gsize) start + 1);
+    }
+  return columns_by_cpu;
+}
+
+static void
+highlight (WeftBar *bar, const guint8 *columns)
+{
+  for (int x = 0; columns != NULL && x < bar->strip.length; x++)
+    if (columns[x])
+      {
+        bar->strip.colors[x] = weft_theme_get_thread_color (bar->theme, bar->focus);
+        bar->strip.shapes[x] = WEFT_SHAPE_LINES | (bar->strip.shapes[x] & WEFT_SHAPE_SLASHED);
+      }
+}
+
+/* A CPU's markers lie behind its row, and a thread's behind its states and its slices. */
+static gboolean
+lies_behind (const WeftTint *tint, WeftTrackId owner)
+{
+  return !tint->has_track || weft_track_id_equal (tint->track, owner);
+}
+
+/* Row by row, so that the pixels are still in the cache when the bar is drawn over them. `row` is
+ * NULL for the space below the last. */
+static void
+paint_background (WeftPainter *self, const WeftRow *row, int y, int height)
+{
+  WeftTrackId owner = row != NULL && !row->is_heading
+                          ? weft_track_get_pinnable (self->view.trace, row->track)
+                          : (WeftTrackId){ WEFT_N_TRACK_TYPES };
+
+  g_array_set_size (self->stripes, 0);
+  g_array_append_vals (self->stripes, self->grid->data, self->grid->len);
+  for (guint i = 0; i < self->tints->len; i++)
+    if (lies_behind (&g_array_index (self->tints, WeftTint, i), owner))
+      g_array_append_val (self->stripes, g_array_index (self->tints, WeftTint, i).stripe);
+  weft_canvas_fill_striped (self->canvas, y, height, self->theme.background, self->stripes);
+}
+
+static void
+paint_bands (WeftPainter *self, const WeftRow *row, int y)
+{
+  for (guint i = 0; i < WEFT_N_BANDS; i++)
+    if (row->bands[i] != WEFT_NO_LANE)
+      {
+        weft_bar_lay_out (&self->bar, self->view.trace,
+                          (WeftTrackId){ WEFT_TRACK_LANE, row->bands[i] });
+        weft_canvas_draw_strip (self->canvas, self->plot_x,
+                                y + weft_rows_get_row_height (self->view.rows) - 1, WEFT_BAR_HEIGHT,
+                                &self->bar.strip);
+      }
+}
+
+static void
+paint_row (WeftPainter *self, const WeftRow *row, GHashTable *focused_runs)
+{
+  int y = weft_view_get_row_y (&self->view, row);
+
+  if (!weft_painter_clip_to_row (self, row, 0))
+    return;
+  paint_background (self, row, y, row->height);
+  if (row->is_heading)
+    {
+      paint_heading (self, row, y, row == self->selected_row);
+      return;
+    }
+
+  paint_name (self, row, y, row == self->selected_row);
+  if (row->track.type == WEFT_TRACK_LANE
+      && weft_trace_get_lane (self->view.trace, row->track.index).kind == WEFT_LANE_COUNTER)
+    {
+      weft_painter_paint_counter (self, row, y + WEFT_BAR_INSET);
+      return;
+    }
+  /* With no switches, every thread would be hatched from end to end. */
+  if (row->track.type == WEFT_TRACK_THREAD && weft_trace_count_cpus (self->view.trace) == 0)
+    return;
+
+  if (row->track.type == WEFT_TRACK_CPU)
+    paint_bands (self, row, y);
+
+  y += row->track.type == WEFT_TRACK_LANE ? 1 : WEFT_BAR_INSET;
+  weft_bar_lay_out (&self->bar, self->view.trace, row->track);
+  if (row->track.type == WEFT_TRACK_CPU)
+    highlight (&self->bar, g_hash_table_lookup (focused_runs, GUINT_TO_POINTER (row->track.index)));
+  weft_canvas_draw_strip (self->canvas, self->plot_x, y, self->view.rows->bar_height,
+                          &self->bar.strip);
+  paint_labels (self, row->track, y + self->view.rows->bar_height / 2);
+}
+
+void
+weft_painter_paint_rows (WeftPainter *self)
+{
+  g_autoptr (GHashTable) focused_runs = find_focused_runs (self);
+  const WeftView *view = &self->view;
+  int fixed = weft_view_get_fixed_height (view);
+  int y = WEFT_ROWS_TOP;
+  const WeftRow *row;
+
+  self->last_scaled = NULL;
+  for (; (row = weft_view_find_row (view, y)) != NULL;
+       y = weft_view_get_row_y (view, row) + row->height)
+    paint_row (self, row, focused_runs);
+
+  weft_canvas_clip (self->canvas, 0, 0, view->width, view->height);
+  paint_background (self, NULL, y, MAX (weft_view_get_rows_bottom (view) - y, 0));
+  if (fixed > 0)
+    weft_canvas_fill (self->canvas, 0, WEFT_ROWS_TOP + fixed - 1, view->width, 1,
+                      self->theme.dim_text);
+}

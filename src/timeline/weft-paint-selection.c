@@ -1,0 +1,205 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What is drawn over the rows: the selected span or range, and the arrow from a waker. */
+
+#include "analysis/weft-wake-links.h"
+#include "model/weft-time-display.h"
+#include "timeline/weft-painter-private.h"
+
+#include <math.h>
+
+#define ARROW_BOW 26
+#define ARROW_HEAD 7
+#define PAST_EDGE 60
+#define RANGE_OPACITY 0.14
+#define BADGE_PADDING 6
+/* Of the steps within this many pixels, one is drawn. */
+#define CHAIN_GRAIN 3
+
+static void
+clip_to_plot (WeftPainter *self, int top)
+{
+  weft_canvas_clip (self->canvas, self->plot_x - 2, top, self->view.width - self->plot_x + 2,
+                    weft_view_get_rows_bottom (&self->view) - top);
+}
+
+static void
+paint_badge (WeftPainter *self, const char *text, double left, double right)
+{
+  int width = weft_canvas_measure_text (self->canvas, text, WEFT_FONT_SMALL) + 2 * BADGE_PADDING;
+  int x = (int) (MAX (left, self->plot_x) + MIN (right, self->view.width) - width) / 2;
+
+  if (right < self->plot_x || left > self->view.width)
+    return;
+  x = MAX (MIN (x, self->view.width - width), self->plot_x);
+  weft_canvas_fill (self->canvas, x, WEFT_OVERVIEW_HEIGHT + 3, width, WEFT_RULER_HEIGHT - 6,
+                    self->theme.accent);
+  weft_canvas_draw_text (self->canvas, text, WEFT_FONT_SMALL, self->theme.background,
+                         x + BADGE_PADDING, WEFT_OVERVIEW_HEIGHT + WEFT_RULER_HEIGHT / 2, G_MAXINT);
+}
+
+static void
+paint_range (WeftPainter *self, WeftRange range)
+{
+  WeftClock clock = weft_trace_get_clock (self->view.trace);
+  WeftLabel label = range.start < range.end
+                        ? weft_format_duration (weft_range_length (range), clock)
+                        : weft_trace_format_time (self->view.trace, range.start);
+  double left = floor (weft_painter_locate (self, range.start));
+  double right = floor (weft_painter_locate (self, range.end));
+  cairo_t *cr;
+
+  clip_to_plot (self, WEFT_OVERVIEW_HEIGHT);
+  cr = weft_canvas_get_cairo (self->canvas, self->theme.accent, RANGE_OPACITY);
+  cairo_rectangle (cr, left, 0, right - left, self->view.height);
+  cairo_fill (cr);
+  weft_canvas_fill (self->canvas, left, 0, 1, self->view.height, self->theme.accent);
+  weft_canvas_fill (self->canvas, right, 0, 1, self->view.height, self->theme.accent);
+  paint_badge (self, label.text, left, right);
+}
+
+static void
+paint_outline (WeftPainter *self, const WeftSpan *span)
+{
+  const WeftRow *row = weft_rows_find_track (self->view.rows, span->track);
+  double left = round (weft_painter_locate (self, span->range.start));
+  double right = MAX (round (weft_painter_locate (self, span->range.end)), left + 1);
+  cairo_t *cr;
+
+  if (row == NULL || !weft_painter_clip_to_row (self, row, self->plot_x))
+    return;
+
+  /* In the colour of text, so that it cannot be taken for a state. */
+  cr = weft_canvas_get_cairo (self->canvas, self->theme.text, 1);
+  cairo_rectangle (cr, left - 1, weft_view_get_row_y (&self->view, row) + 1, right - left + 2,
+                   row->height - 2);
+  cairo_set_line_width (cr, 2);
+  cairo_stroke (cr);
+}
+
+gboolean
+weft_painter_find_anchor (const WeftPainter *self, WeftTrackId track, WeftTrackId fallback,
+                          double *y)
+{
+  const WeftRow *row = weft_rows_find_track (self->view.rows, track);
+  int fixed = weft_view_get_fixed_height (&self->view);
+
+  if (row == NULL)
+    row = weft_rows_find_track (self->view.rows, fallback);
+  if (row == NULL)
+    return FALSE;
+
+  *y = weft_view_get_row_y (&self->view, row) + row->height / 2.0;
+  *y = MIN (MAX (*y, WEFT_ROWS_TOP + (row->y < fixed || fixed == 0 ? -PAST_EDGE : fixed)),
+            weft_view_get_rows_bottom (&self->view) + PAST_EDGE);
+  return TRUE;
+}
+
+static void
+paint_arrow (WeftPainter *self, const WeftSpan *woken)
+{
+  WeftWakeup wakeup = weft_span_get_wakeup (self->view.trace, woken);
+  WeftTrackId cpu = { WEFT_TRACK_CPU, wakeup.cpu };
+  double from_x = weft_painter_locate (self, wakeup.time), from_y;
+  double to_x = weft_painter_locate (self, woken->range.start), to_y;
+  cairo_t *cr;
+
+  if (!weft_painter_find_anchor (self, (WeftTrackId){ WEFT_TRACK_THREAD, wakeup.waker }, cpu,
+                                 &from_y)
+      || !weft_painter_find_anchor (self, woken->track, (WeftTrackId){ WEFT_TRACK_CPU, woken->cpu },
+                                    &to_y))
+    return;
+
+  clip_to_plot (self, WEFT_ROWS_TOP);
+  cr = weft_canvas_get_cairo (self->canvas, self->theme.accent, 1);
+  cairo_move_to (cr, from_x, from_y);
+  cairo_curve_to (cr, from_x - ARROW_BOW, from_y, to_x - ARROW_BOW - ARROW_HEAD, to_y,
+                  to_x - ARROW_HEAD, to_y);
+  cairo_set_line_width (cr, 2);
+  cairo_stroke (cr);
+
+  cairo_arc (cr, from_x, from_y, 3.5, 0, 2 * G_PI);
+  cairo_move_to (cr, to_x, to_y);
+  cairo_rel_line_to (cr, -ARROW_HEAD - 1, ARROW_HEAD * 0.7);
+  cairo_rel_line_to (cr, 0, -ARROW_HEAD * 1.4);
+  cairo_fill (cr);
+}
+
+static void
+paint_span (WeftPainter *self, const WeftSpan *span)
+{
+  const WeftSelection *selection = &self->view.selection;
+  WeftSpan other;
+
+  paint_outline (self, span);
+  if (span->track.type == WEFT_TRACK_LANE)
+    return;
+  if (span->track.type == WEFT_TRACK_CPU ? weft_span_find_on_thread (self->view.trace, span, &other)
+                                         : weft_span_find_on_cpu (self->view.trace, span, &other))
+    paint_outline (self, &other);
+
+  if (selection->has_wakeup
+      && weft_wakeup_find_target (self->view.trace, &selection->wakeup, &other) && other.has_wakeup)
+    paint_arrow (self, &other);
+  if (weft_span_find_woken (self->view.trace, span, &other) && other.range.end >= span->range.start)
+    paint_arrow (self, &other);
+}
+
+static guint
+find_step (const WeftWhy *why, gint64 time)
+{
+  guint index = 0;
+
+  for (guint n = why->steps->len; n > 1; n -= n / 2)
+    if (g_array_index (why->steps, WeftStep, index + n / 2).range.start <= time)
+      index += n / 2;
+  return index;
+}
+
+/* One line runs under the row of each step's thread, and goes from row to row with the chain. */
+static void
+paint_chain (WeftPainter *self, const WeftWhy *why)
+{
+  cairo_t *cr = weft_canvas_get_cairo (self->canvas, self->theme.accent, 1);
+
+  clip_to_plot (self, WEFT_ROWS_TOP);
+  for (guint i = find_step (why, self->view.range.start); i < why->steps->len;)
+    {
+      const WeftStep *step = &g_array_index (why->steps, WeftStep, i);
+      WeftTrackId track = { WEFT_TRACK_THREAD, step->reason.thread };
+      double left = round (weft_painter_locate (self, step->range.start)), y;
+      double right = round (weft_painter_locate (self, step->range.end));
+
+      if (step->range.start > self->view.range.end)
+        break;
+      if (weft_painter_find_anchor (self, track, track, &y))
+        {
+          cairo_line_to (cr, left, y + self->view.rows->bar_height / 2.0 + 1);
+          cairo_line_to (cr, right, y + self->view.rows->bar_height / 2.0 + 1);
+        }
+      else
+        cairo_new_sub_path (cr);
+      i = MAX (i + 1, find_step (why, weft_view_x_to_time (&self->view, left + CHAIN_GRAIN)));
+    }
+  cairo_set_line_width (cr, 2);
+  cairo_stroke (cr);
+}
+
+void
+weft_painter_paint_selection (WeftPainter *self)
+{
+  const WeftSelection *selection = &self->view.selection;
+  WeftSpan span;
+
+  clip_to_plot (self, WEFT_ROWS_TOP);
+  weft_painter_paint_flows (self, weft_view_get_selected_span (&self->view, &span) ? &span : NULL);
+  if (self->view.why != NULL)
+    paint_chain (self, self->view.why);
+  if (weft_view_get_selected_span (&self->view, &span))
+    paint_span (self, &span);
+  else if (selection->kind >= WEFT_SELECTION_RANGE
+           && !(selection->has_marker && selection->range.start < selection->range.end))
+    paint_range (self, selection->range);
+  if (selection->has_track)
+    paint_outline (self, &(WeftSpan){ selection->track, .range = selection->range });
+}

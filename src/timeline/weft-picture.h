@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A view as a picture file. */
+
+#pragma once
+
+#include "timeline/weft-painter.h"
+
+#include <stdio.h>
+
+typedef enum
+{
+  WEFT_PICTURE_PNG,
+  WEFT_PICTURE_SVG,
+  WEFT_PICTURE_PDF,
+} WeftPictureType;
+
+/* For "png", "svg" and "pdf", in any case. */
+gboolean weft_picture_type_from_name (const char *name, WeftPictureType *type);
+
+/* `scale` is the number of a PNG's pixels to one of the view's. */
+gboolean weft_picture_write (WeftPainter *painter, const WeftView *view, WeftPictureType type,
+                             int scale, FILE *out, GError **error);

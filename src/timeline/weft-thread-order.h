@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The threads that get rows, process by process, in the chosen order. */
+
+#pragma once
+
+#include "timeline/weft-rows.h"
+
+/* Of WeftThreadId, for the first `n_threads`. Those of one process are together. */
+GArray *weft_order_threads (const WeftTrace *trace, guint n_threads, const WeftRowOptions *options,
+                            const WeftFilter *filter);
