@@ -32,6 +32,7 @@ core_tests = [
   'cli',
   'compare',
   'dialects',
+  'document',
   'dtrace',
   'event-formats',
   'events',
@@ -52,7 +53,6 @@ core_tests = [
   'sql',
   'store',
   'summaries',
-  
   'text',
   'verdicts',
 ]

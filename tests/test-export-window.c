@@ -136,9 +136,10 @@ test_a_range_of_the_rows_shown (WeftDriver *driver, gconstpointer data)
 
   load_two_threads (driver);
   hidden = (WeftTrackId){ WEFT_TRACK_THREAD, weft_test_find_thread (driver->view->trace, 8) };
-  g_object_set (weft_page_get_graph (driver->page), "search", "t7", NULL);
+  g_object_set (weft_page_get_document (driver->page), "search", "t7", NULL);
   weft_wait_until (weft_rows_find_track (driver->view->rows, hidden) == NULL);
-  weft_graph_set_place (weft_page_get_graph (driver->page), (WeftRange){ AT (150), AT (350) }, 0);
+  weft_document_set_place (weft_page_get_document (driver->page), (WeftRange){ AT (150), AT (350) },
+                           0);
 
   open_dialog (driver);
   choose (driver, "Time", "The Range in View");

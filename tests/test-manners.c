@@ -75,10 +75,10 @@ test_reloading_keeps_the_view_and_the_pins (WeftDriver *driver, gconstpointer da
   WeftRange range = { WEFT_SECOND + 50 * WEFT_US, WEFT_SECOND + 150 * WEFT_US };
 
   weft_driver_load (driver, file);
-  weft_graph_pin (
-      get_graph (driver),
+  weft_document_pin (
+      weft_page_get_document (driver->page),
       (WeftTrackId){ WEFT_TRACK_THREAD, weft_test_find_thread (driver->view->trace, 8) });
-  weft_graph_set_place (get_graph (driver), range, 0);
+  weft_document_set_place (weft_page_get_document (driver->page), range, 0);
   g_assert_null (find_label (driver, "Reload"));
 
   g_object_unref (weft_test_write (

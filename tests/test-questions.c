@@ -91,7 +91,8 @@ test_a_result_is_kept_and_comes_back (void)
   start (&driver, RUN ("200"));
   run_query (&driver, "SELECT start_ns, end_ns, start_ns AS time_ns, tid AS value\nFROM runs");
   press (&driver, "Keep as Counter");
-  weft_wait_until (weft_graph_get_pins (weft_page_get_graph (driver.page))->len == 1);
+  weft_wait_until (weft_document_get_row_options (weft_page_get_document (driver.page))->pinned->len
+                   == 1);
   press (&driver, "Keep as Rule");
   weft_driver_fill_form (&driver, "sql SELECT * FROM runs LIMIT 1");
   weft_wait_until (find_label (&driver, "t7 · *"));
@@ -99,7 +100,8 @@ test_a_result_is_kept_and_comes_back (void)
 
   weft_driver_start (&driver, application);
   weft_driver_load (&driver, file);
-  weft_wait_until (weft_graph_get_pins (weft_page_get_graph (driver.page))->len == 1
+  weft_wait_until (weft_document_get_row_options (weft_page_get_document (driver.page))->pinned->len
+                       == 1
                    && find_label (&driver, "t7 · *"));
   stop (&driver);
 }
@@ -115,7 +117,7 @@ test_the_histogram_follows_the_selected_thread (void)
                    && find_cell (&driver, "t7"));
   weft_driver_click (&driver, find_cell (&driver, "t7"));
   weft_wait_until (find_label (&driver, "t7: 0 exact waits for a CPU"));
-  g_object_set (weft_page_get_graph (driver.page), "search", "t8", NULL);
+  g_object_set (weft_page_get_document (driver.page), "search", "t8", NULL);
   weft_wait_until (find_cell (&driver, "t8") && !find_cell (&driver, "t7"));
   stop (&driver);
 }

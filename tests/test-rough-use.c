@@ -80,8 +80,8 @@ test_a_long_argument_is_cut (WeftDriver *driver, gconstpointer data)
   file = weft_test_write ("long.json", weft_text_of_string (g_string_append (json, "\"}}]")));
   weft_driver_load (driver, file);
 
-  weft_graph_show (weft_page_get_graph (driver->page),
-                   &(WeftSubject){ WEFT_SUBJECT_SPAN, { WEFT_TRACK_LANE, 0 } });
+  weft_document_show (weft_page_get_document (driver->page),
+                      &(WeftSubject){ WEFT_SUBJECT_SPAN, { WEFT_TRACK_LANE, 0 } });
   weft_wait_until ((shown = find_label (driver, "*x y x y*…")) != NULL);
   g_assert_cmpint (g_utf8_strlen (gtk_label_get_text (GTK_LABEL (shown)), -1), ==,
                    WEFT_LONGEST_PARAGRAPH + 1);
@@ -102,7 +102,7 @@ hold_a_rule_in_memory (WeftDriver *driver)
   weft_notebooks_flush ();
   notes = weft_notes_locate (weft_trace_get_fingerprint (driver->view->trace));
   g_assert_true (g_file_replace_contents (notes, "{broken", 7, NULL, FALSE, 0, NULL, NULL, NULL));
-  weft_notebook_put (weft_marker_model_get_notebook (weft_page_get_markers (driver->page)),
+  weft_notebook_put (weft_document_get_notebook (weft_page_get_document (driver->page)),
                      WEFT_SECTION_RULES, "rule",
                      weft_rule_note_to_entry (&(WeftRuleNote){ .match = (char *) "slice a" }));
   weft_wait_until (find_label (driver, "The notes cannot be saved") != NULL);
@@ -128,15 +128,17 @@ test_unsaved_notes_hold_the_window (WeftDriver *driver, gconstpointer data)
 static void
 test_unsaved_notes_hold_a_reload (WeftDriver *driver, gconstpointer data)
 {
-  g_autoptr (WeftDocument) before = NULL;
+  WeftDocument *document;
+  g_autoptr (WeftTrace) before = NULL;
 
   g_object_unref (hold_a_rule_in_memory (driver));
-  before = g_object_ref (weft_page_get_document (driver->page));
+  document = weft_page_get_document (driver->page);
+  before = weft_trace_ref (weft_document_get_trace (document));
   weft_driver_send ("key ctrl+r");
   weft_wait_until (find_label (driver, "The Notes Are Not Saved") != NULL);
-  g_assert_true (weft_page_get_document (driver->page) == before);
+  g_assert_true (weft_document_get_trace (document) == before);
   press (driver, "Reload Anyway");
-  weft_wait_until (weft_page_get_document (driver->page) != before);
+  weft_wait_until (weft_document_get_trace (document) != before);
 }
 
 static void

@@ -457,7 +457,7 @@ test_repeats_expand (WeftDriver *driver, gconstpointer data)
                    0, "300", 8, "S", 7) SWITCH (0, "400", 7, "R", 9) SWITCH (0, "900", 9, "S", 7)));
 
   weft_driver_load (driver, file);
-  gtk_widget_activate_action (GTK_WIDGET (driver->page), "markers.limits", NULL);
+  gtk_widget_activate_action (GTK_WIDGET (driver->page), "notes.limits", NULL);
   weft_driver_fill_form (driver, "50us");
   weft_wait_until (find_label (driver, "The worst of 2") != NULL);
   weft_driver_click (driver, find_label (driver, "The worst of 2"));
@@ -487,7 +487,7 @@ test_notes_outlast_the_window (WeftDriver *driver, gconstpointer data)
   weft_wait_until (find_label (driver, "late<b>") != NULL
                    && find_row (driver, RENDER)->group == WEFT_GROUP_PINNED);
   g_assert_cmpint (get_length (driver), ==, length);
-  weft_export_notes (weft_page_get_markers (driver->page), exported);
+  weft_export_notes (weft_page_get_document (driver->page), exported);
   weft_wait_until (find_label (driver, "The notes were exported") != NULL);
 
   weft_driver_click (driver, find_label (driver, "late<b>"));
@@ -498,7 +498,7 @@ test_notes_outlast_the_window (WeftDriver *driver, gconstpointer data)
   weft_wait_until (find_label (driver, "late<b>") != NULL);
   weft_driver_send ("key ctrl+shift+z");
   weft_wait_until (find_label (driver, "late<b>") == NULL);
-  weft_import_notes (weft_page_get_markers (driver->page), exported);
+  weft_import_notes (weft_page_get_document (driver->page), exported);
   weft_wait_until (find_label (driver, "late<b>") != NULL);
 }
 

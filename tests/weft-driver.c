@@ -9,15 +9,6 @@
 
 #include <gdk/x11/gdkx.h>
 
-void
-weft_driver_spin (gint64 deadline, const char *awaited)
-{
-  if (g_get_monotonic_time () > deadline)
-    g_error ("Gave up waiting at %s", awaited);
-  if (!g_main_context_iteration (NULL, FALSE))
-    g_usleep (1000);
-}
-
 static void
 set_true_cb (GObject *source, GAsyncResult *result, gpointer flag)
 {
@@ -171,7 +162,7 @@ void
 weft_driver_follow_tab (WeftDriver *self)
 {
   self->page = weft_window_get_page (self->window);
-  self->view = weft_graph_get_view (weft_page_get_graph (self->page));
+  self->view = weft_document_get_view (weft_page_get_document (self->page));
 }
 
 void

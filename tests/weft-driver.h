@@ -5,6 +5,7 @@
 #pragma once
 
 #include "app/window/weft-window.h"
+#include "weft-test.h"
 
 typedef struct
 {
@@ -12,18 +13,6 @@ typedef struct
   WeftPage *page;
   const WeftView *view;
 } WeftDriver;
-
-/* Runs the main loop until `condition` holds, and fails the test if it never does. */
-#define weft_wait_until(condition)                                                                 \
-  G_STMT_START                                                                                     \
-  {                                                                                                \
-    gint64 deadline_ = g_get_monotonic_time () + 30 * G_TIME_SPAN_SECOND;                          \
-    while (!(condition))                                                                           \
-      weft_driver_spin (deadline_, G_STRLOC ": " #condition);                                      \
-  }                                                                                                \
-  G_STMT_END
-
-void weft_driver_spin (gint64 deadline, const char *awaited);
 
 #define find_label(driver, glob) weft_driver_find (driver, GTK_TYPE_LABEL, glob)
 #define find_cell(driver, glob) weft_driver_find (driver, GTK_TYPE_INSCRIPTION, glob)

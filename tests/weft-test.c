@@ -299,3 +299,12 @@ weft_test_die_writing (guint64 size)
   weft_test_limit_files (size);
   signal (SIGXFSZ, die_cb);
 }
+
+void
+weft_test_spin (gint64 deadline, const char *awaited)
+{
+  if (g_get_monotonic_time () > deadline)
+    g_error ("Gave up waiting at %s", awaited);
+  if (!g_main_context_iteration (NULL, FALSE))
+    g_usleep (1000);
+}

@@ -49,6 +49,18 @@ char *weft_test_dup_problems (const WeftTrace *trace);
 char *weft_test_dup_history (const WeftTrace *trace);
 WeftThreadId weft_test_find_thread (const WeftTrace *trace, gint64 tid);
 
+/* Runs the main loop until `condition` holds, and fails the test if it never does. */
+#define weft_wait_until(condition)                                                                 \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    gint64 deadline_ = g_get_monotonic_time () + 30 * G_TIME_SPAN_SECOND;                          \
+    while (!(condition))                                                                           \
+      weft_test_spin (deadline_, G_STRLOC ": " #condition);                                        \
+  }                                                                                                \
+  G_STMT_END
+
+void weft_test_spin (gint64 deadline, const char *awaited);
+
 #define weft_assert_text(expression, expected)                                                     \
   G_STMT_START                                                                                     \
   {                                                                                                \

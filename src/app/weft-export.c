@@ -2,10 +2,10 @@
 
 #include "app/weft-export.h"
 
-#include "app/window/weft-page.h"
 #include "query/weft-table-writer.h"
 
 #include <glib/gi18n.h>
+#include <gtk/gtk.h>
 
 #define MAX_COPIED_ROWS 1000000
 
@@ -14,7 +14,7 @@ typedef struct
   WeftExport export;
   GFile *file;
   GFile *input;
-  GWeakRef graph;
+  GWeakRef document;
   char *text;
   size_t length;
 } Job;
@@ -27,7 +27,7 @@ job_free (gpointer data)
   self->export.free_data (self->export.data);
   g_clear_object (&self->file);
   g_object_unref (self->input);
-  g_weak_ref_clear (&self->graph);
+  g_weak_ref_clear (&self->document);
   free (self->text);
   g_free (self);
 }
@@ -58,32 +58,31 @@ static void
 written_cb (GObject *source, GAsyncResult *result, gpointer data)
 {
   Job *self = data;
-  g_autoptr (WeftGraph) graph = g_weak_ref_get (&self->graph);
+  g_autoptr (WeftDocument) document = g_weak_ref_get (&self->document);
   g_autoptr (GError) error = NULL;
 
   g_application_release (g_application_get_default ());
-  if (graph == NULL)
+  if (document == NULL)
     return;
   if (!g_task_propagate_boolean (G_TASK (result), &error))
     {
-      weft_graph_report (graph, self->export.failure, error);
+      weft_document_report (document, self->export.failure, error);
       return;
     }
   if (self->file == NULL)
-    gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (graph)), self->text);
-  weft_graph_notice (graph, self->export.success);
+    gdk_clipboard_set_text (gdk_display_get_clipboard (gdk_display_get_default ()), self->text);
+  weft_document_notice (document, self->export.success);
 }
 
 void
-weft_export (WeftGraph *graph, GFile *file, WeftExport export)
+weft_export (WeftDocument *document, GFile *file, WeftExport export)
 {
-  WeftPage *page = WEFT_PAGE (gtk_widget_get_ancestor (GTK_WIDGET (graph), WEFT_TYPE_PAGE));
-  GFile *input = weft_document_get_file (weft_page_get_document (page));
+  GFile *input = weft_document_get_file (document);
   Job *self = g_memdup2 (&(Job){ export, .input = g_object_ref (input) }, sizeof (Job));
   g_autoptr (GTask) task = g_task_new (NULL, NULL, written_cb, self);
 
   g_set_object (&self->file, file);
-  g_weak_ref_init (&self->graph, graph);
+  g_weak_ref_init (&self->document, document);
 
   /* Closing the last window must not leave half a file. */
   g_application_hold (g_application_get_default ());
@@ -102,14 +101,14 @@ write_csv (FILE *out, gpointer data, GError **error)
 }
 
 void
-weft_export_sheet (WeftSheet *sheet, GFile *file, WeftGraph *graph)
+weft_export_sheet (WeftSheet *sheet, GFile *file, WeftDocument *document)
 {
   if (file == NULL && sheet->n_rows > MAX_COPIED_ROWS)
-    weft_graph_notice (graph,
-                       _ ("More than a million rows cannot be copied. Save the table instead"));
+    weft_document_notice (document,
+                          _ ("More than a million rows cannot be copied. Save the table instead"));
   else
     weft_export (
-        graph, file,
+        document, file,
         (WeftExport){ write_csv, weft_sheet_ref (sheet), (GDestroyNotify) weft_sheet_unref,
                       file != NULL ? _ ("The table was saved") : _ ("The table was copied"),
                       _ ("The table cannot be written") });

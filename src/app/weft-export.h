@@ -2,11 +2,11 @@
 
 #pragma once
 
-#include "app/graph/weft-graph.h"
 #include "base/weft-save.h"
+#include "document/weft-document.h"
 #include "query/weft-sheet.h"
 
-/* Files and copies that are written off the main thread. The graph's notice says how it went. */
+/* Files and copies that are written off the main thread. The document's notice says how it went. */
 
 typedef struct
 {
@@ -18,6 +18,6 @@ typedef struct
 } WeftExport;
 
 /* To `file`, or to the clipboard if that is NULL. It never replaces the trace. */
-void weft_export (WeftGraph *graph, GFile *file, WeftExport export);
+void weft_export (WeftDocument *document, GFile *file, WeftExport export);
 /* As CSV. */
-void weft_export_sheet (WeftSheet *sheet, GFile *file, WeftGraph *graph);
+void weft_export_sheet (WeftSheet *sheet, GFile *file, WeftDocument *document);

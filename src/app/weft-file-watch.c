@@ -2,7 +2,7 @@
 
 #include "app/weft-file-watch.h"
 
-#include "app/weft-refresher.h"
+#include "document/weft-refresher.h"
 
 struct _WeftFileWatch
 {

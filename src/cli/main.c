@@ -123,9 +123,12 @@ run (const WeftCommand *command, char **arguments, GError **error)
   g_auto (WeftRequest) request = { 0 };
 
   g_set_prgname (program);
-  return weft_request_parse (&request, command, arguments, error)
-         && (request.trace = weft_request_load (&request, request.path, error)) != NULL
-         && weft_request_resolve_times (&request, error) && command->run (&request, error)
+  if (!weft_request_parse (&request, command, arguments, error)
+      || (request.document = weft_request_load (&request, request.path, error)) == NULL)
+    return FALSE;
+
+  request.trace = weft_document_get_trace (request.document);
+  return weft_request_resolve_times (&request, error) && command->run (&request, error)
          && ((fflush (stdout) == 0 && !ferror (stdout))
              || weft_fail_errno (error, _ ("Cannot write the answer")));
 }

@@ -8,8 +8,8 @@
 #include "base/weft-error.h"
 #include "base/weft-save.h"
 #include "cli/weft-terminal.h"
+#include "document/weft-document.h"
 #include "export/weft-conversion.h"
-#include "import/loader/weft-loader.h"
 #include "query/weft-table-writer.h"
 #include "timeline/weft-picture.h"
 
@@ -84,7 +84,9 @@ struct _WeftRequest
   gboolean dark;
 
   GCancellable *cancellable;
-  WeftTrace *trace;
+  GPtrArray *documents;   /* all that were opened */
+  WeftDocument *document; /* of `path` */
+  WeftTrace *trace;       /* the document's */
 };
 
 /* `arguments` starts with the command's name. Prints the help and exits if that is asked for. */
@@ -111,11 +113,8 @@ WeftMarkers *weft_request_find_markers (const WeftRequest *self, GError **error)
 WeftMarkers *weft_request_find_plain_markers (const WeftRequest *self, WeftTrace *trace,
                                               GError **error);
 
-/* Shows its progress and its problems. */
-WeftTrace *weft_request_load (const WeftRequest *self, const char *path, GError **error);
-
-/* It is written while the command answers. */
-void weft_wait_for_cache (void);
+/* Shows its progress and its problems. The request owns the document. */
+WeftDocument *weft_request_load (const WeftRequest *self, const char *path, GError **error);
 
 /* Fails if `option` would give its verdict on less than the whole trace. */
 gboolean weft_check_whole (const WeftTrace *trace, const char *option, GError **error);

@@ -4,12 +4,9 @@
 
 #include "cli/weft-command.h"
 #include "cli/weft-terminal.h"
-#include "import/loader/weft-cache.h"
 
 #include <glib/gi18n.h>
 #include <unistd.h>
-
-static GThreadPool *cache_writer;
 
 static void
 show_progress (WeftTrace *trace, double fraction, gpointer data)
@@ -31,41 +28,29 @@ show_progress (WeftTrace *trace, double fraction, gpointer data)
 }
 
 static void
-write_cache_cb (gpointer data, gpointer unused)
+notice_cb (WeftDocument *document, const WeftNotice *notice)
 {
-  g_autoptr (WeftCacheEntry) entry = data;
-  g_autoptr (GError) error = NULL;
+  g_autofree char *line =
+      g_strjoin (": ", notice->text, notice->error != NULL ? notice->error->message : NULL, NULL);
 
-  if (weft_cache_entry_write (entry, &error))
-    return;
-  g_prefix_error (&error,
-                  "%s: ", _ ("The trace was not cached, so it will be loaded again next time"));
-  weft_say (error->message);
+  weft_say (line);
 }
 
-static WeftTrace *
-load (const WeftRequest *self, GFile *file, const WeftLoadOptions *options, GError **error)
+static void
+say_problems (const WeftTrace *trace, const char *name)
 {
-  WeftCacheEntry *entry = NULL;
-  WeftTrace *trace = self->no_cache
-                         ? weft_load (file, options, NULL, error)
-                         : weft_cache_load (file, options, WEFT_CACHE_RULES, &entry, NULL, error);
+  g_autoptr (GArray) problems = weft_trace_list_problems (trace);
 
-  if (entry != NULL && cache_writer == NULL)
-    cache_writer = g_thread_pool_new (write_cache_cb, NULL, 1, FALSE, NULL);
-  if (entry != NULL)
-    g_thread_pool_push (cache_writer, entry, NULL);
-  return trace;
+  for (guint i = 0; i < problems->len; i++)
+    {
+      g_autofree char *line =
+          weft_dup_problem_line (trace, &g_array_index (problems, WeftProblem, i));
+
+      fprintf (stderr, "weft-cli: %s: %s\n", name, line);
+    }
 }
 
-void
-weft_wait_for_cache (void)
-{
-  if (cache_writer != NULL)
-    g_thread_pool_free (g_steal_pointer (&cache_writer), FALSE, TRUE);
-}
-
-WeftTrace *
+WeftDocument *
 weft_request_load (const WeftRequest *self, const char *path, GError **error)
 {
   g_autoptr (GFile) file = weft_file_for_argument (path);
@@ -75,27 +60,23 @@ weft_request_load (const WeftRequest *self, const char *path, GError **error)
   WeftLoadOptions options = { .read.encoding = self->encoding,
                               .progress = isatty (STDERR_FILENO) ? show_progress : NULL,
                               .progress_data = &next_time };
-  WeftTrace *trace = load (self, file, &options, error);
-  g_autoptr (GArray) problems = NULL;
+  g_autoptr (WeftDocument) document = weft_document_new ();
+  gboolean loaded = weft_document_load_sync (document, file, &options, !self->no_cache, error);
 
   if (options.progress != NULL)
     fputs (WEFT_CLEAR_LINE, stderr);
-  if (trace == NULL)
-    g_prefix_error (error, "%s: ", name);
+  if (!loaded)
+    {
+      g_prefix_error (error, "%s: ", name);
+      return NULL;
+    }
 
   /* On a terminal, the summary would show them twice. */
-  if (trace == NULL || (self->command.run == weft_run_info && isatty (STDOUT_FILENO)))
-    return trace;
-
-  problems = weft_trace_list_problems (trace);
-  for (guint i = 0; i < problems->len; i++)
-    {
-      g_autofree char *line =
-          weft_dup_problem_line (trace, &g_array_index (problems, WeftProblem, i));
-
-      fprintf (stderr, "weft-cli: %s: %s\n", name, line);
-    }
-  return trace;
+  if (self->command.run != weft_run_info || !isatty (STDOUT_FILENO))
+    say_problems (weft_document_get_trace (document), name);
+  g_signal_connect (document, "notice", G_CALLBACK (notice_cb), NULL);
+  g_ptr_array_add (self->documents, document);
+  return g_steal_pointer (&document);
 }
 
 gboolean

@@ -166,7 +166,8 @@ weft_request_find_markers (const WeftRequest *self, GError **error)
 
   if (options == NULL || !apply_arguments (self, options, error))
     return NULL;
-  markers = weft_markers_find (self->trace, g_steal_pointer (&options), NULL, NULL);
+  markers = weft_markers_ref (
+      weft_document_find_markers_sync (self->document, g_steal_pointer (&options)));
   return weft_markers_check_rules (markers, error) ? g_steal_pointer (&markers) : NULL;
 }
 

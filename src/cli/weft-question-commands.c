@@ -77,7 +77,8 @@ has_match (const WeftComparison *comparison)
 gboolean
 weft_run_compare (const WeftRequest *request, GError **error)
 {
-  g_autoptr (WeftTrace) after = weft_request_load (request, request->operand, error);
+  WeftDocument *document = weft_request_load (request, request->operand, error);
+  WeftTrace *after = document != NULL ? weft_document_get_trace (document) : NULL;
   g_autoptr (WeftComparison) comparison =
       after != NULL ? compare_ranges (request, after, error) : NULL;
   g_autoptr (WeftSheet) sheet =
@@ -127,10 +128,12 @@ point_at_place (const WeftQuery *query, GError *error)
 static gboolean
 gather_extras (const WeftRequest *request, WeftMarkers **markers, WeftSheet **sheet, GError **error)
 {
-  g_autoptr (WeftTrace) before =
+  WeftDocument *before =
       request->before != NULL ? weft_request_load (request, request->before, error) : NULL;
   g_autoptr (WeftComparison) comparison =
-      before != NULL ? compare (request, before, request->trace, NULL, error) : NULL;
+      before != NULL
+          ? compare (request, weft_document_get_trace (before), request->trace, NULL, error)
+          : NULL;
 
   if (request->before != NULL && comparison == NULL)
     return FALSE;

@@ -27,21 +27,23 @@ write_picture (FILE *out, gpointer data, GError **error)
 gboolean
 weft_run_render (const WeftRequest *request, GError **error)
 {
-  g_autoptr (WeftRowOptions) options = weft_row_options_new ();
-
-  g_auto (WeftView) view = { .width = request->width, .height = request->height };
+  WeftDocument *document = request->document;
+  const WeftView *view = weft_document_get_view (document);
+  g_autoptr (WeftMarkers) markers = NULL;
   WeftRange whole = weft_trace_get_range (request->trace), asked = request->filter.range;
   if (!weft_check_overlap (whole, asked, weft_trace_get_clock (request->trace), error))
     return FALSE;
 
-  weft_view_reset (&view, request->trace,
-                   weft_rows_new (request->trace, options, &request->filter));
-  if ((view.markers = weft_request_find_markers (request, error)) == NULL)
+  weft_document_make_rows_sync (document, &request->filter);
+  if ((markers = weft_request_find_markers (request, error)) == NULL)
     return FALSE;
-  weft_view_set_range (&view,
-                       (WeftRange){ MAX (asked.start, whole.start), MIN (asked.end, whole.end) });
-  if (view.height == 0)
-    view.height = MIN (WEFT_ROWS_TOP + view.rows->height + WEFT_LEGEND_HEIGHT, MOST_FITTED_HEIGHT);
+  weft_document_set_size (
+      document, request->width,
+      request->height > 0
+          ? request->height
+          : MIN (WEFT_ROWS_TOP + view->rows->height + WEFT_LEGEND_HEIGHT, MOST_FITTED_HEIGHT));
+  weft_document_set_range (
+      document, (WeftRange){ MAX (asked.start, whole.start), MIN (asked.end, whole.end) });
 
-  return weft_request_write (request, write_picture, &(Picture){ request, &view }, error);
+  return weft_request_write (request, write_picture, &(Picture){ request, view }, error);
 }

@@ -127,6 +127,14 @@ check_one_thread (const WeftRequest *self, GError **error)
              _ ("Name one thread with --tid, or one task with --pid and --gid, and no CPU"));
 }
 
+/* Its cache entry was being written while the command answered. */
+static void
+close_document (gpointer document)
+{
+  weft_document_wait_for_cache (document);
+  g_object_unref (document);
+}
+
 gboolean
 weft_request_parse (WeftRequest *self, const WeftCommand *command, char **arguments, GError **error)
 {
@@ -136,6 +144,7 @@ weft_request_parse (WeftRequest *self, const WeftCommand *command, char **argume
                          .filter = WEFT_FILTER_ALL,
                          .width = DEFAULT_WIDTH,
                          .scale = 1,
+                         .documents = g_ptr_array_new_with_free_func (close_document),
                          .cancellable = g_cancellable_new () };
   if (!weft_words_read (&words, self, arguments, error))
     return FALSE;
@@ -250,6 +259,5 @@ weft_request_clear (WeftRequest *self)
   g_free (self->markers.notes);
   g_free (self->markers.fail_on);
   weft_filter_clear (&self->filter);
-  g_clear_pointer (&self->trace, weft_trace_unref);
-  weft_wait_for_cache ();
+  g_clear_pointer (&self->documents, g_ptr_array_unref);
 }

@@ -13,7 +13,8 @@ static void
 after_paint_cb (WeftWindow *window)
 {
   WeftPage *page = weft_window_get_page (window);
-  const WeftView *view = page != NULL ? weft_graph_get_view (weft_page_get_graph (page)) : NULL;
+  const WeftView *view =
+      page != NULL ? weft_document_get_view (weft_page_get_document (page)) : NULL;
 
   if (view == NULL || view->trace == NULL || view->width == 0)
     return;

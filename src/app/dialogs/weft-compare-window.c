@@ -4,12 +4,12 @@
 
 #include "app/weft-compat.h"
 #include "app/weft-export.h"
-#include "app/weft-refresher.h"
 #include "app/weft-settings.h"
 #include "app/widgets/weft-histogram-view.h"
 #include "app/widgets/weft-sheet-view.h"
 #include "app/window/weft-tab.h"
 #include "config.h"
+#include "document/weft-refresher.h"
 #include "model/weft-time-display.h"
 #include "query/weft-comparison-sheet.h"
 
@@ -217,13 +217,13 @@ show_worst_case (WeftCompareWindow *self, const WeftDifference *difference)
 {
   WeftSubject worst;
   WeftSide side = weft_difference_find_worst (difference, &worst);
-  WeftGraph *graph = weft_page_get_graph (get_page (get_choice (self, side)));
+  WeftDocument *document = weft_page_get_document (get_page (get_choice (self, side)));
 
   adw_tab_view_set_selected_page (self->tabs, get_choice (self, side));
   if (difference->entities[side]->topic == WEFT_TOPIC_FINDING)
-    weft_graph_show_marker (graph, &difference->entities[side]->worst_finding);
+    weft_document_show_marker (document, &difference->entities[side]->worst_finding);
   else
-    weft_graph_show (graph, &worst);
+    weft_document_show (document, &worst);
 }
 
 static void
@@ -267,7 +267,7 @@ range_toggled_cb (WeftCompareWindow *self, GtkToggleButton *button)
 
   if (self->traces[side] == NULL)
     return;
-  view = weft_graph_get_view (weft_page_get_graph (get_page (get_choice (self, side))));
+  view = weft_document_get_view (weft_page_get_document (get_page (get_choice (self, side))));
   self->ranges[side] =
       view->selection.kind == WEFT_SELECTION_RANGE && weft_range_length (view->selection.range) > 0
           ? view->selection.range
@@ -287,8 +287,8 @@ choice_changed_cb (WeftCompareWindow *self)
   has_two = g_list_model_get_n_items (G_LIST_MODEL (self->choices)) > 1;
   for (WeftSide side = 0; has_two && side < WEFT_N_SIDES; side++)
     if (get_choice (self, side) != NULL)
-      traces[side] =
-          weft_marker_model_get_trace (weft_page_get_markers (get_page (get_choice (self, side))));
+      traces[side] = weft_document_get_loaded_trace (
+          weft_page_get_document (get_page (get_choice (self, side))));
   if (traces[WEFT_BEFORE] != NULL && traces[WEFT_AFTER] != NULL
       && memcmp (traces, self->traces, sizeof traces) == 0)
     return;
@@ -321,7 +321,7 @@ static void
 add_choice (WeftCompareWindow *self, AdwTabPage *choice)
 {
   g_list_store_append (self->choices, choice);
-  g_signal_connect_object (weft_page_get_markers (get_page (choice)), "changed",
+  g_signal_connect_object (weft_page_get_document (get_page (choice)), "markers-changed",
                            G_CALLBACK (choice_changed_cb), self, G_CONNECT_SWAPPED);
 }
 
@@ -374,20 +374,20 @@ export_table (gpointer widget, GFile *file)
   WeftCompareWindow *self = WEFT_COMPARE_WINDOW (widget);
   g_autoptr (WeftSheet) sheet = NULL;
   g_autoptr (GError) error = NULL;
-  WeftGraph *graph;
+  WeftDocument *document;
 
   if (self->comparison == NULL)
     return;
-  graph = weft_page_get_graph (get_page (get_choice (self, WEFT_AFTER)));
+  document = weft_page_get_document (get_page (get_choice (self, WEFT_AFTER)));
   sheet = weft_comparison_sheet_new (self->comparison, FALSE);
   if (file == NULL
       || weft_check_not_input (file,
                                weft_document_get_file (weft_page_get_document (
                                    get_page (get_choice (self, WEFT_BEFORE)))),
                                &error))
-    weft_export_sheet (sheet, file, graph);
+    weft_export_sheet (sheet, file, document);
   else
-    weft_graph_report (graph, _ ("The table cannot be written"), error);
+    weft_document_report (document, _ ("The table cannot be written"), error);
 }
 
 static void

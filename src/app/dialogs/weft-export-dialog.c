@@ -43,7 +43,7 @@ struct _WeftExportDialog
   GtkSpinButton *max_size;
   GtkSwitch *distinct;
 
-  WeftGraph *graph;
+  WeftDocument *document;
   WeftExportBar *bar;
   GFile *input;
 };
@@ -109,7 +109,7 @@ is_offered (WeftExportDialog *self, WeftConversionFormat format)
   const WeftExportFormat *about = weft_export_format_get (format);
 
   return about->get_obstacle == NULL
-         || about->get_obstacle (weft_graph_get_view (self->graph)->trace) == NULL;
+         || about->get_obstacle (weft_document_get_view (self->document)->trace) == NULL;
 }
 
 static WeftConversionFormat
@@ -127,7 +127,7 @@ static gboolean
 save (WeftForm *form, GError **error)
 {
   WeftExportDialog *self = WEFT_EXPORT_DIALOG (form);
-  const WeftView *view = weft_graph_get_view (self->graph);
+  const WeftView *view = weft_document_get_view (self->document);
   g_autoptr (WeftExportJob) job = weft_export_job_new (view->trace, view->markers, self->input);
 
   gtk_spin_button_update (self->max_size);
@@ -154,14 +154,14 @@ save (WeftForm *form, GError **error)
 
   /* Hidden first, or it would be modal beside the file chooser. */
   gtk_widget_set_visible (GTK_WIDGET (self), FALSE);
-  weft_export_bar_begin (self->bar, self->graph, g_steal_pointer (&job));
+  weft_export_bar_begin (self->bar, self->document, g_steal_pointer (&job));
   return TRUE;
 }
 
 static void
 format_changed_cb (WeftExportDialog *self)
 {
-  WeftConversionFormat format = self->graph != NULL ? get_format (self) : WEFT_AS_CHROME_JSON;
+  WeftConversionFormat format = self->document != NULL ? get_format (self) : WEFT_AS_CHROME_JSON;
 
   adw_action_row_set_subtitle (ADW_ACTION_ROW (self->format),
                                _ (weft_export_format_get (format)->purpose));
@@ -190,17 +190,17 @@ offer (AdwComboRow *row, const char *const *choices)
 }
 
 void
-weft_ask_export (WeftGraph *graph, GFile *input, WeftExportBar *bar)
+weft_ask_export (WeftDocument *document, WeftExportBar *bar)
 {
   WeftExportDialog *self = g_object_new (WEFT_TYPE_EXPORT_DIALOG, NULL);
-  const WeftView *view = weft_graph_get_view (graph);
+  const WeftView *view = weft_document_get_view (document);
   WeftRange range;
   gboolean has_range = weft_view_get_selected_range (view, &range) && weft_range_length (range) > 0;
   g_auto (WeftFilter) selected = WEFT_FILTER_ALL;
 
-  self->graph = g_object_ref (graph);
+  self->document = g_object_ref (document);
   self->bar = g_object_ref (bar);
-  self->input = g_object_ref (input);
+  self->input = g_object_ref (weft_document_get_file (document));
 
   offer_formats (self);
   offer (self->time, (const char *[]){ _ ("The Whole Trace"), _ ("The Range in View"),
@@ -212,7 +212,7 @@ weft_ask_export (WeftGraph *graph, GFile *input, WeftExportBar *bar)
   gtk_spin_button_set_value (self->max_size, (double) WEFT_DEFAULT_MAX_SIZE / MEBIBYTE);
   format_changed_cb (self);
 
-  weft_form_present (WEFT_FORM (self), GTK_WIDGET (graph));
+  weft_form_present (WEFT_FORM (self), GTK_WIDGET (bar));
   gtk_widget_grab_focus (GTK_WIDGET (self->format));
 }
 
@@ -221,7 +221,7 @@ weft_export_dialog_finalize (GObject *object)
 {
   WeftExportDialog *self = WEFT_EXPORT_DIALOG (object);
 
-  g_object_unref (self->graph);
+  g_object_unref (self->document);
   g_object_unref (self->bar);
   g_object_unref (self->input);
   G_OBJECT_CLASS (weft_export_dialog_parent_class)->finalize (object);

@@ -112,15 +112,15 @@ suggest (WeftLimitsDialog *self, const WeftRhythm *rhythm)
 }
 
 void
-weft_ask_limits (WeftMarkerModel *model)
+weft_ask_limits (GtkWidget *parent, WeftDocument *document)
 {
   WeftLimitsDialog *self = g_object_new (WEFT_TYPE_LIMITS_DIALOG, NULL);
-  g_autoptr (WeftMarkerOptions) options = weft_marker_model_dup_options (model);
-  const GArray *rhythms = weft_marker_model_get_rhythms (model);
+  g_autoptr (WeftMarkerOptions) options = weft_document_dup_marker_options (document);
+  const GArray *rhythms = weft_document_get_rhythms (document);
   WeftClock clock;
 
-  self->notebook = g_object_ref (weft_marker_model_get_notebook (model));
-  self->trace = weft_trace_ref (weft_marker_model_get_trace (model));
+  self->notebook = g_object_ref (weft_document_get_notebook (document));
+  self->trace = weft_trace_ref (weft_document_get_loaded_trace (document));
   clock = weft_trace_get_clock (self->trace);
   show_length (self, self->budget, weft_marker_options_get_budget (options, clock));
   show_length (self, self->period, options->period);
@@ -133,7 +133,7 @@ weft_ask_limits (WeftMarkerModel *model)
   for (guint i = 0; rhythms != NULL && i < MIN (rhythms->len, MOST_SUGGESTIONS); i++)
     suggest (self, &g_array_index (rhythms, WeftRhythm, i));
 
-  weft_form_present (WEFT_FORM (self), GTK_WIDGET (weft_marker_model_get_graph (model)));
+  weft_form_present (WEFT_FORM (self), parent);
   gtk_widget_grab_focus (GTK_WIDGET (self->budget));
 }
 

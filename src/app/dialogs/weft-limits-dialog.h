@@ -4,6 +4,8 @@
 
 #pragma once
 
-#include "app/sidebar/weft-marker-model.h"
+#include "document/weft-document.h"
 
-void weft_ask_limits (WeftMarkerModel *model);
+#include <adwaita.h>
+
+void weft_ask_limits (GtkWidget *parent, WeftDocument *document);

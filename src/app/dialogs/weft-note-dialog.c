@@ -82,15 +82,15 @@ save (WeftForm *form, GError **error)
 }
 
 static WeftNoteDialog *
-dialog_new (WeftMarkerModel *model, WeftSection section, const char *id, const char *words,
-            WeftHue hue)
+dialog_new (GtkWidget *parent, WeftDocument *document, WeftSection section, const char *id,
+            const char *words, WeftHue hue)
 {
   gboolean is_rule = section == WEFT_SECTION_RULES;
   WeftNoteDialog *self =
       g_object_new (WEFT_TYPE_NOTE_DIALOG, "title", is_rule ? _ ("Rule") : _ ("Bookmark"), NULL);
 
-  self->notebook = g_object_ref (weft_marker_model_get_notebook (model));
-  self->trace = weft_trace_ref (weft_marker_model_get_trace (model));
+  self->notebook = g_object_ref (weft_document_get_notebook (document));
+  self->trace = weft_trace_ref (weft_document_get_loaded_trace (document));
   self->section = section;
   self->id = id != NULL ? g_strdup (id) : g_uuid_string_random ();
   self->original =
@@ -101,15 +101,15 @@ dialog_new (WeftMarkerModel *model, WeftSection section, const char *id, const c
   gtk_widget_set_visible (self->examples, is_rule);
   gtk_widget_set_visible (GTK_WIDGET (self->start), !is_rule);
   gtk_widget_set_visible (GTK_WIDGET (self->end), !is_rule);
-  weft_form_present (WEFT_FORM (self), GTK_WIDGET (weft_marker_model_get_graph (model)));
+  weft_form_present (WEFT_FORM (self), parent);
   return self;
 }
 
 void
-weft_ask_bookmark (WeftMarkerModel *model, const WeftBookmark *bookmark)
+weft_ask_bookmark (GtkWidget *parent, WeftDocument *document, const WeftBookmark *bookmark)
 {
-  WeftNoteDialog *self =
-      dialog_new (model, WEFT_SECTION_BOOKMARKS, bookmark->id, bookmark->note, bookmark->hue);
+  WeftNoteDialog *self = dialog_new (parent, document, WEFT_SECTION_BOOKMARKS, bookmark->id,
+                                     bookmark->note, bookmark->hue);
 
   self->place = *bookmark;
   self->place.id = self->place.note = NULL;
@@ -122,9 +122,10 @@ weft_ask_bookmark (WeftMarkerModel *model, const WeftBookmark *bookmark)
 }
 
 void
-weft_ask_rule (WeftMarkerModel *model, const WeftRuleNote *rule)
+weft_ask_rule (GtkWidget *parent, WeftDocument *document, const WeftRuleNote *rule)
 {
-  WeftNoteDialog *self = dialog_new (model, WEFT_SECTION_RULES, rule->id, rule->title, rule->hue);
+  WeftNoteDialog *self =
+      dialog_new (parent, document, WEFT_SECTION_RULES, rule->id, rule->title, rule->hue);
 
   gtk_editable_set_text (self->match, rule->match != NULL ? rule->match : "");
   gtk_widget_grab_focus (GTK_WIDGET (self->match));

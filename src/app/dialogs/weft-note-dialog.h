@@ -4,8 +4,10 @@
 
 #pragma once
 
-#include "app/sidebar/weft-marker-model.h"
+#include "document/weft-document.h"
+
+#include <adwaita.h>
 
 /* One with no id is new, and its texts may be NULL. */
-void weft_ask_bookmark (WeftMarkerModel *model, const WeftBookmark *bookmark);
-void weft_ask_rule (WeftMarkerModel *model, const WeftRuleNote *rule);
+void weft_ask_bookmark (GtkWidget *parent, WeftDocument *document, const WeftBookmark *bookmark);
+void weft_ask_rule (GtkWidget *parent, WeftDocument *document, const WeftRuleNote *rule);

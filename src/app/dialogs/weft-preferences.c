@@ -3,10 +3,10 @@
 #include "app/dialogs/weft-preferences.h"
 
 #include "app/weft-compat.h"
-#include "app/weft-refresher.h"
 #include "app/weft-settings.h"
 #include "base/weft-error.h"
 #include "config.h"
+#include "document/weft-refresher.h"
 #include "import/loader/weft-cache.h"
 #include "model/weft-time-display.h"
 

@@ -44,8 +44,8 @@ job_free (gpointer data)
 void
 weft_graph_save_image (WeftGraph *self, GFile *file, WeftPictureType type)
 {
-  Job job = { self->view,
-              weft_row_options_copy (self->options),
+  Job job = { *self->view,
+              weft_row_options_copy (weft_document_get_row_options (self->document)),
               weft_get_style (),
               g_strdup (weft_graph_get_font_family (self)),
               type,
@@ -57,7 +57,7 @@ weft_graph_save_image (WeftGraph *self, GFile *file, WeftPictureType type)
     weft_markers_ref (job.view.markers);
   if (job.view.why != NULL)
     weft_why_ref (job.view.why);
-  weft_export (self, file,
+  weft_export (self->document, file,
                (WeftExport){ write_picture, g_memdup2 (&job, sizeof job), job_free,
                              _ ("The image was saved"), _ ("The image cannot be saved") });
 }

@@ -26,25 +26,25 @@ static void
 select_hit (WeftGraph *self, const WeftHit *hit)
 {
   if (hit->kind == WEFT_HIT_SPAN)
-    weft_view_select_span (&self->view, &hit->span, hit->time);
+    weft_view_select_span (self->view, &hit->span, hit->time);
   else if (hit->kind == WEFT_HIT_MARKER)
-    weft_view_select_marker (&self->view, &hit->marker);
+    weft_view_select_marker (self->view, &hit->marker);
   else if (hit->kind == WEFT_HIT_RULER)
-    weft_view_select_range (&self->view, hit->time, hit->time);
+    weft_view_select_range (self->view, hit->time, hit->time);
   else if (hit->row != NULL && hit->kind != WEFT_HIT_PLOT)
-    weft_view_select_row (&self->view, hit->row);
+    weft_view_select_row (self->view, hit->row);
   else
-    self->view.selection = (WeftSelection){ WEFT_SELECTION_NONE };
-  weft_graph_notify_selection (self);
+    self->view->selection = (WeftSelection){ WEFT_SELECTION_NONE };
+  weft_document_selection_changed (self->document);
 }
 
 static void
 center_on (WeftGraph *self, gint64 time)
 {
-  gint64 length = weft_range_length (weft_view_get_range (&self->view));
+  gint64 length = weft_range_length (weft_view_get_range (self->view));
 
-  weft_view_set_range (&self->view, (WeftRange){ time - length / 2, time - length / 2 + length });
-  weft_graph_repaint (self);
+  weft_view_set_range (self->view, (WeftRange){ time - length / 2, time - length / 2 + length });
+  weft_document_view_changed (self->document);
 }
 
 /* Inside the viewport it is moved, at its edges resized, and while it covers all a new one is
@@ -52,17 +52,17 @@ center_on (WeftGraph *self, gint64 time)
 static WeftDragMode
 choose_overview_drag (WeftGraph *self, double x, gint64 *anchor)
 {
-  WeftRange range = weft_view_get_range (&self->view);
-  double left = weft_view_time_to_overview_x (&self->view, range.start);
-  double right = weft_view_time_to_overview_x (&self->view, range.end);
+  WeftRange range = weft_view_get_range (self->view);
+  double left = weft_view_time_to_overview_x (self->view, range.start);
+  double right = weft_view_time_to_overview_x (self->view, range.end);
 
-  *anchor = weft_view_overview_x_to_time (&self->view, x);
+  *anchor = weft_view_overview_x_to_time (self->view, x);
   if (right - left > 3 * EDGE_REACH && MIN (fabs (x - left), fabs (x - right)) <= EDGE_REACH)
     {
       *anchor = fabs (x - left) <= EDGE_REACH ? range.end : range.start;
       return WEFT_DRAG_VIEWPORT_EDGE;
     }
-  return self->view.zoomed ? WEFT_DRAG_VIEWPORT : WEFT_DRAG_VIEWPORT_EDGE;
+  return self->view->zoomed ? WEFT_DRAG_VIEWPORT : WEFT_DRAG_VIEWPORT_EDGE;
 }
 
 static gboolean
@@ -79,7 +79,7 @@ drag_begin_cb (WeftGraph *self, double x, double y, GtkGesture *gesture)
   guint button = gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (gesture));
   gboolean shift = gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (gesture))
                    & GDK_SHIFT_MASK;
-  WeftView *view = &self->view;
+  WeftView *view = self->view;
   WeftDrag *drag = &self->drag;
 
   *drag = (WeftDrag){ WEFT_DRAG_NONE, .x = x, .y = y, .scroll = view->scroll };
@@ -112,7 +112,7 @@ drag_begin_cb (WeftGraph *self, double x, double y, GtkGesture *gesture)
 static void
 drag_update_cb (WeftGraph *self, double dx, double dy)
 {
-  WeftView *view = &self->view;
+  WeftView *view = self->view;
   WeftDrag *drag = &self->drag;
   gint64 time;
 
@@ -144,9 +144,9 @@ drag_update_cb (WeftGraph *self, double dx, double dy)
           view->selection.track = weft_track_get_pinnable (view->trace, row->track);
           view->selection.has_track = view->selection.track.type == WEFT_TRACK_THREAD;
         }
-      weft_graph_notify_selection (self);
+      weft_document_selection_changed (self->document);
     }
-  weft_graph_repaint (self);
+  weft_document_view_changed (self->document);
 }
 
 static void
@@ -159,11 +159,11 @@ drag_end_cb (WeftGraph *self)
   if (drag.moved || (drag.mode != WEFT_DRAG_SELECT && drag.mode != WEFT_DRAG_PAN))
     return;
 
-  hit = weft_view_hit (&self->view, drag.x, drag.y);
+  hit = weft_view_hit (self->view, drag.x, drag.y);
   if (hit.kind == WEFT_HIT_PIN)
-    weft_graph_toggle_pin (self, hit.row->track);
+    weft_document_toggle_pin (self->document, hit.row->track);
   else if (hit.kind == WEFT_HIT_HEADING)
-    weft_graph_toggle_fold (self, hit.row->group);
+    weft_document_toggle_fold (self->document, hit.row->group);
   else
     select_hit (self, &hit);
 }
@@ -172,17 +172,17 @@ static void
 pressed_cb (WeftGraph *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
 {
   guint button = gtk_gesture_single_get_current_button (gesture);
-  WeftRange range = self->view.selection.range;
+  WeftRange range = self->view->selection.range;
   WeftHit hit;
 
-  if (self->view.trace == NULL || y < WEFT_OVERVIEW_HEIGHT)
+  if (self->view->trace == NULL || y < WEFT_OVERVIEW_HEIGHT)
     return;
 
-  hit = weft_view_hit (&self->view, x, y);
+  hit = weft_view_hit (self->view, x, y);
   if (button == GDK_BUTTON_SECONDARY)
     {
       gtk_widget_grab_focus (GTK_WIDGET (self));
-      if (self->view.selection.kind != WEFT_SELECTION_RANGE || hit.time < range.start
+      if (self->view->selection.kind != WEFT_SELECTION_RANGE || hit.time < range.start
           || hit.time > range.end)
         select_hit (self, &hit);
       weft_graph_show_menu (self, x, y);
@@ -193,7 +193,8 @@ pressed_cb (WeftGraph *self, int n_presses, double x, double y, GtkGestureSingle
       gtk_gesture_set_state (GTK_GESTURE (gesture), GTK_EVENT_SEQUENCE_CLAIMED);
       self->drag.mode = WEFT_DRAG_NONE;
       select_hit (self, &hit);
-      g_action_group_activate_action (G_ACTION_GROUP (self->actions), "zoom-selection", NULL);
+      g_action_group_activate_action (weft_document_get_view_actions (self->document),
+                                      "zoom-selection", NULL);
     }
 }
 
@@ -205,45 +206,45 @@ scroll_cb (WeftGraph *self, double dx, double dy, GtkEventControllerScroll *cont
   double pixels =
       gtk_event_controller_scroll_get_unit (controller) == GDK_SCROLL_UNIT_WHEEL ? WHEEL_PIXELS : 1;
 
-  if (self->view.trace == NULL)
+  if (self->view->trace == NULL)
     return GDK_EVENT_PROPAGATE;
 
   if (dx != 0 || state & (GDK_CONTROL_MASK | GDK_SHIFT_MASK))
-    weft_graph_begin_move (self);
+    weft_document_begin_move (self->document);
   if (state & GDK_CONTROL_MASK)
-    weft_view_zoom (&self->view, pow (WHEEL_ZOOM, -dy * pixels / WHEEL_PIXELS), self->pointer_x);
+    weft_view_zoom (self->view, pow (WHEEL_ZOOM, -dy * pixels / WHEEL_PIXELS), self->pointer_x);
   else if (state & GDK_SHIFT_MASK)
-    weft_view_pan (&self->view, (dx + dy) * pixels);
+    weft_view_pan (self->view, (dx + dy) * pixels);
   else
     {
-      weft_view_pan (&self->view, dx * pixels);
-      weft_view_set_scroll (&self->view, self->view.scroll + (int) lround (dy * pixels));
+      weft_view_pan (self->view, dx * pixels);
+      weft_view_set_scroll (self->view, self->view->scroll + (int) lround (dy * pixels));
     }
-  weft_graph_repaint (self);
+  weft_document_view_changed (self->document);
   return GDK_EVENT_STOP;
 }
 
 static void
 pinch_begin_cb (WeftGraph *self, GdkEventSequence *sequence, GtkGesture *gesture)
 {
-  if (self->view.trace == NULL)
+  if (self->view->trace == NULL)
     return;
 
-  weft_view_remember (&self->view);
-  self->drag = (WeftDrag){ WEFT_DRAG_NONE, .x = self->pointer_x,
-                           .range = weft_view_get_range (&self->view) };
+  weft_view_remember (self->view);
+  self->drag =
+      (WeftDrag){ WEFT_DRAG_NONE, .x = self->pointer_x, .range = weft_view_get_range (self->view) };
   gtk_gesture_get_bounding_box_center (gesture, &self->drag.x, &self->drag.y);
 }
 
 static void
 pinch_cb (WeftGraph *self, double scale)
 {
-  if (self->view.trace == NULL || scale <= 0)
+  if (self->view->trace == NULL || scale <= 0)
     return;
 
-  weft_view_set_range (&self->view, self->drag.range);
-  weft_view_zoom (&self->view, scale, self->drag.x);
-  weft_graph_repaint (self);
+  weft_view_set_range (self->view, self->drag.range);
+  weft_view_zoom (self->view, scale, self->drag.x);
+  weft_document_view_changed (self->document);
 }
 
 static const char *
@@ -259,17 +260,18 @@ choose_cursor (WeftGraph *self, double x, double y)
 static void
 motion_cb (WeftGraph *self, double x, double y)
 {
-  gboolean same_row = self->view.trace == NULL
+  gboolean same_row = self->view->trace == NULL
                       || (self->has_pointer
-                          && weft_view_find_row (&self->view, y)
-                                 == weft_view_find_row (&self->view, self->pointer_y));
+                          && weft_view_find_row (self->view, y)
+                                 == weft_view_find_row (self->view, self->pointer_y));
 
   self->has_pointer = TRUE;
   self->pointer_x = x;
   self->pointer_y = y;
+  weft_document_set_pointer (self->document, y >= WEFT_OVERVIEW_HEIGHT ? x : -1);
   if (!same_row)
     weft_graph_repaint (self);
-  if (self->view.trace != NULL && self->drag.mode == WEFT_DRAG_NONE)
+  if (self->view->trace != NULL && self->drag.mode == WEFT_DRAG_NONE)
     gtk_widget_set_cursor_from_name (GTK_WIDGET (self), choose_cursor (self, x, y));
 }
 
@@ -277,6 +279,7 @@ static void
 leave_cb (WeftGraph *self)
 {
   self->has_pointer = FALSE;
+  weft_document_set_pointer (self->document, -1);
   weft_graph_repaint (self);
 }
 
@@ -305,12 +308,12 @@ weft_graph_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard, Gt
   g_autofree char *text = NULL;
   WeftHit hit;
 
-  if (keyboard || self->view.trace == NULL || self->drag.mode != WEFT_DRAG_NONE
+  if (keyboard || self->view->trace == NULL || self->drag.mode != WEFT_DRAG_NONE
       || gtk_widget_get_visible (GTK_WIDGET (self->context_menu)))
     return FALSE;
 
-  hit = weft_view_hit (&self->view, x, y);
-  text = dup_tooltip (&self->view, &hit);
+  hit = weft_view_hit (self->view, x, y);
+  text = dup_tooltip (self->view, &hit);
   gtk_tooltip_set_text (tooltip, text);
   gtk_tooltip_set_tip_area (tooltip, &(GdkRectangle){ x - EDGE_REACH, y - WEFT_ROW_HEIGHT / 2,
                                                       2 * EDGE_REACH, WEFT_ROW_HEIGHT });

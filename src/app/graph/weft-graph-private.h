@@ -3,7 +3,7 @@
 #pragma once
 
 #include "app/graph/weft-graph.h"
-#include "app/weft-refresher.h"
+
 #include "timeline/weft-navigation.h"
 #include "timeline/weft-painter.h"
 
@@ -38,19 +38,9 @@ struct _WeftGraph
 
   GtkPopover *context_menu;
 
-  GSimpleActionGroup *actions;
+  WeftDocument *document;
+  WeftView *view; /* the document's */
   GtkAdjustment *adjustment;
-  WeftView view;
-  WeftRange announced_range;
-
-  WeftTrace *trace; /* the newest; the view's, once there are rows for it */
-  WeftRowOptions *options;
-  WeftRefresher rows_refresher;
-  gint64 next_rows_time;
-  gboolean reveal_when_ready;
-  gboolean show_matches_when_ready;
-  gboolean show_chain_when_ready;
-  int scroll_when_ready; /* or -1 */
 
   WeftPainter *painter;
   cairo_surface_t *surfaces[WEFT_GRAPH_SURFACES];
@@ -63,11 +53,8 @@ struct _WeftGraph
   double pointer_x;
   double pointer_y;
   WeftDrag drag;
-  gint64 last_move_time;
 };
 
-void weft_graph_init_actions (WeftGraph *self);
-void weft_graph_update_actions (WeftGraph *self);
 void weft_graph_init_pointer (WeftGraph *self);
 gboolean weft_graph_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard,
                                    GtkTooltip *tooltip);
@@ -77,14 +64,5 @@ void weft_graph_describe_selection (WeftGraph *self);
 const char *weft_graph_get_font_family (WeftGraph *self);
 
 void weft_graph_repaint (WeftGraph *self);
-void weft_graph_notify_selection (WeftGraph *self);
-/* Also makes the selection's row appear if it is folded away or filtered out. */
-void weft_graph_reveal_selection (WeftGraph *self);
-/* Comes before each zoom or pan. A run of them is one step of the history. */
-void weft_graph_begin_move (WeftGraph *self);
-void weft_graph_begin_jump (WeftGraph *self);
-/* To the selected one. */
-void weft_graph_zoom_to_marker (WeftGraph *self);
-void weft_graph_toggle_pin (WeftGraph *self, WeftTrackId track);
-void weft_graph_toggle_fold (WeftGraph *self, WeftGroupId group);
+
 void weft_graph_show_menu (WeftGraph *self, double x, double y);

@@ -37,10 +37,10 @@ dup_selection_text (const WeftView *view)
 void
 weft_graph_describe_range (WeftGraph *self)
 {
-  WeftRange range = weft_view_get_range (&self->view);
+  WeftRange range = weft_view_get_range (self->view);
   g_autofree char *shown = g_strdup_printf (
-      _ ("Showing %s to %s."), weft_trace_format_time (self->view.trace, range.start).text,
-      weft_trace_format_time (self->view.trace, range.end).text);
+      _ ("Showing %s to %s."), weft_trace_format_time (self->view->trace, range.start).text,
+      weft_trace_format_time (self->view->trace, range.end).text);
   g_autofree char *selected = self->selection_text != NULL
                                   ? g_strdup_printf (_ ("Selected: %s"), self->selection_text)
                                   : g_strdup (_ ("Nothing is selected."));
@@ -55,7 +55,7 @@ void
 weft_graph_describe_selection (WeftGraph *self)
 {
   g_free (self->selection_text);
-  self->selection_text = dup_selection_text (&self->view);
+  self->selection_text = dup_selection_text (self->view);
   weft_graph_describe_range (self);
   if (self->selection_text != NULL && self->drag.mode == WEFT_DRAG_NONE)
     weft_announce (GTK_WIDGET (self), self->selection_text);

@@ -3,8 +3,8 @@
 #include "app/panes/weft-counter-button.h"
 
 #include "analysis/weft-field-counters.h"
-#include "app/weft-refresher.h"
 #include "config.h"
+#include "document/weft-refresher.h"
 #include "query/weft-event-registry.h"
 
 #include <glib/gi18n.h>
@@ -28,7 +28,7 @@ struct _WeftCounterButton
   GtkDropDown *split;
 
   WeftRefresher refresher;
-  WeftGraph *graph;
+  WeftDocument *document;
   guint type;
 };
 
@@ -44,7 +44,7 @@ static gpointer
 prepare (gpointer owner)
 {
   WeftCounterButton *self = owner;
-  Job job = { weft_graph_get_view (self->graph)->trace, self->type };
+  Job job = { weft_document_get_view (self->document)->trace, self->type };
 
   if (gtk_drop_down_get_selected_item (self->field) == NULL)
     return NULL;
@@ -70,11 +70,12 @@ apply (gpointer owner, gpointer data, gboolean outdated)
   const Job *job = data;
 
   if (job->lanes == NULL)
-    weft_graph_notice (self->graph, job->error->message);
-  else if (job->trace == weft_graph_get_view (self->graph)->trace)
+    weft_document_notice (self->document, job->error->message);
+  else if (job->trace == weft_document_get_view (self->document)->trace)
     for (guint i = 0; i < job->lanes->len; i++)
-      weft_graph_pin (self->graph,
-                      (WeftTrackId){ WEFT_TRACK_LANE, g_array_index (job->lanes, WeftLaneId, i) });
+      weft_document_pin (
+          self->document,
+          (WeftTrackId){ WEFT_TRACK_LANE, g_array_index (job->lanes, WeftLaneId, i) });
 }
 
 static void
@@ -98,7 +99,7 @@ add_cb (WeftCounterButton *self)
 }
 
 void
-weft_counter_button_offer (WeftCounterButton *self, WeftGraph *graph, const WeftSheet *sheet,
+weft_counter_button_offer (WeftCounterButton *self, WeftDocument *document, const WeftSheet *sheet,
                            guint type)
 {
   g_autoptr (WeftEventRegistry) registry = weft_event_registry_new ();
@@ -121,7 +122,7 @@ weft_counter_button_offer (WeftCounterButton *self, WeftGraph *graph, const Weft
         usual_split = i - WEFT_N_EVENT_COLUMNS + 1;
     }
 
-  self->graph = graph;
+  self->document = document;
   self->type = type;
   gtk_drop_down_set_model (self->field, G_LIST_MODEL (numbers));
   gtk_drop_down_set_model (self->split, G_LIST_MODEL (splits));

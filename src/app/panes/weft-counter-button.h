@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "app/graph/weft-graph.h"
+#include "document/weft-document.h"
 #include "query/weft-sheet.h"
 
 #include <adwaita.h>
@@ -14,5 +14,5 @@
 G_DECLARE_FINAL_TYPE (WeftCounterButton, weft_counter_button, WEFT, COUNTER_BUTTON, AdwBin)
 
 /* Offers the fields of `sheet`, whose events are all of `type`; or none, if it is NULL. */
-void weft_counter_button_offer (WeftCounterButton *self, WeftGraph *graph, const WeftSheet *sheet,
-                                guint type);
+void weft_counter_button_offer (WeftCounterButton *self, WeftDocument *document,
+                                const WeftSheet *sheet, guint type);

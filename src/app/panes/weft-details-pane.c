@@ -3,8 +3,8 @@
 #include "app/panes/weft-details-pane.h"
 
 #include "analysis/weft-facts.h"
-#include "app/weft-refresher.h"
 #include "config.h"
+#include "document/weft-refresher.h"
 
 /* Short facts stand in columns of this many; longer ones get a line of their own below. */
 #define FACTS_PER_COLUMN 3

@@ -20,7 +20,7 @@ struct _WeftDomainPane
 G_DEFINE_FINAL_TYPE (WeftDomainPane, weft_domain_pane, ADW_TYPE_BIN)
 
 WeftDomainPane *
-weft_domain_pane_new (const WeftPaneInfo *info, WeftGraph *graph)
+weft_domain_pane_new (const WeftPaneInfo *info, WeftDocument *document)
 {
   WeftDomainPane *self = g_object_new (WEFT_TYPE_DOMAIN_PANE, NULL);
 
@@ -33,7 +33,7 @@ weft_domain_pane_new (const WeftPaneInfo *info, WeftGraph *graph)
       gtk_stack_add_titled (self->stack, GTK_WIDGET (view), page->table->name, _ (page->title));
       weft_table_view_set_table (view, page->table, page->sort_column);
       g_signal_connect_object (weft_table_view_get_rows (view), "row-activated",
-                               G_CALLBACK (weft_graph_show), graph, G_CONNECT_SWAPPED);
+                               G_CALLBACK (weft_document_show), document, G_CONNECT_SWAPPED);
     }
   return self;
 }

@@ -4,12 +4,14 @@
 
 #pragma once
 
-#include "app/graph/weft-graph.h"
 #include "app/widgets/weft-table-view.h"
+#include "document/weft-document.h"
+
+#include <adwaita.h>
 
 #define WEFT_TYPE_DOMAIN_PANE (weft_domain_pane_get_type ())
 G_DECLARE_FINAL_TYPE (WeftDomainPane, weft_domain_pane, WEFT, DOMAIN_PANE, AdwBin)
 
-WeftDomainPane *weft_domain_pane_new (const WeftPaneInfo *info, WeftGraph *graph);
+WeftDomainPane *weft_domain_pane_new (const WeftPaneInfo *info, WeftDocument *document);
 void weft_domain_pane_show (WeftDomainPane *self, WeftTrace *trace, WeftRange range);
 WeftTableView *weft_domain_pane_get_table (WeftDomainPane *self);

@@ -3,8 +3,8 @@
 #include "app/panes/weft-events-pane.h"
 
 #include "app/panes/weft-counter-button.h"
-#include "app/weft-refresher.h"
 #include "config.h"
+#include "document/weft-refresher.h"
 #include "timeline/weft-navigation.h"
 
 #include <glib/gi18n.h>
@@ -36,7 +36,7 @@ struct _WeftEventsPane
   WeftSheetView *rows;
 
   WeftRefresher refresher;
-  WeftGraph *graph;
+  WeftDocument *document;
   WeftTrace *trace;
   GArray *types; /* of guint: what each choice in the list stands for */
   GArray *cpus;  /* likewise */
@@ -91,10 +91,10 @@ work (gpointer data, GCancellable *cancellable)
 }
 
 static void
-follow_graph (WeftEventsPane *self)
+follow_selection (WeftEventsPane *self)
 {
   const WeftSheet *sheet = weft_sheet_view_get_sheet (self->rows);
-  const WeftView *view = weft_graph_get_view (self->graph);
+  const WeftView *view = weft_document_get_view (self->document);
   WeftRange range;
   gboolean sees_selection;
   guint64 event = view->selection.index;
@@ -136,9 +136,9 @@ apply (gpointer owner, gpointer data, gboolean outdated)
   if (job->sheet != NULL)
     weft_sheet_view_set_columns (self->rows, &job->sheet->table, NULL);
   weft_sheet_view_set_sheet (self->rows, job->sheet);
-  weft_counter_button_offer (self->counter_button, self->graph,
+  weft_counter_button_offer (self->counter_button, self->document,
                              job->type != ANY ? job->sheet : NULL, job->type);
-  follow_graph (self);
+  follow_selection (self);
 }
 
 static void
@@ -206,14 +206,14 @@ offer (WeftEventsPane *self, GtkDropDown *list, GArray *values, guint chosen,
 void
 weft_events_pane_reload (WeftEventsPane *self)
 {
-  WeftTrace *trace = weft_graph_get_view (self->graph)->trace;
+  WeftTrace *trace = weft_document_get_view (self->document)->trace;
   guint type = trace == self->trace ? get_choice (self->type_list, self->types) : ANY;
   guint cpu = get_choice (self->cpu_list, self->cpus);
 
   if (trace != self->trace)
     {
       weft_sheet_view_set_sheet (self->rows, NULL);
-      weft_counter_button_offer (self->counter_button, self->graph, NULL, ANY);
+      weft_counter_button_offer (self->counter_button, self->document, NULL, ANY);
     }
   weft_set_trace (&self->trace, trace);
 
@@ -234,25 +234,25 @@ weft_events_pane_reload (WeftEventsPane *self)
 static void
 row_selected_cb (WeftEventsPane *self, const WeftSubject *subject)
 {
-  weft_graph_show (self->graph, subject);
+  weft_document_show (self->document, subject);
 }
 
 static void
 map_cb (WeftEventsPane *self)
 {
   weft_refresher_queue (&self->refresher);
-  follow_graph (self);
+  follow_selection (self);
 }
 
 WeftEventsPane *
-weft_events_pane_new (WeftGraph *graph)
+weft_events_pane_new (WeftDocument *document)
 {
   WeftEventsPane *self = g_object_new (WEFT_TYPE_EVENTS_PANE, NULL);
 
-  self->graph = graph;
-  g_signal_connect_object (graph, "selection-changed", G_CALLBACK (follow_graph), self,
+  self->document = document;
+  g_signal_connect_object (document, "selection-changed", G_CALLBACK (follow_selection), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (graph, "range-changed", G_CALLBACK (follow_graph), self,
+  g_signal_connect_object (document, "range-changed", G_CALLBACK (follow_selection), self,
                            G_CONNECT_SWAPPED);
   return self;
 }

@@ -4,15 +4,17 @@
 
 #pragma once
 
-#include "app/graph/weft-graph.h"
 #include "app/widgets/weft-sheet-view.h"
+#include "document/weft-document.h"
+
+#include <adwaita.h>
 
 #define WEFT_TYPE_EVENTS_PANE (weft_events_pane_get_type ())
 
 G_DECLARE_FINAL_TYPE (WeftEventsPane, weft_events_pane, WEFT, EVENTS_PANE, AdwBin)
 
 /* `graph` must outlive the pane's work. */
-WeftEventsPane *weft_events_pane_new (WeftGraph *graph);
+WeftEventsPane *weft_events_pane_new (WeftDocument *document);
 /* Lists the graph's trace anew, once the pane is on show. */
 void weft_events_pane_reload (WeftEventsPane *self);
 WeftSheetView *weft_events_pane_get_rows (WeftEventsPane *self);

@@ -8,10 +8,10 @@
 #include "app/panes/weft-query-pane.h"
 #include "app/panes/weft-threads-pane.h"
 #include "app/panes/weft-why-pane.h"
-#include "app/weft-actions.h"
 #include "app/weft-compat.h"
 #include "app/weft-export.h"
 #include "config.h"
+#include "document/weft-actions.h"
 
 #include "model/weft-time-display.h"
 
@@ -46,10 +46,9 @@ struct _WeftPanes
   WeftQueryPane *query;
   GSimpleActionGroup *actions;
 
-  WeftMarkerModel *model;
-  WeftGraph *graph;
+  WeftDocument *document;
   WeftTrace *trace;
-  gboolean loading;
+
   WeftRange table_range;
   gint64 next_details_time;
 };
@@ -86,7 +85,7 @@ update_tables (WeftPanes *self)
   WeftClock clock = weft_trace_get_clock (self->trace);
   g_autofree char *caption = NULL;
 
-  if (range.end == WEFT_TIME_MAX && self->loading)
+  if (range.end == WEFT_TIME_MAX && weft_document_is_loading (self->document))
     caption = g_strdup (_ ("Part of the trace. This is measured again once it is loaded"));
   else if (range.end == WEFT_TIME_MAX)
     caption = g_strdup (_ ("The whole trace. Drag in the graph to measure a range"));
@@ -115,7 +114,7 @@ reload_events (WeftPanes *self)
 static void
 selection_changed_cb (WeftPanes *self)
 {
-  const WeftView *view = weft_graph_get_view (self->graph);
+  const WeftView *view = weft_document_get_view (self->document);
   WeftSelection selection = view->selection;
 
   if (view->trace != self->trace)
@@ -146,15 +145,17 @@ weft_panes_explain (WeftPanes *self)
 }
 
 void
-weft_panes_update (WeftPanes *self, gboolean loading)
+weft_panes_update (WeftPanes *self)
 {
-  self->loading = loading;
-  if (self->trace == NULL || (loading && g_get_monotonic_time () < self->next_details_time))
+  gboolean loading = weft_document_is_loading (self->document);
+
+  if (self->trace == NULL || weft_document_get_trace (self->document) == NULL
+      || (loading && g_get_monotonic_time () < self->next_details_time))
     return;
 
   self->next_details_time = g_get_monotonic_time () + DETAILS_INTERVAL;
   weft_details_pane_show (self->details, self->trace,
-                          &weft_graph_get_view (self->graph)->selection);
+                          &weft_document_get_view (self->document)->selection);
   /* Filling a table again loses its selection, so it is not done while loading goes on. */
   if (!loading)
     {
@@ -164,20 +165,21 @@ weft_panes_update (WeftPanes *self, gboolean loading)
 }
 
 static void
-lead_to_graph (WeftPanes *self, WeftTableView *table)
+show_activated_rows (WeftPanes *self, WeftTableView *table)
 {
   g_signal_connect_object (weft_table_view_get_rows (table), "row-activated",
-                           G_CALLBACK (weft_graph_show), self->graph, G_CONNECT_SWAPPED);
+                           G_CALLBACK (weft_document_show), self->document, G_CONNECT_SWAPPED);
 }
 
 void
-weft_panes_set_model (WeftPanes *self, WeftMarkerModel *model)
+weft_panes_set_document (WeftPanes *self, WeftDocument *document)
 {
-  self->model = model;
-  self->graph = weft_marker_model_get_graph (model);
-  g_signal_connect_object (self->graph, "selection-changed", G_CALLBACK (selection_changed_cb),
+  self->document = document;
+  g_signal_connect_object (document, "load-changed", G_CALLBACK (weft_panes_update), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->document, "selection-changed", G_CALLBACK (selection_changed_cb),
                            self, G_CONNECT_SWAPPED);
-  lead_to_graph (self, self->slices);
+  show_activated_rows (self, self->slices);
 }
 
 static gboolean
@@ -207,11 +209,11 @@ get_rows_on_show (WeftPanes *self)
 }
 
 static void
-follow_search_cb (WeftGraph *graph, GParamSpec *pspec, WeftTableView *table)
+follow_search_cb (WeftDocument *document, GParamSpec *pspec, WeftTableView *table)
 {
   g_autofree char *search = NULL;
 
-  g_object_get (graph, "search", &search, NULL);
+  g_object_get (document, "search", &search, NULL);
   weft_table_view_set_search (table, search);
 }
 
@@ -220,27 +222,27 @@ fill_place (WeftPanes *self, AdwBin *place)
 {
   if (place == self->events_place)
     {
-      adw_bin_set_child (place, GTK_WIDGET (self->events = weft_events_pane_new (self->graph)));
+      adw_bin_set_child (place, GTK_WIDGET (self->events = weft_events_pane_new (self->document)));
       reload_events (self);
     }
   else if (place == self->why_place)
-    adw_bin_set_child (place, GTK_WIDGET (self->why = weft_why_pane_new (self->graph)));
+    adw_bin_set_child (place, GTK_WIDGET (self->why = weft_why_pane_new (self->document)));
   else if (place == self->query_place)
-    adw_bin_set_child (place, GTK_WIDGET (self->query = weft_query_pane_new (self->model)));
+    adw_bin_set_child (place, GTK_WIDGET (self->query = weft_query_pane_new (self->document)));
   else if (get_shown_info (self) != NULL)
     {
       adw_bin_set_child (place,
-                         GTK_WIDGET (weft_domain_pane_new (get_shown_info (self), self->graph)));
+                         GTK_WIDGET (weft_domain_pane_new (get_shown_info (self), self->document)));
       update_domain_pane (self, get_shown_info (self));
     }
   else if (place == self->threads_place)
     {
       adw_bin_set_child (place,
                          GTK_WIDGET (self->threads = g_object_new (WEFT_TYPE_THREADS_PANE, NULL)));
-      lead_to_graph (self, weft_threads_pane_get_table (self->threads));
-      g_signal_connect_object (self->graph, "notify::search", G_CALLBACK (follow_search_cb),
+      show_activated_rows (self, weft_threads_pane_get_table (self->threads));
+      g_signal_connect_object (self->document, "notify::search", G_CALLBACK (follow_search_cb),
                                weft_threads_pane_get_table (self->threads), 0);
-      follow_search_cb (self->graph, NULL, weft_threads_pane_get_table (self->threads));
+      follow_search_cb (self->document, NULL, weft_threads_pane_get_table (self->threads));
       weft_threads_pane_show (self->threads, self->trace, self->table_range);
     }
 }
@@ -268,9 +270,9 @@ export_table (gpointer widget, GFile *file)
   WeftSheet *sheet = rows != NULL ? weft_sheet_view_get_sheet (rows) : NULL;
 
   if (sheet != NULL)
-    weft_export_sheet (sheet, file, self->graph);
+    weft_export_sheet (sheet, file, self->document);
   else
-    weft_graph_notice (self->graph, _ ("The table is not ready yet"));
+    weft_document_notice (self->document, _ ("The table is not ready yet"));
 }
 
 static void

@@ -7,17 +7,17 @@
 
 #include <adwaita.h>
 
-#include "app/sidebar/weft-marker-model.h"
+#include "document/weft-document.h"
 
 #define WEFT_TYPE_PANES (weft_panes_get_type ())
 
 G_DECLARE_FINAL_TYPE (WeftPanes, weft_panes, WEFT, PANES, AdwBin)
 
-void weft_panes_set_model (WeftPanes *self, WeftMarkerModel *model);
+void weft_panes_set_document (WeftPanes *self, WeftDocument *document);
 GActionGroup *weft_panes_get_actions (WeftPanes *self);
 
 /* Shows the Why tab, and brings the chain's rows together. */
 void weft_panes_explain (WeftPanes *self);
 
-/* Says that the graph's trace has grown, or is whole. */
-void weft_panes_update (WeftPanes *self, gboolean loading);
+/* Fills the panes again, as after a change of how times are shown. */
+void weft_panes_update (WeftPanes *self);

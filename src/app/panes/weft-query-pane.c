@@ -4,9 +4,9 @@
 
 #include "app/dialogs/weft-note-dialog.h"
 #include "app/panes/weft-query-history.h"
-#include "app/weft-actions.h"
-#include "app/weft-refresher.h"
 #include "config.h"
+#include "document/weft-actions.h"
+#include "document/weft-refresher.h"
 #include "query/sql/weft-database.h"
 #include "query/sql/weft-kept-queries.h"
 
@@ -39,7 +39,7 @@ struct _WeftQueryPane
   GtkWidget *cancel_button;
   WeftSheetView *rows;
 
-  WeftMarkerModel *model;
+  WeftDocument *document;
   GSimpleActionGroup *actions;
   WeftRefresher refresher;
   WeftTrace *trace;
@@ -53,7 +53,7 @@ static void
 update_actions (WeftQueryPane *self)
 {
   gboolean is_running = self->refresher.running != NULL;
-  const WeftSheet *result = is_running || weft_marker_model_get_notebook (self->model) == NULL
+  const WeftSheet *result = is_running || weft_document_get_notebook (self->document) == NULL
                                 ? NULL
                                 : weft_sheet_view_get_sheet (self->rows);
 
@@ -90,7 +90,7 @@ static gpointer
 prepare (gpointer owner)
 {
   WeftQueryPane *self = owner;
-  WeftMarkers *markers = weft_marker_model_get_markers (self->model);
+  WeftMarkers *markers = weft_document_get_markers (self->document);
 
   return g_memdup2 (&(Job){ weft_trace_ref (self->trace),
                             markers != NULL ? weft_markers_ref (markers) : NULL,
@@ -145,8 +145,7 @@ apply (gpointer owner, gpointer data, gboolean outdated)
     }
   else if (job->makes_counter)
     {
-      weft_graph_pin (weft_marker_model_get_graph (self->model),
-                      (WeftTrackId){ WEFT_TRACK_LANE, job->lane });
+      weft_document_pin (self->document, (WeftTrackId){ WEFT_TRACK_LANE, job->lane });
       say (self, _ ("The counter is pinned above the rows. Unpin it to drop it"), FALSE);
     }
   else
@@ -219,7 +218,7 @@ keep_rule_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
   WeftQueryPane *self = data;
   g_autofree char *match = g_strconcat ("sql ", self->sql, NULL);
 
-  weft_ask_rule (self->model, &(WeftRuleNote){ .match = match });
+  weft_ask_rule (GTK_WIDGET (self), self->document, &(WeftRuleNote){ .match = match });
 }
 
 static void
@@ -268,7 +267,7 @@ static void
 follow_trace (WeftQueryPane *self)
 {
   weft_refresher_stop (&self->refresher);
-  weft_set_trace (&self->trace, weft_marker_model_get_trace (self->model));
+  weft_set_trace (&self->trace, weft_document_get_loaded_trace (self->document));
   forget_result (self);
   say (self,
        self->trace != NULL ? _ ("Write a SELECT and press Ctrl+Enter, or pick an example")
@@ -277,22 +276,22 @@ follow_trace (WeftQueryPane *self)
 }
 
 static void
-model_changed_cb (WeftQueryPane *self)
+markers_changed_cb (WeftQueryPane *self)
 {
-  if (self->trace != weft_marker_model_get_trace (self->model))
+  if (self->trace != weft_document_get_loaded_trace (self->document))
     follow_trace (self);
   update_actions (self);
 }
 
 WeftQueryPane *
-weft_query_pane_new (WeftMarkerModel *model)
+weft_query_pane_new (WeftDocument *document)
 {
   WeftQueryPane *self = g_object_new (WEFT_TYPE_QUERY_PANE, NULL);
 
-  self->model = g_object_ref (model);
-  g_signal_connect_swapped (model, "changed", G_CALLBACK (model_changed_cb), self);
-  g_signal_connect_object (self->rows, "row-activated", G_CALLBACK (weft_graph_show),
-                           weft_marker_model_get_graph (model), G_CONNECT_SWAPPED);
+  self->document = g_object_ref (document);
+  g_signal_connect_swapped (document, "markers-changed", G_CALLBACK (markers_changed_cb), self);
+  g_signal_connect_object (self->rows, "row-activated", G_CALLBACK (weft_document_show), document,
+                           G_CONNECT_SWAPPED);
   follow_trace (self);
   return self;
 }
@@ -309,9 +308,9 @@ weft_query_pane_dispose (GObject *object)
   WeftQueryPane *self = WEFT_QUERY_PANE (object);
 
   weft_refresher_stop (&self->refresher);
-  if (self->model != NULL)
-    g_signal_handlers_disconnect_by_data (self->model, self);
-  g_clear_object (&self->model);
+  if (self->document != NULL)
+    g_signal_handlers_disconnect_by_data (self->document, self);
+  g_clear_object (&self->document);
   g_clear_object (&self->actions);
   g_clear_pointer (&self->sql, g_free);
   weft_set_trace (&self->trace, NULL);

@@ -5,12 +5,14 @@
 
 #pragma once
 
-#include "app/sidebar/weft-marker-model.h"
 #include "app/widgets/weft-sheet-view.h"
+#include "document/weft-document.h"
+
+#include <adwaita.h>
 
 #define WEFT_TYPE_QUERY_PANE (weft_query_pane_get_type ())
 
 G_DECLARE_FINAL_TYPE (WeftQueryPane, weft_query_pane, WEFT, QUERY_PANE, AdwBin)
 
-WeftQueryPane *weft_query_pane_new (WeftMarkerModel *model);
+WeftQueryPane *weft_query_pane_new (WeftDocument *document);
 WeftSheetView *weft_query_pane_get_rows (WeftQueryPane *self);

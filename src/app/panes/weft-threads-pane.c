@@ -2,9 +2,9 @@
 
 #include "app/panes/weft-threads-pane.h"
 
-#include "app/weft-refresher.h"
 #include "app/widgets/weft-histogram-view.h"
 #include "config.h"
+#include "document/weft-refresher.h"
 
 #include <glib/gi18n.h>
 

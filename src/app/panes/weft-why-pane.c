@@ -3,9 +3,9 @@
 #include "app/panes/weft-why-pane.h"
 
 #include "analysis/weft-why-words.h"
-#include "app/weft-refresher.h"
 #include "app/weft-settings.h"
 #include "config.h"
+#include "document/weft-refresher.h"
 #include "query/weft-answer-sheets.h"
 #include "timeline/weft-navigation.h"
 #include "timeline/weft-theme.h"
@@ -35,7 +35,7 @@ struct _WeftWhyPane
   WeftSheetView *rows;
 
   WeftRefresher refresher;
-  WeftGraph *graph;
+  WeftDocument *document;
   WeftWhy *why;
   gboolean gathers;
   gboolean has_columns;
@@ -56,7 +56,7 @@ show (WeftWhyPane *self, const char *sentence, WeftWhy *why, WeftSheet *sheet)
   gtk_widget_set_visible (self->breakdown, why != NULL);
   gtk_widget_queue_draw (GTK_WIDGET (self->bar));
   weft_sheet_view_set_sheet (self->rows, sheet);
-  weft_graph_set_why (self->graph, why);
+  weft_document_set_why (self->document, why);
 }
 
 static const char *
@@ -75,7 +75,7 @@ static gpointer
 prepare (gpointer owner)
 {
   WeftWhyPane *self = owner;
-  const WeftView *view = weft_graph_get_view (self->graph);
+  const WeftView *view = weft_document_get_view (self->document);
   const WeftMarker *marker = view->selection.has_marker ? &view->selection.marker : NULL;
   Job job = { view->trace, .gathers = self->gathers || marker != NULL };
   g_autofree char *sentence = NULL;
@@ -126,7 +126,7 @@ apply (gpointer owner, gpointer data, gboolean outdated)
 
   show (self, job->sentence, job->why, job->sheet);
   if (job->gathers)
-    weft_graph_gather_chain (self->graph, job->why);
+    weft_document_gather_chain (self->document, job->why);
 }
 
 static void
@@ -152,8 +152,8 @@ static void
 unmap_cb (WeftWhyPane *self)
 {
   weft_refresher_stop (&self->refresher);
-  if (self->graph != NULL)
-    weft_graph_set_why (self->graph, NULL);
+  if (self->document != NULL)
+    weft_document_set_why (self->document, NULL);
 }
 
 static void
@@ -178,14 +178,14 @@ draw_bar_cb (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer 
 }
 
 WeftWhyPane *
-weft_why_pane_new (WeftGraph *graph)
+weft_why_pane_new (WeftDocument *document)
 {
   WeftWhyPane *self = g_object_new (WEFT_TYPE_WHY_PANE, NULL);
 
-  g_set_weak_pointer (&self->graph, graph);
-  g_signal_connect_object (graph, "selection-changed", G_CALLBACK (update_cb), self,
+  g_set_weak_pointer (&self->document, document);
+  g_signal_connect_object (document, "selection-changed", G_CALLBACK (update_cb), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->rows, "row-activated", G_CALLBACK (weft_graph_show), graph,
+  g_signal_connect_object (self->rows, "row-activated", G_CALLBACK (weft_document_show), document,
                            G_CONNECT_SWAPPED);
   return self;
 }
@@ -210,7 +210,7 @@ weft_why_pane_dispose (GObject *object)
 
   weft_refresher_stop (&self->refresher);
   g_clear_pointer (&self->why, weft_why_unref);
-  g_clear_weak_pointer (&self->graph);
+  g_clear_weak_pointer (&self->document);
 
   G_OBJECT_CLASS (weft_why_pane_parent_class)->dispose (object);
 }

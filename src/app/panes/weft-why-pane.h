@@ -5,13 +5,15 @@
 
 #pragma once
 
-#include "app/graph/weft-graph.h"
 #include "app/widgets/weft-sheet-view.h"
+#include "document/weft-document.h"
+
+#include <adwaita.h>
 
 #define WEFT_TYPE_WHY_PANE (weft_why_pane_get_type ())
 G_DECLARE_FINAL_TYPE (WeftWhyPane, weft_why_pane, WEFT, WHY_PANE, AdwBin)
 
-WeftWhyPane *weft_why_pane_new (WeftGraph *graph);
+WeftWhyPane *weft_why_pane_new (WeftDocument *document);
 WeftSheetView *weft_why_pane_get_rows (WeftWhyPane *self);
 /* Also brings the rows of the next chain together, as it does anyway for a marker. */
 void weft_why_pane_gather (WeftWhyPane *self);

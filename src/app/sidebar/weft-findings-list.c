@@ -15,7 +15,7 @@ struct _WeftFindingsList
   GtkWidget *view;
   WeftLazyList *rows;
   GtkSingleSelection *selection;
-  WeftGraph *graph;
+  WeftDocument *document;
   WeftFindings *findings;
   guint expanded; /* the entry whose members follow it, or NONE */
   gboolean is_following;
@@ -81,7 +81,7 @@ selected_cb (WeftFindingsList *self)
   guint position = gtk_single_selection_get_selected (self->selection);
 
   if (position != GTK_INVALID_LIST_POSITION && !self->is_following)
-    weft_graph_show_marker (self->graph, get_marker_at (self, position));
+    weft_document_show_marker (self->document, get_marker_at (self, position));
 }
 
 /* The row of the marker, or else of the entry that it is folded into. */
@@ -104,9 +104,9 @@ find_position (WeftFindingsList *self, const WeftMarker *marker)
 }
 
 static void
-follow_graph (WeftFindingsList *self)
+follow_selection (WeftFindingsList *self)
 {
-  const WeftSelection *selection = &weft_graph_get_view (self->graph)->selection;
+  const WeftSelection *selection = &weft_document_get_view (self->document)->selection;
   guint position = gtk_single_selection_get_selected (self->selection);
 
   if (self->findings == NULL
@@ -138,7 +138,7 @@ expand (WeftFindingsList *self, guint entry)
       weft_lazy_list_splice (self->rows, entry, 1, 1 + count_member_rows (self));
     }
   self->is_following = FALSE;
-  follow_graph (self);
+  follow_selection (self);
   gtk_widget_activate_action (self->view, "list.scroll-to-item", "u", entry);
 }
 
@@ -153,7 +153,7 @@ activate_cb (WeftFindingsList *self, guint position)
 {
   guint entry = get_entry_at (self, position);
 
-  weft_graph_show_marker (self->graph, get_marker_at (self, position));
+  weft_document_show_marker (self->document, get_marker_at (self, position));
   if (entry != NONE && get_entry (self, entry)->count > 1)
     expand (self, entry);
 }
@@ -174,10 +174,10 @@ weft_findings_list_show (WeftFindingsList *self, WeftFindings *findings)
 }
 
 void
-weft_findings_list_set_graph (WeftFindingsList *self, WeftGraph *graph)
+weft_findings_list_set_document (WeftFindingsList *self, WeftDocument *document)
 {
-  self->graph = graph;
-  g_signal_connect_object (graph, "selection-changed", G_CALLBACK (follow_graph), self,
+  self->document = document;
+  g_signal_connect_object (document, "selection-changed", G_CALLBACK (follow_selection), self,
                            G_CONNECT_SWAPPED);
 }
 

@@ -5,13 +5,13 @@
 #pragma once
 
 #include "analysis/markers/weft-findings.h"
-#include "app/graph/weft-graph.h"
+#include "document/weft-document.h"
 
 #include <adwaita.h>
 
 #define WEFT_TYPE_FINDINGS_LIST (weft_findings_list_get_type ())
 G_DECLARE_FINAL_TYPE (WeftFindingsList, weft_findings_list, WEFT, FINDINGS_LIST, AdwBin)
 
-void weft_findings_list_set_graph (WeftFindingsList *self, WeftGraph *graph);
+void weft_findings_list_set_document (WeftFindingsList *self, WeftDocument *document);
 /* May be NULL. */
 void weft_findings_list_show (WeftFindingsList *self, WeftFindings *findings);

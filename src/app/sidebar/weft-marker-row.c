@@ -100,7 +100,7 @@ weft_marker_row_show_note (WeftMarkerRow *self, const char *id, const char *titl
 
   show (self, printable, subtitle, weft_hue_get_name (hue));
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->title), title);
-  offer (self->edit, "markers.edit", id);
+  offer (self->edit, "notes.edit", id);
   offer (self->remove, "markers.delete", id);
 }
 

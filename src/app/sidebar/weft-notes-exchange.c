@@ -23,33 +23,34 @@ load_thread (GTask *task, gpointer source, gpointer file, GCancellable *cancella
 static void
 loaded_cb (GObject *source, GAsyncResult *result, gpointer data)
 {
-  g_autoptr (WeftMarkerModel) model = data;
+  g_autoptr (WeftDocument) document = data;
   g_autoptr (GError) error = NULL;
   g_autoptr (WeftNotes) notes = g_task_propagate_pointer (G_TASK (result), &error);
-  WeftGraph *graph = weft_marker_model_get_graph (model);
+
   gboolean can_undo;
 
-  if (weft_marker_model_get_notebook (model) == NULL)
+  if (weft_document_get_notebook (document) == NULL)
     return;
   if (notes == NULL)
     {
-      weft_graph_report (graph, _ ("The notes cannot be imported"), error);
+      weft_document_report (document, _ ("The notes cannot be imported"), error);
       return;
     }
 
-  can_undo = weft_marker_model_import (model, notes);
-  weft_graph_offer (graph,
-                    g_str_equal (weft_notes_get_fingerprint (notes),
-                                 weft_trace_get_fingerprint (weft_marker_model_get_trace (model)))
-                        ? _ ("The notes were imported")
-                        : _ ("The notes were imported, but are from another trace"),
-                    can_undo ? _ ("_Undo") : NULL, can_undo ? "markers.undo" : NULL);
+  can_undo = weft_document_import_notes (document, notes);
+  weft_document_send_notice (
+      document,
+      &(WeftNotice){ g_str_equal (weft_notes_get_fingerprint (notes),
+                                  weft_trace_get_fingerprint (weft_document_get_trace (document)))
+                         ? _ ("The notes were imported")
+                         : _ ("The notes were imported, but are from another trace"),
+                     .offers_undo = can_undo });
 }
 
 void
-weft_import_notes (WeftMarkerModel *model, GFile *file)
+weft_import_notes (WeftDocument *document, GFile *file)
 {
-  g_autoptr (GTask) task = g_task_new (NULL, NULL, loaded_cb, g_object_ref (model));
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, loaded_cb, g_object_ref (document));
 
   g_task_set_source_tag (task, weft_import_notes);
   g_task_set_task_data (task, g_object_ref (file), g_object_unref);
@@ -64,22 +65,22 @@ write_text (FILE *out, gpointer text, GError **error)
 }
 
 void
-weft_export_notes (WeftMarkerModel *model, GFile *file)
+weft_export_notes (WeftDocument *document, GFile *file)
 {
-  WeftNotebook *notebook = weft_marker_model_get_notebook (model);
+  WeftNotebook *notebook = weft_document_get_notebook (document);
 
   if (notebook != NULL)
-    weft_export (weft_marker_model_get_graph (model), file,
+    weft_export (document, file,
                  (WeftExport){ write_text,
                                weft_notes_to_string (weft_notebook_get_notes (notebook)), g_free,
                                _ ("The notes were exported"), _ ("The notes cannot be exported") });
 }
 
-/* What the user began, and is held back. */
+/* A close or a reload that waits for the notes to be saved. */
 typedef struct
 {
-  WeftMarkerModel *model;
-  GtkWidget *window;
+  WeftDocument *document;
+  GtkWidget *page;
   char *action;
   const char *anyway;
 } Leaving;
@@ -89,8 +90,8 @@ leaving_clear (gpointer data)
 {
   Leaving *self = data;
 
-  g_object_unref (self->model);
-  g_object_unref (self->window);
+  g_object_unref (self->document);
+  g_object_unref (self->page);
   g_free (self->action);
 }
 
@@ -108,9 +109,9 @@ leave_cb (gpointer data)
   g_autofree char *name = NULL;
 
   /* The actions are for the tab on show, which may be another by now. */
-  if (gtk_widget_get_mapped (GTK_WIDGET (weft_marker_model_get_graph (self->model)))
+  if (gtk_widget_get_mapped (self->page)
       && g_action_parse_detailed_name (self->action, &name, &target, NULL))
-    gtk_widget_activate_action_variant (self->window, name, target);
+    gtk_widget_activate_action_variant (self->page, name, target);
   return G_SOURCE_REMOVE;
 }
 
@@ -118,10 +119,10 @@ static void
 answered_cb (Leaving *self, const char *response)
 {
   if (g_str_equal (response, "export"))
-    weft_ask_where_to_export_notes (self->model);
+    weft_ask_where_to_export_notes (self->page, self->document);
   else if (g_str_equal (response, "discard"))
     {
-      weft_notebook_write_off (weft_marker_model_get_notebook (self->model));
+      weft_notebook_write_off (weft_document_get_notebook (self->document));
       /* Not while the dialog, which has the window as its parent, is still closing. */
       g_idle_add_full (G_PRIORITY_DEFAULT_IDLE, leave_cb, g_rc_box_acquire (self), leaving_unref);
     }
@@ -134,15 +135,15 @@ retried_cb (GObject *notebook, GAsyncResult *result, gpointer data)
   GObject *dialog;
 
   if (!weft_notebook_has_unsaved_work (WEFT_NOTEBOOK (notebook))
-      || weft_marker_model_get_notebook (self->model) != WEFT_NOTEBOOK (notebook))
+      || weft_document_get_notebook (self->document) != WEFT_NOTEBOOK (notebook))
     {
-      if (weft_marker_model_get_notebook (self->model) == WEFT_NOTEBOOK (notebook))
+      if (weft_document_get_notebook (self->document) == WEFT_NOTEBOOK (notebook))
         leave_cb (self);
       leaving_unref (self);
       return;
     }
 
-  dialog = weft_show_message (self->window, _ ("The Notes Are Not Saved"),
+  dialog = weft_show_message (self->page, _ ("The Notes Are Not Saved"),
                               weft_notebook_get_error (WEFT_NOTEBOOK (notebook))->message,
                               (const char *[]){ "close", _ ("_Cancel"), "discard", self->anyway,
                                                 "export", _ ("_Export…"), NULL });
@@ -151,33 +152,32 @@ retried_cb (GObject *notebook, GAsyncResult *result, gpointer data)
 }
 
 gboolean
-weft_ask_about_unsaved_notes (WeftMarkerModel *model, GtkWidget *window, const char *action,
+weft_ask_about_unsaved_notes (GtkWidget *page, WeftDocument *document, const char *action,
                               const char *anyway)
 {
-  WeftNotebook *notebook = weft_marker_model_get_notebook (model);
+  WeftNotebook *notebook = weft_document_get_notebook (document);
   Leaving *leaving;
 
   if (notebook == NULL || !weft_notebook_has_unsaved_work (notebook))
     return FALSE;
 
   leaving = g_rc_box_new (Leaving);
-  *leaving = (Leaving){ g_object_ref (model), g_object_ref (window), g_strdup (action), anyway };
+  *leaving = (Leaving){ g_object_ref (document), g_object_ref (page), g_strdup (action), anyway };
   if (!weft_notebook_retry (notebook, retried_cb, leaving))
     leaving_unref (leaving);
   return TRUE;
 }
 
 void
-weft_ask_notes_to_import (WeftMarkerModel *model)
+weft_ask_notes_to_import (GtkWidget *parent, WeftDocument *document)
 {
-  weft_choose_file_to_open (GTK_WIDGET (weft_marker_model_get_graph (model)), _ ("Import Notes"),
-                            G_FILE_TYPE_REGULAR, (WeftFileChosenFunc) weft_import_notes, model);
+  weft_choose_file_to_open (parent, _ ("Import Notes"), G_FILE_TYPE_REGULAR,
+                            (WeftFileChosenFunc) weft_import_notes, document);
 }
 
 void
-weft_ask_where_to_export_notes (WeftMarkerModel *model)
+weft_ask_where_to_export_notes (GtkWidget *parent, WeftDocument *document)
 {
-  weft_choose_file_to_save (GTK_WIDGET (weft_marker_model_get_graph (model)),
-                            _ ("Export the Notes"), "notes.json",
-                            (WeftFileChosenFunc) weft_export_notes, model);
+  weft_choose_file_to_save (parent, _ ("Export the Notes"), "notes.json",
+                            (WeftFileChosenFunc) weft_export_notes, document);
 }

@@ -4,7 +4,6 @@
 
 #include "analysis/weft-rhythm.h"
 #include "app/sidebar/weft-findings-list.h"
-#include "app/sidebar/weft-marker-actions.h"
 #include "app/sidebar/weft-marker-row.h"
 #include "config.h"
 #include "model/weft-time-display.h"
@@ -30,7 +29,7 @@ struct _WeftSidebar
   GtkLabel *notes_error;
   GtkListBox *notes;
 
-  WeftMarkerModel *model;
+  WeftDocument *document;
   WeftMarkerOptions *listed; /* the notes that have rows */
 };
 
@@ -54,7 +53,7 @@ dup_status (WeftSidebar *self, const WeftFindings *findings)
 
   if (weft_markers_are_early (findings->markers))
     return g_steal_pointer (&caveats);
-  if (weft_graph_get_view (weft_marker_model_get_graph (self->model))->hidden_kinds != NULL)
+  if (weft_document_get_view (self->document)->hidden_kinds != NULL)
     line = g_strdup (_ ("Some kinds are hidden"));
   else if (findings->entries->len == 0 && !weft_markers_could_judge (findings->markers))
     line = g_strdup (_ ("Weft could not look for waits"));
@@ -67,7 +66,7 @@ dup_status (WeftSidebar *self, const WeftFindings *findings)
 static void
 update_suggestion (WeftSidebar *self, const WeftFindings *findings)
 {
-  const GArray *rhythms = weft_marker_model_get_rhythms (self->model);
+  const GArray *rhythms = weft_document_get_rhythms (self->document);
   const WeftRhythm *rhythm = findings != NULL && rhythms != NULL && rhythms->len > 0
                                      && weft_markers_get_options (findings->markers)->frames == NULL
                                  ? &g_array_index (rhythms, WeftRhythm, 0)
@@ -98,7 +97,7 @@ add_note (WeftSidebar *self, const char *id, const char *title, const char *subt
 static void
 add_bookmark (WeftSidebar *self, const WeftBookmark *bookmark)
 {
-  const WeftTrace *trace = weft_marker_model_get_trace (self->model);
+  const WeftTrace *trace = weft_document_get_loaded_trace (self->document);
   WeftClock clock = weft_trace_get_clock (trace);
   gint64 length = weft_range_length (bookmark->range);
   g_autofree char *place =
@@ -114,7 +113,8 @@ update_notes (WeftSidebar *self, WeftNotebook *notebook)
 {
   g_autoptr (WeftMarkerOptions) before = self->listed;
   const WeftMarkerOptions *now = self->listed =
-      notebook != NULL ? weft_marker_model_dup_options (self->model) : weft_marker_options_new ();
+      notebook != NULL ? weft_document_dup_marker_options (self->document)
+                       : weft_marker_options_new ();
   const GError *error = notebook != NULL ? weft_notebook_get_error (notebook) : NULL;
   g_autofree char *warning =
       error != NULL ? g_strdup_printf (
@@ -140,16 +140,16 @@ update_notes (WeftSidebar *self, WeftNotebook *notebook)
 }
 
 static void
-model_changed_cb (WeftSidebar *self)
+markers_changed_cb (WeftSidebar *self)
 {
-  WeftNotebook *notebook = weft_marker_model_get_notebook (self->model);
-  WeftFindings *findings = weft_marker_model_get_findings (self->model);
-  gboolean is_searching = weft_marker_model_is_searching (self->model);
+  WeftNotebook *notebook = weft_document_get_notebook (self->document);
+  WeftFindings *findings = weft_document_get_findings (self->document);
+  gboolean is_searching = weft_document_is_searching (self->document);
   g_autofree char *status = findings != NULL ? dup_status (self, findings) : NULL;
 
   set_label (self->status, status);
   gtk_widget_set_visible (self->searching, is_searching);
-  gtk_widget_set_visible (self->search_again, weft_marker_model_was_stopped (self->model));
+  gtk_widget_set_visible (self->search_again, weft_document_search_was_stopped (self->document));
   update_suggestion (self, findings);
   weft_findings_list_show (self->findings, findings);
   update_notes (self, notebook);
@@ -175,8 +175,8 @@ pick_cb (const WeftMarker *marker, gpointer data)
 static void
 note_activated_cb (WeftSidebar *self, GtkListBoxRow *row)
 {
-  WeftGraph *graph = weft_marker_model_get_graph (self->model);
-  WeftMarkers *markers = weft_graph_get_view (graph)->markers;
+  WeftDocument *document = self->document;
+  WeftMarkers *markers = weft_document_get_view (document)->markers;
   guint index = (guint) gtk_list_box_row_get_index (row),
         n_rules = MIN (self->listed->rules->len, MOST_NOTE_ROWS);
   Wanted wanted = {
@@ -191,21 +191,21 @@ note_activated_cb (WeftSidebar *self, GtkListBoxRow *row)
                                                            : WEFT_MARKERS_USE_BOOKMARKS },
                         WEFT_RANGE_ALL, WEFT_EVERY_MARKER, pick_cb, &wanted);
   if (wanted.found)
-    weft_graph_show_marker (graph, &wanted.marker);
+    weft_document_show_marker (document, &wanted.marker);
   else
-    weft_graph_notice (graph, _ ("Nothing in this trace matches"));
+    weft_document_notice (document, _ ("Nothing in this trace matches"));
 }
 
 WeftSidebar *
-weft_sidebar_new (WeftMarkerModel *model)
+weft_sidebar_new (WeftDocument *document)
 {
   WeftSidebar *self = g_object_new (WEFT_TYPE_SIDEBAR, NULL);
 
-  self->model = model;
-  weft_findings_list_set_graph (self->findings, weft_marker_model_get_graph (model));
-  g_signal_connect_object (model, "changed", G_CALLBACK (model_changed_cb), self,
+  self->document = document;
+  weft_findings_list_set_document (self->findings, document);
+  g_signal_connect_object (document, "markers-changed", G_CALLBACK (markers_changed_cb), self,
                            G_CONNECT_SWAPPED);
-  model_changed_cb (self);
+  markers_changed_cb (self);
   return self;
 }
 

@@ -4,11 +4,11 @@
 
 #pragma once
 
-#include "app/sidebar/weft-marker-model.h"
+#include "document/weft-document.h"
 
 #include <adwaita.h>
 
 #define WEFT_TYPE_SIDEBAR (weft_sidebar_get_type ())
 G_DECLARE_FINAL_TYPE (WeftSidebar, weft_sidebar, WEFT, SIDEBAR, AdwBin)
 
-WeftSidebar *weft_sidebar_new (WeftMarkerModel *model);
+WeftSidebar *weft_sidebar_new (WeftDocument *document);

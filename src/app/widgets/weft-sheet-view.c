@@ -3,9 +3,9 @@
 #include "app/widgets/weft-sheet-view.h"
 
 #include "app/weft-compat.h"
-#include "app/weft-refresher.h"
 #include "app/widgets/weft-lazy-list.h"
 #include "config.h"
+#include "document/weft-refresher.h"
 
 #include <glib/gi18n.h>
 

@@ -3,7 +3,7 @@
 #include "app/widgets/weft-table-view.h"
 
 #include "analysis/weft-search.h"
-#include "app/weft-refresher.h"
+#include "document/weft-refresher.h"
 
 typedef struct
 {

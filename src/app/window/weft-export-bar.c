@@ -16,7 +16,7 @@ struct _WeftExportBar
   /* Template */
   GtkProgressBar *progress;
 
-  WeftGraph *graph; /* of the same page */
+  WeftDocument *document; /* of the same page */
   WeftExportJob *job;
   guint look_source; /* while it runs */
 };
@@ -48,14 +48,14 @@ finished_cb (GObject *source, GAsyncResult *result, gpointer data)
 
   gtk_widget_set_visible (GTK_WIDGET (self), FALSE);
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    weft_graph_notice (self->graph, _ ("The export was cancelled"));
+    weft_document_notice (self->document, _ ("The export was cancelled"));
   else if (error != NULL)
-    weft_graph_report (self->graph, _ ("The trace cannot be exported"), error);
+    weft_document_report (self->document, _ ("The trace cannot be exported"), error);
   else if (has_caveat)
-    weft_show_message (GTK_WIDGET (self->graph), _ ("The Trace Was Exported"), message,
+    weft_show_message (GTK_WIDGET (self), _ ("The Trace Was Exported"), message,
                        (const char *[]){ "close", _ ("_Close"), NULL });
   else
-    weft_graph_notice (self->graph, message);
+    weft_document_notice (self->document, message);
 }
 
 static void
@@ -75,7 +75,7 @@ file_chosen_cb (gpointer data, GFile *file)
 }
 
 void
-weft_export_bar_begin (WeftExportBar *self, WeftGraph *graph, WeftExportJob *job)
+weft_export_bar_begin (WeftExportBar *self, WeftDocument *document, WeftExportJob *job)
 {
   g_autofree char *name = weft_export_job_suggest_name (job);
 
@@ -83,8 +83,8 @@ weft_export_bar_begin (WeftExportBar *self, WeftGraph *graph, WeftExportJob *job
 
   g_clear_pointer (&self->job, weft_export_job_unref);
   self->job = job;
-  self->graph = graph;
-  weft_choose_file_to_save (GTK_WIDGET (graph), _ ("Export the Trace"), name, file_chosen_cb, self);
+  self->document = document;
+  weft_choose_file_to_save (GTK_WIDGET (self), _ ("Export the Trace"), name, file_chosen_cb, self);
 }
 
 static void

@@ -5,11 +5,13 @@
 
 #pragma once
 
-#include "app/graph/weft-graph.h"
 #include "app/weft-export-job.h"
+#include "document/weft-document.h"
+
+#include <adwaita.h>
 
 #define WEFT_TYPE_EXPORT_BAR (weft_export_bar_get_type ())
 G_DECLARE_FINAL_TYPE (WeftExportBar, weft_export_bar, WEFT, EXPORT_BAR, GtkBox)
 
 /* Asks for a file, and then runs `job`, which it takes. `graph` gives the notices. */
-void weft_export_bar_begin (WeftExportBar *self, WeftGraph *graph, WeftExportJob *job);
+void weft_export_bar_begin (WeftExportBar *self, WeftDocument *document, WeftExportJob *job);

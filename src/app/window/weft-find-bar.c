@@ -3,8 +3,8 @@
 #include "app/window/weft-find-bar.h"
 
 #include "analysis/weft-search.h"
-#include "app/weft-refresher.h"
 #include "config.h"
+#include "document/weft-refresher.h"
 
 #include <glib/gi18n.h>
 
@@ -35,7 +35,7 @@ struct _WeftFindBar
   GtkLabel *count;
 
   WeftRefresher refresher;
-  WeftGraph *graph;
+  WeftDocument *document;
   WeftTrace *trace;
   Stage stage;
   GArray *found; /* of WeftSubject */
@@ -96,7 +96,7 @@ apply (gpointer owner, gpointer data, gboolean outdated)
   const Job *job = data;
 
   if (job->error != NULL)
-    weft_graph_notice (self->graph, job->error->message);
+    weft_document_notice (self->document, job->error->message);
   /* Events have come between the names. */
   if (self->current > 0)
     {
@@ -129,7 +129,7 @@ void
 weft_find_bar_restart (WeftFindBar *self)
 {
   weft_refresher_stop (&self->refresher);
-  weft_set_trace (&self->trace, weft_graph_get_view (self->graph)->trace);
+  weft_set_trace (&self->trace, weft_document_get_view (self->document)->trace);
   g_array_set_size (self->found, 0);
   self->current = 0;
   self->stage = self->trace != NULL && *gtk_editable_get_text (self->entry) != '\0' ? STAGE_NAMES
@@ -143,7 +143,7 @@ step_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   WeftFindBar *self = WEFT_FIND_BAR (widget);
 
-  if (self->trace != weft_graph_get_view (self->graph)->trace)
+  if (self->trace != weft_document_get_view (self->document)->trace)
     {
       weft_find_bar_restart (self);
       return;
@@ -154,7 +154,7 @@ step_cb (GtkWidget *widget, const char *action, GVariant *parameter)
   else
     self->current = self->current > 1 ? self->current - 1 : self->found->len;
   update_count (self);
-  weft_graph_show (self->graph, &g_array_index (self->found, WeftSubject, self->current - 1));
+  weft_document_show (self->document, &g_array_index (self->found, WeftSubject, self->current - 1));
 }
 
 static void
@@ -167,15 +167,15 @@ static void
 closed_cb (WeftFindBar *self)
 {
   if (!gtk_search_bar_get_search_mode (self->bar))
-    gtk_widget_grab_focus (GTK_WIDGET (self->graph));
+    gtk_widget_activate_action (GTK_WIDGET (self), "page.focus-graph", NULL);
 }
 
 WeftFindBar *
-weft_find_bar_new (WeftGraph *graph)
+weft_find_bar_new (WeftDocument *document)
 {
   WeftFindBar *self = g_object_new (WEFT_TYPE_FIND_BAR, NULL);
 
-  self->graph = graph;
+  self->document = document;
   weft_find_bar_restart (self);
   return self;
 }

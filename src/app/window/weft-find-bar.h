@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "app/graph/weft-graph.h"
+#include "document/weft-document.h"
 
 #include <adwaita.h>
 
@@ -13,7 +13,7 @@
 
 G_DECLARE_FINAL_TYPE (WeftFindBar, weft_find_bar, WEFT, FIND_BAR, AdwBin)
 
-WeftFindBar *weft_find_bar_new (WeftGraph *graph);
+WeftFindBar *weft_find_bar_new (WeftDocument *document);
 void weft_find_bar_open (WeftFindBar *self);
 /* Looks again, because the trace has changed. */
 void weft_find_bar_restart (WeftFindBar *self);

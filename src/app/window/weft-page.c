@@ -5,16 +5,19 @@
 #include "analysis/weft-facts.h"
 #include "app/dialogs/weft-export-dialog.h"
 #include "app/panes/weft-panes.h"
-#include "app/sidebar/weft-marker-actions.h"
+#include "app/sidebar/weft-note-actions.h"
 #include "app/sidebar/weft-sidebar.h"
-#include "app/weft-actions.h"
 #include "app/weft-compat.h"
 #include "app/weft-settings.h"
 #include "app/window/weft-find-bar.h"
 #include "app/window/weft-shortcuts.h"
 #include "config.h"
+#include "document/weft-actions.h"
 
 #include <glib/gi18n.h>
+
+#define NOTICE_SECONDS 3
+#define OFFER_SECONDS 8
 
 struct _WeftPage
 {
@@ -23,6 +26,7 @@ struct _WeftPage
   /* Template */
   AdwToastOverlay *toasts;
   GtkEditable *filter_entry;
+  GtkWidget *order;
   GtkWidget *loading_box;
   GtkProgressBar *progress;
   WeftExportBar *export_bar;
@@ -37,8 +41,7 @@ struct _WeftPage
   GtkPaned *beside_sidebar;
 
   GSimpleActionGroup *actions;
-  WeftMarkerModel *markers;
-  GActionGroup *marker_actions;
+  GActionGroup *note_actions;
   WeftFindBar *find_bar; /* made when first shown, to start sooner */
   WeftDocument *document;
   AdwToast *toast;            /* weak */
@@ -59,19 +62,23 @@ weft_page_get_graph (WeftPage *self)
   return self->graph;
 }
 
-WeftMarkerModel *
-weft_page_get_markers (WeftPage *self)
+void
+weft_page_focus_graph (WeftPage *self)
 {
-  return self->markers;
+  gtk_widget_grab_focus (GTK_WIDGET (self->graph));
 }
 
-const char *const weft_page_action_prefixes[] = { "page", "graph", "markers", "panes", NULL };
+const char *const weft_page_action_prefixes[] = {
+  "page", "graph", "markers", "notes", "panes", NULL
+};
 
 GActionGroup *
 weft_page_get_actions (WeftPage *self, const char *prefix)
 {
-  GActionGroup *groups[] = { G_ACTION_GROUP (self->actions), weft_graph_get_actions (self->graph),
-                             self->marker_actions, weft_panes_get_actions (self->panes) };
+  GActionGroup *groups[] = { G_ACTION_GROUP (self->actions),
+                             weft_document_get_view_actions (self->document),
+                             weft_document_get_marker_actions (self->document), self->note_actions,
+                             weft_panes_get_actions (self->panes) };
 
   for (gsize i = 0; i < G_N_ELEMENTS (groups); i++)
     if (g_str_equal (weft_page_action_prefixes[i], prefix))
@@ -96,7 +103,7 @@ toast_dismissed_cb (WeftPage *self)
 /* The toast on show takes the new one's words, and its time starts again. Libadwaita 1.2 frees a
  * toast twice if it is dismissed while another is still fading. */
 static void
-notice_cb (WeftPage *self, AdwToast *toast)
+show_toast (WeftPage *self, AdwToast *toast)
 {
   if (self->toast == NULL)
     {
@@ -118,26 +125,31 @@ notice_cb (WeftPage *self, AdwToast *toast)
 }
 
 static void
+notice_cb (WeftPage *self, const WeftNotice *notice)
+{
+  g_autofree char *title = g_markup_escape_text (notice->text, -1);
+  g_autoptr (AdwToast) toast = adw_toast_new (title);
+
+  if (notice->error != NULL)
+    {
+      g_autofree char *details = g_utf8_make_valid (notice->error->message, -1);
+
+      g_object_set (toast, "button-label", _ ("_Details"), "action-name", "page.show-error", NULL);
+      adw_toast_set_action_target (toast, "(ss)", notice->text, details);
+    }
+  else if (notice->offers_undo)
+    g_object_set (toast, "button-label", _ ("_Undo"), "action-name", "markers.undo", NULL);
+  adw_toast_set_timeout (toast, adw_toast_get_button_label (toast) != NULL ? OFFER_SECONDS
+                                                                           : NOTICE_SECONDS);
+  show_toast (self, toast);
+}
+
+static void
 update_export_cb (WeftPage *self)
 {
   weft_enable_action (self->actions, "export",
-                      self->markers != NULL && weft_marker_model_get_trace (self->markers) != NULL
+                      weft_document_get_loaded_trace (self->document) != NULL
                           && !gtk_widget_get_visible (GTK_WIDGET (self->export_bar)));
-}
-
-/* Markers wait until the trace is the one on show. */
-static void
-update_markers_cb (WeftPage *self)
-{
-  WeftTrace *trace = self->document != NULL ? weft_document_get_trace (self->document) : NULL;
-
-  if (trace == NULL || trace != weft_graph_get_view (self->graph)->trace)
-    weft_marker_model_set_trace (self->markers, NULL, NULL);
-  else if (weft_document_is_loading (self->document))
-    weft_marker_model_set_growing_trace (self->markers, trace);
-  else
-    weft_marker_model_set_trace (self->markers, trace, weft_document_get_file (self->document));
-  update_export_cb (self);
 }
 
 /* The height that the panes asked for has placed the handle, and must not now hold it. */
@@ -158,10 +170,9 @@ panes_placed_cb (WeftPage *self, GParamSpec *pspec, GtkPaned *paned)
 static void
 update_actions (WeftPage *self)
 {
-  gboolean has_trace = self->document != NULL && weft_document_get_trace (self->document) != NULL;
+  gboolean has_trace = weft_document_get_trace (self->document) != NULL;
 
-  weft_enable_action (self->actions, "cancel",
-                      self->document != NULL && weft_document_is_loading (self->document));
+  weft_enable_action (self->actions, "cancel", weft_document_is_loading (self->document));
   weft_enable_action (self->actions, "ask-time", has_trace);
   weft_enable_action (self->actions, "find", has_trace);
   weft_enable_action (self->actions, "why", has_trace);
@@ -172,41 +183,19 @@ update_actions (WeftPage *self)
 }
 
 static void
-document_changed_cb (WeftPage *self)
+load_changed_cb (WeftPage *self)
 {
-  WeftTrace *trace = weft_document_get_trace (self->document);
   gboolean loading = weft_document_is_loading (self->document);
   double progress = weft_document_get_progress (self->document);
 
   update_actions (self);
-  gtk_widget_set_visible (self->loading_box, loading);
+
   if (progress >= 0)
     gtk_progress_bar_set_fraction (self->progress, progress);
   else if (loading)
     gtk_progress_bar_pulse (self->progress);
-  update_markers_cb (self);
-  if (trace == NULL)
-    return;
-
-  weft_graph_set_trace (self->graph, trace, loading);
-  if (!loading && weft_trace_get_caveat (trace) != NULL)
-    weft_graph_notice (self->graph, weft_trace_get_caveat (trace));
-  weft_panes_update (self->panes, loading);
-  if (!loading && self->find_bar != NULL)
+  if (!loading && self->find_bar != NULL && weft_document_get_trace (self->document) != NULL)
     weft_find_bar_restart (self->find_bar);
-}
-
-void
-weft_page_set_document (WeftPage *self, WeftDocument *document)
-{
-  if (self->document != NULL)
-    g_signal_handlers_disconnect_by_data (self->document, self);
-  weft_marker_model_expect_reload (self->markers);
-  g_set_object (&self->document, document);
-  g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
-                           G_CONNECT_SWAPPED);
-  document_changed_cb (self);
-  gtk_widget_grab_focus (GTK_WIDGET (self->graph));
 }
 
 /* By where the keys are, not by their letters: on AZERTY they are ZQSD. */
@@ -233,16 +222,10 @@ key_pressed_cb (WeftPage *self, guint keyval, guint keycode, GdkModifierType sta
 }
 
 static void
-leave_filter_cb (WeftPage *self)
-{
-  gtk_widget_grab_focus (GTK_WIDGET (self->graph));
-}
-
-static void
 clear_filter_cb (WeftPage *self)
 {
   gtk_editable_set_text (self->filter_entry, "");
-  leave_filter_cb (self);
+  weft_page_focus_graph (self);
 }
 
 static void
@@ -250,7 +233,7 @@ go_to_time_cb (WeftPage *self)
 {
   g_autoptr (GError) error = NULL;
   gboolean went =
-      weft_graph_go_to_time (self->graph, gtk_editable_get_text (self->time_entry), &error);
+      weft_document_go_to_time (self->document, gtk_editable_get_text (self->time_entry), &error);
 
   gtk_label_set_text (self->time_error, went ? "" : error->message);
   gtk_widget_set_visible (GTK_WIDGET (self->time_error), !went);
@@ -279,7 +262,7 @@ find_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
   WeftPage *self = data;
 
   if (self->find_bar == NULL)
-    self->find_bar = weft_find_bar_new (self->graph);
+    self->find_bar = weft_find_bar_new (self->document);
   adw_bin_set_child (self->find_place, GTK_WIDGET (self->find_bar));
   weft_find_bar_open (self->find_bar);
 }
@@ -302,7 +285,7 @@ sidebar_cb (GSimpleAction *action, GVariant *state, gpointer self)
 static void
 focus_graph_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  leave_filter_cb (self);
+  weft_page_focus_graph (self);
 }
 
 static void
@@ -313,7 +296,7 @@ save_image (gpointer data, GFile *file)
   const char *dot = strrchr (name, '.');
   WeftPictureType named;
 
-  if (weft_graph_get_view (self->graph)->trace != NULL)
+  if (weft_document_get_view (self->document)->trace != NULL)
     weft_graph_save_image (
         self->graph, file,
         dot != NULL && weft_picture_type_from_name (dot + 1, &named) ? named : self->image_type);
@@ -334,14 +317,50 @@ export_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   WeftPage *self = data;
 
-  weft_ask_export (self->graph, weft_document_get_file (self->document), self->export_bar);
+  weft_ask_export (self->document, self->export_bar);
 }
 
 static void
 time_display_changed_cb (WeftPage *self)
 {
   gtk_widget_queue_allocate (GTK_WIDGET (self->graph));
-  weft_panes_update (self->panes, weft_document_is_loading (self->document));
+  weft_panes_update (self->panes);
+}
+
+static void
+row_height_changed_cb (WeftPage *self)
+{
+  static const int bar_heights[] = { 12, WEFT_BAR_HEIGHT, 24 };
+
+  g_object_set (self->document, "bar-height",
+                bar_heights[g_settings_get_enum (weft_get_settings (), "row-height")], NULL);
+}
+
+static void
+bind_document (WeftPage *self)
+{
+  WeftDocument *document = self->document;
+  g_autoptr (GPropertyAction) hide_slices =
+      g_property_action_new ("hide-slices", document, "hide-slices");
+
+  weft_graph_set_document (self->graph, document);
+  weft_panes_set_document (self->panes, document);
+  adw_bin_set_child (self->sidebar_place, GTK_WIDGET (weft_sidebar_new (document)));
+  self->note_actions = weft_note_actions_new (GTK_WIDGET (self), document);
+  g_action_map_add_action (G_ACTION_MAP (self->actions), G_ACTION (hide_slices));
+
+  g_object_bind_property (document, "search", self->filter_entry, "text", G_BINDING_BIDIRECTIONAL);
+  g_object_bind_property (document, "order", self->order, "selected", G_BINDING_BIDIRECTIONAL);
+  g_object_bind_property (document, "loading", self->loading_box, "visible", G_BINDING_SYNC_CREATE);
+  g_settings_bind (weft_get_settings (), "wait-budget-ns", document, "default-budget",
+                   G_SETTINGS_BIND_GET);
+  g_signal_connect_object (weft_get_settings (), "changed::row-height",
+                           G_CALLBACK (row_height_changed_cb), self, G_CONNECT_SWAPPED);
+  row_height_changed_cb (self);
+
+  g_signal_connect_swapped (document, "load-changed", G_CALLBACK (load_changed_cb), self);
+  g_signal_connect_swapped (document, "markers-changed", G_CALLBACK (update_export_cb), self);
+  g_signal_connect_swapped (document, "notice", G_CALLBACK (notice_cb), self);
 }
 
 void
@@ -385,18 +404,25 @@ weft_page_dispose (GObject *object)
   WeftPage *self = WEFT_PAGE (object);
 
   g_clear_weak_pointer (&self->toast);
-  if (self->markers != NULL)
+  if (self->actions != NULL)
     {
-      g_signal_handlers_disconnect_by_data (self->graph, self);
+      g_signal_handlers_disconnect_by_data (self->document, self);
       g_signal_handlers_disconnect_by_data (self->export_bar, self);
-      weft_marker_model_set_trace (self->markers, NULL, NULL);
+      weft_document_close (self->document);
     }
-  g_clear_object (&self->marker_actions);
-  g_clear_object (&self->markers);
-  g_clear_object (&self->document);
+  g_clear_object (&self->note_actions);
   g_clear_object (&self->actions);
 
   G_OBJECT_CLASS (weft_page_parent_class)->dispose (object);
+}
+
+/* Only now, for the page's widgets use the document as they are destroyed. */
+static void
+weft_page_finalize (GObject *object)
+{
+  g_object_unref (WEFT_PAGE (object)->document);
+
+  G_OBJECT_CLASS (weft_page_parent_class)->finalize (object);
 }
 
 static void
@@ -405,6 +431,7 @@ weft_page_class_init (WeftPageClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = weft_page_dispose;
+  G_OBJECT_CLASS (klass)->finalize = weft_page_finalize;
 
   widget_class->unmap = weft_page_unmap;
 
@@ -415,6 +442,7 @@ weft_page_class_init (WeftPageClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCE_PATH "/weft-page.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftPage, toasts);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, filter_entry);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, order);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, loading_box);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, progress);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, export_bar);
@@ -430,8 +458,8 @@ weft_page_class_init (WeftPageClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, clear_filter_cb);
   gtk_widget_class_bind_template_callback (widget_class, go_to_time_cb);
   gtk_widget_class_bind_template_callback (widget_class, key_pressed_cb);
-  gtk_widget_class_bind_template_callback (widget_class, leave_filter_cb);
-  gtk_widget_class_bind_template_callback (widget_class, notice_cb);
+  gtk_widget_class_bind_template_callback (widget_class, weft_page_focus_graph);
+
   gtk_widget_class_bind_template_callback (widget_class, panes_placed_cb);
 }
 
@@ -456,13 +484,11 @@ weft_page_init (WeftPage *self)
                                    self);
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->markers = weft_marker_model_new (self->graph);
-  self->marker_actions = weft_marker_actions_new (self->markers);
-  adw_bin_set_child (self->sidebar_place, GTK_WIDGET (weft_sidebar_new (self->markers)));
-  g_signal_connect_swapped (self->graph, "selection-changed", G_CALLBACK (update_markers_cb), self);
+  self->document = weft_document_new ();
+  bind_document (self);
   g_signal_connect_swapped (self->export_bar, "notify::visible", G_CALLBACK (update_export_cb),
                             self);
-  weft_panes_set_model (self->panes, self->markers);
+
   gtk_scrollbar_set_adjustment (self->scrollbar, weft_graph_get_adjustment (self->graph));
   update_actions (self);
 

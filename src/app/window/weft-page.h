@@ -4,8 +4,7 @@
 
 #pragma once
 
-#include "app/sidebar/weft-marker-model.h"
-#include "app/weft-document.h"
+#include "app/graph/weft-graph.h"
 
 #include <adwaita.h>
 
@@ -13,10 +12,10 @@
 
 G_DECLARE_FINAL_TYPE (WeftPage, weft_page, WEFT, PAGE, AdwBin)
 
-void weft_page_set_document (WeftPage *self, WeftDocument *document);
+/* The page owns both, and closes the document when it is destroyed. */
 WeftDocument *weft_page_get_document (WeftPage *self);
 WeftGraph *weft_page_get_graph (WeftPage *self);
-WeftMarkerModel *weft_page_get_markers (WeftPage *self);
+void weft_page_focus_graph (WeftPage *self);
 
 /* Makes the page's actions those of `ancestor`, for its menus and accelerators. With no page, it
  * takes them away. */

@@ -2,7 +2,7 @@
 
 #include "app/window/weft-recent.h"
 
-#include "app/weft-document.h"
+#include "document/weft-document.h"
 #include "import/loader/weft-loader.h"
 
 #define GROUP "weft"

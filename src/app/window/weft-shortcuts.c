@@ -44,7 +44,7 @@ static const WeftShortcut shortcuts[] = {
   { N_ ("Move the end of a range right"), "<Shift>Right", "graph.extend-forward", GRAPH },
   { N_ ("Go to the waker"), "bracketleft", "graph.go-to-waker", PAGE },
   { N_ ("Go to the thread that it woke"), "bracketright", "graph.go-to-woken", PAGE },
-  { N_ ("The selection’s menu"), "Menu <Shift>F10", "graph.show-menu", GRAPH },
+  { N_ ("The selection’s menu"), "Menu <Shift>F10", "menu.popup", GRAPH },
   { N_ ("Select nothing"), "Escape", "graph.select-nothing", PAGE },
 
   { N_ ("Rows") },
@@ -62,7 +62,7 @@ static const WeftShortcut shortcuts[] = {
   { N_ ("Why?"), "y", "page.why", PAGE },
   { N_ ("The marker before"), "comma", "graph.previous-marker", PAGE },
   { N_ ("The marker after"), "period", "graph.next-marker", PAGE },
-  { N_ ("Bookmark the selection"), "m", "markers.bookmark", PAGE },
+  { N_ ("Bookmark the selection"), "m", "notes.bookmark", PAGE },
   { N_ ("Delete the bookmark"), "Delete", "markers.delete-selected", PAGE },
   { N_ ("Undo"), "<Control>z", "markers.undo", PAGE },
   { N_ ("Redo"), "<Control><Shift>z", "markers.redo", PAGE },

@@ -18,7 +18,7 @@ struct _WeftTab
   WeftPage *page;
   AdwStatusPage *failure;
 
-  WeftDocument *document;
+  WeftDocument *document; /* the page's */
   WeftFileWatch *watch;
   char *encoding;
 };
@@ -51,52 +51,26 @@ file_changed_cb (WeftTab *self)
 }
 
 static void
-cache_failed_cb (WeftTab *self, const GError *error)
-{
-  weft_graph_report (weft_page_get_graph (self->page),
-                     _ ("The trace was not cached, so it will be loaded again next time"), error);
-}
-
-static void
 dismiss_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   gtk_revealer_set_reveal_child (WEFT_TAB (widget)->banner, FALSE);
 }
 
 static void
-let_go (WeftTab *self)
-{
-  if (self->document != NULL)
-    {
-      g_signal_handlers_disconnect_by_data (self->document, self);
-      weft_document_cancel (self->document);
-    }
-  g_clear_object (&self->document);
-  g_clear_object (&self->watch);
-  g_clear_pointer (&self->encoding, g_free);
-}
-
-static void
 load (WeftTab *self, GFile *file, const char *encoding)
 {
-  WeftDocument *document = weft_document_new (file, *encoding != '\0' ? encoding : NULL);
-  char *own_encoding = g_strdup (encoding);
+  g_autofree char *old_encoding = self->encoding;
 
-  let_go (self);
-  self->document = document;
-  self->encoding = own_encoding;
-  self->watch = weft_file_watch_new (weft_document_get_file (document));
+  self->encoding = g_strdup (encoding);
+  g_clear_object (&self->watch);
+  self->watch = weft_file_watch_new (file);
   g_signal_connect_object (self->watch, "changed", G_CALLBACK (file_changed_cb), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
-                           G_CONNECT_SWAPPED);
 
-  g_signal_connect_object (document, "cache-failed", G_CALLBACK (cache_failed_cb), self,
-                           G_CONNECT_SWAPPED);
   gtk_revealer_set_reveal_child (self->banner, FALSE);
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->page));
-  weft_page_set_document (self->page, document);
-  g_signal_emit (self, changed_signal, 0);
+  weft_document_load (self->document, file, *encoding != '\0' ? encoding : NULL);
+  weft_page_focus_graph (self->page);
 }
 
 WeftTab *
@@ -141,7 +115,10 @@ weft_tab_get_encoding (WeftTab *self)
 static void
 weft_tab_dispose (GObject *object)
 {
-  let_go (WEFT_TAB (object));
+  WeftTab *self = WEFT_TAB (object);
+
+  g_clear_object (&self->watch);
+  g_clear_pointer (&self->encoding, g_free);
 
   G_OBJECT_CLASS (weft_tab_parent_class)->dispose (object);
 }
@@ -168,4 +145,7 @@ static void
 weft_tab_init (WeftTab *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->document = weft_page_get_document (self->page);
+  g_signal_connect_object (self->document, "load-changed", G_CALLBACK (document_changed_cb), self,
+                           G_CONNECT_SWAPPED);
 }

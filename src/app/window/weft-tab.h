@@ -8,7 +8,7 @@
 
 /* One file in a window: its page, or why there is none, and the offer to reload it.
  *
- * "changed" is emitted when its document is replaced, and whenever that changes. */
+ * "changed" is emitted whenever its load begins, advances or ends. */
 
 #define WEFT_TYPE_TAB (weft_tab_get_type ())
 

@@ -5,7 +5,6 @@
 #include "analysis/weft-facts.h"
 #include "app/dialogs/weft-compare-window.h"
 #include "app/sidebar/weft-notes-exchange.h"
-#include "app/weft-actions.h"
 #include "app/weft-compat.h"
 #include "app/weft-settings.h"
 #include "app/window/weft-problems-button.h"
@@ -13,6 +12,7 @@
 #include "app/window/weft-tab.h"
 #include "app/window/weft-welcome.h"
 #include "config.h"
+#include "document/weft-actions.h"
 
 #include <glib/gi18n.h>
 
@@ -107,7 +107,7 @@ tab_selected_cb (WeftWindow *self)
   update_content_cb (self);
   check_file_cb (self);
   if (get_tab (self) != NULL)
-    gtk_widget_grab_focus (GTK_WIDGET (weft_page_get_graph (weft_window_get_page (self))));
+    weft_page_focus_graph (weft_window_get_page (self));
 }
 
 static void
@@ -144,9 +144,10 @@ tab_detached_cb (WeftWindow *self, AdwTabPage *page)
 static gboolean
 holds_back (WeftWindow *self, AdwTabPage *page, const char *closing_action)
 {
-  if (!weft_ask_about_unsaved_notes (
-          weft_page_get_markers (weft_tab_get_page (WEFT_TAB (adw_tab_page_get_child (page)))),
-          GTK_WIDGET (self), closing_action, _ ("Close _Anyway")))
+  WeftTab *tab = WEFT_TAB (adw_tab_page_get_child (page));
+
+  if (!weft_ask_about_unsaved_notes (GTK_WIDGET (tab), weft_tab_get_document (tab), closing_action,
+                                     _ ("Close _Anyway")))
     return FALSE;
   adw_tab_view_set_selected_page (self->tabs, page);
   return TRUE;
@@ -252,8 +253,9 @@ reload (WeftWindow *self, const char *encoding)
 {
   g_autofree char *action = g_strconcat ("win.encoding::", encoding, NULL);
 
-  if (!weft_ask_about_unsaved_notes (weft_page_get_markers (weft_window_get_page (self)),
-                                     GTK_WIDGET (self), action, _ ("Reload _Anyway")))
+  if (!weft_ask_about_unsaved_notes (GTK_WIDGET (get_tab (self)),
+                                     weft_tab_get_document (get_tab (self)), action,
+                                     _ ("Reload _Anyway")))
     weft_tab_reload (get_tab (self), encoding);
 }
 

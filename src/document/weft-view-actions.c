@@ -2,8 +2,8 @@
 
 /* The "graph" actions, which keys, menus, buttons and tests share. */
 
-#include "app/graph/weft-graph-private.h"
-#include "base/weft-error.h"
+#include "document/weft-actions.h"
+#include "document/weft-document-private.h"
 #include "timeline/weft-marker-lane.h"
 
 #include <glib/gi18n.h>
@@ -11,9 +11,6 @@
 #define ZOOM_STEP 1.5
 #define PAN_SHARE 8
 #define EXTEND_SHARE 50
-#define WIDEST_VIEW_OF_A_TIME (50 * WEFT_MS)
-/* After this long without a zoom or pan, the next one starts a new step of the history. */
-#define MOVE_PAUSE (700 * G_TIME_SPAN_MILLISECOND)
 
 typedef enum
 {
@@ -30,34 +27,19 @@ typedef enum
 typedef struct
 {
   const char *name;
-  void (*run) (WeftGraph *self, int argument);
+  void (*run) (WeftDocument *self, int argument);
   int argument;
   Need need;
 } Command;
 
-void
-weft_graph_begin_move (WeftGraph *self)
-{
-  if (g_get_monotonic_time () - self->last_move_time > MOVE_PAUSE)
-    weft_view_remember (&self->view);
-  self->last_move_time = g_get_monotonic_time ();
-}
-
-void
-weft_graph_begin_jump (WeftGraph *self)
-{
-  weft_view_remember (&self->view);
-  self->last_move_time = 0;
-}
-
 /* The pointer if it is over the plot, else the selection if that is on show, else the middle. */
 static double
-get_zoom_center (WeftGraph *self)
+get_zoom_center (WeftDocument *self)
 {
   int left = weft_view_get_plot_x (&self->view), width = weft_view_get_plot_width (&self->view);
   double selected = weft_view_time_to_x (&self->view, self->view.selection.time);
 
-  if (self->has_pointer && self->pointer_x >= left && self->pointer_y >= WEFT_OVERVIEW_HEIGHT)
+  if (self->pointer_x >= left)
     return self->pointer_x;
   return self->view.selection.kind != WEFT_SELECTION_NONE && selected >= left
                  && selected <= left + width
@@ -66,47 +48,47 @@ get_zoom_center (WeftGraph *self)
 }
 
 static void
-zoom (WeftGraph *self, int direction)
+zoom (WeftDocument *self, int direction)
 {
-  weft_graph_begin_move (self);
+  weft_document_begin_move (self);
   weft_view_zoom (&self->view, direction > 0 ? ZOOM_STEP : 1 / ZOOM_STEP, get_zoom_center (self));
 }
 
 static void
-pan (WeftGraph *self, int direction)
+pan (WeftDocument *self, int direction)
 {
-  weft_graph_begin_move (self);
+  weft_document_begin_move (self);
   weft_view_pan (&self->view,
                  direction * (double) weft_view_get_plot_width (&self->view) / PAN_SHARE);
 }
 
 static void
-zoom_all (WeftGraph *self, int unused)
+zoom_all (WeftDocument *self, int unused)
 {
-  weft_graph_begin_jump (self);
+  weft_document_begin_jump (self);
   weft_view_set_range (&self->view, WEFT_RANGE_ALL);
 }
 
 static void
-zoom_selection (WeftGraph *self, int unused)
+zoom_selection (WeftDocument *self, int unused)
 {
   WeftRange range;
 
-  weft_graph_begin_jump (self);
+  weft_document_begin_jump (self);
   if (weft_view_get_selected_range (&self->view, &range))
     weft_view_fit (&self->view, range);
   weft_view_reveal_selection (&self->view);
 }
 
 static void
-go_back (WeftGraph *self, int unused)
+go_back (WeftDocument *self, int unused)
 {
   self->last_move_time = 0;
   weft_view_go_back (&self->view);
 }
 
 static void
-scroll_page (WeftGraph *self, int pages)
+scroll_page (WeftDocument *self, int pages)
 {
   int page = weft_view_get_rows_bottom (&self->view) - WEFT_ROWS_TOP
              - weft_view_get_fixed_height (&self->view);
@@ -116,22 +98,22 @@ scroll_page (WeftGraph *self, int pages)
 }
 
 static void
-scroll_to (WeftGraph *self, int scroll)
+scroll_to (WeftDocument *self, int scroll)
 {
   weft_view_set_scroll (&self->view, scroll);
 }
 
 static void
-finish_step (WeftGraph *self, gboolean stepped)
+finish_step (WeftDocument *self, gboolean stepped)
 {
   if (stepped)
-    weft_graph_reveal_selection (self);
+    weft_document_reveal_selection (self);
   else
-    gtk_widget_error_bell (GTK_WIDGET (self));
+    g_signal_emit_by_name (self, "step-failed");
 }
 
 static void
-step_along (WeftGraph *self, int step)
+step_along (WeftDocument *self, int step)
 {
   /* With no row to walk along, the arrows pan. */
   if (self->view.selection.kind != WEFT_SELECTION_SPAN
@@ -140,62 +122,62 @@ step_along (WeftGraph *self, int step)
       pan (self, step);
       return;
     }
-  weft_graph_begin_move (self);
+  weft_document_begin_move (self);
   finish_step (self, weft_view_step_along (&self->view, step));
 }
 
 static void
-step_across (WeftGraph *self, int step)
+step_across (WeftDocument *self, int step)
 {
   finish_step (self, weft_view_step_across (&self->view, step));
 }
 
 static void
-extend (WeftGraph *self, int direction)
+extend (WeftDocument *self, int direction)
 {
   weft_view_extend_selection (
       &self->view,
       direction * MAX (weft_range_length (weft_view_get_range (&self->view)) / EXTEND_SHARE, 1));
-  weft_graph_reveal_selection (self);
+  weft_document_reveal_selection (self);
 }
 
 static void
-follow_wakeup (WeftGraph *self, int direction)
+follow_wakeup (WeftDocument *self, int direction)
 {
-  weft_graph_begin_jump (self);
+  weft_document_begin_jump (self);
   if (direction < 0 ? weft_view_go_to_waker (&self->view) : weft_view_go_to_woken (&self->view))
-    weft_graph_reveal_selection (self);
+    weft_document_reveal_selection (self);
   else
-    weft_graph_notice (self, direction < 0 ? _ ("The trace has no wake-up for this")
-                                           : _ ("It woke no thread here"));
+    weft_document_notice (self, direction < 0 ? _ ("The trace has no wake-up for this")
+                                              : _ ("It woke no thread here"));
 }
 
 static void
-step_marker (WeftGraph *self, int step)
+step_marker (WeftDocument *self, int step)
 {
   if (weft_view_step_marker (&self->view, step))
-    weft_graph_zoom_to_marker (self);
+    weft_document_zoom_to_selected_marker (self);
   else
-    weft_graph_notice (self, step > 0 ? _ ("There is no later marker")
-                                      : _ ("There is no earlier marker"));
+    weft_document_notice (self, step > 0 ? _ ("There is no later marker")
+                                         : _ ("There is no earlier marker"));
 }
 
 static void
-select_nothing (WeftGraph *self, int unused)
+select_nothing (WeftDocument *self, int unused)
 {
-  weft_graph_gather_chain (self, NULL);
+  weft_document_gather_chain (self, NULL);
   self->view.selection = (WeftSelection){ WEFT_SELECTION_NONE };
-  weft_graph_notify_selection (self);
+  weft_document_selection_changed (self);
 }
 
 static void
-toggle_pin (WeftGraph *self, int unused)
+toggle_pin (WeftDocument *self, int unused)
 {
-  weft_graph_toggle_pin (self, self->view.selection.track);
+  weft_document_toggle_pin (self, self->view.selection.track);
 }
 
 static void
-toggle_fold (WeftGraph *self, int unused)
+toggle_fold (WeftDocument *self, int unused)
 {
   const WeftRow *row = weft_view_get_selected_row (&self->view);
   const WeftRow *heading =
@@ -204,28 +186,17 @@ toggle_fold (WeftGraph *self, int unused)
   if (heading == NULL)
     return;
   weft_view_select_row (&self->view, heading);
-  self->reveal_when_ready = TRUE;
-  weft_graph_toggle_fold (self, heading->group);
-  weft_graph_notify_selection (self);
+  self->rows.pending.reveal_selection = TRUE;
+  weft_document_toggle_fold (self, heading->group);
+  weft_document_selection_changed (self);
 }
 
 static void
-fold_all (WeftGraph *self, int folded)
+fold_all (WeftDocument *self, int folded)
 {
-  self->options->fold_processes = folded;
-  g_array_set_size (self->options->toggled, 0);
-  weft_refresher_queue (&self->rows_refresher);
-}
-
-static void
-show_menu (WeftGraph *self, int unused)
-{
-  const WeftRow *row = weft_view_get_selected_row (&self->view);
-
-  weft_graph_show_menu (self, weft_view_get_plot_x (&self->view),
-                        row != NULL
-                            ? CLAMP (weft_view_get_row_y (&self->view, row), 0, self->view.height)
-                            : WEFT_ROWS_TOP);
+  self->rows.options->fold_processes = folded;
+  g_array_set_size (self->rows.options->toggled, 0);
+  weft_document_queue_rows (self);
 }
 
 static const Command commands[] = {
@@ -255,36 +226,25 @@ static const Command commands[] = {
   { "toggle-fold", toggle_fold, 0, NEEDS_ROW },
   { "fold-all", fold_all, TRUE },
   { "unfold-all", fold_all, FALSE },
-  { "show-menu", show_menu },
 };
 
 static void
-activate_cb (WeftGraph *self, GVariant *parameter, GAction *action)
+activate_cb (WeftDocument *self, GVariant *parameter, GAction *action)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     if (g_str_equal (commands[i].name, g_action_get_name (action)))
       commands[i].run (self, commands[i].argument);
-  weft_graph_repaint (self);
-}
-
-static void
-hide_slices_cb (GSimpleAction *action, GVariant *state, gpointer data)
-{
-  WeftGraph *self = data;
-
-  g_simple_action_set_state (action, state);
-  self->options->hide_slices = g_variant_get_boolean (state);
-  weft_refresher_queue (&self->rows_refresher);
+  weft_document_view_changed (self);
 }
 
 void
-weft_graph_update_actions (WeftGraph *self)
+weft_document_update_view_actions (WeftDocument *self)
 {
   WeftSelectionKind kind = self->view.selection.kind;
   const gboolean met[N_NEEDS] = {
     [NEEDS_TRACE] = self->view.trace != NULL,
     [NEEDS_HISTORY] = self->view.n_history > 0,
-    [NEEDS_SELECTION] = kind != WEFT_SELECTION_NONE || self->options->chain->len > 0,
+    [NEEDS_SELECTION] = kind != WEFT_SELECTION_NONE || self->rows.options->chain->len > 0,
     [NEEDS_ROW] =
         kind != WEFT_SELECTION_NONE && kind != WEFT_SELECTION_RANGE && kind != WEFT_SELECTION_EVENT,
     [NEEDS_TRACK] = kind == WEFT_SELECTION_TRACK || kind == WEFT_SELECTION_SPAN
@@ -294,54 +254,28 @@ weft_graph_update_actions (WeftGraph *self)
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (
-                                     G_ACTION_MAP (self->actions), commands[i].name)),
-                                 met[commands[i].need]);
+    weft_enable_action (self->view_actions, commands[i].name, met[commands[i].need]);
 }
 
 void
-weft_graph_init_actions (WeftGraph *self)
+weft_document_init_view_actions (WeftDocument *self)
 {
-  self->actions = g_simple_action_group_new ();
-  g_action_map_add_action_entries (
-      G_ACTION_MAP (self->actions),
-      &(GActionEntry){ "hide-slices", .state = "false", .change_state = hide_slices_cb }, 1, self);
+  self->view_actions = g_simple_action_group_new ();
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     {
       g_autoptr (GSimpleAction) action = g_simple_action_new (commands[i].name, NULL);
 
       g_signal_connect_object (action, "activate", G_CALLBACK (activate_cb), self,
                                G_CONNECT_SWAPPED);
-      g_action_map_add_action (G_ACTION_MAP (self->actions), G_ACTION (action));
+      g_action_map_add_action (G_ACTION_MAP (self->view_actions), G_ACTION (action));
     }
-  weft_graph_update_actions (self);
+  weft_document_update_view_actions (self);
 }
 
-void
-weft_graph_show (WeftGraph *self, const WeftSubject *subject)
+GActionGroup *
+weft_document_get_view_actions (WeftDocument *self)
 {
-  weft_graph_begin_jump (self);
-  weft_view_show_subject (&self->view, subject);
-  weft_graph_reveal_selection (self);
-}
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (self), NULL);
 
-gboolean
-weft_graph_go_to_time (WeftGraph *self, const char *text, GError **error)
-{
-  WeftRange whole = weft_trace_get_range (self->trace);
-  WeftClock clock = weft_trace_get_clock (self->trace);
-  gint64 time, half;
-
-  if (!weft_parse_time (text, whole.start, clock, &time, error)
-      || !weft_check_overlap (whole, (WeftRange){ time, time }, clock, error))
-    return FALSE;
-  if (self->view.trace == NULL)
-    return TRUE;
-
-  weft_graph_begin_jump (self);
-  half = MIN (weft_range_length (weft_view_get_range (&self->view)), WIDEST_VIEW_OF_A_TIME) / 2;
-  weft_view_set_range (&self->view, (WeftRange){ time - half, time + half });
-  weft_view_select_range (&self->view, time, time);
-  weft_graph_notify_selection (self);
-  return TRUE;
+  return G_ACTION_GROUP (self->view_actions);
 }

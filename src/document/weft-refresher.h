@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Keeps something in a widget up to date by working it out on another thread. However often it is
- * asked, one job runs at a time, and one more follows if it was asked meanwhile. */
+/* Recomputes something on another thread. One job runs at a time; requests that come meanwhile are
+ * merged into one more job. Main thread only. */
 
 #pragma once
 

@@ -1,19 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "app/weft-document.h"
+#include "document/weft-load-task.h"
 
-#include "config.h"
 #include "import/loader/weft-cache.h"
 #include "import/loader/weft-loader.h"
 
-#include <glib/gi18n.h>
 #include <pthread.h>
 
-/* The first look comes early, so that the first picture does. */
-#define FIRST_LOOK_MS 10
-#define LOOK_INTERVAL_MS 100
+/* The first poll comes early, so that the first picture does. */
+#define FIRST_POLL_MS 10
+#define POLL_INTERVAL_MS 100
 
-/* Shared with the loader, which may outlive the document. */
+/* Shared with the loader, which may outlive the task. */
 typedef struct
 {
   GFile *file;
@@ -24,19 +22,20 @@ typedef struct
   WeftCacheEntry *entry; /* once it is loaded; may be NULL */
 } Load;
 
-struct _WeftDocument
+struct _WeftLoadTask
 {
   GObject parent_instance;
 
   Load *load;
   GCancellable *cancellable;
-  guint look_source; /* while loading */
+  guint poll_source; /* while loading */
+  gboolean is_caching;
   WeftTrace *trace;
   double progress;
   GError *error;
 };
 
-G_DEFINE_FINAL_TYPE (WeftDocument, weft_document, G_TYPE_OBJECT)
+G_DEFINE_FINAL_TYPE (WeftLoadTask, weft_load_task, G_TYPE_OBJECT)
 
 static guint changed_signal;
 static guint cache_failed_signal;
@@ -88,23 +87,23 @@ load_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancella
 }
 
 static gboolean
-look_cb (gpointer data)
+poll_cb (gpointer data)
 {
-  WeftDocument *self = data;
+  WeftLoadTask *self = data;
 
   pthread_mutex_lock (&self->load->lock);
   weft_set_trace (&self->trace, self->load->trace);
   self->progress = self->load->progress;
   pthread_mutex_unlock (&self->load->lock);
 
-  self->look_source =
-      g_timeout_add (self->trace != NULL ? LOOK_INTERVAL_MS : FIRST_LOOK_MS, look_cb, self);
+  self->poll_source =
+      g_timeout_add (self->trace != NULL ? POLL_INTERVAL_MS : FIRST_POLL_MS, poll_cb, self);
   g_signal_emit (self, changed_signal, 0);
   return G_SOURCE_REMOVE;
 }
 
 static GTask *
-task_new (WeftDocument *self, GAsyncReadyCallback callback)
+task_new (WeftLoadTask *self, GAsyncReadyCallback callback)
 {
   GWeakRef *weak = g_new (GWeakRef, 1);
 
@@ -113,10 +112,10 @@ task_new (WeftDocument *self, GAsyncReadyCallback callback)
 }
 
 /* From the data that task_new() gives its callback. NULL if it is gone. */
-static WeftDocument *
-take_document (GWeakRef *weak)
+static WeftLoadTask *
+take_self (GWeakRef *weak)
 {
-  WeftDocument *self = g_weak_ref_get (weak);
+  WeftLoadTask *self = g_weak_ref_get (weak);
 
   g_weak_ref_clear (weak);
   g_free (weak);
@@ -137,19 +136,24 @@ cache_thread (GTask *task, gpointer source, gpointer entry, GCancellable *cancel
 static void
 cached_cb (GObject *source, GAsyncResult *result, gpointer data)
 {
-  g_autoptr (WeftDocument) self = take_document (data);
+  g_autoptr (WeftLoadTask) self = take_self (data);
   g_autoptr (GError) error = NULL;
 
-  if (self != NULL && !g_task_propagate_boolean (G_TASK (result), &error)
+  if (self == NULL)
+    return;
+
+  self->is_caching = FALSE;
+  if (!g_task_propagate_boolean (G_TASK (result), &error)
       && !g_cancellable_is_cancelled (self->cancellable))
     g_signal_emit (self, cache_failed_signal, 0, error);
 }
 
 static void
-write_cache (WeftDocument *self)
+write_cache (WeftLoadTask *self)
 {
   g_autoptr (GTask) task = task_new (self, cached_cb);
 
+  self->is_caching = TRUE;
   g_task_set_source_tag (task, write_cache);
   g_task_set_task_data (task, g_steal_pointer (&self->load->entry),
                         (GDestroyNotify) weft_cache_entry_free);
@@ -159,12 +163,12 @@ write_cache (WeftDocument *self)
 static void
 loaded_cb (GObject *source, GAsyncResult *result, gpointer data)
 {
-  g_autoptr (WeftDocument) self = take_document (data);
+  g_autoptr (WeftLoadTask) self = take_self (data);
 
   if (self == NULL)
     return;
 
-  g_clear_handle_id (&self->look_source, g_source_remove);
+  g_clear_handle_id (&self->poll_source, g_source_remove);
   weft_set_trace (&self->trace, NULL);
   self->trace = g_task_propagate_pointer (G_TASK (result), &self->error);
   if (self->load->entry != NULL)
@@ -172,88 +176,97 @@ loaded_cb (GObject *source, GAsyncResult *result, gpointer data)
   g_signal_emit (self, changed_signal, 0);
 }
 
-WeftDocument *
-weft_document_new (GFile *file, const char *encoding)
+WeftLoadTask *
+weft_load_task_new (GFile *file, const char *encoding)
 {
-  WeftDocument *self = g_object_new (WEFT_TYPE_DOCUMENT, NULL);
+  WeftLoadTask *self = g_object_new (WEFT_TYPE_LOAD_TASK, NULL);
   g_autoptr (GTask) task = task_new (self, loaded_cb);
   self->load->file = g_object_ref (file);
   self->load->encoding = g_strdup (encoding);
-  self->look_source = g_timeout_add (FIRST_LOOK_MS, look_cb, self);
+  self->poll_source = g_timeout_add (FIRST_POLL_MS, poll_cb, self);
 
-  g_task_set_source_tag (task, weft_document_new);
+  g_task_set_source_tag (task, weft_load_task_new);
   g_task_set_check_cancellable (task, FALSE);
   g_task_set_task_data (task, g_atomic_rc_box_acquire (self->load), load_unref);
   g_task_run_in_thread (task, load_thread);
   return self;
 }
 
+WeftLoadTask *
+weft_load_task_new_sync (GFile *file, const WeftLoadOptions *options, gboolean use_cache)
+{
+  WeftLoadTask *self = g_object_new (WEFT_TYPE_LOAD_TASK, NULL);
+
+  self->load->file = g_object_ref (file);
+  self->trace = use_cache ? weft_cache_load (file, options, WEFT_CACHE_RULES, &self->load->entry,
+                                             NULL, &self->error)
+                          : weft_load (file, options, NULL, &self->error);
+  if (self->load->entry != NULL)
+    write_cache (self);
+  return self;
+}
+
 GFile *
-weft_document_get_file (WeftDocument *self)
+weft_load_task_get_file (WeftLoadTask *self)
 {
   return self->load->file;
 }
 
 void
-weft_document_cancel (WeftDocument *self)
+weft_load_task_cancel (WeftLoadTask *self)
 {
   g_cancellable_cancel (self->cancellable);
 }
 
-char *
-weft_document_dup_title (WeftDocument *self)
+gboolean
+weft_load_task_is_caching (WeftLoadTask *self)
 {
-  g_autofree char *uri = g_file_get_uri (self->load->file);
-  g_autofree char *name = g_file_get_basename (self->load->file);
-
-  if (g_str_equal (uri, WEFT_DEMO_URI))
-    return g_strdup (_ ("Demo: A Media Player"));
-  return g_filename_display_name (name != NULL ? name : uri);
+  return self->is_caching;
 }
 
 WeftTrace *
-weft_document_get_trace (WeftDocument *self)
+weft_load_task_get_trace (WeftLoadTask *self)
 {
   return self->trace;
 }
 
 gboolean
-weft_document_is_loading (WeftDocument *self)
+weft_load_task_is_loading (WeftLoadTask *self)
 {
-  return self->look_source != 0;
+  return self->poll_source != 0;
 }
 
 double
-weft_document_get_progress (WeftDocument *self)
+weft_load_task_get_progress (WeftLoadTask *self)
 {
   return self->progress;
 }
 
 const GError *
-weft_document_get_error (WeftDocument *self)
+weft_load_task_get_error (WeftLoadTask *self)
 {
   return self->error;
 }
 
 static void
-weft_document_finalize (GObject *object)
+weft_load_task_finalize (GObject *object)
 {
-  WeftDocument *self = WEFT_DOCUMENT (object);
+  WeftLoadTask *self = WEFT_LOAD_TASK (object);
 
   g_cancellable_cancel (self->cancellable);
-  g_clear_handle_id (&self->look_source, g_source_remove);
+  g_clear_handle_id (&self->poll_source, g_source_remove);
   g_object_unref (self->cancellable);
   load_unref (self->load);
   weft_set_trace (&self->trace, NULL);
   g_clear_error (&self->error);
 
-  G_OBJECT_CLASS (weft_document_parent_class)->finalize (object);
+  G_OBJECT_CLASS (weft_load_task_parent_class)->finalize (object);
 }
 
 static void
-weft_document_class_init (WeftDocumentClass *klass)
+weft_load_task_class_init (WeftLoadTaskClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = weft_document_finalize;
+  G_OBJECT_CLASS (klass)->finalize = weft_load_task_finalize;
 
   changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
                                  NULL, NULL, G_TYPE_NONE, 0);
@@ -262,7 +275,7 @@ weft_document_class_init (WeftDocumentClass *klass)
 }
 
 static void
-weft_document_init (WeftDocument *self)
+weft_load_task_init (WeftLoadTask *self)
 {
   self->cancellable = g_cancellable_new ();
   self->load = g_atomic_rc_box_new0 (Load);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "app/graph/weft-view-memory.h"
+#include "document/weft-view-memory.h"
 
-#include "app/weft-refresher.h"
+#include "document/weft-document-private.h"
 #include "notes/weft-note-entries.h"
 
 #define SAVE_DELAY_MS 400
@@ -16,13 +16,14 @@ typedef struct
 
 struct _WeftViewMemory
 {
-  WeftGraph *graph;
+  WeftDocument *document;
   WeftNotebook *notebook;
   WeftTrace *trace;
   WeftRefresher pin_finder;
   char *sought_notes;
   JsonObject *view; /* that waits to be saved */
   guint save_source;
+  int scroll;
 };
 
 static const char *const order_names[] = { [WEFT_ROW_ORDER_BUSIEST] = "busiest",
@@ -65,9 +66,9 @@ apply (gpointer owner, gpointer data, gboolean outdated)
 {
   WeftViewMemory *self = owner;
   const Job *job = data;
-  const GArray *pins = weft_graph_get_pins (self->graph);
+  const GArray *pins = self->document->rows.options->pinned;
 
-  weft_graph_add_pins (self->graph, job->trace, job->pins);
+  weft_document_add_pins (self->document, job->trace, job->pins);
   for (guint i = 0; i < pins->len; i++)
     pin_toggled_cb (self, &g_array_index (pins, WeftTrackId, i), TRUE);
 }
@@ -84,22 +85,22 @@ job_free (gpointer data)
 }
 
 void
-weft_view_memory_restore (WeftViewMemory *self, const WeftNotes *notes, gboolean forces)
+weft_view_memory_restore (WeftViewMemory *self, const WeftNotes *notes, gboolean force)
 {
   JsonObject *view = weft_notes_get_setting (notes, WEFT_SETTING_VIEW);
 
   g_free (self->sought_notes);
   self->sought_notes = weft_notes_to_string (notes);
   weft_refresher_queue (&self->pin_finder);
-  if (view == NULL || (!forces && weft_graph_get_view (self->graph)->zoomed))
+  if (view == NULL || (!force && weft_document_get_view (self->document)->zoomed))
     return;
 
   for (guint order = 1; order < G_N_ELEMENTS (order_names); order++)
     if (g_str_equal (order_names[order],
                      json_object_get_string_member_with_default (view, "order", "")))
-      g_object_set (self->graph, "order", order, NULL);
-  weft_graph_set_place (
-      self->graph,
+      g_object_set (self->document, "order", order, NULL);
+  weft_document_set_place (
+      self->document,
       (WeftRange){ json_object_get_int_member_with_default (view, "start_ns", 0),
                    json_object_get_int_member_with_default (view, "end_ns", WEFT_TIME_MAX) },
       (int) MIN (json_object_get_int_member_with_default (view, "scroll", 0), G_MAXINT));
@@ -118,12 +119,12 @@ save_cb (gpointer data)
 static void
 view_changed_cb (WeftViewMemory *self)
 {
-  const WeftView *view = weft_graph_get_view (self->graph);
+  const WeftView *view = weft_document_get_view (self->document);
   guint order;
 
   if (view->trace != self->trace)
     return;
-  g_object_get (self->graph, "order", &order, NULL);
+  g_object_get (self->document, "order", &order, NULL);
   g_clear_pointer (&self->view, json_object_unref);
   self->view = json_object_new ();
   json_object_set_int_member (self->view, "start_ns", weft_view_get_range (view).start);
@@ -134,23 +135,30 @@ view_changed_cb (WeftViewMemory *self)
     self->save_source = g_timeout_add_once (SAVE_DELAY_MS, save_cb, self);
 }
 
+static void
+check_scroll_cb (WeftViewMemory *self)
+{
+  if (self->scroll != self->document->view.scroll)
+    view_changed_cb (self);
+  self->scroll = self->document->view.scroll;
+}
+
 WeftViewMemory *
-weft_view_memory_new (WeftGraph *graph, WeftNotebook *notebook)
+weft_view_memory_new (WeftDocument *document, WeftNotebook *notebook)
 {
   static const WeftRefresherFuncs funcs = { prepare, work, apply, job_free };
   WeftViewMemory *self = g_new0 (WeftViewMemory, 1);
 
-  self->graph = graph;
+  self->document = document;
   self->notebook = notebook;
-  self->trace = weft_trace_ref (weft_graph_get_view (graph)->trace);
+  self->trace = weft_trace_ref (weft_document_get_view (document)->trace);
   weft_refresher_init (&self->pin_finder, &funcs, self);
   weft_view_memory_restore (self, weft_notebook_get_notes (notebook), FALSE);
 
-  g_signal_connect_swapped (graph, "range-changed", G_CALLBACK (view_changed_cb), self);
-  g_signal_connect_swapped (graph, "notify::order", G_CALLBACK (view_changed_cb), self);
-  g_signal_connect_swapped (weft_graph_get_adjustment (graph), "value-changed",
-                            G_CALLBACK (view_changed_cb), self);
-  g_signal_connect_swapped (graph, "pin-toggled", G_CALLBACK (pin_toggled_cb), self);
+  g_signal_connect_swapped (document, "range-changed", G_CALLBACK (view_changed_cb), self);
+  g_signal_connect_swapped (document, "notify::order", G_CALLBACK (view_changed_cb), self);
+  g_signal_connect_swapped (document, "view-changed", G_CALLBACK (check_scroll_cb), self);
+  g_signal_connect_swapped (document, "pin-toggled", G_CALLBACK (pin_toggled_cb), self);
   return self;
 }
 
@@ -165,8 +173,8 @@ weft_view_memory_flush (WeftViewMemory *self)
 void
 weft_view_memory_free (WeftViewMemory *self)
 {
-  g_signal_handlers_disconnect_by_data (self->graph, self);
-  g_signal_handlers_disconnect_by_data (weft_graph_get_adjustment (self->graph), self);
+  g_signal_handlers_disconnect_by_data (self->document, self);
+
   weft_refresher_stop (&self->pin_finder);
   weft_view_memory_flush (self);
   weft_trace_unref (self->trace);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "app/weft-refresher.h"
+#include "document/weft-refresher.h"
 
 #include "base/weft-cancel.h"
 

@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "document/weft-document.h"
+#include "document/weft-load-task.h"
+#include "document/weft-refresher.h"
+#include "document/weft-view-memory.h"
+#include "timeline/weft-navigation.h"
+
+/* Rows are made on another thread. These wishes wait for them. */
+typedef struct
+{
+  gboolean reveal_selection;
+  gboolean show_matches;
+  gboolean show_chain;
+  int scroll; /* or -1 */
+} WeftPendingScroll;
+
+typedef struct
+{
+  WeftTrace *trace; /* the newest; the view gets it with its first rows */
+  WeftRowOptions *options;
+  WeftRefresher refresher;
+  gint64 next_time; /* while the trace grows */
+  WeftPendingScroll pending;
+} WeftDocumentRows;
+
+typedef struct
+{
+  WeftRefresher refresher;
+  gint64 default_budget;
+  WeftMarkerOptions *asked; /* of the last search that was started */
+  const char *asked_hidden_kinds;
+  gboolean was_stopped;
+
+  /* While the trace loads */
+  WeftTrace *growing;
+  guint growth_timer;
+  guint64 n_events_searched;
+  gint64 start_time;
+  gint64 next_time;
+
+  /* The result */
+  WeftMarkers *markers;
+  const char *hidden_kinds;
+  WeftFindings *findings;
+  GArray *rhythms;
+} WeftDocumentSearch;
+
+typedef struct
+{
+  WeftNotebook *notebook;
+  WeftViewMemory *view_memory; /* once the notebook has been read */
+  gboolean has_warned;         /* of unsaved notes */
+  WeftNotes *before_reload;
+  gint64 start_before_reload;
+} WeftDocumentNotes;
+
+struct _WeftDocument
+{
+  GObject parent_instance;
+
+  WeftLoadTask *load;
+  WeftTrace *loaded; /* see weft_document_get_loaded_trace() */
+
+  WeftView view;
+  WeftRange announced_range;
+  double pointer_x;
+  gint64 last_move_time;
+
+  WeftDocumentRows rows;
+  WeftDocumentSearch search;
+  WeftDocumentNotes notes;
+
+  GSimpleActionGroup *view_actions;
+  GSimpleActionGroup *marker_actions;
+};
+
+/* weft-document.c */
+void weft_document_markers_changed (WeftDocument *self);
+/* Starts or stops the notes and the search, to suit the load and the trace in view. */
+void weft_document_follow_trace (WeftDocument *self);
+
+/* weft-document-rows.c */
+void weft_document_init_rows (WeftDocument *self);
+/* Also says that the same trace has grown. */
+void weft_document_set_row_trace (WeftDocument *self, WeftTrace *trace, gboolean growing);
+void weft_document_queue_rows (WeftDocument *self);
+/* `tracks` is of WeftTrackId. Does not emit "pin-toggled". */
+void weft_document_add_pins (WeftDocument *self, const WeftTrace *trace, const GArray *tracks);
+/* Also makes the selection's row appear if it is folded away or filtered out. */
+void weft_document_reveal_selection (WeftDocument *self);
+
+/* weft-document-navigation.c */
+/* Makes the present range a step for "go-back". */
+void weft_document_begin_jump (WeftDocument *self);
+void weft_document_zoom_to_selected_marker (WeftDocument *self);
+
+/* weft-document-markers.c */
+void weft_document_init_search (WeftDocument *self);
+void weft_document_start_search (WeftDocument *self);
+/* Only if the notes now ask for something else than the last search did. */
+void weft_document_update_search (WeftDocument *self);
+/* Searches now and then, without notes, until the search is reset. */
+void weft_document_search_growing_trace (WeftDocument *self, WeftTrace *trace);
+void weft_document_stop_search (WeftDocument *self);
+void weft_document_reset_search (WeftDocument *self, gboolean keep_result);
+
+/* weft-document-notes.c */
+void weft_document_open_notes (WeftDocument *self);
+void weft_document_close_notes (WeftDocument *self);
+void weft_document_keep_notes_for_reload (WeftDocument *self);
+
+/* weft-view-actions.c and weft-marker-actions.c */
+void weft_document_init_view_actions (WeftDocument *self);
+void weft_document_update_view_actions (WeftDocument *self);
+void weft_document_init_marker_actions (WeftDocument *self);
+void weft_document_update_marker_actions (WeftDocument *self);
