@@ -8,7 +8,7 @@
 #include "export/weft-conversion.h"
 #include "import/loader/weft-cache.h"
 #include "model/weft-trace-private.h"
-#include "query/weft-sheet.h"
+#include "query/weft-table-model.h"
 #include "query/weft-table-writer.h"
 #include "weft-simulator.h"
 #include "weft-test.h"

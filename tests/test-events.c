@@ -5,7 +5,7 @@
 #include "analysis/weft-field-counters.h"
 #include "analysis/weft-search.h"
 #include "query/weft-event-registry.h"
-#include "query/weft-sheet.h"
+#include "query/weft-table-model.h"
 #include "weft-test.h"
 
 static WeftTrace *
@@ -20,15 +20,16 @@ load_sample (void)
 }
 
 static char *
-dup_sheet (WeftTrace *trace, WeftEventQuery query)
+dup_model (WeftTrace *trace, WeftEventQuery query)
 {
-  g_autoptr (WeftSheet) sheet = weft_event_sheet_new (trace, &WEFT_FILTER_ALL, &query, NULL, NULL);
+  g_autoptr (WeftTableModel) model =
+      weft_event_model_new (trace, &WEFT_FILTER_ALL, &query, NULL, NULL);
   char *text = NULL;
   size_t length;
   FILE *out = open_memstream (&text, &length);
 
   g_assert_true (
-      weft_table_write (&sheet->table, trace, &WEFT_FILTER_ALL, WEFT_OUTPUT_CSV, out, NULL));
+      weft_table_write (&model->table, trace, &WEFT_FILTER_ALL, WEFT_OUTPUT_CSV, out, NULL));
   fclose (out);
   return text;
 }
@@ -38,13 +39,13 @@ test_a_name_and_its_word_are_one_table (void)
 {
   g_autoptr (WeftEventRegistry) registry = weft_event_registry_new ();
   g_autoptr (WeftTrace) trace = load_sample ();
-  g_autofree char *by_word = dup_sheet (trace, (WeftEventQuery){ "thermal_temperature" });
+  g_autofree char *by_word = dup_model (trace, (WeftEventQuery){ "thermal_temperature" });
 
   g_assert_nonnull (weft_event_registry_find (registry, "thermal"));
   g_assert_true (weft_event_registry_find (registry, "thermal")
                  == weft_event_registry_find (registry, "thermal_temperature:"));
   g_assert_nonnull (strstr (by_word, "gpu,1,52000"));
-  weft_assert_text (dup_sheet (trace, (WeftEventQuery){ "thermal" }), by_word);
+  weft_assert_text (dup_model (trace, (WeftEventQuery){ "thermal" }), by_word);
 }
 
 static void
@@ -67,13 +68,13 @@ static void
 test_unknown_events_have_typed_columns (void)
 {
   g_autoptr (WeftTrace) trace = load_sample ();
-  g_autoptr (WeftSheet) sheet =
-      weft_event_sheet_new (trace, &WEFT_FILTER_ALL, &(WeftEventQuery){ "heddle" }, NULL, NULL);
+  g_autoptr (WeftTableModel) model =
+      weft_event_model_new (trace, &WEFT_FILTER_ALL, &(WeftEventQuery){ "heddle" }, NULL, NULL);
 
-  g_assert_cmpuint (sheet->n_rows, ==, 2);
-  g_assert_cmpint (sheet->table.columns[WEFT_N_EVENT_COLUMNS].type, ==, WEFT_CELL_VALUE);
-  g_assert_cmpint (sheet->table.columns[WEFT_N_EVENT_COLUMNS + 1].type, ==, WEFT_CELL_TEXT);
-  g_assert_cmpuint (weft_event_sheet_count_before (sheet, 4), ==, 1);
+  g_assert_cmpuint (model->n_rows, ==, 2);
+  g_assert_cmpint (model->table.columns[WEFT_N_EVENT_COLUMNS].type, ==, WEFT_CELL_VALUE);
+  g_assert_cmpint (model->table.columns[WEFT_N_EVENT_COLUMNS + 1].type, ==, WEFT_CELL_TEXT);
+  g_assert_cmpuint (weft_event_model_count_before (model, 4), ==, 1);
 }
 
 static void
@@ -84,7 +85,7 @@ test_values_keep_what_is_no_unit (void)
              "heddle: track=01 intro.mp3 rate=44 kHz set={a b} load={1 2} vec=1 [action=TIMER]"),
       NULL);
 
-  weft_assert_text (dup_sheet (trace, (WeftEventQuery){ "heddle" }),
+  weft_assert_text (dup_model (trace, (WeftEventQuery){ "heddle" }),
                     "time_ns,event_cpu,event_tid,event_comm,track,rate,set,load0,load1,vec,action\n"
                     "1000100000,0,7,t7,01 intro.mp3,44,{a b},1,2,1,TIMER\n");
 }
@@ -110,8 +111,8 @@ test_filters (void)
   const char *expected = "time_ns,event_cpu,event_tid,event_comm,event,text\n"
                          "1000400000,1,9,loom,heddle,lift=3 yarn=wool\n";
 
-  weft_assert_text (dup_sheet (trace, (WeftEventQuery){ .thread = "LOOM" }), expected);
-  weft_assert_text (dup_sheet (trace, (WeftEventQuery){ .text = "Wool" }), expected);
+  weft_assert_text (dup_model (trace, (WeftEventQuery){ .thread = "LOOM" }), expected);
+  weft_assert_text (dup_model (trace, (WeftEventQuery){ .text = "Wool" }), expected);
 }
 
 static void

@@ -231,7 +231,7 @@ test_every_stage_obeys_a_cancel (void)
       weft_markers_find (trace, weft_marker_options_new (), NULL, NULL);
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (GFile) packed = weft_test_find ("forms-v6.dat.zst");
-  g_autoptr (WeftSheet) rows = NULL;
+  g_autoptr (WeftTableModel) rows = NULL;
   g_autoptr (GError) error = NULL;
 
   g_cancellable_cancel (cancellable);
@@ -241,9 +241,10 @@ test_every_stage_obeys_a_cancel (void)
   g_assert_null (weft_why_new (trace, weft_test_find_thread (trace, 124),
                                weft_trace_get_range (trace), cancellable));
   g_assert_null (weft_comparison_new (markers, markers, NULL, cancellable, NULL));
-  g_assert_null (weft_event_sheet_new (trace, &WEFT_FILTER_ALL, &(WeftEventQuery){ .text = "a" },
+  g_assert_null (weft_event_model_new (trace, &WEFT_FILTER_ALL, &(WeftEventQuery){ .text = "a" },
                                        cancellable, NULL));
-  rows = weft_sheet_collect (&weft_runs_table, trace, &WEFT_FILTER_ALL, 0, FALSE, cancellable);
+  rows =
+      weft_table_model_collect (&weft_runs_table, trace, &WEFT_FILTER_ALL, 0, FALSE, cancellable);
   g_assert_cmpuint (rows->n_rows, ==, 0);
 }
 

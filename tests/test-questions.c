@@ -4,7 +4,7 @@
 
 #include "app/dialogs/weft-compare-window.h"
 #include "app/weft-settings.h"
-#include "app/widgets/weft-sheet-view.h"
+#include "app/widgets/weft-table-model-view.h"
 #include "weft-driver.h"
 #include "weft-test.h"
 

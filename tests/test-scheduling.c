@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The rules of docs/scheduling.md, one at a time. */
+/* The rules of docs/user/scheduling.md, one at a time. */
 
 #include "weft-test.h"
 

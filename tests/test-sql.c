@@ -15,7 +15,7 @@
 #define ENDLESS                                                                                    \
   "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n"
 
-static WeftSheet *
+static WeftTableModel *
 ask (WeftTrace *trace, WeftQuery *query, GError **error)
 {
   g_autoptr (WeftDatabase) database = weft_database_new (trace, NULL);
@@ -39,7 +39,7 @@ static char *
 dup_answer (WeftTrace *trace, const char *sql)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (WeftSheet) result = ask (trace, &(WeftQuery){ sql }, &error);
+  g_autoptr (WeftTableModel) result = ask (trace, &(WeftQuery){ sql }, &error);
 
   g_assert_no_error (error);
   return dup_csv (&result->table, trace);
@@ -49,7 +49,7 @@ static void
 assert_has_rows (WeftTrace *trace, const char *sql)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (WeftSheet) result = ask (trace, &(WeftQuery){ sql }, &error);
+  g_autoptr (WeftTableModel) result = ask (trace, &(WeftQuery){ sql }, &error);
 
   g_test_message ("%s", sql);
   g_assert_no_error (error);
@@ -80,9 +80,9 @@ test_every_table_has_the_rows_of_its_command (void)
   for (const WeftTable *const *table = weft_table_list (); *table != NULL; table++)
     {
       g_autofree char *sql = g_strdup_printf ("SELECT * FROM \"%s\"", (*table)->name);
-      g_autoptr (WeftSheet) result = ask (trace, &(WeftQuery){ sql }, NULL);
-      g_autoptr (WeftSheet) rows =
-          weft_sheet_collect (*table, trace, &WEFT_FILTER_ALL, 0, FALSE, NULL);
+      g_autoptr (WeftTableModel) result = ask (trace, &(WeftQuery){ sql }, NULL);
+      g_autoptr (WeftTableModel) rows =
+          weft_table_model_collect (*table, trace, &WEFT_FILTER_ALL, 0, FALSE, NULL);
 
       g_assert_cmpuint (result->table.n_columns, ==, (*table)->n_columns);
       g_assert_cmpuint (result->n_rows, ==, rows->n_rows);
@@ -132,7 +132,7 @@ static void
 test_examples_of_the_manual_and_the_window (void)
 {
   g_autoptr (WeftTrace) trace = weft_test_load_demo ();
-  g_autofree char *manual = weft_test_read ("../../docs/sql.md");
+  g_autofree char *manual = weft_test_read ("../../docs/user/sql.md");
   g_auto (GStrv) parts = g_strsplit (manual, "```sql\n", -1);
 
   g_assert_cmpuint (g_strv_length (parts), >, 3);

@@ -200,7 +200,7 @@ next_numbered_row (WeftCursor *cursor, WeftCell *row)
 }
 
 static void
-clear_nothing (WeftSheet *sheet)
+clear_nothing (WeftTableModel *model)
 {
 }
 
@@ -214,31 +214,31 @@ static void
 test_pages_reach_the_last_row (WeftDriver *driver, gconstpointer data)
 {
   static const WeftTableColumn column = { "row", "Row", WEFT_CELL_TEXT };
-  g_autoptr (WeftSheet) sheet = NULL;
-  WeftSheetView *view;
+  g_autoptr (WeftTableModel) model = NULL;
+  WeftTableModelView *view;
   guint64 chosen = G_MAXUINT64;
 
   weft_driver_load_demo (driver);
   weft_driver_click (driver, find_label (driver, "Events"));
   weft_wait_until (find_cell (driver, "task_newtask") != NULL);
-  view = WEFT_SHEET_VIEW (
-      gtk_widget_get_ancestor (find_cell (driver, "task_newtask"), WEFT_TYPE_SHEET_VIEW));
+  view = WEFT_TABLE_MODEL_VIEW (
+      gtk_widget_get_ancestor (find_cell (driver, "task_newtask"), WEFT_TYPE_TABLE_MODEL_VIEW));
   g_signal_handlers_disconnect_by_data (
       view, gtk_widget_get_ancestor (GTK_WIDGET (view), WEFT_TYPE_EVENTS_PANE));
   g_signal_connect_swapped (view, "row-selected", G_CALLBACK (keep_row_cb), &chosen);
 
-  sheet = weft_sheet_new (sizeof *sheet, driver->view->trace, clear_nothing);
-  sheet->table = (WeftTable){ .columns = &column, .n_columns = 1, .next = next_numbered_row };
-  sheet->n_rows = 5000000001;
-  weft_sheet_view_set_columns (view, &sheet->table, NULL);
-  weft_sheet_view_set_sheet (view, sheet);
+  model = weft_table_model_new (sizeof *model, driver->view->trace, clear_nothing);
+  model->table = (WeftTable){ .columns = &column, .n_columns = 1, .next = next_numbered_row };
+  model->n_rows = 5000000001;
+  weft_table_model_view_set_columns (view, &model->table, NULL);
+  weft_table_model_view_set_model (view, model);
   weft_wait_until (find_cell (driver, "row 1") != NULL);
   weft_driver_click (driver, find_cell (driver, "row 1"));
   weft_wait_until (chosen == 1);
 
   weft_driver_send ("key End");
   weft_wait_until (chosen == 5000000000 && find_cell (driver, "row 5000000000") != NULL);
-  gtk_widget_activate_action (GTK_WIDGET (view), "sheet.earlier", NULL);
+  gtk_widget_activate_action (GTK_WIDGET (view), "model.earlier", NULL);
   weft_wait_until (chosen == 4999999999 && find_cell (driver, "row 4999999998") != NULL);
   weft_driver_send ("key Up");
   weft_wait_until (chosen == 4999999998);

@@ -154,20 +154,21 @@ weft_test_dup_query (WeftTrace *trace, const char *sql)
 {
   g_autoptr (WeftDatabase) database = weft_database_new (trace, NULL);
   g_autoptr (GError) error = NULL;
-  g_autoptr (WeftSheet) sheet = weft_database_run (database, &(WeftQuery){ sql }, NULL, &error);
+  g_autoptr (WeftTableModel) model =
+      weft_database_run (database, &(WeftQuery){ sql }, NULL, &error);
   g_auto (WeftCursor) cursor = { 0 };
   g_autofree WeftCell *row = NULL;
   GString *out;
 
-  if (sheet == NULL)
+  if (model == NULL)
     return g_strconcat ("error: ", error->message, NULL);
 
   out = g_string_new (NULL);
-  cursor = (WeftCursor){ &sheet->table, trace };
-  row = g_new (WeftCell, sheet->table.n_columns);
+  cursor = (WeftCursor){ &model->table, trace };
+  row = g_new (WeftCell, model->table.n_columns);
   for (const char *separator = ""; weft_cursor_next (&cursor, row); separator = "; ")
-    for (guint i = 0; i < sheet->table.n_columns; i++)
-      append_value (g_string_append (out, i == 0 ? separator : " "), &sheet->table.columns[i],
+    for (guint i = 0; i < model->table.n_columns; i++)
+      append_value (g_string_append (out, i == 0 ? separator : " "), &model->table.columns[i],
                     row[i]);
   return g_string_free (out, FALSE);
 }

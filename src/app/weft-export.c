@@ -94,22 +94,23 @@ weft_export (WeftDocument *document, GFile *file, WeftExport export)
 static gboolean
 write_csv (FILE *out, gpointer data, GError **error)
 {
-  const WeftSheet *sheet = data;
+  const WeftTableModel *model = data;
 
-  return weft_table_write (&sheet->table, sheet->trace, &WEFT_FILTER_ALL, WEFT_OUTPUT_CSV, out,
+  return weft_table_write (&model->table, model->trace, &WEFT_FILTER_ALL, WEFT_OUTPUT_CSV, out,
                            error);
 }
 
 void
-weft_export_sheet (WeftSheet *sheet, GFile *file, WeftDocument *document)
+weft_export_table (WeftTableModel *model, GFile *file, WeftDocument *document)
 {
-  if (file == NULL && sheet->n_rows > MAX_COPIED_ROWS)
+  if (file == NULL && model->n_rows > MAX_COPIED_ROWS)
     weft_document_notice (document,
                           _ ("More than a million rows cannot be copied. Save the table instead"));
   else
     weft_export (
         document, file,
-        (WeftExport){ write_csv, weft_sheet_ref (sheet), (GDestroyNotify) weft_sheet_unref,
+        (WeftExport){ write_csv, weft_table_model_ref (model),
+                      (GDestroyNotify) weft_table_model_unref,
                       file != NULL ? _ ("The table was saved") : _ ("The table was copied"),
                       _ ("The table cannot be written") });
 }

@@ -4,7 +4,7 @@
 
 #include "base/weft-save.h"
 #include "document/weft-document.h"
-#include "query/weft-sheet.h"
+#include "query/weft-table-model.h"
 
 /* Files and copies that are written off the main thread. The document's notice says how it went. */
 
@@ -20,4 +20,4 @@ typedef struct
 /* To `file`, or to the clipboard if that is NULL. It never replaces the trace. */
 void weft_export (WeftDocument *document, GFile *file, WeftExport export);
 /* As CSV. */
-void weft_export_sheet (WeftSheet *sheet, GFile *file, WeftDocument *document);
+void weft_export_table (WeftTableModel *model, GFile *file, WeftDocument *document);

@@ -11,7 +11,7 @@ typedef enum
   WEFT_ERROR_UNUSABLE,  /* the input holds nothing that Weft can show */
   WEFT_ERROR_DAMAGED,   /* the input stops making sense here; what came before is good */
   WEFT_ERROR_CHANGED,   /* the file is no longer the one that was loaded */
-  WEFT_ERROR_LIMIT,     /* past one of the limits in docs/formats.md, or out of memory */
+  WEFT_ERROR_LIMIT,     /* past one of the limits in docs/user/formats.md, or out of memory */
   WEFT_ERROR_USAGE,     /* something that the user typed */
   WEFT_ERROR_CONDITION, /* what the user asked to fail on is so */
 } WeftError;

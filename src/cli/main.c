@@ -6,7 +6,7 @@
 #include "cli/weft-command.h"
 #include "config.h"
 
-#include "query/weft-sheet.h"
+#include "query/weft-table-model.h"
 
 #include <glib/gi18n.h>
 
@@ -53,13 +53,13 @@ run_table (const WeftRequest *request, GError **error)
 static gboolean
 run_events (const WeftRequest *request, GError **error)
 {
-  g_autoptr (WeftSheet) sheet = weft_event_sheet_new (
+  g_autoptr (WeftTableModel) model = weft_event_model_new (
       request->trace, &request->filter,
       &(WeftEventQuery){ .event = request->event, .text = request->text }, NULL, error);
 
-  if (sheet != NULL && sheet->n_rows == 0)
+  if (model != NULL && model->n_rows == 0)
     weft_say (_ ("No event matches. “weft-cli info” lists the kinds that the trace has"));
-  return sheet != NULL && weft_print_table (request, &sheet->table, error);
+  return model != NULL && weft_print_table (request, &model->table, error);
 }
 
 static GArray *

@@ -13,7 +13,7 @@
 #include "notes/weft-note-entries.h"
 #include "notes/weft-notes-file.h"
 #include "query/sql/weft-kept-queries.h"
-#include "query/weft-answer-sheets.h"
+#include "query/weft-answer-models.h"
 
 #include <glib/gi18n.h>
 
@@ -200,7 +200,7 @@ weft_run_markers (const WeftRequest *request, GError **error)
 {
   g_autoptr (WeftMarkers) markers = NULL;
   g_autoptr (WeftFindings) findings = NULL;
-  g_autoptr (WeftSheet) sheet = NULL;
+  g_autoptr (WeftTableModel) model = NULL;
   g_autofree char *caveats = NULL;
   WeftSeverity severity;
 
@@ -214,8 +214,8 @@ weft_run_markers (const WeftRequest *request, GError **error)
 
   findings = weft_findings_new (markers, &request->filter, WEFT_ALL_KINDS,
                                 request->markers.all ? 0 : WEFT_MARKERS_USE_BUDGET);
-  sheet = weft_marker_sheet_new (findings);
-  if (!weft_print_table (request, &sheet->table, error))
+  model = weft_marker_model_new (findings);
+  if (!weft_print_table (request, &model->table, error))
     return FALSE;
   if (request->markers.fail_on == NULL
       || !parse_severity (request->markers.fail_on, &severity, NULL))
@@ -274,7 +274,7 @@ weft_run_why (const WeftRequest *request, GError **error)
   WeftThreadId thread = find_asked_thread (request, error);
   WeftRange whole = weft_trace_get_range (trace), range = request->filter.range;
   g_autoptr (WeftWhy) why = NULL;
-  g_autoptr (WeftSheet) steps = NULL;
+  g_autoptr (WeftTableModel) steps = NULL;
 
   if (thread == WEFT_NO_THREAD
       || !weft_check_overlap (whole, range, weft_trace_get_clock (trace), error))
@@ -291,12 +291,12 @@ weft_run_why (const WeftRequest *request, GError **error)
   if (request->format == WEFT_OUTPUT_TEXT)
     {
       g_autofree char *sentence = weft_why_dup_sentence (why);
-      g_autoptr (WeftSheet) shares = weft_share_sheet_new (why);
+      g_autoptr (WeftTableModel) shares = weft_share_model_new (why);
 
       printf ("%s\n\n", sentence);
       weft_print_table (request, &shares->table, NULL);
       putchar ('\n');
     }
-  steps = weft_step_sheet_new (why);
+  steps = weft_step_model_new (why);
   return weft_print_table (request, &steps->table, error);
 }

@@ -4,7 +4,7 @@
 
 #include "cli/weft-command.h"
 #include "query/sql/weft-database.h"
-#include "query/weft-comparison-sheet.h"
+#include "query/weft-comparison-model.h"
 
 #include <glib/gi18n.h>
 
@@ -81,17 +81,17 @@ weft_run_compare (const WeftRequest *request, GError **error)
   WeftTrace *after = document != NULL ? weft_document_get_trace (document) : NULL;
   g_autoptr (WeftComparison) comparison =
       after != NULL ? compare_ranges (request, after, error) : NULL;
-  g_autoptr (WeftSheet) sheet =
+  g_autoptr (WeftTableModel) model =
       comparison != NULL
-          ? weft_comparison_sheet_new (comparison, request->format == WEFT_OUTPUT_TEXT)
+          ? weft_comparison_model_new (comparison, request->format == WEFT_OUTPUT_TEXT)
           : NULL;
   g_autofree char *caveats = comparison != NULL ? weft_comparison_dup_caveats (comparison) : NULL;
   const WeftDifference *worse;
   double percent;
 
   weft_say (caveats);
-  if (sheet == NULL
-      || !weft_table_write (&sheet->table, sheet->trace, &WEFT_FILTER_ALL, request->format, stdout,
+  if (model == NULL
+      || !weft_table_write (&model->table, model->trace, &WEFT_FILTER_ALL, request->format, stdout,
                             error))
     return FALSE;
   if (request->fail_if_worse == NULL
@@ -126,7 +126,8 @@ point_at_place (const WeftQuery *query, GError *error)
 }
 
 static gboolean
-gather_extras (const WeftRequest *request, WeftMarkers **markers, WeftSheet **sheet, GError **error)
+gather_extras (const WeftRequest *request, WeftMarkers **markers, WeftTableModel **model,
+               GError **error)
 {
   WeftDocument *before =
       request->before != NULL ? weft_request_load (request, request->before, error) : NULL;
@@ -138,7 +139,7 @@ gather_extras (const WeftRequest *request, WeftMarkers **markers, WeftSheet **sh
   if (request->before != NULL && comparison == NULL)
     return FALSE;
   if (comparison != NULL)
-    *sheet = weft_comparison_sheet_new (comparison, FALSE);
+    *model = weft_comparison_model_new (comparison, FALSE);
   /* Finding them takes time, and a query that does not name them cannot read them. */
   return strcasestr (request->operand, "markers") == NULL
          || (*markers = weft_request_find_markers (request, error)) != NULL;
@@ -148,7 +149,7 @@ gboolean
 weft_run_query (const WeftRequest *request, GError **error)
 {
   g_autofree char *sql = g_utf8_make_valid (request->operand, -1);
-  g_autoptr (WeftSheet) comparison = NULL, result = NULL;
+  g_autoptr (WeftTableModel) comparison = NULL, result = NULL;
   g_autoptr (WeftDatabase) database = NULL;
   g_autoptr (WeftMarkers) markers = NULL;
   WeftQuery query = { sql };

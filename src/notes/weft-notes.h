@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What the user has stored with one trace. docs/notes.md describes the file.
+/* What the user has stored with one trace. docs/user/notes.md describes the file.
  *
  * Notes are sections of entries, each under a key, and change only by edits to one entry. So the
  * edits of two windows can be applied to one file in any order. */

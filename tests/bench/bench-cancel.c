@@ -30,20 +30,20 @@ run_stage (const Trial *self, const char *stage)
   g_autoptr (WeftDatabase) database = weft_database_new (self->trace, NULL);
   g_autoptr (WeftComparison) comparison = NULL;
   g_autoptr (WeftMarkers) markers = NULL;
-  g_autoptr (WeftSheet) sheet = NULL;
+  g_autoptr (WeftTableModel) model = NULL;
 
   if (g_str_equal (stage, "load"))
     return weft_load (self->file, &(WeftLoadOptions){ 0 }, cancellable, NULL);
   if (g_str_equal (stage, "markers"))
     markers = weft_markers_find (self->trace, weft_marker_options_new (), NULL, cancellable);
   else if (g_str_equal (stage, "table"))
-    sheet = weft_sheet_collect (&weft_threads_table, self->trace, &WEFT_FILTER_ALL, 3, TRUE,
-                                cancellable);
+    model = weft_table_model_collect (&weft_threads_table, self->trace, &WEFT_FILTER_ALL, 3, TRUE,
+                                      cancellable);
   else if (g_str_equal (stage, "events"))
-    sheet = weft_event_sheet_new (self->trace, &WEFT_FILTER_ALL, &(WeftEventQuery){ .text = "x" },
+    model = weft_event_model_new (self->trace, &WEFT_FILTER_ALL, &(WeftEventQuery){ .text = "x" },
                                   cancellable, NULL);
   else if (g_str_equal (stage, "query"))
-    sheet = weft_database_run (database,
+    model = weft_database_run (database,
                                &(WeftQuery){ "SELECT state, count(*) FROM states GROUP BY 1" },
                                cancellable, NULL);
   else if (g_str_equal (stage, "compare"))
@@ -63,7 +63,7 @@ run_stage (const Trial *self, const char *stage)
     }
 
   g_debug ("%s gave %s", stage,
-           markers != NULL || sheet != NULL || comparison != NULL ? "an answer" : "nothing");
+           markers != NULL || model != NULL || comparison != NULL ? "an answer" : "nothing");
   return NULL;
 }
 

@@ -14,7 +14,7 @@ static double
 time_query (WeftDatabase *database, const char *sql)
 {
   gint64 start = g_get_monotonic_time ();
-  g_autoptr (WeftSheet) result = weft_database_run (database, &(WeftQuery){ sql }, NULL, NULL);
+  g_autoptr (WeftTableModel) result = weft_database_run (database, &(WeftQuery){ sql }, NULL, NULL);
 
   g_assert_cmpuint (result->n_rows, >, 0);
   return (double) (g_get_monotonic_time () - start) / G_TIME_SPAN_MILLISECOND;

@@ -1,4 +1,4 @@
-"""Measure Weft beside its yardsticks. docs/performance.md describes the method."""
+"""Measure Weft beside its yardsticks. docs/dev/performance.md describes the method."""
 
 from __future__ import annotations
 

@@ -7,7 +7,7 @@
 #include "analysis/weft-facts.h"
 #include "analysis/weft-why.h"
 #include "export/weft-conversion.h"
-#include "query/weft-sheet.h"
+#include "query/weft-table-model.h"
 #include "query/weft-table-writer.h"
 #include "timeline/weft-navigation.h"
 #include "timeline/weft-painter.h"
@@ -66,10 +66,10 @@ explain (WeftTrace *trace, WeftMarkers *markers)
 static void
 write_out (WeftTrace *trace, WeftMarkers *markers)
 {
-  g_autoptr (WeftSheet) events =
-      weft_event_sheet_new (trace, &WEFT_FILTER_ALL, &(WeftEventQuery){ NULL }, NULL, NULL);
-  g_autoptr (WeftSheet) fields =
-      weft_event_sheet_new (trace, &WEFT_FILTER_ALL,
+  g_autoptr (WeftTableModel) events =
+      weft_event_model_new (trace, &WEFT_FILTER_ALL, &(WeftEventQuery){ NULL }, NULL, NULL);
+  g_autoptr (WeftTableModel) fields =
+      weft_event_model_new (trace, &WEFT_FILTER_ALL,
                             &(WeftEventQuery){ weft_trace_get_event_type_name (
                                 trace, weft_trace_get_event (trace, 0).type) },
                             NULL, NULL);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A rule of the user's, such as "slice decode* if duration > 2ms". docs/markers.md has the grammar.
+/* A rule of the user's, such as "slice decode* if duration > 2ms". docs/user/markers.md has the
+ * grammar.
  */
 
 #pragma once

@@ -6,12 +6,12 @@
 #include "app/weft-export.h"
 #include "app/weft-settings.h"
 #include "app/widgets/weft-histogram-view.h"
-#include "app/widgets/weft-sheet-view.h"
+#include "app/widgets/weft-table-model-view.h"
 #include "app/window/weft-tab.h"
 #include "config.h"
 #include "document/weft-refresher.h"
 #include "model/weft-time-display.h"
-#include "query/weft-comparison-sheet.h"
+#include "query/weft-comparison-model.h"
 
 #include <glib/gi18n.h>
 
@@ -38,7 +38,7 @@ struct _WeftCompareWindow
   GtkWidget *open_button;
   GtkWidget *results;
   GtkLabel *caption;
-  WeftSheetView *rows;
+  WeftTableModelView *rows;
   WeftHistogramView *histogram;
 
   AdwTabView *tabs;    /* weak */
@@ -181,7 +181,7 @@ apply (gpointer owner, gpointer data, gboolean outdated)
 {
   WeftCompareWindow *self = owner;
   Job *job = data;
-  g_autoptr (WeftSheet) sheet = NULL;
+  g_autoptr (WeftTableModel) model = NULL;
 
   if (job->error != NULL || job->comparison->differences->len == 0)
     {
@@ -191,9 +191,9 @@ apply (gpointer owner, gpointer data, gboolean outdated)
       return;
     }
   self->comparison = g_steal_pointer (&job->comparison);
-  sheet = weft_comparison_sheet_new (self->comparison, TRUE);
-  weft_sheet_view_set_columns (self->rows, &sheet->table, NULL);
-  weft_sheet_view_set_sheet (self->rows, sheet);
+  model = weft_comparison_model_new (self->comparison, TRUE);
+  weft_table_model_view_set_columns (self->rows, &model->table, NULL);
+  weft_table_model_view_set_model (self->rows, model);
   show_caption (self);
   show_distributions (self, get_difference (self, 0));
   offer_table (self, TRUE);
@@ -252,7 +252,7 @@ let_go (WeftCompareWindow *self)
 static void
 compare_again (WeftCompareWindow *self)
 {
-  weft_sheet_view_set_sheet (self->rows, NULL);
+  weft_table_model_view_set_model (self->rows, NULL);
   weft_refresher_stop (&self->refresher);
   g_clear_pointer (&self->comparison, weft_comparison_unref);
   say (self, _ ("Comparing…"), "");
@@ -295,7 +295,7 @@ choice_changed_cb (WeftCompareWindow *self)
 
   for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
     keeps_range[side] = traces[side] != NULL && traces[side] == self->traces[side];
-  weft_sheet_view_set_sheet (self->rows, NULL);
+  weft_table_model_view_set_model (self->rows, NULL);
   let_go (self);
   for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
     {
@@ -372,20 +372,20 @@ static void
 export_table (gpointer widget, GFile *file)
 {
   WeftCompareWindow *self = WEFT_COMPARE_WINDOW (widget);
-  g_autoptr (WeftSheet) sheet = NULL;
+  g_autoptr (WeftTableModel) model = NULL;
   g_autoptr (GError) error = NULL;
   WeftDocument *document;
 
   if (self->comparison == NULL)
     return;
   document = weft_page_get_document (get_page (get_choice (self, WEFT_AFTER)));
-  sheet = weft_comparison_sheet_new (self->comparison, FALSE);
+  model = weft_comparison_model_new (self->comparison, FALSE);
   if (file == NULL
       || weft_check_not_input (file,
                                weft_document_get_file (weft_page_get_document (
                                    get_page (get_choice (self, WEFT_BEFORE)))),
                                &error))
-    weft_export_sheet (sheet, file, document);
+    weft_export_table (model, file, document);
   else
     weft_document_report (document, _ ("The table cannot be written"), error);
 }
@@ -463,7 +463,7 @@ weft_compare_window_class_init (WeftCompareWindowClass *klass)
   G_OBJECT_CLASS (klass)->dispose = weft_compare_window_dispose;
 
   g_type_ensure (WEFT_TYPE_HISTOGRAM_VIEW);
-  g_type_ensure (WEFT_TYPE_SHEET_VIEW);
+  g_type_ensure (WEFT_TYPE_TABLE_MODEL_VIEW);
   gtk_widget_class_install_action (widget_class, "compare.swap", NULL, swap_cb);
   gtk_widget_class_install_action (widget_class, "compare.open", NULL, open_cb);
   gtk_widget_class_install_action (widget_class, "compare.copy", NULL, copy_cb);

@@ -99,21 +99,21 @@ add_cb (WeftCounterButton *self)
 }
 
 void
-weft_counter_button_offer (WeftCounterButton *self, WeftDocument *document, const WeftSheet *sheet,
-                           guint type)
+weft_counter_button_offer (WeftCounterButton *self, WeftDocument *document,
+                           const WeftTableModel *model, guint type)
 {
   g_autoptr (WeftEventRegistry) registry = weft_event_registry_new ();
   g_autoptr (GtkStringList) numbers = gtk_string_list_new (NULL);
   g_autoptr (GtkStringList) splits = gtk_string_list_new ((const char *[]){ _ ("Nothing"), NULL });
   const WeftEventTable *known =
-      sheet != NULL
-          ? weft_event_registry_find (registry, weft_trace_get_event_type_name (sheet->trace, type))
+      model != NULL
+          ? weft_event_registry_find (registry, weft_trace_get_event_type_name (model->trace, type))
           : NULL;
   guint usual_split = 0;
 
-  for (guint i = WEFT_N_EVENT_COLUMNS; sheet != NULL && i < sheet->table.n_columns; i++)
+  for (guint i = WEFT_N_EVENT_COLUMNS; model != NULL && i < model->table.n_columns; i++)
     {
-      const WeftTableColumn *column = &sheet->table.columns[i];
+      const WeftTableColumn *column = &model->table.columns[i];
 
       gtk_string_list_append (splits, column->name);
       if (column->type == WEFT_CELL_VALUE)

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "document/weft-document.h"
-#include "query/weft-sheet.h"
+#include "query/weft-table-model.h"
 
 #include <adwaita.h>
 
@@ -13,6 +13,6 @@
 
 G_DECLARE_FINAL_TYPE (WeftCounterButton, weft_counter_button, WEFT, COUNTER_BUTTON, AdwBin)
 
-/* Offers the fields of `sheet`, whose events are all of `type`; or none, if it is NULL. */
+/* Offers the fields of `model`, whose events are all of `type`; or none, if it is NULL. */
 void weft_counter_button_offer (WeftCounterButton *self, WeftDocument *document,
-                                const WeftSheet *sheet, guint type);
+                                const WeftTableModel *model, guint type);

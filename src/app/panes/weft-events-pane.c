@@ -18,7 +18,7 @@ typedef struct
   WeftFilter filter;
   char *thread;
   char *text;
-  WeftSheet *sheet;
+  WeftTableModel *model;
   GError *error;
 } Job;
 
@@ -33,7 +33,7 @@ struct _WeftEventsPane
   GtkEditable *text_entry;
   GtkLabel *status;
   WeftCounterButton *counter_button;
-  WeftSheetView *rows;
+  WeftTableModelView *rows;
 
   WeftRefresher refresher;
   WeftDocument *document;
@@ -87,19 +87,19 @@ work (gpointer data, GCancellable *cancellable)
                                             : NULL,
                            job->thread, job->text };
 
-  job->sheet = weft_event_sheet_new (job->trace, &job->filter, &query, cancellable, &job->error);
+  job->model = weft_event_model_new (job->trace, &job->filter, &query, cancellable, &job->error);
 }
 
 static void
 follow_selection (WeftEventsPane *self)
 {
-  const WeftSheet *sheet = weft_sheet_view_get_sheet (self->rows);
+  const WeftTableModel *model = weft_table_model_view_get_model (self->rows);
   const WeftView *view = weft_document_get_view (self->document);
   WeftRange range;
   gboolean sees_selection;
   guint64 event = view->selection.index;
 
-  if (sheet == NULL || sheet->trace != view->trace || !gtk_widget_get_mapped (GTK_WIDGET (self)))
+  if (model == NULL || model->trace != view->trace || !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
 
   sees_selection = weft_view_get_selected_range (view, &range)
@@ -109,7 +109,7 @@ follow_selection (WeftEventsPane *self)
     range = weft_view_get_range (view);
   if (!sees_selection || view->selection.kind != WEFT_SELECTION_EVENT)
     event = weft_trace_count_events_before (view->trace, range.start);
-  weft_sheet_view_go_to_row (self->rows, weft_event_sheet_count_before (sheet, event));
+  weft_table_model_view_go_to_row (self->rows, weft_event_model_count_before (model, event));
 }
 
 static char *
@@ -117,9 +117,9 @@ dup_status (const Job *job)
 {
   guint64 count;
 
-  if (job->sheet == NULL)
+  if (job->model == NULL)
     return g_strdup (job->error->message);
-  count = job->sheet->n_rows;
+  count = job->model->n_rows;
 
   return g_strdup_printf (ngettext ("%s event", "%s events", count),
                           weft_format_count (count).text);
@@ -133,11 +133,11 @@ apply (gpointer owner, gpointer data, gboolean outdated)
   g_autofree char *status = dup_status (job);
 
   gtk_label_set_text (self->status, status);
-  if (job->sheet != NULL)
-    weft_sheet_view_set_columns (self->rows, &job->sheet->table, NULL);
-  weft_sheet_view_set_sheet (self->rows, job->sheet);
+  if (job->model != NULL)
+    weft_table_model_view_set_columns (self->rows, &job->model->table, NULL);
+  weft_table_model_view_set_model (self->rows, job->model);
   weft_counter_button_offer (self->counter_button, self->document,
-                             job->type != ANY ? job->sheet : NULL, job->type);
+                             job->type != ANY ? job->model : NULL, job->type);
   follow_selection (self);
 }
 
@@ -146,7 +146,7 @@ job_free (gpointer data)
 {
   Job *job = data;
 
-  g_clear_pointer (&job->sheet, weft_sheet_unref);
+  g_clear_pointer (&job->model, weft_table_model_unref);
   g_clear_pointer (&job->filter.cpus, g_array_unref);
   g_clear_error (&job->error);
   g_free (job->thread);
@@ -212,7 +212,7 @@ weft_events_pane_reload (WeftEventsPane *self)
 
   if (trace != self->trace)
     {
-      weft_sheet_view_set_sheet (self->rows, NULL);
+      weft_table_model_view_set_model (self->rows, NULL);
       weft_counter_button_offer (self->counter_button, self->document, NULL, ANY);
     }
   weft_set_trace (&self->trace, trace);
@@ -257,7 +257,7 @@ weft_events_pane_new (WeftDocument *document)
   return self;
 }
 
-WeftSheetView *
+WeftTableModelView *
 weft_events_pane_get_rows (WeftEventsPane *self)
 {
   return self->rows;
@@ -289,7 +289,7 @@ weft_events_pane_class_init (WeftEventsPaneClass *klass)
   G_OBJECT_CLASS (klass)->dispose = weft_events_pane_dispose;
 
   g_type_ensure (WEFT_TYPE_COUNTER_BUTTON);
-  g_type_ensure (WEFT_TYPE_SHEET_VIEW);
+  g_type_ensure (WEFT_TYPE_TABLE_MODEL_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                WEFT_RESOURCE_PATH "/weft-events-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftEventsPane, type_list);

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "app/widgets/weft-sheet-view.h"
+#include "app/widgets/weft-table-model-view.h"
 #include "document/weft-document.h"
 
 #include <adwaita.h>
@@ -17,4 +17,4 @@ G_DECLARE_FINAL_TYPE (WeftEventsPane, weft_events_pane, WEFT, EVENTS_PANE, AdwBi
 WeftEventsPane *weft_events_pane_new (WeftDocument *document);
 /* Lists the graph's trace anew, once the pane is on show. */
 void weft_events_pane_reload (WeftEventsPane *self);
-WeftSheetView *weft_events_pane_get_rows (WeftEventsPane *self);
+WeftTableModelView *weft_events_pane_get_rows (WeftEventsPane *self);

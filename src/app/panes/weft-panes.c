@@ -189,7 +189,7 @@ is_on_show (WeftPanes *self, gpointer pane)
 }
 
 /* NULL if the pane has none. */
-static WeftSheetView *
+static WeftTableModelView *
 get_rows_on_show (WeftPanes *self)
 {
   if (is_on_show (self, self->why_place))
@@ -266,11 +266,11 @@ static void
 export_table (gpointer widget, GFile *file)
 {
   WeftPanes *self = WEFT_PANES (widget);
-  WeftSheetView *rows = get_rows_on_show (self);
-  WeftSheet *sheet = rows != NULL ? weft_sheet_view_get_sheet (rows) : NULL;
+  WeftTableModelView *rows = get_rows_on_show (self);
+  WeftTableModel *model = rows != NULL ? weft_table_model_view_get_model (rows) : NULL;
 
-  if (sheet != NULL)
-    weft_export_sheet (sheet, file, self->document);
+  if (model != NULL)
+    weft_export_table (model, file, self->document);
   else
     weft_document_notice (self->document, _ ("The table is not ready yet"));
 }

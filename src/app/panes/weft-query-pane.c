@@ -19,7 +19,7 @@ typedef struct
   char *sql;
   gboolean makes_counter;
 
-  WeftSheet *result;
+  WeftTableModel *result;
   WeftLaneId lane;
   WeftRange place;
   gint64 took;
@@ -37,7 +37,7 @@ struct _WeftQueryPane
   GtkLabel *status;
   GtkWidget *run_button;
   GtkWidget *cancel_button;
-  WeftSheetView *rows;
+  WeftTableModelView *rows;
 
   WeftDocument *document;
   GSimpleActionGroup *actions;
@@ -53,9 +53,9 @@ static void
 update_actions (WeftQueryPane *self)
 {
   gboolean is_running = self->refresher.running != NULL;
-  const WeftSheet *result = is_running || weft_document_get_notebook (self->document) == NULL
-                                ? NULL
-                                : weft_sheet_view_get_sheet (self->rows);
+  const WeftTableModel *result = is_running || weft_document_get_notebook (self->document) == NULL
+                                     ? NULL
+                                     : weft_table_model_view_get_model (self->rows);
 
   weft_enable_action (self->actions, "run", self->trace != NULL);
   weft_enable_action (self->actions, "use", self->trace != NULL);
@@ -150,8 +150,8 @@ apply (gpointer owner, gpointer data, gboolean outdated)
     }
   else
     {
-      weft_sheet_view_set_columns (self->rows, &job->result->table, NULL);
-      weft_sheet_view_set_sheet (self->rows, job->result);
+      weft_table_model_view_set_columns (self->rows, &job->result->table, NULL);
+      weft_table_model_view_set_model (self->rows, job->result);
       gtk_widget_set_visible (GTK_WIDGET (self->rows), TRUE);
       summary = g_strdup_printf (ngettext ("%s row in %s", "%s rows in %s", job->result->n_rows),
                                  weft_format_count (job->result->n_rows).text,
@@ -166,7 +166,7 @@ job_free (gpointer data)
   Job *job = data;
 
   g_clear_error (&job->error);
-  g_clear_pointer (&job->result, weft_sheet_unref);
+  g_clear_pointer (&job->result, weft_table_model_unref);
   g_clear_pointer (&job->markers, weft_markers_unref);
   weft_trace_unref (job->trace);
   g_free (job->sql);
@@ -185,7 +185,7 @@ start (WeftQueryPane *self, gboolean makes_counter)
 static void
 forget_result (WeftQueryPane *self)
 {
-  weft_sheet_view_set_sheet (self->rows, NULL);
+  weft_table_model_view_set_model (self->rows, NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->rows), FALSE);
 }
 
@@ -296,7 +296,7 @@ weft_query_pane_new (WeftDocument *document)
   return self;
 }
 
-WeftSheetView *
+WeftTableModelView *
 weft_query_pane_get_rows (WeftQueryPane *self)
 {
   return self->rows;
@@ -325,7 +325,7 @@ weft_query_pane_class_init (WeftQueryPaneClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = weft_query_pane_dispose;
 
-  g_type_ensure (WEFT_TYPE_SHEET_VIEW);
+  g_type_ensure (WEFT_TYPE_TABLE_MODEL_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                WEFT_RESOURCE_PATH "/weft-query-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftQueryPane, editor);

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "app/widgets/weft-sheet-view.h"
+#include "app/widgets/weft-table-model-view.h"
 #include "document/weft-document.h"
 
 #include <adwaita.h>
@@ -15,4 +15,4 @@
 G_DECLARE_FINAL_TYPE (WeftQueryPane, weft_query_pane, WEFT, QUERY_PANE, AdwBin)
 
 WeftQueryPane *weft_query_pane_new (WeftDocument *document);
-WeftSheetView *weft_query_pane_get_rows (WeftQueryPane *self);
+WeftTableModelView *weft_query_pane_get_rows (WeftQueryPane *self);

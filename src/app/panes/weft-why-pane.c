@@ -6,7 +6,7 @@
 #include "app/weft-settings.h"
 #include "config.h"
 #include "document/weft-refresher.h"
-#include "query/weft-answer-sheets.h"
+#include "query/weft-answer-models.h"
 #include "timeline/weft-navigation.h"
 #include "timeline/weft-theme.h"
 
@@ -20,7 +20,7 @@ typedef struct
   const char *slice; /* the name of the one that is explained, if any */
   gboolean gathers;
   WeftWhy *why;
-  WeftSheet *sheet;
+  WeftTableModel *model;
   char *sentence;
 } Job;
 
@@ -32,7 +32,7 @@ struct _WeftWhyPane
   GtkLabel *sentence;
   GtkWidget *breakdown;
   GtkDrawingArea *bar;
-  WeftSheetView *rows;
+  WeftTableModelView *rows;
 
   WeftRefresher refresher;
   WeftDocument *document;
@@ -44,18 +44,18 @@ struct _WeftWhyPane
 G_DEFINE_FINAL_TYPE (WeftWhyPane, weft_why_pane, ADW_TYPE_BIN)
 
 static void
-show (WeftWhyPane *self, const char *sentence, WeftWhy *why, WeftSheet *sheet)
+show (WeftWhyPane *self, const char *sentence, WeftWhy *why, WeftTableModel *model)
 {
   g_clear_pointer (&self->why, weft_why_unref);
   self->why = why != NULL ? weft_why_ref (why) : NULL;
-  if (sheet != NULL && !self->has_columns)
-    weft_sheet_view_set_columns (self->rows, &sheet->table, NULL);
-  self->has_columns |= sheet != NULL;
+  if (model != NULL && !self->has_columns)
+    weft_table_model_view_set_columns (self->rows, &model->table, NULL);
+  self->has_columns |= model != NULL;
 
   gtk_label_set_text (self->sentence, sentence);
   gtk_widget_set_visible (self->breakdown, why != NULL);
   gtk_widget_queue_draw (GTK_WIDGET (self->bar));
-  weft_sheet_view_set_sheet (self->rows, sheet);
+  weft_table_model_view_set_model (self->rows, model);
   weft_document_set_why (self->document, why);
 }
 
@@ -112,7 +112,7 @@ work (gpointer data, GCancellable *cancellable)
 
   if ((job->why = weft_why_new (job->trace, job->thread, job->range, cancellable)) == NULL)
     return;
-  job->sheet = weft_share_sheet_new (job->why);
+  job->model = weft_share_model_new (job->why);
   if (job->sentence == NULL)
     job->sentence = slice != NULL ? weft_why_dup_sentence_about (job->why, slice)
                                   : weft_why_dup_sentence (job->why);
@@ -124,7 +124,7 @@ apply (gpointer owner, gpointer data, gboolean outdated)
   WeftWhyPane *self = owner;
   const Job *job = data;
 
-  show (self, job->sentence, job->why, job->sheet);
+  show (self, job->sentence, job->why, job->model);
   if (job->gathers)
     weft_document_gather_chain (self->document, job->why);
 }
@@ -135,7 +135,7 @@ job_free (gpointer data)
   Job *job = data;
 
   g_clear_pointer (&job->why, weft_why_unref);
-  g_clear_pointer (&job->sheet, weft_sheet_unref);
+  g_clear_pointer (&job->model, weft_table_model_unref);
   g_free (job->sentence);
   weft_trace_unref (job->trace);
   g_free (job);
@@ -190,7 +190,7 @@ weft_why_pane_new (WeftDocument *document)
   return self;
 }
 
-WeftSheetView *
+WeftTableModelView *
 weft_why_pane_get_rows (WeftWhyPane *self)
 {
   return self->rows;
@@ -221,7 +221,7 @@ weft_why_pane_class_init (WeftWhyPaneClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = weft_why_pane_dispose;
-  g_type_ensure (WEFT_TYPE_SHEET_VIEW);
+  g_type_ensure (WEFT_TYPE_TABLE_MODEL_VIEW);
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                WEFT_RESOURCE_PATH "/weft-why-pane.ui");

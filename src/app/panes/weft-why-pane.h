@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "app/widgets/weft-sheet-view.h"
+#include "app/widgets/weft-table-model-view.h"
 #include "document/weft-document.h"
 
 #include <adwaita.h>
@@ -14,6 +14,6 @@
 G_DECLARE_FINAL_TYPE (WeftWhyPane, weft_why_pane, WEFT, WHY_PANE, AdwBin)
 
 WeftWhyPane *weft_why_pane_new (WeftDocument *document);
-WeftSheetView *weft_why_pane_get_rows (WeftWhyPane *self);
+WeftTableModelView *weft_why_pane_get_rows (WeftWhyPane *self);
 /* Also brings the rows of the next chain together, as it does anyway for a marker. */
 void weft_why_pane_gather (WeftWhyPane *self);

@@ -13,14 +13,14 @@ typedef struct
   char *search;
   guint sort_column;
   gboolean descending;
-  WeftSheet *sheet;
+  WeftTableModel *model;
 } Job;
 
 struct _WeftTableView
 {
   AdwBin parent_instance;
 
-  WeftSheetView *rows;
+  WeftTableModelView *rows;
   WeftRefresher refresher;
   const WeftTable *table;
   const char *first_sort; /* until the columns are made, which waits for the view to be shown */
@@ -44,7 +44,7 @@ prepare (gpointer owner)
   self->stale = FALSE;
   weft_trace_ref (job.trace);
   job.search = g_strdup (self->search);
-  job.sort_column = weft_sheet_view_get_sort (self->rows, &job.descending);
+  job.sort_column = weft_table_model_view_get_sort (self->rows, &job.descending);
   return g_memdup2 (&job, sizeof job);
 }
 
@@ -60,14 +60,14 @@ work (gpointer data, GCancellable *cancellable)
         if (weft_thread_matches (job->trace, thread, job->search))
           g_hash_table_add (job->filter.threads, GUINT_TO_POINTER (thread));
     }
-  job->sheet = weft_sheet_collect (job->table, job->trace, &job->filter, job->sort_column,
-                                   job->descending, cancellable);
+  job->model = weft_table_model_collect (job->table, job->trace, &job->filter, job->sort_column,
+                                         job->descending, cancellable);
 }
 
 static void
 apply (gpointer owner, gpointer data, gboolean outdated)
 {
-  weft_sheet_view_set_sheet (WEFT_TABLE_VIEW (owner)->rows, ((Job *) data)->sheet);
+  weft_table_model_view_set_model (WEFT_TABLE_VIEW (owner)->rows, ((Job *) data)->model);
 }
 
 static void
@@ -75,7 +75,7 @@ job_free (gpointer data)
 {
   Job *job = data;
 
-  g_clear_pointer (&job->sheet, weft_sheet_unref);
+  g_clear_pointer (&job->model, weft_table_model_unref);
   weft_filter_clear (&job->filter);
   g_free (job->search);
   weft_trace_unref (job->trace);
@@ -96,7 +96,7 @@ weft_table_view_show (WeftTableView *self, WeftTrace *trace, WeftRange range)
   if (trace != self->trace)
     {
       weft_refresher_stop (&self->refresher);
-      weft_sheet_view_set_sheet (self->rows, NULL);
+      weft_table_model_view_set_model (self->rows, NULL);
     }
   weft_set_trace (&self->trace, trace);
   self->range = range;
@@ -122,11 +122,12 @@ static void
 map_cb (WeftTableView *self)
 {
   if (self->first_sort != NULL)
-    weft_sheet_view_set_columns (self->rows, self->table, g_steal_pointer (&self->first_sort));
+    weft_table_model_view_set_columns (self->rows, self->table,
+                                       g_steal_pointer (&self->first_sort));
   weft_refresher_queue (&self->refresher);
 }
 
-WeftSheetView *
+WeftTableModelView *
 weft_table_view_get_rows (WeftTableView *self)
 {
   return self->rows;
@@ -156,7 +157,7 @@ weft_table_view_init (WeftTableView *self)
   static const WeftRefresherFuncs funcs = { prepare, work, apply, job_free };
 
   weft_refresher_init (&self->refresher, &funcs, self);
-  self->rows = g_object_new (WEFT_TYPE_SHEET_VIEW, NULL);
+  self->rows = g_object_new (WEFT_TYPE_TABLE_MODEL_VIEW, NULL);
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->rows));
   g_signal_connect_swapped (self->rows, "sort-changed", G_CALLBACK (invalidate), self);
   g_signal_connect (self, "map", G_CALLBACK (map_cb), NULL);

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "app/widgets/weft-sheet-view.h"
+#include "app/widgets/weft-table-model-view.h"
 
 #define WEFT_TYPE_TABLE_VIEW (weft_table_view_get_type ())
 
@@ -17,4 +17,4 @@ void weft_table_view_set_table (WeftTableView *self, const WeftTable *table,
 void weft_table_view_show (WeftTableView *self, WeftTrace *trace, WeftRange range);
 /* Keeps the rows of threads that match, as weft_thread_matches() has it. */
 void weft_table_view_set_search (WeftTableView *self, const char *search);
-WeftSheetView *weft_table_view_get_rows (WeftTableView *self);
+WeftTableModelView *weft_table_view_get_rows (WeftTableView *self);

@@ -45,7 +45,8 @@ GBytes *weft_store_read_head (WeftStore *self, GError **error);
 /* Spools everything. -1 on failure. */
 gint64 weft_store_measure (WeftStore *self, GError **error);
 
-/* Names the content, by the rule in docs/notes.md. Spools everything, unless it is cancelled. */
+/* Names the content, by the rule in docs/user/notes.md. Spools everything, unless it is cancelled.
+ */
 char *weft_store_dup_fingerprint (WeftStore *self);
 
 /* The one that it was opened with. May be NULL. */

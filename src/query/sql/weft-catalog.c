@@ -3,7 +3,7 @@
 /* The tables that there are, and some things to ask of them. */
 
 #include "query/sql/weft-database-private.h"
-#include "query/weft-answer-sheets.h"
+#include "query/weft-answer-models.h"
 
 #include <glib/gi18n.h>
 

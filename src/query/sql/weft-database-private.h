@@ -30,8 +30,8 @@ typedef struct
   WeftDatabase *database;
   const WeftTable *table;
   WeftTableKeys narrowing;
-  WeftSheet *sheet; /* may be NULL */
-  GArray *index;    /* likewise */
+  WeftTableModel *model; /* may be NULL */
+  GArray *index;         /* likewise */
 } WeftVirtualTable;
 
 /* The client data of a module. Each table is a module of its own. */
@@ -49,10 +49,10 @@ extern const sqlite3_module weft_markers_module;
 extern const sqlite3_module weft_comparison_module;
 extern const sqlite3_module weft_why_module;
 
-/* weft-virtual-table.c. The first takes `sheet`, which may be NULL. */
+/* weft-virtual-table.c. The first takes `model`, which may be NULL. */
 int weft_virtual_table_connect (const WeftModuleData *data, const WeftTable *table,
-                                WeftTableKeys keys, WeftSheet *sheet, const char *hidden_columns,
-                                sqlite3_vtab **connected);
+                                WeftTableKeys keys, WeftTableModel *model,
+                                const char *hidden_columns, sqlite3_vtab **connected);
 int weft_virtual_table_disconnect (sqlite3_vtab *table);
 int weft_virtual_table_choose_index (sqlite3_vtab *table, sqlite3_index_info *info);
 int weft_virtual_table_fail (sqlite3_vtab *table, const GError *error);
@@ -61,6 +61,6 @@ int weft_virtual_table_fail (sqlite3_vtab *table, const GError *error);
 void weft_filter_from_plan (WeftFilter *filter, const char *plan, sqlite3_value **values);
 void weft_give_cell (sqlite3_context *context, WeftCellType type, WeftCell cell);
 
-/* weft-result-sheet.c */
-WeftSheet *weft_result_sheet_new (WeftTrace *trace, sqlite3_stmt *statement, int *status,
-                                  GError **error);
+/* weft-result-model.c */
+WeftTableModel *weft_result_model_new (WeftTrace *trace, sqlite3_stmt *statement, int *status,
+                                       GError **error);

@@ -154,7 +154,7 @@ weft_database_new (WeftTrace *trace, const WeftDatabaseExtras *extras)
   if (extras != NULL && extras->markers != NULL)
     self->extras.markers = weft_markers_ref (extras->markers);
   if (extras != NULL && extras->comparison != NULL)
-    self->extras.comparison = weft_sheet_ref (extras->comparison);
+    self->extras.comparison = weft_table_model_ref (extras->comparison);
   return self;
 }
 
@@ -165,7 +165,7 @@ clear (gpointer data)
 
   sqlite3_close (self->connection);
   g_clear_pointer (&self->extras.markers, weft_markers_unref);
-  g_clear_pointer (&self->extras.comparison, weft_sheet_unref);
+  g_clear_pointer (&self->extras.comparison, weft_table_model_unref);
   weft_trace_unref (self->trace);
 }
 
@@ -233,11 +233,11 @@ check_statement (WeftDatabase *self, WeftQuery *query, sqlite3_stmt *statement, 
   return is_alone || weft_fail (error, WEFT_ERROR_USAGE, _ ("Give one statement at a time"));
 }
 
-WeftSheet *
+WeftTableModel *
 weft_database_run (WeftDatabase *self, WeftQuery *query, GCancellable *cancellable, GError **error)
 {
   sqlite3_stmt *statement = NULL;
-  WeftSheet *sheet = NULL;
+  WeftTableModel *model = NULL;
   GError *failure = NULL;
   const char *tail;
   int status;
@@ -251,12 +251,12 @@ weft_database_run (WeftDatabase *self, WeftQuery *query, GCancellable *cancellab
 
   status = sqlite3_prepare_v2 (self->connection, query->sql, -1, &statement, &tail);
   if (status == SQLITE_OK && check_statement (self, query, statement, tail, &failure))
-    sheet = weft_result_sheet_new (self->trace, statement, &status, &failure);
-  if (sheet == NULL && failure == NULL)
+    model = weft_result_model_new (self->trace, statement, &status, &failure);
+  if (model == NULL && failure == NULL)
     explain (self, query, status, &failure);
 
   sqlite3_finalize (statement);
   pthread_mutex_unlock (&self->lock);
   weft_pass_on (failure, error);
-  return sheet;
+  return model;
 }

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "analysis/markers/weft-markers.h"
-#include "query/weft-sheet.h"
+#include "query/weft-table-model.h"
 
 typedef struct _WeftDatabase WeftDatabase;
 
@@ -13,7 +13,7 @@ typedef struct _WeftDatabase WeftDatabase;
 typedef struct
 {
   WeftMarkers *markers; /* with none, they are found with the default options */
-  WeftSheet *comparison;
+  WeftTableModel *comparison;
 } WeftDatabaseExtras;
 
 WeftDatabase *weft_database_new (WeftTrace *trace, const WeftDatabaseExtras *extras);
@@ -28,8 +28,8 @@ typedef struct
 } WeftQuery;
 
 /* Runs one SELECT. Any thread may call it, and they take turns. */
-WeftSheet *weft_database_run (WeftDatabase *self, WeftQuery *query, GCancellable *cancellable,
-                              GError **error);
+WeftTableModel *weft_database_run (WeftDatabase *self, WeftQuery *query, GCancellable *cancellable,
+                                   GError **error);
 
 /* A row for each table, with its columns. */
 extern const WeftTable weft_schema_table;

@@ -12,7 +12,7 @@
 typedef struct
 {
   sqlite3_vtab_cursor parent;
-  const WeftSheet *sheet;
+  const WeftTableModel *model;
   WeftFilter filter;
   WeftEventIter iter;
   gboolean is_at_end;
@@ -28,15 +28,15 @@ connect_events (sqlite3 *connection, void *module_data, int argc, const char *co
 {
   const WeftModuleData *data = module_data;
   g_autoptr (GError) error = NULL;
-  WeftSheet *sheet =
-      weft_event_sheet_new (data->database->trace, &WEFT_FILTER_ALL,
+  WeftTableModel *model =
+      weft_event_model_new (data->database->trace, &WEFT_FILTER_ALL,
                             &(WeftEventQuery){ .event = data->event, .only_columns = TRUE },
                             data->database->cancellable, &error);
 
-  if (sheet != NULL)
-    return weft_virtual_table_connect (data, &sheet->table,
+  if (model != NULL)
+    return weft_virtual_table_connect (data, &model->table,
                                        (WeftTableKeys){ "time_ns", NULL, "event_tid", "event_cpu" },
-                                       sheet, "", table);
+                                       model, "", table);
   *message = sqlite3_mprintf ("%s", error->message);
   return SQLITE_ERROR;
 }
@@ -44,12 +44,12 @@ connect_events (sqlite3 *connection, void *module_data, int argc, const char *co
 static int
 open_cursor (sqlite3_vtab *table, sqlite3_vtab_cursor **cursor)
 {
-  const WeftSheet *sheet = ((WeftVirtualTable *) table)->sheet;
-  Cursor *self = g_malloc0 (sizeof *self + sheet->table.n_columns * sizeof (WeftCell));
+  const WeftTableModel *model = ((WeftVirtualTable *) table)->model;
+  Cursor *self = g_malloc0 (sizeof *self + model->table.n_columns * sizeof (WeftCell));
 
-  self->sheet = sheet;
-  self->cursor = (WeftCursor){ &sheet->table, sheet->trace };
-  self->n_known = WEFT_N_EVENT_COLUMNS + (weft_event_sheet_get_type (sheet) == WEFT_ANY_EVENT_TYPE);
+  self->model = model;
+  self->cursor = (WeftCursor){ &model->table, model->trace };
+  self->n_known = WEFT_N_EVENT_COLUMNS + (weft_event_model_get_type (model) == WEFT_ANY_EVENT_TYPE);
   *cursor = &self->parent;
   return SQLITE_OK;
 }
@@ -73,7 +73,7 @@ next (sqlite3_vtab_cursor *cursor)
   weft_cursor_forget_texts (&self->cursor);
   while (!(self->is_at_end = !weft_event_iter_next (&self->iter))
          && !(weft_filter_has_cpu (&self->filter, event->cpu)
-              && weft_filter_names_thread (&self->filter, self->sheet->trace, event->thread)))
+              && weft_filter_names_thread (&self->filter, self->model->trace, event->thread)))
     ;
   return SQLITE_OK;
 }
@@ -85,7 +85,7 @@ filter (sqlite3_vtab_cursor *cursor, int number, const char *plan, int n_values,
   Cursor *self = (Cursor *) cursor;
 
   weft_filter_from_plan (&self->filter, plan, values);
-  self->iter = weft_event_iter (self->sheet->trace, weft_event_sheet_get_type (self->sheet),
+  self->iter = weft_event_iter (self->model->trace, weft_event_model_get_type (self->model),
                                 self->filter.range);
   return next (cursor);
 }
@@ -104,14 +104,14 @@ give_column (sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column)
   /* A condition on one field rejects most rows, so the others are read only if they are asked for.
    */
   if ((guint) column < self->n_known)
-    weft_event_sheet_fill_known (self->sheet, &self->iter.event, self->row);
+    weft_event_model_fill_known (self->model, &self->iter.event, self->row);
   else if (self->read != ALL_COLUMNS && self->read != column)
     {
       self->read = self->read == NO_COLUMN ? column : ALL_COLUMNS;
-      weft_event_sheet_fill_rest (&self->cursor, &self->iter.event, (guint) self->read, self->row);
+      weft_event_model_fill_rest (&self->cursor, &self->iter.event, (guint) self->read, self->row);
     }
 
-  weft_give_cell (context, self->sheet->table.columns[column].type, self->row[column]);
+  weft_give_cell (context, self->model->table.columns[column].type, self->row[column]);
   return self->cursor.error != NULL ? weft_virtual_table_fail (cursor->pVtab, self->cursor.error)
                                     : SQLITE_OK;
 }

@@ -13,7 +13,7 @@
 #define LONGEST_TITLE 48
 
 static gboolean
-has_numbers (const WeftSheet *result, const char *name)
+has_numbers (const WeftTableModel *result, const char *name)
 {
   guint column = weft_table_find_column (&result->table, name);
 
@@ -21,18 +21,18 @@ has_numbers (const WeftSheet *result, const char *name)
 }
 
 gboolean
-weft_result_can_be_markers (const WeftSheet *result)
+weft_result_can_be_markers (const WeftTableModel *result)
 {
   return has_numbers (result, "start_ns") && has_numbers (result, "end_ns");
 }
 
 gboolean
-weft_result_can_be_counter (const WeftSheet *result)
+weft_result_can_be_counter (const WeftTableModel *result)
 {
   return has_numbers (result, "time_ns") && has_numbers (result, "value");
 }
 
-static WeftSheet *
+static WeftTableModel *
 run (WeftTrace *trace, const char *sql, GCancellable *cancellable, GError **error)
 {
   g_autoptr (WeftDatabase) database = weft_database_new (trace, NULL);
@@ -67,7 +67,7 @@ get_whole (const WeftTable *table, const WeftCell *row, const char *name)
 }
 
 static void
-offer_marker (const WeftSheet *result, const WeftCell *row, GHashTable *threads,
+offer_marker (const WeftTableModel *result, const WeftCell *row, GHashTable *threads,
               WeftMarkerFunc func, gpointer data)
 {
   const WeftTable *table = &result->table;
@@ -103,7 +103,7 @@ gboolean
 weft_query_markers (WeftTrace *trace, const char *sql, WeftMarkerFunc func, gpointer data,
                     GCancellable *cancellable, GError **error)
 {
-  g_autoptr (WeftSheet) result = run (trace, sql, cancellable, error);
+  g_autoptr (WeftTableModel) result = run (trace, sql, cancellable, error);
   g_autoptr (GHashTable) threads = g_hash_table_new (NULL, NULL);
   g_auto (WeftCursor) cursor = { NULL, trace, &WEFT_FILTER_ALL };
   g_autofree WeftCell *row = NULL;
@@ -143,7 +143,7 @@ gboolean
 weft_query_counter (WeftTrace *trace, const char *sql, WeftLaneId *lane, GCancellable *cancellable,
                     GError **error)
 {
-  g_autoptr (WeftSheet) result = run (trace, sql, cancellable, error);
+  g_autoptr (WeftTableModel) result = run (trace, sql, cancellable, error);
   g_autoptr (GArray) samples = g_array_new (FALSE, FALSE, sizeof (WeftSample));
   g_autofree char *title = dup_title (sql), *origin = g_strconcat (WEFT_QUERY_ORIGIN, sql, NULL);
   g_auto (WeftCursor) cursor = { NULL, trace, &WEFT_FILTER_ALL };

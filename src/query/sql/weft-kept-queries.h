@@ -6,13 +6,13 @@
 #pragma once
 
 #include "analysis/markers/weft-markers.h"
-#include "query/weft-sheet.h"
+#include "query/weft-table-model.h"
 
 /* A kept counter's origin is this and then the query. */
 #define WEFT_QUERY_ORIGIN "SQL query\n"
 
-gboolean weft_result_can_be_markers (const WeftSheet *result);
-gboolean weft_result_can_be_counter (const WeftSheet *result);
+gboolean weft_result_can_be_markers (const WeftTableModel *result);
+gboolean weft_result_can_be_counter (const WeftTableModel *result);
 
 /* A WeftQueryFunc. */
 gboolean weft_query_markers (WeftTrace *trace, const char *sql, WeftMarkerFunc func, gpointer data,

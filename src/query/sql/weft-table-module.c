@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Any table or sheet, walked by its own cursor. */
+/* Any table or model, walked by its own cursor. */
 
 #include "base/weft-error.h"
 #include "model/weft-task.h"
 #include "query/sql/weft-database-private.h"
-#include "query/weft-answer-sheets.h"
-#include "query/weft-comparison-sheet.h"
+#include "query/weft-answer-models.h"
+#include "query/weft-comparison-model.h"
 
 #include <glib/gi18n.h>
 
@@ -14,7 +14,7 @@ typedef struct
 {
   sqlite3_vtab_cursor parent;
   WeftFilter filter;
-  WeftSheet *sheet; /* that answers this walk alone, or NULL */
+  WeftTableModel *model; /* that answers this walk alone, or NULL */
   WeftCursor cursor;
   gboolean has_row;
   gint64 number;
@@ -42,10 +42,10 @@ connect_table (sqlite3 *connection, void *data, int argc, const char *const *arg
 }
 
 static int
-connect_sheet (const WeftModuleData *data, WeftSheet *sheet, const char *hidden_columns,
+connect_model (const WeftModuleData *data, WeftTableModel *model, const char *hidden_columns,
                sqlite3_vtab **table)
 {
-  return weft_virtual_table_connect (data, &sheet->table, (WeftTableKeys){ 0 }, sheet,
+  return weft_virtual_table_connect (data, &model->table, (WeftTableKeys){ 0 }, model,
                                      hidden_columns, table);
 }
 
@@ -64,7 +64,7 @@ connect_markers (sqlite3 *connection, void *data, int argc, const char *const *a
           ? weft_findings_new (markers, &WEFT_FILTER_ALL, WEFT_ALL_KINDS, WEFT_MARKERS_USE_BUDGET)
           : NULL;
 
-  return findings != NULL ? connect_sheet (data, weft_marker_sheet_new (findings), "", table)
+  return findings != NULL ? connect_model (data, weft_marker_model_new (findings), "", table)
                           : SQLITE_INTERRUPT;
 }
 
@@ -72,10 +72,10 @@ static int
 connect_comparison (sqlite3 *connection, void *data, int argc, const char *const *argv,
                     sqlite3_vtab **table, char **message)
 {
-  WeftSheet *comparison = ((const WeftModuleData *) data)->database->extras.comparison;
+  WeftTableModel *comparison = ((const WeftModuleData *) data)->database->extras.comparison;
 
   if (comparison != NULL)
-    return connect_sheet (data, weft_sheet_ref (comparison), "", table);
+    return connect_model (data, weft_table_model_ref (comparison), "", table);
   *message = sqlite3_mprintf (
       "%s",
       _ ("“compare” needs the trace to compare with: weft-cli query FILE SQL --before OTHER"));
@@ -106,7 +106,7 @@ close_cursor (sqlite3_vtab_cursor *cursor)
 
   weft_cursor_clear (&self->cursor);
   weft_filter_clear (&self->filter);
-  g_clear_pointer (&self->sheet, weft_sheet_unref);
+  g_clear_pointer (&self->model, weft_table_model_unref);
   g_free (self);
   return SQLITE_OK;
 }
@@ -195,9 +195,9 @@ filter_why (sqlite3_vtab_cursor *cursor, int given, const char *plan, int n_valu
            database->cancellable))
       == NULL)
     return SQLITE_INTERRUPT;
-  g_clear_pointer (&self->sheet, weft_sheet_unref);
-  self->sheet = weft_step_sheet_new (why);
-  return start (self, &self->sheet->table);
+  g_clear_pointer (&self->model, weft_table_model_unref);
+  self->model = weft_step_model_new (why);
+  return start (self, &self->model->table);
 }
 
 static int

@@ -25,9 +25,10 @@ append_column (GString *sql, const WeftTableColumn *column, guint number)
 
 int
 weft_virtual_table_connect (const WeftModuleData *data, const WeftTable *table, WeftTableKeys keys,
-                            WeftSheet *sheet, const char *hidden_columns, sqlite3_vtab **connected)
+                            WeftTableModel *model, const char *hidden_columns,
+                            sqlite3_vtab **connected)
 {
-  WeftVirtualTable self = { .database = data->database, table, keys, sheet };
+  WeftVirtualTable self = { .database = data->database, table, keys, model };
   g_autoptr (GString) sql = g_string_new ("CREATE TABLE x (");
   int status;
 
@@ -42,7 +43,7 @@ weft_virtual_table_connect (const WeftModuleData *data, const WeftTable *table, 
   if (status == SQLITE_OK)
     *connected = g_memdup2 (&self, sizeof self);
   else
-    g_clear_pointer (&sheet, weft_sheet_unref);
+    g_clear_pointer (&model, weft_table_model_unref);
   return status;
 }
 
@@ -51,7 +52,7 @@ weft_virtual_table_disconnect (sqlite3_vtab *table)
 {
   WeftVirtualTable *self = (WeftVirtualTable *) table;
 
-  g_clear_pointer (&self->sheet, weft_sheet_unref);
+  g_clear_pointer (&self->model, weft_table_model_unref);
   g_clear_pointer (&self->index, g_array_unref);
   g_free (self);
   return SQLITE_OK;
@@ -93,7 +94,7 @@ weft_virtual_table_choose_index (sqlite3_vtab *table, sqlite3_index_info *info)
 {
   const WeftVirtualTable *self = (const WeftVirtualTable *) table;
   g_autoptr (GString) plan = g_string_new (NULL);
-  double rows = self->sheet != NULL ? (double) self->sheet->n_rows
+  double rows = self->model != NULL ? (double) self->model->n_rows
                 : self->narrowing.start != NULL
                     ? (double) weft_trace_count_events (self->database->trace)
                     : weft_trace_count_threads (self->database->trace);

@@ -5,7 +5,7 @@
 #include "model/weft-events.h"
 #include "model/weft-schema.h"
 #include "query/weft-event-registry.h"
-#include "query/weft-sheet.h"
+#include "query/weft-table-model.h"
 #include "store/weft-column.h"
 
 #include <glib/gi18n.h>
@@ -22,7 +22,7 @@ static const WeftTableColumn fixed_columns[] = {
 
 typedef struct
 {
-  WeftSheet parent;
+  WeftTableModel parent;
   guint64 first;
   WeftArena arena;   /* only where the rows are not all events from `first` on */
   WeftColumn events; /* of gint64 */
@@ -30,20 +30,20 @@ typedef struct
   guint type;
   WeftSchema *schema; /* NULL where there are events of every kind */
   GPtrArray *names;   /* of the columns for its fields */
-} EventSheet;
+} EventModel;
 
 typedef struct
 {
-  const EventSheet *sheet;
+  const EventModel *model;
   WeftCursor *cursor;
   WeftCell *row;
   const WeftSchemaField *only; /* may be NULL */
 } Filling;
 
 static void
-clear (WeftSheet *sheet)
+clear (WeftTableModel *model)
 {
-  EventSheet *self = (EventSheet *) sheet;
+  EventModel *self = (EventModel *) model;
 
   weft_arena_clear (&self->arena);
   g_clear_pointer (&self->schema, weft_schema_unref);
@@ -64,7 +64,7 @@ dup_column_name (WeftText field)
 }
 
 static void
-add_field_columns (EventSheet *self)
+add_field_columns (EventModel *self)
 {
   for (guint i = 0; i < self->schema->fields->len; i++)
     {
@@ -82,7 +82,7 @@ add_field_columns (EventSheet *self)
 static guint
 find_column (const Filling *self, WeftText name)
 {
-  const WeftSchemaField *field = self->only == NULL ? weft_schema_find (self->sheet->schema, name)
+  const WeftSchemaField *field = self->only == NULL ? weft_schema_find (self->model->schema, name)
                                  : weft_text_equal (name, self->only->name) ? self->only
                                                                             : NULL;
 
@@ -115,7 +115,7 @@ pad_cb (WeftText name, guint length, gpointer data)
       g_autofree char *element = g_strdup_printf ("%.*s%u", (int) name.length, name.data, length);
       guint column = find_column (self, weft_text_of (element));
 
-      if (weft_schema_find (self->sheet->schema, weft_text_of (element)) == NULL
+      if (weft_schema_find (self->model->schema, weft_text_of (element)) == NULL
           || (column != 0
               && weft_cell_is_known (self->row[column], self->cursor->table->columns[column].type)))
         return;
@@ -132,38 +132,38 @@ get_writer_name (const WeftTrace *trace, const WeftEvent *event)
 }
 
 guint64
-weft_event_sheet_get_event (const WeftSheet *sheet, guint64 row)
+weft_event_model_get_event (const WeftTableModel *model, guint64 row)
 {
-  const EventSheet *self = (const EventSheet *) sheet;
+  const EventModel *self = (const EventModel *) model;
 
   return self->arena.base != NULL ? *weft_column_get (&self->arena, &self->events, guint64, row)
                                   : self->first + row;
 }
 
 guint
-weft_event_sheet_fill_known (const WeftSheet *sheet, const WeftEvent *event, WeftCell *row)
+weft_event_model_fill_known (const WeftTableModel *model, const WeftEvent *event, WeftCell *row)
 {
   row[0].number = event->time;
   row[1].number = event->cpu != WEFT_NO_CPU ? event->cpu : WEFT_UNKNOWN;
-  row[2].number = weft_trace_get_tid (sheet->trace, event->thread);
-  row[3].text = get_writer_name (sheet->trace, event);
-  if (((const EventSheet *) sheet)->schema != NULL)
+  row[2].number = weft_trace_get_tid (model->trace, event->thread);
+  row[3].text = get_writer_name (model->trace, event);
+  if (((const EventModel *) model)->schema != NULL)
     return WEFT_N_EVENT_COLUMNS;
-  row[4].text = weft_trace_get_event_type_name (sheet->trace, event->type);
+  row[4].text = weft_trace_get_event_type_name (model->trace, event->type);
   return WEFT_N_EVENT_COLUMNS + 1;
 }
 
 guint
-weft_event_sheet_get_type (const WeftSheet *sheet)
+weft_event_model_get_type (const WeftTableModel *model)
 {
-  return ((const EventSheet *) sheet)->type;
+  return ((const EventModel *) model)->type;
 }
 
 /* A row whose text cannot be read is still a row. The cursor keeps the first error. */
 void
-weft_event_sheet_fill_rest (WeftCursor *cursor, const WeftEvent *event, guint column, WeftCell *row)
+weft_event_model_fill_rest (WeftCursor *cursor, const WeftEvent *event, guint column, WeftCell *row)
 {
-  const EventSheet *self = (const EventSheet *) cursor->table;
+  const EventModel *self = (const EventModel *) cursor->table;
   GError **error = cursor->error == NULL ? &cursor->error : NULL;
   Filling filling = { self, cursor, row };
   WeftFieldVisitor visitor = { fill_cb, pad_cb, &filling };
@@ -189,7 +189,7 @@ weft_event_sheet_fill_rest (WeftCursor *cursor, const WeftEvent *event, guint co
 static gboolean
 next (WeftCursor *cursor, WeftCell *row)
 {
-  const EventSheet *self = (const EventSheet *) cursor->table;
+  const EventModel *self = (const EventModel *) cursor->table;
   const WeftTrace *trace = self->parent.trace;
   guint64 index;
   WeftEvent event;
@@ -197,13 +197,13 @@ next (WeftCursor *cursor, WeftCell *row)
   if (cursor->position >= self->parent.n_rows)
     return FALSE;
 
-  index = weft_event_sheet_get_event (&self->parent, cursor->position);
+  index = weft_event_model_get_event (&self->parent, cursor->position);
   event = weft_trace_get_event (trace, index);
   cursor->position++;
   cursor->subject = (WeftSubject){ WEFT_SUBJECT_EVENT, .index = index, .time = event.time };
 
-  weft_event_sheet_fill_known (&self->parent, &event, row);
-  weft_event_sheet_fill_rest (cursor, &event, 0, row);
+  weft_event_model_fill_known (&self->parent, &event, row);
+  weft_event_model_fill_rest (cursor, &event, 0, row);
   return TRUE;
 }
 
@@ -245,7 +245,7 @@ wants_writer (const WeftTrace *trace, const WeftEvent *event, const WeftFilter *
 }
 
 static gboolean
-select_events (EventSheet *self, const WeftFilter *filter, const WeftEventQuery *query,
+select_events (EventModel *self, const WeftFilter *filter, const WeftEventQuery *query,
                GCancellable *cancellable, GError **error)
 {
   const WeftTrace *trace = self->parent.trace;
@@ -268,15 +268,15 @@ select_events (EventSheet *self, const WeftFilter *filter, const WeftEventQuery 
   return failure == NULL;
 }
 
-WeftSheet *
-weft_event_sheet_new (WeftTrace *trace, const WeftFilter *filter, const WeftEventQuery *query,
+WeftTableModel *
+weft_event_model_new (WeftTrace *trace, const WeftFilter *filter, const WeftEventQuery *query,
                       GCancellable *cancellable, GError **error)
 {
-  g_autoptr (WeftSheet) sheet = weft_sheet_new (sizeof (EventSheet), trace, clear);
-  EventSheet *self = (EventSheet *) sheet;
+  g_autoptr (WeftTableModel) model = weft_table_model_new (sizeof (EventModel), trace, clear);
+  EventModel *self = (EventModel *) model;
 
   self->first = weft_trace_count_events_before (trace, filter->range.start);
-  sheet->n_rows = weft_trace_count_events_before (trace, filter->range.end + 1) - self->first;
+  model->n_rows = weft_trace_count_events_before (trace, filter->range.end + 1) - self->first;
   self->columns = g_array_new (FALSE, FALSE, sizeof (WeftTableColumn));
   g_array_append_vals (self->columns, fixed_columns,
                        query->event != NULL ? WEFT_N_EVENT_COLUMNS : G_N_ELEMENTS (fixed_columns));
@@ -284,7 +284,7 @@ weft_event_sheet_new (WeftTrace *trace, const WeftFilter *filter, const WeftEven
   self->type = query->event != NULL ? find_type (trace, query->event) : WEFT_ANY_EVENT_TYPE;
 
   if (query->only_columns && self->type < weft_trace_count_event_types (trace))
-    sheet->n_rows = weft_trace_count_events_of_type (trace, self->type);
+    model->n_rows = weft_trace_count_events_of_type (trace, self->type);
   else if ((query->event != NULL || query->thread != NULL || query->text != NULL
             || weft_filter_names_some_threads (filter) || filter->cpus != NULL)
            && !select_events (self, filter, query, cancellable, error))
@@ -297,18 +297,18 @@ weft_event_sheet_new (WeftTrace *trace, const WeftFilter *filter, const WeftEven
   if (self->schema != NULL)
     add_field_columns (self);
 
-  sheet->table = (WeftTable){ "events", NULL, (const WeftTableColumn *) self->columns->data,
+  model->table = (WeftTable){ "events", NULL, (const WeftTableColumn *) self->columns->data,
                               self->columns->len, next };
-  return g_steal_pointer (&sheet);
+  return g_steal_pointer (&model);
 }
 
 guint64
-weft_event_sheet_count_before (const WeftSheet *sheet, guint64 event)
+weft_event_model_count_before (const WeftTableModel *model, guint64 event)
 {
-  const EventSheet *self = (const EventSheet *) sheet;
+  const EventModel *self = (const EventModel *) model;
 
   if (self->arena.base == NULL)
-    return MIN (event - MIN (event, self->first), sheet->n_rows);
-  return weft_column_count_below (&self->arena, &self->events, sheet->n_rows, sizeof event,
+    return MIN (event - MIN (event, self->first), model->n_rows);
+  return weft_column_count_below (&self->arena, &self->events, model->n_rows, sizeof event,
                                   (gint64) event);
 }

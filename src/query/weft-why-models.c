@@ -3,7 +3,7 @@
 #include "analysis/weft-facts.h"
 #include "analysis/weft-why-words.h"
 #include "model/weft-task.h"
-#include "query/weft-answer-sheets.h"
+#include "query/weft-answer-models.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -27,15 +27,15 @@ static const WeftTableColumn share_columns[] = {
 
 typedef struct
 {
-  WeftSheet parent;
+  WeftTableModel parent;
   WeftWhy *why;
   GArray *tenths; /* for each share */
-} WhySheet;
+} WhyModel;
 
 static gboolean
 next_step (WeftCursor *cursor, WeftCell *row)
 {
-  const WhySheet *self = (const WhySheet *) cursor->table;
+  const WhyModel *self = (const WhyModel *) cursor->table;
   const WeftTrace *trace = self->parent.trace;
   const WeftStep *step;
   gboolean is_task;
@@ -64,7 +64,7 @@ next_step (WeftCursor *cursor, WeftCell *row)
 static gboolean
 next_share (WeftCursor *cursor, WeftCell *row)
 {
-  const WhySheet *self = (const WhySheet *) cursor->table;
+  const WhyModel *self = (const WhyModel *) cursor->table;
   const WeftTrace *trace = self->parent.trace;
   const WeftShare *share;
   WeftSpan span;
@@ -90,16 +90,16 @@ const WeftTable weft_steps_table = { "why", NULL, step_columns, G_N_ELEMENTS (st
                                      next_step };
 
 static void
-clear (WeftSheet *sheet)
+clear (WeftTableModel *model)
 {
-  weft_why_unref (((WhySheet *) sheet)->why);
-  g_clear_pointer (&((WhySheet *) sheet)->tenths, g_array_unref);
+  weft_why_unref (((WhyModel *) model)->why);
+  g_clear_pointer (&((WhyModel *) model)->tenths, g_array_unref);
 }
 
-static WhySheet *
-why_sheet_new (WeftWhy *why, WeftTable table, guint n_rows)
+static WhyModel *
+why_model_new (WeftWhy *why, WeftTable table, guint n_rows)
 {
-  WhySheet *self = weft_sheet_new (sizeof *self, why->trace, clear);
+  WhyModel *self = weft_table_model_new (sizeof *self, why->trace, clear);
 
   self->why = weft_why_ref (why);
   self->parent.table = table;
@@ -107,10 +107,10 @@ why_sheet_new (WeftWhy *why, WeftTable table, guint n_rows)
   return self;
 }
 
-WeftSheet *
-weft_step_sheet_new (WeftWhy *why)
+WeftTableModel *
+weft_step_model_new (WeftWhy *why)
 {
-  return &why_sheet_new (why, weft_steps_table, why->steps->len)->parent;
+  return &why_model_new (why, weft_steps_table, why->steps->len)->parent;
 }
 
 typedef struct
@@ -125,10 +125,10 @@ compare_remainders (gconstpointer a, gconstpointer b)
   return WEFT_COMPARE (((const Remainder *) b)->size, ((const Remainder *) a)->size);
 }
 
-WeftSheet *
-weft_share_sheet_new (WeftWhy *why)
+WeftTableModel *
+weft_share_model_new (WeftWhy *why)
 {
-  WhySheet *self = why_sheet_new (
+  WhyModel *self = why_model_new (
       why, (WeftTable){ "shares", NULL, share_columns, G_N_ELEMENTS (share_columns), next_share },
       why->shares->len);
   g_autoptr (GArray) remainders = g_array_new (FALSE, FALSE, sizeof (Remainder));

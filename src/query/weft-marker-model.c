@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "model/weft-task.h"
-#include "query/weft-answer-sheets.h"
+#include "query/weft-answer-models.h"
 
 #include <glib/gi18n.h>
 
@@ -16,14 +16,14 @@ static const WeftTableColumn columns[] = {
 
 typedef struct
 {
-  WeftSheet parent;
+  WeftTableModel parent;
   WeftFindings *findings;
-} MarkerSheet;
+} MarkerModel;
 
 static gboolean
 next (WeftCursor *cursor, WeftCell *row)
 {
-  const MarkerSheet *self = (const MarkerSheet *) cursor->table;
+  const MarkerModel *self = (const MarkerModel *) cursor->table;
   const WeftTrace *trace = self->parent.trace;
   const WeftFinding *finding;
   const WeftMarker *marker;
@@ -50,16 +50,16 @@ next (WeftCursor *cursor, WeftCell *row)
 const WeftTable weft_markers_table = { "markers", NULL, columns, G_N_ELEMENTS (columns), next };
 
 static void
-clear (WeftSheet *sheet)
+clear (WeftTableModel *model)
 {
-  weft_findings_unref (((MarkerSheet *) sheet)->findings);
+  weft_findings_unref (((MarkerModel *) model)->findings);
 }
 
-WeftSheet *
-weft_marker_sheet_new (WeftFindings *findings)
+WeftTableModel *
+weft_marker_model_new (WeftFindings *findings)
 {
-  MarkerSheet *self =
-      weft_sheet_new (sizeof *self, weft_markers_get_trace (findings->markers), clear);
+  MarkerModel *self =
+      weft_table_model_new (sizeof *self, weft_markers_get_trace (findings->markers), clear);
 
   self->findings = weft_findings_ref (findings);
   self->parent.table = weft_markers_table;

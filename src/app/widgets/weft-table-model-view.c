@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "app/widgets/weft-sheet-view.h"
+#include "app/widgets/weft-table-model-view.h"
 
 #include "app/weft-compat.h"
 #include "app/widgets/weft-lazy-list.h"
@@ -28,12 +28,12 @@ typedef struct
 
 typedef struct
 {
-  WeftSheet *sheet;
+  WeftTableModel *model;
   guint64 first_row;
   GHashTable *rows; /* by position */
 } Job;
 
-struct _WeftSheetView
+struct _WeftTableModelView
 {
   AdwBin parent_instance;
 
@@ -45,7 +45,7 @@ struct _WeftSheetView
   WeftLazyList *list;
   GtkSingleSelection *selection;
   GtkColumnViewColumn *sort_column;
-  WeftSheet *sheet;
+  WeftTableModel *model;
   guint64 first_row; /* of the page, from which positions count */
   GHashTable *rows;  /* that have been read, by position */
   GHashTable *cells; /* the index of each bound GtkListItem's column */
@@ -54,7 +54,7 @@ struct _WeftSheetView
   guint scroll_tick;
 };
 
-G_DEFINE_FINAL_TYPE (WeftSheetView, weft_sheet_view, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE (WeftTableModelView, weft_table_model_view, ADW_TYPE_BIN)
 
 static guint row_selected_signal;
 static guint row_activated_signal;
@@ -68,13 +68,13 @@ row_free (gpointer row)
 }
 
 static const Row *
-find_row (WeftSheetView *self, guint position)
+find_row (WeftTableModelView *self, guint position)
 {
   return g_hash_table_lookup (self->rows, GUINT_TO_POINTER (position));
 }
 
 static gboolean
-fill_cell (WeftSheetView *self, GtkListItem *item, guint column)
+fill_cell (WeftTableModelView *self, GtkListItem *item, guint column)
 {
   const Row *row = find_row (self, gtk_list_item_get_position (item));
 
@@ -84,7 +84,7 @@ fill_cell (WeftSheetView *self, GtkListItem *item, guint column)
 }
 
 static void
-announce_selection (WeftSheetView *self)
+announce_selection (WeftTableModelView *self)
 {
   const Row *row = find_row (self, gtk_single_selection_get_selected (self->selection));
 
@@ -97,7 +97,7 @@ announce_selection (WeftSheetView *self)
 static gpointer
 prepare (gpointer owner)
 {
-  WeftSheetView *self = owner;
+  WeftTableModelView *self = owner;
   g_autoptr (GHashTable) wanted = g_hash_table_new_full (NULL, NULL, NULL, row_free);
   GHashTableIter iter;
   gpointer item;
@@ -114,7 +114,7 @@ prepare (gpointer owner)
   if (g_hash_table_size (wanted) == 0)
     return NULL;
   return g_memdup2 (
-      &(Job){ weft_sheet_ref (self->sheet), self->first_row, g_steal_pointer (&wanted) },
+      &(Job){ weft_table_model_ref (self->model), self->first_row, g_steal_pointer (&wanted) },
       sizeof (Job));
 }
 
@@ -122,24 +122,24 @@ static void
 read_row_cb (gpointer position, gpointer value, gpointer data)
 {
   const Job *job = data;
-  const WeftSheet *sheet = job->sheet;
-  g_auto (WeftCursor) cursor = { &sheet->table, sheet->trace,
+  const WeftTableModel *model = job->model;
+  g_auto (WeftCursor) cursor = { &model->table, model->trace,
                                  .position = job->first_row + GPOINTER_TO_UINT (position) };
-  g_autofree WeftCell *cells = g_new0 (WeftCell, sheet->table.n_columns);
+  g_autofree WeftCell *cells = g_new0 (WeftCell, model->table.n_columns);
   Row *row = value;
 
   weft_cursor_next (&cursor, cells);
   row->subject = cursor.subject;
-  row->cells = g_new0 (char *, sheet->table.n_columns + 1);
-  for (guint i = 0; i < sheet->table.n_columns; i++)
-    row->cells[i] = weft_shorten (weft_table_format_cell (&sheet->table, cells, i, sheet->trace),
+  row->cells = g_new0 (char *, model->table.n_columns + 1);
+  for (guint i = 0; i < model->table.n_columns; i++)
+    row->cells[i] = weft_shorten (weft_table_format_cell (&model->table, cells, i, model->trace),
                                   WEFT_LONGEST_LINE);
 
   /* What could not be read from the file must not look like an empty field. */
   if (cursor.error != NULL)
     {
-      g_free (row->cells[sheet->table.n_columns - 1]);
-      row->cells[sheet->table.n_columns - 1] = g_strdup (cursor.error->message);
+      g_free (row->cells[model->table.n_columns - 1]);
+      row->cells[model->table.n_columns - 1] = g_strdup (cursor.error->message);
     }
 }
 
@@ -152,7 +152,7 @@ work (gpointer data, GCancellable *cancellable)
 static void
 apply (gpointer owner, gpointer data, gboolean outdated)
 {
-  WeftSheetView *self = owner;
+  WeftTableModelView *self = owner;
   GHashTableIter iter;
   gpointer key, value;
 
@@ -170,7 +170,7 @@ job_free (gpointer data)
   Job *job = data;
 
   g_hash_table_unref (job->rows);
-  weft_sheet_unref (job->sheet);
+  weft_table_model_unref (job->model);
   g_free (job);
 }
 
@@ -191,7 +191,7 @@ setup_cell_cb (gpointer cell_type, GtkListItem *item)
 }
 
 static void
-bind_cell_cb (WeftSheetView *self, GtkListItem *item, GObject *factory)
+bind_cell_cb (WeftTableModelView *self, GtkListItem *item, GObject *factory)
 {
   gpointer column = g_object_get_data (factory, COLUMN_INDEX);
 
@@ -201,13 +201,13 @@ bind_cell_cb (WeftSheetView *self, GtkListItem *item, GObject *factory)
 }
 
 static void
-unbind_cell_cb (WeftSheetView *self, GtkListItem *item)
+unbind_cell_cb (WeftTableModelView *self, GtkListItem *item)
 {
   g_hash_table_remove (self->cells, item);
 }
 
 static void
-add_column (WeftSheetView *self, const WeftTable *table, guint index, const char *sort_column)
+add_column (WeftTableModelView *self, const WeftTable *table, guint index, const char *sort_column)
 {
   const WeftTableColumn *about = &table->columns[index];
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
@@ -240,12 +240,13 @@ add_column (WeftSheetView *self, const WeftTable *table, guint index, const char
 }
 
 void
-weft_sheet_view_set_columns (WeftSheetView *self, const WeftTable *table, const char *sort_column)
+weft_table_model_view_set_columns (WeftTableModelView *self, const WeftTable *table,
+                                   const char *sort_column)
 {
   GListModel *columns = gtk_column_view_get_columns (self->column_view);
   gboolean past_text = FALSE;
 
-  weft_sheet_view_set_sheet (self, NULL);
+  weft_table_model_view_set_model (self, NULL);
   while (g_list_model_get_n_items (columns) > 0)
     {
       g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (columns, 0);
@@ -268,7 +269,7 @@ weft_sheet_view_set_columns (WeftSheetView *self, const WeftTable *table, const 
 }
 
 guint
-weft_sheet_view_get_sort (WeftSheetView *self, gboolean *descending)
+weft_table_model_view_get_sort (WeftTableModelView *self, gboolean *descending)
 {
   GtkSortType direction;
   GtkColumnViewColumn *column = weft_column_view_get_sort (self->column_view, &direction);
@@ -279,7 +280,7 @@ weft_sheet_view_get_sort (WeftSheetView *self, gboolean *descending)
 }
 
 static void
-sort_changed_cb (WeftSheetView *self)
+sort_changed_cb (WeftTableModelView *self)
 {
   GtkSortType direction;
   GtkColumnViewColumn *column = weft_column_view_get_sort (self->column_view, &direction);
@@ -294,9 +295,9 @@ sort_changed_cb (WeftSheetView *self)
 }
 
 static void
-show_page_of (WeftSheetView *self, guint64 row)
+show_page_of (WeftTableModelView *self, guint64 row)
 {
-  guint64 total = self->sheet != NULL ? self->sheet->n_rows : 0;
+  guint64 total = self->model != NULL ? self->model->n_rows : 0;
   guint64 first = row - row % PAGE_ROWS, end = MIN (first + PAGE_ROWS, total);
   g_autofree char *words =
       g_strdup_printf (_ ("Rows %s to %s of %s"), weft_format_count (first + 1).text,
@@ -310,30 +311,30 @@ show_page_of (WeftSheetView *self, guint64 row)
 
   gtk_widget_set_visible (self->pager, total > PAGE_ROWS);
   gtk_label_set_text (self->page_label, words);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "sheet.first", total > PAGE_ROWS);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "sheet.earlier", first > 0);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "sheet.later", end < total);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "sheet.last", total > PAGE_ROWS);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "model.first", total > PAGE_ROWS);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "model.earlier", first > 0);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "model.later", end < total);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "model.last", total > PAGE_ROWS);
 }
 
 void
-weft_sheet_view_set_sheet (WeftSheetView *self, WeftSheet *sheet)
+weft_table_model_view_set_model (WeftTableModelView *self, WeftTableModel *model)
 {
-  g_autoptr (WeftSheet) old = self->sheet;
+  g_autoptr (WeftTableModel) old = self->model;
 
   weft_lazy_list_reset (self->list, 0);
-  self->sheet = sheet != NULL ? weft_sheet_ref (sheet) : NULL;
+  self->model = model != NULL ? weft_table_model_ref (model) : NULL;
   show_page_of (self, 0);
 }
 
-WeftSheet *
-weft_sheet_view_get_sheet (WeftSheetView *self)
+WeftTableModel *
+weft_table_model_view_get_model (WeftTableModelView *self)
 {
-  return self->sheet;
+  return self->model;
 }
 
 static void
-selected_cb (WeftSheetView *self)
+selected_cb (WeftTableModelView *self)
 {
   self->selection_is_news = TRUE;
   announce_selection (self);
@@ -341,7 +342,7 @@ selected_cb (WeftSheetView *self)
 
 /* The row that had the focus went with its page. */
 static void
-focus_selection (WeftSheetView *self)
+focus_selection (WeftTableModelView *self)
 {
   GHashTableIter iter;
   gpointer item;
@@ -360,7 +361,7 @@ focus_selection (WeftSheetView *self)
 static gboolean
 scroll_to_selection_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer first_frame)
 {
-  WeftSheetView *self = WEFT_SHEET_VIEW (widget);
+  WeftTableModelView *self = WEFT_TABLE_MODEL_VIEW (widget);
 
   if (gdk_frame_clock_get_frame_counter (clock) <= *(gint64 *) first_frame + 1)
     return G_SOURCE_CONTINUE;
@@ -375,12 +376,12 @@ scroll_to_selection_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer first_
 }
 
 void
-weft_sheet_view_go_to_row (WeftSheetView *self, guint64 row)
+weft_table_model_view_go_to_row (WeftTableModelView *self, guint64 row)
 {
-  if (self->sheet == NULL || self->sheet->n_rows == 0)
+  if (self->model == NULL || self->model->n_rows == 0)
     return;
 
-  row = MIN (row, self->sheet->n_rows - 1);
+  row = MIN (row, self->model->n_rows - 1);
   if (row - row % PAGE_ROWS != self->first_row)
     show_page_of (self, row);
   g_signal_handlers_block_by_func (self->selection, selected_cb, self);
@@ -400,21 +401,21 @@ weft_sheet_view_go_to_row (WeftSheetView *self, guint64 row)
 static void
 turn_page_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  WeftSheetView *self = WEFT_SHEET_VIEW (widget);
+  WeftTableModelView *self = WEFT_TABLE_MODEL_VIEW (widget);
 
   self->selection_wants_focus |=
       (gtk_widget_get_state_flags (GTK_WIDGET (self->column_view)) & GTK_STATE_FLAG_FOCUS_WITHIN)
       != 0;
-  weft_sheet_view_go_to_row (self, g_str_equal (action, "sheet.first")     ? 0
-                                   : g_str_equal (action, "sheet.earlier") ? self->first_row - 1
-                                   : g_str_equal (action, "sheet.later")
-                                       ? self->first_row + PAGE_ROWS
-                                       : G_MAXUINT64);
+  weft_table_model_view_go_to_row (
+      self, g_str_equal (action, "model.first")     ? 0
+            : g_str_equal (action, "model.earlier") ? self->first_row - 1
+            : g_str_equal (action, "model.later")   ? self->first_row + PAGE_ROWS
+                                                    : G_MAXUINT64);
   selected_cb (self);
 }
 
 static void
-activate_cb (WeftSheetView *self, guint position)
+activate_cb (WeftTableModelView *self, guint position)
 {
   const Row *row = find_row (self, position);
 
@@ -423,37 +424,37 @@ activate_cb (WeftSheetView *self, guint position)
 }
 
 static void
-weft_sheet_view_dispose (GObject *object)
+weft_table_model_view_dispose (GObject *object)
 {
-  WeftSheetView *self = WEFT_SHEET_VIEW (object);
+  WeftTableModelView *self = WEFT_TABLE_MODEL_VIEW (object);
 
   if (self->list != NULL)
     {
       g_signal_handlers_disconnect_by_data (gtk_column_view_get_sorter (self->column_view), self);
-      weft_sheet_view_set_sheet (self, NULL);
+      weft_table_model_view_set_model (self, NULL);
     }
   g_clear_object (&self->list);
   g_clear_object (&self->selection);
 
-  G_OBJECT_CLASS (weft_sheet_view_parent_class)->dispose (object);
+  G_OBJECT_CLASS (weft_table_model_view_parent_class)->dispose (object);
 }
 
 static void
-weft_sheet_view_finalize (GObject *object)
+weft_table_model_view_finalize (GObject *object)
 {
-  g_hash_table_unref (WEFT_SHEET_VIEW (object)->rows);
-  g_hash_table_unref (WEFT_SHEET_VIEW (object)->cells);
+  g_hash_table_unref (WEFT_TABLE_MODEL_VIEW (object)->rows);
+  g_hash_table_unref (WEFT_TABLE_MODEL_VIEW (object)->cells);
 
-  G_OBJECT_CLASS (weft_sheet_view_parent_class)->finalize (object);
+  G_OBJECT_CLASS (weft_table_model_view_parent_class)->finalize (object);
 }
 
 static void
-weft_sheet_view_class_init (WeftSheetViewClass *klass)
+weft_table_model_view_class_init (WeftTableModelViewClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = weft_sheet_view_dispose;
-  G_OBJECT_CLASS (klass)->finalize = weft_sheet_view_finalize;
+  G_OBJECT_CLASS (klass)->dispose = weft_table_model_view_dispose;
+  G_OBJECT_CLASS (klass)->finalize = weft_table_model_view_finalize;
 
   row_selected_signal = g_signal_new ("row-selected", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST,
                                       0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
@@ -463,20 +464,20 @@ weft_sheet_view_class_init (WeftSheetViewClass *klass)
   sort_changed_signal = g_signal_new ("sort-changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST,
                                       0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 
-  gtk_widget_class_install_action (widget_class, "sheet.first", NULL, turn_page_cb);
-  gtk_widget_class_install_action (widget_class, "sheet.earlier", NULL, turn_page_cb);
-  gtk_widget_class_install_action (widget_class, "sheet.later", NULL, turn_page_cb);
-  gtk_widget_class_install_action (widget_class, "sheet.last", NULL, turn_page_cb);
+  gtk_widget_class_install_action (widget_class, "model.first", NULL, turn_page_cb);
+  gtk_widget_class_install_action (widget_class, "model.earlier", NULL, turn_page_cb);
+  gtk_widget_class_install_action (widget_class, "model.later", NULL, turn_page_cb);
+  gtk_widget_class_install_action (widget_class, "model.last", NULL, turn_page_cb);
   gtk_widget_class_set_template_from_resource (widget_class,
-                                               WEFT_RESOURCE_PATH "/weft-sheet-view.ui");
-  gtk_widget_class_bind_template_child (widget_class, WeftSheetView, column_view);
-  gtk_widget_class_bind_template_child (widget_class, WeftSheetView, pager);
-  gtk_widget_class_bind_template_child (widget_class, WeftSheetView, page_label);
+                                               WEFT_RESOURCE_PATH "/weft-table-model-view.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeftTableModelView, column_view);
+  gtk_widget_class_bind_template_child (widget_class, WeftTableModelView, pager);
+  gtk_widget_class_bind_template_child (widget_class, WeftTableModelView, page_label);
   gtk_widget_class_bind_template_callback (widget_class, activate_cb);
 }
 
 static void
-weft_sheet_view_init (WeftSheetView *self)
+weft_table_model_view_init (WeftTableModelView *self)
 {
   static const WeftRefresherFuncs funcs = { prepare, work, apply, job_free };
 

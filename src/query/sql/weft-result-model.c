@@ -18,7 +18,7 @@ typedef struct
 
 typedef struct
 {
-  WeftSheet parent;
+  WeftTableModel parent;
   WeftTableColumn *columns;
   GArray *values;
   GStringChunk *texts;
@@ -26,9 +26,9 @@ typedef struct
 } Result;
 
 static void
-clear (WeftSheet *sheet)
+clear (WeftTableModel *model)
 {
-  Result *self = (Result *) sheet;
+  Result *self = (Result *) model;
 
   g_free (self->columns);
   g_array_unref (self->values);
@@ -142,17 +142,17 @@ add_value (Result *self, sqlite3_stmt *statement, int index)
   g_array_append_val (self->values, value);
 }
 
-WeftSheet *
-weft_result_sheet_new (WeftTrace *trace, sqlite3_stmt *statement, int *status, GError **error)
+WeftTableModel *
+weft_result_model_new (WeftTrace *trace, sqlite3_stmt *statement, int *status, GError **error)
 {
-  g_autoptr (WeftSheet) sheet = weft_sheet_new (sizeof (Result), trace, clear);
+  g_autoptr (WeftTableModel) model = weft_table_model_new (sizeof (Result), trace, clear);
   int n_columns = sqlite3_column_count (statement);
-  Result *self = (Result *) sheet;
+  Result *self = (Result *) model;
 
   self->columns = g_new0 (WeftTableColumn, n_columns);
   self->values = g_array_new (FALSE, FALSE, sizeof (Value));
   self->texts = g_string_chunk_new (4096);
-  sheet->table = (WeftTable){ "query", NULL, self->columns, (guint) n_columns, next };
+  model->table = (WeftTable){ "query", NULL, self->columns, (guint) n_columns, next };
   for (int i = 0; i < n_columns; i++)
     {
       g_autofree char *valid = g_utf8_make_valid (sqlite3_column_name (statement, i), -1);
@@ -161,17 +161,17 @@ weft_result_sheet_new (WeftTrace *trace, sqlite3_stmt *statement, int *status, G
       self->columns[i] = (WeftTableColumn){ name, name, guess_type (name) };
     }
 
-  for (; (*status = sqlite3_step (statement)) == SQLITE_ROW; sheet->n_rows++)
+  for (; (*status = sqlite3_step (statement)) == SQLITE_ROW; model->n_rows++)
     {
       if (self->values->len > MAX_CELLS || self->text_bytes > MAX_TEXT_BYTES)
         {
           weft_fail (error, WEFT_ERROR_LIMIT,
                      _ ("The answer is too large, at more than %s rows. Narrow it, or add LIMIT"),
-                     weft_format_count (sheet->n_rows).text);
+                     weft_format_count (model->n_rows).text);
           return NULL;
         }
       for (int i = 0; i < n_columns; i++)
         add_value (self, statement, i);
     }
-  return *status == SQLITE_DONE ? g_steal_pointer (&sheet) : NULL;
+  return *status == SQLITE_DONE ? g_steal_pointer (&model) : NULL;
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "query/weft-sheet.h"
+#include "query/weft-table-model.h"
 
 typedef struct
 {
@@ -10,7 +10,7 @@ typedef struct
 
 typedef struct
 {
-  WeftSheet parent;
+  WeftTableModel parent;
   GArray *rows;
   GStringChunk *texts;
 } Collected;
@@ -23,9 +23,9 @@ typedef struct
 } Order;
 
 gpointer
-weft_sheet_new (gsize size, WeftTrace *trace, void (*clear) (WeftSheet *self))
+weft_table_model_new (gsize size, WeftTrace *trace, void (*clear) (WeftTableModel *self))
 {
-  WeftSheet *self = g_malloc0 (size);
+  WeftTableModel *self = g_malloc0 (size);
 
   g_atomic_ref_count_init (&self->ref_count);
   self->trace = weft_trace_ref (trace);
@@ -33,15 +33,15 @@ weft_sheet_new (gsize size, WeftTrace *trace, void (*clear) (WeftSheet *self))
   return self;
 }
 
-WeftSheet *
-weft_sheet_ref (WeftSheet *self)
+WeftTableModel *
+weft_table_model_ref (WeftTableModel *self)
 {
   g_atomic_ref_count_inc (&self->ref_count);
   return self;
 }
 
 void
-weft_sheet_unref (WeftSheet *self)
+weft_table_model_unref (WeftTableModel *self)
 {
   if (!g_atomic_ref_count_dec (&self->ref_count))
     return;
@@ -52,10 +52,10 @@ weft_sheet_unref (WeftSheet *self)
 }
 
 static void
-collected_clear (WeftSheet *sheet)
+collected_clear (WeftTableModel *model)
 {
-  g_array_unref (((Collected *) sheet)->rows);
-  g_string_chunk_free (((Collected *) sheet)->texts);
+  g_array_unref (((Collected *) model)->rows);
+  g_string_chunk_free (((Collected *) model)->texts);
 }
 
 static gboolean
@@ -90,12 +90,12 @@ compare_rows (gconstpointer first, gconstpointer second, gpointer data)
   return order->sign * ((a.number > b.number) - (a.number < b.number));
 }
 
-WeftSheet *
-weft_sheet_collect (const WeftTable *table, WeftTrace *trace, const WeftFilter *filter,
-                    guint sort_column, gboolean descending, GCancellable *cancellable)
+WeftTableModel *
+weft_table_model_collect (const WeftTable *table, WeftTrace *trace, const WeftFilter *filter,
+                          guint sort_column, gboolean descending, GCancellable *cancellable)
 {
   guint row_size = sizeof (Row) + table->n_columns * sizeof (WeftCell);
-  Collected *self = weft_sheet_new (sizeof *self, trace, collected_clear);
+  Collected *self = weft_table_model_new (sizeof *self, trace, collected_clear);
   g_auto (WeftCursor) cursor = { table, trace, filter };
   g_autofree Row *row = g_malloc0 (row_size);
 

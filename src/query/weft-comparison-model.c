@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "query/weft-comparison-sheet.h"
+#include "query/weft-comparison-model.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 typedef struct
 {
-  WeftSheet parent;
+  WeftTableModel parent;
   WeftComparison *comparison;
-} ComparisonSheet;
+} ComparisonModel;
 
 static const WeftTableColumn plain_columns[] = {
   { "name", NULL, WEFT_CELL_TEXT },
@@ -52,7 +52,7 @@ judge (const WeftDifference *self)
 static const WeftDifference *
 take_difference (WeftCursor *cursor)
 {
-  const GArray *differences = ((const ComparisonSheet *) cursor->table)->comparison->differences;
+  const GArray *differences = ((const ComparisonModel *) cursor->table)->comparison->differences;
 
   cursor->subject.index = cursor->position;
   return cursor->position < differences->len
@@ -63,7 +63,7 @@ take_difference (WeftCursor *cursor)
 static gboolean
 is_rate (const WeftCursor *cursor, WeftMetric metric)
 {
-  return ((const ComparisonSheet *) cursor->table)->comparison->uses_rates
+  return ((const ComparisonModel *) cursor->table)->comparison->uses_rates
          && weft_metric_is_sum (metric);
 }
 
@@ -160,15 +160,15 @@ next_for_people (WeftCursor *cursor, WeftCell *row)
 }
 
 static void
-clear (WeftSheet *sheet)
+clear (WeftTableModel *model)
 {
-  weft_comparison_unref (((ComparisonSheet *) sheet)->comparison);
+  weft_comparison_unref (((ComparisonModel *) model)->comparison);
 }
 
-WeftSheet *
-weft_comparison_sheet_new (WeftComparison *comparison, gboolean for_people)
+WeftTableModel *
+weft_comparison_model_new (WeftComparison *comparison, gboolean for_people)
 {
-  ComparisonSheet *self = weft_sheet_new (
+  ComparisonModel *self = weft_table_model_new (
       sizeof *self, weft_markers_get_trace (comparison->markers[WEFT_AFTER]), clear);
 
   self->comparison = weft_comparison_ref (comparison);

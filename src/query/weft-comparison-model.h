@@ -3,8 +3,8 @@
 #pragma once
 
 #include "analysis/compare/weft-comparison.h"
-#include "query/weft-sheet.h"
+#include "query/weft-table-model.h"
 
 /* With `for_people`, values carry their units and metrics are translated. A row's subject has only
  * an index, which is that of its difference. */
-WeftSheet *weft_comparison_sheet_new (WeftComparison *comparison, gboolean for_people);
+WeftTableModel *weft_comparison_model_new (WeftComparison *comparison, gboolean for_people);
