@@ -84,7 +84,9 @@ weft_export_bar_begin (WeftExportBar *self, WeftDocument *document, WeftExportJo
   g_clear_pointer (&self->job, weft_export_job_unref);
   self->job = job;
   self->document = document;
-  weft_choose_file_to_save (GTK_WIDGET (self), _ ("Export the Trace"), name, file_chosen_cb, self);
+  /* The bar is still hidden, and an answer to a hidden widget is dropped. */
+  weft_choose_file_to_save (gtk_widget_get_parent (GTK_WIDGET (self)), _ ("Export the Trace"), name,
+                            file_chosen_cb, self);
 }
 
 static void
