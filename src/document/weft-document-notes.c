@@ -12,9 +12,9 @@ weft_document_keep_notes_for_reload (WeftDocument *self)
 {
   g_autofree char *text = NULL;
 
-  if (self->notes.view_memory == NULL)
+  if (self->notes.view_saver == NULL)
     return;
-  weft_view_memory_flush (self->notes.view_memory);
+  weft_view_saver_flush (self->notes.view_saver);
   text = weft_notes_to_string (weft_notebook_get_notes (self->notes.notebook));
   g_clear_pointer (&self->notes.before_reload, weft_notes_free);
   self->notes.before_reload = weft_notes_parse (weft_text_of (text), NULL);
@@ -42,9 +42,9 @@ notebook_changed_cb (WeftDocument *self)
 
   if (weft_notebook_get_notes (notebook) == NULL)
     return;
-  if (self->notes.view_memory == NULL)
+  if (self->notes.view_saver == NULL)
     {
-      self->notes.view_memory = weft_view_memory_new (self, notebook);
+      self->notes.view_saver = weft_view_saver_new (self, notebook);
       carry_over_reload (self);
     }
 
@@ -71,21 +71,21 @@ weft_document_close_notes (WeftDocument *self)
 {
   if (self->notes.notebook != NULL)
     g_signal_handlers_disconnect_by_data (self->notes.notebook, self);
-  g_clear_pointer (&self->notes.view_memory, weft_view_memory_free);
+  g_clear_pointer (&self->notes.view_saver, weft_view_saver_free);
   g_clear_object (&self->notes.notebook);
 }
 
 gboolean
 weft_document_import_notes (WeftDocument *self, const WeftNotes *notes)
 {
-  weft_view_memory_restore (self->notes.view_memory, notes, TRUE);
+  weft_view_saver_restore (self->notes.view_saver, notes, TRUE);
   return weft_notebook_import (self->notes.notebook, notes);
 }
 
 WeftNotebook *
 weft_document_get_notebook (WeftDocument *self)
 {
-  return self->notes.view_memory != NULL ? self->notes.notebook : NULL;
+  return self->notes.view_saver != NULL ? self->notes.notebook : NULL;
 }
 
 WeftMarkerOptions *

@@ -5,8 +5,9 @@
 #include "document/weft-document.h"
 #include "document/weft-load-task.h"
 #include "document/weft-refresher.h"
-#include "document/weft-view-memory.h"
 #include "timeline/weft-navigation.h"
+
+typedef struct _WeftViewSaver WeftViewSaver;
 
 /* Rows are made on another thread. These wishes wait for them. */
 typedef struct
@@ -51,8 +52,8 @@ typedef struct
 typedef struct
 {
   WeftNotebook *notebook;
-  WeftViewMemory *view_memory; /* once the notebook has been read */
-  gboolean has_warned;         /* of unsaved notes */
+  WeftViewSaver *view_saver; /* once the notebook has been read */
+  gboolean has_warned;       /* of unsaved notes */
   WeftNotes *before_reload;
   gint64 start_before_reload;
 } WeftDocumentNotes;
@@ -117,3 +118,15 @@ void weft_document_init_view_actions (WeftDocument *self);
 void weft_document_update_view_actions (WeftDocument *self);
 void weft_document_init_marker_actions (WeftDocument *self);
 void weft_document_update_marker_actions (WeftDocument *self);
+
+/* weft-document-view-saver.c */
+
+/* The notebook has been read, and is that of the trace in view. */
+WeftViewSaver *weft_view_saver_new (WeftDocument *document, WeftNotebook *notebook);
+/* Saves what has not been saved. */
+void weft_view_saver_free (WeftViewSaver *self);
+
+/* Saves the view now. */
+void weft_view_saver_flush (WeftViewSaver *self);
+/* Without `force`, the view of a user who has zoomed already is left alone. */
+void weft_view_saver_restore (WeftViewSaver *self, const WeftNotes *notes, gboolean force);

@@ -5,7 +5,7 @@
 #include "base/weft-cancel.h"
 #include "base/weft-error.h"
 #include "base/weft-save.h"
-#include "export/weft-output.h"
+#include "export/weft-conversion-private.h"
 
 #include <glib/gi18n.h>
 

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "export/weft-output.h"
+#include "export/weft-conversion-private.h"
 #include "model/weft-flow.h"
 
 typedef enum

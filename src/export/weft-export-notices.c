@@ -3,7 +3,7 @@
 /* What an export tells the user: how it was split, and what it leaves out. */
 
 #include "base/weft-save.h"
-#include "export/weft-output.h"
+#include "export/weft-conversion-private.h"
 #include "import/common/weft-event-names.h"
 
 #include <glib/gi18n.h>

@@ -3,6 +3,7 @@
 #include "export/weft-ftrace-text.h"
 
 #include "import/text/weft-systrace-page.h"
+#include "model/weft-kernel-threads.h"
 
 /* Readers look only so far for the tid after a name. */
 #define LONGEST_COMM 64
@@ -140,4 +141,34 @@ weft_append_ftrace_header (GString *out, const WeftTrace *trace)
         g_string_append_c (out, '\n');
       }
   g_string_append (out, "#\n");
+}
+
+void
+weft_set_task_fields (WeftFieldList *fields, const char *prefix, const char *comm, gint64 pid,
+                      int priority, gboolean for_chrome)
+{
+  g_autoptr (GString) name = g_string_new (NULL);
+
+  weft_append_comm (name, comm, for_chrome);
+  weft_field_list_set_text (fields, prefix, "comm", name->str);
+  weft_field_list_set_number (fields, prefix, "pid", pid);
+  weft_field_list_set_number (fields, prefix, "prio",
+                              priority == WEFT_NO_PRIORITY ? WEFT_DEFAULT_PRIORITY
+                              : for_chrome                 ? MAX (priority, 0)
+                                                           : priority);
+}
+
+/* A reader tells from idle's name how the kernel's priorities rank. */
+void
+weft_set_idle_fields (WeftFieldList *fields, const char *prefix, const WeftTrace *trace, guint cpu)
+{
+  g_autofree char *name = weft_trace_has_trait (trace, WEFT_TRAIT_HARMONY_KERNEL)
+                              ? g_strdup_printf (WEFT_HARMONY_IDLE "%u", cpu)
+                          : weft_trace_has_trait (trace, WEFT_TRAIT_HIGH_PRIORITY_IS_URGENT)
+                              ? g_strdup (WEFT_NUTTX_IDLE)
+                              : g_strdup_printf ("swapper/%u", cpu);
+
+  weft_field_list_set_text (fields, prefix, "comm", name);
+  weft_field_list_set_number (fields, prefix, "pid", 0);
+  weft_field_list_set_number (fields, prefix, "prio", WEFT_DEFAULT_PRIORITY);
 }

@@ -37,3 +37,10 @@ void weft_append_comm (GString *out, const char *name, gboolean as_one_word);
 
 /* Control characters become spaces. */
 void weft_append_one_line (GString *out, WeftText text);
+
+/* Sets a thread's "comm", "pid" and "prio". With `for_chrome`, as strict readers need them. */
+void weft_set_task_fields (WeftFieldList *fields, const char *prefix, const char *comm, gint64 pid,
+                           int priority, gboolean for_chrome);
+
+void weft_set_idle_fields (WeftFieldList *fields, const char *prefix, const WeftTrace *trace,
+                           guint cpu);

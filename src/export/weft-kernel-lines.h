@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "export/weft-output.h"
+#include "export/weft-conversion-private.h"
 #include "import/common/weft-event-names.h"
 #include "model/weft-field-list.h"
 
@@ -46,11 +46,6 @@ WeftKernelLines *weft_rebuilt_lines_new (const WeftOutput *out, gboolean for_chr
 
 /* "S": the letter for the state in which a thread left its CPU at `time`. NULL if it is unknown. */
 const char *weft_spell_end_state (const WeftTrace *trace, WeftThreadId thread, gint64 time);
-/* Sets a thread's "comm", "pid" and "prio". With `for_chrome`, as strict readers need them. */
-void weft_set_task_fields (WeftFieldList *fields, const char *prefix, const char *comm, gint64 pid,
-                           int priority, gboolean for_chrome);
-void weft_set_idle_fields (WeftFieldList *fields, const char *prefix, const WeftTrace *trace,
-                           guint cpu);
 
 /* Whichever of the two says more. */
 static inline WeftKernelLines *

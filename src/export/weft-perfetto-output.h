@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "export/weft-output.h"
+#include "export/weft-conversion-private.h"
 #include "import/perfetto/weft-perfetto-fields.h"
 #include "import/perfetto/weft-proto.h"
 

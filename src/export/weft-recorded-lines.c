@@ -2,6 +2,7 @@
 
 #include "export/weft-kernel-lines.h"
 
+#include "export/weft-ftrace-text.h"
 #include "model/weft-stack.h"
 #include "model/weft-task.h"
 

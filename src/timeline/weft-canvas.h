@@ -11,14 +11,6 @@
 
 typedef struct _WeftCanvas WeftCanvas;
 
-typedef enum
-{
-  WEFT_FONT_NORMAL,
-  WEFT_FONT_BOLD,
-  WEFT_FONT_SMALL,
-  WEFT_N_FONTS,
-} WeftFont;
-
 /* One bar of a row: a colour and a shape for each column of device pixels. */
 typedef struct
 {

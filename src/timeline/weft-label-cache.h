@@ -4,7 +4,9 @@
 
 #pragma once
 
-#include "timeline/weft-canvas.h"
+#include "timeline/weft-theme.h"
+
+#include <pango/pangocairo.h>
 
 typedef struct _WeftLabelCache WeftLabelCache;
 

@@ -2,8 +2,6 @@
 
 #include "timeline/weft-marker-lane.h"
 
-#include "timeline/weft-navigation.h"
-
 #define REACH 3
 
 typedef struct
@@ -48,48 +46,6 @@ weft_view_find_marker (const WeftView *self, double x, WeftMarker *marker)
   weft_markers_query (self->markers, weft_view_get_lane_kinds (self), near,
                       weft_range_length (near) / (2 * REACH), point_cb, &pointing);
   return pointing.found;
-}
-
-void
-weft_view_select_marker (WeftView *self, const WeftMarker *marker)
-{
-  WeftTrackId track;
-  gboolean has_track = weft_marker_get_track (marker, &track);
-  WeftSpan span;
-
-  /* A crowded CPU is explained from the side of a thread that queued there. */
-  if (marker->victim == WEFT_NO_THREAD && marker->go_between != WEFT_NO_THREAD)
-    track = (WeftTrackId){ WEFT_TRACK_THREAD, marker->go_between };
-  if (has_track && track.type == WEFT_TRACK_THREAD
-      && weft_span_find (self->trace, track, marker->range.start, &span)
-      && span.range.start == marker->range.start && span.range.end == marker->range.end)
-    weft_view_select_span (self, &span, span.range.start);
-  else
-    {
-      weft_view_select_range (self, marker->range.end, marker->range.start);
-      self->selection.has_track = has_track;
-      self->selection.track = track;
-    }
-  self->selection.has_marker = TRUE;
-  self->selection.marker = *marker;
-}
-
-gboolean
-weft_view_step_marker (WeftView *self, int step)
-{
-  WeftRange shown = weft_view_get_range (self);
-  gint64 time = self->selection.kind >= WEFT_SELECTION_SPAN ? self->selection.time
-                : step > 0                                  ? shown.start - 1
-                                                            : shown.end + 1;
-  WeftMarker from =
-      self->selection.has_marker ? self->selection.marker : (WeftMarker){ { time, time } };
-  WeftMarker found;
-
-  if (self->markers == NULL
-      || !weft_markers_step (self->markers, weft_view_get_lane_kinds (self), &from, step, &found))
-    return FALSE;
-  weft_view_select_marker (self, &found);
-  return TRUE;
 }
 
 void

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Which marker the lane above the rows shows where, and selecting markers. */
+/* Which marker the lane above the rows shows where. */
 
 #pragma once
 
@@ -12,11 +12,6 @@ gboolean weft_marker_is_on_top (const WeftMarker *a, const WeftMarker *b);
 /* The kinds that the lane shows. */
 WeftMarkerKinds weft_view_get_lane_kinds (const WeftView *self);
 gboolean weft_view_find_marker (const WeftView *self, double x, WeftMarker *marker);
-
-/* Selects the victim's state where that is the marker, and else the marker's range. */
-void weft_view_select_marker (WeftView *self, const WeftMarker *marker);
-/* To the marker after the selection, or before it if `step` is -1. FALSE if there is none. */
-gboolean weft_view_step_marker (WeftView *self, int step);
 
 /* `markers` may be NULL. A selected marker that is no longer among them is let go. */
 void weft_view_set_markers (WeftView *self, WeftMarkers *markers);

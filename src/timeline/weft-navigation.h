@@ -54,3 +54,9 @@ gboolean weft_view_step_along (WeftView *self, int step);
 gboolean weft_view_step_across (WeftView *self, int step);
 gboolean weft_view_go_to_waker (WeftView *self);
 gboolean weft_view_go_to_woken (WeftView *self);
+
+/* Selects the victim's state where that is the marker, and else the marker's range. */
+void weft_view_select_marker (WeftView *self, const WeftMarker *marker);
+
+/* To the marker after the selection, or before it if `step` is -1. FALSE if there is none. */
+gboolean weft_view_step_marker (WeftView *self, int step);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "timeline/weft-rows.h"
+#include "timeline/weft-row-options.h"
 
 WeftRowOptions *
 weft_row_options_new (void)

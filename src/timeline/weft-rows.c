@@ -10,16 +10,6 @@
 
 #include <stdlib.h>
 
-static const struct
-{
-  const char *counter;
-  WeftGroupId group;
-} cpu_counters[] = {
-  { WEFT_COUNTER_RUN_QUEUE, WEFT_GROUP_RUN_QUEUES },
-  { WEFT_COUNTER_FREQUENCY, WEFT_GROUP_FREQUENCIES },
-  { WEFT_COUNTER_IDLE, WEFT_GROUP_IDLE_STATES },
-};
-
 typedef struct
 {
   WeftRows *rows;
@@ -148,7 +138,7 @@ add_cpus (Builder *self)
   add_group (self, WEFT_GROUP_CPUS);
   add_chain (self);
 
-  for (gsize kind = 0; kind < G_N_ELEMENTS (cpu_counters); kind++)
+  for (gsize kind = 0; kind < WEFT_N_CPU_COUNTER_GROUPS; kind++)
     {
       for (guint cpu = 0; cpu < WEFT_MAX_CPUS; cpu++)
         {
@@ -157,25 +147,12 @@ add_cpus (Builder *self)
           for (guint i = 0; i < lanes->len && weft_filter_has_cpu (self->filter, cpu); i++)
             if (g_strcmp0 (
                     weft_trace_get_lane (self->trace, g_array_index (lanes, WeftLaneId, i)).name,
-                    cpu_counters[kind].counter)
+                    weft_cpu_counter_groups[kind].counter)
                 == 0)
               gather (self, (WeftTrackId){ WEFT_TRACK_LANE, g_array_index (lanes, WeftLaneId, i) });
         }
-      add_group (self, cpu_counters[kind].group);
+      add_group (self, weft_cpu_counter_groups[kind].group);
     }
-}
-
-/* Kinds that have the same heading share the group of the first. */
-static WeftGroupId
-get_device_group (WeftLaneKind kind)
-{
-  const char *heading = weft_lane_kind_get_info (kind)->heading;
-  WeftLaneKind first = 0;
-
-  g_assert (heading != NULL);
-  while (g_strcmp0 (weft_lane_kind_get_info (first)->heading, heading) != 0)
-    first++;
-  return WEFT_FIRST_DEVICE_GROUP + first;
 }
 
 static void
@@ -189,7 +166,7 @@ add_devices (Builder *self)
         {
           WeftLaneId lane = g_array_index (lanes, WeftLaneId, i);
 
-          if (get_device_group (weft_trace_get_lane (self->trace, lane).kind)
+          if (weft_group_of_device_kind (weft_trace_get_lane (self->trace, lane).kind)
               == WEFT_FIRST_DEVICE_GROUP + kind)
             gather (self, (WeftTrackId){ WEFT_TRACK_LANE, lane });
         }
@@ -373,44 +350,4 @@ const WeftRow *
 weft_rows_step (const WeftRows *self, const WeftRow *row, int step)
 {
   return weft_rows_get (self, row - &g_array_index (self->rows, WeftRow, 0) + step);
-}
-
-WeftTrackId
-weft_track_get_pinnable (const WeftTrace *trace, WeftTrackId track)
-{
-  WeftLane lane = track.type == WEFT_TRACK_LANE ? weft_trace_get_lane (trace, track.index)
-                                                : (WeftLane){ .owner_type = WEFT_OWNER_NONE };
-
-  if (lane.owner_type == WEFT_OWNER_THREAD)
-    return (WeftTrackId){ WEFT_TRACK_THREAD, lane.owner };
-  return lane.owner_type == WEFT_OWNER_CPU && lane.kind != WEFT_LANE_COUNTER
-             ? (WeftTrackId){ WEFT_TRACK_CPU, lane.owner }
-             : track;
-}
-
-WeftGroupId
-weft_group_of_track (const WeftTrace *trace, WeftTrackId track)
-{
-  WeftLane lane;
-  WeftTrackId owner = weft_track_get_pinnable (trace, track);
-  const WeftTask *task =
-      owner.type == WEFT_TRACK_THREAD ? weft_trace_get_task (trace, owner.index) : NULL;
-
-  if (task != NULL)
-    return WEFT_FIRST_LABEL_GROUP + task->first_of_label;
-  if (track.type != WEFT_TRACK_LANE)
-    return track.type == WEFT_TRACK_CPU ? WEFT_GROUP_CPUS
-                                        : weft_trace_get_thread_process (trace, track.index);
-
-  lane = weft_trace_get_lane (trace, track.index);
-  if (lane.owner_type == WEFT_OWNER_DEVICE)
-    return get_device_group (lane.kind);
-  if (lane.task_counter != 0)
-    return WEFT_FIRST_COUNTS_GROUP + lane.owner;
-  if (lane.owner_type != WEFT_OWNER_CPU)
-    return weft_lane_get_process (&lane, trace);
-  for (gsize kind = 0; kind < G_N_ELEMENTS (cpu_counters); kind++)
-    if (g_strcmp0 (lane.name, cpu_counters[kind].counter) == 0)
-      return cpu_counters[kind].group;
-  return WEFT_GROUP_CPUS;
 }

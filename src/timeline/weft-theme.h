@@ -46,6 +46,14 @@ typedef enum
   WEFT_STYLE_HIGH_CONTRAST = 1 << 1,
 } WeftStyle;
 
+typedef enum
+{
+  WEFT_FONT_NORMAL,
+  WEFT_FONT_BOLD,
+  WEFT_FONT_SMALL,
+  WEFT_N_FONTS,
+} WeftFont;
+
 void weft_theme_init (WeftTheme *self, WeftStyle style);
 
 static inline WeftColor

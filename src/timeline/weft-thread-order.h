@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "timeline/weft-rows.h"
+#include "timeline/weft-row-options.h"
 
 /* Of WeftThreadId, for the first `n_threads`. Those of one process are together. */
 GArray *weft_order_threads (const WeftTrace *trace, guint n_threads, const WeftRowOptions *options,

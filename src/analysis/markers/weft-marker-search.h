@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "analysis/markers/weft-markers.h"
+#include "analysis/markers/weft-marker-options.h"
 #include "analysis/weft-facts.h"
 
 /* The search for one kind. */
@@ -21,16 +21,6 @@ struct _WeftMarkerSearch
   gboolean lacks_subject;    /* what it was told to judge is not in the trace */
   gboolean has_applied_rule; /* a required rule had something to look at */
   GError *error;             /* of the first required rule that is wrong */
-};
-
-/* A marker's parts, fit to go into a sentence. */
-struct _WeftMarkerWords
-{
-  const WeftTrace *trace;
-  const char *victim;
-  const char *culprit;
-  const char *duration;
-  const char *detail;
 };
 
 static inline gboolean

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "analysis/markers/weft-marker-search.h"
+#include "analysis/markers/weft-marker.h"
+
+#include "analysis/weft-facts.h"
 
 #include <glib/gi18n.h>
 

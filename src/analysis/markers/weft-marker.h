@@ -6,6 +6,9 @@
 
 #include "model/weft-span.h"
 
+/* The most that are kept of one kind. */
+#define WEFT_MAX_MARKERS 1000000
+
 /* What the markers of a kind depend on, and how they are shown. */
 typedef enum
 {
@@ -99,7 +102,16 @@ typedef void (*WeftMarkerFunc) (const WeftMarker *marker, gpointer data);
 
 typedef struct _WeftMarkers WeftMarkers;
 typedef struct _WeftMarkerSearch WeftMarkerSearch;
-typedef struct _WeftMarkerWords WeftMarkerWords;
+
+/* A marker's parts, fit to go into a sentence. */
+typedef struct
+{
+  const WeftTrace *trace;
+  const char *victim;
+  const char *culprit;
+  const char *duration;
+  const char *detail;
+} WeftMarkerWords;
 
 /* A domain lists its own. The functions may be called on any thread: see weft-marker-source.h. */
 struct _WeftMarkerKind

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "analysis/markers/weft-markers.h"
+
 #include "analysis/markers/weft-marker-search.h"
 #include "base/weft-cancel.h"
 #include "base/weft-error.h"

@@ -8,9 +8,6 @@
 
 #include <gio/gio.h>
 
-/* Of one kind. */
-#define WEFT_MAX_MARKERS 1000000
-
 /* Takes `options`. Whatever they leave unchanged is taken from `earlier`, which may be NULL. Reads
  * the file, so it may block. NULL if it is cancelled. */
 WeftMarkers *weft_markers_find (WeftTrace *trace, WeftMarkerOptions *options,

@@ -9,6 +9,7 @@
 
 #include "domains/ffrt/weft-task-mark.h"
 #include "model/weft-task.h"
+#include "model/weft-trace-private.h"
 
 #include <glib/gi18n.h>
 
@@ -262,13 +263,33 @@ list_parts (Recovery *self)
                            GUINT_TO_POINTER (thread + 1));
 }
 
+static int
+compare_marks (gconstpointer a, gconstpointer b)
+{
+  return WEFT_COMPARE (((const WeftTaskMark *) a)->event, ((const WeftTaskMark *) b)->event);
+}
+
+/* Returns every WeftTaskMark, in the order of their events. */
+static GArray *
+list_task_marks (const WeftTrace *trace)
+{
+  const WeftColumn *stored = weft_trace_get_domain_data (trace, &weft_ffrt_domain);
+  GArray *marks = g_array_new (FALSE, FALSE, sizeof (WeftTaskMark));
+
+  for (guint64 i = 0; i < weft_column_length (stored); i++)
+    g_array_append_vals (marks, weft_column_get (&trace->arena, stored, WeftTaskMark, i), 1);
+  /* That a begin is to be ignored is learned only from a later mark. */
+  g_array_sort (marks, compare_marks);
+  return marks;
+}
+
 /* Who carries what depends on all that came before, so the walk always starts with the trace. */
 static gboolean
 write_recovered (WeftOutput *out, GError **error)
 {
   g_autoptr (WeftKernelLines) lines =
       weft_recorded_lines_new (out, (WeftRange){ 0, out->range.end });
-  g_autoptr (GArray) all_marks = weft_trace_list_task_marks (out->trace);
+  g_autoptr (GArray) all_marks = list_task_marks (out->trace);
   g_autoptr (GHashTable) workers = g_hash_table_new (NULL, NULL);
   g_autofree Part *parts = g_new0 (Part, weft_trace_count_threads (out->trace));
   g_autoptr (GString) rewritten = g_string_new (NULL);

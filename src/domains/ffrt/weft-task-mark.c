@@ -2,9 +2,6 @@
 
 #include "domains/ffrt/weft-task-mark.h"
 
-#include "domains/ffrt/weft-ffrt-domain.h"
-#include "model/weft-trace-private.h"
-
 #include "model/weft-task.h"
 
 #include <glib/gi18n.h>
@@ -129,23 +126,4 @@ weft_ffrt_mark_parse (const WeftMark *mark)
   if (weft_mark_may_be_ffrt (mark))
     self = mark->letter == 'F' ? parse_finish (mark) : parse_begin (mark->name);
   return self.gid != WEFT_UNKNOWN || self.kind == WEFT_FFRT_JOB ? self : (WeftFfrtMark){ 0 };
-}
-
-static int
-compare_marks (gconstpointer a, gconstpointer b)
-{
-  return WEFT_COMPARE (((const WeftTaskMark *) a)->event, ((const WeftTaskMark *) b)->event);
-}
-
-GArray *
-weft_trace_list_task_marks (const WeftTrace *self)
-{
-  const WeftColumn *stored = weft_trace_get_domain_data (self, &weft_ffrt_domain);
-  GArray *marks = g_array_new (FALSE, FALSE, sizeof (WeftTaskMark));
-
-  for (guint64 i = 0; i < weft_column_length (stored); i++)
-    g_array_append_vals (marks, weft_column_get (&self->arena, stored, WeftTaskMark, i), 1);
-  /* That a begin is to be ignored is learned only from a later mark. */
-  g_array_sort (marks, compare_marks);
-  return marks;
 }

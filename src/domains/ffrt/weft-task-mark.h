@@ -81,6 +81,3 @@ typedef struct
   guint64 worker : WEFT_THREAD_BITS;
   guint64 role : 3;
 } WeftTaskMark;
-
-/* Of WeftTaskMark, in the order of their events. */
-GArray *weft_trace_list_task_marks (const WeftTrace *self);

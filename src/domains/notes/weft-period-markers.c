@@ -3,6 +3,7 @@
 /* A grid of equal periods, made as it is asked for. */
 
 #include "analysis/markers/weft-marker-search.h"
+#include "analysis/markers/weft-markers.h"
 #include "domains/notes/weft-notes-domain.h"
 
 #include <glib/gi18n.h>

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "document/weft-view-memory.h"
+/* Restores a document's view and pinned rows from its notes, and from then on saves them there. */
 
 #include "document/weft-document-private.h"
 #include "notes/weft-note-entries.h"
@@ -14,7 +14,7 @@ typedef struct
   GArray *pins;
 } Job;
 
-struct _WeftViewMemory
+struct _WeftViewSaver
 {
   WeftDocument *document;
   WeftNotebook *notebook;
@@ -34,7 +34,7 @@ static const char *const order_names[] = { [WEFT_ROW_ORDER_BUSIEST] = "busiest",
 static gpointer
 prepare (gpointer owner)
 {
-  WeftViewMemory *self = owner;
+  WeftViewSaver *self = owner;
 
   return g_memdup2 (&(Job){ weft_trace_ref (self->trace), g_strdup (self->sought_notes),
                             g_array_new (FALSE, FALSE, sizeof (WeftTrackId)) },
@@ -51,7 +51,7 @@ work (gpointer data, GCancellable *cancellable)
 }
 
 static void
-pin_toggled_cb (WeftViewMemory *self, const WeftTrackId *track, gboolean is_pinned)
+pin_toggled_cb (WeftViewSaver *self, const WeftTrackId *track, gboolean is_pinned)
 {
   g_autofree char *key = NULL;
   g_autoptr (JsonObject) entry = weft_pin_to_entry (self->trace, *track, &key);
@@ -64,7 +64,7 @@ pin_toggled_cb (WeftViewMemory *self, const WeftTrackId *track, gboolean is_pinn
 static void
 apply (gpointer owner, gpointer data, gboolean outdated)
 {
-  WeftViewMemory *self = owner;
+  WeftViewSaver *self = owner;
   const Job *job = data;
   const GArray *pins = self->document->rows.options->pinned;
 
@@ -85,7 +85,7 @@ job_free (gpointer data)
 }
 
 void
-weft_view_memory_restore (WeftViewMemory *self, const WeftNotes *notes, gboolean force)
+weft_view_saver_restore (WeftViewSaver *self, const WeftNotes *notes, gboolean force)
 {
   JsonObject *view = weft_notes_get_setting (notes, WEFT_SETTING_VIEW);
 
@@ -109,7 +109,7 @@ weft_view_memory_restore (WeftViewMemory *self, const WeftNotes *notes, gboolean
 static void
 save_cb (gpointer data)
 {
-  WeftViewMemory *self = data;
+  WeftViewSaver *self = data;
 
   self->save_source = 0;
   weft_notebook_put (self->notebook, WEFT_SECTION_SETTINGS, WEFT_SETTING_VIEW,
@@ -117,7 +117,7 @@ save_cb (gpointer data)
 }
 
 static void
-view_changed_cb (WeftViewMemory *self)
+view_changed_cb (WeftViewSaver *self)
 {
   const WeftView *view = weft_document_get_view (self->document);
   guint order;
@@ -136,24 +136,24 @@ view_changed_cb (WeftViewMemory *self)
 }
 
 static void
-check_scroll_cb (WeftViewMemory *self)
+check_scroll_cb (WeftViewSaver *self)
 {
   if (self->scroll != self->document->view.scroll)
     view_changed_cb (self);
   self->scroll = self->document->view.scroll;
 }
 
-WeftViewMemory *
-weft_view_memory_new (WeftDocument *document, WeftNotebook *notebook)
+WeftViewSaver *
+weft_view_saver_new (WeftDocument *document, WeftNotebook *notebook)
 {
   static const WeftRefresherFuncs funcs = { prepare, work, apply, job_free };
-  WeftViewMemory *self = g_new0 (WeftViewMemory, 1);
+  WeftViewSaver *self = g_new0 (WeftViewSaver, 1);
 
   self->document = document;
   self->notebook = notebook;
   self->trace = weft_trace_ref (weft_document_get_view (document)->trace);
   weft_refresher_init (&self->pin_finder, &funcs, self);
-  weft_view_memory_restore (self, weft_notebook_get_notes (notebook), FALSE);
+  weft_view_saver_restore (self, weft_notebook_get_notes (notebook), FALSE);
 
   g_signal_connect_swapped (document, "range-changed", G_CALLBACK (view_changed_cb), self);
   g_signal_connect_swapped (document, "notify::order", G_CALLBACK (view_changed_cb), self);
@@ -163,7 +163,7 @@ weft_view_memory_new (WeftDocument *document, WeftNotebook *notebook)
 }
 
 void
-weft_view_memory_flush (WeftViewMemory *self)
+weft_view_saver_flush (WeftViewSaver *self)
 {
   g_clear_handle_id (&self->save_source, g_source_remove);
   if (self->view != NULL)
@@ -171,12 +171,12 @@ weft_view_memory_flush (WeftViewMemory *self)
 }
 
 void
-weft_view_memory_free (WeftViewMemory *self)
+weft_view_saver_free (WeftViewSaver *self)
 {
   g_signal_handlers_disconnect_by_data (self->document, self);
 
   weft_refresher_stop (&self->pin_finder);
-  weft_view_memory_flush (self);
+  weft_view_saver_flush (self);
   weft_trace_unref (self->trace);
   g_free (self->sought_notes);
   g_free (self);

@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The groups into which rows are sorted, each under a heading that can be folded. */
+
+#pragma once
+
+#include "analysis/weft-filter.h"
+
+/* A process, or one of these. */
+typedef guint32 WeftGroupId;
+
+#define WEFT_GROUP_NO_PROCESS WEFT_NO_PROCESS
+#define WEFT_GROUP_CPUS (WEFT_NO_PROCESS - 1)
+#define WEFT_GROUP_PINNED (WEFT_NO_PROCESS - 2)
+#define WEFT_GROUP_NO_MATCH (WEFT_NO_PROCESS - 3)
+#define WEFT_GROUP_CHAIN (WEFT_NO_PROCESS - 4)
+
+/* These three start folded. */
+#define WEFT_GROUP_RUN_QUEUES (WEFT_NO_PROCESS - 6)
+#define WEFT_GROUP_FREQUENCIES (WEFT_NO_PROCESS - 7)
+#define WEFT_GROUP_IDLE_STATES (WEFT_NO_PROCESS - 8)
+
+/* From here on, a group is the tasks of one process that have the label of one task. */
+#define WEFT_FIRST_LABEL_GROUP (1U << 31)
+
+/* From here on, it is the devices that have the heading of one kind of lane. */
+#define WEFT_FIRST_DEVICE_GROUP (5U << 29)
+/* From here on, it is the counters of one process's tasks. It starts folded. */
+#define WEFT_FIRST_COUNTS_GROUP (3U << 30)
+
+static inline gboolean
+weft_group_is_process (WeftGroupId group)
+{
+  return group < WEFT_FIRST_LABEL_GROUP;
+}
+
+static inline gboolean
+weft_group_is_label (WeftGroupId group)
+{
+  return group >= WEFT_FIRST_LABEL_GROUP && group - WEFT_FIRST_LABEL_GROUP < WEFT_MAX_THREADS;
+}
+
+static inline gboolean
+weft_group_is_devices (WeftGroupId group)
+{
+  return group >= WEFT_FIRST_DEVICE_GROUP && group < WEFT_FIRST_COUNTS_GROUP;
+}
+
+static inline gboolean
+weft_group_is_counts (WeftGroupId group)
+{
+  return group >= WEFT_FIRST_COUNTS_GROUP && group < WEFT_GROUP_IDLE_STATES;
+}
+
+/* The counters that every CPU can have, each with a group of its own. */
+typedef struct
+{
+  const char *counter;
+  WeftGroupId group;
+} WeftCpuCounterGroup;
+
+#define WEFT_N_CPU_COUNTER_GROUPS 3
+extern const WeftCpuCounterGroup weft_cpu_counter_groups[WEFT_N_CPU_COUNTER_GROUPS];
+
+/* Kinds of lane that have the same heading share one group. `kind` must have a heading. */
+WeftGroupId weft_group_of_device_kind (WeftLaneKind kind);
+
+/* Slices are pinned with their thread, and interrupts with their CPU. */
+WeftTrackId weft_track_get_pinnable (const WeftTrace *trace, WeftTrackId track);
+WeftGroupId weft_group_of_track (const WeftTrace *trace, WeftTrackId track);
