@@ -57,7 +57,14 @@ core_tests = [
   'verdicts',
 ]
 
-helper_sources = ['weft-answers.c', 'weft-block-check.c',  'weft-dat-writer.c', 'weft-simulator.c', 'weft-test.c']
+helper_sources = [
+  'weft-answers.c',
+  'weft-block-check.c',
+  'weft-dat-writer.c',
+  'weft-dtrace-log.c',
+  'weft-simulator.c',
+  'weft-test.c',
+]
 test_sources = domain_tests
 foreach name : core_tests
   test_sources += {name: files('test-' + name + '.c')}

@@ -3,8 +3,7 @@
 /* DTrace logs: simulated ones against their answers, and made-up ones for each rule. */
 
 #include "analysis/weft-facts.h"
-#include "model/weft-flow.h"
-#include "weft-answers.h"
+#include "weft-dtrace-log.h"
 
 #define ALL WEFT_UNKNOWN
 #define BUDGET (100 * WEFT_US)
@@ -20,83 +19,6 @@
 #time ";off;" #cpu ";" #old ";" #priority ";t" #old ";6" #cpu ";0;kernel_task"
 #define WKP(time, cpu, waker, tid)                                                                 \
 #time ";wkp;" #waker ";" #waker ";t" #waker ";" #cpu ";t" #tid ";" #tid ";" #tid ";1;ff00"
-#define HOOK(time, name, values) #time ";dtHook" name ";5;1;" values
-
-static void
-append_line (GString *log, const char *line)
-{
-  g_autofree char *copy = g_strdelimit (g_strdup (line), ";", '\t');
-  char *rest = copy;
-
-  if (g_ascii_isdigit (copy[0]))
-    g_string_append_printf (log, "%" G_GINT64_MODIFIER "x",
-                            g_ascii_strtoll (copy, &rest, 10) * WEFT_US);
-  g_string_append_printf (log, "%s\n", rest);
-}
-
-static WeftTrace *
-load_lines (const char *const *lines)
-{
-  g_autoptr (GString) log = g_string_new (NULL);
-
-  while (*lines != NULL)
-    append_line (log, *lines++);
-  return weft_test_load_text (log->str);
-}
-
-#define load(...) load_lines ((const char *const[]){ __VA_ARGS__, NULL })
-
-/* In the answers, what never ended has no end, and idle is a thread. */
-static JsonArray *
-get_topic (JsonObject *answers, const char *topic, const WeftTrace *trace)
-{
-  JsonArray *rows = json_object_get_array_member (answers, topic);
-
-  for (guint i = json_array_get_length (rows); i-- > 0;)
-    {
-      JsonObject *row = json_array_get_object_element (rows, i);
-      const char *end = json_object_has_member (row, "close") ? "close" : "end";
-
-      if (json_object_has_member (row, end) && json_object_get_null_member (row, end))
-        json_object_set_int_member (row, end, weft_trace_get_range (trace).end);
-      if (json_object_get_int_member_with_default (row, "tid", -1) == 0)
-        json_array_remove_element (rows, i);
-    }
-  return rows;
-}
-
-static void
-assert_problem_lines (const WeftTrace *trace, JsonArray *expected)
-{
-  static const char *const names[][2] = {
-    { "bad_line", "unreadable-line" },
-    { "unknown_record", "unknown-record" },
-    { "orphan", "orphan" },
-    { "broken_run", "missing-switch" },
-    { "bad_gpu_time", "bad-gpu-time" },
-    { "context_changed", "context-changed" },
-    { "unreliable", "unreliable" },
-  };
-  g_autofree char *told = weft_test_dup_problems (trace);
-  g_auto (GStrv) words = g_strsplit (told, "@", -1);
-  guint n_kinds = 0;
-
-  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
-    {
-      g_autoptr (JsonArray) rows = weft_test_select (expected, "kind", names[i][0]);
-      g_autofree char *wanted = NULL;
-
-      if (json_array_get_length (rows) == 0)
-        continue;
-      wanted = g_strdup_printf (
-          "%s*%u@line %d", names[i][1], json_array_get_length (rows),
-          (int) json_object_get_int_member (json_array_get_object_element (rows, 0), "line"));
-      if (strstr (told, wanted) == NULL)
-        g_assert_cmpstr (told, ==, wanted);
-      n_kinds++;
-    }
-  g_assert_cmpuint (MAX (g_strv_length (words), 1) - 1, ==, n_kinds);
-}
 
 static void
 test_simulated (gconstpointer stem)
@@ -116,11 +38,6 @@ test_simulated (gconstpointer stem)
     { "slices", "kind", "interrupt", "cpu category name start_ns end_ns", "interrupts",
       "cpu module function start end" },
     { "slices", "kind", "file", "pid name start_ns end_ns", "io", "pid path open close" },
-    { "slices", "kind", "gpu-queue", "pid start_ns end_ns", "gpu_jobs",
-      "queue.pid queue.start queue.end" },
-    { "slices", "kind", "gpu", "start_ns end_ns", "gpu_jobs", "gpu.start gpu.end" },
-    { "slices", "kind", "gpu-exec", "start_ns end_ns", "gpu_exec", "start end" },
-    { "flows", "to_kind", "gpu", "start_ns end_ns", "gpu_jobs", "queue.start gpu.start" },
     { "stacks", NULL, NULL, "time_ns tid kind", "stacks", "time tid kind" },
     { "stats", NULL, NULL, "module function mean_ns", "stats", "module function mean" },
   };
@@ -143,16 +60,15 @@ test_simulated (gconstpointer stem)
 
   for (gsize i = 0; i < G_N_ELEMENTS (checks); i++)
     weft_assert_table (trace, checks[i].table, checks[i].key, checks[i].value, checks[i].columns,
-                       get_topic (answers, checks[i].topic, trace), checks[i].members);
-  assert_problem_lines (trace, json_object_get_array_member (answers, "problems"));
+                       weft_dtrace_get_topic (answers, checks[i].topic, trace), checks[i].members);
   weft_assert_same_history (trace, piecemeal);
 }
 
 static void
 test_records_are_sorted_and_ties_keep_their_order (void)
 {
-  g_autoptr (WeftTrace) trace =
-      load ("30;r;5;1;app;outer", "30;e;5;1;app;next", "40;r;5;1;app;next", "10;e;5;1;app;outer");
+  g_autoptr (WeftTrace) trace = weft_dtrace_load ("30;r;5;1;app;outer", "30;e;5;1;app;next",
+                                                  "40;r;5;1;app;next", "10;e;5;1;app;outer");
 
   weft_assert_rows (trace, "slices", ALL, "name start_ns end_ns depth",
                     "outer 10 30 0; next 30 40 0");
@@ -162,9 +78,9 @@ test_records_are_sorted_and_ties_keep_their_order (void)
 static void
 test_only_the_weakest_kernel_thread_is_idle (void)
 {
-  g_autoptr (WeftTrace) trace =
-      load ("10;off;0;60;0;kernel_task;9;51;kernel_task",
-            "20;off;0;9;51;kernel_task;60;0;kernel_task", ENTER (30, 0, 1, 0), LEAVE (45, 0, 1, 0));
+  g_autoptr (WeftTrace) trace = weft_dtrace_load ("10;off;0;60;0;kernel_task;9;51;kernel_task",
+                                                  "20;off;0;9;51;kernel_task;60;0;kernel_task",
+                                                  ENTER (30, 0, 1, 0), LEAVE (45, 0, 1, 0));
 
   weft_assert_rows (trace, "runs", ALL, "tid start_ns end_ns priority end_state",
                     "9 10 20 81 -; 1 30 45 0 -");
@@ -174,8 +90,8 @@ static void
 test_a_process_keeps_its_names (void)
 {
   g_autoptr (WeftTrace) trace =
-      load ("10;off;0;60;0;kernel_task;1;1f;sh", "20;off;0;1;1f;clang;2;1f;sh", "25;e;5;2;app;f",
-            "30;e;5;1;app;f");
+      weft_dtrace_load ("10;off;0;60;0;kernel_task;1;1f;sh", "20;off;0;1;1f;clang;2;1f;sh",
+                        "25;e;5;2;app;f", "30;e;5;1;app;f");
 
   weft_assert_rows (trace, "threads", ALL, "tid pid", "1 5; 2 5");
   g_assert_cmpstr (
@@ -188,8 +104,8 @@ static void
 test_wakeups_name_their_primitive (void)
 {
   g_autoptr (WeftTrace) trace =
-      load (ENTER (10, 0, 1, 1f), "20;wkp;5;1;t1;0;t2;5;2;0;0",
-            "21;wkp;5;1;t1;0;t3;5;3;7;ffffff80000000a0", "22;wkp;5;1;t1;0;t4;5;4;8;1");
+      weft_dtrace_load (ENTER (10, 0, 1, 1f), "20;wkp;5;1;t1;0;t2;5;2;0;0",
+                        "21;wkp;5;1;t1;0;t3;5;3;7;ffffff80000000a0", "22;wkp;5;1;t1;0;t4;5;4;8;1");
 
   weft_assert_rows (trace, "wakeups", ALL, "tid waker_tid detail address",
                     "2 1 NONE -; 3 1 SHUTTLE 0xffffff80000000a0; 4 1 UNKNOWN 0x1");
@@ -199,8 +115,8 @@ static void
 test_leaving_a_cpu_is_neither_sleep_nor_starvation (void)
 {
   g_autoptr (WeftTrace) trace =
-      load (ENTER (10, 0, 1, 1f), OFF (20, 0, 1, 1f, 2, 1f), OFF (500, 0, 2, 1f, 1, 1f),
-            WKP (510, 0, 1, 2), OFF (810, 0, 1, 1f, 2, 1f), LEAVE (820, 0, 2, 1f));
+      weft_dtrace_load (ENTER (10, 0, 1, 1f), OFF (20, 0, 1, 1f, 2, 1f), OFF (500, 0, 2, 1f, 1, 1f),
+                        WKP (510, 0, 1, 2), OFF (810, 0, 1, 1f, 2, 1f), LEAVE (820, 0, 2, 1f));
 
   weft_assert_rows (trace, "states", 1, "state start_ns",
                     "running 10; unknown 20; running 500; unknown 810");
@@ -214,9 +130,9 @@ test_leaving_a_cpu_is_neither_sleep_nor_starvation (void)
 
 /* Thread 1 waits for thread 3, which thread 2 keeps off the CPU. */
 #define INVERSION(first, third)                                                                    \
-  load (ENTER (10, 0, 1, first), WKP (15, 0, 1, 3), OFF (20, 0, 1, first, 2, 20),                  \
-        OFF (420, 0, 2, 20, 3, third), WKP (430, 0, 3, 1), OFF (440, 0, 3, third, 1, first),       \
-        LEAVE (450, 0, 1, first))
+  weft_dtrace_load (ENTER (10, 0, 1, first), WKP (15, 0, 1, 3), OFF (20, 0, 1, first, 2, 20),      \
+                    OFF (420, 0, 2, 20, 3, third), WKP (430, 0, 3, 1),                             \
+                    OFF (440, 0, 3, third, 1, first), LEAVE (450, 0, 1, first))
 
 static void
 test_a_higher_priority_is_more_urgent (void)
@@ -238,121 +154,13 @@ static void
 test_a_return_cuts_what_is_open_inside (void)
 {
   g_autoptr (WeftTrace) trace =
-      load ("10;e;5;1;app;f;0", "11;arg;5;1;key;a;b", "12;args;5;1;007;-1", "20;e;5;1;lib;f",
-            "30;r;5;1;app;f", "40;r;5;1;lib;f");
+      weft_dtrace_load ("10;e;5;1;app;f;0", "11;arg;5;1;key;a;b", "12;args;5;1;007;-1",
+                        "20;e;5;1;lib;f", "30;r;5;1;app;f", "40;r;5;1;lib;f");
 
   weft_assert_rows (
       trace, "slices", ALL, "category start_ns end_ns exact args",
       "app 10 30 1 {\"key\":\"a\\u0009b\",\"0\":\"007\",\"1\":\"-1\"}; lib 20 30 0 -");
   weft_assert_problems (trace, "orphan*1@line 6");
-}
-
-static void
-test_gpu_stages_join_by_ring_channel_and_stamp (void)
-{
-  g_autoptr (WeftTrace) trace =
-      load (HOOK (10, "PrepareQueueKMD", "7;4;0;1;1a"), HOOK (11, "WriteStamp", "7;0;2;1a"),
-            HOOK (12, "SubmitQueueKMD", "7;4;0;1;1a;0;0"), HOOK (14, "SubmitToRing", "7;0;1;1a"),
-            HOOK (16, "SubmitExecList", "7;0;1;1b"), HOOK (17, "WriteStamp", "7;0;1;1d"),
-            HOOK (18, "WriteStamp", "7;1;1;1a"), HOOK (30, "CompleteExecute", "0;1;1c"));
-
-  weft_assert_rows (trace, "slices", ALL, "kind name start_ns end_ns",
-                    "gpu-queue Metal-7: 1a 12 30; gpu Render-1: 1a 14 30; gpu-prepare Prepare "
-                    "Render-1 10 14; gpu-queue Metal-7: 1b 16 30; gpu Render-1: 1b 16 30");
-  weft_assert_rows (trace, "flows", ALL, "from_kind start_ns to_kind end_ns",
-                    "gpu-prepare 10 gpu-queue 12; gpu-queue 12 gpu 14; gpu-queue 16 gpu 16");
-}
-
-static void
-test_old_gpu_records_join_on_ring_zero (void)
-{
-  g_autoptr (WeftTrace) trace =
-      load (HOOK (10, "SubmitQueueKMD", "7;1a;1;0;0"), HOOK (14, "SubmitToRing", "7;1a;0"),
-            HOOK (15, "SubmitBatchBuffer", "7;1a;2"), HOOK (20, "RemoveQueueKMD", "0;1a"),
-            HOOK (30, "CompleteExecute", "2;1a"));
-
-  weft_assert_rows (trace, "flows", ALL, "from_name start_ns to_name end_ns",
-                    "GL-7: 1a 10 Render-0: 1a 14; GL-7: 1a 15 Blit-0: 1a 15");
-}
-
-static void
-test_a_context_has_its_latest_type (void)
-{
-  g_autoptr (WeftTrace) trace =
-      load (HOOK (10, "SwCtxCreation", "7;1"), HOOK (11, "WriteStamp", "7;0;1;1"),
-            HOOK (12, "CompleteExecute", "0;1;1"), HOOK (20, "SwCtxCreation", "7;2"),
-            HOOK (21, "WriteStamp", "7;0;1;2"), HOOK (22, "WriteStamp", "0;0;1;3"),
-            HOOK (23, "CompleteExecute", "0;1;3"));
-
-  weft_assert_rows (trace, "flows", ALL, "from_name", "GL-7: 1; CL-7: 2; System: 3");
-}
-
-static WeftTrace *
-load_jobs (guint n_jobs)
-{
-  g_autoptr (GString) log = g_string_new (NULL);
-
-  for (guint stamp = 1; stamp <= n_jobs; stamp++)
-    g_string_append_printf (log, "%x\tdtHookWriteStamp\t5\t1\t7\t0\t1\t%x\n", stamp, stamp);
-  append_line (log, HOOK (30, "CompleteExecute", "0;1;fff"));
-  return weft_test_load_text (log->str);
-}
-
-static void
-test_a_hundred_jobs_at_once_are_dropped (void)
-{
-  g_autoptr (WeftTrace) kept = load_jobs (99);
-  g_autoptr (WeftTrace) dropped = load_jobs (100);
-  g_autoptr (JsonArray) flows = weft_test_query (kept, "flows");
-
-  g_assert_cmpuint (json_array_get_length (flows), ==, 99);
-  weft_assert_problems (kept, "");
-  weft_assert_rows (dropped, "slices", ALL, "name", "");
-  weft_assert_problems (dropped, "unreliable*1@line 101");
-}
-
-static void
-test_flows_are_in_order_however_jobs_end (void)
-{
-  g_autoptr (GString) log = g_string_new (NULL);
-  g_autoptr (WeftTrace) trace = NULL;
-  const guint n_jobs = 300;
-
-  for (guint job = 1; job <= n_jobs; job++)
-    g_string_append_printf (log,
-                            "%x\tdtHookWriteStamp\t5\t1\t7\t0\t%x\t1\n"
-                            "%x\tdtHookCompleteExecute\t5\t1\t0\t%x\t1\n",
-                            job, job, 3 * n_jobs - job, job);
-  trace = weft_test_load_text (log->str);
-
-  for (guint job = 1; job <= n_jobs; job++)
-    g_assert_cmpuint (weft_trace_count_flow_ends_before (trace, job + 1), ==, 2 * job);
-}
-
-static void
-test_a_job_that_changes_context_is_dropped (void)
-{
-  g_autoptr (WeftTrace) trace =
-      load (HOOK (10, "WriteStamp", "7;0;1;1"), HOOK (11, "SubmitExecList", "8;0;1;1"),
-            HOOK (20, "CompleteExecList", "7;0;1;1;0"));
-
-  weft_assert_rows (trace, "slices", ALL, "name", "");
-  weft_assert_problems (trace, "context-changed*1@line 3");
-}
-
-static void
-test_executions_use_their_own_times (void)
-{
-  g_autoptr (WeftTrace) trace =
-      load (HOOK (1, "DidFlip", "0"), HOOK (20, "BeginExecOnGPU", "fa0;7;0;1;1"),
-            HOOK (21, "EndExecOnGPU", "8000000000002710;7;0;1;1"),
-            HOOK (22, "EndExecOnGPU", "2710;7;0;1;1"), HOOK (23, "BeginExecOnGPU", "0;7;0;1;2"),
-            HOOK (24, "EndExecOnGPU", "2710;7;0;1;2"));
-
-  weft_assert_rows (trace, "slices", ALL, "kind start_ns end_ns", "gpu-exec 4 10");
-  weft_assert_problems (trace, "orphan*1@line 6 bad-gpu-time*2@line 3");
-  weft_assert_text (weft_test_dup_findings (trace, weft_marker_kind_find ("vsync"), BUDGET),
-                    "info: The display flipped to a new frame");
 }
 
 static char *
@@ -373,10 +181,10 @@ dup_fact (const WeftTrace *trace, WeftTrackId track, gint64 time, const char *la
 static void
 test_a_call_shows_its_stack_readably (void)
 {
-  g_autoptr (WeftTrace) trace =
-      load (ENTER (5, 0, 1, 1f), "10;e;5;1;app;_ZN5Scene6renderEv",
-            "10;ustack;5;1:", "    Demo`_ZN4Pool7acquireEm+0x5c", "    Demo`long\vname+0x1",
-            "    0x10f3c2a40", LEAVE (20, 0, 1, 1f), "30;r;5;1;app;_ZN5Scene6renderEv");
+  g_autoptr (WeftTrace) trace = weft_dtrace_load (
+      ENTER (5, 0, 1, 1f), "10;e;5;1;app;_ZN5Scene6renderEv",
+      "10;ustack;5;1:", "    Demo`_ZN4Pool7acquireEm+0x5c", "    Demo`long\vname+0x1",
+      "    0x10f3c2a40", LEAVE (20, 0, 1, 1f), "30;r;5;1;app;_ZN5Scene6renderEv");
   WeftSpan call;
   WeftTrackId calls = { WEFT_TRACK_LANE };
 
@@ -392,7 +200,7 @@ test_a_call_shows_its_stack_readably (void)
 static void
 test_a_run_shows_the_stacks_before_its_switch (void)
 {
-  g_autoptr (WeftTrace) trace = load (
+  g_autoptr (WeftTrace) trace = weft_dtrace_load (
       ENTER (10, 0, 1, 1f), "17;kstack;5;1:", "    kernel`thread_block+0xaf", "",
       "18;jstack;5;1:", "    libjvm.dylib`JavaMain+0x9a", "", "19;ustack;5;2:", "    Other`main",
       LEAVE (20, 0, 1, 1f), ENTER (30, 0, 1, 1f), LEAVE (40, 0, 1, 1f));
@@ -409,8 +217,8 @@ static void
 test_stats_are_longest_first (void)
 {
   g_autoptr (WeftTrace) trace =
-      load (ENTER (10, 0, 1, 1f), "-=STATS=-", "", "  GL   flush   4000",
-            "  Demo   draw(int, int)   65000", "  GL   flush   9000", "  GL   5000");
+      weft_dtrace_load (ENTER (10, 0, 1, 1f), "-=STATS=-", "", "  GL   flush   4000",
+                        "  Demo   draw(int, int)   65000", "  GL   flush   9000", "  GL   5000");
 
   weft_assert_rows (trace, "stats", ALL, "module function mean_ns",
                     "Demo draw(int, int) 65; GL flush 4");
@@ -447,22 +255,10 @@ main (int argc, char **argv)
                    test_a_higher_priority_is_more_urgent);
   g_test_add_func ("/dtrace/a-return-cuts-what-is-open-inside",
                    test_a_return_cuts_what_is_open_inside);
-  g_test_add_func ("/dtrace/gpu-stages-join-by-ring-channel-and-stamp",
-                   test_gpu_stages_join_by_ring_channel_and_stamp);
-  g_test_add_func ("/dtrace/old-gpu-records-join-on-ring-zero",
-                   test_old_gpu_records_join_on_ring_zero);
-  g_test_add_func ("/dtrace/a-hundred-jobs-at-once-are-dropped",
-                   test_a_hundred_jobs_at_once_are_dropped);
-  g_test_add_func ("/dtrace/a-job-that-changes-context-is-dropped",
-                   test_a_job_that_changes_context_is_dropped);
-  g_test_add_func ("/dtrace/executions-use-their-own-times", test_executions_use_their_own_times);
   g_test_add_func ("/dtrace/a-call-shows-its-stack-readably", test_a_call_shows_its_stack_readably);
   g_test_add_func ("/dtrace/a-run-shows-the-stacks-before-its-switch",
                    test_a_run_shows_the_stacks_before_its_switch);
   g_test_add_func ("/dtrace/stats-are-longest-first", test_stats_are_longest_first);
   g_test_add_func ("/dtrace/odd-lines-never-stop-the-load", test_odd_lines_never_stop_the_load);
-  g_test_add_func ("/dtrace/a-context-has-its-latest-type", test_a_context_has_its_latest_type);
-  g_test_add_func ("/dtrace/flows-are-in-order-however-jobs-end",
-                   test_flows_are_in_order_however_jobs_end);
   return g_test_run ();
 }

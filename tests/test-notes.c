@@ -3,7 +3,6 @@
 /* The user's notes: their file, and two writers of one. */
 
 #include "analysis/weft-field-counters.h"
-#include "model/weft-task.h"
 #include "notes/weft-grown-trace.h"
 #include "notes/weft-note-entries.h"
 #include "notes/weft-notebook.h"
@@ -261,26 +260,6 @@ test_notes_follow_a_trace_that_grows (void)
 }
 
 static void
-test_a_bookmark_stays_on_its_task (void)
-{
-  g_autoptr (WeftTrace) trace = weft_test_load_text (
-      MARK ("100", "B|7|FFRTsew|5") MARK ("200", "F|7|F|5") MARK ("200", "E|7"));
-  WeftThreadId task = weft_trace_find_task (trace, 7, 5);
-  g_autoptr (WeftNotebook) notebook = open_notebook ();
-  g_autoptr (WeftMarkerOptions) options = NULL;
-  WeftBookmark bookmark = { 0 };
-
-  g_assert_cmpuint (task, !=, WEFT_NO_THREAD);
-  weft_bookmark_set_row (&bookmark, trace, task);
-  weft_notebook_put (notebook, WEFT_SECTION_BOOKMARKS, "b", weft_bookmark_to_entry (&bookmark));
-  weft_notebooks_flush ();
-  options = weft_notes_dup_marker_options (weft_notebook_get_notes (notebook));
-  g_assert_cmpuint (
-      weft_bookmark_find_row (&g_array_index (options->bookmarks, WeftBookmark, 0), trace), ==,
-      task);
-}
-
-static void
 test_a_wrong_version_is_named (void)
 {
   g_autoptr (GError) error = NULL;
@@ -306,7 +285,6 @@ main (int argc, char **argv)
                    test_an_edit_keeps_what_came_meanwhile);
 
   g_test_add_func ("/notes/notes-follow-a-trace-that-grows", test_notes_follow_a_trace_that_grows);
-  g_test_add_func ("/notes/a-bookmark-stays-on-its-task", test_a_bookmark_stays_on_its_task);
   g_test_add_func ("/notes/a-wrong-version-is-named", test_a_wrong_version_is_named);
 
   return g_test_run ();

@@ -4,6 +4,7 @@
 
 #include "export/weft-conversion.h"
 #include "model/weft-task.h"
+#include "notes/weft-note-entries.h"
 #include "weft-answers.h"
 
 #define ALL WEFT_UNKNOWN
@@ -407,6 +408,31 @@ test_recovered_tids_never_collide (void)
   g_assert_nonnull (strstr (text, "B|7|FFBK[mutex]\n"));
 }
 
+static void
+test_a_bookmark_stays_on_its_task (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_text (
+      MARK ("100", "B|7|FFRTsew|5") MARK ("200", "F|7|F|5") MARK ("200", "E|7"));
+  WeftThreadId task = weft_trace_find_task (trace, 7, 5);
+  g_autoptr (WeftNotes) notes = weft_notes_new ("abc");
+  g_autoptr (WeftNotes) read_back = NULL;
+  g_autoptr (GArray) edits = weft_edits_new ();
+  g_autofree char *json = NULL;
+  g_autoptr (WeftMarkerOptions) options = NULL;
+  WeftBookmark bookmark = { 0 };
+
+  g_assert_cmpuint (task, !=, WEFT_NO_THREAD);
+  weft_bookmark_set_row (&bookmark, trace, task);
+  weft_notes_plan (notes, WEFT_SECTION_BOOKMARKS, "b", weft_bookmark_to_entry (&bookmark), edits);
+  weft_notes_apply (notes, edits);
+  json = weft_notes_to_string (notes);
+  read_back = weft_notes_parse (weft_text_of (json), NULL);
+  options = weft_notes_dup_marker_options (read_back);
+  g_assert_cmpuint (
+      weft_bookmark_find_row (&g_array_index (options->bookmarks, WeftBookmark, 0), trace), ==,
+      task);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -437,5 +463,6 @@ main (int argc, char **argv)
   g_test_add_func ("/tasks/tasks-left-behind-are-findings", test_tasks_left_behind_are_findings);
   g_test_add_func ("/tasks/labels-workers-and-counters", test_labels_workers_and_counters);
   g_test_add_func ("/tasks/recovered-tids-never-collide", test_recovered_tids_never_collide);
+  g_test_add_func ("/tasks/a-bookmark-stays-on-its-task", test_a_bookmark_stays_on_its_task);
   return g_test_run ();
 }
