@@ -145,10 +145,17 @@ add_field_cb (const WeftField *field, gpointer data)
 WeftFacts *
 weft_facts_of_event (const WeftTrace *trace, guint64 index)
 {
-  WeftEvent event = weft_trace_get_event (trace, index);
-  const char *name = weft_trace_get_event_type_name (trace, event.type);
-  WeftFacts *self = weft_facts_new (weft_dup_printable (name));
+  WeftEvent event;
+  const char *name;
+  WeftFacts *self;
   g_autoptr (GError) error = NULL;
+
+  g_return_val_if_fail (trace != NULL, NULL);
+  g_return_val_if_fail (index < weft_trace_count_events (trace), NULL);
+
+  event = weft_trace_get_event (trace, index);
+  name = weft_trace_get_event_type_name (trace, event.type);
+  self = weft_facts_new (weft_dup_printable (name));
 
   weft_facts_add (self, _ ("Time"), weft_trace_format_time (trace, event.time).text);
   if (event.cpu != WEFT_NO_CPU)

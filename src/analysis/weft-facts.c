@@ -72,8 +72,11 @@ weft_facts_make_last_minor (WeftFacts *self)
 char *
 weft_facts_to_string (const WeftFacts *self, gboolean brief)
 {
-  GString *text = g_string_new (self->title);
+  GString *text;
 
+  g_return_val_if_fail (self != NULL, NULL);
+
+  text = g_string_new (self->title);
   for (guint i = 0; i < self->facts->len; i++)
     if (!brief || !g_array_index (self->facts, WeftFact, i).is_minor)
       g_string_append_printf (text, "\n%s: %s", g_array_index (self->facts, WeftFact, i).label,
@@ -164,8 +167,11 @@ weft_trace_get_caveat (const WeftTrace *trace)
 WeftFacts *
 weft_facts_of_trace (const WeftTrace *trace)
 {
-  WeftFacts *self = weft_facts_new (weft_dup_trace_outline (trace));
+  WeftFacts *self;
 
+  g_return_val_if_fail (trace != NULL, NULL);
+
+  self = weft_facts_new (weft_dup_trace_outline (trace));
   weft_facts_add_times (self, trace, weft_trace_get_range (trace));
   weft_facts_add (self, _ ("Format"), weft_trace_get_format (trace));
   weft_facts_add (self, _ ("Threads"), weft_format_count (weft_trace_count_tids (trace)).text);
@@ -434,6 +440,9 @@ facts_of_stretch (const WeftTrace *trace, WeftRange range)
 WeftFacts *
 weft_facts_of_range (const WeftTrace *trace, WeftRange range)
 {
+  g_return_val_if_fail (trace != NULL, NULL);
+  g_return_val_if_fail (range.start <= range.end, NULL);
+
   return range.start == range.end ? facts_of_moment (trace, range.start)
                                   : facts_of_stretch (trace, range);
 }
@@ -441,10 +450,13 @@ weft_facts_of_range (const WeftTrace *trace, WeftRange range)
 WeftFacts *
 weft_facts_of_track (const WeftTrace *trace, WeftTrackId track, WeftRange range)
 {
-  WeftClock clock = weft_trace_get_clock (trace);
+  WeftClock clock;
   WeftStatistics statistics;
   WeftFacts *self;
 
+  g_return_val_if_fail (trace != NULL, NULL);
+
+  clock = weft_trace_get_clock (trace);
   WEFT_FOREACH (domain, weft_domains)
     if (domain->facts_of_track != NULL && (self = domain->facts_of_track (trace, track)) != NULL)
       return self;

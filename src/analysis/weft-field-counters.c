@@ -90,8 +90,15 @@ weft_derive_field_counters (WeftTrace *trace, guint type, const char *field, con
       g_tree_new_full (compare_series, NULL, g_free, (GDestroyNotify) g_array_unref);
   g_autoptr (GArray) lanes = g_array_new (FALSE, FALSE, sizeof (WeftLaneId));
   g_autoptr (GString) value = g_string_new (NULL);
-  const char *event = weft_trace_get_event_type_name (trace, type);
-  g_autofree char *origin = g_strjoin ("\n", event, field, split, NULL);
+  const char *event;
+  g_autofree char *origin = NULL;
+
+  g_return_val_if_fail (trace != NULL, NULL);
+  g_return_val_if_fail (field != NULL, NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  event = weft_trace_get_event_type_name (trace, type);
+  origin = g_strjoin ("\n", event, field, split, NULL);
 
   if (!collect_series (trace, type, &(Sampler){ field, split, .series = value }, series,
                        cancellable, error))

@@ -133,6 +133,10 @@ check_present (const GArray *ids, const WeftTrace *trace, guint n,
 gboolean
 weft_filter_check_ids (const WeftFilter *self, const WeftTrace *trace, GError **error)
 {
+  g_return_val_if_fail (self != NULL, FALSE);
+  g_return_val_if_fail (trace != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
   return check_present (self->tids, trace, weft_trace_count_threads (trace), weft_trace_get_tid,
                         _ ("The trace has no thread %s. “weft-cli threads” lists them"), error)
          && check_present (self->pids, trace, weft_trace_count_processes (trace),
@@ -146,8 +150,15 @@ weft_filter_check_ids (const WeftFilter *self, const WeftTrace *trace, GError **
 gboolean
 weft_filter_check_rows (const WeftFilter *self, const WeftTrace *trace, GError **error)
 {
-  gboolean has_cpu = self->cpus == NULL || self->cpus->len == 0;
-  gboolean has_thread = self->tids == NULL && self->pids == NULL && self->gids == NULL;
+  gboolean has_cpu;
+  gboolean has_thread;
+
+  g_return_val_if_fail (self != NULL, FALSE);
+  g_return_val_if_fail (trace != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  has_cpu = self->cpus == NULL || self->cpus->len == 0;
+  has_thread = self->tids == NULL && self->pids == NULL && self->gids == NULL;
 
   for (guint cpu = 0; !has_cpu && cpu < weft_trace_count_cpus (trace); cpu++)
     has_cpu = weft_filter_has_cpu (self, cpu);

@@ -69,8 +69,14 @@ GArray *
 weft_trace_sum_idle_time (const WeftTrace *trace, const GArray *ranges)
 {
   g_autoptr (GArray) points = g_array_new (FALSE, FALSE, sizeof (Point));
-  GArray *sums = g_array_new (FALSE, FALSE, sizeof (gint64));
-  const WeftRange *range = (const WeftRange *) ranges->data;
+  GArray *sums;
+  const WeftRange *range;
+
+  g_return_val_if_fail (trace != NULL, NULL);
+  g_return_val_if_fail (ranges != NULL, NULL);
+
+  sums = g_array_new (FALSE, FALSE, sizeof (gint64));
+  range = (const WeftRange *) ranges->data;
 
   for (guint i = 0; i < ranges->len; i++)
     g_array_append_vals (points, (Point[]){ { range[i].start }, { range[i].end } }, 2);

@@ -137,10 +137,13 @@ weft_find_rhythms (const WeftTrace *trace, GCancellable *cancellable)
   g_autoptr (GHashTable) by_stem =
       g_hash_table_new_full (g_str_hash, g_str_equal, NULL, series_free);
   g_autoptr (GPtrArray) steady = g_ptr_array_new ();
-  GArray *rhythms = g_array_new (FALSE, FALSE, sizeof (WeftRhythm));
+  GArray *rhythms;
   GHashTableIter iter;
   gpointer value;
 
+  g_return_val_if_fail (trace != NULL, NULL);
+
+  rhythms = g_array_new (FALSE, FALSE, sizeof (WeftRhythm));
   gather_series (trace, by_stem, cancellable);
   for (g_hash_table_iter_init (&iter, by_stem); g_hash_table_iter_next (&iter, NULL, &value);)
     {

@@ -101,8 +101,13 @@ weft_find_names (const WeftTrace *trace, const char *sought, GArray *found,
   g_auto (WeftSliceWalk) walk =
       weft_slice_walk (trace, weft_lane_kind_has_slices, name_matches, sought, cancellable);
   WeftSpan slice;
-  gint64 tid = weft_text_to_number (weft_text_of (sought));
+  gint64 tid;
 
+  g_return_if_fail (trace != NULL);
+  g_return_if_fail (sought != NULL);
+  g_return_if_fail (found != NULL);
+
+  tid = weft_text_to_number (weft_text_of (sought));
   for (WeftThreadId thread = 0; thread < weft_trace_count_threads (trace); thread++)
     if (weft_trace_is_thread_or_task (trace, thread)
         && ((tid != WEFT_UNKNOWN && weft_trace_get_own_id (trace, thread) == tid)
@@ -140,9 +145,15 @@ gboolean
 weft_find_events (const WeftTrace *trace, const char *sought, GArray *found,
                   GCancellable *cancellable, GError **error)
 {
-  guint n_names = found->len, next_name = 0;
+  guint n_names, next_name = 0;
   GError *failure = NULL;
 
+  g_return_val_if_fail (trace != NULL, FALSE);
+  g_return_val_if_fail (sought != NULL, FALSE);
+  g_return_val_if_fail (found != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  n_names = found->len;
   for (guint64 i = 0;
        i < weft_trace_count_events (trace) && failure == NULL && found->len < WEFT_MAX_FOUND
        && !g_cancellable_set_error_if_cancelled (cancellable, &failure);

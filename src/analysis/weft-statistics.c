@@ -85,6 +85,10 @@ weft_statistics_measure_activity (const WeftTrace *trace, WeftRange range, float
 {
   float fullest = 1;
 
+  g_return_if_fail (trace != NULL);
+  g_return_if_fail (activity != NULL);
+  g_return_if_fail (n > 0);
+
   if (measure_load (trace, range, activity, n))
     return;
 

@@ -500,8 +500,11 @@ list_links (const WeftWhy *self, gint64 time, GArray *threads, guint most)
 GArray *
 weft_why_list_threads (const WeftWhy *self, guint most)
 {
-  GArray *threads = g_array_new (FALSE, FALSE, sizeof (WeftThreadId));
+  GArray *threads;
 
+  g_return_val_if_fail (self != NULL, NULL);
+
+  threads = g_array_new (FALSE, FALSE, sizeof (WeftThreadId));
   list_thread (threads, self->thread, most);
   for (guint i = 0; i < MIN (self->shares->len, most); i++)
     {

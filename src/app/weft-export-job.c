@@ -14,8 +14,12 @@ typedef struct
 WeftExportJob *
 weft_export_job_new (WeftTrace *trace, WeftMarkers *markers, GFile *input)
 {
-  WeftExportJob *self = g_atomic_rc_box_new0 (WeftExportJob);
+  WeftExportJob *self;
 
+  g_return_val_if_fail (trace != NULL, NULL);
+  g_return_val_if_fail (G_IS_FILE (input), NULL);
+
+  self = g_atomic_rc_box_new0 (WeftExportJob);
   self->filter = WEFT_FILTER_ALL;
   self->input = g_object_ref (input);
   self->conversion.trace = weft_trace_ref (trace);
@@ -105,6 +109,9 @@ void
 weft_export_job_run_async (WeftExportJob *self, GFile *file, GAsyncReadyCallback callback,
                            gpointer data)
 {
+  g_return_if_fail (self != NULL);
+  g_return_if_fail (G_IS_FILE (file));
+
   /* The task does not know of a cancel: one that comes too late must not hide a written file. */
   g_autoptr (GTask) task = g_task_new (NULL, NULL, callback, data);
   Run run = { g_atomic_rc_box_acquire (self), g_object_ref (file) };
@@ -117,6 +124,9 @@ weft_export_job_run_async (WeftExportJob *self, GFile *file, GAsyncReadyCallback
 char *
 weft_export_job_run_finish (GAsyncResult *result, gboolean *has_caveat, GError **error)
 {
+  g_return_val_if_fail (G_IS_TASK (result), NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
   *has_caveat = ((const Run *) g_task_get_task_data (G_TASK (result)))->has_caveat;
   return g_task_propagate_pointer (G_TASK (result), error);
 }

@@ -77,9 +77,17 @@ written_cb (GObject *source, GAsyncResult *result, gpointer data)
 void
 weft_export (WeftDocument *document, GFile *file, WeftExport export)
 {
-  GFile *input = weft_document_get_file (document);
-  Job *self = g_memdup2 (&(Job){ export, .input = g_object_ref (input) }, sizeof (Job));
-  g_autoptr (GTask) task = g_task_new (NULL, NULL, written_cb, self);
+  GFile *input;
+  Job *self;
+  g_autoptr (GTask) task = NULL;
+
+  g_return_if_fail (WEFT_IS_DOCUMENT (document));
+  g_return_if_fail (file == NULL || G_IS_FILE (file));
+  g_return_if_fail (export.write != NULL);
+
+  input = weft_document_get_file (document);
+  self = g_memdup2 (&(Job){ export, .input = g_object_ref (input) }, sizeof (Job));
+  task = g_task_new (NULL, NULL, written_cb, self);
 
   g_set_object (&self->file, file);
   g_weak_ref_init (&self->document, document);
@@ -103,6 +111,9 @@ write_csv (FILE *out, gpointer data, GError **error)
 void
 weft_export_table (WeftTableModel *model, GFile *file, WeftDocument *document)
 {
+  g_return_if_fail (WEFT_IS_DOCUMENT (document));
+  g_return_if_fail (model != NULL);
+
   if (file == NULL && model->n_rows > MAX_COPIED_ROWS)
     weft_document_notice (document,
                           _ ("More than a million rows cannot be copied. Save the table instead"));

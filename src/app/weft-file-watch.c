@@ -90,14 +90,19 @@ look_free (gpointer data)
 void
 weft_file_watch_check (WeftFileWatch *self)
 {
+  g_return_if_fail (WEFT_IS_FILE_WATCH (self));
+
   weft_refresher_queue (&self->refresher);
 }
 
 WeftFileWatch *
 weft_file_watch_new (GFile *file)
 {
-  WeftFileWatch *self = g_object_new (WEFT_TYPE_FILE_WATCH, NULL);
+  WeftFileWatch *self;
 
+  g_return_val_if_fail (G_IS_FILE (file), NULL);
+
+  self = g_object_new (WEFT_TYPE_FILE_WATCH, NULL);
   self->file = g_object_ref (file);
   weft_file_watch_check (self);
   return self;

@@ -35,6 +35,10 @@ weft_print_table (const WeftRequest *request, const WeftTable *table, GError **e
 {
   g_autoptr (GError) outside = NULL;
 
+  g_return_val_if_fail (request->trace != NULL, FALSE);
+  g_return_val_if_fail (table != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
   /* An empty table is a true answer, but rarely the one that was wanted. */
   if (!weft_request_check_filter (request, &outside))
     weft_say (outside->message);

@@ -53,15 +53,21 @@ say_problems (const WeftTrace *trace, const char *name)
 WeftDocument *
 weft_request_load (const WeftRequest *self, const char *path, GError **error)
 {
-  g_autoptr (GFile) file = weft_file_for_argument (path);
-  g_autofree char *name =
-      g_str_equal (path, "-") ? g_strdup (_ ("standard input")) : g_filename_display_name (path);
+  g_autoptr (GFile) file = NULL;
+  g_autofree char *name = NULL;
   gint64 next_time = g_get_monotonic_time () + WEFT_PROGRESS_DELAY;
   WeftLoadOptions options = { .read.encoding = self->encoding,
                               .progress = isatty (STDERR_FILENO) ? show_progress : NULL,
                               .progress_data = &next_time };
   g_autoptr (WeftDocument) document = weft_document_new ();
-  gboolean loaded = weft_document_load_sync (document, file, &options, !self->no_cache, error);
+  gboolean loaded;
+
+  g_return_val_if_fail (path != NULL, NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  file = weft_file_for_argument (path);
+  name = g_str_equal (path, "-") ? g_strdup (_ ("standard input")) : g_filename_display_name (path);
+  loaded = weft_document_load_sync (document, file, &options, !self->no_cache, error);
 
   if (options.progress != NULL)
     fputs (WEFT_CLEAR_LINE, stderr);
@@ -82,6 +88,10 @@ weft_request_load (const WeftRequest *self, const char *path, GError **error)
 gboolean
 weft_check_whole (const WeftTrace *trace, const char *option, GError **error)
 {
+  g_return_val_if_fail (trace != NULL, FALSE);
+  g_return_val_if_fail (option != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
   return !weft_trace_is_partial (trace)
          || weft_fail (error, WEFT_ERROR_UNUSABLE,
                        _ ("The trace could be read only in part, so %s has no answer"), option);

@@ -53,9 +53,14 @@ compare_ranges (const WeftRequest *request, WeftTrace *after, GError **error)
 gboolean
 weft_parse_percent (const char *text, double *percent, GError **error)
 {
-  WeftText digits = weft_text_of (text);
+  WeftText digits;
   WeftNumber number;
 
+  g_return_val_if_fail (text != NULL, FALSE);
+  g_return_val_if_fail (percent != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  digits = weft_text_of (text);
   digits.length -= weft_text_has_suffix (digits, "%");
   number = weft_number_parse (digits);
   *percent = number.real;

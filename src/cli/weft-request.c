@@ -140,6 +140,11 @@ weft_request_parse (WeftRequest *self, const WeftCommand *command, char **argume
 {
   g_auto (WeftWords) words = { 0 };
 
+  g_return_val_if_fail (self != NULL, FALSE);
+  g_return_val_if_fail (command != NULL, FALSE);
+  g_return_val_if_fail (arguments != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
   *self = (WeftRequest){ .command = *command,
                          .filter = WEFT_FILTER_ALL,
                          .width = DEFAULT_WIDTH,
@@ -179,8 +184,15 @@ gboolean
 weft_parse_range (const WeftTrace *trace, const char *from, const char *to, WeftRange *range,
                   GError **error)
 {
-  gint64 origin = weft_trace_get_range (trace).start;
-  WeftClock clock = weft_trace_get_clock (trace);
+  gint64 origin;
+  WeftClock clock;
+
+  g_return_val_if_fail (trace != NULL, FALSE);
+  g_return_val_if_fail (range != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  origin = weft_trace_get_range (trace).start;
+  clock = weft_trace_get_clock (trace);
 
   *range = WEFT_RANGE_ALL;
   return (from == NULL || weft_parse_time (from, origin, clock, &range->start, error))
@@ -194,6 +206,9 @@ weft_parse_range (const WeftTrace *trace, const char *from, const char *to, Weft
 gboolean
 weft_request_resolve_times (WeftRequest *self, GError **error)
 {
+  g_return_val_if_fail (self->trace != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
   return weft_parse_range (self->trace, self->from, self->to, &self->filter.range, error);
 }
 
@@ -222,6 +237,9 @@ weft_request_write (const WeftRequest *self, WeftWriteFunc write, gpointer data,
   g_autoptr (GFile) input = weft_file_for_argument (self->path);
   g_autofree char *name = g_filename_display_name (self->output);
   WEFT_CANCEL_SCOPE (self->cancellable);
+
+  g_return_val_if_fail (write != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
 
   if (g_str_equal (self->output, "-"))
     return weft_request_check_stdout (self, error) && write (stdout, data, error);

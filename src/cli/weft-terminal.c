@@ -29,11 +29,14 @@ show (gpointer data)
 WeftMeter *
 weft_meter_start (const char *label, const _Atomic int *permille)
 {
-  WeftMeter *self =
-      isatty (STDERR_FILENO)
-          ? g_memdup2 (&(WeftMeter){ label, permille, g_async_queue_new () }, sizeof *self)
-          : NULL;
+  WeftMeter *self;
 
+  g_return_val_if_fail (label != NULL, NULL);
+  g_return_val_if_fail (permille != NULL, NULL);
+
+  self = isatty (STDERR_FILENO)
+             ? g_memdup2 (&(WeftMeter){ label, permille, g_async_queue_new () }, sizeof *self)
+             : NULL;
   if (self != NULL)
     self->thread = g_thread_new ("meter", show, self);
   return self;

@@ -222,24 +222,32 @@ weft_document_find_markers_sync (WeftDocument *self, WeftMarkerOptions *options)
 gboolean
 weft_document_is_searching (WeftDocument *self)
 {
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (self), FALSE);
+
   return self->search.growing == NULL && self->search.refresher.running != NULL;
 }
 
 gboolean
 weft_document_search_was_stopped (WeftDocument *self)
 {
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (self), FALSE);
+
   return self->search.was_stopped;
 }
 
 WeftFindings *
 weft_document_get_findings (WeftDocument *self)
 {
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (self), NULL);
+
   return self->search.findings;
 }
 
 WeftMarkers *
 weft_document_get_markers (WeftDocument *self)
 {
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (self), NULL);
+
   return self->search.markers != NULL && !weft_markers_are_early (self->search.markers)
              ? self->search.markers
              : NULL;
@@ -248,5 +256,7 @@ weft_document_get_markers (WeftDocument *self)
 const GArray *
 weft_document_get_rhythms (WeftDocument *self)
 {
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (self), NULL);
+
   return self->search.rhythms;
 }

@@ -15,6 +15,8 @@
 const WeftView *
 weft_document_get_view (WeftDocument *self)
 {
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (self), NULL);
+
   return weft_document_edit_view (self);
 }
 
@@ -60,6 +62,8 @@ weft_document_set_pointer (WeftDocument *self, double x)
 void
 weft_document_begin_move (WeftDocument *self)
 {
+  g_return_if_fail (WEFT_IS_DOCUMENT (self));
+
   if (g_get_monotonic_time () - self->last_move_time > MOVE_PAUSE)
     weft_view_remember (&self->view);
   self->last_move_time = g_get_monotonic_time ();
@@ -75,6 +79,8 @@ weft_document_begin_jump (WeftDocument *self)
 void
 weft_document_show (WeftDocument *self, const WeftSubject *subject)
 {
+  g_return_if_fail (WEFT_IS_DOCUMENT (self));
+
   weft_document_begin_jump (self);
   weft_view_show_subject (&self->view, subject);
   weft_document_reveal_selection (self);
@@ -83,9 +89,15 @@ weft_document_show (WeftDocument *self, const WeftSubject *subject)
 gboolean
 weft_document_go_to_time (WeftDocument *self, const char *text, GError **error)
 {
-  WeftRange whole = weft_trace_get_range (self->rows.trace);
-  WeftClock clock = weft_trace_get_clock (self->rows.trace);
+  WeftRange whole;
+  WeftClock clock;
   gint64 time, half;
+
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (self), FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  whole = weft_trace_get_range (self->rows.trace);
+  clock = weft_trace_get_clock (self->rows.trace);
 
   if (!weft_parse_time (text, whole.start, clock, &time, error)
       || !weft_check_overlap (whole, (WeftRange){ time, time }, clock, error))
@@ -122,6 +134,9 @@ weft_document_show_marker (WeftDocument *self, const WeftMarker *marker)
 {
   WeftMarker own;
 
+  g_return_if_fail (WEFT_IS_DOCUMENT (self));
+  g_return_if_fail (marker != NULL);
+
   if (self->view.markers == NULL
       || !weft_markers_step (self->view.markers, WEFT_ALL_KINDS, marker, 0, &own))
     return;
@@ -132,6 +147,8 @@ weft_document_show_marker (WeftDocument *self, const WeftMarker *marker)
 void
 weft_document_set_why (WeftDocument *self, WeftWhy *why)
 {
+  g_return_if_fail (WEFT_IS_DOCUMENT (self));
+
   g_clear_pointer (&self->view.why, weft_why_unref);
   if (why != NULL && why->trace == self->view.trace)
     self->view.why = weft_why_ref (why);

@@ -78,6 +78,10 @@ weft_document_close_notes (WeftDocument *self)
 gboolean
 weft_document_import_notes (WeftDocument *self, const WeftNotes *notes)
 {
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (self), FALSE);
+  g_return_val_if_fail (notes != NULL, FALSE);
+  g_return_val_if_fail (self->notes.view_saver != NULL, FALSE);
+
   weft_view_saver_restore (self->notes.view_saver, notes, TRUE);
   return weft_notebook_import (self->notes.notebook, notes);
 }
@@ -85,17 +89,21 @@ weft_document_import_notes (WeftDocument *self, const WeftNotes *notes)
 WeftNotebook *
 weft_document_get_notebook (WeftDocument *self)
 {
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (self), NULL);
+
   return self->notes.view_saver != NULL ? self->notes.notebook : NULL;
 }
 
 WeftMarkerOptions *
 weft_document_dup_marker_options (WeftDocument *self)
 {
-  WeftMarkerOptions *options =
-      weft_document_get_notebook (self) != NULL
-          ? weft_notes_dup_marker_options (weft_notebook_get_notes (self->notes.notebook))
-          : weft_marker_options_new ();
+  WeftMarkerOptions *options;
 
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (self), NULL);
+
+  options = weft_document_get_notebook (self) != NULL
+                ? weft_notes_dup_marker_options (weft_notebook_get_notes (self->notes.notebook))
+                : weft_marker_options_new ();
   options->default_budget = self->search.default_budget;
   return options;
 }
@@ -103,8 +111,11 @@ weft_document_dup_marker_options (WeftDocument *self)
 const char *
 weft_document_get_selected_bookmark (WeftDocument *self)
 {
-  const WeftSelection *selection = &weft_document_get_view (self)->selection;
+  const WeftSelection *selection;
 
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (self), NULL);
+
+  selection = &weft_document_get_view (self)->selection;
   return selection->has_marker && selection->marker.kind->flags & WEFT_MARKERS_USE_BOOKMARKS
              ? selection->marker.note_id
              : NULL;

@@ -149,6 +149,8 @@ weft_document_set_row_trace (WeftDocument *self, WeftTrace *trace, gboolean grow
 void
 weft_document_toggle_pin (WeftDocument *self, WeftTrackId track)
 {
+  g_return_if_fail (WEFT_IS_DOCUMENT (self));
+
   if (self->view.trace != self->rows.trace)
     return;
   track = weft_track_get_pinnable (self->rows.trace, track);
@@ -172,6 +174,8 @@ weft_document_add_pins (WeftDocument *self, const WeftTrace *trace, const GArray
 void
 weft_document_set_place (WeftDocument *self, WeftRange range, int scroll)
 {
+  g_return_if_fail (WEFT_IS_DOCUMENT (self));
+
   weft_view_set_range (&self->view, range);
   self->rows.pending.scroll = scroll;
   weft_document_queue_rows (self);
@@ -181,6 +185,8 @@ weft_document_set_place (WeftDocument *self, WeftRange range, int scroll)
 void
 weft_document_pin (WeftDocument *self, WeftTrackId track)
 {
+  g_return_if_fail (WEFT_IS_DOCUMENT (self));
+
   if (!weft_row_options_is_pinned (self->rows.options, track))
     weft_document_toggle_pin (self, track);
   weft_view_set_scroll (&self->view, 0);
@@ -189,6 +195,8 @@ weft_document_pin (WeftDocument *self, WeftTrackId track)
 void
 weft_document_toggle_fold (WeftDocument *self, WeftGroupId group)
 {
+  g_return_if_fail (WEFT_IS_DOCUMENT (self));
+
   weft_row_options_toggle_fold (self->rows.options, group);
   weft_document_queue_rows (self);
 }
@@ -226,10 +234,13 @@ weft_document_reveal_selection (WeftDocument *self)
 void
 weft_document_gather_chain (WeftDocument *self, const WeftWhy *why)
 {
-  g_autoptr (GArray) threads = why != NULL && why->trace == self->rows.trace
-                                   ? weft_why_list_threads (why, MOST_CHAIN_ROWS)
-                                   : NULL;
+  g_autoptr (GArray) threads = NULL;
 
+  g_return_if_fail (WEFT_IS_DOCUMENT (self));
+
+  threads = why != NULL && why->trace == self->rows.trace
+                ? weft_why_list_threads (why, MOST_CHAIN_ROWS)
+                : NULL;
   if (threads == NULL && self->rows.options->chain->len == 0)
     return;
   g_array_set_size (self->rows.options->chain, 0);

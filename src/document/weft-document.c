@@ -59,12 +59,16 @@ weft_document_send_notice (WeftDocument *self, const WeftNotice *notice)
 void
 weft_document_notice (WeftDocument *self, const char *text)
 {
+  g_return_if_fail (WEFT_IS_DOCUMENT (self));
+
   weft_document_send_notice (self, &(WeftNotice){ text });
 }
 
 void
 weft_document_report (WeftDocument *self, const char *text, const GError *error)
 {
+  g_return_if_fail (WEFT_IS_DOCUMENT (self));
+
   weft_document_send_notice (self, &(WeftNotice){ text, error });
 }
 
@@ -200,6 +204,7 @@ weft_document_load_sync (WeftDocument *self, GFile *file, const WeftLoadOptions 
   g_return_val_if_fail (WEFT_IS_DOCUMENT (self), FALSE);
   g_return_val_if_fail (G_IS_FILE (file), FALSE);
   g_return_val_if_fail (self->load == NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
 
   set_load (self, weft_load_task_new_sync (file, options, use_cache));
   if (weft_document_get_error (self) != NULL)
@@ -237,9 +242,15 @@ weft_document_get_file (WeftDocument *self)
 char *
 weft_document_dup_title (WeftDocument *self)
 {
-  GFile *file = weft_document_get_file (self);
-  g_autofree char *uri = file != NULL ? g_file_get_uri (file) : g_strdup ("");
-  g_autofree char *name = file != NULL ? g_file_get_basename (file) : NULL;
+  GFile *file;
+  g_autofree char *uri = NULL;
+  g_autofree char *name = NULL;
+
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (self), NULL);
+
+  file = weft_document_get_file (self);
+  uri = file != NULL ? g_file_get_uri (file) : g_strdup ("");
+  name = file != NULL ? g_file_get_basename (file) : NULL;
 
   if (g_str_equal (uri, WEFT_DEMO_URI))
     return g_strdup (_ ("Demo: A Media Player"));

@@ -179,8 +179,14 @@ loaded_cb (GObject *source, GAsyncResult *result, gpointer data)
 WeftLoadTask *
 weft_load_task_new (GFile *file, const char *encoding)
 {
-  WeftLoadTask *self = g_object_new (WEFT_TYPE_LOAD_TASK, NULL);
-  g_autoptr (GTask) task = task_new (self, loaded_cb);
+  WeftLoadTask *self;
+  g_autoptr (GTask) task = NULL;
+
+  g_return_val_if_fail (G_IS_FILE (file), NULL);
+
+  self = g_object_new (WEFT_TYPE_LOAD_TASK, NULL);
+  task = task_new (self, loaded_cb);
+
   self->load->file = g_object_ref (file);
   self->load->encoding = g_strdup (encoding);
   self->poll_source = g_timeout_add (FIRST_POLL_MS, poll_cb, self);
@@ -195,8 +201,11 @@ weft_load_task_new (GFile *file, const char *encoding)
 WeftLoadTask *
 weft_load_task_new_sync (GFile *file, const WeftLoadOptions *options, gboolean use_cache)
 {
-  WeftLoadTask *self = g_object_new (WEFT_TYPE_LOAD_TASK, NULL);
+  WeftLoadTask *self;
 
+  g_return_val_if_fail (G_IS_FILE (file), NULL);
+
+  self = g_object_new (WEFT_TYPE_LOAD_TASK, NULL);
   self->load->file = g_object_ref (file);
   self->trace = use_cache ? weft_cache_load (file, options, WEFT_CACHE_RULES, &self->load->entry,
                                              NULL, &self->error)
@@ -209,42 +218,56 @@ weft_load_task_new_sync (GFile *file, const WeftLoadOptions *options, gboolean u
 GFile *
 weft_load_task_get_file (WeftLoadTask *self)
 {
+  g_return_val_if_fail (WEFT_IS_LOAD_TASK (self), NULL);
+
   return self->load->file;
 }
 
 void
 weft_load_task_cancel (WeftLoadTask *self)
 {
+  g_return_if_fail (WEFT_IS_LOAD_TASK (self));
+
   g_cancellable_cancel (self->cancellable);
 }
 
 gboolean
 weft_load_task_is_caching (WeftLoadTask *self)
 {
+  g_return_val_if_fail (WEFT_IS_LOAD_TASK (self), FALSE);
+
   return self->is_caching;
 }
 
 WeftTrace *
 weft_load_task_get_trace (WeftLoadTask *self)
 {
+  g_return_val_if_fail (WEFT_IS_LOAD_TASK (self), NULL);
+
   return self->trace;
 }
 
 gboolean
 weft_load_task_is_loading (WeftLoadTask *self)
 {
+  g_return_val_if_fail (WEFT_IS_LOAD_TASK (self), FALSE);
+
   return self->poll_source != 0;
 }
 
 double
 weft_load_task_get_progress (WeftLoadTask *self)
 {
+  g_return_val_if_fail (WEFT_IS_LOAD_TASK (self), -1);
+
   return self->progress;
 }
 
 const GError *
 weft_load_task_get_error (WeftLoadTask *self)
 {
+  g_return_val_if_fail (WEFT_IS_LOAD_TASK (self), NULL);
+
   return self->error;
 }
 

@@ -13,6 +13,10 @@ typedef struct
 void
 weft_refresher_init (WeftRefresher *self, const WeftRefresherFuncs *funcs, gpointer owner)
 {
+  g_return_if_fail (self != NULL);
+  g_return_if_fail (funcs != NULL && funcs->prepare != NULL && funcs->work != NULL);
+  g_return_if_fail (funcs->apply != NULL && funcs->free_job != NULL);
+
   *self = (WeftRefresher){ .funcs = funcs, .owner = owner };
 }
 
@@ -48,6 +52,7 @@ done_cb (GObject *source, GAsyncResult *result, gpointer data)
   if (!g_task_propagate_boolean (G_TASK (result), NULL))
     return;
 
+  g_assert (self->running == g_task_get_cancellable (G_TASK (result)));
   g_clear_object (&self->running);
   outdated = self->asked_again;
   self->funcs->apply (self->owner, work->job, outdated);
@@ -59,8 +64,11 @@ void
 weft_refresher_queue (WeftRefresher *self)
 {
   g_autoptr (GTask) task = NULL;
-  Work work = { self->funcs, NULL };
+  Work work;
 
+  g_return_if_fail (self->funcs != NULL);
+
+  work = (Work){ self->funcs, NULL };
   self->asked_again = self->running != NULL;
   if (self->asked_again || (work.job = self->funcs->prepare (self->owner)) == NULL)
     return;

@@ -58,8 +58,14 @@ weft_dup_export_format_names (void)
 gboolean
 weft_conversion_check (const WeftConversion *self, GError **error)
 {
-  const WeftExportFormat *format = weft_export_format_get (self->format);
-  const char *obstacle = format->get_obstacle != NULL ? format->get_obstacle (self->trace) : NULL;
+  const WeftExportFormat *format;
+  const char *obstacle;
+
+  g_return_val_if_fail (self != NULL && self->trace != NULL && self->filter != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  format = weft_export_format_get (self->format);
+  obstacle = format->get_obstacle != NULL ? format->get_obstacle (self->trace) : NULL;
 
   if (obstacle != NULL)
     return weft_fail (error, WEFT_ERROR_UNUSABLE, "%s", obstacle);
@@ -129,9 +135,13 @@ write_part (FILE *file, gpointer data, GError **error)
 gboolean
 weft_conversion_write (WeftConversion *self, FILE *out, GError **error)
 {
-  Part whole = get_whole (self);
+  Part whole;
   WEFT_CANCEL_SCOPE (self->cancellable);
 
+  g_return_val_if_fail (out != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  whole = get_whole (self);
   return weft_conversion_check (self, error) && write_part (out, &whole, error);
 }
 
@@ -262,9 +272,13 @@ GPtrArray *
 weft_conversion_save (WeftConversion *self, GFile *file, GFile *input, GError **error)
 {
   g_autoptr (GPtrArray) saved = g_ptr_array_new_with_free_func (g_object_unref);
-  Part whole = get_whole (self);
+  Part whole;
   WEFT_CANCEL_SCOPE (self->cancellable);
 
+  g_return_val_if_fail (G_IS_FILE (file), NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  whole = get_whole (self);
   if (!weft_conversion_check (self, error) || !weft_check_not_input (file, input, error))
     return NULL;
   if (self->format == WEFT_AS_CHROME_JSON && self->max_size > 0 && !weft_file_is_stream (file)

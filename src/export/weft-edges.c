@@ -149,8 +149,14 @@ has_lane (const WeftOutput *out, WeftLaneId id, WeftLaneFunc wants)
 WeftEdges *
 weft_edges_new (const WeftOutput *out, WeftLaneFunc wants)
 {
-  g_autofree gboolean *is_inner = g_new0 (gboolean, weft_trace_count_lanes (out->trace));
-  WeftEdges *self = g_new0 (WeftEdges, 1);
+  g_autofree gboolean *is_inner = NULL;
+  WeftEdges *self;
+
+  g_return_val_if_fail (out != NULL, NULL);
+  g_return_val_if_fail (wants != NULL, NULL);
+
+  is_inner = g_new0 (gboolean, weft_trace_count_lanes (out->trace));
+  self = g_new0 (WeftEdges, 1);
 
   self->out = out;
   for (WeftLaneId id = 0; id < weft_trace_count_lanes (out->trace); id++)

@@ -230,8 +230,11 @@ tell_of_unread (const WeftTrace *trace, GString *lines)
 char *
 weft_conversion_dup_notices (const WeftConversion *self, GFile *file, const GPtrArray *saved)
 {
-  GString *lines = g_string_new (NULL);
+  GString *lines;
 
+  g_return_val_if_fail (self != NULL, NULL);
+
+  lines = g_string_new (NULL);
   if (saved != NULL && self->format == WEFT_AS_CHROME_JSON && self->max_size > 0)
     tell_of_parts (self, file, saved, lines);
   tell_of_unread (self->trace, lines);

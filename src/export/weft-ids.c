@@ -26,8 +26,11 @@ use (WeftIds *self, gint64 id, gboolean may_share)
 WeftIds *
 weft_ids_new (const WeftTrace *trace)
 {
-  WeftIds *self = g_new (WeftIds, 1);
+  WeftIds *self;
 
+  g_return_val_if_fail (trace != NULL, NULL);
+
+  self = g_new (WeftIds, 1);
   *self = (WeftIds){ trace, g_hash_table_new (NULL, NULL),
                      g_new0 (gint32, weft_trace_count_threads (trace)),
                      g_new0 (gint32, weft_trace_count_processes (trace) + 1), FIRST_INVENTED };

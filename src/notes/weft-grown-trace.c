@@ -101,6 +101,8 @@ weft_dup_fingerprint_with_notes (const char *fingerprint, GFile *file)
 {
   g_autofree char *shorter = NULL;
 
+  g_return_val_if_fail (fingerprint != NULL, NULL);
+
   if (has_notes (fingerprint))
     remember (fingerprint, file);
   else if ((shorter = dup_shorter_fingerprint (file)) != NULL && has_notes (shorter))
@@ -132,8 +134,11 @@ copy_notes (const char *from, const char *to)
 void
 weft_keep_notes_with_file (const char *fingerprint, GFile *file)
 {
-  g_autofree char *found = weft_dup_fingerprint_with_notes (fingerprint, file);
+  g_autofree char *found = NULL;
 
+  g_return_if_fail (fingerprint != NULL);
+
+  found = weft_dup_fingerprint_with_notes (fingerprint, file);
   if (g_str_equal (found, fingerprint) || copy_notes (found, fingerprint))
     remember (fingerprint, file);
 }

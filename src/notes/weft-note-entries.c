@@ -92,8 +92,13 @@ JsonObject *
 weft_hidden_kinds_to_entry (const char *hidden, const char *kind, gboolean hides)
 {
   g_auto (GStrv) others = g_strsplit (hidden != NULL ? hidden : "", " ", -1);
-  g_autoptr (GString) names = g_string_new (hides ? kind : "");
-  JsonObject *entry = json_object_new ();
+  g_autoptr (GString) names = NULL;
+  JsonObject *entry;
+
+  g_return_val_if_fail (kind != NULL, NULL);
+
+  names = g_string_new (hides ? kind : "");
+  entry = json_object_new ();
 
   for (char **name = others; *name != NULL; name++)
     if (**name != '\0' && !g_str_equal (*name, kind))
@@ -150,6 +155,9 @@ compare_bookmarks (gconstpointer a, gconstpointer b)
 void
 weft_notes_add_to_options (const WeftNotes *self, WeftMarkerOptions *options)
 {
+  g_return_if_fail (self != NULL);
+  g_return_if_fail (options != NULL);
+
   json_object_foreach_member (weft_notes_get_section (self, WEFT_SECTION_BOOKMARKS),
                               add_bookmark_cb, options->bookmarks);
   json_object_foreach_member (weft_notes_get_section (self, WEFT_SECTION_RULES), add_rule_cb,
@@ -161,8 +169,13 @@ weft_notes_add_to_options (const WeftNotes *self, WeftMarkerOptions *options)
 WeftMarkerOptions *
 weft_notes_dup_marker_options (const WeftNotes *self)
 {
-  JsonObject *limits = weft_notes_get_setting (self, WEFT_SETTING_LIMITS);
-  WeftMarkerOptions *options = weft_marker_options_new ();
+  JsonObject *limits;
+  WeftMarkerOptions *options;
+
+  g_return_val_if_fail (self != NULL, NULL);
+
+  limits = weft_notes_get_setting (self, WEFT_SETTING_LIMITS);
+  options = weft_marker_options_new ();
 
   options->budget = MAX (get_number (limits, "budget_ns"), 0);
   options->frames = g_strdup (get_text (limits, "frames", NULL));
@@ -349,11 +362,15 @@ void
 weft_notes_find_pins (const WeftNotes *self, WeftTrace *trace, GArray *tracks,
                       GCancellable *cancellable)
 {
-  g_autoptr (GList) entries =
-      json_object_get_values (weft_notes_get_section (self, WEFT_SECTION_PINNED));
+  g_autoptr (GList) entries = NULL;
   g_autoptr (GArray) derived = g_array_new (FALSE, FALSE, sizeof (WeftLaneId));
   WeftTrackId track;
 
+  g_return_if_fail (self != NULL);
+  g_return_if_fail (trace != NULL);
+  g_return_if_fail (tracks != NULL);
+
+  entries = json_object_get_values (weft_notes_get_section (self, WEFT_SECTION_PINNED));
   for (const GList *item = entries; item != NULL && !g_cancellable_is_cancelled (cancellable);
        item = item->next)
     if (find_pin (json_node_get_object (item->data), trace, derived, cancellable, &track))

@@ -159,8 +159,14 @@ queue_update (WeftNotebook *self)
 WeftNotebook *
 weft_notebook_new (const char *fingerprint, GFile *source)
 {
-  WeftNotebook *self = g_object_new (WEFT_TYPE_NOTEBOOK, NULL);
-  g_autoptr (GFile) file = weft_notes_locate (fingerprint);
+  WeftNotebook *self;
+  g_autoptr (GFile) file = NULL;
+
+  g_return_val_if_fail (fingerprint != NULL, NULL);
+  g_return_val_if_fail (source == NULL || G_IS_FILE (source), NULL);
+
+  self = g_object_new (WEFT_TYPE_NOTEBOOK, NULL);
+  file = weft_notes_locate (fingerprint);
 
   self->fingerprint = g_strdup (fingerprint);
   g_set_object (&self->source, source);
@@ -175,12 +181,16 @@ weft_notebook_new (const char *fingerprint, GFile *source)
 const WeftNotes *
 weft_notebook_get_notes (WeftNotebook *self)
 {
+  g_return_val_if_fail (WEFT_IS_NOTEBOOK (self), NULL);
+
   return self->notes;
 }
 
 const GError *
 weft_notebook_get_error (WeftNotebook *self)
 {
+  g_return_val_if_fail (WEFT_IS_NOTEBOOK (self), NULL);
+
   return self->error;
 }
 
@@ -212,6 +222,10 @@ weft_notebook_put (WeftNotebook *self, WeftSection section, const char *key, Jso
 {
   g_autoptr (GArray) edits = weft_edits_new ();
 
+  g_return_if_fail (WEFT_IS_NOTEBOOK (self));
+  g_return_if_fail (section < WEFT_N_SECTIONS);
+  g_return_if_fail (key != NULL);
+
   weft_notes_plan (self->notes, section, key, entry, edits);
   if (weft_section_is_written_by_hand (section))
     remember (self, edits);
@@ -223,6 +237,11 @@ weft_notebook_replace (WeftNotebook *self, WeftSection section, const char *key,
                        const char *original, JsonObject *entry)
 {
   g_autoptr (GArray) edits = weft_edits_new ();
+
+  g_return_if_fail (WEFT_IS_NOTEBOOK (self));
+  g_return_if_fail (self->notes != NULL);
+  g_return_if_fail (section < WEFT_N_SECTIONS);
+  g_return_if_fail (key != NULL);
 
   weft_notes_plan (self->notes, section, key, entry, edits);
   if (edits->len > 0)
@@ -239,6 +258,10 @@ weft_notebook_import (WeftNotebook *self, const WeftNotes *other)
 {
   g_autoptr (GArray) edits = weft_edits_new ();
 
+  g_return_val_if_fail (WEFT_IS_NOTEBOOK (self), FALSE);
+  g_return_val_if_fail (self->notes != NULL, FALSE);
+  g_return_val_if_fail (other != NULL, FALSE);
+
   weft_notes_plan_import (self->notes, other, edits);
   remember (self, edits);
   make_edits (self, edits);
@@ -248,12 +271,16 @@ weft_notebook_import (WeftNotebook *self, const WeftNotes *other)
 gboolean
 weft_notebook_has_unsaved_work (WeftNotebook *self)
 {
+  g_return_val_if_fail (WEFT_IS_NOTEBOOK (self), FALSE);
+
   return self->has_unsaved_work && self->error != NULL;
 }
 
 gboolean
 weft_notebook_retry (WeftNotebook *self, GAsyncReadyCallback callback, gpointer data)
 {
+  g_return_val_if_fail (WEFT_IS_NOTEBOOK (self), FALSE);
+
   if (self->retry != NULL)
     return FALSE;
   self->retry = g_task_new (self, NULL, callback, data);
@@ -264,6 +291,8 @@ weft_notebook_retry (WeftNotebook *self, GAsyncReadyCallback callback, gpointer 
 void
 weft_notebook_write_off (WeftNotebook *self)
 {
+  g_return_if_fail (WEFT_IS_NOTEBOOK (self));
+
   self->has_unsaved_work = FALSE;
   queue_update (self);
 }
@@ -271,15 +300,20 @@ weft_notebook_write_off (WeftNotebook *self)
 gboolean
 weft_notebook_can_undo (WeftNotebook *self, gboolean redo)
 {
+  g_return_val_if_fail (WEFT_IS_NOTEBOOK (self), FALSE);
+
   return self->history[redo]->len > 0;
 }
 
 void
 weft_notebook_undo (WeftNotebook *self, gboolean redo)
 {
-  g_autoptr (GArray) edits =
-      g_ptr_array_steal_index (self->history[redo], self->history[redo]->len - 1);
+  g_autoptr (GArray) edits = NULL;
 
+  g_return_if_fail (WEFT_IS_NOTEBOOK (self));
+  g_return_if_fail (weft_notebook_can_undo (self, redo));
+
+  edits = g_ptr_array_steal_index (self->history[redo], self->history[redo]->len - 1);
   g_ptr_array_add (self->history[!redo], weft_edits_reverse (edits));
   make_edits (self, edits);
 }

@@ -21,8 +21,11 @@ GFile *
 weft_notes_locate (const char *fingerprint)
 {
   g_autofree char *folder = dup_folder ();
-  g_autofree char *name = g_strconcat (fingerprint, ".json", NULL);
+  g_autofree char *name = NULL;
 
+  g_return_val_if_fail (fingerprint != NULL, NULL);
+
+  name = g_strconcat (fingerprint, ".json", NULL);
   return g_file_new_build_filename (folder, name, NULL);
 }
 
@@ -37,11 +40,17 @@ check_size (gsize size, GError **error)
 WeftNotes *
 weft_notes_load (GFile *file, GError **error)
 {
-  g_autoptr (GFileInputStream) stream = g_file_read (file, NULL, error);
-  g_autofree char *name = g_file_get_parse_name (file);
+  g_autoptr (GFileInputStream) stream = NULL;
+  g_autofree char *name = NULL;
   g_autofree char *json = g_malloc ((MAX_MEGABYTES << 20) + 1);
   WeftNotes *self = NULL;
   gsize size;
+
+  g_return_val_if_fail (G_IS_FILE (file), NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  stream = g_file_read (file, NULL, error);
+  name = g_file_get_parse_name (file);
 
   if (stream == NULL)
     return NULL;
@@ -81,11 +90,15 @@ update_own (GFile *file, const char *fingerprint, const GArray *edits, GError **
 WeftNotes *
 weft_notes_update (const char *fingerprint, const GArray *edits, GError **error)
 {
-  g_autoptr (GFile) file = weft_notes_locate (fingerprint);
+  g_autoptr (GFile) file = NULL;
   g_autofree char *folder = dup_folder ();
   WeftNotes *self;
   int lock;
 
+  g_return_val_if_fail (fingerprint != NULL, NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  file = weft_notes_locate (fingerprint);
   if (edits == NULL || edits->len == 0)
     return load_own (file, fingerprint, error);
 

@@ -52,8 +52,11 @@ notes_new (JsonNode *root)
 WeftNotes *
 weft_notes_new (const char *fingerprint)
 {
-  JsonObject *object = json_object_new ();
+  JsonObject *object;
 
+  g_return_val_if_fail (fingerprint != NULL, NULL);
+
+  object = json_object_new ();
   json_object_set_string_member (object, "format", FORMAT);
   json_object_set_int_member (object, "version", VERSION);
   json_object_set_string_member (object, "trace", fingerprint);
@@ -158,6 +161,8 @@ weft_notes_parse (WeftText json, GError **error)
 {
   g_autoptr (JsonParser) parser = json_parser_new ();
 
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
   weft_text_take (&json, "\xef\xbb\xbf");
   if (json.length > 0 && is_one_shallow_object (json)
       && !json_parser_load_from_data (parser, json.data, (gssize) json.length, error))
@@ -176,8 +181,11 @@ weft_notes_free (WeftNotes *self)
 char *
 weft_notes_to_string (const WeftNotes *self)
 {
-  g_autofree char *json = json_to_string (self->root, TRUE);
+  g_autofree char *json = NULL;
 
+  g_return_val_if_fail (self != NULL, NULL);
+
+  json = json_to_string (self->root, TRUE);
   return g_strconcat (json, "\n", NULL);
 }
 
@@ -193,6 +201,9 @@ weft_notes_get_fingerprint (const WeftNotes *self)
 JsonObject *
 weft_notes_get_section (const WeftNotes *self, WeftSection section)
 {
+  g_return_val_if_fail (self != NULL, NULL);
+  g_return_val_if_fail (section < WEFT_N_SECTIONS, NULL);
+
   return json_object_get_object_member (json_node_get_object (self->root), section_names[section]);
 }
 
@@ -262,9 +273,15 @@ weft_notes_plan (const WeftNotes *self, WeftSection section, const char *key, Js
                  GArray *edits)
 {
   g_autoptr (JsonNode) node = entry != NULL ? node_take (entry) : NULL;
-  g_autofree char *before = weft_notes_dup_entry (self, section, key);
+  g_autofree char *before = NULL;
   g_autofree char *after = node != NULL ? json_to_string (node, FALSE) : NULL;
 
+  g_return_if_fail (self != NULL);
+  g_return_if_fail (section < WEFT_N_SECTIONS);
+  g_return_if_fail (key != NULL);
+  g_return_if_fail (edits != NULL);
+
+  before = weft_notes_dup_entry (self, section, key);
   add_edit (edits, section, key, before, after);
 }
 
@@ -278,6 +295,10 @@ dup_rival_key (const char *key, const char *value)
 void
 weft_notes_plan_import (const WeftNotes *self, const WeftNotes *other, GArray *edits)
 {
+  g_return_if_fail (self != NULL);
+  g_return_if_fail (other != NULL);
+  g_return_if_fail (edits != NULL);
+
   for (WeftSection section = 0; section < WEFT_N_SECTIONS; section++)
     {
       g_autoptr (GList) keys = json_object_get_members (weft_notes_get_section (other, section));
@@ -322,6 +343,9 @@ apply_edit (WeftNotes *self, const WeftEdit *edit)
 void
 weft_notes_apply (WeftNotes *self, const GArray *edits)
 {
+  g_return_if_fail (self != NULL);
+  g_return_if_fail (edits != NULL);
+
   for (guint i = 0; i < edits->len; i++)
     apply_edit (self, &g_array_index (edits, WeftEdit, i));
 }

@@ -168,9 +168,12 @@ clear (WeftTableModel *model)
 WeftTableModel *
 weft_comparison_model_new (WeftComparison *comparison, gboolean for_people)
 {
-  ComparisonModel *self = weft_table_model_new (
-      sizeof *self, weft_markers_get_trace (comparison->markers[WEFT_AFTER]), clear);
+  ComparisonModel *self;
 
+  g_return_val_if_fail (comparison != NULL, NULL);
+
+  self = weft_table_model_new (sizeof *self,
+                               weft_markers_get_trace (comparison->markers[WEFT_AFTER]), clear);
   self->comparison = weft_comparison_ref (comparison);
   self->parent.n_rows = comparison->differences->len;
   self->parent.table = for_people ? (WeftTable){ "compare", NULL, people_columns,

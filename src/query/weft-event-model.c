@@ -272,8 +272,16 @@ WeftTableModel *
 weft_event_model_new (WeftTrace *trace, const WeftFilter *filter, const WeftEventQuery *query,
                       GCancellable *cancellable, GError **error)
 {
-  g_autoptr (WeftTableModel) model = weft_table_model_new (sizeof (EventModel), trace, clear);
-  EventModel *self = (EventModel *) model;
+  g_autoptr (WeftTableModel) model = NULL;
+  EventModel *self;
+
+  g_return_val_if_fail (trace != NULL, NULL);
+  g_return_val_if_fail (filter != NULL, NULL);
+  g_return_val_if_fail (query != NULL, NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  model = weft_table_model_new (sizeof (EventModel), trace, clear);
+  self = (EventModel *) model;
 
   self->first = weft_trace_count_events_before (trace, filter->range.start);
   model->n_rows = weft_trace_count_events_before (trace, filter->range.end + 1) - self->first;

@@ -51,8 +51,14 @@ weft_event_registry_free (WeftEventRegistry *self)
 gboolean
 weft_event_registry_add (WeftEventRegistry *self, const WeftEventTable *table, GError **error)
 {
-  const char *keys[] = { table->name, table->word };
+  const char *keys[2];
 
+  g_return_val_if_fail (self != NULL, FALSE);
+  g_return_val_if_fail (table != NULL && table->name != NULL && table->word != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  keys[0] = table->name;
+  keys[1] = table->word;
   for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
     {
       const WeftEventTable *other = g_hash_table_lookup (self->tables, keys[i]);

@@ -58,9 +58,11 @@ clear (WeftTableModel *model)
 WeftTableModel *
 weft_marker_model_new (WeftFindings *findings)
 {
-  MarkerModel *self =
-      weft_table_model_new (sizeof *self, weft_markers_get_trace (findings->markers), clear);
+  MarkerModel *self;
 
+  g_return_val_if_fail (findings != NULL, NULL);
+
+  self = weft_table_model_new (sizeof *self, weft_markers_get_trace (findings->markers), clear);
   self->findings = weft_findings_ref (findings);
   self->parent.table = weft_markers_table;
   self->parent.n_rows = findings->entries->len;

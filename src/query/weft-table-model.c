@@ -25,8 +25,13 @@ typedef struct
 gpointer
 weft_table_model_new (gsize size, WeftTrace *trace, void (*clear) (WeftTableModel *self))
 {
-  WeftTableModel *self = g_malloc0 (size);
+  WeftTableModel *self;
 
+  g_return_val_if_fail (size >= sizeof (WeftTableModel), NULL);
+  g_return_val_if_fail (trace != NULL, NULL);
+  g_return_val_if_fail (clear != NULL, NULL);
+
+  self = g_malloc0 (size);
   g_atomic_ref_count_init (&self->ref_count);
   self->trace = weft_trace_ref (trace);
   self->clear = clear;
@@ -94,10 +99,19 @@ WeftTableModel *
 weft_table_model_collect (const WeftTable *table, WeftTrace *trace, const WeftFilter *filter,
                           guint sort_column, gboolean descending, GCancellable *cancellable)
 {
-  guint row_size = sizeof (Row) + table->n_columns * sizeof (WeftCell);
-  Collected *self = weft_table_model_new (sizeof *self, trace, collected_clear);
+  guint row_size;
+  Collected *self;
   g_auto (WeftCursor) cursor = { table, trace, filter };
-  g_autofree Row *row = g_malloc0 (row_size);
+  g_autofree Row *row = NULL;
+
+  g_return_val_if_fail (table != NULL, NULL);
+  g_return_val_if_fail (trace != NULL, NULL);
+  g_return_val_if_fail (filter != NULL, NULL);
+  g_return_val_if_fail (sort_column < table->n_columns, NULL);
+
+  row_size = sizeof (Row) + table->n_columns * sizeof (WeftCell);
+  self = weft_table_model_new (sizeof *self, trace, collected_clear);
+  row = g_malloc0 (row_size);
 
   self->rows = g_array_new (FALSE, FALSE, row_size);
   self->texts = g_string_chunk_new (4096);

@@ -191,9 +191,15 @@ gboolean
 weft_table_write (const WeftTable *table, const WeftTrace *trace, const WeftFilter *filter,
                   WeftOutputFormat format, FILE *out, GError **error)
 {
-  g_autofree WeftCell *row = g_new0 (WeftCell, table->n_columns);
+  g_autofree WeftCell *row = NULL;
   g_auto (WeftCursor) cursor = { table, trace, filter };
 
+  g_return_val_if_fail (table != NULL, FALSE);
+  g_return_val_if_fail (trace != NULL, FALSE);
+  g_return_val_if_fail (out != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  row = g_new0 (WeftCell, table->n_columns);
   (format == WEFT_OUTPUT_JSON  ? write_json
    : format == WEFT_OUTPUT_CSV ? write_csv
                                : write_text) (table, &cursor, row, out);

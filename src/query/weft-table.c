@@ -38,6 +38,8 @@ weft_table_list (void)
 const WeftTable *
 weft_table_find (const char *name)
 {
+  g_return_val_if_fail (name != NULL, NULL);
+
   WEFT_FOREACH (table, weft_table_list ())
     if (g_str_equal (table->name, name))
       return table;

@@ -110,6 +110,8 @@ why_model_new (WeftWhy *why, WeftTable table, guint n_rows)
 WeftTableModel *
 weft_step_model_new (WeftWhy *why)
 {
+  g_return_val_if_fail (why != NULL, NULL);
+
   return &why_model_new (why, weft_steps_table, why->steps->len)->parent;
 }
 
@@ -128,12 +130,15 @@ compare_remainders (gconstpointer a, gconstpointer b)
 WeftTableModel *
 weft_share_model_new (WeftWhy *why)
 {
-  WhyModel *self = why_model_new (
-      why, (WeftTable){ "shares", NULL, share_columns, G_N_ELEMENTS (share_columns), next_share },
-      why->shares->len);
+  WhyModel *self;
   g_autoptr (GArray) remainders = g_array_new (FALSE, FALSE, sizeof (Remainder));
   gint64 left = WHOLE;
 
+  g_return_val_if_fail (why != NULL, NULL);
+
+  self = why_model_new (
+      why, (WeftTable){ "shares", NULL, share_columns, G_N_ELEMENTS (share_columns), next_share },
+      why->shares->len);
   /* All are rounded down, and then up in the order of their remainders until they add up to 100. */
   self->tenths = g_array_new (FALSE, FALSE, sizeof (gint64));
   for (guint i = 0; i < why->shares->len; i++)

@@ -47,6 +47,9 @@ weft_canvas_begin (WeftCanvas *self, cairo_surface_t *surface, int width, int he
 {
   double scale, unused;
 
+  g_return_if_fail (self != NULL);
+  g_return_if_fail (surface != NULL);
+
   cairo_surface_get_device_scale (surface, &scale, &unused);
   self->cr = cairo_create (surface);
   self->scale = (int) scale;

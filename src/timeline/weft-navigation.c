@@ -186,9 +186,12 @@ weft_view_extend_selection (WeftView *self, gint64 shift)
 void
 weft_view_show_subject (WeftView *self, const WeftSubject *subject)
 {
-  gint64 time = subject->time;
+  gint64 time;
   WeftSpan span;
 
+  g_return_if_fail (subject != NULL);
+
+  time = subject->time;
   if (subject->kind == WEFT_SUBJECT_EVENT)
     self->selection = (WeftSelection){ WEFT_SELECTION_EVENT, .index = subject->index,
                                        .range = { time, time }, .time = time };
@@ -294,6 +297,8 @@ weft_view_step_along (WeftView *self, int step)
   guint64 index;
   WeftSpan span;
 
+  g_return_val_if_fail (step == 1 || step == -1, FALSE);
+
   if (self->selection.kind != WEFT_SELECTION_SPAN && self->selection.kind != WEFT_SELECTION_TRACK)
     return FALSE;
 
@@ -320,11 +325,14 @@ gboolean
 weft_view_step_across (WeftView *self, int step)
 {
   const WeftRow *from = weft_view_get_selected_row (self);
-  const WeftRow *row = from != NULL ? weft_rows_step (self->rows, from, step)
-                                    : weft_view_find_row (self, WEFT_ROWS_TOP);
+  const WeftRow *row;
   gint64 time = get_moment (self);
   WeftSpan span;
 
+  g_return_val_if_fail (step == 1 || step == -1, FALSE);
+
+  row = from != NULL ? weft_rows_step (self->rows, from, step)
+                     : weft_view_find_row (self, WEFT_ROWS_TOP);
   if (row == NULL)
     return FALSE;
   if (!row->is_heading && weft_span_find (self->trace, row->track, time, &span)
@@ -380,9 +388,12 @@ void
 weft_view_select_marker (WeftView *self, const WeftMarker *marker)
 {
   WeftTrackId track;
-  gboolean has_track = weft_marker_get_track (marker, &track);
+  gboolean has_track;
   WeftSpan span;
 
+  g_return_if_fail (marker != NULL);
+
+  has_track = weft_marker_get_track (marker, &track);
   /* A crowded CPU is explained from the side of a thread that queued there. */
   if (marker->victim == WEFT_NO_THREAD && marker->go_between != WEFT_NO_THREAD)
     track = (WeftTrackId){ WEFT_TRACK_THREAD, marker->go_between };
@@ -404,12 +415,16 @@ gboolean
 weft_view_step_marker (WeftView *self, int step)
 {
   WeftRange shown = weft_view_get_range (self);
-  gint64 time = self->selection.kind >= WEFT_SELECTION_SPAN ? self->selection.time
-                : step > 0                                  ? shown.start - 1
-                                                            : shown.end + 1;
-  WeftMarker from =
-      self->selection.has_marker ? self->selection.marker : (WeftMarker){ { time, time } };
+  gint64 time;
+  WeftMarker from;
   WeftMarker found;
+
+  g_return_val_if_fail (step == 1 || step == -1, FALSE);
+
+  time = self->selection.kind >= WEFT_SELECTION_SPAN ? self->selection.time
+         : step > 0                                  ? shown.start - 1
+                                                     : shown.end + 1;
+  from = self->selection.has_marker ? self->selection.marker : (WeftMarker){ { time, time } };
 
   if (self->markers == NULL
       || !weft_markers_step (self->markers, weft_view_get_lane_kinds (self), &from, step, &found))

@@ -137,6 +137,10 @@ paint_frame (WeftPainter *self)
 void
 weft_painter_paint (WeftPainter *self, const WeftView *view, cairo_surface_t *surface)
 {
+  g_return_if_fail (self != NULL);
+  g_return_if_fail (view != NULL && view->trace != NULL);
+  g_return_if_fail (surface != NULL);
+
   self->view = *view;
   self->view.range = weft_view_get_range (view);
   self->view.zoomed = TRUE;

@@ -15,6 +15,9 @@ weft_picture_type_from_name (const char *name, WeftPictureType *type)
     [WEFT_PICTURE_PNG] = "png", [WEFT_PICTURE_SVG] = "svg", [WEFT_PICTURE_PDF] = "pdf"
   };
 
+  g_return_val_if_fail (name != NULL, FALSE);
+  g_return_val_if_fail (type != NULL, FALSE);
+
   for (*type = 0; *type < G_N_ELEMENTS (names); (*type)++)
     if (g_ascii_strcasecmp (name, names[*type]) == 0)
       return TRUE;
@@ -54,8 +57,17 @@ gboolean
 weft_picture_write (WeftPainter *painter, const WeftView *view, WeftPictureType type, int scale,
                     FILE *out, GError **error)
 {
-  cairo_surface_t *surface = create_surface (view, type, scale, out);
-  cairo_status_t status = cairo_surface_status (surface);
+  cairo_surface_t *surface;
+  cairo_status_t status;
+
+  g_return_val_if_fail (painter != NULL, FALSE);
+  g_return_val_if_fail (view != NULL && view->trace != NULL, FALSE);
+  g_return_val_if_fail (scale > 0, FALSE);
+  g_return_val_if_fail (out != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  surface = create_surface (view, type, scale, out);
+  status = cairo_surface_status (surface);
 
   if (status == CAIRO_STATUS_SUCCESS)
     {

@@ -17,8 +17,11 @@ weft_row_options_new (void)
 WeftRowOptions *
 weft_row_options_copy (const WeftRowOptions *self)
 {
-  WeftRowOptions *copy = weft_row_options_new ();
+  WeftRowOptions *copy;
 
+  g_return_val_if_fail (self != NULL, NULL);
+
+  copy = weft_row_options_new ();
   copy->order = self->order;
   copy->bar_height = self->bar_height;
   copy->search = g_strdup (self->search);

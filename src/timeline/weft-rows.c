@@ -266,12 +266,20 @@ add_processes (Builder *self)
 WeftRows *
 weft_rows_new (const WeftTrace *trace, const WeftRowOptions *options, const WeftFilter *filter)
 {
-  g_autoptr (WeftLaneIndex) lanes = weft_lane_index_new (trace, weft_trace_count_lanes (trace));
-  g_autoptr (GArray) tracks = g_array_copy (options->pinned);
-  WeftRows *self = g_new0 (WeftRows, 1);
-  Builder builder = {
-    self, trace, options, filter, lanes, weft_trace_count_threads (trace), tracks
-  };
+  g_autoptr (WeftLaneIndex) lanes = NULL;
+  g_autoptr (GArray) tracks = NULL;
+  WeftRows *self;
+  Builder builder;
+
+  g_return_val_if_fail (trace != NULL, NULL);
+  g_return_val_if_fail (options != NULL, NULL);
+  g_return_val_if_fail (filter != NULL, NULL);
+
+  lanes = weft_lane_index_new (trace, weft_trace_count_lanes (trace));
+  tracks = g_array_copy (options->pinned);
+  self = g_new0 (WeftRows, 1);
+  builder =
+      (Builder){ self, trace, options, filter, lanes, weft_trace_count_threads (trace), tracks };
 
   self->bar_height = options->bar_height;
   self->rows = g_array_new (FALSE, FALSE, sizeof (WeftRow));

@@ -20,8 +20,12 @@ weft_view_clear (WeftView *self)
 void
 weft_view_reset (WeftView *self, WeftTrace *trace, WeftRows *rows)
 {
-  WeftView fresh = { weft_trace_ref (trace), rows, .width = self->width, .height = self->height };
+  WeftView fresh;
 
+  g_return_if_fail (trace != NULL);
+  g_return_if_fail (rows != NULL);
+
+  fresh = (WeftView){ weft_trace_ref (trace), rows, .width = self->width, .height = self->height };
   weft_view_clear (self);
   *self = fresh;
 }
@@ -29,6 +33,8 @@ weft_view_reset (WeftView *self, WeftTrace *trace, WeftRows *rows)
 void
 weft_view_set_rows (WeftView *self, WeftRows *rows)
 {
+  g_return_if_fail (rows != NULL);
+
   weft_rows_free (self->rows);
   self->rows = rows;
   weft_view_set_scroll (self, self->scroll);

@@ -116,6 +116,8 @@ get_lacking_evidence (const WeftComparison *self, WeftSide side)
 char *
 weft_comparison_dup_caveats (const WeftComparison *self)
 {
+  g_return_val_if_fail (self != NULL, NULL);
+
   static const struct
   {
     WeftEvidence evidence;
@@ -257,6 +259,10 @@ weft_comparison_new (WeftMarkers *before, WeftMarkers *after, const WeftRange *r
   GHashTableIter iter;
   gpointer key, entity;
 
+  g_return_val_if_fail (before != NULL, NULL);
+  g_return_val_if_fail (after != NULL, NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
   *self = (WeftComparison){ { weft_markers_ref (before), weft_markers_ref (after) },
                             .differences = g_array_new (FALSE, FALSE, sizeof (WeftDifference)) };
   if (weft_trace_get_clock (weft_markers_get_trace (before))
@@ -327,6 +333,8 @@ weft_difference_get_percent (const WeftDifference *self)
 const WeftDifference *
 weft_comparison_find_worse (const WeftComparison *self, double percent)
 {
+  g_return_val_if_fail (self != NULL, NULL);
+
   for (guint i = 0; i < self->differences->len; i++)
     {
       const WeftDifference *difference = &g_array_index (self->differences, WeftDifference, i);

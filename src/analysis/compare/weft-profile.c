@@ -230,13 +230,17 @@ weft_profile_new (const WeftMarkers *markers, WeftRange range, GHashTable *names
 {
   g_autoptr (GPtrArray) by_thread = g_ptr_array_new ();
   g_autoptr (GHashTable) by_string = g_hash_table_new (NULL, NULL);
-  const Profiler self = { g_hash_table_new_full (g_str_hash, g_str_equal, g_free, entity_free),
-                          weft_markers_get_trace (markers),
-                          range,
-                          cancellable,
-                          by_thread,
-                          by_string };
+  Profiler self;
 
+  g_return_val_if_fail (markers != NULL, NULL);
+  g_return_val_if_fail (names_without_process != NULL, NULL);
+
+  self = (Profiler){ g_hash_table_new_full (g_str_hash, g_str_equal, g_free, entity_free),
+                     weft_markers_get_trace (markers),
+                     range,
+                     cancellable,
+                     by_thread,
+                     by_string };
   add_threads (&self, names_without_process);
   add_findings (&self, markers);
   for (guint topics = G_MAXUINT; topics != 0; topics = end_round (&self))

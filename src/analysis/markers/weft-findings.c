@@ -126,12 +126,16 @@ WeftFindings *
 weft_findings_new (WeftMarkers *markers, const WeftFilter *filter, WeftMarkerKinds kinds,
                    WeftMarkerFlags folded_kinds)
 {
-  WeftFindings *self = g_atomic_rc_box_new (WeftFindings);
+  WeftFindings *self;
   g_autoptr (GHashTable) entry_of_cause =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GString) cause = g_string_new (NULL);
   g_autoptr (GArray) members = g_array_new (FALSE, FALSE, sizeof (Member));
 
+  g_return_val_if_fail (markers != NULL, NULL);
+  g_return_val_if_fail (filter != NULL, NULL);
+
+  self = g_atomic_rc_box_new (WeftFindings);
   *self =
       (WeftFindings){ weft_markers_ref (markers), g_array_new (FALSE, TRUE, sizeof (WeftFinding)),
                       g_array_new (FALSE, FALSE, sizeof (WeftMarker)) };
@@ -174,6 +178,9 @@ weft_findings_unref (WeftFindings *self)
 gboolean
 weft_findings_reach (const WeftFindings *self, WeftSeverity severity)
 {
+  g_return_val_if_fail (self != NULL, FALSE);
+  g_return_val_if_fail (severity < WEFT_N_SEVERITIES, FALSE);
+
   for (guint i = 0; i < self->entries->len; i++)
     if (g_array_index (self->entries, WeftFinding, i).marker.severity >= severity)
       return TRUE;

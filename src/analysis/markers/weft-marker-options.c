@@ -79,9 +79,12 @@ bookmarks_equal (const GArray *first, const GArray *second)
 WeftMarkerFlags
 weft_marker_options_diff (const WeftMarkerOptions *a, const WeftMarkerOptions *b)
 {
-  WeftMarkerFlags inputs =
-      bookmarks_equal (a->bookmarks, b->bookmarks) ? 0 : WEFT_MARKERS_USE_BOOKMARKS;
+  WeftMarkerFlags inputs;
 
+  g_return_val_if_fail (a != NULL, 0);
+  g_return_val_if_fail (b != NULL, 0);
+
+  inputs = bookmarks_equal (a->bookmarks, b->bookmarks) ? 0 : WEFT_MARKERS_USE_BOOKMARKS;
   if (a->period != b->period || a->offset != b->offset)
     inputs |= WEFT_MARKERS_USE_GRID;
   if (a->budget != b->budget || (a->budget == 0 && a->default_budget != b->default_budget))
@@ -100,6 +103,9 @@ weft_marker_options_get_budget (const WeftMarkerOptions *self, WeftClock clock)
 void
 weft_bookmark_set_row (WeftBookmark *self, const WeftTrace *trace, WeftThreadId thread)
 {
+  g_return_if_fail (self != NULL);
+  g_return_if_fail (trace != NULL);
+
   self->tid = weft_trace_get_tid (trace, thread);
   self->is_on_task = weft_trace_get_task (trace, thread) != NULL;
   self->pid = weft_trace_get_thread_pid (trace, thread);

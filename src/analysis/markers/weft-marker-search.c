@@ -107,6 +107,9 @@ void
 weft_marker_search_long_spans (WeftMarkerSearch *self, guint states, WeftSpanFunc func,
                                gpointer data)
 {
+  g_return_if_fail (states != 0);
+  g_return_if_fail (func != NULL);
+
   search_long_spans (self, FALSE, states, func, data);
 }
 
@@ -114,5 +117,8 @@ void
 weft_marker_search_long_task_spans (WeftMarkerSearch *self, guint states, WeftSpanFunc func,
                                     gpointer data)
 {
+  g_return_if_fail (states != 0);
+  g_return_if_fail (func != NULL);
+
   search_long_spans (self, TRUE, states, func, data);
 }

@@ -80,6 +80,8 @@ weft_marker_kinds_have (WeftMarkerKinds self, const WeftMarkerKind *kind)
 const WeftMarkerKind *
 weft_marker_kind_find (const char *name)
 {
+  g_return_val_if_fail (name != NULL, NULL);
+
   WEFT_FOREACH (kind, weft_registry.marker_kinds)
     if (g_str_equal (kind->name, name))
       return kind;

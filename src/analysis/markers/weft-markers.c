@@ -133,6 +133,9 @@ WeftMarkers *
 weft_markers_find (WeftTrace *trace, WeftMarkerOptions *options, const WeftMarkers *earlier,
                    GCancellable *cancellable)
 {
+  g_return_val_if_fail (trace != NULL, NULL);
+  g_return_val_if_fail (options != NULL, NULL);
+
   static _Atomic guint last_serial;
   g_autoptr (WeftMarkers) self = g_atomic_rc_box_new0 (WeftMarkers);
   guint n_kinds = weft_list_length (weft_registry.marker_kinds);
@@ -209,8 +212,11 @@ add_line (GString *lines, const char *line)
 char *
 weft_markers_dup_caveats (const WeftMarkers *self)
 {
-  GString *lines = g_string_new (NULL);
+  GString *lines;
 
+  g_return_val_if_fail (self != NULL, NULL);
+
+  lines = g_string_new (NULL);
   if (self->are_early)
     add_line (lines, _ ("Only the part that was loaded has been judged so far"));
   if (weft_trace_is_partial (self->trace))
@@ -231,6 +237,9 @@ weft_markers_dup_caveats (const WeftMarkers *self)
 gboolean
 weft_markers_check_rules (const WeftMarkers *self, GError **error)
 {
+  g_return_val_if_fail (self != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
   WEFT_FOREACH (layer, self->layers)
     if (layer->error != NULL)
       return weft_pass_on (g_error_copy (layer->error), error);
@@ -241,6 +250,8 @@ gboolean
 weft_markers_could_judge (const WeftMarkers *self)
 {
   gboolean has_applied_rule = FALSE;
+
+  g_return_val_if_fail (self != NULL, FALSE);
 
   WEFT_FOREACH (layer, self->layers)
     {
@@ -317,6 +328,11 @@ weft_markers_step (const WeftMarkers *self, WeftMarkerKinds kinds, const WeftMar
                    WeftMarker *found)
 {
   const WeftMarker *best = NULL;
+
+  g_return_val_if_fail (self != NULL, FALSE);
+  g_return_val_if_fail (from != NULL, FALSE);
+  g_return_val_if_fail (step >= -1 && step <= 1, FALSE);
+  g_return_val_if_fail (found != NULL, FALSE);
 
   WEFT_FOREACH (layer, self->layers)
     {

@@ -123,10 +123,14 @@ weft_rule_parse (const char *text, GError **error)
                                        [WEFT_RULE_SPAN] = "span ",
                                        [WEFT_RULE_QUERY] = "sql " };
   g_autoptr (WeftRule) self = g_new0 (WeftRule, 1);
-  WeftText rest = weft_text_trim (weft_text_of (text));
+  WeftText rest;
   g_autofree char *names = NULL;
   gboolean has_more = FALSE;
 
+  g_return_val_if_fail (text != NULL, NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  rest = weft_text_trim (weft_text_of (text));
   self->conditions = g_array_new (FALSE, FALSE, sizeof (WeftCondition));
   g_array_set_clear_func (self->conditions, clear_condition);
   while (self->type < G_N_ELEMENTS (types) && !weft_text_take (&rest, types[self->type]))

@@ -411,8 +411,11 @@ open_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 WeftCompareWindow *
 weft_compare_window_new (AdwTabView *tabs)
 {
-  WeftCompareWindow *self = g_object_new (WEFT_TYPE_COMPARE_WINDOW, NULL);
+  WeftCompareWindow *self;
 
+  g_return_val_if_fail (ADW_IS_TAB_VIEW (tabs), NULL);
+
+  self = g_object_new (WEFT_TYPE_COMPARE_WINDOW, NULL);
   AdwTabPage *shown = adw_tab_view_get_selected_page (tabs);
   guint after = shown != NULL ? (guint) MAX (adw_tab_view_get_page_position (tabs, shown), 1) : 0;
 

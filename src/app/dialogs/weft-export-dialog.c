@@ -192,11 +192,18 @@ offer (AdwComboRow *row, const char *const *choices)
 void
 weft_ask_export (WeftDocument *document, WeftExportBar *bar)
 {
-  WeftExportDialog *self = g_object_new (WEFT_TYPE_EXPORT_DIALOG, NULL);
-  const WeftView *view = weft_document_get_view (document);
+  WeftExportDialog *self;
+  const WeftView *view;
   WeftRange range;
-  gboolean has_range = weft_view_get_selected_range (view, &range) && weft_range_length (range) > 0;
+  gboolean has_range;
   g_auto (WeftFilter) selected = WEFT_FILTER_ALL;
+
+  g_return_if_fail (WEFT_IS_DOCUMENT (document));
+  g_return_if_fail (WEFT_IS_EXPORT_BAR (bar));
+
+  self = g_object_new (WEFT_TYPE_EXPORT_DIALOG, NULL);
+  view = weft_document_get_view (document);
+  has_range = weft_view_get_selected_range (view, &range) && weft_range_length (range) > 0;
 
   self->document = g_object_ref (document);
   self->bar = g_object_ref (bar);

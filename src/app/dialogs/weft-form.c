@@ -21,6 +21,9 @@ G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (WeftForm, weft_form, ADW_TYPE_WINDOW)
 void
 weft_form_present (WeftForm *self, GtkWidget *parent)
 {
+  g_return_if_fail (WEFT_IS_FORM (self));
+  g_return_if_fail (GTK_IS_WIDGET (parent));
+
   gtk_window_set_transient_for (GTK_WINDOW (self), GTK_WINDOW (gtk_widget_get_root (parent)));
   gtk_window_present (GTK_WINDOW (self));
 }
@@ -28,9 +31,12 @@ weft_form_present (WeftForm *self, GtkWidget *parent)
 void
 weft_form_submit (WeftForm *self)
 {
-  WeftFormPrivate *priv = weft_form_get_instance_private (self);
+  WeftFormPrivate *priv;
   g_autoptr (GError) error = NULL;
 
+  g_return_if_fail (WEFT_IS_FORM (self));
+
+  priv = weft_form_get_instance_private (self);
   if (WEFT_FORM_GET_CLASS (self)->save (self, &error))
     {
       gtk_window_destroy (GTK_WINDOW (self));

@@ -114,10 +114,17 @@ suggest (WeftLimitsDialog *self, const WeftRhythm *rhythm)
 void
 weft_ask_limits (GtkWidget *parent, WeftDocument *document)
 {
-  WeftLimitsDialog *self = g_object_new (WEFT_TYPE_LIMITS_DIALOG, NULL);
-  g_autoptr (WeftMarkerOptions) options = weft_document_dup_marker_options (document);
-  const GArray *rhythms = weft_document_get_rhythms (document);
+  WeftLimitsDialog *self;
+  g_autoptr (WeftMarkerOptions) options = NULL;
+  const GArray *rhythms;
   WeftClock clock;
+
+  g_return_if_fail (WEFT_IS_DOCUMENT (document));
+  g_return_if_fail (GTK_IS_WIDGET (parent));
+
+  self = g_object_new (WEFT_TYPE_LIMITS_DIALOG, NULL);
+  options = weft_document_dup_marker_options (document);
+  rhythms = weft_document_get_rhythms (document);
 
   self->notebook = g_object_ref (weft_document_get_notebook (document));
   self->trace = weft_trace_ref (weft_document_get_loaded_trace (document));

@@ -108,9 +108,14 @@ dialog_new (GtkWidget *parent, WeftDocument *document, WeftSection section, cons
 void
 weft_ask_bookmark (GtkWidget *parent, WeftDocument *document, const WeftBookmark *bookmark)
 {
-  WeftNoteDialog *self = dialog_new (parent, document, WEFT_SECTION_BOOKMARKS, bookmark->id,
-                                     bookmark->note, bookmark->hue);
+  WeftNoteDialog *self;
 
+  g_return_if_fail (WEFT_IS_DOCUMENT (document));
+  g_return_if_fail (GTK_IS_WIDGET (parent));
+  g_return_if_fail (bookmark != NULL);
+
+  self = dialog_new (parent, document, WEFT_SECTION_BOOKMARKS, bookmark->id, bookmark->note,
+                     bookmark->hue);
   self->place = *bookmark;
   self->place.id = self->place.note = NULL;
   gtk_editable_set_text (self->start,
@@ -124,9 +129,13 @@ weft_ask_bookmark (GtkWidget *parent, WeftDocument *document, const WeftBookmark
 void
 weft_ask_rule (GtkWidget *parent, WeftDocument *document, const WeftRuleNote *rule)
 {
-  WeftNoteDialog *self =
-      dialog_new (parent, document, WEFT_SECTION_RULES, rule->id, rule->title, rule->hue);
+  WeftNoteDialog *self;
 
+  g_return_if_fail (WEFT_IS_DOCUMENT (document));
+  g_return_if_fail (GTK_IS_WIDGET (parent));
+  g_return_if_fail (rule != NULL);
+
+  self = dialog_new (parent, document, WEFT_SECTION_RULES, rule->id, rule->title, rule->hue);
   gtk_editable_set_text (self->match, rule->match != NULL ? rule->match : "");
   gtk_widget_grab_focus (GTK_WIDGET (self->match));
 }

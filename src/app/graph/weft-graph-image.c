@@ -44,13 +44,17 @@ job_free (gpointer data)
 void
 weft_graph_save_image (WeftGraph *self, GFile *file, WeftPictureType type)
 {
-  Job job = { *self->view,
-              weft_row_options_copy (weft_document_get_row_options (self->document)),
-              weft_get_style (),
-              g_strdup (weft_graph_get_font_family (self)),
-              type,
-              gtk_widget_get_scale_factor (GTK_WIDGET (self)) };
+  Job job;
 
+  g_return_if_fail (WEFT_IS_GRAPH (self));
+  g_return_if_fail (G_IS_FILE (file));
+
+  job = (Job){ *self->view,
+               weft_row_options_copy (weft_document_get_row_options (self->document)),
+               weft_get_style (),
+               g_strdup (weft_graph_get_font_family (self)),
+               type,
+               gtk_widget_get_scale_factor (GTK_WIDGET (self)) };
   job.view.rows = NULL;
   weft_trace_ref (job.view.trace);
   if (job.view.markers != NULL)

@@ -64,5 +64,7 @@ weft_graph_describe_selection (WeftGraph *self)
 const char *
 weft_graph_get_description (WeftGraph *self)
 {
+  g_return_val_if_fail (WEFT_IS_GRAPH (self), NULL);
+
   return self->description;
 }

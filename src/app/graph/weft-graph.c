@@ -12,6 +12,8 @@ G_DEFINE_FINAL_TYPE (WeftGraph, weft_graph, GTK_TYPE_WIDGET)
 GtkAdjustment *
 weft_graph_get_adjustment (WeftGraph *self)
 {
+  g_return_val_if_fail (WEFT_IS_GRAPH (self), NULL);
+
   return self->adjustment;
 }
 

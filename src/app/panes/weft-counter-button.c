@@ -111,6 +111,8 @@ weft_counter_button_offer (WeftCounterButton *self, WeftDocument *document,
           : NULL;
   guint usual_split = 0;
 
+  g_return_if_fail (WEFT_IS_COUNTER_BUTTON (self));
+
   for (guint i = WEFT_N_EVENT_COLUMNS; model != NULL && i < model->table.n_columns; i++)
     {
       const WeftTableColumn *column = &model->table.columns[i];

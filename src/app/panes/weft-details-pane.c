@@ -123,6 +123,9 @@ job_free (gpointer data)
 void
 weft_details_pane_show (WeftDetailsPane *self, WeftTrace *trace, const WeftSelection *selection)
 {
+  g_return_if_fail (WEFT_IS_DETAILS_PANE (self));
+  g_return_if_fail (selection != NULL);
+
   weft_set_trace (&self->trace, trace);
   self->selection = *selection;
   weft_refresher_queue (&self->refresher);

@@ -22,8 +22,12 @@ G_DEFINE_FINAL_TYPE (WeftDomainPane, weft_domain_pane, ADW_TYPE_BIN)
 WeftDomainPane *
 weft_domain_pane_new (const WeftPaneInfo *info, WeftDocument *document)
 {
-  WeftDomainPane *self = g_object_new (WEFT_TYPE_DOMAIN_PANE, NULL);
+  WeftDomainPane *self;
 
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (document), NULL);
+  g_return_val_if_fail (info != NULL, NULL);
+
+  self = g_object_new (WEFT_TYPE_DOMAIN_PANE, NULL);
   self->info = info;
   gtk_widget_set_visible (self->sidebar, weft_list_length (info->pages) > 1);
   WEFT_FOREACH (page, info->pages)
@@ -41,6 +45,8 @@ weft_domain_pane_new (const WeftPaneInfo *info, WeftDocument *document)
 void
 weft_domain_pane_show (WeftDomainPane *self, WeftTrace *trace, WeftRange range)
 {
+  g_return_if_fail (WEFT_IS_DOMAIN_PANE (self));
+
   WEFT_FOREACH (page, self->info->pages)
     weft_table_view_show (
         WEFT_TABLE_VIEW (gtk_stack_get_child_by_name (self->stack, page->table->name)), trace,
@@ -50,6 +56,8 @@ weft_domain_pane_show (WeftDomainPane *self, WeftTrace *trace, WeftRange range)
 WeftTableView *
 weft_domain_pane_get_table (WeftDomainPane *self)
 {
+  g_return_val_if_fail (WEFT_IS_DOMAIN_PANE (self), NULL);
+
   return WEFT_TABLE_VIEW (gtk_stack_get_visible_child (self->stack));
 }
 

@@ -206,9 +206,15 @@ offer (WeftEventsPane *self, GtkDropDown *list, GArray *values, guint chosen,
 void
 weft_events_pane_reload (WeftEventsPane *self)
 {
-  WeftTrace *trace = weft_document_get_view (self->document)->trace;
-  guint type = trace == self->trace ? get_choice (self->type_list, self->types) : ANY;
-  guint cpu = get_choice (self->cpu_list, self->cpus);
+  WeftTrace *trace;
+  guint type;
+  guint cpu;
+
+  g_return_if_fail (WEFT_IS_EVENTS_PANE (self));
+
+  trace = weft_document_get_view (self->document)->trace;
+  type = trace == self->trace ? get_choice (self->type_list, self->types) : ANY;
+  cpu = get_choice (self->cpu_list, self->cpus);
 
   if (trace != self->trace)
     {
@@ -247,8 +253,11 @@ map_cb (WeftEventsPane *self)
 WeftEventsPane *
 weft_events_pane_new (WeftDocument *document)
 {
-  WeftEventsPane *self = g_object_new (WEFT_TYPE_EVENTS_PANE, NULL);
+  WeftEventsPane *self;
 
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (document), NULL);
+
+  self = g_object_new (WEFT_TYPE_EVENTS_PANE, NULL);
   self->document = document;
   g_signal_connect_object (document, "selection-changed", G_CALLBACK (follow_selection), self,
                            G_CONNECT_SWAPPED);
@@ -260,6 +269,8 @@ weft_events_pane_new (WeftDocument *document)
 WeftTableModelView *
 weft_events_pane_get_rows (WeftEventsPane *self)
 {
+  g_return_val_if_fail (WEFT_IS_EVENTS_PANE (self), NULL);
+
   return self->rows;
 }
 

@@ -140,6 +140,8 @@ selection_changed_cb (WeftPanes *self)
 void
 weft_panes_explain (WeftPanes *self)
 {
+  g_return_if_fail (WEFT_IS_PANES (self));
+
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->why_place));
   weft_why_pane_gather (self->why);
 }
@@ -147,8 +149,11 @@ weft_panes_explain (WeftPanes *self)
 void
 weft_panes_update (WeftPanes *self)
 {
-  gboolean loading = weft_document_is_loading (self->document);
+  gboolean loading;
 
+  g_return_if_fail (WEFT_IS_PANES (self));
+
+  loading = weft_document_is_loading (self->document);
   if (self->trace == NULL || weft_document_get_trace (self->document) == NULL
       || (loading && g_get_monotonic_time () < self->next_details_time))
     return;
@@ -174,6 +179,10 @@ show_activated_rows (WeftPanes *self, WeftTableView *table)
 void
 weft_panes_set_document (WeftPanes *self, WeftDocument *document)
 {
+  g_return_if_fail (WEFT_IS_PANES (self));
+  g_return_if_fail (WEFT_IS_DOCUMENT (document));
+  g_return_if_fail (self->document == NULL);
+
   self->document = document;
   g_signal_connect_object (document, "load-changed", G_CALLBACK (weft_panes_update), self,
                            G_CONNECT_SWAPPED);
@@ -306,6 +315,8 @@ show_cb (GSimpleAction *action, GVariant *name, gpointer data)
 GActionGroup *
 weft_panes_get_actions (WeftPanes *self)
 {
+  g_return_val_if_fail (WEFT_IS_PANES (self), NULL);
+
   return G_ACTION_GROUP (self->actions);
 }
 

@@ -18,6 +18,8 @@ weft_query_history_add (const char *sql)
   const char *queries[MOST_QUERIES + 1] = { sql };
   guint count = 1;
 
+  g_return_if_fail (sql != NULL);
+
   for (char **query = earlier; *query != NULL && count < MOST_QUERIES; query++)
     if (!g_str_equal (*query, sql))
       queries[count++] = *query;
@@ -45,8 +47,11 @@ weft_query_menu_new (const char *action)
 {
   g_auto (GStrv) queries = g_settings_get_strv (weft_get_settings (), KEY);
   g_autoptr (GMenu) examples = g_menu_new (), history = g_menu_new ();
-  GMenu *menu = g_menu_new ();
+  GMenu *menu;
 
+  g_return_val_if_fail (action != NULL, NULL);
+
+  menu = g_menu_new ();
   for (const WeftExampleQuery *example = weft_example_queries; example->title != NULL; example++)
     append (examples, _ (example->title), action, example->sql);
   for (char **query = queries; *query != NULL; query++)

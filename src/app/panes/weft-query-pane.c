@@ -286,8 +286,11 @@ markers_changed_cb (WeftQueryPane *self)
 WeftQueryPane *
 weft_query_pane_new (WeftDocument *document)
 {
-  WeftQueryPane *self = g_object_new (WEFT_TYPE_QUERY_PANE, NULL);
+  WeftQueryPane *self;
 
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (document), NULL);
+
+  self = g_object_new (WEFT_TYPE_QUERY_PANE, NULL);
   self->document = g_object_ref (document);
   g_signal_connect_swapped (document, "markers-changed", G_CALLBACK (markers_changed_cb), self);
   g_signal_connect_object (self->rows, "row-activated", G_CALLBACK (weft_document_show), document,
@@ -299,6 +302,8 @@ weft_query_pane_new (WeftDocument *document)
 WeftTableModelView *
 weft_query_pane_get_rows (WeftQueryPane *self)
 {
+  g_return_val_if_fail (WEFT_IS_QUERY_PANE (self), NULL);
+
   return self->rows;
 }
 

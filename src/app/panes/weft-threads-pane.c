@@ -103,6 +103,8 @@ row_selected_cb (WeftThreadsPane *self, const WeftSubject *subject)
 void
 weft_threads_pane_show (WeftThreadsPane *self, WeftTrace *trace, WeftRange range)
 {
+  g_return_if_fail (WEFT_IS_THREADS_PANE (self));
+
   weft_table_view_show (self->table, trace, range);
   weft_set_trace (&self->wanted.trace, trace);
   self->wanted.range = range;
@@ -112,6 +114,8 @@ weft_threads_pane_show (WeftThreadsPane *self, WeftTrace *trace, WeftRange range
 WeftTableView *
 weft_threads_pane_get_table (WeftThreadsPane *self)
 {
+  g_return_val_if_fail (WEFT_IS_THREADS_PANE (self), NULL);
+
   return self->table;
 }
 

@@ -180,8 +180,11 @@ draw_bar_cb (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer 
 WeftWhyPane *
 weft_why_pane_new (WeftDocument *document)
 {
-  WeftWhyPane *self = g_object_new (WEFT_TYPE_WHY_PANE, NULL);
+  WeftWhyPane *self;
 
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (document), NULL);
+
+  self = g_object_new (WEFT_TYPE_WHY_PANE, NULL);
   g_set_weak_pointer (&self->document, document);
   g_signal_connect_object (document, "selection-changed", G_CALLBACK (update_cb), self,
                            G_CONNECT_SWAPPED);
@@ -193,12 +196,16 @@ weft_why_pane_new (WeftDocument *document)
 WeftTableModelView *
 weft_why_pane_get_rows (WeftWhyPane *self)
 {
+  g_return_val_if_fail (WEFT_IS_WHY_PANE (self), NULL);
+
   return self->rows;
 }
 
 void
 weft_why_pane_gather (WeftWhyPane *self)
 {
+  g_return_if_fail (WEFT_IS_WHY_PANE (self));
+
   self->gathers = TRUE;
   update_cb (self);
 }

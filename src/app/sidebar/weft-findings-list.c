@@ -161,6 +161,8 @@ activate_cb (WeftFindingsList *self, guint position)
 void
 weft_findings_list_show (WeftFindingsList *self, WeftFindings *findings)
 {
+  g_return_if_fail (WEFT_IS_FINDINGS_LIST (self));
+
   if (findings == self->findings)
     return;
 
@@ -176,6 +178,10 @@ weft_findings_list_show (WeftFindingsList *self, WeftFindings *findings)
 void
 weft_findings_list_set_document (WeftFindingsList *self, WeftDocument *document)
 {
+  g_return_if_fail (WEFT_IS_FINDINGS_LIST (self));
+  g_return_if_fail (WEFT_IS_DOCUMENT (document));
+  g_return_if_fail (self->document == NULL);
+
   self->document = document;
   g_signal_connect_object (document, "selection-changed", G_CALLBACK (follow_selection), self,
                            G_CONNECT_SWAPPED);

@@ -126,8 +126,14 @@ update_cb (GActionMap *actions, WeftDocument *document)
 GActionGroup *
 weft_note_actions_new (GtkWidget *parent, WeftDocument *document)
 {
-  GActionMap *actions = G_ACTION_MAP (g_simple_action_group_new ());
-  Context *context = g_memdup2 (&(Context){ document, parent }, sizeof (Context));
+  GActionMap *actions;
+  Context *context;
+
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (document), NULL);
+  g_return_val_if_fail (GTK_IS_WIDGET (parent), NULL);
+
+  actions = G_ACTION_MAP (g_simple_action_group_new ());
+  context = g_memdup2 (&(Context){ document, parent }, sizeof (Context));
 
   g_object_set_data_full (G_OBJECT (actions), "context", context, g_free);
   g_action_map_add_action_entries (actions, entries, G_N_ELEMENTS (entries), context);

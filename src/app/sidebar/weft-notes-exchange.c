@@ -50,8 +50,12 @@ loaded_cb (GObject *source, GAsyncResult *result, gpointer data)
 void
 weft_import_notes (WeftDocument *document, GFile *file)
 {
-  g_autoptr (GTask) task = g_task_new (NULL, NULL, loaded_cb, g_object_ref (document));
+  g_autoptr (GTask) task = NULL;
 
+  g_return_if_fail (WEFT_IS_DOCUMENT (document));
+  g_return_if_fail (G_IS_FILE (file));
+
+  task = g_task_new (NULL, NULL, loaded_cb, g_object_ref (document));
   g_task_set_source_tag (task, weft_import_notes);
   g_task_set_task_data (task, g_object_ref (file), g_object_unref);
   g_task_run_in_thread (task, load_thread);
@@ -67,8 +71,12 @@ write_text (FILE *out, gpointer text, GError **error)
 void
 weft_export_notes (WeftDocument *document, GFile *file)
 {
-  WeftNotebook *notebook = weft_document_get_notebook (document);
+  WeftNotebook *notebook;
 
+  g_return_if_fail (WEFT_IS_DOCUMENT (document));
+  g_return_if_fail (G_IS_FILE (file));
+
+  notebook = weft_document_get_notebook (document);
   if (notebook != NULL)
     weft_export (document, file,
                  (WeftExport){ write_text,
@@ -155,9 +163,15 @@ gboolean
 weft_ask_about_unsaved_notes (GtkWidget *page, WeftDocument *document, const char *action,
                               const char *anyway)
 {
-  WeftNotebook *notebook = weft_document_get_notebook (document);
+  WeftNotebook *notebook;
   Leaving *leaving;
 
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (document), FALSE);
+  g_return_val_if_fail (GTK_IS_WIDGET (page), FALSE);
+  g_return_val_if_fail (action != NULL, FALSE);
+  g_return_val_if_fail (anyway != NULL, FALSE);
+
+  notebook = weft_document_get_notebook (document);
   if (notebook == NULL || !weft_notebook_has_unsaved_work (notebook))
     return FALSE;
 
@@ -171,6 +185,9 @@ weft_ask_about_unsaved_notes (GtkWidget *page, WeftDocument *document, const cha
 void
 weft_ask_notes_to_import (GtkWidget *parent, WeftDocument *document)
 {
+  g_return_if_fail (WEFT_IS_DOCUMENT (document));
+  g_return_if_fail (GTK_IS_WIDGET (parent));
+
   weft_choose_file_to_open (parent, _ ("Import Notes"), G_FILE_TYPE_REGULAR,
                             (WeftFileChosenFunc) weft_import_notes, document);
 }
@@ -178,6 +195,9 @@ weft_ask_notes_to_import (GtkWidget *parent, WeftDocument *document)
 void
 weft_ask_where_to_export_notes (GtkWidget *parent, WeftDocument *document)
 {
+  g_return_if_fail (WEFT_IS_DOCUMENT (document));
+  g_return_if_fail (GTK_IS_WIDGET (parent));
+
   weft_choose_file_to_save (parent, _ ("Export the Notes"), "notes.json",
                             (WeftFileChosenFunc) weft_export_notes, document);
 }

@@ -199,8 +199,11 @@ note_activated_cb (WeftSidebar *self, GtkListBoxRow *row)
 WeftSidebar *
 weft_sidebar_new (WeftDocument *document)
 {
-  WeftSidebar *self = g_object_new (WEFT_TYPE_SIDEBAR, NULL);
+  WeftSidebar *self;
 
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (document), NULL);
+
+  self = g_object_new (WEFT_TYPE_SIDEBAR, NULL);
   self->document = document;
   weft_findings_list_set_document (self->findings, document);
   g_signal_connect_object (document, "markers-changed", G_CALLBACK (markers_changed_cb), self,

@@ -62,6 +62,10 @@ weft_histogram_view_show (WeftHistogramView *self, const char *title,
 {
   g_autoptr (GString) speech = g_string_new (NULL);
 
+  g_return_if_fail (WEFT_IS_HISTOGRAM_VIEW (self));
+  g_return_if_fail (count <= MOST_SERIES);
+  g_return_if_fail (count == 0 || histograms != NULL);
+
   self->n_series = count;
   self->clock = clock;
   for (guint i = 0; i < MOST_SERIES; i++)

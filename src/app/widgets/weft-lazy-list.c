@@ -47,6 +47,9 @@ weft_lazy_list_new (void)
 void
 weft_lazy_list_splice (WeftLazyList *self, guint position, guint n_removed, guint n_added)
 {
+  g_return_if_fail (WEFT_IS_LAZY_LIST (self));
+  g_return_if_fail (position <= self->length && n_removed <= self->length - position);
+
   self->length += n_added - n_removed;
   g_list_model_items_changed (G_LIST_MODEL (self), position, n_removed, n_added);
 }
@@ -54,6 +57,8 @@ weft_lazy_list_splice (WeftLazyList *self, guint position, guint n_removed, guin
 void
 weft_lazy_list_reset (WeftLazyList *self, guint length)
 {
+  g_return_if_fail (WEFT_IS_LAZY_LIST (self));
+
   /* In two steps: told of one change, GTK would search all the new items for the old ones. */
   weft_lazy_list_splice (self, 0, self->length, 0);
   weft_lazy_list_splice (self, 0, 0, length);

@@ -243,9 +243,13 @@ void
 weft_table_model_view_set_columns (WeftTableModelView *self, const WeftTable *table,
                                    const char *sort_column)
 {
-  GListModel *columns = gtk_column_view_get_columns (self->column_view);
+  GListModel *columns;
   gboolean past_text = FALSE;
 
+  g_return_if_fail (WEFT_IS_TABLE_MODEL_VIEW (self));
+  g_return_if_fail (table != NULL);
+
+  columns = gtk_column_view_get_columns (self->column_view);
   weft_table_model_view_set_model (self, NULL);
   while (g_list_model_get_n_items (columns) > 0)
     {
@@ -272,8 +276,11 @@ guint
 weft_table_model_view_get_sort (WeftTableModelView *self, gboolean *descending)
 {
   GtkSortType direction;
-  GtkColumnViewColumn *column = weft_column_view_get_sort (self->column_view, &direction);
+  GtkColumnViewColumn *column;
 
+  g_return_val_if_fail (WEFT_IS_TABLE_MODEL_VIEW (self), 0);
+
+  column = weft_column_view_get_sort (self->column_view, &direction);
   *descending = direction == GTK_SORT_DESCENDING;
   return column != NULL ? GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (column), COLUMN_INDEX))
                         : 0;
@@ -320,8 +327,11 @@ show_page_of (WeftTableModelView *self, guint64 row)
 void
 weft_table_model_view_set_model (WeftTableModelView *self, WeftTableModel *model)
 {
-  g_autoptr (WeftTableModel) old = self->model;
+  g_autoptr (WeftTableModel) old = NULL;
 
+  g_return_if_fail (WEFT_IS_TABLE_MODEL_VIEW (self));
+
+  old = self->model;
   weft_lazy_list_reset (self->list, 0);
   self->model = model != NULL ? weft_table_model_ref (model) : NULL;
   show_page_of (self, 0);
@@ -330,6 +340,8 @@ weft_table_model_view_set_model (WeftTableModelView *self, WeftTableModel *model
 WeftTableModel *
 weft_table_model_view_get_model (WeftTableModelView *self)
 {
+  g_return_val_if_fail (WEFT_IS_TABLE_MODEL_VIEW (self), NULL);
+
   return self->model;
 }
 
@@ -378,6 +390,8 @@ scroll_to_selection_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer first_
 void
 weft_table_model_view_go_to_row (WeftTableModelView *self, guint64 row)
 {
+  g_return_if_fail (WEFT_IS_TABLE_MODEL_VIEW (self));
+
   if (self->model == NULL || self->model->n_rows == 0)
     return;
 

@@ -92,6 +92,8 @@ invalidate (WeftTableView *self)
 void
 weft_table_view_show (WeftTableView *self, WeftTrace *trace, WeftRange range)
 {
+  g_return_if_fail (WEFT_IS_TABLE_VIEW (self));
+
   /* The old rows name threads by their indices in the old trace. */
   if (trace != self->trace)
     {
@@ -106,6 +108,8 @@ weft_table_view_show (WeftTableView *self, WeftTrace *trace, WeftRange range)
 void
 weft_table_view_set_search (WeftTableView *self, const char *search)
 {
+  g_return_if_fail (WEFT_IS_TABLE_VIEW (self));
+
   g_free (self->search);
   self->search = g_strdup (search);
   invalidate (self);
@@ -114,6 +118,9 @@ weft_table_view_set_search (WeftTableView *self, const char *search)
 void
 weft_table_view_set_table (WeftTableView *self, const WeftTable *table, const char *sort_column)
 {
+  g_return_if_fail (WEFT_IS_TABLE_VIEW (self));
+  g_return_if_fail (table != NULL);
+
   self->table = table;
   self->first_sort = sort_column;
 }
@@ -130,6 +137,8 @@ map_cb (WeftTableView *self)
 WeftTableModelView *
 weft_table_view_get_rows (WeftTableView *self)
 {
+  g_return_val_if_fail (WEFT_IS_TABLE_VIEW (self), NULL);
+
   return self->rows;
 }
 

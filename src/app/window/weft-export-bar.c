@@ -77,10 +77,14 @@ file_chosen_cb (gpointer data, GFile *file)
 void
 weft_export_bar_begin (WeftExportBar *self, WeftDocument *document, WeftExportJob *job)
 {
-  g_autofree char *name = weft_export_job_suggest_name (job);
+  g_autofree char *name = NULL;
 
+  g_return_if_fail (WEFT_IS_EXPORT_BAR (self));
   g_return_if_fail (self->look_source == 0);
+  g_return_if_fail (WEFT_IS_DOCUMENT (document));
+  g_return_if_fail (job != NULL);
 
+  name = weft_export_job_suggest_name (job);
   g_clear_pointer (&self->job, weft_export_job_unref);
   self->job = job;
   self->document = document;

@@ -128,6 +128,8 @@ job_free (gpointer data)
 void
 weft_find_bar_restart (WeftFindBar *self)
 {
+  g_return_if_fail (WEFT_IS_FIND_BAR (self));
+
   weft_refresher_stop (&self->refresher);
   weft_set_trace (&self->trace, weft_document_get_view (self->document)->trace);
   g_array_set_size (self->found, 0);
@@ -173,8 +175,11 @@ closed_cb (WeftFindBar *self)
 WeftFindBar *
 weft_find_bar_new (WeftDocument *document)
 {
-  WeftFindBar *self = g_object_new (WEFT_TYPE_FIND_BAR, NULL);
+  WeftFindBar *self;
 
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (document), NULL);
+
+  self = g_object_new (WEFT_TYPE_FIND_BAR, NULL);
   self->document = document;
   weft_find_bar_restart (self);
   return self;
@@ -183,6 +188,8 @@ weft_find_bar_new (WeftDocument *document)
 void
 weft_find_bar_open (WeftFindBar *self)
 {
+  g_return_if_fail (WEFT_IS_FIND_BAR (self));
+
   gtk_search_bar_set_search_mode (self->bar, TRUE);
   gtk_widget_grab_focus (GTK_WIDGET (self->entry));
 }

@@ -53,18 +53,24 @@ G_DEFINE_FINAL_TYPE (WeftPage, weft_page, ADW_TYPE_BIN)
 WeftDocument *
 weft_page_get_document (WeftPage *self)
 {
+  g_return_val_if_fail (WEFT_IS_PAGE (self), NULL);
+
   return self->document;
 }
 
 WeftGraph *
 weft_page_get_graph (WeftPage *self)
 {
+  g_return_val_if_fail (WEFT_IS_PAGE (self), NULL);
+
   return self->graph;
 }
 
 void
 weft_page_focus_graph (WeftPage *self)
 {
+  g_return_if_fail (WEFT_IS_PAGE (self));
+
   gtk_widget_grab_focus (GTK_WIDGET (self->graph));
 }
 
@@ -80,6 +86,8 @@ weft_page_get_actions (WeftPage *self, const char *prefix)
                              weft_document_get_marker_actions (self->document), self->note_actions,
                              weft_panes_get_actions (self->panes) };
 
+  g_return_val_if_fail (prefix != NULL, NULL);
+
   for (gsize i = 0; i < G_N_ELEMENTS (groups); i++)
     if (g_str_equal (weft_page_action_prefixes[i], prefix))
       return groups[i];
@@ -89,6 +97,9 @@ weft_page_get_actions (WeftPage *self, const char *prefix)
 void
 weft_page_offer_actions (WeftPage *self, GtkWidget *ancestor)
 {
+  g_return_if_fail (self == NULL || WEFT_IS_PAGE (self));
+  g_return_if_fail (GTK_IS_WIDGET (ancestor));
+
   for (const char *const *prefix = weft_page_action_prefixes; *prefix != NULL; prefix++)
     gtk_widget_insert_action_group (ancestor, *prefix,
                                     self != NULL ? weft_page_get_actions (self, *prefix) : NULL);
@@ -366,6 +377,8 @@ bind_document (WeftPage *self)
 void
 weft_page_store_layout (WeftPage *self)
 {
+  g_return_if_fail (WEFT_IS_PAGE (self));
+
   if (gtk_widget_get_height (GTK_WIDGET (self->panes)) > 0)
     {
       g_settings_set_int (weft_get_settings (), "sidebar-width",

@@ -39,6 +39,8 @@ weft_problems_button_show (WeftProblemsButton *self, const WeftTrace *trace)
   g_autofree char *label = g_strdup_printf (ngettext ("%u Problem", "%u Problems", count), count);
   GtkListBoxRow *surplus;
 
+  g_return_if_fail (WEFT_IS_PROBLEMS_BUTTON (self));
+
   for (guint i = 0; i < count; i++)
     show_problem (self, (int) i, trace, &g_array_index (problems, WeftProblem, i));
   while ((surplus = gtk_list_box_get_row_at_index (self->list, (int) count)) != NULL)

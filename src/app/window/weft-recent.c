@@ -11,13 +11,20 @@
 void
 weft_recent_add (GFile *file)
 {
-  g_autofree char *uri = g_file_get_uri (file);
-  g_autofree char *name = g_file_get_basename (file);
-  g_autofree char *content_type = g_content_type_guess (name, NULL, 0, NULL);
-  GtkRecentData data = { .mime_type = content_type,
-                         .app_name = (char *) "Weft",
-                         .app_exec = (char *) "weft %u",
-                         .groups = (char *[]){ (char *) GROUP, NULL } };
+  g_autofree char *uri = NULL;
+  g_autofree char *name = NULL;
+  g_autofree char *content_type = NULL;
+  GtkRecentData data;
+
+  g_return_if_fail (G_IS_FILE (file));
+
+  uri = g_file_get_uri (file);
+  name = g_file_get_basename (file);
+  content_type = g_content_type_guess (name, NULL, 0, NULL);
+  data = (GtkRecentData){ .mime_type = content_type,
+                          .app_name = (char *) "Weft",
+                          .app_exec = (char *) "weft %u",
+                          .groups = (char *[]){ (char *) GROUP, NULL } };
 
   if (!g_str_equal (uri, WEFT_DEMO_URI) && !weft_file_is_private_to_process (file))
     gtk_recent_manager_add_full (gtk_recent_manager_get_default (), uri, &data);

@@ -102,6 +102,8 @@ weft_shortcut_dup_shown_keys (const WeftShortcut *self)
 void
 weft_bind_application_keys (GtkApplication *application)
 {
+  g_return_if_fail (GTK_IS_APPLICATION (application));
+
   for (const WeftShortcut *shortcut = shortcuts; shortcut->title != NULL; shortcut++)
     if (shortcut->keys != NULL && shortcut->scope == WEFT_KEYS_OF_APPLICATION)
       {

@@ -76,8 +76,11 @@ load (WeftTab *self, GFile *file, const char *encoding)
 WeftTab *
 weft_tab_new (GFile *file)
 {
-  WeftTab *self = g_object_new (WEFT_TYPE_TAB, NULL);
+  WeftTab *self;
 
+  g_return_val_if_fail (G_IS_FILE (file), NULL);
+
+  self = g_object_new (WEFT_TYPE_TAB, NULL);
   load (self, file, "");
   return self;
 }
@@ -85,30 +88,40 @@ weft_tab_new (GFile *file)
 void
 weft_tab_reload (WeftTab *self, const char *encoding)
 {
+  g_return_if_fail (WEFT_IS_TAB (self));
+
   load (self, weft_document_get_file (self->document), encoding);
 }
 
 void
 weft_tab_check_file (WeftTab *self)
 {
+  g_return_if_fail (WEFT_IS_TAB (self));
+
   weft_file_watch_check (self->watch);
 }
 
 WeftPage *
 weft_tab_get_page (WeftTab *self)
 {
+  g_return_val_if_fail (WEFT_IS_TAB (self), NULL);
+
   return self->page;
 }
 
 WeftDocument *
 weft_tab_get_document (WeftTab *self)
 {
+  g_return_val_if_fail (WEFT_IS_TAB (self), NULL);
+
   return self->document;
 }
 
 const char *
 weft_tab_get_encoding (WeftTab *self)
 {
+  g_return_val_if_fail (WEFT_IS_TAB (self), NULL);
+
   return self->encoding;
 }
 

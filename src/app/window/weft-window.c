@@ -34,6 +34,8 @@ G_DEFINE_FINAL_TYPE (WeftWindow, weft_window, ADW_TYPE_APPLICATION_WINDOW)
 WeftWindow *
 weft_window_new (GtkApplication *application)
 {
+  g_return_val_if_fail (GTK_IS_APPLICATION (application), NULL);
+
   return g_object_new (WEFT_TYPE_WINDOW, "application", application, NULL);
 }
 
@@ -48,6 +50,8 @@ get_tab (WeftWindow *self)
 WeftPage *
 weft_window_get_page (WeftWindow *self)
 {
+  g_return_val_if_fail (WEFT_IS_WINDOW (self), NULL);
+
   return get_tab (self) != NULL ? weft_tab_get_page (get_tab (self)) : NULL;
 }
 
@@ -187,9 +191,13 @@ get_document (AdwTabPage *page)
 void
 weft_window_open (WeftWindow *self, GFile *file)
 {
-  AdwTabPage *before = adw_tab_view_get_selected_page (self->tabs);
+  AdwTabPage *before;
   WeftTab *tab;
 
+  g_return_if_fail (WEFT_IS_WINDOW (self));
+  g_return_if_fail (G_IS_FILE (file));
+
+  before = adw_tab_view_get_selected_page (self->tabs);
   for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
     {
       AdwTabPage *page = adw_tab_view_get_nth_page (self->tabs, i);

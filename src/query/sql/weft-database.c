@@ -148,8 +148,11 @@ connect (WeftDatabase *self)
 WeftDatabase *
 weft_database_new (WeftTrace *trace, const WeftDatabaseExtras *extras)
 {
-  WeftDatabase *self = g_atomic_rc_box_new (WeftDatabase);
+  WeftDatabase *self;
 
+  g_return_val_if_fail (trace != NULL, NULL);
+
+  self = g_atomic_rc_box_new (WeftDatabase);
   *self = (WeftDatabase){ weft_trace_ref (trace), .lock = PTHREAD_MUTEX_INITIALIZER };
   if (extras != NULL && extras->markers != NULL)
     self->extras.markers = weft_markers_ref (extras->markers);
@@ -241,6 +244,11 @@ weft_database_run (WeftDatabase *self, WeftQuery *query, GCancellable *cancellab
   GError *failure = NULL;
   const char *tail;
   int status;
+
+  g_return_val_if_fail (self != NULL, NULL);
+  g_return_val_if_fail (query != NULL && query->sql != NULL, NULL);
+  g_return_val_if_fail (query->time_limit >= 0, NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
 
   pthread_mutex_lock (&self->lock);
   if (self->connection == NULL)

@@ -23,12 +23,16 @@ has_numbers (const WeftTableModel *result, const char *name)
 gboolean
 weft_result_can_be_markers (const WeftTableModel *result)
 {
+  g_return_val_if_fail (result != NULL, FALSE);
+
   return has_numbers (result, "start_ns") && has_numbers (result, "end_ns");
 }
 
 gboolean
 weft_result_can_be_counter (const WeftTableModel *result)
 {
+  g_return_val_if_fail (result != NULL, FALSE);
+
   return has_numbers (result, "time_ns") && has_numbers (result, "value");
 }
 
@@ -103,11 +107,17 @@ gboolean
 weft_query_markers (WeftTrace *trace, const char *sql, WeftMarkerFunc func, gpointer data,
                     GCancellable *cancellable, GError **error)
 {
-  g_autoptr (WeftTableModel) result = run (trace, sql, cancellable, error);
+  g_autoptr (WeftTableModel) result = NULL;
   g_autoptr (GHashTable) threads = g_hash_table_new (NULL, NULL);
   g_auto (WeftCursor) cursor = { NULL, trace, &WEFT_FILTER_ALL };
   g_autofree WeftCell *row = NULL;
 
+  g_return_val_if_fail (trace != NULL, FALSE);
+  g_return_val_if_fail (sql != NULL, FALSE);
+  g_return_val_if_fail (func != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  result = run (trace, sql, cancellable, error);
   if (result == NULL)
     return FALSE;
   if (!weft_result_can_be_markers (result))
@@ -143,12 +153,20 @@ gboolean
 weft_query_counter (WeftTrace *trace, const char *sql, WeftLaneId *lane, GCancellable *cancellable,
                     GError **error)
 {
-  g_autoptr (WeftTableModel) result = run (trace, sql, cancellable, error);
+  g_autoptr (WeftTableModel) result = NULL;
   g_autoptr (GArray) samples = g_array_new (FALSE, FALSE, sizeof (WeftSample));
-  g_autofree char *title = dup_title (sql), *origin = g_strconcat (WEFT_QUERY_ORIGIN, sql, NULL);
+  g_autofree char *title = NULL, *origin = NULL;
   g_auto (WeftCursor) cursor = { NULL, trace, &WEFT_FILTER_ALL };
   g_autofree WeftCell *row = NULL;
 
+  g_return_val_if_fail (trace != NULL, FALSE);
+  g_return_val_if_fail (sql != NULL, FALSE);
+  g_return_val_if_fail (lane != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  title = dup_title (sql);
+  origin = g_strconcat (WEFT_QUERY_ORIGIN, sql, NULL);
+  result = run (trace, sql, cancellable, error);
   if (result == NULL)
     return FALSE;
   if (!weft_result_can_be_counter (result))
