@@ -108,7 +108,7 @@ test_zoom_keeps_its_center_and_bounds (void)
 
   show (&view, trace, NULL);
   center = weft_view_x_to_time (&view, 500);
-  weft_view_remember (&view);
+  weft_view_push_history (&view);
   for (guint i = 0; i < 100; i++)
     weft_view_zoom (&view, 1.5, 500);
   g_assert_cmpint (weft_range_length (weft_view_get_range (&view)), ==, 10);

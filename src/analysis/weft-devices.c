@@ -11,7 +11,7 @@ weft_detail_is_timer (const char *detail)
 }
 
 gboolean
-weft_detail_may_be_relay (const char *detail)
+weft_detail_may_be_ipi (const char *detail)
 {
   return detail == NULL || strstr (detail, "call_function") != NULL
          || strstr (detail, "reschedule") != NULL || strstr (detail, "IPI") != NULL;

@@ -79,7 +79,7 @@ find_switch (const WeftTrace *trace, const WeftSpan *run, guint64 *index)
                      first + MAX_EVENTS_AT_ONE_TIME);
   gboolean found = FALSE;
 
-  /* Spans that no switch began are counted too, so the last switch then is the best answer. */
+  /* The count includes spans that no switch began, so fall back to the last switch at that time. */
   for (guint64 i = first; i < end; i++)
     {
       WeftEvent event = weft_trace_get_event (trace, i);

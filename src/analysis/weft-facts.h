@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What there is to say about a trace, a span or a range, in words for people. The texts are
- * plain, never markup. */
+/* Descriptions of a trace, a span or a range, as labelled values for the user. The texts are
+ * plain, never markup.
+ *
+ * Any thread. Arguments are borrowed. The caller frees each WeftFacts and each string that is
+ * not const. */
 
 #pragma once
 
@@ -46,7 +49,7 @@ WeftLabel weft_format_thread_id (const WeftTrace *trace, WeftThreadId thread);
 
 /* "render (124)" */
 char *weft_dup_thread_title (const WeftTrace *trace, WeftThreadId thread);
-/* A task's states have words of their own. */
+/* The state's translated name. Tasks have other names for their states than threads. */
 const char *weft_thread_get_state_title (const WeftTrace *trace, WeftThreadId thread,
                                          WeftState state);
 

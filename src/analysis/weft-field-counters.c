@@ -31,7 +31,7 @@ sample_cb (const WeftField *field, gpointer data)
   g_string_append_len (self->series, text.data, (gssize) text.length);
 }
 
-/* As decimal numbers, else as hexadecimal ones, else as text: shorter digits are always less. */
+/* Compares as decimal numbers, else as hexadecimal ones, else as text. */
 static int
 compare_series (gconstpointer a, gconstpointer b, gpointer unused)
 {

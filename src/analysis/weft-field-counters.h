@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Counters that are made from a field of an event. */
+/* Counters that are made from a field of an event.
+ *
+ * Any thread. Arguments are borrowed, and the caller frees what is returned. */
 
 #pragma once
 

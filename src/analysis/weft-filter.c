@@ -57,7 +57,7 @@ has_ids (const WeftFilter *self, const WeftTrace *trace, WeftThreadId thread, We
 }
 
 gboolean
-weft_filter_names_thread (const WeftFilter *self, const WeftTrace *trace, WeftThreadId thread)
+weft_filter_matches_thread (const WeftFilter *self, const WeftTrace *trace, WeftThreadId thread)
 {
   return has_ids (self, trace, thread,
                   self->pids != NULL ? weft_trace_get_thread_process (trace, thread)
@@ -100,7 +100,7 @@ weft_filter_has_thread (const WeftFilter *self, const WeftTrace *trace, WeftThre
 {
   WeftTrackView states = weft_trace_view_thread (trace, thread);
 
-  return weft_filter_names_thread (self, trace, thread)
+  return weft_filter_matches_thread (self, trace, thread)
          && (self->cpus == NULL || ran_on_cpus (self, &states));
 }
 
@@ -163,7 +163,7 @@ weft_filter_check_rows (const WeftFilter *self, const WeftTrace *trace, GError *
   for (guint cpu = 0; !has_cpu && cpu < weft_trace_count_cpus (trace); cpu++)
     has_cpu = weft_filter_has_cpu (self, cpu);
   for (WeftThreadId thread = 0; !has_thread && thread < weft_trace_count_threads (trace); thread++)
-    has_thread = weft_filter_names_thread (self, trace, thread);
+    has_thread = weft_filter_matches_thread (self, trace, thread);
   for (WeftLaneId id = 0; !has_thread && id < weft_trace_count_lanes (trace); id++)
     has_thread =
         weft_filter_has_lane (self, trace, (WeftLane[]){ weft_trace_get_lane (trace, id) });

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The part of a trace that a question is about. */
+/* Selects part of a trace: a range of time, and some threads, processes, tasks or CPUs.
+ *
+ * Any thread. A filter owns its lists, which weft_filter_clear() frees. */
 
 #pragma once
 
@@ -26,20 +28,21 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftFilter, weft_filter_clear)
 WeftThreadId weft_find_thread (const WeftTrace *trace, gint64 tid, WeftRange range);
 
 static inline gboolean
-weft_filter_names_some_threads (const WeftFilter *self)
+weft_filter_restricts_threads (const WeftFilter *self)
 {
   return self->tids != NULL || self->pids != NULL || self->gids != NULL || self->threads != NULL;
 }
 
-/* Fails, naming the id, if the trace lacks a thread, process, task or CPU that is asked for. A
- * mistyped one would otherwise pass for one that has nothing to show. */
+/* Fails, naming the id, if the trace lacks a requested thread, process, task or CPU. Otherwise a
+ * mistyped id would look like one with no activity. */
 gboolean weft_filter_check_ids (const WeftFilter *self, const WeftTrace *trace, GError **error);
 /* Fails only if the trace has none of the CPUs, or none of the other rows. */
 gboolean weft_filter_check_rows (const WeftFilter *self, const WeftTrace *trace, GError **error);
 
-/* By its tid, its pid and its gid. It may be idle, or no thread. */
-gboolean weft_filter_names_thread (const WeftFilter *self, const WeftTrace *trace,
-                                   WeftThreadId thread);
+/* Whether the thread passes the lists of tids, pids and gids. `thread` may be idle or
+ * WEFT_NO_THREAD. */
+gboolean weft_filter_matches_thread (const WeftFilter *self, const WeftTrace *trace,
+                                     WeftThreadId thread);
 gboolean weft_filter_has_lane (const WeftFilter *self, const WeftTrace *trace,
                                const WeftLane *lane);
 gboolean weft_filter_has_cpu (const WeftFilter *self, guint cpu);

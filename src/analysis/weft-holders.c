@@ -2,7 +2,8 @@
 
 #include "analysis/weft-holders.h"
 
-/* Ticks and ordinary devices take a hundredth of a CPU, and would only break up the answer. */
+/* Timer ticks and ordinary devices take about 1% of a CPU. Listing them would only fragment the
+ * answer. */
 #define LEAST_HANDLER_SHARE 10
 #define LEAST_HANDLER_TIME (100 * WEFT_US)
 /* In real-time work a shorter wait counts too, and handlers that took most of it are its cause. */
@@ -98,7 +99,7 @@ take_queue (WeftHolderWalk *self)
       WeftTrackView view = weft_trace_view_cpu (self->trace, self->cpu);
 
       self->iter = weft_range_iter (&view, range, WEFT_RESOLUTION_ITEMS);
-      self->tells_handlers = weft_handlers_matter (self->trace, self->cpu, range);
+      self->reports_handlers = weft_handlers_matter (self->trace, self->cpu, range);
       if (self->precision == WEFT_HOLDS_SAMPLED && self->iter.index + MAX_EXACT_RUNS < view.length
           && weft_track_view_item (&view, self->iter.index + MAX_EXACT_RUNS).range.start
                  < range.end)
@@ -111,12 +112,12 @@ give_to_run (const WeftHolderWalk *self, WeftStateValue run, WeftRange *moment, 
 {
   hold->thread = run.of_cpu.thread != self->waiter ? run.of_cpu.thread : WEFT_NO_THREAD;
   hold->priority = run.of_cpu.priority;
-  if (self->tells_handlers
+  if (self->reports_handlers
       && (hold->handler = weft_cut_at_handler (self->trace, self->cpu, moment)) != NULL)
     hold->thread = WEFT_IDLE_THREAD;
 }
 
-/* The moment within the part varies, so that no rhythm of the runs can hide from it. */
+/* The sampled moment varies from part to part, to avoid aliasing with periodic runs. */
 static void
 take_sample (const WeftHolderWalk *self, WeftHold *hold)
 {
@@ -228,7 +229,7 @@ weft_span_find_priority (const WeftTrace *trace, const WeftSpan *span)
 }
 
 gboolean
-weft_priority_is_weaker (const WeftTrace *trace, int a, int b)
+weft_priority_is_lower (const WeftTrace *trace, int a, int b)
 {
   if (weft_trace_has_trait (trace, WEFT_TRAIT_HARMONY_KERNEL)
       && (MIN (a, b) < 0 || MAX (a, b) > MAX_HARMONY_PRIORITY))

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Who had the CPU while a thread waited for one. */
+/* Who had the CPU while a thread waited for one.
+ *
+ * Any thread, but only one at a time for each walk. A walk borrows its trace. */
 
 #pragma once
 
@@ -9,9 +11,9 @@
 typedef enum
 {
   WEFT_HOLDS_EXACT,
-  /* For going through all waits: one that holds thousands of runs is cut into a few equal parts,
-   * and each is given to a run that lies in it. Otherwise a long queue would take quadratic time.
-   */
+  /* For scanning all waits. A wait that spans thousands of runs is cut into a few equal parts,
+   * and each part is attributed to one run in it. Otherwise a long run queue would take
+   * quadratic time. */
   WEFT_HOLDS_SAMPLED,
 } WeftHoldsPrecision;
 
@@ -28,8 +30,8 @@ typedef struct
   gint64 sample_length; /* 0 unless the present queue is sampled */
   guint cpu;
   WeftRangeIter iter;
-  WeftPiece piece; /* the sweep's last */
-  gboolean tells_handlers;
+  WeftPiece piece; /* the last that `iter` returned */
+  gboolean reports_handlers;
 } WeftHolderWalk;
 
 typedef struct
@@ -42,15 +44,15 @@ typedef struct
       *handler; /* the interrupt or softirq that had the CPU instead of any thread, or NULL */
 } WeftHold;
 
-/* The holds tile `range`, which lies within the wait. Interrupts are holds of their own where they
- * took more than a small share of it. */
+/* The holds cover `range`, which lies within the wait, without gaps or overlaps. Interrupts are
+ * reported separately if they took more than a small share of it. */
 WeftHolderWalk weft_holder_walk (const WeftTrace *trace, const WeftSpan *wait, WeftRange range,
                                  WeftHoldsPrecision precision);
 gboolean weft_holder_walk_next (WeftHolderWalk *self, WeftHold *hold);
 
 gboolean weft_handlers_matter (const WeftTrace *trace, guint cpu, WeftRange range);
-/* Cuts `range` to the handler that is under way at its start, and names that; or else to the time
- * before the next one, and gives NULL. */
+/* If an interrupt handler is running at the start of `range`, shortens the range to it and
+ * returns its name. Otherwise ends the range at the next handler and returns NULL. */
 const char *weft_cut_at_handler (const WeftTrace *trace, guint cpu, WeftRange *range);
 
 typedef struct
@@ -78,4 +80,4 @@ WeftHolding weft_wait_measure_holding (const WeftTrace *trace, const WeftSpan *w
 int weft_span_find_priority (const WeftTrace *trace, const WeftSpan *span);
 
 /* Whether both are known and `a` is the less urgent. */
-gboolean weft_priority_is_weaker (const WeftTrace *trace, int a, int b);
+gboolean weft_priority_is_lower (const WeftTrace *trace, int a, int b);

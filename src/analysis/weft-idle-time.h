@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /* How long all CPUs together were idle, in many ranges at once. Summing each range on each CPU
- * would take quadratic time on a large machine. */
+ * would take quadratic time on a large machine.
+ *
+ * Any thread. Arguments are borrowed, and the caller frees what is returned. */
 
 #pragma once
 

@@ -8,7 +8,7 @@
 #define TOLERANCE_SHARE 5
 #define STRAY_SHARE 4
 #define LEAST_SLICES 20
-/* Enough to judge by. */
+/* This many slices are enough to find a period. */
 #define MOST_SLICES_OF_A_LANE 1000
 
 typedef struct
@@ -46,7 +46,7 @@ weft_find_steady_period (const GArray *times)
   return n_strays * STRAY_SHARE <= intervals->len ? median : 0;
 }
 
-/* A period within a hundredth of a display's is that one. */
+/* Rounds a period to a common display refresh period if it is within 1% of one. */
 static gint64
 snap (gint64 period)
 {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Things that repeat at a steady period. */
+/* Things that repeat at a steady period.
+ *
+ * Any thread. Arguments are borrowed, and the caller frees what is returned. */
 
 #pragma once
 

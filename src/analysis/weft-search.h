@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Finding threads, slices and events by their text. Case does not matter. */
+/* Finding threads, slices and events by their text. Case does not matter.
+ *
+ * Any thread. Arguments are borrowed. */
 
 #pragma once
 
@@ -10,8 +12,8 @@
 
 gboolean weft_text_matches (const char *utf8, const char *sought);
 
-/* `search` is words parted by commas, of which the thread, or the process, must match one: part of
- * a name, or an id. With no word, all match. */
+/* `search` is words separated by commas, of which the thread, or the process, must match one: part
+ * of a name, or an id. With no word, all match. */
 gboolean weft_thread_matches (const WeftTrace *trace, WeftThreadId thread, const char *search);
 gboolean weft_named_thread_matches (const WeftTrace *trace, WeftThreadId thread, const char *name,
                                     const char *search);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* All the slices that have certain names, lane by lane and in order. */
+/* Iterates over the slices that have certain names, lane by lane and in order of time.
+ *
+ * Any thread, but only one at a time for each walk. A walk borrows its trace. */
 
 #pragma once
 
@@ -9,7 +11,7 @@
 #include <gio/gio.h>
 
 typedef gboolean (*WeftLaneKindFunc) (WeftLaneKind kind);
-/* It is asked once for each name. */
+/* Called once for each distinct name. */
 typedef gboolean (*WeftNameFunc) (const char *name, gconstpointer data);
 
 typedef struct

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Which stacks belong to an event, and their frames as text. */
+/* Which stacks belong to an event, and their frames as text.
+ *
+ * Any thread. Arguments are borrowed, and the caller frees what is returned. */
 
 #pragma once
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* How a thread or a CPU spent a range of time. */
+/* How a thread or a CPU spent a range of time.
+ *
+ * Any thread. Arguments are borrowed. */
 
 #pragma once
 

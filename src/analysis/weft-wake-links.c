@@ -5,7 +5,7 @@
 #include "model/weft-kernel-threads.h"
 #include "model/weft-task.h"
 
-/* These answer a key press, so their searches are bounded. */
+/* These functions run on a key press, so their searches are bounded. */
 #define MAX_SPANS_SEARCHED 10000
 #define MAX_WAKEUPS_SEARCHED 500000
 /* Of the spans that meet at one time, all but the first and the last are empty. */
@@ -77,7 +77,8 @@ weft_wakeup_find_waker (const WeftTrace *trace, const WeftWakeup *wakeup, gint64
 {
   WeftSpan span;
 
-  /* Whoever happens to run as an interrupt ends hands its softirqs to the thread. */
+  /* The softirq thread is woken by whichever thread happens to be running when an interrupt
+   * ends. */
   if (serves_softirqs (trace, wakeup->thread, wakeup->time)
       && weft_span_find (trace, thread_track (wakeup->thread), wakeup->time - 1, &span)
       && span.state != WEFT_STATE_BLOCKED)
@@ -121,7 +122,7 @@ weft_wakeup_find_target (const WeftTrace *trace, const WeftWakeup *wakeup, WeftS
   return weft_span_find (trace, track, wakeup->time, target);
 }
 
-/* Idle and unknown time on a CPU stand for the interrupts there. */
+/* An idle or unknown span on a CPU matches the wake-ups that interrupts made there. */
 static gboolean
 was_made_by (const WeftTrace *trace, guint64 index, const WeftSpan *run, WeftWakeup *wakeup)
 {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Following wake-ups from one thread to another. */
+/* Following wake-ups from one thread to another.
+ *
+ * Any thread. Arguments are borrowed. */
 
 #pragma once
 
@@ -14,8 +16,9 @@ gboolean weft_span_find_on_thread (const WeftTrace *trace, const WeftSpan *span,
  * the last one before it. */
 gboolean weft_span_find_woken (const WeftTrace *trace, const WeftSpan *span, WeftSpan *woken);
 
-/* The thread that made a wake-up, or WEFT_NO_THREAD for an interrupt. One that serves softirqs made
- * those in a softirq too, but only since it was itself woken: then `since` is moved up to that. */
+/* The thread that made a wake-up, or WEFT_NO_THREAD for an interrupt. A thread that serves
+ * softirqs also counts as the waker for wake-ups in softirq context, but only from when it was
+ * itself woken: `since` is advanced to that time. */
 WeftThreadId weft_wakeup_find_waker (const WeftTrace *trace, const WeftWakeup *wakeup,
                                      gint64 *since);
 /* What was running as the wake-up was written: the waker, or for an interrupt its CPU. */

@@ -8,7 +8,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* NULL if a thread's words serve. */
+/* NULL if the wording for a thread also fits a task. */
 static char *
 dup_task_cause (const WeftReason *self, const char *link, const char *culprit, const char *worker)
 {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* An explanation, as plain text for people. */
+/* Formats a WeftWhy as plain text for the user.
+ *
+ * Any thread. Arguments are borrowed, and the caller frees what is returned. */
 
 #pragma once
 

@@ -12,13 +12,13 @@
  */
 #define SHORTEST_SPLIT_RUN WEFT_MS
 
-/* A thread whose time is being explained, in place of the sleep that it ended. */
+/* One thread in the chain of wakers. Its time explains the sleep that it ended. */
 typedef struct
 {
   WeftThreadId thread;
   WeftRange rest;
   guint64 index; /* of the span under way at the start of `rest` */
-  /* Only earlier wake-ups are followed from here, so no trace can lead in a circle. */
+  /* Only wake-ups before this one are followed, so no trace can cause a loop. */
   guint64 wakeup;
   gboolean is_unsure;
 } Link;
@@ -190,15 +190,15 @@ explain_run (Walk *self, const WeftSpan *run)
 {
   const Link *link = get_link (self);
   WeftRange rest = { link->rest.start, MIN (run->range.end, link->rest.end) };
-  gboolean tells_handlers = weft_range_length (rest) >= SHORTEST_SPLIT_RUN
-                            && !weft_comm_serves_softirqs (
-                                weft_trace_get_thread_name (self->trace, run->thread, rest.start))
-                            && weft_handlers_matter (self->trace, run->cpu, rest);
+  gboolean reports_handlers = weft_range_length (rest) >= SHORTEST_SPLIT_RUN
+                              && !weft_comm_serves_softirqs (
+                                  weft_trace_get_thread_name (self->trace, run->thread, rest.start))
+                              && weft_handlers_matter (self->trace, run->cpu, rest);
 
   for (WeftRange part = rest; part.start < rest.end; part = (WeftRange){ part.end, rest.end })
     {
       const char *handler =
-          tells_handlers ? weft_cut_at_handler (self->trace, run->cpu, &part) : NULL;
+          reports_handlers ? weft_cut_at_handler (self->trace, run->cpu, &part) : NULL;
       WeftReason reason =
           blameless (run->state, handler != NULL ? WEFT_CAUSE_HANDLER : WEFT_CAUSE_RAN, handler);
 
@@ -249,7 +249,7 @@ explain_without_waker (Walk *self, const WeftSpan *sleep, const WeftSpan *woken)
     return blameless (sleep->state, WEFT_CAUSE_INTERRUPT, detail);
   if (woken != NULL && reason == NULL && !self->has_wakings
       && weft_span_get_wakeup (self->trace, woken).context != WEFT_CONTEXT_SOFTIRQ
-      && weft_detail_may_be_relay (detail))
+      && weft_detail_may_be_ipi (detail))
     return blameless (sleep->state, WEFT_CAUSE_REMOTE_WAKER, NULL);
   if (woken != NULL && reason == NULL
       && weft_span_get_wakeup (self->trace, woken).context != WEFT_CONTEXT_TASK)
@@ -295,7 +295,7 @@ explain_sleep (Walk *self, const WeftSpan *sleep, guint64 next)
 
 /* From the first time within `range` at which a CPU was not observed to the last. */
 static gboolean
-find_blind_part (const WeftTrace *trace, WeftRange range, WeftRange *part)
+find_unobserved_part (const WeftTrace *trace, WeftRange range, WeftRange *part)
 {
   WeftRange blind;
 
@@ -330,8 +330,8 @@ explain_span (Walk *self, const WeftSpan *span, guint64 next)
       return;
     }
 
-  /* The thread may have been woken, and have run, while nobody saw. */
-  if (find_blind_part (self->trace, span->range, &blind))
+  /* The thread may have been woken, and have run, while events were not recorded. */
+  if (find_unobserved_part (self->trace, span->range, &blind))
     {
       if (weft_state_is_waiting (span->state))
         explain_wait (self, span, blind.start);
@@ -475,7 +475,8 @@ list_thread (GArray *threads, WeftThreadId thread, guint most)
     g_array_append_val (threads, thread);
 }
 
-/* Each link wakes the one above it, so those of a step are the next steps of each lesser depth. */
+/* Each thread in the chain wakes the one a level up, so a step's chain is found by taking the
+ * next step at each smaller depth. */
 static void
 list_links (const WeftWhy *self, gint64 time, GArray *threads, guint most)
 {
@@ -492,7 +493,7 @@ list_links (const WeftWhy *self, gint64 time, GArray *threads, guint most)
           g_array_append_val (links, step->reason.thread);
         }
     }
-  /* Room is kept for the two that matter most, the last link and its culprit. */
+  /* Reserve room for the two threads that matter most: the last in the chain, and its culprit. */
   for (guint i = links->len; i-- > 0;)
     list_thread (threads, g_array_index (links, WeftThreadId, i), i > 0 ? most - 2 : most);
 }

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Where a thread's time went: each sleep is followed to its waker, and each wait to whoever had
- * the CPU. An explanation never changes, so threads may share it. */
+/* Explains where a thread's time went. If A slept until B woke it, and B was waiting for a CPU
+ * that C held, the chain is A, B and the culprit is C. An explanation is immutable.
+ *
+ * Any thread. It holds a reference to its trace, and owns its steps. The caller frees what is
+ * returned. */
 
 #pragma once
 
@@ -23,15 +26,15 @@ typedef enum
   WEFT_CAUSE_DISK,
   WEFT_CAUSE_INTERRUPT,
   WEFT_CAUSE_NOT_WOKEN,
-  WEFT_CAUSE_WORKER_BUSY, /* the worker that took a task in the end carried another until then */
+  WEFT_CAUSE_WORKER_BUSY, /* the worker that finally ran the task was busy with another */
 } WeftCause;
 
 typedef struct
 {
-  WeftThreadId thread;  /* the link of the chain */
-  WeftThreadId culprit; /* who had the CPU: the link, whoever kept it waiting, or WEFT_NO_THREAD */
-  WeftThreadId worker;  /* where the link or the culprit is a task that ran */
-  WeftState state;      /* the link's */
+  WeftThreadId thread;  /* the thread in the chain that this reason is about */
+  WeftThreadId culprit; /* who had the CPU: `thread`, whoever kept it waiting, or WEFT_NO_THREAD */
+  WeftThreadId worker;  /* if `thread` or `culprit` is a task: the worker that ran it */
+  WeftState state;      /* of `thread` */
   WeftCause cause;
   guint cpu;          /* for which it waited, or WEFT_NO_CPU */
   gboolean is_unsure; /* a waker on the way may be a thread that an interrupt landed on */
@@ -59,7 +62,7 @@ typedef struct
   WeftTrace *trace;
   WeftThreadId thread;
   WeftRange range;
-  GArray *steps;  /* of WeftStep; they tile the range */
+  GArray *steps;  /* of WeftStep; they cover the range without gaps */
   GArray *shares; /* of WeftShare, largest first */
   GStringChunk *devices;
 } WeftWhy;

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
+/* Main thread only. The caller owns what "new" returns. */
+
 #pragma once
 
 #include <adwaita.h>

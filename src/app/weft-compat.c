@@ -201,8 +201,9 @@ weft_choose_file_to_save (GtkWidget *parent, const char *title, const char *name
   show_chooser (dialog, choice_new (parent, chosen, receiver));
 }
 
-/* This GTK does not say how a view is sorted. So its sorter is asked to compare two stand-ins: the
- * column that is consulted signs them, and the answer comes back reversed if it is descending. */
+/* This GTK has no API for a view's sort order. So its sorter is made to compare two dummy
+ * objects: the column that is consulted tags them, and the result is reversed if the order is
+ * descending. */
 #define SIGNATURE "weft-consulted-column"
 
 static int
@@ -275,7 +276,7 @@ mapped_cb (GSignalInvocationHint *hint, guint n_values, const GValue *values, gp
   return TRUE;
 }
 
-/* This GTK would tell a screen reader that they are called "GtkImage". */
+/* This GTK would give such controls the accessible name "GtkImage". */
 void
 weft_name_controls_by_tooltip (void)
 {
@@ -292,7 +293,7 @@ weft_present_preferences (GtkWidget *parent, AdwPreferencesPage *page)
 #if ADW_CHECK_VERSION(1, 5, 0)
   gpointer dialog = adw_preferences_dialog_new ();
 
-  /* Left to itself, it cuts off the last row. */
+  /* With its default height, the dialog cuts off the last row. */
   adw_dialog_set_content_height (dialog, 520);
   adw_preferences_dialog_add (dialog, page);
 #else

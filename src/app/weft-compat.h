@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* All that differs between the oldest GTK that Weft supports and the newest. */
+/* All that differs between the oldest GTK that Weft supports and the newest.
+ *
+ * Main thread only. Arguments are borrowed. Getters return what the widget owns. */
 
 #pragma once
 

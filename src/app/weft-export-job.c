@@ -112,7 +112,8 @@ weft_export_job_run_async (WeftExportJob *self, GFile *file, GAsyncReadyCallback
   g_return_if_fail (self != NULL);
   g_return_if_fail (G_IS_FILE (file));
 
-  /* The task does not know of a cancel: one that comes too late must not hide a written file. */
+  /* The task has no cancellable, so that a late cancellation cannot report failure for a file
+   * that was written. */
   g_autoptr (GTask) task = g_task_new (NULL, NULL, callback, data);
   Run run = { g_atomic_rc_box_acquire (self), g_object_ref (file) };
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* One export of a trace: what was asked for, and the work of writing it off the main thread. */
+/* One export of a trace: what was asked for, and the work of writing it off the main thread.
+ *
+ * Main thread only. The job holds its own references. The caller frees what is returned. */
 
 #pragma once
 

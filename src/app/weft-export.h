@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
+/* Main thread only. An export takes its `data`; other arguments are borrowed. */
+
 #pragma once
 
 #include "base/weft-save.h"

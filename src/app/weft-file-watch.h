@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
+/* Main thread only. The caller owns what "new" returns. */
+
 #pragma once
 
 #include <gio/gio.h>
@@ -12,5 +14,5 @@
 G_DECLARE_FINAL_TYPE (WeftFileWatch, weft_file_watch, WEFT, FILE_WATCH, GObject)
 
 WeftFileWatch *weft_file_watch_new (GFile *file);
-/* Looks now, in the background: through the portal, no events come. */
+/* Checks now, in the background. File monitors get no events through the document portal. */
 void weft_file_watch_check (WeftFileWatch *self);

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
+/* Main thread only. The settings are borrowed. */
+
 #pragma once
 
 #include "timeline/weft-theme.h"

@@ -19,7 +19,7 @@ enum
 };
 
 void
-weft_say (const char *lines)
+weft_print_stderr (const char *lines)
 {
   for (WeftText rest = weft_text_of (lines != NULL ? lines : ""); rest.length > 0;)
     {
@@ -39,9 +39,10 @@ weft_print_table (const WeftRequest *request, const WeftTable *table, GError **e
   g_return_val_if_fail (table != NULL, FALSE);
   g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
 
-  /* An empty table is a true answer, but rarely the one that was wanted. */
+  /* Warn if the filter is outside the trace: an empty table is correct, but rarely what was
+   * wanted. */
   if (!weft_request_check_filter (request, &outside))
-    weft_say (outside->message);
+    weft_print_stderr (outside->message);
   return weft_table_write (table, request->trace, &request->filter, request->format, stdout, error);
 }
 
@@ -50,7 +51,7 @@ run_table (const WeftRequest *request, GError **error)
 {
   const WeftTable *table = request->command.table;
 
-  weft_say (table->get_caveat != NULL ? table->get_caveat (request->trace) : NULL);
+  weft_print_stderr (table->get_caveat != NULL ? table->get_caveat (request->trace) : NULL);
   return weft_print_table (request, table, error);
 }
 
@@ -62,7 +63,7 @@ run_events (const WeftRequest *request, GError **error)
       &(WeftEventQuery){ .event = request->event, .text = request->text }, NULL, error);
 
   if (model != NULL && model->n_rows == 0)
-    weft_say (_ ("No event matches. “weft-cli info” lists the kinds that the trace has"));
+    weft_print_stderr (_ ("No event matches. “weft-cli info” lists the kinds that the trace has"));
   return model != NULL && weft_print_table (request, &model->table, error);
 }
 
@@ -170,7 +171,7 @@ main (int argc, char **argv)
     return STATUS_ANSWERED;
 
   fflush (stdout);
-  weft_say (error->message);
+  weft_print_stderr (error->message);
   if (g_error_matches (error, WEFT_ERROR, WEFT_ERROR_CONDITION))
     return STATUS_CONDITION_MET;
   return g_error_matches (error, WEFT_ERROR, WEFT_ERROR_USAGE) ? STATUS_USAGE : STATUS_UNUSABLE;

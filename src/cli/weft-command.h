@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* One run of weft-cli: what was asked, and of which trace. */
+/* One run of weft-cli: what was asked, and of which trace.
+ *
+ * Main thread only. The request owns its members. The caller frees the markers and strings that
+ * are returned. */
 
 #pragma once
 
@@ -37,7 +40,7 @@ typedef struct
   const WeftTable *table;
 } WeftCommand;
 
-/* As they were typed, for their meaning depends on the trace's clock. */
+/* Kept as strings, because their meaning depends on the trace's clock. */
 typedef struct
 {
   char *budget;
@@ -92,12 +95,12 @@ struct _WeftRequest
 /* `arguments` starts with the command's name. Prints the help and exits if that is asked for. */
 gboolean weft_request_parse (WeftRequest *self, const WeftCommand *command, char **arguments,
                              GError **error);
-/* Times may be offsets from the start, so they are settled only once the trace is loaded. */
+/* Times may be offsets from the start, so they are resolved only once the trace is loaded. */
 /* Either end may be NULL. */
 gboolean weft_parse_range (const WeftTrace *trace, const char *from, const char *to,
                            WeftRange *range, GError **error);
 gboolean weft_request_resolve_times (WeftRequest *self, GError **error);
-/* Fails if standard output leads into the trace's file. */
+/* Fails if standard output is redirected to the trace's own file. */
 gboolean weft_request_check_stdout (const WeftRequest *self, GError **error);
 /* To the request's output. */
 gboolean weft_request_write (const WeftRequest *self, WeftWriteFunc write, gpointer data,
@@ -117,12 +120,12 @@ WeftMarkers *weft_request_find_plain_markers (const WeftRequest *self, WeftTrace
 WeftDocument *weft_request_load (const WeftRequest *self, const char *path, GError **error);
 
 /* Fails if `option` would give its verdict on less than the whole trace. */
-gboolean weft_check_whole (const WeftTrace *trace, const char *option, GError **error);
+gboolean weft_check_trace_complete (const WeftTrace *trace, const char *option, GError **error);
 
 gboolean weft_parse_percent (const char *text, double *percent, GError **error);
 
-/* Lines for standard error. May be NULL. */
-void weft_say (const char *lines);
+/* Prints to standard error. `lines` may be NULL. */
+void weft_print_stderr (const char *lines);
 /* Fails if the range or an id that was asked for is not in the trace. */
 gboolean weft_request_check_filter (const WeftRequest *self, GError **error);
 gboolean weft_print_table (const WeftRequest *request, const WeftTable *table, GError **error);

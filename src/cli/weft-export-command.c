@@ -48,17 +48,17 @@ weft_export_arguments_parse (WeftRequest *request, GError **error)
 }
 
 static void
-tell_of_unused_options (const WeftRequest *request)
+report_unused_options (const WeftRequest *request)
 {
   WeftConversionFormat format = request->conversion.format;
 
   if (!weft_export_format_get (format)->holds_markers
       && (request->markers.with_notes || request->markers.notes != NULL))
-    weft_say (_ ("Only chrome-json and perfetto hold markers and notes"));
+    weft_print_stderr (_ ("Only chrome-json and perfetto hold markers and notes"));
   if (format != WEFT_AS_CHROME_JSON && (request->max_size != NULL || request->conversion.distinct))
-    weft_say (_ ("--max-size and --distinct apply only to chrome-json"));
+    weft_print_stderr (_ ("--max-size and --distinct apply only to chrome-json"));
   else if (request->max_size != NULL && g_str_equal (request->output, "-"))
-    weft_say (_ ("--max-size does not apply to standard output"));
+    weft_print_stderr (_ ("--max-size does not apply to standard output"));
 }
 
 gboolean
@@ -88,8 +88,8 @@ weft_run_export (const WeftRequest *request, GError **error)
   if (!weft_conversion_check (&conversion, error))
     return FALSE;
   if (!weft_request_check_filter (request, &absence))
-    weft_say (absence->message);
-  tell_of_unused_options (request);
+    weft_print_stderr (absence->message);
+  report_unused_options (request);
   if (g_str_equal (request->output, "-"))
     {
       if (!weft_request_check_stdout (request, error)
@@ -110,8 +110,9 @@ weft_run_export (const WeftRequest *request, GError **error)
 
   g_clear_pointer (&meter, weft_meter_stop);
   notices = weft_conversion_dup_notices (&conversion, file, files);
-  weft_say (notices);
-  /* Other damage is the file's own, but with more memory this one would have been written whole. */
+  weft_print_stderr (notices);
+  /* Damage in the input does not fail an export. Running out of memory does, since the export
+   * could have been complete. */
   return !weft_trace_has_problem (request->trace, WEFT_PROBLEM_INCOMPLETE)
          || weft_fail (error, WEFT_ERROR_LIMIT, _ ("Only the start of the trace was exported"));
 }

@@ -33,11 +33,11 @@ notice_cb (WeftDocument *document, const WeftNotice *notice)
   g_autofree char *line =
       g_strjoin (": ", notice->text, notice->error != NULL ? notice->error->message : NULL, NULL);
 
-  weft_say (line);
+  weft_print_stderr (line);
 }
 
 static void
-say_problems (const WeftTrace *trace, const char *name)
+print_problems (const WeftTrace *trace, const char *name)
 {
   g_autoptr (GArray) problems = weft_trace_list_problems (trace);
 
@@ -79,14 +79,14 @@ weft_request_load (const WeftRequest *self, const char *path, GError **error)
 
   /* On a terminal, the summary would show them twice. */
   if (self->command.run != weft_run_info || !isatty (STDOUT_FILENO))
-    say_problems (weft_document_get_trace (document), name);
+    print_problems (weft_document_get_trace (document), name);
   g_signal_connect (document, "notice", G_CALLBACK (notice_cb), NULL);
   g_ptr_array_add (self->documents, document);
   return g_steal_pointer (&document);
 }
 
 gboolean
-weft_check_whole (const WeftTrace *trace, const char *option, GError **error)
+weft_check_trace_complete (const WeftTrace *trace, const char *option, GError **error)
 {
   g_return_val_if_fail (trace != NULL, FALSE);
   g_return_val_if_fail (option != NULL, FALSE);

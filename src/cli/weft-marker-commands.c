@@ -58,8 +58,8 @@ weft_marker_arguments_check (const WeftMarkerArguments *self, GError **error)
          && parse_severity (self->fail_on, &severity, error);
 }
 
-/* The user's own notes give only bookmarks and rules, which never warn: what a script finds
- * wrong does not depend on what was last done in the window. */
+/* Only bookmarks and rules are taken from the user's own notes, and those never warn. So a
+ * script's result does not depend on what was last done in the window. */
 static WeftMarkerOptions *
 read_own_notes (const WeftRequest *request)
 {
@@ -73,13 +73,13 @@ read_own_notes (const WeftRequest *request)
   if (notes != NULL)
     weft_notes_add_to_options (notes, options);
   else
-    weft_say (failure->message);
+    weft_print_stderr (failure->message);
 
-  /* A file is made for other people, so it has them only on request. */
+  /* An exported file is meant for other people, so it includes the user's notes only on request. */
   if (request->output != NULL && !request->markers.with_notes
       && options->bookmarks->len + options->rules->len > 0)
     {
-      weft_say (_ ("Your bookmarks and rules are left out. --with-notes writes them too"));
+      weft_print_stderr (_ ("Your bookmarks and rules are left out. --with-notes writes them too"));
       g_array_set_size (options->bookmarks, 0);
       g_array_set_size (options->rules, 0);
     }
@@ -101,7 +101,7 @@ read_notes (const WeftRequest *request, GError **error)
     return NULL;
   if (!g_str_equal (weft_notes_get_fingerprint (notes),
                     weft_trace_get_fingerprint (request->trace)))
-    weft_say (_ ("These notes were made on another trace"));
+    weft_print_stderr (_ ("These notes were made on another trace"));
 
   options = weft_notes_dup_marker_options (notes);
   for (guint i = 0; i < options->rules->len; i++)
@@ -125,7 +125,7 @@ suggest_period (const WeftTrace *trace, WeftMarkerOptions *options, GError **err
   notice = g_strdup_printf (
       _ ("Taking the period to be %s"),
       weft_format_exact (options->period, options->period, weft_trace_get_clock (trace)).text);
-  weft_say (notice);
+  weft_print_stderr (notice);
   return TRUE;
 }
 
@@ -192,7 +192,7 @@ suggest_deadline (const WeftTrace *trace)
           weft_format_duration (rhythm->period, weft_trace_get_clock (trace)).text)
                      : NULL;
 
-  weft_say (notice);
+  weft_print_stderr (notice);
 }
 
 gboolean
@@ -208,7 +208,7 @@ weft_run_markers (const WeftRequest *request, GError **error)
       || (markers = weft_request_find_markers (request, error)) == NULL)
     return FALSE;
   caveats = weft_markers_dup_caveats (markers);
-  weft_say (caveats);
+  weft_print_stderr (caveats);
   if (request->format == WEFT_OUTPUT_TEXT && weft_markers_get_options (markers)->frames == NULL)
     suggest_deadline (request->trace);
 
@@ -220,18 +220,18 @@ weft_run_markers (const WeftRequest *request, GError **error)
   if (request->markers.fail_on == NULL
       || !parse_severity (request->markers.fail_on, &severity, NULL))
     return TRUE;
-  if (weft_findings_reach (findings, severity))
+  if (weft_findings_have_severity (findings, severity))
     return weft_fail (error, WEFT_ERROR_CONDITION,
                       _ ("There are markers of the severity “%s” or worse"),
                       request->markers.fail_on);
   if (!weft_markers_could_judge (markers))
     return weft_fail (error, WEFT_ERROR_UNUSABLE,
                       _ ("What was asked could not be judged, so --fail-on has no answer"));
-  return weft_check_whole (request->trace, "--fail-on", error);
+  return weft_check_trace_complete (request->trace, "--fail-on", error);
 }
 
 static void
-mention_other_lives (const WeftTrace *trace, WeftThreadId thread)
+mention_tid_reuse (const WeftTrace *trace, WeftThreadId thread)
 {
   WeftRange life = weft_trace_get_thread_life (trace, thread);
   g_autofree char *notice =
@@ -243,7 +243,7 @@ mention_other_lives (const WeftTrace *trace, WeftThreadId thread)
     if (other != thread && weft_trace_is_thread (trace, other)
         && weft_trace_get_tid (trace, other) == weft_trace_get_tid (trace, thread))
       {
-        weft_say (notice);
+        weft_print_stderr (notice);
         return;
       }
 }
@@ -286,7 +286,7 @@ weft_run_why (const WeftRequest *request, GError **error)
   range.end = request->to != NULL
                   ? MIN (range.end, whole.end)
                   : MAX (weft_trace_get_thread_life (trace, thread).end, range.start);
-  mention_other_lives (trace, thread);
+  mention_tid_reuse (trace, thread);
   why = weft_why_new (trace, thread, range, NULL);
   if (request->format == WEFT_OUTPUT_TEXT)
     {

@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 static void
-add_common (GOptionContext *context, WeftRequest *self, WeftWords *words)
+add_common (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
 {
   const GOptionEntry entries[] = {
     { "format", 0, 0, G_OPTION_ARG_STRING, &words->format,
@@ -21,9 +21,10 @@ add_common (GOptionContext *context, WeftRequest *self, WeftWords *words)
   g_option_context_add_main_entries (context, entries, NULL);
 }
 
-/* As file names, times are taken byte for byte: "µs" must work in any locale. */
+/* Times are declared as file names, so that GLib does not convert them: "µs" must work in any
+ * locale. */
 static void
-add_filter (GOptionContext *context, WeftRequest *self, WeftWords *words)
+add_filter (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
 {
   const GOptionEntry entries[] = {
     { "from", 0, 0, G_OPTION_ARG_FILENAME, &self->from,
@@ -40,7 +41,7 @@ add_filter (GOptionContext *context, WeftRequest *self, WeftWords *words)
 }
 
 static void
-add_event (GOptionContext *context, WeftRequest *self, WeftWords *words)
+add_event (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
 {
   const GOptionEntry entries[] = {
     { "event", 0, 0, G_OPTION_ARG_FILENAME, &self->event,
@@ -54,7 +55,7 @@ add_event (GOptionContext *context, WeftRequest *self, WeftWords *words)
 }
 
 static void
-add_markers (GOptionContext *context, WeftRequest *self, WeftWords *words)
+add_markers (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
 {
   const GOptionEntry entries[] = {
     { "budget", 0, 0, G_OPTION_ARG_FILENAME, &self->markers.budget,
@@ -78,7 +79,7 @@ add_markers (GOptionContext *context, WeftRequest *self, WeftWords *words)
 }
 
 static void
-add_findings (GOptionContext *context, WeftRequest *self, WeftWords *words)
+add_findings (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
 {
   const GOptionEntry entries[] = {
     { "all", 0, 0, G_OPTION_ARG_NONE, &self->markers.all,
@@ -92,7 +93,7 @@ add_findings (GOptionContext *context, WeftRequest *self, WeftWords *words)
 }
 
 static void
-add_picture (GOptionContext *context, WeftRequest *self, WeftWords *words)
+add_picture (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
 {
   const GOptionEntry entries[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
@@ -112,7 +113,7 @@ add_picture (GOptionContext *context, WeftRequest *self, WeftWords *words)
 }
 
 static void
-add_export (GOptionContext *context, WeftRequest *self, WeftWords *words)
+add_export (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
 {
   g_autofree char *names = weft_dup_export_format_names ();
   g_autofree char *formats = g_strdup_printf (_ ("Write one of these: %s"), names);
@@ -132,7 +133,7 @@ add_export (GOptionContext *context, WeftRequest *self, WeftWords *words)
 }
 
 static void
-add_with_notes (GOptionContext *context, WeftRequest *self, WeftWords *words)
+add_with_notes (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
 {
   const GOptionEntry entries[] = {
     { "with-notes", 0, 0, G_OPTION_ARG_NONE, &self->markers.with_notes,
@@ -144,7 +145,7 @@ add_with_notes (GOptionContext *context, WeftRequest *self, WeftWords *words)
 }
 
 static void
-add_query (GOptionContext *context, WeftRequest *self, WeftWords *words)
+add_query (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
 {
   const GOptionEntry entries[] = {
     { "before", 0, 0, G_OPTION_ARG_FILENAME, &self->before,
@@ -158,7 +159,7 @@ add_query (GOptionContext *context, WeftRequest *self, WeftWords *words)
 }
 
 static void
-add_other (GOptionContext *context, WeftRequest *self, WeftWords *words)
+add_other (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
 {
   const GOptionEntry entries[] = {
     { "from", 0, 0, G_OPTION_ARG_FILENAME, &self->from,
@@ -181,12 +182,13 @@ add_other (GOptionContext *context, WeftRequest *self, WeftWords *words)
 }
 
 gboolean
-weft_words_read (WeftWords *self, WeftRequest *request, char **arguments, GError **error)
+weft_raw_options_parse (WeftRawOptions *self, WeftRequest *request, char **arguments,
+                        GError **error)
 {
   static const struct
   {
     WeftOptionSet set;
-    void (*add) (GOptionContext *context, WeftRequest *request, WeftWords *words);
+    void (*add) (GOptionContext *context, WeftRequest *request, WeftRawOptions *words);
   } groups[] = {
     { WEFT_TAKES_QUERY, add_query },
     { WEFT_TAKES_OTHER, add_other },
@@ -214,7 +216,7 @@ weft_words_read (WeftWords *self, WeftRequest *request, char **arguments, GError
 }
 
 void
-weft_words_clear (WeftWords *self)
+weft_raw_options_clear (WeftRawOptions *self)
 {
   g_free (self->format);
   g_free (self->height);

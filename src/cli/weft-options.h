@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The options of each command, as they were typed. */
+/* The options of each command, as they were typed.
+ *
+ * Main thread only. The struct owns its strings. */
 
 #pragma once
 
 #include "cli/weft-command.h"
 
-/* Those that the request holds only once they are checked. */
+/* The options that are validated before they go into the request. */
 typedef struct
 {
   char *format;
@@ -16,9 +18,10 @@ typedef struct
   char **pids;
   char **gids;
   char **files;
-} WeftWords;
+} WeftRawOptions;
 
 /* Prints the help and exits if that is asked for. */
-gboolean weft_words_read (WeftWords *self, WeftRequest *request, char **arguments, GError **error);
-void weft_words_clear (WeftWords *self);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftWords, weft_words_clear)
+gboolean weft_raw_options_parse (WeftRawOptions *self, WeftRequest *request, char **arguments,
+                                 GError **error);
+void weft_raw_options_clear (WeftRawOptions *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftRawOptions, weft_raw_options_clear)

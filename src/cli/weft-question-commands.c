@@ -94,7 +94,7 @@ weft_run_compare (const WeftRequest *request, GError **error)
   const WeftDifference *worse;
   double percent;
 
-  weft_say (caveats);
+  weft_print_stderr (caveats);
   if (model == NULL
       || !weft_table_write (&model->table, model->trace, &WEFT_FILTER_ALL, request->format, stdout,
                             error))
@@ -111,11 +111,11 @@ weft_run_compare (const WeftRequest *request, GError **error)
     return weft_fail (error, WEFT_ERROR_CONDITION, _ ("“%s” got worse by more than %g %%: %s"),
                       weft_difference_get_entity (worse)->name, percent,
                       weft_metric_get_title (worse->metric));
-  return weft_check_whole (request->trace, "--fail-if-worse", error)
-         && weft_check_whole (after, "--fail-if-worse", error);
+  return weft_check_trace_complete (request->trace, "--fail-if-worse", error)
+         && weft_check_trace_complete (after, "--fail-if-worse", error);
 }
 
-/* The line of the query, and under it a mark at the place. */
+/* Prints the line of the query, with a mark under the error. */
 static void
 point_at_place (const WeftQuery *query, GError *error)
 {
@@ -145,7 +145,7 @@ gather_extras (const WeftRequest *request, WeftMarkers **markers, WeftTableModel
     return FALSE;
   if (comparison != NULL)
     *model = weft_comparison_model_new (comparison, FALSE);
-  /* Finding them takes time, and a query that does not name them cannot read them. */
+  /* Finding markers is slow, so skip it unless the query mentions them. */
   return strcasestr (request->operand, "markers") == NULL
          || (*markers = weft_request_find_markers (request, error)) != NULL;
 }

@@ -62,7 +62,7 @@ check_between (const char *option, gint64 value, int least, int most, GError **e
 }
 
 static gboolean
-parse_picture (WeftRequest *self, const WeftWords *words, GError **error)
+parse_picture (WeftRequest *self, const WeftRawOptions *words, GError **error)
 {
   gint64 height = words->height != NULL ? weft_text_to_number (weft_text_of (words->height)) : 0;
   const char *type = self->type;
@@ -127,7 +127,7 @@ check_one_thread (const WeftRequest *self, GError **error)
              _ ("Name one thread with --tid, or one task with --pid and --gid, and no CPU"));
 }
 
-/* Its cache entry was being written while the command answered. */
+/* Waits for the cache entry, which was being written while the command ran. */
 static void
 close_document (gpointer document)
 {
@@ -138,7 +138,7 @@ close_document (gpointer document)
 gboolean
 weft_request_parse (WeftRequest *self, const WeftCommand *command, char **arguments, GError **error)
 {
-  g_auto (WeftWords) words = { 0 };
+  g_auto (WeftRawOptions) words = { 0 };
 
   g_return_val_if_fail (self != NULL, FALSE);
   g_return_val_if_fail (command != NULL, FALSE);
@@ -151,7 +151,7 @@ weft_request_parse (WeftRequest *self, const WeftCommand *command, char **argume
                          .scale = 1,
                          .documents = g_ptr_array_new_with_free_func (close_document),
                          .cancellable = g_cancellable_new () };
-  if (!weft_words_read (&words, self, arguments, error))
+  if (!weft_raw_options_parse (&words, self, arguments, error))
     return FALSE;
   if (words.files == NULL
       || g_strv_length (words.files)

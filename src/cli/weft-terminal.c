@@ -75,12 +75,13 @@ weft_cancel_on_signals (GCancellable *cancellable)
     {
       struct sigaction action;
 
-      /* One that is ignored, as under nohup, stays so. */
+      /* A signal that is ignored, as under nohup, stays ignored. */
       if (sigaction (signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
         g_unix_signal_add_full (G_PRIORITY_HIGH, signals[i], cancel_cb, g_object_ref (cancellable),
                                 g_object_unref);
     }
-  /* Past `ulimit -f` a write then fails, and the draft is deleted. */
+  /* A write past `ulimit -f` then fails instead of killing the process, so the temporary file is
+   * deleted. */
   signal (SIGXFSZ, SIG_IGN);
   g_thread_unref (g_thread_new ("signals", wait_for_signal, NULL));
 }

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What long work owes a terminal: progress, and a clean stop on Ctrl+C. */
+/* Progress on a terminal, and a clean stop on Ctrl+C.
+ *
+ * Main thread only. A meter borrows its label and its counter until it is stopped. */
 
 #pragma once
 

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
+/* Main thread only. */
+
 #pragma once
 
 #include <gio/gio.h>

@@ -36,7 +36,7 @@ prepare (gpointer owner)
     {
       job.markers = weft_markers_ref (self->search.markers);
       job.rhythms = g_array_ref (self->search.rhythms);
-      /* A new bookmark leaves the list as it is, and where it is. */
+      /* Adding a bookmark must not rebuild or scroll the list of findings. */
       if (job.hidden_kinds == self->search.hidden_kinds
           && (weft_marker_options_diff (weft_markers_get_options (self->search.markers),
                                         job.options)

@@ -65,14 +65,14 @@ weft_document_begin_move (WeftDocument *self)
   g_return_if_fail (WEFT_IS_DOCUMENT (self));
 
   if (g_get_monotonic_time () - self->last_move_time > MOVE_PAUSE)
-    weft_view_remember (&self->view);
+    weft_view_push_history (&self->view);
   self->last_move_time = g_get_monotonic_time ();
 }
 
 void
 weft_document_begin_jump (WeftDocument *self)
 {
-  weft_view_remember (&self->view);
+  weft_view_push_history (&self->view);
   self->last_move_time = 0;
 }
 

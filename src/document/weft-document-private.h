@@ -9,7 +9,7 @@
 
 typedef struct _WeftViewSaver WeftViewSaver;
 
-/* Rows are made on another thread. These wishes wait for them. */
+/* Scroll requests that wait until the worker thread has made the rows. */
 typedef struct
 {
   gboolean reveal_selection;
@@ -80,12 +80,13 @@ struct _WeftDocument
 
 /* weft-document.c */
 void weft_document_markers_changed (WeftDocument *self);
-/* Starts or stops the notes and the search, to suit the load and the trace in view. */
+/* Opens or closes the notes, and starts or stops the search, to match the state of the load and
+ * the trace in view. */
 void weft_document_follow_trace (WeftDocument *self);
 
 /* weft-document-rows.c */
 void weft_document_init_rows (WeftDocument *self);
-/* Also says that the same trace has grown. */
+/* Also call it when the same trace has grown. */
 void weft_document_set_row_trace (WeftDocument *self, WeftTrace *trace, gboolean growing);
 void weft_document_queue_rows (WeftDocument *self);
 /* `tracks` is of WeftTrackId. Does not emit "pin-toggled". */

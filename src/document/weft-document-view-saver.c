@@ -60,7 +60,8 @@ pin_toggled_cb (WeftViewSaver *self, const WeftTrackId *track, gboolean is_pinne
                      is_pinned ? g_steal_pointer (&entry) : NULL);
 }
 
-/* Pins from another recording, or from while this one loaded, are saved as this trace has them. */
+/* Pins that came from another recording, or were made during the load, are saved again with this
+ * trace's ids. */
 static void
 apply (gpointer owner, gpointer data, gboolean outdated)
 {

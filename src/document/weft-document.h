@@ -132,11 +132,11 @@ const GArray *weft_document_get_rhythms (WeftDocument *self);
 gboolean weft_document_is_searching (WeftDocument *self);
 gboolean weft_document_search_was_stopped (WeftDocument *self);
 
-/* Its notes have been read. */
+/* NULL until the notes have been read. */
 WeftNotebook *weft_document_get_notebook (WeftDocument *self);
 /* What the notes now ask to be marked. Never NULL. */
 WeftMarkerOptions *weft_document_dup_marker_options (WeftDocument *self);
-/* The note's id. */
+/* The id of the selected bookmark. */
 const char *weft_document_get_selected_bookmark (WeftDocument *self);
 /* Also shows their view and their pinned rows. Returns whether there is anything to undo. */
 gboolean weft_document_import_notes (WeftDocument *self, const WeftNotes *notes);

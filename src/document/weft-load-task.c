@@ -111,7 +111,8 @@ task_new (WeftLoadTask *self, GAsyncReadyCallback callback)
   return g_task_new (NULL, self->cancellable, callback, weak);
 }
 
-/* From the data that task_new() gives its callback. NULL if it is gone. */
+/* Gets the object from the data that task_new() passes to its callback. NULL if it has been
+ * finalized. */
 static WeftLoadTask *
 take_self (GWeakRef *weak)
 {

@@ -39,8 +39,8 @@ work_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancella
   g_task_return_boolean (task, TRUE);
 }
 
-/* The task has no source object: its last reference may go on the worker, and a widget's may not.
- */
+/* The task has no source object, because the last reference might be dropped on the worker
+ * thread, which is not allowed for a widget. */
 static void
 done_cb (GObject *source, GAsyncResult *result, gpointer data)
 {

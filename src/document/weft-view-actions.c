@@ -32,7 +32,7 @@ typedef struct
   Need need;
 } Command;
 
-/* The pointer if it is over the plot, else the selection if that is on show, else the middle. */
+/* The pointer if it is over the plot, else the selection if that is visible, else the middle. */
 static double
 get_zoom_center (WeftDocument *self)
 {

@@ -15,18 +15,19 @@ struct _WeftOutput
   FILE *file;
   GString *text;      /* not yet written */
   guint64 size;       /* of what was */
-  guint64 max_size;   /* past it, the rest is only measured */
+  guint64 max_size;   /* output past this size is counted but not written */
   WeftRange progress; /* the permille at which the present pass starts and ends */
 };
 
-/* Hands on the text, and notes that the pass has come to `time`. FALSE if it is to stop. */
+/* Flushes the buffered text if it is large, and reports progress up to `time`. FALSE on
+ * cancellation or a write error. */
 gboolean weft_output_advance (WeftOutput *self, gint64 time, GError **error);
 
 /* Whether rows that are no thread's, such as a CPU's counters, are asked for. */
 static inline gboolean
 weft_output_has_cpu_rows (const WeftOutput *self)
 {
-  return self->filter->cpus != NULL || !weft_filter_names_some_threads (self->filter);
+  return self->filter->cpus != NULL || !weft_filter_restricts_threads (self->filter);
 }
 
 /* The display name of a file beside `file` that is numbered like a part of it, or NULL. */

@@ -12,10 +12,10 @@
 #define FLUSH_SIZE ((gsize) 64 << 10)
 #define MAX_PARTS 10000
 
-/* A range is cut into a few more parts than its size asks for, since they will differ. */
+/* A range is cut into a few more parts than its size requires, since their sizes will vary. */
 #define SPARE_PARTS 1.15
 
-/* Only to guess, for the progress, whether one pass will do. */
+/* Bytes for each event. Only the progress report uses it, to guess whether one pass will do. */
 #define USUAL_EVENT_SIZE 100
 
 static const WeftExportFormat common_formats[WEFT_N_COMMON_EXPORT_FORMATS] = {
@@ -65,7 +65,8 @@ weft_conversion_check (const WeftConversion *self, GError **error)
   g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
 
   format = weft_export_format_get (self->format);
-  obstacle = format->get_obstacle != NULL ? format->get_obstacle (self->trace) : NULL;
+  obstacle =
+      format->get_unsupported_reason != NULL ? format->get_unsupported_reason (self->trace) : NULL;
 
   if (obstacle != NULL)
     return weft_fail (error, WEFT_ERROR_UNUSABLE, "%s", obstacle);
@@ -153,8 +154,9 @@ share_progress (WeftRange progress, guint64 index, guint64 n)
                           + weft_range_length (progress) * (gint64) (index + 1) / (gint64) n };
 }
 
-/* Writes the range as one draft. If that turns out too large, its size tells into how many parts
- * the range is cut, each starting at an event. What happens at one time cannot be cut. */
+/* Writes the range to one temporary file. If that is too large, its size decides how many parts
+ * the range is split into. Each part starts at an event, and events with the same time stay
+ * together. */
 static gboolean
 write_drafts (WeftConversion *self, GFile *file, WeftRange range, WeftRange progress,
               GPtrArray *drafts, GError **error)
@@ -236,8 +238,8 @@ weft_find_numbered_part (GFile *file)
   return NULL;
 }
 
-/* The parts were not named by the user, so none may replace a file. And an old part that is left
- * would pass for one of the new. */
+/* The user did not choose the parts' names, so none may overwrite a file. Also, a part left from
+ * an earlier export would be mistaken for a new one. */
 static gboolean
 check_no_parts (GFile *file, GError **error)
 {

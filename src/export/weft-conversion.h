@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Writing a trace, or a part of it, in a format that other viewers read. */
+/* Writing a trace, or a part of it, in a format that other viewers read.
+ *
+ * Any thread, but only one at a time for each conversion. Writing blocks. The caller frees what
+ * is returned, unless it is const. */
 
 #pragma once
 
@@ -27,13 +30,13 @@ struct _WeftExportFormat
   const char *purpose; /* likewise */
   gboolean (*write) (WeftOutput *out, GError **error);
   gboolean holds_markers;
-  /* Why it cannot be written of this trace, or NULL. The function may be NULL. */
-  const char *(*get_obstacle) (const WeftTrace *trace);
+  /* Why this trace cannot be written in this format, or NULL. The function may be NULL. */
+  const char *(*get_unsupported_reason) (const WeftTrace *trace);
 };
 
 #define WEFT_DEFAULT_MAX_SIZE ((guint64) 150 << 20)
 
-/* What a writer met that its format has no place for. */
+/* What a writer had to leave out because its format cannot hold it. */
 typedef enum
 {
   WEFT_OMITS_ARGUMENTS = 1 << 0,
@@ -64,7 +67,7 @@ const WeftExportFormat *weft_export_format_get (WeftConversionFormat format);
 /* "chrome-json, perfetto, ftrace" */
 char *weft_dup_export_format_names (void);
 
-/* Fails if it could not give anything of use. */
+/* Fails if the format does not suit the trace, or the filter selects nothing. */
 gboolean weft_conversion_check (const WeftConversion *self, GError **error);
 
 /* In one piece, whatever its size. The caller checks `out` for errors. */
@@ -74,6 +77,6 @@ gboolean weft_conversion_write (WeftConversion *self, FILE *out, GError **error)
  * are written or none is. Only `file` is ever replaced, and not if it is `input` or in it. */
 GPtrArray *weft_conversion_save (WeftConversion *self, GFile *file, GFile *input, GError **error);
 
-/* What the user should know of an export that was written, a line each, or NULL. `file` and `saved`
+/* Notices for the user about a finished export, one on each line, or NULL. `file` and `saved`
  * are those of weft_conversion_save(), or NULL. */
 char *weft_conversion_dup_notices (const WeftConversion *self, GFile *file, const GPtrArray *saved);

@@ -23,7 +23,7 @@ is_wanted (const WeftOutput *out, const WeftMarker *marker)
   return weft_range_overlaps (marker->range, out->range)
          && (marker->victim == WEFT_NO_THREAD
                  ? weft_output_has_cpu_rows (out)
-                 : weft_filter_names_thread (out->filter, out->trace, marker->victim));
+                 : weft_filter_matches_thread (out->filter, out->trace, marker->victim));
 }
 
 static gboolean
@@ -119,7 +119,7 @@ weft_output_visit_derived (const WeftOutput *out, WeftDerivedFunc func, gpointer
 
   for (WeftThreadId task = 0; task < weft_trace_count_threads (out->trace); task++)
     if (weft_trace_get_task (out->trace, task) != NULL
-        && weft_filter_names_thread (out->filter, out->trace, task)
+        && weft_filter_matches_thread (out->filter, out->trace, task)
         && !visit_task (out, task, func, data, error))
       return FALSE;
   return TRUE;

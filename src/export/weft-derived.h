@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What Weft works out itself, as slices that never overlap on their tracks: the markers, and the
- * states of tasks. */
+/* Data that Weft derives (markers and the states of tasks), as slices that never overlap on
+ * their tracks.
+ *
+ * For the thread that runs the export. Arguments are borrowed. */
 
 #pragma once
 
@@ -9,7 +11,7 @@
 
 typedef struct
 {
-  guint64 track; /* tells it from the others */
+  guint64 track; /* a unique id */
   const char *track_name;
   WeftProcessId process;
   WeftRange range;

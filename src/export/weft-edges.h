@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /* The starts and ends of all slices, and all samples, in the order of their times. At one time,
- * the slices of a stack still come in the order in which they nest. */
+ * the slices of a stack still come in the order in which they nest.
+ *
+ * For the thread that runs the export. The caller frees what "new" returns, before the output
+ * and its trace. */
 
 #pragma once
 

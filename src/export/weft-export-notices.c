@@ -47,7 +47,7 @@ any_is_larger (const GPtrArray *files, guint64 size)
 }
 
 static void
-tell_of_parts (const WeftConversion *self, GFile *file, const GPtrArray *saved, GString *lines)
+report_parts (const WeftConversion *self, GFile *file, const GPtrArray *saved, GString *lines)
 {
   g_autofree char *size = g_format_size_full (self->max_size, G_FORMAT_SIZE_IEC_UNITS);
   g_autofree char *first = dup_name (saved->pdata[0]);
@@ -113,7 +113,7 @@ count_other_events (const WeftConversion *self)
 
       counts[event.type] += event.cpu != WEFT_NO_CPU
                             && weft_filter_has_cpu (self->filter, event.cpu)
-                            && weft_filter_names_thread (self->filter, trace, event.thread);
+                            && weft_filter_matches_thread (self->filter, trace, event.thread);
     }
 
   for (guint type = 0; type < weft_trace_count_event_types (trace); type++)
@@ -126,7 +126,7 @@ count_other_events (const WeftConversion *self)
 }
 
 static void
-tell_of_other_events (const WeftConversion *self, GString *lines)
+report_other_events (const WeftConversion *self, GString *lines)
 {
   guint n_types = weft_trace_count_event_types (self->trace);
   g_autofree guint64 *counts = count_other_events (self);
@@ -168,7 +168,7 @@ has_counted_loss (const WeftTrace *trace)
 }
 
 static void
-tell_of_format (const WeftConversion *self, GString *lines)
+report_format (const WeftConversion *self, GString *lines)
 {
   gboolean is_foreign = weft_trace_has_trait (self->trace, WEFT_TRAIT_FOREIGN_KERNEL);
 
@@ -176,7 +176,7 @@ tell_of_format (const WeftConversion *self, GString *lines)
       && weft_trace_get_clock (self->trace) == WEFT_CLOCK_TICKS)
     add_line (lines, _ ("This trace counts ticks. Each is written as a nanosecond"));
   if (self->format == WEFT_AS_CHROME_JSON && !is_foreign)
-    tell_of_other_events (self, lines);
+    report_other_events (self, lines);
   if (self->format != WEFT_AS_CHROME_JSON && is_foreign)
     add_line (lines, _ ("The scheduling is written as Linux’s events, in which a CPU that is not "
                         "known is idle"));
@@ -185,7 +185,7 @@ tell_of_format (const WeftConversion *self, GString *lines)
 }
 
 static void
-tell_of_omissions (const WeftConversion *self, GString *lines)
+report_omissions (const WeftConversion *self, GString *lines)
 {
   static const struct
   {
@@ -207,7 +207,7 @@ tell_of_omissions (const WeftConversion *self, GString *lines)
 }
 
 static void
-tell_of_unread (const WeftTrace *trace, GString *lines)
+report_unread (const WeftTrace *trace, GString *lines)
 {
   g_autoptr (GArray) problems = weft_trace_list_problems (trace);
 
@@ -236,9 +236,9 @@ weft_conversion_dup_notices (const WeftConversion *self, GFile *file, const GPtr
 
   lines = g_string_new (NULL);
   if (saved != NULL && self->format == WEFT_AS_CHROME_JSON && self->max_size > 0)
-    tell_of_parts (self, file, saved, lines);
-  tell_of_unread (self->trace, lines);
-  tell_of_format (self, lines);
-  tell_of_omissions (self, lines);
+    report_parts (self, file, saved, lines);
+  report_unread (self->trace, lines);
+  report_format (self, lines);
+  report_omissions (self, lines);
   return g_string_free (lines, lines->len == 0);
 }

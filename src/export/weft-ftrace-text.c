@@ -57,8 +57,8 @@ append_padded_comm (GString *out, const WeftFtracePrefix *prefix)
                          (gssize) (WEFT_COMM_SIZE - 1 - (out->len - start)));
 }
 
-/* The scheduler writes its events with interrupts off. Flags that deny it are read as filler, which
- * is how a line that must have flags says that its context is not known. */
+/* The scheduler writes its events with interrupts off. Readers treat flags that say otherwise as
+ * a placeholder, so such flags are how a line says that its context is unknown. */
 static const char *
 get_flags (const WeftFtracePrefix *prefix, const char *event)
 {
@@ -158,7 +158,7 @@ weft_set_task_fields (WeftFieldList *fields, const char *prefix, const char *com
                                                            : priority);
 }
 
-/* A reader tells from idle's name how the kernel's priorities rank. */
+/* Readers use the idle thread's name to tell which way the kernel's priorities rank. */
 void
 weft_set_idle_fields (WeftFieldList *fields, const char *prefix, const WeftTrace *trace, guint cpu)
 {

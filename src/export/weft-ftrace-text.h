@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Lines of ftrace text that nothing in a trace can break. */
+/* Formats lines of ftrace text, so that no string from a trace can break their syntax.
+ *
+ * For the thread that runs the export. Arguments are borrowed. */
 
 #pragma once
 

@@ -35,7 +35,7 @@ weft_ids_new (const WeftTrace *trace)
                      g_new0 (gint32, weft_trace_count_threads (trace)),
                      g_new0 (gint32, weft_trace_count_processes (trace) + 1), FIRST_INVENTED };
 
-  /* A kernel's threads may share a tid, since each had it in its turn. */
+  /* Kernels reuse tids, so several threads may keep the same one. */
   for (WeftThreadId thread = 0; thread < weft_trace_count_threads (trace); thread++)
     self->tids[thread] = use (self, weft_trace_get_tid (trace, thread),
                               weft_trace_view_thread (trace, thread).length > 1);

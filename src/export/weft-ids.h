@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Other viewers need a positive id for every thread, process and track. Those that have none, or
- * share theirs, are given one that nothing in the trace has. */
+ * share theirs, are given one that nothing in the trace has.
+ *
+ * For the thread that runs the export. The caller frees what "new" returns, before the output
+ * and its trace. */
 
 #pragma once
 

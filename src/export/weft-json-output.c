@@ -69,9 +69,9 @@ weft_json_output_end (WeftJsonOutput *self)
   self->last_event = written;
 }
 
-/* Sets `*place` to the one that is kept. TRUE if that is new, and is still to be filled in. */
+/* Looks up or adds the entry, and sets `*place` to it. TRUE if it is new and must be filled in. */
 static gboolean
-meet (WeftJsonOutput *self, guint kind, guint64 number, WeftJsonPlace **place)
+lookup_or_add (WeftJsonOutput *self, guint kind, guint64 number, WeftJsonPlace **place)
 {
   guint64 key = weft_id_add (kind, number);
 
@@ -102,7 +102,8 @@ place_group (WeftJsonOutput *self, guint kind, const char *name)
 {
   WeftJsonPlace *place;
 
-  if (meet (self, kind, weft_id_add_text (0, weft_text_of (name != NULL ? name : "")), &place))
+  if (lookup_or_add (self, kind, weft_id_add_text (0, weft_text_of (name != NULL ? name : "")),
+                     &place))
     write_name (self, *place = (WeftJsonPlace){ weft_ids_take (self->ids, 0) }, name, "");
   return place->pid;
 }
@@ -112,7 +113,7 @@ place_process (WeftJsonOutput *self, WeftProcessId process)
 {
   WeftJsonPlace *place;
 
-  if (meet (self, KEY_PROCESS, process, &place))
+  if (lookup_or_add (self, KEY_PROCESS, process, &place))
     write_name (self, *place = (WeftJsonPlace){ weft_ids_get_pid (self->ids, process) },
                 weft_trace_get_process_name (self->trace, process), "");
   return place->pid;
@@ -125,7 +126,7 @@ weft_json_output_place_thread (WeftJsonOutput *self, WeftThreadId thread)
   g_autofree char *title = NULL;
   WeftJsonPlace *place;
 
-  if (!meet (self, KEY_THREAD, thread, &place))
+  if (!lookup_or_add (self, KEY_THREAD, thread, &place))
     return *place;
 
   if (process != WEFT_NO_PROCESS)
@@ -141,7 +142,7 @@ weft_json_output_place_thread (WeftJsonOutput *self, WeftThreadId thread)
   return *place;
 }
 
-/* Says what the invented thread stands for, which only Weft reads. */
+/* Records which track the made-up thread represents. Only Weft reads this. */
 static void
 describe_track (WeftJsonOutput *self, WeftJsonPlace place, const WeftLane *lane)
 {
@@ -171,7 +172,7 @@ weft_json_output_place_slice (WeftJsonOutput *self, const WeftSliceEdge *edge)
   if (lane->owner_type == WEFT_OWNER_THREAD && lane->name == NULL
       && (lane->kind == WEFT_LANE_CALL || lane->kind == WEFT_LANE_INSTANT))
     return weft_json_output_place_thread (self, lane->owner);
-  if (!meet (self, KEY_LANE, edge->stack, &place))
+  if (!lookup_or_add (self, KEY_LANE, edge->stack, &place))
     return *place;
 
   place->pid = lane->owner_type == WEFT_OWNER_THREAD
@@ -193,7 +194,7 @@ weft_json_output_place_derived (WeftJsonOutput *self, const WeftDerivedSlice *sl
 {
   WeftJsonPlace *place;
 
-  if (meet (self, KEY_DERIVED, slice->track, &place))
+  if (lookup_or_add (self, KEY_DERIVED, slice->track, &place))
     {
       place->pid = slice->process != WEFT_NO_PROCESS
                        ? place_process (self, slice->process)

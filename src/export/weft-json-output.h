@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A file of Chrome's JSON, and the names of what is in it. */
+/* A file of Chrome's JSON, and the names of what is in it.
+ *
+ * For the thread that runs the export. Arguments are borrowed. */
 
 #pragma once
 
@@ -34,7 +36,8 @@ void weft_json_output_add_duration (WeftJsonOutput *self, gint64 duration);
 void weft_json_output_add_text (WeftJsonOutput *self, const char *key, const char *text);
 void weft_json_output_end (WeftJsonOutput *self);
 
-/* Each writes the names that a place needs when it is first asked for, so no event may be begun. */
+/* On first use, each of these writes the metadata that names the pid and tid. So do not call
+ * them between begin() and end(). */
 WeftJsonPlace weft_json_output_place_thread (WeftJsonOutput *self, WeftThreadId thread);
 WeftJsonPlace weft_json_output_place_slice (WeftJsonOutput *self, const WeftSliceEdge *edge);
 WeftJsonPlace weft_json_output_place_derived (WeftJsonOutput *self, const WeftDerivedSlice *slice);

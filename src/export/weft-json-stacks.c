@@ -86,7 +86,7 @@ weft_json_output_write_stacks (WeftJsonOutput *json, GError **error)
 
       for (WeftStackKind kind = 0;
            kind < WEFT_N_STACK_KINDS && weft_thread_id_is_real (event.thread)
-           && weft_filter_names_thread (out->filter, trace, event.thread);
+           && weft_filter_matches_thread (out->filter, trace, event.thread);
            kind++)
         {
           if (!weft_output_advance (out, out->range.end, error))

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Stacks in Chrome's JSON: instants for Perfetto, and samples for chrome://tracing. */
+/* Stacks in Chrome's JSON: instants for Perfetto, and samples for chrome://tracing.
+ *
+ * For the thread that runs the export. Arguments are borrowed, and the caller frees what is
+ * returned. */
 
 #pragma once
 

@@ -210,7 +210,7 @@ name_running_threads (WeftJsonOutput *json)
       WeftTrackView states = weft_trace_view_thread (json->trace, thread);
 
       if (weft_trace_is_thread (json->trace, thread)
-          && weft_filter_names_thread (json->out->filter, json->trace, thread)
+          && weft_filter_matches_thread (json->out->filter, json->trace, thread)
           && weft_state_track_sum (&states, json->out->range).runs > 0)
         weft_json_output_place_thread (json, thread);
     }

@@ -3,7 +3,7 @@
 #include "export/weft-kernel-lines.h"
 
 const char *
-weft_spell_end_state (const WeftTrace *trace, WeftThreadId thread, gint64 time)
+weft_get_prev_state_letter (const WeftTrace *trace, WeftThreadId thread, gint64 time)
 {
   WeftSpan span, earlier;
 

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A kernel's events, as fields and as ftrace prints them, in the order of their times. */
+/* A kernel's events, as fields and as ftrace prints them, in the order of their times.
+ *
+ * For the thread that runs the export. The caller frees what "new" returns, before the output
+ * and its trace. */
 
 #pragma once
 
@@ -23,7 +26,7 @@ typedef struct
   WeftText text; /* valid UTF-8 */
   WeftFieldList *fields;
   guint64 event;     /* of a recorded line, its index */
-  gboolean is_stack; /* only then are the line ends in its text meant */
+  gboolean is_stack; /* only a stack's text may have line breaks */
   guint32 lost;      /* on its CPU, just before it */
 } WeftKernelLine;
 
@@ -34,20 +37,22 @@ struct _WeftKernelLines
   /* FALSE at the end or, with `error` set, on failure. */
   gboolean (*next) (WeftKernelLines *self, WeftKernelLine *line, GError **error);
   void (*free) (WeftKernelLines *self);
-  /* By CPU, what was lost since its last line; may be NULL. At the end, what no line could tell. */
+  /* By CPU, the events lost since its last line; may be NULL. After the last line, the losses
+   * that no line reported. */
   guint32 *lost;
 };
 
-/* Those that the trace has, read again from its file. */
+/* The recorded events, read again from the trace's file. */
 WeftKernelLines *weft_recorded_lines_new (const WeftOutput *out, WeftRange range);
 
-/* Those that would give the trace's scheduling. With `for_chrome`, as strict readers need them. */
+/* Events generated from the trace's scheduling history. `for_chrome` makes them acceptable to
+ * strict readers. */
 WeftKernelLines *weft_rebuilt_lines_new (const WeftOutput *out, gboolean for_chrome);
 
 /* "S": the letter for the state in which a thread left its CPU at `time`. NULL if it is unknown. */
-const char *weft_spell_end_state (const WeftTrace *trace, WeftThreadId thread, gint64 time);
+const char *weft_get_prev_state_letter (const WeftTrace *trace, WeftThreadId thread, gint64 time);
 
-/* Whichever of the two says more. */
+/* The recorded events, or generated ones if the kernel is not Linux. */
 static inline WeftKernelLines *
 weft_kernel_lines_new (const WeftOutput *out)
 {

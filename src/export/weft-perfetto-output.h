@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The two halves of a Perfetto trace. */
+/* The two halves of a Perfetto trace.
+ *
+ * For the thread that runs the export. Arguments are borrowed. */
 
 #pragma once
 

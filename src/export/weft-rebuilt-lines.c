@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* No other viewer has a word for "unknown", so such time is written as idle, which they leave
- * blank, and in JSON with a line that tells Weft the truth. A run that was inferred gets no switch,
- * but a line that shows its thread was there. */
+/* Generates ftrace events from the scheduling history. No other viewer has an "unknown" state,
+ * so such time is written as idle, which they leave blank; in JSON an extra line lets Weft
+ * restore it. An inferred run gets no switch, only a line that shows its thread on the CPU. */
 
 #include "analysis/weft-holders.h"
 #include "analysis/weft-wake-links.h"
@@ -75,7 +75,7 @@ static WeftThreadId
 get_shown_thread (const Rebuilt *self, const WeftSpan *run)
 {
   return run->state == WEFT_STATE_RUNNING
-                 && weft_filter_names_thread (self->out->filter, self->trace, run->thread)
+                 && weft_filter_matches_thread (self->out->filter, self->trace, run->thread)
              ? run->thread
              : WEFT_IDLE_THREAD;
 }
@@ -90,7 +90,7 @@ get_end_letters (const Rebuilt *self, const WeftKernelLine *line, const WeftSpan
   return letters != NULL && g_ascii_isalpha (*letters)
                  && letters[strspn (letters, G_CSET_A_2_Z G_CSET_a_2_z "|+")] == '\0'
              ? letters
-             : weft_spell_end_state (self->trace, line->thread, line->time);
+             : weft_get_prev_state_letter (self->trace, line->thread, line->time);
 }
 
 static void
@@ -212,7 +212,7 @@ find_queue (const Rebuilt *self, const WeftSpan *wait, gint64 time)
              : wait->cpu;
 }
 
-/* A line of whoever is on show on that CPU. */
+/* A line attributed to the thread that the output currently shows on that CPU. */
 static WeftKernelLine
 make_line (const Rebuilt *self, gint64 time, guint cpu, WeftContext context)
 {
@@ -225,8 +225,8 @@ make_line (const Rebuilt *self, gint64 time, guint cpu, WeftContext context)
   return line;
 }
 
-/* The history does not say which CPU wrote some events. One that was losing its events did not,
- * and a line there would shorten the gap. */
+/* For some events the history does not say which CPU wrote them. Avoid a CPU that was losing
+ * events, since a line there would shorten its gap. */
 static guint
 choose_cpu (const Rebuilt *self, guint likeliest)
 {
@@ -340,7 +340,7 @@ take_wakeup (Rebuilt *self, const Source *source, gint64 time)
   WeftSpan waker, target, sleep;
 
   if (weft_trace_is_thread (self->trace, wakeup.thread)
-      && weft_filter_names_thread (self->out->filter, self->trace, wakeup.thread)
+      && weft_filter_matches_thread (self->out->filter, self->trace, wakeup.thread)
       && weft_filter_has_cpu (self->out->filter, wakeup.cpu)
       && weft_wakeup_find_target (self->trace, &wakeup, &target))
     {
@@ -466,7 +466,7 @@ weft_rebuilt_lines_new (const WeftOutput *out, gboolean for_chrome)
       add_track (self, (Source){ take_run, { WEFT_TRACK_CPU, cpu } });
   for (WeftThreadId thread = 0; thread < weft_trace_count_threads (out->trace); thread++)
     if (weft_trace_is_thread (out->trace, thread)
-        && weft_filter_names_thread (out->filter, out->trace, thread)
+        && weft_filter_matches_thread (out->filter, out->trace, thread)
         && weft_trace_find_move (out->trace, thread, out->range.start, &move))
       add_source (self, (Source){ take_move, { WEFT_TRACK_THREAD, thread } }, move.time);
 

@@ -68,15 +68,16 @@ spell_state (const Recorded *self, const WeftKernelLine *line)
   if (weft_field_list_get_number (line->fields, "prev_", "state") == WEFT_UNKNOWN
       || weft_field_list_get_number (line->fields, "prev_", "pid")
              != weft_trace_get_tid (self->out->trace, line->thread)
-      || (letters = weft_spell_end_state (self->out->trace, line->thread, line->time)) == NULL)
+      || (letters = weft_get_prev_state_letter (self->out->trace, line->thread, line->time))
+             == NULL)
     return FALSE;
   weft_field_list_set_text (line->fields, "prev_", "state", letters);
   return TRUE;
 }
 
-/* A side of a switch that has to be left out is written as idle, which viewers leave blank. Compact
- * scheduling does not know who leaves at a CPU's first switch. And Perfetto would show a thread
- * that the filter lacks as running until the next switch that it has. */
+/* Writes the prev or next side of a switch as idle, which viewers leave blank, in two cases.
+ * Perfetto's compact format lacks prev at a CPU's first switch. And Perfetto would show a
+ * filtered-out thread as running until the next exported switch. */
 static gboolean
 blank_sides (Recorded *self, WeftKernelLine *line)
 {
@@ -222,11 +223,11 @@ weft_recorded_lines_new (const WeftOutput *out, WeftRange range)
   self->next = weft_trace_count_events_before (out->trace, range.start);
   self->end = weft_trace_count_events_before (out->trace, range.end + 1);
   self->parent.lost = g_new0 (guint32, weft_trace_count_cpus (out->trace));
-  self->tids = weft_filter_names_some_threads (out->filter) ? g_hash_table_new (NULL, NULL) : NULL;
+  self->tids = weft_filter_restricts_threads (out->filter) ? g_hash_table_new (NULL, NULL) : NULL;
   for (WeftThreadId thread = 0;
        self->tids != NULL && thread < weft_trace_count_threads (out->trace); thread++)
     if (weft_trace_get_tid (out->trace, thread) > 0
-        && weft_filter_names_thread (out->filter, out->trace, thread))
+        && weft_filter_matches_thread (out->filter, out->trace, thread))
       g_hash_table_add (self->tids, GSIZE_TO_POINTER (weft_trace_get_tid (out->trace, thread)));
   return &self->parent;
 }

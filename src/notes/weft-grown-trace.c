@@ -10,8 +10,9 @@
 #define GROUP "Trace"
 #define N_SAMPLES 64
 #define SAMPLE_SIZE 4096
-/* A writer of JSON takes back the closing brackets to add an event. */
-#define LOOSE_END 4
+/* A JSON writer overwrites the closing brackets to append an event, so this many bytes at the
+ * end are ignored. */
+#define IGNORED_TAIL 4
 
 /* 0 unless it is a file that can be read twice. */
 static guint64
@@ -25,7 +26,7 @@ measure (GFile *file)
              : 0;
 }
 
-/* Of samples of its first `size` bytes. */
+/* A checksum of samples from the file's first `size` bytes. */
 static char *
 dup_checksum (GFile *file, guint64 size)
 {
@@ -68,14 +69,14 @@ remember (const char *fingerprint, GFile *file)
 {
   guint64 size = measure (file);
   g_autofree char *path = dup_record_path (file), *folder = g_path_get_dirname (path);
-  g_autofree char *checksum = size > LOOSE_END ? dup_checksum (file, size - LOOSE_END) : NULL;
+  g_autofree char *checksum = size > IGNORED_TAIL ? dup_checksum (file, size - IGNORED_TAIL) : NULL;
   g_autoptr (GKeyFile) record = g_key_file_new ();
 
   if (checksum == NULL || g_mkdir_with_parents (folder, 0700) != 0)
     return;
 
   g_key_file_set_string (record, GROUP, "Fingerprint", fingerprint);
-  g_key_file_set_uint64 (record, GROUP, "Size", size - LOOSE_END);
+  g_key_file_set_uint64 (record, GROUP, "Size", size - IGNORED_TAIL);
   g_key_file_set_string (record, GROUP, "Checksum", checksum);
   g_key_file_save_to_file (record, path, NULL);
 }

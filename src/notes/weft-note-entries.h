@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Between the entries of notes and what they stand for. */
+/* Converts between the JSON entries of notes and bookmarks, rules, settings and pins.
+ *
+ * Any thread, but only one at a time for each WeftNotes. Arguments are borrowed. The caller
+ * frees what "to_entry" and "dup" functions return. */
 
 #pragma once
 
@@ -32,7 +35,7 @@ const char *weft_notes_get_hidden_kinds (const WeftNotes *self);
  * recording grown longer, bookmarks mean nothing there, and are dropped. */
 void weft_notes_move_to_new_recording (WeftNotes *self, gint64 old_start, gint64 start);
 
-/* A pinned row is named by what the trace says of it, never by its index. */
+/* A pinned row is identified by its ids and names in the trace, never by its index. */
 JsonObject *weft_pin_to_entry (const WeftTrace *trace, WeftTrackId track, char **key);
 /* Appends the WeftTrackId of the pinned rows that the trace has. A counter of an event's field is
  * made again, so this may block. */

@@ -37,7 +37,8 @@ static guint n_updating;
 
 static void queue_update (WeftNotebook *self);
 
-/* GTask orders the two threads with a GMutex. This orders them where ThreadSanitizer can see it. */
+/* GTask synchronizes the two threads with a GMutex, which ThreadSanitizer cannot see. This makes
+ * the ordering visible to it. */
 static void
 hand_over (void)
 {
@@ -75,7 +76,7 @@ update_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancel
     g_task_return_error (task, error);
 }
 
-/* All that "changed" is about. */
+/* A snapshot of everything whose change emits "changed". */
 static char *
 dup_state (WeftNotebook *self)
 {
@@ -289,7 +290,7 @@ weft_notebook_retry (WeftNotebook *self, GAsyncReadyCallback callback, gpointer 
 }
 
 void
-weft_notebook_write_off (WeftNotebook *self)
+weft_notebook_dismiss_unsaved (WeftNotebook *self)
 {
   g_return_if_fail (WEFT_IS_NOTEBOOK (self));
 

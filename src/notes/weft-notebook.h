@@ -3,7 +3,10 @@
 /* The user's notes on one trace, kept in step with their file off the main thread.
  *
  * "changed" is emitted once they have been read, after each edit, and when another window has
- * changed them. */
+ * changed them.
+ *
+ * Main thread only. Getters return what the notebook owns. The notes may be replaced whenever
+ * the main loop runs. */
 
 #pragma once
 
@@ -31,13 +34,15 @@ void weft_notebook_replace (WeftNotebook *self, WeftSection section, const char 
 /* Returns whether there was anything new. */
 gboolean weft_notebook_import (WeftNotebook *self, const WeftNotes *other);
 
-/* Whether bookmarks or rules are held only in memory, and have not been written off since. */
+/* Whether there are bookmarks or rules that could not be saved, and have not been dismissed
+ * since. */
 gboolean weft_notebook_has_unsaved_work (WeftNotebook *self);
 /* Tries again to save what is not saved. `callback` is called when that has worked or failed, but
  * not if another retry is still under way: then this gives FALSE. */
 gboolean weft_notebook_retry (WeftNotebook *self, GAsyncReadyCallback callback, gpointer data);
-/* They were exported or given up. Saving them is still tried once more. */
-void weft_notebook_write_off (WeftNotebook *self);
+/* Call when the user has exported or abandoned the unsaved notes. One more attempt is made to
+ * save them. */
+void weft_notebook_dismiss_unsaved (WeftNotebook *self);
 
 gboolean weft_notebook_can_undo (WeftNotebook *self, gboolean redo);
 void weft_notebook_undo (WeftNotebook *self, gboolean redo);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Notes on disk. All of these may block. */
+/* Notes on disk. All of these may block.
+ *
+ * Any thread. Arguments are borrowed, and the caller frees what is returned. */
 
 #pragma once
 

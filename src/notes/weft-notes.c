@@ -20,7 +20,7 @@ struct _WeftNotes
 static const char *const section_names[WEFT_N_SECTIONS] = { "bookmarks", "rules", "pinned",
                                                             "settings" };
 
-/* A member has one type wherever it stands. A number is never negative. */
+/* A member's name decides its type, in every section. Numbers are never negative. */
 static const char *const numbers[] = { "start_ns", "end_ns", "time_ns",   "tid",       "pid",
                                        "cpu",      "depth",  "budget_ns", "period_ns", "offset_ns",
                                        "scroll",   "gid",    NULL };
@@ -81,7 +81,7 @@ is_one_shallow_object (WeftText json)
       p = *p == '"' ? weft_json_skip_string (p, end) : p + 1;
     }
   while (p != NULL && p < end && depth > 0 && depth <= MAX_DEPTH);
-  /* The parser says where one that is cut short ends. */
+  /* Let a truncated object through, so that the parser reports where it ends. */
   return p == NULL || weft_json_skip_space (p, end) == end;
 }
 
@@ -93,7 +93,7 @@ has_type (JsonObject *object, const char *member, GType type)
 }
 
 static gboolean
-is_sound_entry (WeftSection section, JsonObject *entry)
+is_valid_entry (WeftSection section, JsonObject *entry)
 {
   for (const char *const *name = numbers; *name != NULL; name++)
     if (json_object_has_member (entry, *name)
@@ -127,7 +127,7 @@ check_section (JsonObject *root, WeftSection section, GError **error)
     return weft_fail (error, WEFT_ERROR_DAMAGED, _ ("“%s” is damaged"), section_names[section]);
   for (json_object_iter_init (&iter, json_object_get_object_member (root, section_names[section]));
        json_object_iter_next (&iter, &key, &entry);)
-    if (!JSON_NODE_HOLDS_OBJECT (entry) || !is_sound_entry (section, json_node_get_object (entry)))
+    if (!JSON_NODE_HOLDS_OBJECT (entry) || !is_valid_entry (section, json_node_get_object (entry)))
       return weft_fail (error, WEFT_ERROR_DAMAGED, _ ("The entry “%s” in “%s” is damaged"), key,
                         section_names[section]);
   return TRUE;
@@ -285,9 +285,9 @@ weft_notes_plan (const WeftNotes *self, WeftSection section, const char *key, Js
   add_edit (edits, section, key, before, after);
 }
 
-/* The same for the same value, so that a second import adds nothing. */
+/* The key depends only on the value, so importing twice adds nothing. */
 static char *
-dup_rival_key (const char *key, const char *value)
+dup_conflict_key (const char *key, const char *value)
 {
   return g_strdup_printf ("%s-%08x", key, g_str_hash (value));
 }
@@ -310,7 +310,7 @@ weft_notes_plan_import (const WeftNotes *self, const WeftNotes *other, GArray *e
           gboolean conflicts = weft_section_is_written_by_hand (section) && mine != NULL
                                && !g_str_equal (mine, theirs);
           g_autofree char *key =
-              conflicts ? dup_rival_key (item->data, theirs) : g_strdup (item->data);
+              conflicts ? dup_conflict_key (item->data, theirs) : g_strdup (item->data);
           g_autofree char *before = weft_notes_dup_entry (self, section, key);
 
           if (before == NULL && section != WEFT_SECTION_PINNED)
@@ -330,7 +330,7 @@ apply_edit (WeftNotes *self, const WeftEdit *edit)
 
   if (conflicts)
     {
-      g_autofree char *key = dup_rival_key (edit->key, present);
+      g_autofree char *key = dup_conflict_key (edit->key, present);
 
       json_object_set_member (section, key, json_from_string (present, NULL));
     }

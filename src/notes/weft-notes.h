@@ -3,7 +3,10 @@
 /* What the user has stored with one trace. docs/user/notes.md describes the file.
  *
  * Notes are sections of entries, each under a key, and change only by edits to one entry. So the
- * edits of two windows can be applied to one file in any order. */
+ * edits of two windows can be applied to one file in any order.
+ *
+ * Any thread, but only one at a time for each WeftNotes. Getters return what the notes own; the
+ * caller frees anything else that is returned. */
 
 #pragma once
 
@@ -38,7 +41,7 @@ typedef struct
 } WeftEdit;
 
 WeftNotes *weft_notes_new (const char *fingerprint);
-/* Fails on anything that it could not keep whole. */
+/* Fails on any input that could not be written back without loss. */
 WeftNotes *weft_notes_parse (WeftText json, GError **error);
 void weft_notes_free (WeftNotes *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftNotes, weft_notes_free)

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Findings and explanations, as models. */
+/* Table models of findings and of Why's explanations.
+ *
+ * Any thread. The caller owns each model, which holds a reference to its source. */
 
 #pragma once
 

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
+/* Any thread. The caller owns each model, which holds a reference to its source. */
+
 #pragma once
 
 #include "analysis/compare/weft-comparison.h"

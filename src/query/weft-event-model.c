@@ -223,7 +223,7 @@ typedef struct
   const char *name;
 } Verdict;
 
-/* `verdicts` remembers the answer for each thread, for as long as it keeps its name. */
+/* `verdicts` caches the result for each thread until the thread is renamed. */
 static gboolean
 wants_writer (const WeftTrace *trace, const WeftEvent *event, const WeftFilter *filter,
               const char *search, GArray *verdicts)
@@ -238,7 +238,7 @@ wants_writer (const WeftTrace *trace, const WeftEvent *event, const WeftFilter *
   verdict = &g_array_index (verdicts, Verdict, slot);
   if (!verdict->is_made || verdict->name != name)
     *verdict = (Verdict){ TRUE,
-                          weft_filter_names_thread (filter, trace, event->thread)
+                          weft_filter_matches_thread (filter, trace, event->thread)
                               && weft_named_thread_matches (trace, event->thread, name, search),
                           name };
   return verdict->is_wanted;
@@ -294,7 +294,7 @@ weft_event_model_new (WeftTrace *trace, const WeftFilter *filter, const WeftEven
   if (query->only_columns && self->type < weft_trace_count_event_types (trace))
     model->n_rows = weft_trace_count_events_of_type (trace, self->type);
   else if ((query->event != NULL || query->thread != NULL || query->text != NULL
-            || weft_filter_names_some_threads (filter) || filter->cpus != NULL)
+            || weft_filter_restricts_threads (filter) || filter->cpus != NULL)
            && !select_events (self, filter, query, cancellable, error))
     return NULL;
 

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The event tables that are known by name. A table has a name, by which people ask for it, and a
- * word, which the trace prints. Any other word is a table of its own name. */
+/* Aliases for tables of events. A table's `name` is what the user asks for, and its `word` is
+ * the event's name in the trace. An event that is not registered is a table under its own name.
+ *
+ * Any thread, but only one at a time for each registry. It borrows its tables. The caller frees
+ * what "new" and "dup" return. */
 
 #pragma once
 

@@ -56,7 +56,7 @@ next (WeftCursor *cursor, WeftCell *row)
 
   while (weft_cursor_next_span (cursor, WEFT_TRACK_CPU))
     if (run->state == WEFT_STATE_RUNNING
-        && weft_filter_names_thread (cursor->filter, cursor->trace, run->thread))
+        && weft_filter_matches_thread (cursor->filter, cursor->trace, run->thread))
       {
         for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
           row[i] = weft_run_get_cell (cursor->trace, run, i);

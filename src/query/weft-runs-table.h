@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
+/* Any thread. Arguments are borrowed. */
+
 #pragma once
 
 #include "query/weft-table.h"

@@ -35,7 +35,7 @@ next (WeftCursor *cursor, WeftCell *row)
       if (event.time > filter->range.end)
         break;
       if (!weft_filter_has_cpu (filter, event.cpu)
-          || !weft_filter_names_thread (filter, trace, event.thread)
+          || !weft_filter_matches_thread (filter, trace, event.thread)
           || (stack->innermost[kind] == 0 && !weft_event_is_stack_of_kind (trace, &event, kind)))
         continue;
 

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /* A table of one trace whose rows are counted and numbered: a cursor reads the row at its
- * `position`, and ignores its filter. A model never changes, so threads may share it. */
+ * `position`, and ignores its filter. A model never changes, so threads may share it.
+ *
+ * Any thread. Models are reference-counted, and hold a reference to their trace. */
 
 #pragma once
 

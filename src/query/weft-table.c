@@ -157,7 +157,7 @@ weft_cursor_next_span (WeftCursor *self, WeftTrackType type)
     if ((type == WEFT_TRACK_CPU
              ? weft_filter_has_cpu (self->filter, self->track)
              : weft_trace_is_thread (self->trace, self->track)
-                   && weft_filter_names_thread (self->filter, self->trace, self->track))
+                   && weft_filter_matches_thread (self->filter, self->trace, self->track))
         && step (self, type))
       return TRUE;
   return FALSE;

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Each table is defined once, for the window, text, CSV and JSON. A domain lists its own. The names
- * of tables and columns are a promise to scripts. */
+/* Each table is defined once, for the window, text, CSV and JSON. Each domain lists its tables.
+ * Scripts depend on the names of tables and columns, so they must not change.
+ *
+ * Any thread, but only one at a time for each cursor. Tables are static, and a cursor borrows
+ * its trace and its filter. The caller frees a formatted cell. */
 
 #pragma once
 
@@ -42,8 +45,8 @@ weft_cell_is_known (WeftCell cell, WeftCellType type)
                                           : cell.number != WEFT_UNKNOWN;
 }
 
-/* The columns by which SQL can narrow a table's rows through its cursor's filter. Each is a name,
- * or NULL. A range changes what a table of sums says, so it cannot narrow one. */
+/* The columns whose SQL constraints can be turned into the cursor's filter. Each is a column's
+ * name, or NULL. A table of sums has no `start` or `end`, since a range would change its values. */
 typedef struct
 {
   const char *start, *end, *tid, *cpu, *pid, *gid;
@@ -54,8 +57,8 @@ typedef struct
   const char *name;
   const char *title; /* untranslated; NULL if the window does not show the column */
   WeftCellType type;
-  guint exact_column; /* that says whether this one is exact, or 0 */
-  gboolean leads;     /* the window puts it just after the first text, where it is seen */
+  guint exact_column; /* the index of the column that says whether this one is exact, or 0 */
+  gboolean leads;     /* the window moves it to just after the first text column */
 } WeftTableColumn;
 
 /* A walk over a table's rows. Set the first three members and leave the rest zero. */
@@ -68,7 +71,7 @@ typedef struct
   WeftSubject subject; /* what the row is about */
   GError *error;       /* the first failure to read the file */
 
-  /* The table's own */
+  /* Private to the table's next() */
   guint32 track;
   guint64 position;
   gboolean positioned;
@@ -125,7 +128,7 @@ gboolean weft_cursor_next_in_lanes (WeftCursor *self, gboolean counters, WeftLan
 /* Takes `text`, which may be NULL, and keeps it for this row. */
 const char *weft_cursor_keep (WeftCursor *self, char *text);
 
-/* For one who moves on without weft_cursor_next(). */
+/* Frees the row's texts, for callers that advance without weft_cursor_next(). */
 void weft_cursor_forget_texts (WeftCursor *self);
 
 /* The number of columns if there is none of that name. */

@@ -29,7 +29,7 @@ next (WeftCursor *cursor, WeftCell *row)
 
       if (wakeup.time > cursor->filter->range.end)
         break;
-      if (tid == WEFT_UNKNOWN || !weft_filter_names_thread (cursor->filter, trace, wakeup.thread)
+      if (tid == WEFT_UNKNOWN || !weft_filter_matches_thread (cursor->filter, trace, wakeup.thread)
           || !weft_filter_has_cpu (cursor->filter, wakeup.cpu))
         continue;
 

@@ -139,7 +139,7 @@ weft_share_model_new (WeftWhy *why)
   self = why_model_new (
       why, (WeftTable){ "shares", NULL, share_columns, G_N_ELEMENTS (share_columns), next_share },
       why->shares->len);
-  /* All are rounded down, and then up in the order of their remainders until they add up to 100. */
+  /* Largest remainder method: round all down, then round up by remainder until the sum is 100%. */
   self->tenths = g_array_new (FALSE, FALSE, sizeof (gint64));
   for (guint i = 0; i < why->shares->len; i++)
     {

@@ -50,7 +50,7 @@ get_strength (float share)
 }
 
 static inline Look
-look_at_background (const Layout *self, const Column *column)
+style_background (const Layout *self, const Column *column)
 {
   const WeftTheme *theme = self->bar->theme;
   WeftState state = column->time[WEFT_STATE_UNKNOWN] > column->time[WEFT_STATE_SLEEPING]
@@ -63,7 +63,7 @@ look_at_background (const Layout *self, const Column *column)
 }
 
 static inline Look
-look_at_cpu (const Layout *self, const Column *column)
+style_cpu (const Layout *self, const Column *column)
 {
   const WeftBar *bar = self->bar;
   WeftThreadId thread = column->peak_value.of_cpu.thread;
@@ -77,7 +77,7 @@ look_at_cpu (const Layout *self, const Column *column)
 }
 
 static inline Look
-look_at_lane (const Layout *self, const Column *column)
+style_lane (const Layout *self, const Column *column)
 {
   const WeftTheme *theme = self->bar->theme;
   gboolean is_band = self->lane_kind == WEFT_LANE_INTERRUPT || self->lane_kind == WEFT_LANE_SOFTIRQ;
@@ -97,7 +97,7 @@ look_at_lane (const Layout *self, const Column *column)
 
 /* The state with the most time gives the shape, and with the runner-up the colour. */
 static inline Look
-look_at_thread (const Layout *self, const Column *column)
+style_thread (const Layout *self, const Column *column)
 {
   const WeftTheme *theme = self->bar->theme;
   guint states = column->states & ~BACKGROUND;
@@ -133,10 +133,10 @@ flush (Layout *self, int end)
 {
   const Column *column = &self->column;
   const WeftBar *bar = self->bar;
-  Look look = (column->states & ~BACKGROUND) == 0 ? look_at_background (self, column)
-              : self->is_lane                     ? look_at_lane (self, column)
-              : self->is_cpu                      ? look_at_cpu (self, column)
-                                                  : look_at_thread (self, column);
+  Look look = (column->states & ~BACKGROUND) == 0 ? style_background (self, column)
+              : self->is_lane                     ? style_lane (self, column)
+              : self->is_cpu                      ? style_cpu (self, column)
+                                                  : style_thread (self, column);
   WeftShape slashed = look.shape == 0 || look.shape & WEFT_SHAPE_HATCHED
                           ? look.shape
                           : look.shape | WEFT_SHAPE_SLASHED;
@@ -266,7 +266,7 @@ weft_bar_lay_out (WeftBar *bar, const WeftTrace *trace, WeftTrackId track)
       iter.resolution = resolution;
       if (end < 0)
         continue;
-      /* Spread with its block, a rare wait would look longer than it was. */
+      /* If a rare long wait were averaged over its block, it would look longer than it was. */
       if (piece.summary != NULL && !self.is_cpu
           && ((const WeftStateSummary *) piece.summary)->peak >= self.rare_wait
           && end >= self.x + 1)

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Reduces a track to one colour and shape for each column of pixels, in one forward iter whose
- * work follows the pixels. */
+/* Reduces a track to one colour and shape for each column of pixels. It makes one forward pass,
+ * whose cost is bounded by the number of pixels.
+ *
+ * Any thread, but only one at a time for each layout. The caller owns the struct. */
 
 #pragma once
 

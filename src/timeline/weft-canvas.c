@@ -147,8 +147,8 @@ weft_canvas_fill_striped (WeftCanvas *self, int y, int height, WeftColor color,
   cairo_rectangle_int_t area = intersect (
       clip, (cairo_rectangle_int_t){ 0, y * self->scale, self->size.width, height * self->scale });
 
-  /* Pixels are made for one line and copied down: a vertical line would touch all of memory twice.
-   */
+  /* One scanline is filled and copied down, since drawing vertical lines would touch all the
+   * memory twice. */
   self->clip = (cairo_rectangle_int_t){ area.x, area.y, area.width, MIN (area.height, 1) };
   weft_canvas_fill (self, 0, y, self->width, height, color);
   for (guint i = 0; i < stripes->len; i++)
@@ -218,7 +218,8 @@ draw_strip_as_pixels (WeftCanvas *self, int x, int y, int height, WeftStrip *str
   for (int line = area.y; line < area.y + area.height; line++)
     {
       WeftShape bit = 1U << (line / scale - y) * WEFT_BAR_HEIGHT / height;
-      /* A low bar leaves lines out, and they may be the ones that differ. */
+      /* A bar of reduced height skips some of the shape's lines, so check the skipped ones for
+       * changes too. */
       gboolean repeats = last != 0 && (changes & 2 * (bit - last)) == 0;
 
       last = bit;

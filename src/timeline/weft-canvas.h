@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The few things that the graph is drawn with. On an image surface they go straight into the
- * scanlines; on any other they become cairo paths. Lengths are logical pixels. */
+/* The drawing primitives of the graph. On an image surface they write pixels directly; on any
+ * other they become cairo paths. Lengths are logical pixels.
+ *
+ * Use it only on the thread that made it, since it has that thread's Pango font map. Arguments
+ * are borrowed. */
 
 #pragma once
 

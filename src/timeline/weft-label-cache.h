@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Laid-out and rasterised text. Laying out a frame's labels afresh would take its whole budget. */
+/* Laid-out and rasterised text. Laying out a frame's labels afresh would take its whole budget.
+ *
+ * Use it only on the thread that made it, since it has that thread's Pango font map. Arguments
+ * are borrowed. */
 
 #pragma once
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A trace's lanes, by whose they are, in the order in which they are shown. */
+/* A trace's lanes, indexed by owner, in the order in which they are shown.
+ *
+ * Any thread. The index owns the arrays that it returns. */
 
 #pragma once
 

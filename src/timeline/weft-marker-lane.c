@@ -15,7 +15,7 @@ weft_marker_is_on_top (const WeftMarker *a, const WeftMarker *b)
 {
   gint64 longer = weft_range_length (a->range) - weft_range_length (b->range);
 
-  /* A note is about what lies within it, so it must not hide that. */
+  /* A note must not hide the shorter markers inside it. */
   if (a->note_id != NULL || b->note_id != NULL)
     return longer != 0 ? longer < 0 : a->kind > b->kind;
   return a->severity != b->severity ? a->severity > b->severity : longer < 0;

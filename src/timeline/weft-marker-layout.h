@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Reduces a view's markers to the one on top in each column of the plot. */
+/* Reduces a view's markers to the one on top in each column of the plot.
+ *
+ * Any thread, but only one at a time for each layout. The caller owns the struct. */
 
 #pragma once
 
@@ -29,11 +31,11 @@ typedef struct
   guint *nodes;
 } WeftMarkerLayout;
 
-/* The columns of `range`, held inside the axis. */
+/* The columns of `range`, clamped to the axis. */
 WeftStripe weft_axis_locate (const WeftAxis *self, WeftRange range, int least_width);
 
-/* Does nothing if it already shows that: the overview seldom changes, nor the lane as rows scroll.
- */
+/* Does nothing if the layout is up to date, which is usual for the overview and while rows
+ * scroll. */
 void weft_marker_layout_update (WeftMarkerLayout *self, const WeftView *view, WeftRange range);
 void weft_marker_layout_clear (WeftMarkerLayout *self);
 

@@ -269,7 +269,7 @@ weft_view_reveal_selection (WeftView *self)
           ? weft_rows_find_track (self->rows, weft_track_get_pinnable (self->trace, row->track))
           : NULL;
 
-  /* A slice's row has no name, so its thread's comes along. */
+  /* A slice's row has no name, so also scroll its thread's row into view. */
   if (owner != NULL)
     weft_view_reveal_row (self, owner);
   if (row != NULL)
@@ -278,7 +278,7 @@ weft_view_reveal_selection (WeftView *self)
     weft_view_reveal_range (self, (WeftRange){ self->selection.time, self->selection.time });
 }
 
-/* The middle of the span if that is on show, else the end that is nearer. */
+/* The middle of the span if that is visible, else the end that is nearer. */
 static gint64
 choose_moment (const WeftView *self, const WeftSpan *span)
 {
@@ -371,7 +371,8 @@ weft_view_go_to_woken (WeftView *self)
   if (!weft_view_get_selected_span (self, &span))
     return FALSE;
 
-  /* From a wait, go by way of the run that it leads to, so that the key walks down a chain. */
+  /* From a wait, continue from the run that follows it, so that repeated key presses walk down a
+   * chain of wake-ups. */
   if (!self->selection.has_wakeup && weft_state_is_waiting (span.state)
       && !weft_span_get (self->trace, span.track, span.index + 1, &span))
     return FALSE;
@@ -395,8 +396,8 @@ weft_view_select_marker (WeftView *self, const WeftMarker *marker)
 
   has_track = weft_marker_get_track (marker, &track);
   /* A crowded CPU is explained from the side of a thread that queued there. */
-  if (marker->victim == WEFT_NO_THREAD && marker->go_between != WEFT_NO_THREAD)
-    track = (WeftTrackId){ WEFT_TRACK_THREAD, marker->go_between };
+  if (marker->victim == WEFT_NO_THREAD && marker->intermediary != WEFT_NO_THREAD)
+    track = (WeftTrackId){ WEFT_TRACK_THREAD, marker->intermediary };
   if (has_track && track.type == WEFT_TRACK_THREAD
       && weft_span_find (self->trace, track, marker->range.start, &span)
       && span.range.start == marker->range.start && span.range.end == marker->range.end)

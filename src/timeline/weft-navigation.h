@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Pointing at things in a view, and moving its selection. */
+/* Hit testing in a view, and moving its selection.
+ *
+ * Any thread, but only one at a time for each view. Rows that are returned belong to the view. */
 
 #pragma once
 

@@ -75,7 +75,7 @@ find_extremes (const WeftPainter *self, const WeftRow *row)
   return weft_counter_track_sum (&view, self->bar.range);
 }
 
-/* The CPUs' counters are there to be compared, so those of a group that are on show share one. */
+/* The visible CPU counters of one group share a scale, so that they can be compared. */
 static WeftCounterSummary
 choose_scale (WeftPainter *self, const WeftRow *row)
 {

@@ -10,8 +10,8 @@
 
 #define INDENT 10
 #define LABEL_PADDING 4
-/* Narrower than this, a name is shown whole or not at all. */
 #define REASON_TINT 64
+/* Narrower than this, a name is shown whole or not at all. */
 #define LEAST_CUT_LABEL 56
 /* Past this, a thread's runs are marked only where they are a pixel's longest. */
 #define MAX_FOCUS_ITEMS 50000
@@ -220,7 +220,7 @@ draw_label (WeftPainter *self, const char *label, WeftColor color, int start, in
   return TRUE;
 }
 
-/* Words cannot be read over the stripes of a blocked bar, so they get a plain ground. */
+/* Text is unreadable over the stripes of a blocked bar, so it gets a plain background. */
 static void
 draw_reason (WeftPainter *self, const char *label, const WeftWideItem *item, int middle)
 {

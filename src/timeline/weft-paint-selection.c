@@ -14,7 +14,7 @@
 #define RANGE_OPACITY 0.14
 #define BADGE_PADDING 6
 /* Of the steps within this many pixels, one is drawn. */
-#define CHAIN_GRAIN 3
+#define CHAIN_RESOLUTION 3
 
 static void
 clip_to_plot (WeftPainter *self, int top)
@@ -179,7 +179,7 @@ paint_chain (WeftPainter *self, const WeftWhy *why)
         }
       else
         cairo_new_sub_path (cr);
-      i = MAX (i + 1, find_step (why, weft_view_x_to_time (&self->view, left + CHAIN_GRAIN)));
+      i = MAX (i + 1, find_step (why, weft_view_x_to_time (&self->view, left + CHAIN_RESOLUTION)));
     }
   cairo_set_line_width (cr, 2);
   cairo_stroke (cr);

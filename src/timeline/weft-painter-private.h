@@ -40,7 +40,7 @@ void weft_painter_paint_overview (WeftPainter *self);
 void weft_painter_paint_ruler (WeftPainter *self);
 void weft_painter_paint_legend (WeftPainter *self);
 void weft_painter_paint_marker_ticks (WeftPainter *self, int y);
-/* Also makes the tints, so it comes before the rows. */
+/* Also computes the rows' background tints, so call it before painting the rows. */
 void weft_painter_paint_markers (WeftPainter *self);
 void weft_painter_paint_rows (WeftPainter *self);
 void weft_painter_paint_selection (WeftPainter *self);
@@ -48,13 +48,13 @@ void weft_painter_paint_selection (WeftPainter *self);
 void weft_painter_paint_flows (WeftPainter *self, const WeftSpan *selected);
 void weft_painter_paint_counter (WeftPainter *self, const WeftRow *row, int y);
 
-/* Clips to the row's part of the plot, or to all of its width. Returns FALSE if it is not on show.
+/* Clips to the row's part of the plot, or to all of its width. Returns FALSE if it is not visible.
  */
 gboolean weft_painter_clip_to_row (WeftPainter *self, const WeftRow *row, int x);
-/* The middle of the first of the tracks that has a row, held just past the edge if it is scrolled
- * away. */
+/* Sets `y` to the middle of the row of `track`, or else of `fallback`. A row that is scrolled
+ * away is clamped to just past the edge. */
 gboolean weft_painter_find_anchor (const WeftPainter *self, WeftTrackId track, WeftTrackId fallback,
                                    double *y);
 
-/* Where a time is, held just outside the plot if it is far away. */
+/* The x of a time, clamped to just outside the plot. */
 double weft_painter_locate (const WeftPainter *self, gint64 time);

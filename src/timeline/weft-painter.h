@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Draws a view with cairo. The window and `weft-cli render` share it. */
+/* Draws a view with cairo. The window and `weft-cli render` share it.
+ *
+ * Use it only on the thread that made it, since it has that thread's Pango font map. Arguments
+ * are borrowed. */
 
 #pragma once
 

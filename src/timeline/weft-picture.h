@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A view as a picture file. */
+/* A view as a picture file.
+ *
+ * Call it on the thread that made the painter. Arguments are borrowed. */
 
 #pragma once
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The groups into which rows are sorted, each under a heading that can be folded. */
+/* The groups into which rows are sorted, each under a heading that can be folded.
+ *
+ * Any thread. Arguments are borrowed. */
 
 #pragma once
 
@@ -20,12 +22,12 @@ typedef guint32 WeftGroupId;
 #define WEFT_GROUP_FREQUENCIES (WEFT_NO_PROCESS - 7)
 #define WEFT_GROUP_IDLE_STATES (WEFT_NO_PROCESS - 8)
 
-/* From here on, a group is the tasks of one process that have the label of one task. */
+/* This plus a task's id: the tasks of one process that have that task's label. */
 #define WEFT_FIRST_LABEL_GROUP (1U << 31)
 
-/* From here on, it is the devices that have the heading of one kind of lane. */
+/* This plus a WeftLaneKind: the devices under that kind's heading. */
 #define WEFT_FIRST_DEVICE_GROUP (5U << 29)
-/* From here on, it is the counters of one process's tasks. It starts folded. */
+/* This plus a process: the counters of its tasks. It starts folded. */
 #define WEFT_FIRST_COUNTS_GROUP (3U << 30)
 
 static inline gboolean

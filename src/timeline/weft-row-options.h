@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* How the user wants the rows: their order, the thread filter, pins and folds. */
+/* How the user wants the rows: their order, the thread filter, pins and folds.
+ *
+ * Any thread. Options have no lock, so do not change them while they are shared. They own their
+ * strings and arrays. */
 
 #pragma once
 
@@ -21,7 +24,7 @@ typedef struct
 {
   WeftRowOrder order;
   int bar_height;
-  char *search;    /* words parted by commas; a thread must match one. May be NULL */
+  char *search;    /* words separated by commas; a thread must match one. May be NULL */
   GArray *pinned;  /* of WeftTrackId */
   GArray *chain;   /* of WeftThreadId: those that Why has brought together */
   GArray *toggled; /* of WeftGroupId: groups that differ from `fold_processes` */

@@ -100,7 +100,7 @@ gather (Builder *self, WeftTrackId track)
     g_array_append_val (self->tracks, track);
 }
 
-/* Adds what has been gathered, and starts afresh. */
+/* Adds the collected tracks as one group, and empties the list. */
 static void
 add_group (Builder *self, WeftGroupId group)
 {
@@ -201,7 +201,7 @@ gather_process_lanes (Builder *self, WeftProcessId process, gboolean task_counte
     }
 }
 
-/* Its threads have been gathered. */
+/* The caller has already collected the process's threads. */
 static void
 add_process (Builder *self, WeftProcessId process)
 {

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Which rows the graph has, in what order and at what heights. A set of rows never changes, so it
- * can be made off the main thread and swapped in. */
+ * can be made off the main thread and swapped in.
+ *
+ * Any thread. The set owns the rows that it returns. The caller frees what "new" and "dup"
+ * return. */
 
 #pragma once
 

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Where a ruler's ticks go and what they say. The digits that all ticks share are given once, as
- * the base, so labels stay short at any zoom. */
+ * the base, so labels stay short at any zoom.
+ *
+ * Any thread. Arguments are borrowed. */
 
 #pragma once
 

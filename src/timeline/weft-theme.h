@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The graph's colours, and the shapes that tell states apart without them. */
+/* The graph's colours, and the shapes that tell states apart without them.
+ *
+ * Any thread. Arguments are borrowed. */
 
 #pragma once
 

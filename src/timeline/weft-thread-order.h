@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The threads that get rows, process by process, in the chosen order. */
+/* The threads that get rows, process by process, in the chosen order.
+ *
+ * Any thread. Arguments are borrowed, and the caller frees what is returned. */
 
 #pragma once
 

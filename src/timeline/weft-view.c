@@ -130,7 +130,7 @@ was_shown_last (const WeftView *self)
 }
 
 void
-weft_view_remember (WeftView *self)
+weft_view_push_history (WeftView *self)
 {
   if (was_shown_last (self))
     return;

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What part of a trace is on show, and where. Lengths are logical pixels. */
+/* What part of a trace is visible, and where. Lengths are logical pixels.
+ *
+ * Any thread, but only one at a time for each view. A view owns its rows, and holds references
+ * to its trace, its markers and its chain. */
 
 #pragma once
 
@@ -37,7 +40,7 @@ typedef struct
   WeftRange range;
   gint64 time; /* the moment of interest, kept when moving between rows */
   gboolean has_wakeup;
-  WeftWakeup wakeup;   /* that led here, so that the way back is the same */
+  WeftWakeup wakeup;   /* the one that was followed to get here, so that going back retraces it */
   gboolean has_track;  /* of a range: whether it is `track`'s */
   gboolean has_marker; /* of a span or a range */
   WeftMarker marker;   /* its texts are those of the view's markers */
@@ -78,12 +81,12 @@ void weft_view_zoom (WeftView *self, double factor, double x);
 void weft_view_pan (WeftView *self, double pixels);
 /* Shows `range` with some room on both sides. */
 void weft_view_fit (WeftView *self, WeftRange range);
-/* Pans only if nothing of `range` is on show. */
+/* Pans only if nothing of `range` is visible. */
 void weft_view_reveal_range (WeftView *self, WeftRange range);
-void weft_view_remember (WeftView *self);
+void weft_view_push_history (WeftView *self);
 gboolean weft_view_go_back (WeftView *self);
 
-/* Across. The names are left of the plot. */
+/* Horizontal geometry. The names are left of the plot. */
 int weft_view_get_plot_x (const WeftView *self);
 int weft_view_get_plot_width (const WeftView *self);
 double weft_view_time_to_x (const WeftView *self, gint64 time);
@@ -91,7 +94,7 @@ gint64 weft_view_x_to_time (const WeftView *self, double x);
 double weft_view_time_to_overview_x (const WeftView *self, gint64 time);
 gint64 weft_view_overview_x_to_time (const WeftView *self, double x);
 
-/* Down. Pinned rows stay put while they leave half the room to the others. */
+/* Vertical geometry. Pinned rows do not scroll, as long as they take at most half the height. */
 int weft_view_get_rows_bottom (const WeftView *self);
 int weft_view_get_fixed_height (const WeftView *self);
 void weft_view_set_scroll (WeftView *self, int scroll);

@@ -7,13 +7,14 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* What one more of each is taken to cost, in the order and against noise. */
+/* The estimated cost of one more preemption or migration, used to rank changes and to tell them
+ * from noise. */
 #define SWITCH_COST (5.0 * WEFT_US)
 
 /* Smaller changes than this come and go between any two recordings. */
 #define NOISE (100.0 * WEFT_US)
 
-/* More CPU time is a cost, but it makes nobody late by as much. */
+/* Extra CPU time weighs less than extra latency, because it seldom makes anyone late. */
 #define CPU_WEIGHT 0.05
 
 static const struct
@@ -105,8 +106,8 @@ get_needed_evidence (const WeftEntity *entity, WeftMetric metric)
   return metric == WEFT_METRIC_FINDINGS ? entity->marker_kind->needs : 0;
 }
 
-/* What the other trace has and this one lacks. If both lack it, their figures still mean the same.
- */
+/* The kinds of event that only the other trace has. If both lack a kind, their figures are still
+ * comparable. */
 static WeftEvidence
 get_lacking_evidence (const WeftComparison *self, WeftSide side)
 {
@@ -207,7 +208,8 @@ add_differences (WeftComparison *self, const WeftEntity *before, const WeftEntit
       difference.harm = (or_zero (values[WEFT_AFTER]) - or_zero (values[WEFT_BEFORE]))
                         * get_unit_cost (&difference);
 
-      /* What only one trace has did not change, and is listed between the losses and the gains. */
+      /* An entry that only one trace has counts as unchanged, so it sorts between the
+       * regressions and the improvements. */
       if (isnan (values[WEFT_BEFORE]) || isnan (values[WEFT_AFTER]))
         difference.harm = 0;
       if (values[WEFT_BEFORE] > 0 || values[WEFT_AFTER] > 0 || metric == WEFT_METRIC_CPU_TIME)
@@ -329,7 +331,7 @@ weft_difference_get_percent (const WeftDifference *self)
   return before == after ? 0 : before > 0 ? 100 * (after - before) / before : NAN;
 }
 
-/* What grew from nothing is measured against the noise. */
+/* A value that grew from 0 has no percentage, so it is compared with the noise threshold alone. */
 const WeftDifference *
 weft_comparison_find_worse (const WeftComparison *self, double percent)
 {

@@ -1,6 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A good run beside a bad one. A comparison never changes, so threads may share it. */
+/* The differences between two traces, such as a good run and a bad one. A comparison is
+ * immutable.
+ *
+ * Any thread. It holds references to both sets of markers, and owns its differences. The caller
+ * owns what "new", "ref" and "dup" return. */
 
 #pragma once
 
@@ -71,7 +75,8 @@ weft_difference_get_entity (const WeftDifference *self)
 /* NaN if either is missing, or if it grew from 0. */
 double weft_difference_get_percent (const WeftDifference *self);
 
-/* The trace that has the worst case, and what that is unless it is a finding. */
+/* Returns the side that has the worst case. Sets `subject` to that case, unless the metric
+ * counts findings. */
 WeftSide weft_difference_find_worst (const WeftDifference *self, WeftSubject *subject);
 
 /* The word in tables, and the translated one for people. */

@@ -8,13 +8,16 @@
  *   weft_distribution_add (&d, span)...
  *   while (weft_distribution_next_round (&d))
  *     weft_distribution_add (&d, span)...
- */
+ *
+ * Any thread, but only one at a time for each distribution. The caller owns the structs, and
+ * clears a distribution after use. */
 
 #pragma once
 
 #include "model/weft-span.h"
 
-/* Each is twice as wide as the one before. The first ends at 1 µs, and the last has no end. */
+/* Each bucket is twice as wide as the one before. The first ends at 1 µs, and the last has no
+ * end. */
 #define WEFT_N_BUCKETS 22
 
 typedef struct

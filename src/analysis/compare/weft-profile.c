@@ -151,7 +151,8 @@ wants_any (const char *name, gconstpointer unused)
   return TRUE;
 }
 
-/* "Frame 1" and "Frame 2" are one. */
+/* Slices whose names differ only in a number, such as "Frame 1" and "Frame 2", are counted
+ * together. */
 static void
 add_slices (const Profiler *self)
 {

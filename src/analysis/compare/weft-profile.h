@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What one trace shows of each thread, slice and kind of finding, by names that another recording
- * will have too. */
+/* Statistics of one trace for each thread, slice and kind of finding. They are keyed by name,
+ * because ids differ between recordings.
+ *
+ * Any thread. The caller owns the profile, which points into the markers and their trace. */
 
 #pragma once
 

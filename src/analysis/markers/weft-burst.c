@@ -2,8 +2,9 @@
 
 #include "analysis/markers/weft-burst.h"
 
-/* How many of the burst's own average intervals may part an end from the rest. */
-#define LOOSEST_END 4
+/* An event at either end is dropped from a burst if its gap to the rest is more than this many
+ * average intervals. */
+#define MAX_END_GAP 4
 
 GArray *
 weft_list_starts (const WeftTrackView *view, WeftRange range, gboolean only_migrations)
@@ -13,7 +14,8 @@ weft_list_starts (const WeftTrackView *view, WeftRange range, gboolean only_migr
   GArray *starts = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (gint64)), most);
   WeftPiece piece;
 
-  /* Each start is written, and stays if it counts: a branch would often be mispredicted. */
+  /* Every start is stored, and the count advances only for those that are wanted. This avoids a
+   * branch that would often be mispredicted. */
   while (n < most && weft_range_iter_next (&iter, &piece))
     {
       WeftStateValue value = { piece.value };
@@ -43,8 +45,9 @@ weft_burst_find_next (WeftBurst *self, const GArray *times, guint count, gint64 
       last = i + count - 1;
   self->next = last + 1;
 
-  /* A dense burst also fills the windows that hold the ordinary times before and after it. */
-  loose = (time[last] - time[first]) / (last - first) * LOOSEST_END;
+  /* The windows at the edges of a dense burst also cover ordinary events before and after it.
+   * Trim those. */
+  loose = (time[last] - time[first]) / (last - first) * MAX_END_GAP;
   while (last - first >= count && time[first + 2] - time[first] > loose)
     first++;
   while (last - first >= count && time[last] - time[last - 2] > loose)

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Stretches in which something happens too often. */
+/* Finds bursts: ranges of time in which some event is unusually frequent.
+ *
+ * Any thread. Arguments are borrowed, and the caller frees what is returned. */
 
 #pragma once
 

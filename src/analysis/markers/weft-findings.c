@@ -19,7 +19,7 @@ typedef struct
   GArray *members; /* of Member */
 } Folding;
 
-/* "worker-1" and "worker-12" are one. */
+/* Drops the digits, so that "worker-1" and "worker-12" count as the same cause. */
 static void
 append_without_numbers (GString *cause, const WeftTrace *trace, WeftThreadId thread)
 {
@@ -55,8 +55,8 @@ passes (const Folding *self, const WeftMarker *marker)
 {
   return weft_range_overlaps (marker->range, self->filter->range)
          && weft_filter_has_cpu (self->filter, marker->cpu)
-         && (weft_filter_names_thread (self->filter, self->trace, marker->victim)
-             || weft_filter_names_thread (self->filter, self->trace, marker->culprit));
+         && (weft_filter_matches_thread (self->filter, self->trace, marker->victim)
+             || weft_filter_matches_thread (self->filter, self->trace, marker->culprit));
 }
 
 static void
@@ -80,7 +80,7 @@ add_cb (const WeftMarker *marker, gpointer data)
   g_array_append_vals (self->members, &(Member){ entry - 1, *marker }, 1);
 }
 
-/* A finding starts with its marker. */
+/* Also compares WeftFinding, whose first member is a WeftMarker. */
 static int
 compare_worst_first (gconstpointer a, gconstpointer b, gpointer unused)
 {
@@ -115,7 +115,8 @@ sum_up (WeftFinding *self, WeftMarker *members)
   self->marker = members[0];
   for (guint i = 1; i < self->count; i++)
     {
-      /* A thread's harmless polling is no part of the cost of its one stall. */
+      /* Members that are only informational, such as polling, do not add to the cost of a real
+       * stall. */
       if (members[i].severity > WEFT_SEVERITY_INFO || members[0].severity == WEFT_SEVERITY_INFO)
         self->marker.cost = MIN (self->marker.cost + members[i].cost, WEFT_TIME_MAX);
       self->marker.severity = MAX (self->marker.severity, members[i].severity);
@@ -176,7 +177,7 @@ weft_findings_unref (WeftFindings *self)
 }
 
 gboolean
-weft_findings_reach (const WeftFindings *self, WeftSeverity severity)
+weft_findings_have_severity (const WeftFindings *self, WeftSeverity severity)
 {
   g_return_val_if_fail (self != NULL, FALSE);
   g_return_val_if_fail (severity < WEFT_N_SEVERITIES, FALSE);

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Markers ranked worst first, with the repeats of one cause folded into one entry. */
+/* Markers ranked worst first, with the repeats of one cause folded into one entry.
+ *
+ * Any thread. Findings are immutable and reference-counted, and hold a reference to their
+ * markers. */
 
 #pragma once
 
@@ -29,4 +32,4 @@ WeftFindings *weft_findings_ref (WeftFindings *self);
 void weft_findings_unref (WeftFindings *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftFindings, weft_findings_unref)
 
-gboolean weft_findings_reach (const WeftFindings *self, WeftSeverity severity);
+gboolean weft_findings_have_severity (const WeftFindings *self, WeftSeverity severity);

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What the user wants markers for. */
+/* The settings of a search for markers: the wait budget, the deadline, bookmarks and rules.
+ *
+ * Any thread. Options have no lock, so do not change them while they are shared. They own their
+ * strings and arrays. */
 
 #pragma once
 
@@ -30,14 +33,14 @@ typedef struct
   gboolean is_required; /* if it cannot be applied, that is an error and not only a caveat */
 } WeftRuleNote;
 
-/* Gives a marker for each row of a query. Queries can ask about markers, so they are a layer above.
- */
+/* Calls `func` with a marker for each row of an SQL query. It is a callback because query/
+ * depends on this folder. */
 typedef gboolean (*WeftQueryFunc) (WeftTrace *trace, const char *sql, WeftMarkerFunc func,
                                    gpointer data, GCancellable *cancellable, GError **error);
 
 typedef struct
 {
-  gint64 budget; /* 0 for the default, which a clock of ticks does not have */
+  gint64 budget; /* 0 for `default_budget`, which does not apply if the clock counts ticks */
   gint64 default_budget;
   char *frames;  /* may be NULL */
   gint64 period; /* may be 0 */

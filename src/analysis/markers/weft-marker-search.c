@@ -45,7 +45,7 @@ weft_marker_search_add (WeftMarkerSearch *self, WeftMarker marker)
 }
 
 WeftSeverity
-weft_marker_search_judge (const WeftMarkerSearch *self, gint64 cost)
+weft_marker_search_get_severity (const WeftMarkerSearch *self, gint64 cost)
 {
   return cost / CRITICAL_BUDGETS >= self->budget ? WEFT_SEVERITY_CRITICAL : WEFT_SEVERITY_WARNING;
 }
@@ -60,7 +60,7 @@ may_have_long_span (const WeftMarkerSearch *self, const WeftStateSummary *summar
   return FALSE;
 }
 
-/* Passes over every group whose summary rules it out. */
+/* Skips each group of spans whose summary shows that it has no long one. */
 static gboolean
 next_long_item (const WeftMarkerSearch *self, WeftRangeIter *iter, guint states, WeftPiece *piece)
 {
@@ -83,7 +83,7 @@ search_long_spans (WeftMarkerSearch *self, gboolean of_tasks, guint states, Weft
 {
   for (WeftTrackId track = { WEFT_TRACK_THREAD, 0 };
        self->budget > 0 && track.index < weft_trace_count_threads (self->trace)
-       && weft_marker_search_goes_on (self);
+       && weft_marker_search_should_continue (self);
        track.index++)
     {
       WeftTrackView view = weft_trace_view_track (self->trace, track);
@@ -96,7 +96,7 @@ search_long_spans (WeftMarkerSearch *self, gboolean of_tasks, guint states, Weft
         continue;
 
       while (next_long_item (self, &iter, states, &piece))
-        if (weft_marker_search_goes_on (self)
+        if (weft_marker_search_should_continue (self)
             && weft_span_get (self->trace, track, piece.index, &span)
             && weft_span_can_be_trusted (&span, self->trace))
           func (self, &span, data);

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What the functions of a WeftMarkerKind work with. */
+/* What the functions of a WeftMarkerKind work with.
+ *
+ * They run on any thread, each kind with a search of its own. The search owns its results, and
+ * borrows the trace and the options. */
 
 #pragma once
 
@@ -17,29 +20,29 @@ struct _WeftMarkerSearch
   const WeftMarkerKind *kind;
   GArray *found;
   GStringChunk *texts;
-  char *caveat;              /* why what was found is not all; may be NULL */
-  gboolean lacks_subject;    /* what it was told to judge is not in the trace */
+  char *caveat;              /* why the result is incomplete; may be NULL */
+  gboolean lacks_subject;    /* the frames or events to check are not in the trace */
   gboolean has_applied_rule; /* a required rule had something to look at */
   GError *error;             /* of the first required rule that is wrong */
 };
 
 static inline gboolean
-weft_marker_search_goes_on (const WeftMarkerSearch *self)
+weft_marker_search_should_continue (const WeftMarkerSearch *self)
 {
   return !g_cancellable_is_cancelled (self->cancellable);
 }
 
-/* Copies the marker's texts, and gives it the source's kind. */
+/* Copies the marker's strings, and sets its kind to that of the search. */
 void weft_marker_search_add (WeftMarkerSearch *self, WeftMarker marker);
-/* Takes `caveat`. The first one stands. */
+/* Takes `caveat`. Only the first one of a search is kept. */
 void weft_marker_search_warn (WeftMarkerSearch *self, char *caveat);
 /* A warning, or critical if the cost is far over the budget. */
-WeftSeverity weft_marker_search_judge (const WeftMarkerSearch *self, gint64 cost);
+WeftSeverity weft_marker_search_get_severity (const WeftMarkerSearch *self, gint64 cost);
 
 typedef void (*WeftSpanFunc) (WeftMarkerSearch *search, const WeftSpan *span, gpointer data);
 
-/* Thread by thread and in order, each span in one of `states`, a bit for each, that outlasts the
- * budget and can be trusted. */
+/* Calls `func` for each span that is longer than the budget, can be trusted, and is in one of
+ * `states` (a bit for each WeftState). Goes thread by thread, in order of time. */
 void weft_marker_search_long_spans (WeftMarkerSearch *self, guint states, WeftSpanFunc func,
                                     gpointer data);
 

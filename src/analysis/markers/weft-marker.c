@@ -53,7 +53,7 @@ weft_marker_dup_sentence (const WeftMarker *self, const WeftTrace *trace)
   if (self->kind->describe == NULL)
     return g_steal_pointer (&detail);
   return self->kind->describe (self,
-                               &(WeftMarkerWords){ trace, victim, culprit, duration, detail });
+                               &(WeftMarkerStrings){ trace, victim, culprit, duration, detail });
 }
 
 char *

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A stretch of a trace that deserves a look: a finding, a deadline or a note. */
+/* A stretch of a trace that deserves a look: a finding, a deadline or a note.
+ *
+ * Any thread. Arguments are borrowed. The caller frees what "dup" functions return; other
+ * strings are borrowed. */
 
 #pragma once
 
@@ -17,7 +20,7 @@ typedef enum
   WEFT_MARKERS_USE_GRID = 1 << 2,
   WEFT_MARKERS_USE_RULES = 1 << 3,
   WEFT_MARKERS_USE_BOOKMARKS = 1 << 4,
-  WEFT_MARKERS_ARE_LINES = 1 << 5, /* through all rows, and no findings */
+  WEFT_MARKERS_ARE_LINES = 1 << 5, /* drawn as lines through all rows; not listed as findings */
   WEFT_MARKERS_FOLD_IN_SIDEBAR = 1 << 6,
 
   WEFT_MARKERS_FROM_NOTES = WEFT_MARKERS_USE_RULES | WEFT_MARKERS_USE_BOOKMARKS,
@@ -40,7 +43,7 @@ typedef struct
   const WeftMarkerKind *only;
   WeftMarkerFlags with_any;
   WeftMarkerFlags without;
-  const char *hidden; /* names, parted by spaces; interned, and NULL for none */
+  const char *hidden; /* names, separated by spaces; interned, and NULL for none */
 } WeftMarkerKinds;
 
 #define WEFT_ALL_KINDS ((WeftMarkerKinds){ 0 })
@@ -48,7 +51,7 @@ typedef struct
 
 gboolean weft_marker_kinds_have (WeftMarkerKinds self, const WeftMarkerKind *kind);
 
-/* The names of the severities are a promise to scripts. */
+/* Scripts depend on the names of the severities, so they must not change. */
 typedef enum
 {
   WEFT_SEVERITY_INFO,
@@ -76,17 +79,17 @@ typedef enum
   WEFT_N_HUES,
 } WeftHue;
 
-/* Its texts live as long as the markers that it came from. */
+/* The strings belong to the WeftMarkers that the marker came from. */
 typedef struct
 {
   WeftRange range;
   gint64 cost;
   const WeftMarkerKind *kind;
-  const char *detail;  /* what its source needs for the sentence; may be NULL */
+  const char *detail;  /* extra text for the kind's describe(); may be NULL */
   const char *note_id; /* of the bookmark or the rule; else NULL */
   WeftThreadId victim; /* each of the three may be WEFT_NO_THREAD */
   WeftThreadId culprit;
-  WeftThreadId go_between;
+  WeftThreadId intermediary;
   guint32 amount; /* interrupts, migrations, lost events or waiting threads */
   guint16 cpu;    /* may be WEFT_NO_CPU */
 
@@ -103,7 +106,7 @@ typedef void (*WeftMarkerFunc) (const WeftMarker *marker, gpointer data);
 typedef struct _WeftMarkers WeftMarkers;
 typedef struct _WeftMarkerSearch WeftMarkerSearch;
 
-/* A marker's parts, fit to go into a sentence. */
+/* A marker's fields as printable strings, for describe(). */
 typedef struct
 {
   const WeftTrace *trace;
@@ -111,19 +114,21 @@ typedef struct
   const char *culprit;
   const char *duration;
   const char *detail;
-} WeftMarkerWords;
+} WeftMarkerStrings;
 
-/* A domain lists its own. The functions may be called on any thread: see weft-marker-source.h. */
+/* Each domain lists its kinds of marker. The functions may be called on any thread: see
+ * weft-marker-search.h. */
 struct _WeftMarkerKind
 {
-  const char *name;  /* a promise to scripts */
+  const char *name;  /* stable: scripts depend on it */
   const char *title; /* untranslated */
-  /* It has one of these two: it finds all its markers once, or makes those that are asked for. */
+  /* Set exactly one: find() collects all markers in advance, and query() generates those of a
+   * range on demand. */
   void (*find) (WeftMarkerSearch *search);
   void (*query) (const WeftMarkers *markers, WeftRange range, gint64 resolution,
                  WeftMarkerFunc func, gpointer data);
   /* NULL if the detail is the sentence. */
-  char *(*describe) (const WeftMarker *marker, const WeftMarkerWords *words);
+  char *(*describe) (const WeftMarker *marker, const WeftMarkerStrings *words);
   WeftMarkerFlags flags;
   WeftEvidence needs; /* traces are compared by this kind only if both have it, or neither */
 };
@@ -135,7 +140,7 @@ weft_marker_over (WeftRange range)
                        weft_range_length (range),
                        .victim = WEFT_NO_THREAD,
                        .culprit = WEFT_NO_THREAD,
-                       .go_between = WEFT_NO_THREAD,
+                       .intermediary = WEFT_NO_THREAD,
                        .cpu = WEFT_NO_CPU };
 }
 
@@ -159,7 +164,8 @@ weft_marker_is_worse (const WeftMarker *a, const WeftMarker *b)
   return a_warns != b_warns ? a_warns : a->cost > b->cost;
 }
 
-/* By time, and then by whatever tells two apart. 0 for one marker, also from two searches. */
+/* Orders by start time, then by the other fields. Returns 0 for the same marker, even if two
+ * searches found it. */
 int weft_marker_compare (const WeftMarker *a, const WeftMarker *b);
 
 /* Plain text: "render was ready for 23.0 ms while audio held CPU 2". */

@@ -22,7 +22,7 @@ typedef struct
 {
   const WeftMarkerKind *kind;
   GArray *markers; /* in order */
-  Node *nodes;     /* that of the markers from `low` to `high` is at the index that halves them */
+  Node *nodes;     /* a binary tree; the node for markers `low` to `high` is at the middle index */
   GStringChunk *texts;
   char *caveat;
   gboolean lacks_subject;
@@ -275,7 +275,7 @@ query_nodes (const Query *self, guint low, guint high)
 
   if (node.end < self->range.start || starts.start > self->range.end)
     return;
-  /* The worst can stand for the others only if it covers as much as they do. */
+  /* The worst marker may replace the others only if it covers as much time as they do. */
   if (high - low == 1
       || (weft_range_length (starts) <= self->resolution
           && node.end - node.worst->range.end <= self->resolution

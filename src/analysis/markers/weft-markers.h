@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* All of a trace's markers. They never change, so threads may share them. */
+/* All the markers of a trace. They are immutable.
+ *
+ * Any thread. They hold a reference to their trace. Getters return borrowed pointers; the caller
+ * owns what "find", "ref" and "dup" return. */
 
 #pragma once
 
@@ -16,13 +19,13 @@ WeftMarkers *weft_markers_ref (WeftMarkers *self);
 void weft_markers_unref (WeftMarkers *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftMarkers, weft_markers_unref)
 
-/* Above 0, and never that of other markers, as an address may be. */
+/* A number above 0 that identifies this set. Unlike an address, it is never reused. */
 guint weft_markers_get_serial (const WeftMarkers *self);
 WeftTrace *weft_markers_get_trace (const WeftMarkers *self);
 const WeftMarkerOptions *weft_markers_get_options (const WeftMarkers *self);
 /* They were found while the trace was loading, so they are those of its first part. */
 gboolean weft_markers_are_early (const WeftMarkers *self);
-/* What kept the search from being whole, a line each, or NULL. */
+/* Why the search was incomplete, one reason on each line, or NULL. */
 char *weft_markers_dup_caveats (const WeftMarkers *self);
 
 #define WEFT_EVERY_MARKER (-1)
@@ -34,9 +37,9 @@ gboolean weft_markers_check_rules (const WeftMarkers *self, GError **error);
  */
 gboolean weft_markers_could_judge (const WeftMarkers *self);
 
-/* `self` may be NULL. Gives those that touch `range`, kind by kind and in order of
- * time. Of those that start within `resolution` of one another only the worst need come, so the
- * work follows the pixels. */
+/* Calls `func` for the markers that touch `range`, kind by kind and in order of time. Among
+ * markers that start within `resolution` of each other, all but the worst may be skipped, so
+ * drawing costs are bounded by pixels. `self` may be NULL. */
 void weft_markers_query (const WeftMarkers *self, WeftMarkerKinds kinds, WeftRange range,
                          gint64 resolution, WeftMarkerFunc func, gpointer data);
 

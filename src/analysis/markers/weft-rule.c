@@ -13,7 +13,7 @@ enum
   MORE = 4
 };
 
-/* Longer ones first. */
+/* Longer operators come first, so that "<=" is not read as "<". */
 static const struct
 {
   const char *symbol;
@@ -23,7 +23,7 @@ static const struct
   { "=", EQUAL },         { "<", LESS },          { ">", MORE },         { "~", 0 },
 };
 
-/* What comes before the first `word` outside quotes. Takes both off `rest`. */
+/* Returns the text before the first unquoted `word`, and advances `rest` past that word. */
 static char *
 take_until (WeftText *rest, const char *word, gboolean *found)
 {

@@ -2,7 +2,8 @@
 
 /* A rule of the user's, such as "slice decode* if duration > 2ms". docs/user/markers.md has the
  * grammar.
- */
+ *
+ * Any thread. Arguments are borrowed, and the caller frees what is returned. */
 
 #pragma once
 

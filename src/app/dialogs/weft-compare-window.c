@@ -45,7 +45,7 @@ struct _WeftCompareWindow
   GListStore *choices; /* the tabs' pages; their own model changes only after the signals */
   WeftRefresher refresher;
   WeftTrace *traces[WEFT_N_SIDES];
-  WeftRange ranges[WEFT_N_SIDES]; /* each counts while its button is down */
+  WeftRange ranges[WEFT_N_SIDES]; /* each applies while its toggle button is active */
   WeftComparison *comparison;
 };
 
@@ -84,7 +84,7 @@ offer_table (WeftCompareWindow *self, gboolean is_there)
 }
 
 static void
-say (WeftCompareWindow *self, const char *title, const char *text)
+show_status (WeftCompareWindow *self, const char *title, const char *text)
 {
   g_autofree char *markup = g_markup_escape_text (text, -1);
 
@@ -105,7 +105,7 @@ prepare (gpointer owner)
                     sizeof (Job));
 }
 
-/* Not a page's own markers, as its notes may have another budget than the other's. */
+/* The pages' own markers are not reused, since their notes may set different budgets. */
 static WeftMarkers *
 find_markers (const Job *job, WeftSide side, GCancellable *cancellable)
 {
@@ -185,9 +185,9 @@ apply (gpointer owner, gpointer data, gboolean outdated)
 
   if (job->error != NULL || job->comparison->differences->len == 0)
     {
-      say (self, _ ("Cannot Compare"),
-           job->error != NULL ? job->error->message
-                              : _ ("The traces have no threads, slices or findings"));
+      show_status (self, _ ("Cannot Compare"),
+                   job->error != NULL ? job->error->message
+                                      : _ ("The traces have no threads, slices or findings"));
       return;
     }
   self->comparison = g_steal_pointer (&job->comparison);
@@ -241,7 +241,7 @@ row_activated_cb (WeftCompareWindow *self, const WeftSubject *row)
 }
 
 static void
-let_go (WeftCompareWindow *self)
+release_comparison (WeftCompareWindow *self)
 {
   weft_refresher_stop (&self->refresher);
   g_clear_pointer (&self->comparison, weft_comparison_unref);
@@ -255,7 +255,7 @@ compare_again (WeftCompareWindow *self)
   weft_table_model_view_set_model (self->rows, NULL);
   weft_refresher_stop (&self->refresher);
   g_clear_pointer (&self->comparison, weft_comparison_unref);
-  say (self, _ ("Comparing…"), "");
+  show_status (self, _ ("Comparing…"), "");
   weft_refresher_queue (&self->refresher);
 }
 
@@ -296,7 +296,7 @@ choice_changed_cb (WeftCompareWindow *self)
   for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
     keeps_range[side] = traces[side] != NULL && traces[side] == self->traces[side];
   weft_table_model_view_set_model (self->rows, NULL);
-  let_go (self);
+  release_comparison (self);
   for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
     {
       if (!keeps_range[side])
@@ -306,9 +306,10 @@ choice_changed_cb (WeftCompareWindow *self)
     }
   gtk_widget_set_visible (self->open_button, !has_two);
   if (!has_two)
-    say (self, _ ("Open Another Trace"), _ ("A comparison takes two: a good run and a bad one"));
+    show_status (self, _ ("Open Another Trace"),
+                 _ ("A comparison takes two: a good run and a bad one"));
   else if (traces[WEFT_BEFORE] == NULL || traces[WEFT_AFTER] == NULL)
-    say (self, _ ("Waiting for the Traces"), _ ("Both must be loaded"));
+    show_status (self, _ ("Waiting for the Traces"), _ ("Both must be loaded"));
   else
     {
       for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
@@ -331,7 +332,7 @@ tab_detached_cb (WeftCompareWindow *self, AdwTabPage *choice)
   AdwTabView *tabs = g_steal_pointer (&self->tabs);
   guint position;
 
-  /* The two lists take the change one after the other, and nothing is to be compared between. */
+  /* The two drop-downs are updated one after the other. Do not compare in between. */
   if (tabs != NULL && g_list_store_find (self->choices, choice, &position))
     g_list_store_remove (self->choices, position);
   self->tabs = tabs;
@@ -453,7 +454,7 @@ weft_compare_window_dispose (GObject *object)
 
   g_clear_weak_pointer (&self->tabs);
   g_clear_object (&self->choices);
-  let_go (self);
+  release_comparison (self);
 
   G_OBJECT_CLASS (weft_compare_window_parent_class)->dispose (object);
 }

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Two of a window's traces side by side. It follows the tabs, and a click on a row shows its worst
- * case in the tab that has it. Actions: compare.swap and compare.open. */
+ * case in the tab that has it. Actions: compare.swap and compare.open.
+ *
+ * Main thread only. Arguments are borrowed. */
 
 #pragma once
 

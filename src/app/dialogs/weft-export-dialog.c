@@ -15,7 +15,8 @@
 #define WEFT_TYPE_EXPORT_DIALOG (weft_export_dialog_get_type ())
 G_DECLARE_FINAL_TYPE (WeftExportDialog, weft_export_dialog, WEFT, EXPORT_DIALOG, WeftForm)
 
-/* In the order of their lists. The last of each is offered only if something fit is selected. */
+/* In the order of the combo rows' items. The last of each is offered only if the selection suits
+ * it. */
 enum
 {
   TIME_WHOLE,
@@ -56,7 +57,7 @@ list_one (gint64 number)
   return g_array_append_val (g_array_new (FALSE, FALSE, sizeof number), number);
 }
 
-/* Gives the name of the choice, or NULL if no filter stands for the selection. */
+/* Returns the label of the choice, or NULL if no filter can express the selection. */
 static const char *
 pick_selected_row (const WeftView *view, WeftFilter *filter)
 {
@@ -108,8 +109,8 @@ is_offered (WeftExportDialog *self, WeftConversionFormat format)
 {
   const WeftExportFormat *about = weft_export_format_get (format);
 
-  return about->get_obstacle == NULL
-         || about->get_obstacle (weft_document_get_view (self->document)->trace) == NULL;
+  return about->get_unsupported_reason == NULL
+         || about->get_unsupported_reason (weft_document_get_view (self->document)->trace) == NULL;
 }
 
 static WeftConversionFormat

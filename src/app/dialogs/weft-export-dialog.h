@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Asks in what format, and how much of it, the trace is to be exported. */
+/* Asks in what format, and how much of it, the trace is to be exported.
+ *
+ * Main thread only. Arguments are borrowed. */
 
 #pragma once
 

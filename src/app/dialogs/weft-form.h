@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A modal window with Cancel and Save, whose subclasses put their rows in its "fields". */
+/* A modal window with Cancel and Save, whose subclasses put their rows in its "fields".
+ *
+ * Main thread only. Arguments are borrowed. */
 
 #pragma once
 

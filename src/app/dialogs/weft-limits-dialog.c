@@ -71,7 +71,7 @@ save (WeftForm *form, GError **error)
                                weft_trace_get_range (self->trace).start,
                                weft_trace_get_clock (self->trace), &options->offset, error)))
     return FALSE;
-  /* Left as it was offered, the budget goes on following the preferences. */
+  /* If the user did not change the budget, it keeps following the preferences. */
   if (weft_trace_get_clock (self->trace) == WEFT_CLOCK_NANOSECONDS
       && options->budget == g_settings_get_int64 (weft_get_settings (), "wait-budget-ns"))
     options->budget = 0;

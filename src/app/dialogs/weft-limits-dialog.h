@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Asks for a trace's wait budget, deadline and grid, and stores them. */
+/* Asks for a trace's wait budget, deadline and grid, and stores them.
+ *
+ * Main thread only. Arguments are borrowed. */
 
 #pragma once
 

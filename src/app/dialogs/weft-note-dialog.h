@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Asks for the words and the colour of a bookmark or a rule, and stores it. */
+/* Asks for the words and the colour of a bookmark or a rule, and stores it.
+ *
+ * Main thread only. Arguments are borrowed. */
 
 #pragma once
 

@@ -82,7 +82,7 @@ apply_budget_cb (WeftPreferences *self)
   gtk_widget_set_visible (GTK_WIDGET (self->budget_error), error != NULL);
 }
 
-/* The job is the size to trim the cache to, and then the size that it has. */
+/* The job holds the size to trim the cache to, and afterwards the size that remains. */
 static gpointer
 prepare (gpointer owner)
 {

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
+/* Main thread only. Arguments are borrowed. */
+
 #pragma once
 
 #include <adwaita.h>

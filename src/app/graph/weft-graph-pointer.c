@@ -47,8 +47,8 @@ center_on (WeftGraph *self, gint64 time)
   weft_document_view_changed (self->document);
 }
 
-/* Inside the viewport it is moved, at its edges resized, and while it covers all a new one is
- * drawn. `anchor` is the edge that then stays. */
+/* A drag inside the overview's viewport moves it, and one at an edge resizes it. If it covers
+ * the whole trace, a drag draws a new one. `anchor` is the edge that stays fixed. */
 static WeftDragMode
 choose_overview_drag (WeftGraph *self, double x, gint64 *anchor)
 {
@@ -89,7 +89,7 @@ drag_begin_cb (WeftGraph *self, double x, double y, GtkGesture *gesture)
 
   if (y < WEFT_OVERVIEW_HEIGHT)
     {
-      weft_view_remember (view);
+      weft_view_push_history (view);
       drag->mode = choose_overview_drag (self, x, &drag->anchor);
       if (drag->mode == WEFT_DRAG_VIEWPORT
           && (x < weft_view_time_to_overview_x (view, view->range.start) - EDGE_REACH
@@ -98,7 +98,7 @@ drag_begin_cb (WeftGraph *self, double x, double y, GtkGesture *gesture)
     }
   else if (button == GDK_BUTTON_MIDDLE || shift || is_touch (gesture))
     {
-      weft_view_remember (view);
+      weft_view_push_history (view);
       drag->mode = WEFT_DRAG_PAN;
     }
   else
@@ -230,7 +230,7 @@ pinch_begin_cb (WeftGraph *self, GdkEventSequence *sequence, GtkGesture *gesture
   if (self->view->trace == NULL)
     return;
 
-  weft_view_remember (self->view);
+  weft_view_push_history (self->view);
   self->drag =
       (WeftDrag){ WEFT_DRAG_NONE, .x = self->pointer_x, .range = weft_view_get_range (self->view) };
   gtk_gesture_get_bounding_box_center (gesture, &self->drag.x, &self->drag.y);

@@ -9,7 +9,7 @@
 
 #include <adwaita.h>
 
-/* The renderer may still hold the last frame's. */
+/* Double buffering: the renderer may still hold the last frame's surface. */
 #define WEFT_GRAPH_SURFACES 2
 
 typedef enum

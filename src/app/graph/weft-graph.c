@@ -73,7 +73,7 @@ take_surface (WeftGraph *self, int width, int height)
          && surface < &self->surfaces[WEFT_GRAPH_SURFACES - 1])
     surface++;
 
-  /* Fresh pages would cost more than painting them does. */
+  /* Reuse the surface: faulting in new pages would cost more than painting them. */
   if (*surface != NULL
       && (cairo_surface_get_reference_count (*surface) > 1
           || cairo_image_surface_get_width (*surface) != width

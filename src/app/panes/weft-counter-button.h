@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Adds a numeric field of one kind of event to the graph, as pinned counter rows. */
+/* Adds a numeric field of one kind of event to the graph, as pinned counter rows.
+ *
+ * Main thread only. Arguments are borrowed. */
 
 #pragma once
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Says what is selected; with nothing selected, what the trace is. */
+/* Says what is selected; with nothing selected, what the trace is.
+ *
+ * Main thread only. Arguments are borrowed. */
 
 #pragma once
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The tables of one domain, one at a time. */
+/* The tables of one domain, one at a time.
+ *
+ * Main thread only. Arguments are borrowed. Getters return what the widget owns. */
 
 #pragma once
 

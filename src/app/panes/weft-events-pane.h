@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Every event, or those that pass its filters, in step with a graph's selection. */
+/* A list of every event, or of those that pass the pane's filters. It follows the document's
+ * selection.
+ *
+ * Main thread only. Arguments are borrowed. Getters return what the widget owns. */
 
 #pragma once
 
@@ -13,8 +16,8 @@
 
 G_DECLARE_FINAL_TYPE (WeftEventsPane, weft_events_pane, WEFT, EVENTS_PANE, AdwBin)
 
-/* `graph` must outlive the pane's work. */
+/* `document` must outlive the pane's work. */
 WeftEventsPane *weft_events_pane_new (WeftDocument *document);
-/* Lists the graph's trace anew, once the pane is on show. */
+/* Lists the document's trace again, once the pane is visible. */
 void weft_events_pane_reload (WeftEventsPane *self);
 WeftTableModelView *weft_events_pane_get_rows (WeftEventsPane *self);

@@ -55,7 +55,7 @@ struct _WeftPanes
 
 G_DEFINE_FINAL_TYPE (WeftPanes, weft_panes, ADW_TYPE_BIN)
 
-/* The domain whose pane is on show, or NULL. */
+/* The domain whose pane is visible, or NULL. */
 static const WeftPaneInfo *
 get_shown_info (WeftPanes *self)
 {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The queries that were run last, which are kept in the settings. */
+/* The queries that were run last, which are kept in the settings.
+ *
+ * Main thread only. Arguments are borrowed, and the caller frees what is returned. */
 
 #pragma once
 

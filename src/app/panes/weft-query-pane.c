@@ -69,7 +69,7 @@ update_actions (WeftQueryPane *self)
 }
 
 static void
-say (WeftQueryPane *self, const char *text, gboolean is_error)
+show_status (WeftQueryPane *self, const char *text, gboolean is_error)
 {
   gtk_label_set_text (self->status, text);
   gtk_widget_set_css_classes (GTK_WIDGET (self->status),
@@ -140,13 +140,13 @@ apply (gpointer owner, gpointer data, gboolean outdated)
 
   if (job->error != NULL)
     {
-      say (self, job->error->message, TRUE);
+      show_status (self, job->error->message, TRUE);
       point_at_place (self, job);
     }
   else if (job->makes_counter)
     {
       weft_document_pin (self->document, (WeftTrackId){ WEFT_TRACK_LANE, job->lane });
-      say (self, _ ("The counter is pinned above the rows. Unpin it to drop it"), FALSE);
+      show_status (self, _ ("The counter is pinned above the rows. Unpin it to drop it"), FALSE);
     }
   else
     {
@@ -156,7 +156,7 @@ apply (gpointer owner, gpointer data, gboolean outdated)
       summary = g_strdup_printf (ngettext ("%s row in %s", "%s rows in %s", job->result->n_rows),
                                  weft_format_count (job->result->n_rows).text,
                                  weft_format_duration (job->took, WEFT_CLOCK_NANOSECONDS).text);
-      say (self, summary, FALSE);
+      show_status (self, summary, FALSE);
     }
 }
 
@@ -179,7 +179,7 @@ start (WeftQueryPane *self, gboolean makes_counter)
   self->makes_counter = makes_counter;
   weft_refresher_stop (&self->refresher);
   weft_refresher_queue (&self->refresher);
-  say (self, _ ("Running…"), FALSE);
+  show_status (self, _ ("Running…"), FALSE);
 }
 
 static void
@@ -209,7 +209,7 @@ static void
 cancel_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   weft_refresher_stop (&WEFT_QUERY_PANE (self)->refresher);
-  say (self, _ ("The query was cancelled"), FALSE);
+  show_status (self, _ ("The query was cancelled"), FALSE);
 }
 
 static void
@@ -227,7 +227,7 @@ keep_counter_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
   start (self, TRUE);
 }
 
-/* Before the editor, which would take Enter for a new line. */
+/* Runs before the editor's own handler, which would insert a new line for Enter. */
 static gboolean
 key_pressed_cb (WeftQueryPane *self, guint keyval, guint keycode, GdkModifierType state)
 {
@@ -269,10 +269,10 @@ follow_trace (WeftQueryPane *self)
   weft_refresher_stop (&self->refresher);
   weft_set_trace (&self->trace, weft_document_get_loaded_trace (self->document));
   forget_result (self);
-  say (self,
-       self->trace != NULL ? _ ("Write a SELECT and press Ctrl+Enter, or pick an example")
-                           : _ ("Queries can run once the trace is loaded"),
-       FALSE);
+  show_status (self,
+               self->trace != NULL ? _ ("Write a SELECT and press Ctrl+Enter, or pick an example")
+                                   : _ ("Queries can run once the trace is loaded"),
+               FALSE);
 }
 
 static void

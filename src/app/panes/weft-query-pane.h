@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SQL over a page's trace. Actions: query.run, query.cancel, query.use (with the text of a query),
- * query.keep-rule and query.keep-counter. */
+/* SQL over the document's trace. Actions: query.run, query.cancel, query.use (with the text of a
+ * query), query.keep-rule and query.keep-counter.
+ *
+ * Main thread only. Arguments are borrowed. Getters return what the widget owns. */
 
 #pragma once
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The table of threads, and beside it the waits of the one that is selected, or else of all. */
+/* The table of threads, and beside it the waits of the one that is selected, or else of all.
+ *
+ * Main thread only. Arguments are borrowed. Getters return what the widget owns. */
 
 #pragma once
 

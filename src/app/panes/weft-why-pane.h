@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The Why tab: one sentence on the selection, and the shares behind it. While it is on show, the
- * graph draws the chain. */
+/* The Why tab: one sentence on the selection, and the shares behind it. While it is visible, the
+ * graph draws the chain.
+ *
+ * Main thread only. Arguments are borrowed. Getters return what the widget owns. */
 
 #pragma once
 

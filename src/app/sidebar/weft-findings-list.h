@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The ranked findings, of which one at a time may be expanded. Selecting a row shows its marker. */
+/* The ranked findings, of which one at a time may be expanded. Selecting a row shows its marker.
+ *
+ * Main thread only. Arguments are borrowed. */
 
 #pragma once
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A finding or a note, as a row of the sidebar. */
+/* A finding or a note, as a row of the sidebar.
+ *
+ * Main thread only. Arguments are borrowed. */
 
 #pragma once
 

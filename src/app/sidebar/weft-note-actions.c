@@ -39,7 +39,7 @@ edit_cb (GSimpleAction *action, GVariant *id, gpointer data)
   edit_note (context, g_variant_get_string (id, NULL));
 }
 
-/* The selection, or with none what is on show. */
+/* The selection, or with none what is visible. */
 static void
 bookmark_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
@@ -55,7 +55,7 @@ bookmark_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
     weft_ask_bookmark (context->parent, context->document, &bookmark);
 }
 
-/* What is selected is the likeliest thing to want more of. */
+/* Suggests a rule that matches things like the selection. */
 static char *
 dup_suggested_rule (const WeftView *view)
 {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The "notes" actions, each of which opens a dialog. */
+/* The "notes" actions, each of which opens a dialog.
+ *
+ * Main thread only. */
 
 #pragma once
 

@@ -116,7 +116,7 @@ leave_cb (gpointer data)
   g_autoptr (GVariant) target = NULL;
   g_autofree char *name = NULL;
 
-  /* The actions are for the tab on show, which may be another by now. */
+  /* The actions are for the tab visible, which may be another by now. */
   if (gtk_widget_get_mapped (self->page)
       && g_action_parse_detailed_name (self->action, &name, &target, NULL))
     gtk_widget_activate_action_variant (self->page, name, target);
@@ -130,7 +130,7 @@ answered_cb (Leaving *self, const char *response)
     weft_ask_where_to_export_notes (self->page, self->document);
   else if (g_str_equal (response, "discard"))
     {
-      weft_notebook_write_off (weft_document_get_notebook (self->document));
+      weft_notebook_dismiss_unsaved (weft_document_get_notebook (self->document));
       /* Not while the dialog, which has the window as its parent, is still closing. */
       g_idle_add_full (G_PRIORITY_DEFAULT_IDLE, leave_cb, g_rc_box_acquire (self), leaving_unref);
     }

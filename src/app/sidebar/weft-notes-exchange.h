@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Notes to and from a file of the user's choice. The document's notice says how it went. */
+/* Notes to and from a file of the user's choice. The document's notice says how it went.
+ *
+ * Main thread only. Arguments are borrowed. */
 
 #pragma once
 

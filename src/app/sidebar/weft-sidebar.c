@@ -11,7 +11,8 @@
 
 #include <glib/gi18n.h>
 
-/* Each is a widget. The lane and the keys reach the rest. */
+/* Each row is a widget, so their number is limited. The rest can be reached from the marker lane
+ * and by key. */
 #define MOST_NOTE_ROWS 500
 
 struct _WeftSidebar

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The findings, and below them the user's bookmarks and rules. */
+/* The findings, and below them the user's bookmarks and rules.
+ *
+ * Main thread only. Arguments are borrowed. */
 
 #pragma once
 

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /* One distribution of durations as bars, or two side by side. Both axes are logarithmic, so that
- * one long wait among a million short ones is seen. */
+ * one long wait among a million short ones is seen.
+ *
+ * Main thread only. Arguments are borrowed. */
 
 #pragma once
 

@@ -59,7 +59,7 @@ weft_lazy_list_reset (WeftLazyList *self, guint length)
 {
   g_return_if_fail (WEFT_IS_LAZY_LIST (self));
 
-  /* In two steps: told of one change, GTK would search all the new items for the old ones. */
+  /* In two steps: given one items-changed, GTK would search all the new items for the old ones. */
   weft_lazy_list_splice (self, 0, self->length, 0);
   weft_lazy_list_splice (self, 0, 0, length);
 }

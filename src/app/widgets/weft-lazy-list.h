@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /* A list model that is nothing but a length. Its items are made when they are asked for and carry
- * nothing: a list item's position says which row it is. */
+ * nothing: a list item's position says which row it is.
+ *
+ * Main thread only. The caller owns what "new" returns. */
 
 #pragma once
 

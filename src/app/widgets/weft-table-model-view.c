@@ -218,7 +218,7 @@ add_column (WeftTableModelView *self, const WeftTable *table, guint index, const
 
   g_object_set_data (G_OBJECT (factory), COLUMN_INDEX, GUINT_TO_POINTER (index));
   g_object_set_data (G_OBJECT (column), COLUMN_INDEX, GUINT_TO_POINTER (index));
-  /* Of amounts, the greatest is what people look for. */
+  /* Durations and counts sort descending first, since people look for the largest. */
   if (about->type == WEFT_CELL_DURATION || about->type == WEFT_CELL_COUNT)
     g_object_set_data (G_OBJECT (column), SORTS_DESCENDING, column);
   g_signal_connect_swapped (factory, "setup", G_CALLBACK (setup_cell_cb),
@@ -352,7 +352,7 @@ selected_cb (WeftTableModelView *self)
   announce_selection (self);
 }
 
-/* The row that had the focus went with its page. */
+/* The focused row was removed when the page changed. */
 static void
 focus_selection (WeftTableModelView *self)
 {

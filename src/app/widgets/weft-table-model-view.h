@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Any model as a list. Only the rows near the screen are read, and never on the main thread.
+/* Shows a WeftTableModel as a list. Only the rows near the screen are read, and never on the
+ * main thread.
  *
  * Signals: "row-selected" and "row-activated" give the WeftSubject of a row that the user chose;
  * "sort-changed". Actions, for a model of several pages: model.first, model.earlier, model.later
- * and model.last. */
+ * and model.last.
+ *
+ * Main thread only. Arguments are borrowed. Getters return what the widget owns. */
 
 #pragma once
 

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Any table, sortable by any column. Rows are collected and sorted off the main thread, and only
- * while the view is on show. */
+ * while the view is visible.
+ *
+ * Main thread only. Arguments are borrowed. Getters return what the widget owns. */
 
 #pragma once
 

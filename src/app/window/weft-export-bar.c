@@ -18,13 +18,13 @@ struct _WeftExportBar
 
   WeftDocument *document; /* of the same page */
   WeftExportJob *job;
-  guint look_source; /* while it runs */
+  guint progress_source; /* while it runs */
 };
 
 G_DEFINE_FINAL_TYPE (WeftExportBar, weft_export_bar, GTK_TYPE_BOX)
 
 static gboolean
-look_cb (gpointer data)
+progress_cb (gpointer data)
 {
   WeftExportBar *self = data;
 
@@ -41,7 +41,7 @@ finished_cb (GObject *source, GAsyncResult *result, gpointer data)
   g_autofree char *message = weft_export_job_run_finish (result, &has_caveat, &error);
 
   g_application_release (g_application_get_default ());
-  g_clear_handle_id (&self->look_source, g_source_remove);
+  g_clear_handle_id (&self->progress_source, g_source_remove);
   g_clear_pointer (&self->job, weft_export_job_unref);
   if (gtk_widget_get_root (GTK_WIDGET (self)) == NULL)
     return;
@@ -63,13 +63,13 @@ file_chosen_cb (gpointer data, GFile *file)
 {
   WeftExportBar *self = data;
 
-  if (self->job == NULL || self->look_source != 0)
+  if (self->job == NULL || self->progress_source != 0)
     return;
 
   /* Closing the last window must not leave half a file. */
   g_application_hold (g_application_get_default ());
-  self->look_source = g_timeout_add (LOOK_INTERVAL_MS, look_cb, self);
-  look_cb (self);
+  self->progress_source = g_timeout_add (LOOK_INTERVAL_MS, progress_cb, self);
+  progress_cb (self);
   gtk_widget_set_visible (GTK_WIDGET (self), TRUE);
   weft_export_job_run_async (self->job, file, finished_cb, g_object_ref (self));
 }
@@ -80,7 +80,7 @@ weft_export_bar_begin (WeftExportBar *self, WeftDocument *document, WeftExportJo
   g_autofree char *name = NULL;
 
   g_return_if_fail (WEFT_IS_EXPORT_BAR (self));
-  g_return_if_fail (self->look_source == 0);
+  g_return_if_fail (self->progress_source == 0);
   g_return_if_fail (WEFT_IS_DOCUMENT (document));
   g_return_if_fail (job != NULL);
 
@@ -88,7 +88,7 @@ weft_export_bar_begin (WeftExportBar *self, WeftDocument *document, WeftExportJo
   g_clear_pointer (&self->job, weft_export_job_unref);
   self->job = job;
   self->document = document;
-  /* The bar is still hidden, and an answer to a hidden widget is dropped. */
+  /* The bar is still hidden, and a file chooser's result is dropped if its parent is hidden. */
   weft_choose_file_to_save (gtk_widget_get_parent (GTK_WIDGET (self)), _ ("Export the Trace"), name,
                             file_chosen_cb, self);
 }
@@ -108,7 +108,7 @@ weft_export_bar_dispose (GObject *object)
 {
   WeftExportBar *self = WEFT_EXPORT_BAR (object);
 
-  g_clear_handle_id (&self->look_source, g_source_remove);
+  g_clear_handle_id (&self->progress_source, g_source_remove);
   g_clear_pointer (&self->job, weft_export_job_unref);
   G_OBJECT_CLASS (weft_export_bar_parent_class)->dispose (object);
 }

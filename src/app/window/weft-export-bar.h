@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Sees an export through, from the choice of its file to the word on how it went. It is visible,
- * with the progress and Cancel, only while one runs. */
+/* Runs an export, from choosing its file to reporting the result. The bar, with the progress and
+ * Cancel, is visible only while one runs.
+ *
+ * Main thread only. Arguments are borrowed unless a function takes them. */
 
 #pragma once
 
@@ -13,5 +15,6 @@
 #define WEFT_TYPE_EXPORT_BAR (weft_export_bar_get_type ())
 G_DECLARE_FINAL_TYPE (WeftExportBar, weft_export_bar, WEFT, EXPORT_BAR, GtkBox)
 
-/* Asks for a file, and then runs `job`, which it takes. `graph` gives the notices. */
+/* Asks for a file, and then runs `job`, which it takes. The result is sent as a notice of
+ * `document`. */
 void weft_export_bar_begin (WeftExportBar *self, WeftDocument *document, WeftExportJob *job);

@@ -97,7 +97,7 @@ apply (gpointer owner, gpointer data, gboolean outdated)
 
   if (job->error != NULL)
     weft_document_notice (self->document, job->error->message);
-  /* Events have come between the names. */
+  /* The events that were found are now mixed in with the names. */
   if (self->current > 0)
     {
       const WeftSubject *current = &g_array_index (self->found, WeftSubject, self->current - 1);

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Finds threads, slices and events, and shows them in a graph. Actions: find.next, find.previous.
- */
+/* Finds threads, slices and events, and selects them in the document. Actions: find.next,
+ * find.previous.
+ *
+ * Main thread only. Arguments are borrowed. */
 
 #pragma once
 

@@ -111,7 +111,7 @@ toast_dismissed_cb (WeftPage *self)
   g_clear_weak_pointer (&self->toast);
 }
 
-/* The toast on show takes the new one's words, and its time starts again. Libadwaita 1.2 frees a
+/* Reuses the visible toast, with the new text and a restarted timeout. Libadwaita 1.2 frees a
  * toast twice if it is dismissed while another is still fading. */
 static void
 show_toast (WeftPage *self, AdwToast *toast)
@@ -124,7 +124,7 @@ show_toast (WeftPage *self, AdwToast *toast)
     }
   else
     {
-      /* An action must never meet the target of another. */
+      /* Clear the action first, so that it is never paired with another action's target. */
       adw_toast_set_action_name (self->toast, NULL);
       adw_toast_set_action_target_value (self->toast, adw_toast_get_action_target_value (toast));
       g_object_set (self->toast, "title", adw_toast_get_title (toast), "button-label",
@@ -163,7 +163,8 @@ update_export_cb (WeftPage *self)
                           && !gtk_widget_get_visible (GTK_WIDGET (self->export_bar)));
 }
 
-/* The height that the panes asked for has placed the handle, and must not now hold it. */
+/* The panes' size request has set the handle's first position. Drop it, so that the user can
+ * shrink them. */
 static void
 panes_placed_cb (WeftPage *self, GParamSpec *pspec, GtkPaned *paned)
 {
@@ -209,7 +210,7 @@ load_changed_cb (WeftPage *self)
     weft_find_bar_restart (self->find_bar);
 }
 
-/* By where the keys are, not by their letters: on AZERTY they are ZQSD. */
+/* Matches physical keys, not their letters: on AZERTY, WASD is ZQSD. */
 static gboolean
 key_pressed_cb (WeftPage *self, guint keyval, guint keycode, GdkModifierType state)
 {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* One document: its toolbar, its graph, and the panes below. */
+/* One document: its toolbar, its graph, and the panes below.
+ *
+ * Main thread only. Arguments are borrowed unless a function takes them. */
 
 #pragma once
 
@@ -25,5 +27,5 @@ void weft_page_offer_actions (WeftPage *self, GtkWidget *ancestor);
 extern const char *const weft_page_action_prefixes[];
 GActionGroup *weft_page_get_actions (WeftPage *self, const char *prefix);
 
-/* Makes its sizes those of the pages that are made later. */
+/* Saves its sizes as the defaults for new pages. */
 void weft_page_store_layout (WeftPage *self);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Counts a trace's problems and lists them. It is hidden while there are none. */
+/* Counts a trace's problems and lists them. It is hidden while there are none.
+ *
+ * Main thread only. Arguments are borrowed. */
 
 #pragma once
 

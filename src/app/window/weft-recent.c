@@ -37,7 +37,8 @@ compare_newest_first (gconstpointer a, gconstpointer b)
                               gtk_recent_info_get_modified ((GtkRecentInfo *) a));
 }
 
-/* Many traces are called trace.dat, so the folder is given too. The portal's means nothing. */
+/* Many traces are called trace.dat, so the folder is shown too, unless it is the document
+ * portal's. */
 static char *
 dup_label (const char *uri)
 {

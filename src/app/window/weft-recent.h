@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
+/* Main thread only. Arguments are borrowed, and the caller frees what is returned. */
+
 #pragma once
 
 #include <adwaita.h>

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
+/* Main thread only. The list is static; the caller frees what "dup" returns. */
+
 #pragma once
 
 #include <adwaita.h>
@@ -16,15 +18,15 @@ typedef enum
 
 typedef struct
 {
-  const char *title;  /* untranslated */
-  const char *keys;   /* accelerators parted by spaces; NULL if this is the heading of a section */
+  const char *title; /* untranslated */
+  const char *keys; /* accelerators separated by spaces; NULL if this is the heading of a section */
   const char *action; /* a detailed name */
   WeftKeyScope scope;
 } WeftShortcut;
 
 /* Ends with one that has no title. */
 const WeftShortcut *weft_list_shortcuts (void);
-/* Without the keypad's twins, which people need not be told. */
+/* The keys to display, without their duplicates on the keypad. */
 char *weft_shortcut_dup_shown_keys (const WeftShortcut *self);
 
 void weft_bind_application_keys (GtkApplication *application);

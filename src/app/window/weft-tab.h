@@ -1,14 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 
+/* One file in a window: its page, or why there is none, and the offer to reload it.
+ *
+ * "changed" is emitted whenever its load begins, advances or ends.
+ *
+ * Main thread only. Arguments are borrowed. Getters return what the widget owns. */
+
 #pragma once
 
 #include "app/window/weft-page.h"
 
 #include <adwaita.h>
-
-/* One file in a window: its page, or why there is none, and the offer to reload it.
- *
- * "changed" is emitted whenever its load begins, advances or ends. */
 
 #define WEFT_TYPE_TAB (weft_tab_get_type ())
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What a window shows before it has a file. */
+/* What a window shows before it has a file.
+ *
+ * Main thread only. */
 
 #pragma once
 

@@ -144,9 +144,9 @@ tab_detached_cb (WeftWindow *self, AdwTabPage *page)
   g_signal_handlers_disconnect_by_data (adw_tab_page_get_child (page), self);
 }
 
-/* Asks, and says so, if closing the tab would lose bookmarks or rules. */
+/* If closing the tab would lose bookmarks or rules, asks the user and returns TRUE. */
 static gboolean
-holds_back (WeftWindow *self, AdwTabPage *page, const char *closing_action)
+blocks_close (WeftWindow *self, AdwTabPage *page, const char *closing_action)
 {
   WeftTab *tab = WEFT_TAB (adw_tab_page_get_child (page));
 
@@ -160,7 +160,7 @@ holds_back (WeftWindow *self, AdwTabPage *page, const char *closing_action)
 static gboolean
 close_page_cb (WeftWindow *self, AdwTabPage *page)
 {
-  adw_tab_view_close_page_finish (self->tabs, page, !holds_back (self, page, "win.close-tab"));
+  adw_tab_view_close_page_finish (self->tabs, page, !blocks_close (self, page, "win.close-tab"));
   return GDK_EVENT_STOP;
 }
 
@@ -168,7 +168,7 @@ static gboolean
 close_request_cb (WeftWindow *self)
 {
   for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
-    if (holds_back (self, adw_tab_view_get_nth_page (self->tabs, i), "window.close"))
+    if (blocks_close (self, adw_tab_view_get_nth_page (self->tabs, i), "window.close"))
       return GDK_EVENT_STOP;
   return GDK_EVENT_PROPAGATE;
 }

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
+/* The main window, with a tab for each open file.
+ *
+ * Main thread only. Arguments are borrowed. Getters return what the widget owns. */
+
 #pragma once
 
 #include "app/window/weft-page.h"

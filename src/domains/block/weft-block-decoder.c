@@ -98,7 +98,8 @@ issue (Decoder *self, WeftScope *scope, WeftBlockRequest request, const char *ke
   name_device (self, scope, request.device);
 }
 
-/* The latest, since an earlier one's completion may have been lost. NULL if there is none. */
+/* Takes the latest matching request, since an earlier one's completion may have been lost. NULL
+ * if there is none. */
 static WeftBlockRequest *
 take_in_flight (Decoder *self, const char *key)
 {

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Requests to block devices, from the moment the driver gets each until it completes. */
+/* Requests to block devices, from the moment the driver gets each until it completes.
+ *
+ * Any thread. Arguments are borrowed. The caller frees what "dup" functions return; other
+ * strings are borrowed. */
 
 #pragma once
 

@@ -40,7 +40,7 @@ next_request (WeftCursor *cursor)
       if (weft_range_overlaps (
               (WeftRange){ request->issued, MAX (request->completed, request->issued) },
               cursor->filter->range)
-          && weft_filter_names_thread (cursor->filter, cursor->trace, request->thread))
+          && weft_filter_matches_thread (cursor->filter, cursor->trace, request->thread))
         return request;
     }
   return NULL;

@@ -8,7 +8,7 @@
 typedef enum
 {
   BEGIN_SLICE,
-  BEGIN_SILENT, /* a mark of the runtime, which only has an end to absorb */
+  BEGIN_SILENT, /* written by the runtime; its end mark is ignored */
   BEGIN_REASON, /* likewise, and the recovered text moves that end */
 } Begin;
 

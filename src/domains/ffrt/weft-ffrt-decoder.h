@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
+/* For the thread that decodes the trace. The decoder owns its tasks and workers. */
+
 #pragma once
 
 #include "domains/ffrt/weft-ffrt-domain.h"
@@ -9,7 +11,8 @@
 typedef struct _WeftFfrt WeftFfrt;
 typedef struct _WeftLiveTask WeftLiveTask;
 
-/* A begin that the next mark will show to be either the task's own or the runtime's repeat. */
+/* A begin mark whose meaning depends on the next mark: either the task wrote it, or the runtime
+ * is repeating it. */
 typedef struct
 {
   gint64 time;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The tasks of FFRT, OpenHarmony's runtime for coroutines, recovered from its marks. */
+/* The tasks of FFRT, OpenHarmony's runtime for coroutines, recovered from its marks.
+ *
+ * Any thread. The caller frees the WeftFacts that are returned. */
 
 #pragma once
 

@@ -278,12 +278,13 @@ list_task_marks (const WeftTrace *trace)
 
   for (guint64 i = 0; i < weft_column_length (stored); i++)
     g_array_append_vals (marks, weft_column_get (&trace->arena, stored, WeftTaskMark, i), 1);
-  /* That a begin is to be ignored is learned only from a later mark. */
+  /* They are not stored in order, since only a later mark shows that a begin is to be ignored. */
   g_array_sort (marks, compare_marks);
   return marks;
 }
 
-/* Who carries what depends on all that came before, so the walk always starts with the trace. */
+/* Which task a worker runs depends on all earlier marks, so always read from the start of the
+ * trace. */
 static gboolean
 write_recovered (WeftOutput *out, GError **error)
 {
@@ -326,5 +327,5 @@ write_recovered (WeftOutput *out, GError **error)
 const WeftExportFormat weft_recovered_format = {
   "ffrt-recovered",      "_ffrt_recover.txt",
   N_ ("Recovered FFRT"), N_ ("Each task poses as a thread"),
-  write_recovered,       .get_obstacle = weft_ffrt_get_caveat,
+  write_recovered,       .get_unsupported_reason = weft_ffrt_get_caveat,
 };

@@ -31,7 +31,7 @@ add_part (WeftTrace *trace, WeftLiveThread *thread, WeftTaskPart content)
 }
 
 static WeftLiveWorker *
-meet_worker (WeftFfrt *self, WeftScope *scope)
+ensure_worker (WeftFfrt *self, WeftScope *scope)
 {
   WeftLiveWorker *worker = weft_ffrt_find_worker (self, scope->writer);
 
@@ -78,7 +78,7 @@ start_task (WeftFfrt *self, WeftScope *scope, WeftLiveTask *task, WeftTaskKey ke
 
 /* NULL if the mark is to change nothing. */
 static WeftLiveTask *
-meet_task (WeftFfrt *self, WeftScope *scope, const WeftFfrtMark *mark, WeftTaskKey key)
+ensure_task (WeftFfrt *self, WeftScope *scope, const WeftFfrtMark *mark, WeftTaskKey key)
 {
   WeftLiveTask *task = g_hash_table_lookup (self->tasks, &key);
   WeftLiveTask fresh;
@@ -137,7 +137,8 @@ carry (WeftScope *scope, WeftLiveWorker *worker, WeftLiveTask *task)
   worker->phase = WEFT_WORKER_ENTERING;
 }
 
-/* Takes the task off its worker, if it has one. Returns whether this mark was due to do that. */
+/* Takes the task off its worker, if it has one. Returns whether this mark was expected to end
+ * the run. */
 static gboolean
 end_run (WeftScope *scope, WeftLiveTask *task, gboolean is_end_mark)
 {
@@ -273,7 +274,7 @@ drop_lost_task (WeftScope *scope, WeftLiveWorker *worker)
 static void
 on_run (WeftFfrt *self, WeftScope *scope, WeftLiveTask *task, const WeftFfrtMark *mark)
 {
-  WeftLiveWorker *worker = meet_worker (self, scope);
+  WeftLiveWorker *worker = ensure_worker (self, scope);
 
   end_run (scope, task, FALSE);
   drop_lost_task (scope, worker);
@@ -369,10 +370,10 @@ weft_ffrt_apply (WeftFfrt *self, WeftScope *scope, const WeftFfrtMark *mark, Wef
     return;
   if (mark->kind == WEFT_FFRT_JOB)
     {
-      drop_lost_task (scope, meet_worker (self, scope));
-      meet_worker (self, scope)->finished = NULL;
+      drop_lost_task (scope, ensure_worker (self, scope));
+      ensure_worker (self, scope)->finished = NULL;
     }
-  if ((task = meet_task (self, scope, mark, (WeftTaskKey){ mark->gid, process })) == NULL)
+  if ((task = ensure_task (self, scope, mark, (WeftTaskKey){ mark->gid, process })) == NULL)
     return;
 
   funcs[mark->kind](self, scope, task, mark);

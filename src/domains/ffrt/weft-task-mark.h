@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The marks that three generations of the FFRT runtime write. */
+/* The marks that three generations of the FFRT runtime write.
+ *
+ * Any thread. Arguments are borrowed. The caller frees what "dup" functions return; other
+ * strings are borrowed. */
 
 #pragma once
 
@@ -73,7 +76,7 @@ typedef enum
   WEFT_TASK_ROLE_IGNORED,
 } WeftTaskRole;
 
-/* What the decoder made of one mark. */
+/* How the decoder interpreted one mark. */
 typedef struct
 {
   guint64 event;

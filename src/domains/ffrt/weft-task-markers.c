@@ -14,11 +14,11 @@ add_latency (WeftMarkerSearch *search, const WeftSpan *ready, gpointer unused)
 {
   WeftMarker marker = weft_marker_over (ready->range);
 
-  /* That one is stuck, and is told of once. */
+  /* That task is reported as stuck, so do not report it here too. */
   if (weft_span_is_open (ready, search->trace))
     return;
 
-  marker.severity = weft_marker_search_judge (search, marker.cost);
+  marker.severity = weft_marker_search_get_severity (search, marker.cost);
   marker.victim = ready->thread;
   weft_marker_search_add (search, marker);
 }
@@ -31,7 +31,7 @@ find_latencies (WeftMarkerSearch *search)
 }
 
 static char *
-describe_latency (const WeftMarker *marker, const WeftMarkerWords *words)
+describe_latency (const WeftMarker *marker, const WeftMarkerStrings *words)
 {
   return g_strdup_printf (_ ("The task %s was ready for %s before a worker took it"), words->victim,
                           words->duration);
@@ -44,7 +44,7 @@ judge_stuck (const WeftMarkerSearch *search, const WeftSpan *last, const char *r
   const WeftBlockReason *reason = weft_block_reason_find (reason_name);
 
   if (last->state == WEFT_STATE_WOKEN)
-    return weft_marker_search_judge (search, weft_range_length (last->range));
+    return weft_marker_search_get_severity (search, weft_range_length (last->range));
   return weft_task_span_is_pending (search->trace, last) || (reason != NULL && !reason->is_external)
              ? WEFT_SEVERITY_WARNING
              : WEFT_SEVERITY_INFO;
@@ -76,7 +76,7 @@ find_stuck (WeftMarkerSearch *search)
 }
 
 static char *
-describe_stuck (const WeftMarker *marker, const WeftMarkerWords *words)
+describe_stuck (const WeftMarker *marker, const WeftMarkerStrings *words)
 {
   WeftTaskFate fate = weft_task_get_fate (words->trace, marker->victim);
   g_autofree char *reason = weft_ffrt_dup_block_reason (marker->detail);

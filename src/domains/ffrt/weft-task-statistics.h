@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What became of one FFRT task. */
+/* What became of one FFRT task.
+ *
+ * Any thread. Arguments are borrowed. The caller frees what "dup" functions return; other
+ * strings are borrowed. */
 
 #pragma once
 

@@ -7,7 +7,7 @@
 
 #include <glib/gi18n.h>
 
-/* A driver that reports this seldom says nothing of when each job ended. */
+/* If one completion retires this many jobs, it says nothing about when each of them ended. */
 #define UNRELIABLE_JOBS 100
 
 /* In the order of a job's stages, so that an export has the source of a flow first. */
@@ -266,7 +266,7 @@ add_stage (Gpu *self, WeftScope *scope, JobKey key, WeftGpuRole role)
     job->queue = stage;
 }
 
-/* The time within the record tells of what has happened, so it cannot be far ahead. */
+/* The timestamp in the record is of a past event, so it cannot be far ahead of the record's own. */
 static void
 execute (Gpu *self, WeftScope *scope, JobKey key, const WeftGpuRecord *record)
 {

@@ -76,7 +76,8 @@ find (WeftMarkerSearch *search)
     return;
 
   for (WeftLaneId id = 0;
-       id < weft_trace_count_lanes (search->trace) && weft_marker_search_goes_on (search); id++)
+       id < weft_trace_count_lanes (search->trace) && weft_marker_search_should_continue (search);
+       id++)
     {
       WeftLane lane = weft_trace_get_lane (search->trace, id);
       WeftTrackView view = weft_trace_view_lane (search->trace, id);
@@ -87,7 +88,7 @@ find (WeftMarkerSearch *search)
 }
 
 static char *
-describe (const WeftMarker *marker, const WeftMarkerWords *words)
+describe (const WeftMarker *marker, const WeftMarkerStrings *words)
 {
   return g_strdup_printf (words->detail != NULL ? _ ("CPU %u took %s interrupts in %s, such as %s")
                                                 : _ ("CPU %u took %s interrupts in %s"),

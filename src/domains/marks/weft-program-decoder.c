@@ -43,11 +43,12 @@ clear (gpointer state)
   g_hash_table_unref (((Programs *) state)->arrivals);
 }
 
-/* A format's categories never move, so most are known by their address. */
+/* A format's category strings have fixed addresses, so most can be looked up by address. */
 static WeftString
 intern_category (Programs *self, WeftScope *scope, const char *category)
 {
-  /* Those of one format lie close together, so the low bits tell them apart. */
+  /* One format's strings are adjacent in memory, so the low bits of the address make a good
+   * hash. */
   Category *known =
       &self->categories[GPOINTER_TO_SIZE (category) % G_N_ELEMENTS (self->categories)];
 
@@ -77,7 +78,7 @@ find_process (WeftScope *scope, const WeftProgramRecord *record)
              : WEFT_NO_PROCESS;
 }
 
-/* What has no thread to go on goes on the process. */
+/* A record with no thread goes on its process's track. */
 static WeftLaneSet *
 get_track (WeftScope *scope, const WeftProgramRecord *record)
 {

@@ -17,7 +17,7 @@ find (WeftMarkerSearch *search)
 }
 
 static char *
-describe (const WeftMarker *marker, const WeftMarkerWords *words)
+describe (const WeftMarker *marker, const WeftMarkerStrings *words)
 {
   return g_strdup (_ ("The display flipped to a new frame"));
 }

@@ -35,7 +35,7 @@ query (const WeftMarkers *markers, WeftRange range, gint64 resolution, WeftMarke
 }
 
 static char *
-describe (const WeftMarker *marker, const WeftMarkerWords *words)
+describe (const WeftMarker *marker, const WeftMarkerStrings *words)
 {
   return g_strdup_printf (_ ("A period of %s"), words->duration);
 }

@@ -66,7 +66,7 @@ offer_number (Matching *self, const char *name, gint64 number)
   field_cb (&(WeftField){ weft_text_of (name), .number = weft_number_of (number) }, self);
 }
 
-/* An event's own fields come after these, and so win. */
+/* The event's own fields are offered after these, and so override them. */
 static void
 offer_place (Matching *self, WeftThreadId thread, guint cpu, gint64 time)
 {
@@ -203,7 +203,7 @@ match_events (Matching *self, GError **error)
                       (WeftHeapEntry){ (gint64) next.iter.index, 0, all->pdata[all->len - 1] });
     }
 
-  while (is_read && by_index.length > 0 && weft_marker_search_goes_on (self->search))
+  while (is_read && by_index.length > 0 && weft_marker_search_should_continue (self->search))
     {
       Candidates *next = by_index.entries[0].data;
 
@@ -217,7 +217,8 @@ match_events (Matching *self, GError **error)
   return is_read;
 }
 
-/* A rule that is mistyped must not pass for one that found nothing wrong. */
+/* Reports names that the trace lacks, so that a mistyped rule does not look like one that
+ * matched nothing. */
 static gboolean
 check_names (const Matching *self, GError **error)
 {
@@ -245,7 +246,7 @@ add_row_cb (const WeftMarker *row, gpointer data)
 }
 
 static char *
-dup_complaint (const WeftRuleNote *note, const GError *error)
+dup_rule_warning (const WeftRuleNote *note, const GError *error)
 {
   return g_strdup_printf (_ ("Rule “%s”: %s"), note->match, error->message);
 }
@@ -253,7 +254,7 @@ dup_complaint (const WeftRuleNote *note, const GError *error)
 static void
 warn (WeftMarkerSearch *search, const WeftRuleNote *note, const GError *error)
 {
-  weft_marker_search_warn (search, dup_complaint (note, error));
+  weft_marker_search_warn (search, dup_rule_warning (note, error));
 }
 
 static gboolean
@@ -284,7 +285,8 @@ apply_rule (WeftMarkerSearch *search, const WeftRuleNote *note, GError **error)
   if (!check_names (&matching, &absence))
     {
       warn (search, note, absence);
-      /* No such event is an answer, but no such field leaves the question open. */
+      /* If the event never occurs, the rule holds. If it occurs without the field, the rule
+       * cannot be checked. */
       search->lacks_subject |= note->is_required && matching.n_candidates > 0;
     }
   return TRUE;
@@ -304,14 +306,14 @@ find (WeftMarkerSearch *search)
         continue;
 
       warn (search, note, error);
-      complaint = dup_complaint (note, error);
+      complaint = dup_rule_warning (note, error);
       if (note->is_required && search->error == NULL)
         search->error = g_error_new_literal (error->domain, error->code, complaint);
     }
 }
 
 static char *
-describe (const WeftMarker *marker, const WeftMarkerWords *words)
+describe (const WeftMarker *marker, const WeftMarkerStrings *words)
 {
   g_autofree char *cpu =
       marker->cpu != WEFT_NO_CPU ? g_strdup_printf (_ ("CPU %u"), marker->cpu) : NULL;

@@ -37,8 +37,8 @@ find (WeftMarkerSearch *search)
   if (weft_trace_get_clock (search->trace) == WEFT_CLOCK_TICKS)
     return;
 
-  for (WeftThreadId thread = 0;
-       thread < weft_trace_count_threads (search->trace) && weft_marker_search_goes_on (search);
+  for (WeftThreadId thread = 0; thread < weft_trace_count_threads (search->trace)
+                                && weft_marker_search_should_continue (search);
        thread++)
     {
       WeftTrackView view = weft_trace_view_thread (search->trace, thread);
@@ -49,7 +49,7 @@ find (WeftMarkerSearch *search)
 }
 
 static char *
-describe (const WeftMarker *marker, const WeftMarkerWords *words)
+describe (const WeftMarker *marker, const WeftMarkerStrings *words)
 {
   return g_strdup_printf (_ ("%s changed CPU %s times in %s"), words->victim,
                           weft_format_count (marker->amount).text, words->duration);

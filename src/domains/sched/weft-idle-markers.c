@@ -69,10 +69,10 @@ judge_queue (WeftMarkerSearch *search, const Queue *queue, gint64 others_idle)
 
   /* No balancer moves a thread at once, so the first moments are not counted. */
   marker.cost -= LASTING_BUDGETS / 2 * search->budget;
-  marker.severity = weft_marker_search_judge (search, marker.cost / LASTING_BUDGETS);
+  marker.severity = weft_marker_search_get_severity (search, marker.cost / LASTING_BUDGETS);
   marker.cpu = (guint16) queue->cpu;
   marker.amount = (guint32) queue->longest;
-  marker.go_between = find_longest_waiter (search->trace, queue->cpu, queue->range);
+  marker.intermediary = find_longest_waiter (search->trace, queue->cpu, queue->range);
   weft_marker_search_add (search, marker);
 }
 
@@ -122,7 +122,7 @@ find (WeftMarkerSearch *search)
   g_autoptr (GArray) idle = NULL;
 
   for (WeftLaneId id = 0; search->budget > 0 && id < weft_trace_count_lanes (search->trace)
-                          && weft_marker_search_goes_on (search);
+                          && weft_marker_search_should_continue (search);
        id++)
     {
       WeftLane lane = weft_trace_get_lane (search->trace, id);
@@ -132,23 +132,23 @@ find (WeftMarkerSearch *search)
           && g_strcmp0 (lane.name, WEFT_COUNTER_RUN_QUEUE) == 0)
         find_on_cpu (search, lane.owner, &view, queues);
     }
-  if (!weft_marker_search_goes_on (search))
+  if (!weft_marker_search_should_continue (search))
     return;
 
   for (guint i = 0; i < queues->len; i++)
     g_array_append_val (ranges, g_array_index (queues, Queue, i).range);
   idle = weft_trace_sum_idle_time (search->trace, ranges);
-  for (guint i = 0; i < queues->len && weft_marker_search_goes_on (search); i++)
+  for (guint i = 0; i < queues->len && weft_marker_search_should_continue (search); i++)
     judge_queue (search, &g_array_index (queues, Queue, i),
                  g_array_index (idle, gint64, i) - g_array_index (queues, Queue, i).own_idle);
 }
 
 static char *
-describe (const WeftMarker *marker, const WeftMarkerWords *words)
+describe (const WeftMarker *marker, const WeftMarkerStrings *words)
 {
-  g_autofree char *waiter = weft_dup_thread_name (words->trace, marker->go_between);
+  g_autofree char *waiter = weft_dup_thread_name (words->trace, marker->intermediary);
 
-  if (marker->go_between != WEFT_NO_THREAD)
+  if (marker->intermediary != WEFT_NO_THREAD)
     return g_strdup_printf (
         marker->amount > 1
             ? _ ("%s and others queued on CPU %u for %s while other CPUs idled; affinity may "

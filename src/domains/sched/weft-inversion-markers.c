@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A thread sleeps until a weaker one wakes it, which a third, also weaker, kept off the CPU. */
+/* Priority inversion: a high-priority thread sleeps until a low-priority one wakes it, while a
+ * third thread, also of lower priority than the sleeper, keeps the waker off the CPU. */
 
 #include "analysis/markers/weft-marker-search.h"
 #include "analysis/weft-holders.h"
@@ -10,8 +11,10 @@
 
 #include <glib/gi18n.h>
 
-/* The waker's waits count from its own last sleep, unless they took up most of the whole time: a
- * thread that sleeps for want of work is not held up by what its waker did long before. */
+/* Say audio sleeps until cache wakes it, and indexer delays cache. If cache itself slept in
+ * between, audio was probably just waiting for work, and the earlier delays did not hold it up.
+ * So only the waker's waits since its own last sleep count, unless they fill at least half of
+ * the sleep. */
 static WeftRange
 get_decisive_part (const WeftTrace *trace, WeftTrackId waker, WeftRange sleep, gint64 waited)
 {
@@ -28,8 +31,8 @@ get_decisive_part (const WeftTrace *trace, WeftTrackId waker, WeftRange sleep, g
   return sleep;
 }
 
-/* Gathers the runs of threads weaker than `priority` that kept the waker waiting while it was too.
- */
+/* Collects the runs that kept the waker waiting, where both the runner and the waker had a lower
+ * priority than `priority`. */
 static void
 gather_holds (const WeftTrace *trace, WeftTrackId waker, WeftRange range, int priority,
               GArray *holds)
@@ -46,12 +49,12 @@ gather_holds (const WeftTrace *trace, WeftTrackId waker, WeftRange range, int pr
       WeftHold hold;
 
       if (!weft_state_value_is_queued (wait.value) || !wait.exact || part.start >= part.end
-          || !weft_priority_is_weaker (trace, weft_span_find_priority (trace, &wait), priority))
+          || !weft_priority_is_lower (trace, weft_span_find_priority (trace, &wait), priority))
         continue;
       for (walk = weft_holder_walk (trace, &wait, part, WEFT_HOLDS_SAMPLED);
            weft_holder_walk_next (&walk, &hold);)
         if (weft_thread_id_is_real (hold.thread)
-            && weft_priority_is_weaker (trace, hold.priority, priority))
+            && weft_priority_is_lower (trace, hold.priority, priority))
           g_array_append_val (holds, hold);
     }
 }
@@ -64,7 +67,7 @@ typedef struct
   gint16 weakest;
 } Priorities;
 
-/* The array grows as it is asked, since a trace that is loading gains threads. */
+/* The array grows on demand, since a trace that is loading gains threads. */
 static Priorities *
 get_priorities (GArray *threads, WeftThreadId thread)
 {
@@ -79,7 +82,8 @@ survey_priorities (const WeftMarkerSearch *search)
   GArray *threads = g_array_new (FALSE, TRUE, sizeof (Priorities));
 
   for (guint cpu = 0;
-       cpu < weft_trace_count_cpus (search->trace) && weft_marker_search_goes_on (search); cpu++)
+       cpu < weft_trace_count_cpus (search->trace) && weft_marker_search_should_continue (search);
+       cpu++)
     {
       WeftTrackView view = weft_trace_view_cpu (search->trace, cpu);
       WeftRangeIter iter = weft_range_iter (&view, WEFT_RANGE_ALL, WEFT_RESOLUTION_ITEMS);
@@ -98,9 +102,9 @@ survey_priorities (const WeftMarkerSearch *search)
             continue;
           if (!known->is_known)
             *known = (Priorities){ TRUE, priority, priority };
-          else if (weft_priority_is_weaker (search->trace, priority, known->weakest))
+          else if (weft_priority_is_lower (search->trace, priority, known->weakest))
             known->weakest = priority;
-          else if (weft_priority_is_weaker (search->trace, known->strongest, priority))
+          else if (weft_priority_is_lower (search->trace, known->strongest, priority))
             known->strongest = priority;
         }
     }
@@ -108,15 +112,15 @@ survey_priorities (const WeftMarkerSearch *search)
 }
 
 static gboolean
-was_ever_weaker (const WeftTrace *trace, GArray *priorities, WeftThreadId thread,
-                 WeftThreadId other)
+ever_had_lower_priority (const WeftTrace *trace, GArray *priorities, WeftThreadId thread,
+                         WeftThreadId other)
 {
   gint16 weakest = get_priorities (priorities, thread)->weakest;
 
-  return weft_priority_is_weaker (trace, weakest, get_priorities (priorities, other)->strongest);
+  return weft_priority_is_lower (trace, weakest, get_priorities (priorities, other)->strongest);
 }
 
-/* The kernel's own threads sleep until there is work, and not for their waker. */
+/* Kernel threads sleep until there is work; they are not waiting for their waker. */
 static gboolean
 waits_for_work (const WeftTrace *trace, const WeftSpan *sleep)
 {
@@ -152,7 +156,7 @@ examine_sleep (WeftMarkerSearch *search, const WeftSpan *sleep, gpointer data)
     return;
   wakeup = weft_span_get_wakeup (trace, &woken);
   if (!weft_thread_id_is_real (waker.index = weft_wakeup_find_waker (trace, &wakeup, &range.start))
-      || !was_ever_weaker (trace, priorities, waker.index, sleep->thread))
+      || !ever_had_lower_priority (trace, priorities, waker.index, sleep->thread))
     return;
 
   view = weft_trace_view_track (trace, waker);
@@ -170,10 +174,10 @@ examine_sleep (WeftMarkerSearch *search, const WeftSpan *sleep, gpointer data)
 
   marker.cost = holding.busy_time;
   marker.is_unsure = wakeup.context == WEFT_CONTEXT_UNKNOWN;
-  marker.severity =
-      marker.is_unsure ? WEFT_SEVERITY_WARNING : weft_marker_search_judge (search, marker.cost);
+  marker.severity = marker.is_unsure ? WEFT_SEVERITY_WARNING
+                                     : weft_marker_search_get_severity (search, marker.cost);
   marker.victim = sleep->thread;
-  marker.go_between = waker.index;
+  marker.intermediary = waker.index;
   marker.culprit = holding.longest.thread;
   marker.cpu = holding.longest.cpu;
   marker.is_shared = holding.longest.time * 2 < holding.busy_time;
@@ -193,9 +197,9 @@ find (WeftMarkerSearch *search)
 }
 
 static char *
-describe (const WeftMarker *marker, const WeftMarkerWords *words)
+describe (const WeftMarker *marker, const WeftMarkerStrings *words)
 {
-  g_autofree char *waker = weft_dup_thread_name (words->trace, marker->go_between);
+  g_autofree char *waker = weft_dup_thread_name (words->trace, marker->intermediary);
   g_autofree char *sentence = g_strdup_printf (
       marker->is_shared ? _ ("%s waited %s for %s, which %s and others kept off CPU %u")
                         : _ ("%s waited %s for %s, which %s kept off CPU %u"),

@@ -49,7 +49,7 @@ judge_suspects (WeftMarkerSearch *search, Suspects *self)
     {
       WeftMarker marker = g_array_index (self->markers, WeftMarker, i);
 
-      /* One sleep that outlasts the rhythm is a stall all the same. */
+      /* A sleep that is much longer than the thread's usual period is still a stall. */
       if (marker.cost <= period + period / 2)
         marker.severity = WEFT_SEVERITY_INFO;
       weft_marker_search_add (search, marker);
@@ -76,7 +76,7 @@ examine_sleep (WeftMarkerSearch *search, const WeftSpan *blocked, gpointer data)
       && g_array_index (suspects->markers, WeftMarker, 0).victim != blocked->thread)
     judge_suspects (search, suspects);
 
-  marker.severity = weft_marker_search_judge (search, marker.cost);
+  marker.severity = weft_marker_search_get_severity (search, marker.cost);
   marker.victim = blocked->thread;
   marker.is_open = weft_span_is_open (blocked, search->trace);
   marker.detail = device != NULL
@@ -108,7 +108,7 @@ find (WeftMarkerSearch *search)
 }
 
 static char *
-describe (const WeftMarker *marker, const WeftMarkerWords *words)
+describe (const WeftMarker *marker, const WeftMarkerStrings *words)
 {
   if (marker->severity == WEFT_SEVERITY_INFO)
     return g_strdup_printf (

@@ -15,9 +15,9 @@ weft_scope_end_thread (WeftScope *self, WeftLiveThread *thread)
   weft_run_queue_update (self, thread);
 }
 
-/* Up to three events tell of one birth, and all precede the thread's first state. */
+/* Up to three events report one new thread, and all precede its first state. */
 static WeftLiveThread *
-meet_newborn (WeftScope *scope)
+ensure_new_thread (WeftScope *scope)
 {
   const WeftRecord *record = scope->record;
   WeftLiveThread *thread = weft_thread_table_find (&scope->threads, record->task.pid);
@@ -38,7 +38,7 @@ meet_newborn (WeftScope *scope)
 static void
 on_birth (gpointer state, WeftScope *scope)
 {
-  meet_newborn (scope);
+  ensure_new_thread (scope);
 }
 
 static void
@@ -51,13 +51,13 @@ take_process (WeftScope *scope, WeftLiveThread *thread)
 static void
 on_fork (gpointer state, WeftScope *scope)
 {
-  take_process (scope, meet_newborn (scope));
+  take_process (scope, ensure_new_thread (scope));
 }
 
 static void
 on_new_task (gpointer state, WeftScope *scope)
 {
-  WeftLiveThread *thread = meet_newborn (scope);
+  WeftLiveThread *thread = ensure_new_thread (scope);
   gint64 flags = scope->record->task.clone_flags;
 
   if (thread == NULL || flags == WEFT_UNKNOWN)

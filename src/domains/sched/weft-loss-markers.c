@@ -26,7 +26,7 @@ find (WeftMarkerSearch *search)
 }
 
 static char *
-describe (const WeftMarker *marker, const WeftMarkerWords *words)
+describe (const WeftMarker *marker, const WeftMarkerStrings *words)
 {
   if (marker->severity == WEFT_SEVERITY_INFO)
     return g_strdup_printf (_ ("The events of CPU %u begin %s after the first"), marker->cpu,

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What ran on each CPU, and what each thread waited for. The other domains stand on it. */
+/* What ran on each CPU, and what each thread waited for. The other domains depend on this one. */
 
 #pragma once
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Records that tell of one thread at a time instead of a switch: perf's, and the task states that
- * other kernels give Perfetto. */
+/* Records that describe one thread instead of a switch: perf's context switches, and the task
+ * states that other kernels give Perfetto. */
 
 #include "domains/sched/weft-sched-domain.h"
 #include "import/decode/weft-runs.h"
@@ -73,7 +73,8 @@ leave_cpu (WeftScope *scope, WeftLiveCpu *cpu, WeftEndState end)
   weft_run_begin (scope, 0, NULL, WEFT_UNKNOWN);
 }
 
-/* The next thread may start before the last one's end is told. That one is unknown until it is. */
+/* The next thread may start before the previous one's end is recorded. Until then, the previous
+ * one's state is unknown. */
 static void
 start_running (WeftScope *scope, WeftLiveThread *thread)
 {

@@ -10,7 +10,7 @@
 
 /* Other kernels write ftrace's text too, and only the name of idle tells them from Linux. */
 static void
-meet_idle (WeftScope *scope, WeftText name)
+detect_kernel_from_idle (WeftScope *scope, WeftText name)
 {
   WeftTrace *trace = scope->trace;
   if (name.length == 0)
@@ -54,8 +54,8 @@ weft_scope_decode_switch (WeftScope *scope)
 
   scope->has_switches = cpu->has_switches = TRUE;
   if (G_UNLIKELY (!scope->has_met_idle) && (prev_tid == 0 || next_tid == 0))
-    meet_idle (scope,
-               prev_tid == 0 ? record->sched_switch.prev_comm : record->sched_switch.next_comm);
+    detect_kernel_from_idle (scope, prev_tid == 0 ? record->sched_switch.prev_comm
+                                                  : record->sched_switch.next_comm);
   if (G_UNLIKELY (end.is_64))
     end.state = prev != NULL && prev->exiting ? WEFT_STATE_GONE : scope->end_states.meaning_of_64;
 
@@ -194,7 +194,7 @@ finish (gpointer state, WeftScope *scope)
         continue;
       if (!thread->has_history)
         weft_history_begin (scope->trace, thread);
-      /* What that number means may have been learned only after the thread left. */
+      /* The meaning of prev_state 64 may have become known only after the thread left its CPU. */
       else if (weft_history_length (thread) == thread->in_state_64 && !thread->ended)
         weft_history_set (thread, weft_thread_state (scope->end_states.meaning_of_64, WEFT_NO_CPU));
       else if (scope->has_switches)

@@ -22,7 +22,7 @@ add_wait (WeftMarkerSearch *search, const WeftSpan *wait, gpointer unused)
   if (marker.is_open && wait->cpu != WEFT_NO_CPU && holding.busy_time <= search->budget)
     return;
 
-  marker.severity = weft_marker_search_judge (search, marker.cost);
+  marker.severity = weft_marker_search_get_severity (search, marker.cost);
   marker.victim = wait->thread;
   marker.cpu = wait->cpu;
   if (holding.busy_time * 2 >= marker.cost)
@@ -46,7 +46,7 @@ find (WeftMarkerSearch *search)
 }
 
 static char *
-describe (const WeftMarker *marker, const WeftMarkerWords *words)
+describe (const WeftMarker *marker, const WeftMarkerStrings *words)
 {
   static const char *const sentences[2][4] = {
     { N_ ("%s was ready for %s while %s held CPU %u"),

@@ -44,7 +44,7 @@ add_wakeup (WeftScope *scope, const WeftLiveThread *thread)
            && weft_trace_has_trait (scope->trace, WEFT_TRAIT_HARMONY_KERNEL))
     context = WEFT_CONTEXT_TASK;
 
-  /* The thread that an interrupt lands on is a bystander. */
+  /* In interrupt context, the current thread is not the waker. */
   if (scope->writer != NULL && (context == WEFT_CONTEXT_TASK || context == WEFT_CONTEXT_UNKNOWN)
       && !weft_live_cpu_doubts_writer (cpu, scope->record))
     waker = scope->writer->id;
@@ -93,9 +93,9 @@ queue (WeftScope *scope, WeftLiveThread *thread, gint64 cpu)
   weft_run_queue_show (scope, scope->cpu);
 }
 
-/* To be woken a second time it must have run, unseen. */
+/* A thread that is woken twice must have run in between, though no switch shows it. */
 static inline void
-doubt_first_wakeup (const WeftScope *scope, WeftLiveThread *thread)
+handle_repeated_wakeup (const WeftScope *scope, WeftLiveThread *thread)
 {
   WeftStateValue wait = weft_history_get (thread);
 
@@ -112,7 +112,7 @@ doubt_first_wakeup (const WeftScope *scope, WeftLiveThread *thread)
 
 /* Switches keep a thread's name up to date, so it is compared here only until one has. */
 static inline WeftLiveThread *
-meet_subject (WeftScope *scope)
+ensure_wakee (WeftScope *scope)
 {
   WeftLiveThread *thread = weft_thread_table_find (&scope->threads, scope->record->task.pid);
 
@@ -125,7 +125,7 @@ meet_subject (WeftScope *scope)
 void
 weft_scope_decode_waking (WeftScope *scope)
 {
-  WeftLiveThread *thread = meet_subject (scope);
+  WeftLiveThread *thread = ensure_wakee (scope);
   guint64 wakeup;
 
   if (thread == NULL)
@@ -138,7 +138,7 @@ weft_scope_decode_waking (WeftScope *scope)
   if (thread->early_wakeup != 0)
     return;
 
-  doubt_first_wakeup (scope, thread);
+  handle_repeated_wakeup (scope, thread);
   weft_history_doubt_wait (scope, thread);
   if (!is_runnable (scope, thread))
     wake (scope, thread, wakeup);
@@ -147,7 +147,7 @@ weft_scope_decode_waking (WeftScope *scope)
 void
 weft_scope_decode_wakeup (WeftScope *scope)
 {
-  WeftLiveThread *thread = meet_subject (scope);
+  WeftLiveThread *thread = ensure_wakee (scope);
 
   if (thread == NULL)
     return;
@@ -159,7 +159,7 @@ weft_scope_decode_wakeup (WeftScope *scope)
     }
 
   if (!thread->awaits_wakeup && scope->record->kind != WEFT_RECORD_SIGNAL)
-    doubt_first_wakeup (scope, thread);
+    handle_repeated_wakeup (scope, thread);
   if (!thread->awaits_wakeup)
     weft_history_doubt_wait (scope, thread);
   if (!is_runnable (scope, thread))
@@ -182,7 +182,7 @@ on_wakeup (gpointer state, WeftScope *scope)
 static void
 on_migrate (gpointer state, WeftScope *scope)
 {
-  WeftLiveThread *thread = meet_subject (scope);
+  WeftLiveThread *thread = ensure_wakee (scope);
   guint64 from = (guint64) scope->record->task.orig_cpu;
 
   if (thread == NULL)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The tables that there are, and some things to ask of them. */
+/* The list of SQL tables, and example queries. */
 
 #include "query/sql/weft-database-private.h"
 #include "query/weft-answer-models.h"

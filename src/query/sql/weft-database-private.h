@@ -59,7 +59,7 @@ int weft_virtual_table_fail (sqlite3_vtab *table, const GError *error);
 
 /* Every row that meets the conditions is within the filter. SQLite checks them all again. */
 void weft_filter_from_plan (WeftFilter *filter, const char *plan, sqlite3_value **values);
-void weft_give_cell (sqlite3_context *context, WeftCellType type, WeftCell cell);
+void weft_set_sql_result (sqlite3_context *context, WeftCellType type, WeftCell cell);
 
 /* weft-result-model.c */
 WeftTableModel *weft_result_model_new (WeftTrace *trace, sqlite3_stmt *statement, int *status,

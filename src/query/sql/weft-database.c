@@ -38,7 +38,7 @@ should_stop (void *data)
   return g_cancellable_is_cancelled (((WeftDatabase *) data)->cancellable) || is_overdue (data);
 }
 
-/* Of two with one name, the later stands. */
+/* A later module replaces an earlier one of the same name. */
 static void
 add_module (WeftDatabase *self, const char *name, const sqlite3_module *module,
             const WeftTable *table, const char *event)
@@ -48,7 +48,7 @@ add_module (WeftDatabase *self, const char *name, const sqlite3_module *module,
       g_memdup2 (&(WeftModuleData){ self, table, event }, sizeof (WeftModuleData)), g_free);
 }
 
-/* Whether the query has the name, in this case, where a table can stand. */
+/* Whether the query has this name, with the same case, in a position where a table can be. */
 static gboolean
 names_table (const char *sql, const char *name)
 {
@@ -72,10 +72,11 @@ is_own_table (const char *name)
   return FALSE;
 }
 
-/* Of events whose names differ only in case, the plain name goes to the one that the query spells.
- * If it spells several, only their numbered tables are there. */
+/* SQLite ignores case. If the names of events differ only in case, the plain table name is bound
+ * to the one that the query spells exactly. If it spells several, only their numbered tables
+ * exist. */
 static void
-bind_case_twins (WeftDatabase *self, const char *sql)
+bind_case_variants (WeftDatabase *self, const char *sql)
 {
   g_autoptr (GPtrArray) names = weft_list_event_table_names (self->trace);
   g_autoptr (GHashTable) spelled = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
@@ -134,7 +135,7 @@ connect (WeftDatabase *self)
   sqlite3_open_v2 (":memory:", &self->connection, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, NULL);
   sqlite3_db_config (self->connection, SQLITE_DBCONFIG_DEFENSIVE, TRUE, NULL);
   sqlite3_db_config (self->connection, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, FALSE, NULL);
-  /* Otherwise a mistyped "column" would pass for a string. */
+  /* Otherwise SQLite would take a mistyped "column" for a string literal. */
   sqlite3_db_config (self->connection, SQLITE_DBCONFIG_DQS_DML, FALSE, NULL);
   sqlite3_limit (self->connection, SQLITE_LIMIT_ATTACHED, 0);
   /* One call of a function cannot be interrupted, so its input is kept small. */
@@ -253,7 +254,7 @@ weft_database_run (WeftDatabase *self, WeftQuery *query, GCancellable *cancellab
   pthread_mutex_lock (&self->lock);
   if (self->connection == NULL)
     connect (self);
-  bind_case_twins (self, query->sql);
+  bind_case_variants (self, query->sql);
   self->cancellable = cancellable;
   self->deadline = query->time_limit > 0 ? g_get_monotonic_time () + query->time_limit : 0;
 

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A trace's tables as an SQLite database that can only be read. Nothing is copied into it. */
+/* A trace's tables as an SQLite database that can only be read. Nothing is copied into it.
+ *
+ * Any thread. It holds references to its trace and its extras. The caller frees what is
+ * returned. */
 
 #pragma once
 
@@ -9,7 +12,7 @@
 
 typedef struct _WeftDatabase WeftDatabase;
 
-/* What a trace alone does not give. Each may be NULL. */
+/* Data for the tables that do not come from the trace alone. Each may be NULL. */
 typedef struct
 {
   WeftMarkers *markers; /* with none, they are found with the default options */
@@ -27,7 +30,7 @@ typedef struct
   WeftRange place;   /* after a failure, the bytes of `sql` that it is about; may be empty */
 } WeftQuery;
 
-/* Runs one SELECT. Any thread may call it, and they take turns. */
+/* Runs one SELECT. Calls from several threads are serialized by a lock. */
 WeftTableModel *weft_database_run (WeftDatabase *self, WeftQuery *query, GCancellable *cancellable,
                                    GError **error);
 

@@ -73,7 +73,7 @@ next (sqlite3_vtab_cursor *cursor)
   weft_cursor_forget_texts (&self->cursor);
   while (!(self->is_at_end = !weft_event_iter_next (&self->iter))
          && !(weft_filter_has_cpu (&self->filter, event->cpu)
-              && weft_filter_names_thread (&self->filter, self->model->trace, event->thread)))
+              && weft_filter_matches_thread (&self->filter, self->model->trace, event->thread)))
     ;
   return SQLITE_OK;
 }
@@ -97,7 +97,7 @@ is_at_end (sqlite3_vtab_cursor *cursor)
 }
 
 static int
-give_column (sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column)
+get_column (sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column)
 {
   Cursor *self = (Cursor *) cursor;
 
@@ -111,13 +111,13 @@ give_column (sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column)
       weft_event_model_fill_rest (&self->cursor, &self->iter.event, (guint) self->read, self->row);
     }
 
-  weft_give_cell (context, self->model->table.columns[column].type, self->row[column]);
+  weft_set_sql_result (context, self->model->table.columns[column].type, self->row[column]);
   return self->cursor.error != NULL ? weft_virtual_table_fail (cursor->pVtab, self->cursor.error)
                                     : SQLITE_OK;
 }
 
 static int
-give_rowid (sqlite3_vtab_cursor *cursor, sqlite3_int64 *rowid)
+get_rowid (sqlite3_vtab_cursor *cursor, sqlite3_int64 *rowid)
 {
   *rowid = (sqlite3_int64) ((Cursor *) cursor)->iter.index;
   return SQLITE_OK;
@@ -132,6 +132,6 @@ const sqlite3_module weft_events_module = {
   .xFilter = filter,
   .xNext = next,
   .xEof = is_at_end,
-  .xColumn = give_column,
-  .xRowid = give_rowid,
+  .xColumn = get_column,
+  .xRowid = get_rowid,
 };

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Queries that are kept in notes, as marker rules and as counter rows. Notes may be a
- * other_writer's, so these always run under a time limit. */
+/* Queries that are saved in notes, as marker rules and as counter rows. Notes may come from
+ * someone else, so these always run under a time limit.
+ *
+ * Any thread. The queries block. Arguments are borrowed. */
 
 #pragma once
 

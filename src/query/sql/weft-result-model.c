@@ -45,7 +45,7 @@ get_whole (const Result *self, const Value *values, const char *name)
              : WEFT_UNKNOWN;
 }
 
-/* A row leads to its thread at its time, or to as much of that as it names. */
+/* What a click on the row shows: its thread at its time, as far as its columns give those. */
 static WeftSubject
 find_subject (const Result *self, const Value *values)
 {
@@ -94,7 +94,7 @@ next (WeftCursor *cursor, WeftCell *row)
               ? weft_cursor_keep (cursor, g_strdup (weft_number_format (values[i].number).text))
               : values[i].text;
 
-  /* Only the window asks without a filter, and only for the rows on show. */
+  /* Only the window asks without a filter, and only for the rows visible. */
   if (cursor->filter == NULL)
     cursor->subject = find_subject (self, values);
   return TRUE;

@@ -236,17 +236,17 @@ is_at_end (sqlite3_vtab_cursor *cursor)
 }
 
 static int
-give_column (sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column)
+get_column (sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column)
 {
   const Cursor *self = (const Cursor *) cursor;
 
-  weft_give_cell (context, weft_runs_table.columns[column].type,
-                  weft_run_get_cell (self->trace, &self->run, (guint) column));
+  weft_set_sql_result (context, weft_runs_table.columns[column].type,
+                       weft_run_get_cell (self->trace, &self->run, (guint) column));
   return SQLITE_OK;
 }
 
 static int
-give_rowid (sqlite3_vtab_cursor *cursor, sqlite3_int64 *rowid)
+get_rowid (sqlite3_vtab_cursor *cursor, sqlite3_int64 *rowid)
 {
   *rowid = (sqlite3_int64) ((guint64) ((Cursor *) cursor)->run.cpu << INDEX_BITS
                             | ((Cursor *) cursor)->run.index);
@@ -262,6 +262,6 @@ const sqlite3_module weft_runs_module = {
   .xFilter = filter,
   .xNext = next,
   .xEof = is_at_end,
-  .xColumn = give_column,
-  .xRowid = give_rowid,
+  .xColumn = get_column,
+  .xRowid = get_rowid,
 };

@@ -14,7 +14,7 @@ typedef struct
 {
   sqlite3_vtab_cursor parent;
   WeftFilter filter;
-  WeftTableModel *model; /* that answers this walk alone, or NULL */
+  WeftTableModel *model; /* made for this scan only, or NULL */
   WeftCursor cursor;
   gboolean has_row;
   gint64 number;
@@ -207,18 +207,18 @@ is_at_end (sqlite3_vtab_cursor *cursor)
 }
 
 static int
-give_column (sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column)
+get_column (sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column)
 {
   const Cursor *self = (const Cursor *) cursor;
 
   if ((guint) column < self->cursor.table->n_columns)
-    weft_give_cell (context, self->cursor.table->columns[column].type, self->row[column]);
+    weft_set_sql_result (context, self->cursor.table->columns[column].type, self->row[column]);
   return SQLITE_OK;
 }
 
-/* For OR, SQLite walks a table once for each side and drops the rows that it has seen, by this. */
+/* For an OR, SQLite scans the table once for each side, and uses the rowid to drop duplicates. */
 static int
-give_rowid (sqlite3_vtab_cursor *cursor, sqlite3_int64 *rowid)
+get_rowid (sqlite3_vtab_cursor *cursor, sqlite3_int64 *rowid)
 {
   const Cursor *self = (const Cursor *) cursor;
   const WeftSubject *subject = &self->cursor.subject;
@@ -234,8 +234,8 @@ give_rowid (sqlite3_vtab_cursor *cursor, sqlite3_int64 *rowid)
   {                                                                                                \
     .xConnect = (connect), .xBestIndex = (choose_index),                                           \
     .xDisconnect = weft_virtual_table_disconnect, .xOpen = open_cursor, .xClose = close_cursor,    \
-    .xFilter = (filter), .xNext = next, .xEof = is_at_end, .xColumn = give_column,                 \
-    .xRowid = give_rowid                                                                           \
+    .xFilter = (filter), .xNext = next, .xEof = is_at_end, .xColumn = get_column,                  \
+    .xRowid = get_rowid                                                                            \
   }
 
 const sqlite3_module weft_table_module =

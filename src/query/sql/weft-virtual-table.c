@@ -66,8 +66,9 @@ weft_virtual_table_fail (sqlite3_vtab *table, const GError *error)
   return SQLITE_ERROR;
 }
 
-/* A plan has a letter for each value: a time that rows end after (a), start before (b) or touch
- * (=), or a tid, a CPU, a pid or a gid. 0 if the condition narrows nothing. */
+/* A plan (SQLite's idxStr) has one letter for each constraint: rows end after a time (a), start
+ * before it (b) or touch it (=), or have a tid, CPU, pid or gid. Returns 0 if the constraint
+ * cannot narrow the scan. */
 static char
 plan_condition (const WeftTable *table, const WeftTableKeys *keys,
                 const struct sqlite3_index_constraint *condition)
@@ -154,7 +155,7 @@ weft_filter_from_plan (WeftFilter *filter, const char *plan, sqlite3_value **val
 }
 
 void
-weft_give_cell (sqlite3_context *context, WeftCellType type, WeftCell cell)
+weft_set_sql_result (sqlite3_context *context, WeftCellType type, WeftCell cell)
 {
   if (!weft_cell_is_known (cell, type))
     sqlite3_result_null (context);
