@@ -160,6 +160,7 @@ core_sources = files(
   'import/text/weft-text-rereader.c',
   'import/weft-batch.c',
   'import/weft-input.c',
+  'model/weft-derived-counter.c',
   'model/weft-domain.c',
   'model/weft-event-buffer.c',
   'model/weft-events.c',

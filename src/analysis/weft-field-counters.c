@@ -4,6 +4,7 @@
 
 #include "base/weft-error.h"
 
+#include "model/weft-derived-counter.h"
 #include "model/weft-events.h"
 #include "model/weft-schema.h"
 #include <glib/gi18n.h>

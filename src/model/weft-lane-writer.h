@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "model/weft-lane.h"
 #include "model/weft-trace-private.h"
 
 #include <math.h>

@@ -11,9 +11,6 @@
 #include "base/weft-number.h"
 #include "model/weft-trace.h"
 
-typedef guint32 WeftLaneId;
-
-#define WEFT_NO_LANE G_MAXUINT32
 /* Lanes from here on were made after loading, from the fields of events. */
 #define WEFT_FIRST_DERIVED_LANE (1U << 30)
 #define WEFT_MAX_DEPTH 256
@@ -141,13 +138,3 @@ WeftText weft_slice_name_get_stem (WeftText name);
 /* Exact, also where a double is not. */
 WeftNumber weft_trace_get_counter_value (const WeftTrace *self, WeftLaneId lane, guint64 index);
 WeftCounterSummary weft_counter_track_sum (const WeftTrackView *view, WeftRange range);
-
-typedef struct
-{
-  gint64 time;
-  WeftNumber value;
-} WeftSample;
-
-/* Any thread may add one at any time. The samples are in the order of their times. */
-gboolean weft_trace_derive_counter (WeftTrace *self, const char *name, const char *origin,
-                                    const GArray *samples, WeftLaneId *lane, GError **error);

@@ -3,6 +3,7 @@
 #include "model/weft-schema.h"
 
 #include "model/weft-events.h"
+#include "model/weft-lane.h"
 #include "model/weft-trace-private.h"
 
 /* Guards every trace's table of schemas. */

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "model/weft-stack.h"
+
 #include "model/weft-trace-private.h"
 
 const char *

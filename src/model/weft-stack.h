@@ -15,9 +15,6 @@ typedef enum
   WEFT_N_STACK_KINDS,
 } WeftStackKind;
 
-/* Counts from 1; 0 is no frame. */
-typedef guint32 WeftFrameId;
-
 typedef struct
 {
   const char *name;

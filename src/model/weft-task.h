@@ -15,19 +15,6 @@
 #define WEFT_REASON_DEPENDENCY "dependency"
 #define WEFT_REASON_SLEEP "sleep"
 
-/* Times are WEFT_UNKNOWN where the mark is not in the trace. */
-typedef struct
-{
-  gint64 gid;
-  _Atomic gint64 submit;
-  _Atomic gint64 first_ready;
-  _Atomic gint64 first_run;
-  _Atomic gint64 finish;
-  _Atomic guint32 n_block_marks;
-  _Atomic WeftThreadId first_of_label; /* within its process */
-  _Atomic gboolean is_job;             /* its id turned out to be a plain callback's */
-} WeftTask;
-
 gboolean weft_trace_has_tasks (const WeftTrace *self);
 gboolean weft_trace_process_has_tasks (const WeftTrace *self, WeftProcessId process);
 

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "model/weft-lane.h"
 #include "model/weft-trace-private.h"
 
 WeftTrace *

@@ -4,10 +4,7 @@
 
 #pragma once
 
-#include "model/weft-flow.h"
-#include "model/weft-lane.h"
-#include "model/weft-stack.h"
-#include "model/weft-task.h"
+#include "model/weft-trace.h"
 
 /* The names of interrupts are interned by many threads, in no fixed order. They have the lowest
  * numbers to themselves, so that those of all other strings are the same in every load. */

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "model/weft-time-display.h"
 #include "model/weft-trace-private.h"
 
 #include <glib/gi18n.h>
@@ -113,7 +112,7 @@ weft_trace_view_cpu (const WeftTrace *self, guint cpu)
   return view_states (self, &weft_trace_row (self, cpus, WeftCpu, cpu)->runs, &weft_cpu_track_kind);
 }
 
-guint32
+WeftLaneId
 weft_trace_get_cpu_handlers (const WeftTrace *self, guint cpu, gboolean is_softirq)
 {
   return weft_trace_row (self, cpus, WeftCpu, cpu)->handlers[is_softirq];

@@ -13,6 +13,14 @@ typedef guint32 WeftProcessId;
 
 #define WEFT_NO_PROCESS G_MAXUINT32
 
+/* An index into the trace's lanes: see weft-lane.h. */
+typedef guint32 WeftLaneId;
+
+#define WEFT_NO_LANE G_MAXUINT32
+
+/* A frame of a call stack: see weft-stack.h. Counts from 1; 0 is no frame. */
+typedef guint32 WeftFrameId;
+
 typedef struct
 {
   gint64 time;
@@ -29,6 +37,19 @@ typedef struct
   gint64 time;
   guint from_cpu;
 } WeftMove;
+
+/* A coroutine: see weft-task.h. A time is WEFT_UNKNOWN if the trace lacks its mark. */
+typedef struct
+{
+  gint64 gid;
+  _Atomic gint64 submit;
+  _Atomic gint64 first_ready;
+  _Atomic gint64 first_run;
+  _Atomic gint64 finish;
+  _Atomic guint32 n_block_marks;
+  _Atomic WeftThreadId first_of_label; /* within its process */
+  _Atomic gboolean is_job;             /* its id turned out to be a plain callback's */
+} WeftTask;
 
 /* How the source of a trace differs from ftrace. */
 typedef enum
@@ -106,8 +127,8 @@ guint weft_trace_find_event_type (const WeftTrace *self, const char *name);
 
 guint weft_trace_count_cpus (const WeftTrace *self);
 WeftTrackView weft_trace_view_cpu (const WeftTrace *self, guint cpu);
-/* The lane of its outermost interrupts, or of its softirqs; G_MAXUINT32 if it has none. */
-guint32 weft_trace_get_cpu_handlers (const WeftTrace *self, guint cpu, gboolean is_softirq);
+/* The lane of its outermost interrupts, or of its softirqs; WEFT_NO_LANE if it has none. */
+WeftLaneId weft_trace_get_cpu_handlers (const WeftTrace *self, guint cpu, gboolean is_softirq);
 /* The letters that the kernel printed as a run ended, or NULL. */
 const char *weft_trace_get_end_state (const WeftTrace *self, WeftStateValue run);
 

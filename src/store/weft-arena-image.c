@@ -159,6 +159,20 @@ protect (WeftImage *self)
   return self->has_lease || move_to_copy (self);
 }
 
+static void
+image_free (WeftImage *self)
+{
+  self->is_closing = TRUE;
+  if (self->has_lease)
+    pthread_kill (self->guard, LEASE_SIGNAL);
+  if (self->has_guard)
+    pthread_join (self->guard, NULL);
+  sem_destroy (&self->has_tried);
+  if (self->fd >= 0)
+    close (self->fd);
+  g_free (self);
+}
+
 gboolean
 weft_arena_map_image (WeftArena *self, int fd, const char *key)
 {
@@ -174,7 +188,7 @@ weft_arena_map_image (WeftArena *self, int fd, const char *key)
     return FALSE;
 
   *self = (WeftArena){ base, (gsize) trailer.size, .used = (gsize) trailer.size,
-                       .image = g_new0 (WeftImage, 1) };
+                       .image = g_new0 (WeftImage, 1), .free_image = image_free };
   self->image->fd = fcntl (fd, F_DUPFD_CLOEXEC, 0);
   self->image->base = base;
   self->image->size = self->used;
@@ -185,18 +199,4 @@ weft_arena_map_image (WeftArena *self, int fd, const char *key)
     return TRUE;
   weft_arena_clear (self);
   return FALSE;
-}
-
-void
-weft_image_free (WeftImage *self)
-{
-  self->is_closing = TRUE;
-  if (self->has_lease)
-    pthread_kill (self->guard, LEASE_SIGNAL);
-  if (self->has_guard)
-    pthread_join (self->guard, NULL);
-  sem_destroy (&self->has_tried);
-  if (self->fd >= 0)
-    close (self->fd);
-  g_free (self);
 }

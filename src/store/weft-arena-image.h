@@ -14,6 +14,3 @@ int weft_arena_write_image (const WeftArena *self, const char *key, GError **err
 /* FALSE unless `fd`, which must be open only for reading, is a whole and sound image with this key.
  * The arena can only be read. */
 gboolean weft_arena_map_image (WeftArena *self, int fd, const char *key);
-
-/* For weft_arena_clear(). */
-void weft_image_free (WeftImage *self);

@@ -5,7 +5,6 @@
 #include "base/weft-error.h"
 #include "base/weft-memory.h"
 #include "base/weft-scratch.h"
-#include "store/weft-arena-image.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -55,7 +54,8 @@ weft_arena_init (WeftArena *self, GError **error)
 void
 weft_arena_clear (WeftArena *self)
 {
-  g_clear_pointer (&self->image, weft_image_free);
+  if (self->image != NULL)
+    self->free_image (self->image);
   if (self->base != NULL)
     munmap (self->base, self->reserved);
   if (self->has_spilled)

@@ -40,6 +40,7 @@ typedef struct
   gsize let_go; /* where the pages of the file that are kept mapped begin */
 
   WeftImage *image; /* only if it is mapped from one */
+  void (*free_image) (WeftImage *image);
 } WeftArena;
 
 gboolean weft_arena_init (WeftArena *self, GError **error);

@@ -7,42 +7,10 @@
 
 #pragma once
 
+#include "import/decode/weft-cpu-note.h"
 #include "model/weft-trace-private.h"
-#include <stdbool.h>
 
 typedef struct _WeftCpuDecoding WeftCpuDecoding;
-
-typedef enum
-{
-  /* It says nothing of any thread, but that the one which wrote the CPU's last event runs on. With
-   * no other flag, the second phase can do without it. */
-  WEFT_CPU_IS_LOCAL = 1 << 0,
-
-  WEFT_CPU_IS_COPY = 1 << 1,  /* another buffer has this kind of event too, and is believed */
-  WEFT_CPU_IS_BLIND = 1 << 2, /* another buffer has the CPU's switches */
-  WEFT_CPU_BEGINS_LANE = 1 << 3,
-  WEFT_CPU_NESTS_TOO_DEEPLY = 1 << 4,
-  WEFT_CPU_HAS_TOO_MANY_NAMES = 1 << 5,
-  /* It may be the first of its type, or have a stack or a loss. */
-  WEFT_CPU_IS_UNUSUAL = 1 << 6,
-} WeftCpuFlags;
-
-/* What the first phase tells the second about one record. */
-typedef struct
-{
-  gint64 local_until; /* the time of the CPU's last local event so far, or 0 */
-
-  /* Of the innermost interrupt under way. The context is unknown if there is none. */
-  WeftString cause;
-  guint8 context;
-  bool is_flagged; /* the flags of its entry showed an interrupt, so they can be believed */
-
-  guint8 flags; /* WeftCpuFlags */
-
-  /* Where the CPUs are merged afterwards */
-  guint32 position;    /* among all the events of its batch */
-  WeftThreadId writer; /* set by the second phase */
-} WeftCpuNote;
 
 WeftCpuDecoding *weft_cpu_decoding_new (WeftTrace *trace);
 void weft_cpu_decoding_free (WeftCpuDecoding *self);

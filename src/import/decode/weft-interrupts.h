@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "import/decode/weft-cpu-decoding.h"
+#include "import/decode/weft-cpu-note.h"
 #include "model/weft-lane-writer.h"
 #include <stdbool.h>
 

@@ -4,7 +4,10 @@
 
 #pragma once
 
+#include "model/weft-flow.h"
 #include "model/weft-lane-writer.h"
+#include "model/weft-stack.h"
+#include "model/weft-task.h"
 
 #include <stdbool.h>
 

@@ -7,7 +7,7 @@
 #include "import/common/weft-staging.h"
 #include "import/common/weft-string-set.h"
 #include "import/common/weft-writers.h"
-#include "import/json/weft-json-format.h"
+#include "import/weft-format.h"
 
 /* What the `weft_` events of an export's scheduling text have said so far. */
 typedef struct

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "import/decode/weft-decoding.h"
-#include "import/loader/weft-loader.h"
+#include "import/loader/weft-load-options.h"
 #include "import/loader/weft-sorter.h"
 
 typedef enum

@@ -14,10 +14,10 @@
 #include "import/perfetto/weft-clocks.h"
 #include "import/perfetto/weft-perfetto-events.h"
 #include "import/perfetto/weft-perfetto-fields.h"
-#include "import/perfetto/weft-perfetto-format.h"
 #include "import/perfetto/weft-pid-namespaces.h"
 #include "import/perfetto/weft-proto.h"
 #include "import/perfetto/weft-unread-packets.h"
+#include "import/weft-format.h"
 
 typedef enum
 {

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "import/text/weft-line.h"
+#include "import/text/weft-event-line.h"
 
 /* Each sets the line's name and payload from `rest`, which is what follows the time. */
 void weft_event_line_name_bare (WeftEventLine *line, WeftText rest);

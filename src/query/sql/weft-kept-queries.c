@@ -3,6 +3,7 @@
 #include "query/sql/weft-kept-queries.h"
 
 #include "base/weft-error.h"
+#include "model/weft-derived-counter.h"
 #include "query/sql/weft-database.h"
 
 #include <glib/gi18n.h>
