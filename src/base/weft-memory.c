@@ -129,5 +129,7 @@ weft_sparse_alloc (gsize size)
 void
 weft_sparse_free (gpointer memory, gsize size)
 {
+  g_return_if_fail (memory != NULL);
+
   munmap (memory, size);
 }

@@ -30,6 +30,8 @@ weft_parallel_for (guint n, void (*func) (guint index, gpointer data), gpointer 
   g_autofree pthread_t *helpers = g_new (pthread_t, n_threads);
   Work self = { 0, n, func, data };
 
+  g_return_if_fail (func != NULL);
+
   while (n_helpers + 1 < n_threads && pthread_create (&helpers[n_helpers], NULL, work, &self) == 0)
     n_helpers++;
   work (&self);

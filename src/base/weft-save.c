@@ -70,10 +70,14 @@ follow_links (GFile *file)
 gboolean
 weft_check_replaceable (GFile *file, GError **error)
 {
-  g_autoptr (GFileInfo) info =
+  g_autoptr (GFileInfo) info = NULL;
+
+  g_return_val_if_fail (G_IS_FILE (file), FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  info =
       g_file_query_info (file, G_FILE_ATTRIBUTE_STANDARD_TYPE "," G_FILE_ATTRIBUTE_ACCESS_CAN_WRITE,
                          G_FILE_QUERY_INFO_NONE, NULL, NULL);
-
   if (info != NULL && g_file_info_get_file_type (info) == G_FILE_TYPE_DIRECTORY)
     return weft_fail (error, WEFT_ERROR_UNUSABLE, _ ("A folder has that name"));
   return info == NULL || !g_file_info_has_attribute (info, G_FILE_ATTRIBUTE_ACCESS_CAN_WRITE)
@@ -103,17 +107,26 @@ WeftDraft *
 weft_draft_write (GFile *file, WeftWriteFunc write, gpointer data, GCancellable *cancellable,
                   GError **error)
 {
-  g_autoptr (GFile) target = follow_links (file);
-  g_autoptr (GFile) folder = g_file_get_parent (target);
+  g_autoptr (GFile) target = NULL;
+  g_autoptr (GFile) folder = NULL;
   g_autofree char *name = g_strdup_printf (".weft-%08x%08x", g_random_int (), g_random_int ());
-  g_autoptr (GFile) place = g_file_get_child (folder != NULL ? folder : target, name);
+  g_autoptr (GFile) place = NULL;
   g_autoptr (GFileOutputStream) stream = NULL;
   g_autoptr (WeftDraft) self = NULL;
   GError *failure = NULL;
-  int fd = folder != NULL && g_file_is_native (folder)
-               ? g_open (g_file_peek_path (folder), O_TMPFILE | O_WRONLY | O_CLOEXEC, DEFFILEMODE)
-               : -1;
+  int fd;
 
+  g_return_val_if_fail (G_IS_FILE (file), NULL);
+  g_return_val_if_fail (write != NULL, NULL);
+  g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  target = follow_links (file);
+  folder = g_file_get_parent (target);
+  place = g_file_get_child (folder != NULL ? folder : target, name);
+  fd = folder != NULL && g_file_is_native (folder)
+           ? g_open (g_file_peek_path (folder), O_TMPFILE | O_WRONLY | O_CLOEXEC, DEFFILEMODE)
+           : -1;
   /* NFS and the document portal have no unnamed files. */
   if (fd < 0 && (stream = g_file_create (place, G_FILE_CREATE_NONE, cancellable, &failure)) == NULL)
     {
@@ -151,8 +164,14 @@ prepare_to_replace (GFile *draft, GFile *target)
 gboolean
 weft_draft_publish (WeftDraft *self, GFile *file, GError **error)
 {
-  g_autoptr (GFile) target = follow_links (file);
+  g_autoptr (GFile) target = NULL;
 
+  g_return_val_if_fail (self != NULL, FALSE);
+  g_return_val_if_fail (self->file != NULL, FALSE);
+  g_return_val_if_fail (G_IS_FILE (file), FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  target = follow_links (file);
   prepare_to_replace (self->file, target);
   if (!g_file_move (self->file, target, G_FILE_COPY_OVERWRITE, NULL, NULL, NULL, error))
     return FALSE;
@@ -202,6 +221,8 @@ is_descriptor (GFile *file)
 gboolean
 weft_file_is_stream (GFile *file)
 {
+  g_return_val_if_fail (G_IS_FILE (file), FALSE);
+
   return g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, NULL) == G_FILE_TYPE_SPECIAL
          || is_descriptor (file);
 }
@@ -212,6 +233,11 @@ weft_save (GFile *file, WeftWriteFunc write, gpointer data, GCancellable *cancel
 {
   g_autoptr (GFileOutputStream) stream = NULL;
   g_autoptr (WeftDraft) draft = NULL;
+
+  g_return_val_if_fail (G_IS_FILE (file), FALSE);
+  g_return_val_if_fail (write != NULL, FALSE);
+  g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
 
   if (weft_file_is_stream (file))
     return (stream = g_file_append_to (file, G_FILE_CREATE_NONE, cancellable, error)) != NULL
@@ -253,8 +279,13 @@ is_or_holds (GFile *file, const char *identity, guint depth)
 gboolean
 weft_check_not_input (GFile *file, GFile *input, GError **error)
 {
-  g_autofree char *target = dup_identity (file);
+  g_autofree char *target = NULL;
 
+  g_return_val_if_fail (G_IS_FILE (file), FALSE);
+  g_return_val_if_fail (G_IS_FILE (input), FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  target = dup_identity (file);
   return target == NULL || !is_or_holds (input, target, MAX_FOLDER_DEPTH)
          || weft_fail (error, WEFT_ERROR_USAGE, _ ("That would replace the trace itself"));
 }

@@ -45,6 +45,8 @@ weft_open_unnamed_file (GError **error)
 {
   int fd = weft_open_in_cache_folder ();
 
+  g_return_val_if_fail (error == NULL || *error == NULL, -1);
+
   /* The temporary folder is often memory, so it comes second. */
   if (fd < 0 && (fd = open_in (g_get_tmp_dir ())) < 0)
     weft_fail_errno (error, _ ("Cannot make a temporary file"));
@@ -54,6 +56,8 @@ weft_open_unnamed_file (GError **error)
 char *
 weft_dup_path_of_descriptor (int fd)
 {
+  g_return_val_if_fail (fd >= 0, NULL);
+
   return g_strdup_printf ("/proc/self/fd/%d", fd);
 }
 

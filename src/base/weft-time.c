@@ -125,6 +125,9 @@ weft_format_time (gint64 time, WeftClock clock)
 gboolean
 weft_check_overlap (WeftRange trace, WeftRange asked, WeftClock clock, GError **error)
 {
+  g_return_val_if_fail (trace.start <= trace.end, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
   return weft_range_overlaps (trace, asked)
          || weft_fail (
              error, WEFT_ERROR_USAGE, _ ("%s is not in the trace, which lasts from %s to %s"),
@@ -149,12 +152,18 @@ unit_size (WeftText symbol, gboolean has_point)
 gboolean
 weft_parse_time (const char *text, gint64 origin, WeftClock clock, gint64 *time, GError **error)
 {
-  WeftText rest = weft_text_trim (weft_text_of (text));
+  WeftText rest;
   WeftText decimals = { "", 0 };
-  gint64 base = weft_text_take (&rest, "+") ? origin : 0;
+  gint64 base;
   gint64 whole, size = 0;
   const char *p;
 
+  g_return_val_if_fail (text != NULL, FALSE);
+  g_return_val_if_fail (time != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  rest = weft_text_trim (weft_text_of (text));
+  base = weft_text_take (&rest, "+") ? origin : 0;
   /* A time copied from a trace brings its colon. */
   rest.length -= weft_text_has_suffix (rest, ":");
   p = weft_scan_digits (rest.data, weft_text_end (rest), &whole);
@@ -190,8 +199,13 @@ weft_parse_time (const char *text, gint64 origin, WeftClock clock, gint64 *time,
 gboolean
 weft_parse_duration (const char *text, WeftClock clock, gint64 *duration, GError **error)
 {
-  WeftText rest = weft_text_trim (weft_text_of (text));
+  WeftText rest;
 
+  g_return_val_if_fail (text != NULL, FALSE);
+  g_return_val_if_fail (duration != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  rest = weft_text_trim (weft_text_of (text));
   /* "16.7" would be seconds, which nobody means. */
   if (rest.length == 0 || !weft_is_digit (rest.data[0])
       || (weft_is_digit (rest.data[rest.length - 1]) && strchr (text, '.') != NULL)

@@ -210,6 +210,13 @@ gboolean
 weft_input_open (WeftInput *self, GFile *file, const WeftReadOptions *options,
                  GCancellable *cancellable, GError **error)
 {
+  g_return_val_if_fail (self != NULL, FALSE);
+  g_return_val_if_fail (self->store == NULL, FALSE);
+  g_return_val_if_fail (G_IS_FILE (file), FALSE);
+  g_return_val_if_fail (options != NULL, FALSE);
+  g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
   if (g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, cancellable) == G_FILE_TYPE_DIRECTORY)
     {
       self->format = &weft_pages_format;
@@ -278,6 +285,8 @@ char *
 weft_input_dup_skipped_files (const WeftInput *self)
 {
   char *text = NULL;
+
+  g_return_val_if_fail (self != NULL, NULL);
 
   for (guint i = 0; text == NULL && self->choices != NULL && i < self->choices->len; i++)
     text = dup_skipped_files (&g_array_index (self->choices, Choice, i));

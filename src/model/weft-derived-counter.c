@@ -36,6 +36,12 @@ weft_trace_derive_counter (WeftTrace *self, const char *name, const char *origin
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
   gboolean derived;
 
+  g_return_val_if_fail (self != NULL, FALSE);
+  g_return_val_if_fail (name != NULL, FALSE);
+  g_return_val_if_fail (samples != NULL, FALSE);
+  g_return_val_if_fail (lane != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
   pthread_mutex_lock (&lock);
   derived = derive_counter (self, name, origin, samples, lane, error);
   pthread_mutex_unlock (&lock);

@@ -120,9 +120,15 @@ add_rows (WeftTrace *self, const WeftEventBuffer *buffer, gsize first, gsize end
 void
 weft_trace_add_events (WeftTrace *self, WeftEventBuffer *buffer)
 {
-  const Tally *tally = (const Tally *) buffer->tallies->data;
-  gsize n_leading = count_leading (buffer);
+  const Tally *tally;
+  gsize n_leading;
 
+  g_return_if_fail (self != NULL);
+  g_return_if_fail (buffer != NULL);
+  g_return_if_fail (buffer->blocks != NULL);
+
+  tally = (const Tally *) buffer->tallies->data;
+  n_leading = count_leading (buffer);
   g_assert (buffer->length == 0
             || buffer->first == weft_packed_column_length (&self->root->events));
 

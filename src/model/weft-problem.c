@@ -130,8 +130,12 @@ weft_problem_get_name (const WeftProblem *self)
 char *
 weft_problem_dup_message (const WeftProblem *self)
 {
-  GString *message = g_string_new (_ (get_info (self->kind)->message));
+  GString *message;
 
+  g_return_val_if_fail (self != NULL, NULL);
+  g_return_val_if_fail (self->kind < weft_count_problem_kinds (), NULL);
+
+  message = g_string_new (_ (get_info (self->kind)->message));
   if (self->detail != NULL)
     g_string_append_printf (message, ": %s", self->detail);
   if (self->events > 0)

@@ -127,9 +127,14 @@ make_schema (const WeftTrace *trace, guint type, GCancellable *cancellable, GErr
 WeftSchema *
 weft_trace_ref_schema (WeftTrace *self, guint type, GCancellable *cancellable, GError **error)
 {
-  gboolean is_loaded = weft_trace_get_fingerprint (self) != NULL;
+  gboolean is_loaded;
   WeftSchema *schema;
 
+  g_return_val_if_fail (self != NULL, NULL);
+  g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  is_loaded = weft_trace_get_fingerprint (self) != NULL;
   pthread_mutex_lock (&lock);
   if (self->schemas == NULL)
     self->schemas = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) weft_schema_unref);

@@ -50,6 +50,8 @@ weft_trace_get_gid (const WeftTrace *self, WeftThreadId thread)
 WeftThreadId
 weft_trace_find_task (const WeftTrace *self, gint64 pid, gint64 gid)
 {
+  g_return_val_if_fail (self != NULL, WEFT_NO_THREAD);
+
   for (WeftThreadId thread = 0; gid != WEFT_UNKNOWN && thread < weft_trace_count_threads (self);
        thread++)
     if (weft_trace_get_gid (self, thread) == gid && weft_trace_get_thread_pid (self, thread) == pid)
@@ -146,6 +148,8 @@ guint
 weft_trace_count_tasks (const WeftTrace *self)
 {
   guint n = 0;
+
+  g_return_val_if_fail (self != NULL, 0);
 
   for (WeftThreadId thread = 0; thread < weft_trace_count_threads (self); thread++)
     n += weft_trace_get_task (self, thread) != NULL;

@@ -7,6 +7,8 @@ static _Atomic WeftTimeDisplay time_display;
 void
 weft_set_time_display (WeftTimeDisplay display)
 {
+  g_return_if_fail (display <= WEFT_TIME_DISPLAY_OFFSET);
+
   time_display = display;
 }
 

@@ -8,6 +8,9 @@ weft_trace_new (const char *format, WeftEventSource *source, GError **error)
 {
   g_autoptr (WeftTrace) self = g_new0 (WeftTrace, 1);
 
+  g_return_val_if_fail (format != NULL, NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
   self->ref_count = 1;
   self->source = source;
   self->last_time = -1;
@@ -18,6 +21,7 @@ weft_trace_new (const char *format, WeftEventSource *source, GError **error)
       &self->arena, weft_arena_alloc (&self->arena, sizeof *self->root
                                                         + weft_count_problem_kinds ()
                                                               * sizeof *self->root->problems));
+  g_assert (self->root == weft_arena_at (&self->arena, 0));
   WEFT_FOREACH (domain, weft_domains)
     weft_trace_append (self, domain_data, WeftOffset,
                        weft_arena_alloc (&self->arena, domain->data_size));
@@ -30,6 +34,8 @@ weft_trace_new (const char *format, WeftEventSource *source, GError **error)
 WeftTrace *
 weft_trace_new_for_arena (const WeftArena *arena, WeftEventSource *source)
 {
+  g_return_val_if_fail (arena != NULL, NULL);
+  g_return_val_if_fail (arena->base != NULL, NULL);
 
   return g_memdup2 (&(WeftTrace){ 1, *arena, weft_arena_at (arena, 0), source },
                     sizeof (WeftTrace));
@@ -45,6 +51,9 @@ weft_trace_publish (WeftTrace *self, gint64 time)
 void
 weft_trace_seal (WeftTrace *self)
 {
+  g_return_if_fail (self != NULL);
+  g_return_if_fail (self->strings != NULL);
+
   weft_trace_publish (self, self->last_time);
   g_clear_pointer (&self->strings, weft_string_pool_free);
   g_clear_pointer (&self->interrupt_names, weft_string_pool_free);
@@ -91,6 +100,9 @@ weft_trace_add_problem (WeftTrace *self, const WeftProblem *problem)
 void
 weft_trace_add_problems (WeftTrace *self, const GArray *problems)
 {
+  g_return_if_fail (self != NULL);
+  g_return_if_fail (problems != NULL);
+
   for (guint i = 0; i < problems->len; i++)
     weft_trace_add_problem (self, &g_array_index (problems, WeftProblem, i));
 }

@@ -11,8 +11,11 @@
 GArray *
 weft_trace_list_problems (const WeftTrace *self)
 {
-  GArray *problems = g_array_new (FALSE, FALSE, sizeof (WeftProblem));
+  GArray *problems;
 
+  g_return_val_if_fail (self != NULL, NULL);
+
+  problems = g_array_new (FALSE, FALSE, sizeof (WeftProblem));
   for (WeftProblemKind kind = 0; kind < weft_count_problem_kinds (); kind++)
     if (weft_trace_has_problem (self, kind))
       {
@@ -36,6 +39,8 @@ weft_trace_has_problem (const WeftTrace *self, WeftProblemKind kind)
 gboolean
 weft_trace_is_partial (const WeftTrace *self)
 {
+  g_return_val_if_fail (self != NULL, FALSE);
+
   for (WeftProblemKind kind = 0; kind < weft_count_problem_kinds (); kind++)
     if (weft_problem_kind_skips_events (kind) && weft_trace_has_problem (self, kind))
       return TRUE;
@@ -69,11 +74,15 @@ compare_lines (gconstpointer a, gconstpointer b)
 GArray *
 weft_trace_list_problem_lines (const WeftTrace *self, WeftProblemKind kind)
 {
-  const WeftProblemTally *tally = &self->root->problems[kind];
-  GArray *lines =
-      g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (gint64)), tally->positions,
-                           MIN (tally->n_positions, WEFT_MAX_PROBLEM_PLACES));
+  const WeftProblemTally *tally;
+  GArray *lines;
 
+  g_return_val_if_fail (self != NULL, NULL);
+  g_return_val_if_fail (kind < weft_count_problem_kinds (), NULL);
+
+  tally = &self->root->problems[kind];
+  lines = g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (gint64)), tally->positions,
+                               MIN (tally->n_positions, WEFT_MAX_PROBLEM_PLACES));
   g_array_sort (lines, compare_lines);
   return lines;
 }
@@ -81,10 +90,15 @@ weft_trace_list_problem_lines (const WeftTrace *self, WeftProblemKind kind)
 char *
 weft_trace_dup_problem_extent (const WeftTrace *self, const WeftProblem *problem)
 {
-  g_autoptr (GArray) lines = weft_trace_list_problem_lines (self, problem->kind);
-  g_autofree char *place = weft_trace_dup_problem_place (self, problem);
+  g_autoptr (GArray) lines = NULL;
+  g_autofree char *place = NULL;
   g_autoptr (GString) list = g_string_new (NULL);
 
+  g_return_val_if_fail (self != NULL, NULL);
+  g_return_val_if_fail (problem != NULL, NULL);
+
+  lines = weft_trace_list_problem_lines (self, problem->kind);
+  place = weft_trace_dup_problem_place (self, problem);
   if (place == NULL)
     return NULL;
   if (problem->count == 1)

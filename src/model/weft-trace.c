@@ -8,6 +8,9 @@
 WeftTrace *
 weft_trace_ref (WeftTrace *self)
 {
+  g_return_val_if_fail (self != NULL, NULL);
+  g_return_val_if_fail (self->ref_count > 0, NULL);
+
   atomic_fetch_add (&self->ref_count, 1);
   return self;
 }
@@ -15,6 +18,9 @@ weft_trace_ref (WeftTrace *self)
 void
 weft_trace_unref (WeftTrace *self)
 {
+  g_return_if_fail (self != NULL);
+  g_return_if_fail (self->ref_count > 0);
+
   if (atomic_fetch_sub (&self->ref_count, 1) > 1)
     return;
 
@@ -32,6 +38,8 @@ weft_trace_unref (WeftTrace *self)
 void
 weft_set_trace (WeftTrace **holder, WeftTrace *trace)
 {
+  g_return_if_fail (holder != NULL);
+
   if (trace != NULL)
     weft_trace_ref (trace);
   g_clear_pointer (holder, weft_trace_unref);
@@ -336,8 +344,11 @@ weft_trace_get_vsync (const WeftTrace *self, guint64 index)
 GArray *
 weft_trace_list_call_means (const WeftTrace *self)
 {
-  GArray *means = g_array_new (FALSE, FALSE, sizeof (WeftCallMean));
+  GArray *means;
 
+  g_return_val_if_fail (self != NULL, NULL);
+
+  means = g_array_new (FALSE, FALSE, sizeof (WeftCallMean));
   for (guint64 i = 0; i < weft_column_length (&self->root->call_means); i++)
     g_array_append_vals (means, weft_trace_row (self, call_means, WeftCallMean, i), 1);
   return means;

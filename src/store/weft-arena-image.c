@@ -87,6 +87,11 @@ weft_arena_write_image (const WeftArena *self, const char *key, GError **error)
 {
   int fd = weft_open_in_cache_folder ();
 
+  g_return_val_if_fail (self != NULL, -1);
+  g_return_val_if_fail (self->base != NULL, -1);
+  g_return_val_if_fail (key != NULL, -1);
+  g_return_val_if_fail (error == NULL || *error == NULL, -1);
+
   if (fd >= 0 && write_all (fd, self->base, self->used)
       && write_all (fd, &(Trailer){ self->used, sum_up (key, self->base, self->used) },
                     sizeof (Trailer)))
@@ -179,6 +184,10 @@ weft_arena_map_image (WeftArena *self, int fd, const char *key)
   Trailer trailer;
   struct stat status;
   char *base;
+
+  g_return_val_if_fail (self != NULL, FALSE);
+  g_return_val_if_fail (fd >= 0, FALSE);
+  g_return_val_if_fail (key != NULL, FALSE);
 
   if (fstat (fd, &status) != 0 || (guint64) status.st_size > G_MAXSIZE / 2
       || pread (fd, &trailer, sizeof trailer, status.st_size - (off_t) sizeof trailer)

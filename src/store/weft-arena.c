@@ -36,6 +36,9 @@ round_up (gsize size, gsize step)
 gboolean
 weft_arena_init (WeftArena *self, GError **error)
 {
+  g_return_val_if_fail (self != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
   /* Address space is free, except under `ulimit -v`. */
   for (gsize size = LARGEST_RESERVATION; size > BATCH_ROOM; size /= 2)
     {
@@ -61,6 +64,7 @@ weft_arena_clear (WeftArena *self)
   if (self->has_spilled)
     close (self->spill);
 
+  g_assert (self->in_memory <= total_in_memory);
   total_in_memory -= self->in_memory;
   *self = (WeftArena){ 0 };
 }
@@ -134,6 +138,7 @@ grow_locked (WeftArena *self, gsize size, GError **error)
       && !grow_on_disk (self, more, error))
     return FALSE;
   self->writable = size;
+  g_assert (self->has_spilled ? self->in_memory < size : self->in_memory == size);
   return TRUE;
 }
 

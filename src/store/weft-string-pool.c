@@ -24,8 +24,12 @@ struct _WeftStringPool
 WeftStringPool *
 weft_string_pool_new (WeftArena *arena, WeftColumn *strings)
 {
-  WeftStringPool *self = g_new (WeftStringPool, 1);
+  WeftStringPool *self;
 
+  g_return_val_if_fail (arena != NULL, NULL);
+  g_return_val_if_fail (strings != NULL, NULL);
+
+  self = g_new (WeftStringPool, 1);
   *self = (WeftStringPool){ arena, strings, g_new0 (Slot, FIRST_CAPACITY), FIRST_CAPACITY };
   return self;
 }

@@ -438,9 +438,15 @@ WeftReader *
 weft_binary_reader_new (const WeftFormat *format, WeftRecording *recording,
                         const WeftReadOptions *options, GError **error)
 {
-  g_autoptr (WeftEventFormat) common = weft_kernel_parse_any_format (&recording->kernel);
+  g_autoptr (WeftEventFormat) common = NULL;
   WeftBinaryReader *self;
 
+  g_return_val_if_fail (format != NULL, NULL);
+  g_return_val_if_fail (recording != NULL, NULL);
+  g_return_val_if_fail (options != NULL, NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  common = weft_kernel_parse_any_format (&recording->kernel);
   if (common == NULL)
     {
       weft_recording_free (recording);

@@ -209,6 +209,9 @@ weft_kernel_set_uname (WeftKernel *self, WeftText text)
 void
 weft_kernel_set_kallsyms (WeftKernel *self, GBytes *text)
 {
+  g_return_if_fail (self != NULL);
+  g_return_if_fail (text != NULL);
+
   g_clear_pointer (&self->symbol_text, g_bytes_unref);
   self->symbol_text = g_bytes_ref (text);
 }
@@ -356,9 +359,13 @@ find_module_starts (const WeftKernel *self)
 WeftKernel *
 weft_kernel_new_for_last_boot (WeftKernel *self, WeftText info)
 {
-  g_autoptr (GHashTable) starts = find_module_starts (self);
-  WeftKernel *earlier = g_memdup2 (self, sizeof *self);
+  g_autoptr (GHashTable) starts = NULL;
+  WeftKernel *earlier;
 
+  g_return_val_if_fail (self != NULL, NULL);
+
+  starts = find_module_starts (self);
+  earlier = g_memdup2 (self, sizeof *self);
   earlier->present = self;
   earlier->moves = g_array_new (FALSE, FALSE, sizeof (Move));
   while (info.length > 0)

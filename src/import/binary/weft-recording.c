@@ -16,8 +16,11 @@
 WeftRecording *
 weft_recording_new (WeftStore *store)
 {
-  WeftRecording *self = g_new0 (WeftRecording, 1);
+  WeftRecording *self;
 
+  g_return_val_if_fail (store != NULL, NULL);
+
+  self = g_new0 (WeftRecording, 1);
   self->store = weft_store_ref (store);
   weft_kernel_init (&self->kernel);
   for (guint i = 0; i < WEFT_MAX_INSTANCES; i++)

@@ -17,6 +17,10 @@
 gboolean
 weft_staging_init (WeftStaging *self, const WeftReadOptions *options, GError **error)
 {
+  g_return_val_if_fail (self != NULL, FALSE);
+  g_return_val_if_fail (options != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
   *self = (WeftStaging){ .batch_size = options->batch_size > 0 ? MAX (options->batch_size / 64, 1)
                                                                : BATCH_EVENTS,
 

@@ -12,6 +12,8 @@ struct _WeftWriters
 WeftWriters *
 weft_writers_new (gsize writer_size)
 {
+  g_return_val_if_fail (writer_size >= sizeof (WeftRecordWriter), NULL);
+
   return g_memdup2 (
       &(WeftWriters){ writer_size,
                       g_hash_table_new_full (weft_id_hash, g_int64_equal, g_free, g_free),

@@ -36,8 +36,11 @@ struct _WeftCpuDecoding
 WeftCpuDecoding *
 weft_cpu_decoding_new (WeftTrace *trace)
 {
-  WeftCpuDecoding *self = g_new (WeftCpuDecoding, 1);
+  WeftCpuDecoding *self;
 
+  g_return_val_if_fail (trace != NULL, NULL);
+
+  self = g_new (WeftCpuDecoding, 1);
   *self = (WeftCpuDecoding){ trace, weft_sparse_alloc (WEFT_MAX_CPUS * sizeof (Cpu)) };
   return self;
 }

@@ -68,8 +68,13 @@ weft_scope_offer_mark (WeftScope *scope, WeftMarkOffer *offer)
 void
 weft_scope_listen (WeftScope *self, WeftRecordKind kind, WeftDecodeFunc handle, gpointer state)
 {
-  Listener *listener = ((WeftDecoding *) self)->listeners[kind];
+  Listener *listener;
 
+  g_return_if_fail (self != NULL);
+  g_return_if_fail (kind < WEFT_N_RECORD_KINDS);
+  g_return_if_fail (handle != NULL);
+
+  listener = ((WeftDecoding *) self)->listeners[kind];
   while (listener->handle != NULL)
     listener++;
   *listener = (Listener){ handle, state };
@@ -78,8 +83,12 @@ weft_scope_listen (WeftScope *self, WeftRecordKind kind, WeftDecodeFunc handle, 
 WeftDecoding *
 weft_decoding_new (WeftTrace *trace)
 {
-  WeftDecoding *self = g_new0 (WeftDecoding, 1);
+  WeftDecoding *self;
 
+  g_return_val_if_fail (trace != NULL, NULL);
+  g_return_val_if_fail (trace->strings != NULL, NULL);
+
+  self = g_new0 (WeftDecoding, 1);
   self->scope.trace = weft_trace_ref (trace);
   self->scope.cpus = weft_sparse_alloc (WEFT_MAX_CPUS * sizeof (WeftLiveCpu));
   weft_thread_table_init (&self->scope.threads, trace);
@@ -598,6 +607,9 @@ apply_listed_threads (WeftDecoding *self)
 void
 weft_decoding_finish (WeftDecoding *self)
 {
+  g_return_if_fail (self != NULL);
+  g_return_if_fail (self->scope.trace->strings != NULL);
+
   apply_listed_threads (self);
   for (guint i = 0; i < self->lost_tails->len && self->time >= 0; i++)
     {

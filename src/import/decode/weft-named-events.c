@@ -29,6 +29,9 @@ weft_scope_read_events (WeftScope *self, const WeftDecoder *decoder, gpointer st
   WeftEventIter *iter;
   WeftRecord record;
 
+  g_return_if_fail (self != NULL);
+  g_return_if_fail (decoder != NULL);
+
   weft_trace_publish (self->trace, self->trace->last_time);
   WEFT_FOREACH (name, decoder->events)
     {

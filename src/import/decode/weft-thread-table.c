@@ -16,6 +16,9 @@ thread_free (gpointer data)
 void
 weft_thread_table_init (WeftThreadTable *self, WeftTrace *trace)
 {
+  g_return_if_fail (self != NULL);
+  g_return_if_fail (trace != NULL);
+
   *self = (WeftThreadTable){ .trace = trace };
   self->by_large_tid = g_hash_table_new (NULL, NULL);
   self->processes = g_hash_table_new (NULL, NULL);

@@ -143,6 +143,9 @@ weft_dtrace_names_list (WeftDtraceNames *self, WeftBatch *batch)
   GHashTableIter iter;
   gpointer pid, names;
 
+  g_return_if_fail (self != NULL);
+  g_return_if_fail (batch != NULL);
+
   g_hash_table_foreach (self->threads, list_thread_cb, batch);
 
   for (guint i = 0; i < self->sightings->len; i++)

@@ -101,9 +101,13 @@ fail (WeftArchive *self, GError **error)
 WeftArchive *
 weft_archive_open (WeftStore *store, GError **error)
 {
-  g_autoptr (GBytes) head = weft_store_read_head (store, error);
+  g_autoptr (GBytes) head = NULL;
   g_autoptr (WeftArchive) self = NULL;
 
+  g_return_val_if_fail (store != NULL, NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  head = weft_store_read_head (store, error);
   if (head == NULL)
     return NULL;
 
@@ -190,8 +194,14 @@ weft_archive_read (WeftArchive *self, char *buffer, gsize size, GError **error)
 gboolean
 weft_archive_peek (WeftArchive *self, WeftText *head, GError **error)
 {
-  gssize n = weft_archive_read (self, self->head, sizeof self->head, error);
+  gssize n;
 
+  g_return_val_if_fail (self != NULL, FALSE);
+  g_return_val_if_fail (self->path != NULL, FALSE);
+  g_return_val_if_fail (head != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  n = weft_archive_read (self, self->head, sizeof self->head, error);
   *head = self->peeked = (WeftText){ self->head, (gsize) MAX (n, 0) };
   return n >= 0;
 }
@@ -205,5 +215,9 @@ fill (gpointer data, char *buffer, gsize size, GError **error)
 WeftStore *
 weft_archive_into_store (WeftArchive *self, GError **error)
 {
+  g_return_val_if_fail (self != NULL, NULL);
+  g_return_val_if_fail (self->path != NULL, NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
   return weft_store_derive (self->store, fill, self, (GDestroyNotify) weft_archive_free, error);
 }

@@ -121,8 +121,14 @@ WeftStore *
 weft_bundle_gather_archive (WeftStore *archive, WeftJudgeFunc judge, GArray **members,
                             GError **error)
 {
-  g_autoptr (Gatherer) self = gatherer_new (judge);
+  g_autoptr (Gatherer) self = NULL;
 
+  g_return_val_if_fail (archive != NULL, NULL);
+  g_return_val_if_fail (judge != NULL, NULL);
+  g_return_val_if_fail (members != NULL, NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  self = gatherer_new (judge);
   if ((self->archive = weft_archive_open (archive, error)) == NULL)
     return NULL;
   *members = g_array_ref (self->members);
@@ -184,9 +190,16 @@ WeftStore *
 weft_bundle_gather_folder (GFile *folder, WeftJudgeFunc judge, GArray **members,
                            GCancellable *cancellable, GError **error)
 {
-  g_autoptr (Gatherer) self = gatherer_new (judge);
+  g_autoptr (Gatherer) self = NULL;
   const char *refusal;
 
+  g_return_val_if_fail (G_IS_FILE (folder), NULL);
+  g_return_val_if_fail (judge != NULL, NULL);
+  g_return_val_if_fail (members != NULL, NULL);
+  g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  self = gatherer_new (judge);
   self->folder = folder;
   self->cancellable = cancellable;
   list_folder (self, folder, "", 0);

@@ -91,8 +91,14 @@ WeftStore *
 weft_store_spool (GCancellable *cancellable, WeftFillFunc fill, gpointer data,
                   GDestroyNotify destroy, GError **error)
 {
-  g_autoptr (WeftStore) self = store_new (weft_open_unnamed_file (error), cancellable);
+  g_autoptr (WeftStore) self = NULL;
 
+  g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), NULL);
+  g_return_val_if_fail (fill != NULL, NULL);
+  g_return_val_if_fail (destroy != NULL, NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  self = store_new (weft_open_unnamed_file (error), cancellable);
   self->fill = fill;
   self->fill_data = data;
   self->fill_destroy = destroy;
@@ -103,8 +109,12 @@ WeftStore *
 weft_store_derive (WeftStore *parent, WeftFillFunc fill, gpointer data, GDestroyNotify destroy,
                    GError **error)
 {
-  WeftStore *self = weft_store_spool (parent->cancellable, fill, data, destroy, error);
+  WeftStore *self;
 
+  g_return_val_if_fail (parent != NULL, NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  self = weft_store_spool (parent->cancellable, fill, data, destroy, error);
   if (self != NULL)
     self->parent = weft_store_ref (parent);
   return self;
@@ -152,10 +162,15 @@ spool_stream (GInputStream *stream, GCancellable *cancellable, GError **error)
 WeftStore *
 weft_store_open (GFile *file, GCancellable *cancellable, GError **error)
 {
-  const char *path = g_file_peek_path (file);
+  const char *path;
   g_autoptr (WeftStore) self = NULL;
   struct stat status;
 
+  g_return_val_if_fail (G_IS_FILE (file), NULL);
+  g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  path = g_file_peek_path (file);
   if (path == NULL)
     return spool_stream (G_INPUT_STREAM (g_file_read (file, cancellable, error)), cancellable,
                          error);
@@ -299,14 +314,21 @@ GBytes *
 weft_store_read_head (WeftStore *self, GError **error)
 {
   g_autofree char *head = g_malloc (HEAD_SIZE);
-  gssize n = weft_store_read (self, 0, head, HEAD_SIZE, error);
+  gssize n;
 
+  g_return_val_if_fail (self != NULL, NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  n = weft_store_read (self, 0, head, HEAD_SIZE, error);
   return n < 0 ? NULL : g_bytes_new_take (g_steal_pointer (&head), (gsize) n);
 }
 
 gint64
 weft_store_measure (WeftStore *self, GError **error)
 {
+  g_return_val_if_fail (self != NULL, -1);
+  g_return_val_if_fail (error == NULL || *error == NULL, -1);
+
   return spool_until (self, G_MAXUINT64, error) ? (gint64) self->size : -1;
 }
 
@@ -316,6 +338,8 @@ weft_store_dup_fingerprint (WeftStore *self)
   g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
   char sample[SAMPLE_SIZE];
   guint64 size;
+
+  g_return_val_if_fail (self != NULL, NULL);
 
   spool_until (self, G_MAXUINT64, NULL);
   size = self->size;
@@ -351,6 +375,9 @@ weft_store_get_progress (WeftStore *self)
 void
 weft_store_finish (WeftStore *self, GArray *problems)
 {
+  g_return_if_fail (self != NULL);
+  g_return_if_fail (problems != NULL);
+
   for (; self != NULL; self = self->parent)
     {
       pthread_mutex_lock (&self->fill_lock);

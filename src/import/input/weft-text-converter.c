@@ -108,8 +108,13 @@ step_unpacker (gpointer unpacker, WeftTransfer *transfer)
 WeftStore *
 weft_filter_unpack (WeftStore *packed, WeftPacking packing, guint64 offset, GError **error)
 {
-  WeftUnpacker *unpacker = weft_unpacker_new (packing);
+  WeftUnpacker *unpacker;
 
+  g_return_val_if_fail (packed != NULL, NULL);
+  g_return_val_if_fail (packing != WEFT_PACKED_NOT, NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  unpacker = weft_unpacker_new (packing);
   if (unpacker != NULL)
     return start (packed, offset, step_unpacker, WEFT_STEP_INSIDE, unpacker,
                   (GDestroyNotify) weft_unpacker_free, error);
@@ -133,8 +138,13 @@ step_converter (gpointer converter, WeftTransfer *transfer)
 WeftStore *
 weft_filter_to_utf8 (WeftStore *encoded, const char *encoding, GError **error)
 {
-  GCharsetConverter *converter = g_charset_converter_new ("UTF-8", encoding, error);
+  GCharsetConverter *converter;
 
+  g_return_val_if_fail (encoded != NULL, NULL);
+  g_return_val_if_fail (encoding != NULL, NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  converter = g_charset_converter_new ("UTF-8", encoding, error);
   if (converter == NULL)
     return NULL;
   g_charset_converter_set_use_fallback (converter, TRUE);
@@ -160,5 +170,8 @@ step_spaces (gpointer unused, WeftTransfer *transfer)
 WeftStore *
 weft_filter_no_break_spaces (WeftStore *text, GError **error)
 {
+  g_return_val_if_fail (text != NULL, NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
   return start (text, 0, step_spaces, WEFT_STEP_BETWEEN, NULL, NULL, error);
 }

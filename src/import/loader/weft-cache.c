@@ -70,10 +70,19 @@ WeftTrace *
 weft_cache_load (GFile *file, const WeftLoadOptions *options, WeftCacheRules rules,
                  WeftCacheEntry **entry, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (WeftSourceFile) original = weft_source_file_open (file, &options->read);
-  WeftTrace *trace = original != NULL ? map_back (original) : NULL;
-  gint64 start = g_get_monotonic_time ();
+  g_autoptr (WeftSourceFile) original = NULL;
+  WeftTrace *trace;
+  gint64 start;
 
+  g_return_val_if_fail (G_IS_FILE (file), NULL);
+  g_return_val_if_fail (options != NULL, NULL);
+  g_return_val_if_fail (entry != NULL, NULL);
+  g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  original = weft_source_file_open (file, &options->read);
+  trace = original != NULL ? map_back (original) : NULL;
+  start = g_get_monotonic_time ();
   if (trace != NULL)
     {
       original = NULL;
@@ -94,12 +103,18 @@ weft_cache_load (GFile *file, const WeftLoadOptions *options, WeftCacheRules rul
 gboolean
 weft_cache_entry_write (WeftCacheEntry *self, GError **error)
 {
-  guint64 size = self->trace->arena.used;
-  g_autofree char *path = dup_path (self->key);
-  g_autofree char *capacity = g_format_size_full (self->capacity, G_FORMAT_SIZE_IEC_UNITS);
+  guint64 size;
+  g_autofree char *path = NULL;
+  g_autofree char *capacity = NULL;
   gboolean is_named;
   int fd;
 
+  g_return_val_if_fail (self != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  size = self->trace->arena.used;
+  path = dup_path (self->key);
+  capacity = g_format_size_full (self->capacity, G_FORMAT_SIZE_IEC_UNITS);
   if (size > self->capacity)
     return weft_fail (error, WEFT_ERROR_LIMIT, _ ("The cache holds at most %s"), capacity);
   if ((fd = weft_arena_write_image (&self->trace->arena, self->key, error)) < 0)

@@ -70,11 +70,17 @@ WeftCpuMerge *
 weft_cpu_merge_new (WeftReader *reader, WeftCpuDecoding *first_phase, guint n_threads,
                     gsize batch_size)
 {
-  WeftCpuMerge *self = g_new (WeftCpuMerge, 1);
-  guint n_cpus = reader->cpus->len;
+  WeftCpuMerge *self;
+  guint n_cpus;
+  guint n_parts;
 
-  guint n_parts = CLAMP (n_cpus, 1, n_threads);
+  g_return_val_if_fail (reader != NULL, NULL);
+  g_return_val_if_fail (reader->cpus != NULL, NULL);
+  g_return_val_if_fail (n_threads > 0, NULL);
 
+  self = g_new (WeftCpuMerge, 1);
+  n_cpus = reader->cpus->len;
+  n_parts = CLAMP (n_cpus, 1, n_threads);
   *self = (WeftCpuMerge){ reader,
                           first_phase,
                           n_parts,
@@ -142,6 +148,8 @@ weft_cpu_batch_plan (WeftCpuBatch *self)
   const WeftCpuBatch *last = merge->last;
   Outlook outlook = { 0, merge->latest, WEFT_TIME_MAX, WEFT_TIME_MAX };
   double growth;
+
+  g_assert (merge->span > 0 && merge->span <= LONGEST_SPAN);
 
   merge->last = self;
   self->starts_cpus = last == NULL;

@@ -112,6 +112,11 @@ weft_load (GFile *file, const WeftLoadOptions *options, GCancellable *cancellabl
   g_auto (WeftPass) first = { options, sorter, .mode = WEFT_PASS_IN_ORDER };
   g_auto (WeftPass) second = { options, sorter, .mode = WEFT_PASS_SORTING };
 
+  g_return_val_if_fail (G_IS_FILE (file), NULL);
+  g_return_val_if_fail (options != NULL, NULL);
+  g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
   if (!weft_input_open (&input, file, &options->read, cancellable, error)
       || !weft_pass_run (&first, &input, cancellable, error))
     {
@@ -138,6 +143,8 @@ weft_load (GFile *file, const WeftLoadOptions *options, GCancellable *cancellabl
 GFile *
 weft_file_for_argument (const char *argument)
 {
+  g_return_val_if_fail (argument != NULL, NULL);
+
   /* A name such as "run:1.txt" would pass for a URI. */
   if (g_file_test (argument, G_FILE_TEST_EXISTS) && !g_str_equal (argument, "-"))
     return g_file_new_for_path (argument);

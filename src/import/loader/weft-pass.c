@@ -240,6 +240,13 @@ drain_sorter (WeftPass *self)
 gboolean
 weft_pass_run (WeftPass *self, const WeftInput *input, GCancellable *cancellable, GError **error)
 {
+  g_return_val_if_fail (self != NULL, FALSE);
+  g_return_val_if_fail (self->trace == NULL, FALSE);
+  g_return_val_if_fail (input != NULL, FALSE);
+  g_return_val_if_fail (input->format != NULL, FALSE);
+  g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
   if ((self->reader = input->format->open (input, &self->options->read, error)) == NULL
       || (self->trace = weft_trace_new (self->reader->format->name, &self->reader->source, error))
              == NULL)

@@ -242,11 +242,17 @@ weft_pipeline_run (const WeftPipelineFuncs *funcs, gpointer data, guint n_thread
                     .changed = PTHREAD_COND_INITIALIZER,
                     .n_workers = 1 };
 
+  g_return_val_if_fail (funcs != NULL, FALSE);
+  g_return_val_if_fail (n_threads > 0, FALSE);
+  g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
   workers[0] = (Worker){ &self };
   work (&workers[0]);
   for (guint i = 1; i < self.n_workers; i++)
     pthread_join (workers[i].thread, NULL);
 
+  g_assert (self.n_parts_read == self.n_parts);
   if (self.commit_error == NULL && self.claim_error == NULL)
     return TRUE;
   if (self.commit_error != NULL)

@@ -22,8 +22,11 @@ struct _WeftSorter
 WeftSorter *
 weft_sorter_new (GCancellable *cancellable)
 {
-  WeftSorter *self = g_new0 (WeftSorter, 1);
+  WeftSorter *self;
 
+  g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), NULL);
+
+  self = g_new0 (WeftSorter, 1);
   self->cancellable = cancellable;
   self->floors = g_array_new (FALSE, FALSE, sizeof (gint64));
   return self;
@@ -32,6 +35,8 @@ weft_sorter_new (GCancellable *cancellable)
 void
 weft_sorter_free (WeftSorter *self)
 {
+  g_assert (self->held.length > 0 || self->held_bytes == 0);
+
   for (gsize i = 0; i < self->held.length; i++)
     g_free (self->held.entries[i].data);
   weft_heap_clear (&self->held);
@@ -42,6 +47,8 @@ weft_sorter_free (WeftSorter *self)
 void
 weft_sorter_note_batch (WeftSorter *self, gint64 earliest)
 {
+  g_return_if_fail (self->n_fed == 0);
+
   g_array_append_val (self->floors, earliest);
 }
 
@@ -117,5 +124,10 @@ gboolean
 weft_sorter_drain (WeftSorter *self, WeftDecoding *decoding, WeftEventBuffer *events,
                    GError **error)
 {
+  g_return_val_if_fail (self != NULL, FALSE);
+  g_return_val_if_fail (decoding != NULL, FALSE);
+  g_return_val_if_fail (events != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
   return release_until (self, WEFT_TIME_MAX, decoding, events, error);
 }

@@ -60,6 +60,9 @@ weft_source_file_as_source (WeftSourceFile *self)
 gboolean
 weft_source_file_check (const WeftSourceFile *self, GError **error)
 {
+  g_return_val_if_fail (self != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
   return weft_check_unchanged (self->fd, &self->status, error);
 }
 
@@ -164,13 +167,17 @@ dup_key (const WeftSourceFile *self, WeftStore *store)
 WeftSourceFile *
 weft_source_file_open (GFile *file, const WeftReadOptions *options)
 {
-  const char *path = g_file_peek_path (file);
+  const char *path;
   g_autoptr (WeftSourceFile) self = NULL;
   g_autoptr (WeftStore) store = NULL;
   g_autofree char *own_path = NULL;
   struct stat status;
   int fd;
 
+  g_return_val_if_fail (G_IS_FILE (file), NULL);
+  g_return_val_if_fail (options != NULL, NULL);
+
+  path = g_file_peek_path (file);
   /* Opening a pipe would use it up, and the files of tracefs claim to be regular and empty. */
   if (path == NULL || stat (path, &status) != 0 || !S_ISREG (status.st_mode) || status.st_size == 0
       || (fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)) < 0)

@@ -109,6 +109,9 @@ compare_steps (gconstpointer a, gconstpointer b)
 void
 weft_clocks_set_target (WeftClocks *self, guint32 clock)
 {
+  g_return_if_fail (self != NULL);
+  g_return_if_fail (clock < self->clocks->len);
+
   get_clock (self, clock)->distance = 1;
   for (guint distance = 1; distance <= LONGEST_CHAIN; distance++)
     for (guint i = 0; i < self->readings->len; i++)

@@ -63,6 +63,8 @@ explain_text (WeftText head, gboolean has_header)
 void
 weft_refuse_text (WeftText head, gboolean has_header, GError **error)
 {
+  g_return_if_fail (error == NULL || *error == NULL);
+
   if (!weft_refuse_other_format (head, error))
     weft_fail (error, WEFT_ERROR_UNUSABLE, "%s", explain_text (head, has_header));
 }

@@ -187,7 +187,11 @@ extractor_free (gpointer data)
 WeftStore *
 weft_systrace_page_open (WeftStore *page, GError **error)
 {
-  Extractor self = { page, .unread = g_string_new (NULL), .made = g_string_new (NULL) };
+  Extractor self;
 
+  g_return_val_if_fail (page != NULL, NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  self = (Extractor){ page, .unread = g_string_new (NULL), .made = g_string_new (NULL) };
   return weft_store_derive (page, fill, g_memdup2 (&self, sizeof self), extractor_free, error);
 }

@@ -27,8 +27,12 @@ struct _WeftTextRereader
 WeftTextRereader *
 weft_text_rereader_new (WeftStore *store, WeftEventNames *names, char newline)
 {
-  WeftTextRereader *self = g_new (WeftTextRereader, 1);
+  WeftTextRereader *self;
 
+  g_return_val_if_fail (store != NULL, NULL);
+  g_return_val_if_fail (names != NULL, NULL);
+
+  self = g_new (WeftTextRereader, 1);
   *self = (WeftTextRereader){ store, names, newline, PTHREAD_MUTEX_INITIALIZER,
                               .window = g_byte_array_new () };
   return self;
