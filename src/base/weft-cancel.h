@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Reading an event takes no cancellable, since it is nearly always instant. Where it has to wait,
- * it obeys the thread's current one, which a job sets for as long as it runs. */
+/* Reading an event takes no GCancellable, since it is nearly always instant. When it does block, it
+ * checks g_cancellable_get_current(), which a job sets with WEFT_CANCEL_SCOPE(). The scope borrows
+ * the cancellable and applies to the calling thread only. */
 
 #pragma once
 

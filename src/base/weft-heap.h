@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A binary heap that yields the earliest entry, and of equal times the lowest rank. */
+/* A binary heap that yields the earliest entry, and of equal times the lowest rank. It starts
+ * zeroed, does not own the entries' data, and is for one thread at a time. */
 
 #pragma once
 
@@ -27,11 +28,11 @@ gpointer weft_heap_pop (WeftHeap *self);
 static inline gboolean
 weft_heap_entry_precedes (const WeftHeapEntry *a, const WeftHeapEntry *b)
 {
-  /* Without branches: which comes first is as good as random. */
+  /* Branch-free, because the outcome cannot be predicted. */
   return (a->time < b->time) | ((a->time == b->time) & (a->rank < b->rank));
 }
 
-/* Gives the first entry a new time and lets it sink: cheaper than a pop and a push. */
+/* Changes the time of the first entry and sifts it down: cheaper than a pop and a push. */
 static inline void
 weft_heap_retime_first (WeftHeap *self, gint64 time)
 {

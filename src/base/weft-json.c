@@ -8,8 +8,8 @@
 #define MAX_DEPTH 64
 #define LONGEST_ESCAPE 12
 
-/* Merging compares each key with each, so a long object is only joined on. */
-#define LONGEST_SEARCHED 4096
+/* Finding duplicate keys is quadratic, so a longer object is appended without the search. */
+#define MAX_MERGED_LENGTH 4096
 
 static const char *
 skip_word (const char *p, const char *end)
@@ -364,7 +364,7 @@ void
 weft_json_append_merged (GString *out, WeftText first, WeftText second)
 {
   g_string_append_c (out, '{');
-  append_members (out, first, second.length <= LONGEST_SEARCHED ? second : weft_text_of (""));
+  append_members (out, first, second.length <= MAX_MERGED_LENGTH ? second : weft_text_of (""));
   append_members (out, second, weft_text_of (""));
   g_string_append_c (out, '}');
 }

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /* JSON as borrowed text. Traces are too large for a tree of nodes, their numbers have more digits
- * than a double, and they are often not quite valid, so nothing here builds or rejects anything. */
+ * than a double, and they are often not quite valid, so nothing here builds or rejects anything.
+ *
+ * Returned texts point into the input. Any thread may call these. */
 
 #pragma once
 
@@ -40,7 +42,7 @@ const char *weft_json_skip_value (const char *p, const char *end);
 gboolean weft_json_take_member (WeftText *rest, WeftText *key, WeftText *value);
 gboolean weft_json_take_element (WeftText *rest, WeftText *value);
 
-/* No text if `object` is no object, or lacks the member. */
+/* The result's data is NULL if `object` is not an object, or lacks the member. */
 WeftText weft_json_find_member (WeftText object, const char *key);
 
 static inline gboolean
@@ -63,19 +65,19 @@ void weft_json_unescape (WeftText *rest, gboolean has_more, GString *out);
 /* The text of a string, or any other value as it is written. It may borrow `buffer`. */
 WeftText weft_json_get_text (WeftText value, GString *buffer);
 
-/* Of a number, or of a string that holds one. */
+/* Parses a JSON number, or a string that holds one. */
 WeftNumber weft_json_get_number (WeftText value);
 
-/* With its quotes. Bad UTF-8 becomes U+FFFD. */
+/* Appends a quoted, escaped string. Invalid UTF-8 becomes U+FFFD. */
 void weft_json_append_string (GString *out, WeftText text);
 
 /* Adds a key to the object that `out` ends in, with the brace or the comma before it. */
 void weft_json_append_key (GString *out, WeftText key);
 
-/* Without the space between its parts. */
+/* Appends the value without whitespace outside strings. */
 void weft_json_append_compact (GString *out, WeftText value);
 
-/* Always valid JSON: what is not, and a whole number that a double cannot hold, become strings. */
+/* Appends valid JSON. Invalid values, and integers too large for a double, become strings. */
 void weft_json_append_valid (GString *out, WeftText value);
 
 /* The members of both objects. Those of the second replace any of the first with their keys. */

@@ -91,10 +91,10 @@ weft_get_memory_allowance (void)
   return (gsize) (MIN (MIN (installed, G_MAXSIZE), MIN (of_data, of_cgroup)) / 3);
 }
 
-/* A size in /proc/self/status, or 0 if it is not known. A trial allocation would tell too, but
- * takes the memory from the other threads while it lasts. */
+/* A size in /proc/self/status, or 0 if it is not known. A trial allocation would work too, but
+ * could make other threads' allocations fail. */
 static guint64
-measure (const char *label)
+read_status_size (const char *label)
 {
   g_autofree char *status = NULL;
   const char *line = g_file_get_contents ("/proc/self/status", &status, NULL, NULL)
@@ -111,8 +111,9 @@ weft_check_memory_left (double allowances, GError **error)
   guint64 of_data = get_data_limit (), of_cgroup = get_cgroup_limit ();
 
   /* A cgroup is charged for mapped files too, but the kernel takes those back before it kills. */
-  return ((of_data == G_MAXUINT64 || measure ("\nVmData:") + wanted <= of_data)
-          && (of_cgroup >= get_installed () || measure ("\nRssAnon:") + wanted <= of_cgroup))
+  return ((of_data == G_MAXUINT64 || read_status_size ("\nVmData:") + wanted <= of_data)
+          && (of_cgroup >= get_installed ()
+              || read_status_size ("\nRssAnon:") + wanted <= of_cgroup))
          || weft_fail (error, WEFT_ERROR_LIMIT, _ ("There is not enough memory"));
 }
 

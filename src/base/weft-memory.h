@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* How much memory Weft may take. */
+/* How much memory Weft may take. Any thread may call these. */
 
 #pragma once
 
@@ -9,8 +9,9 @@
 /* A third of the machine's memory, or of what `ulimit -d` or a cgroup leaves of it. */
 gsize weft_get_memory_allowance (void);
 
-/* GLib aborts when it cannot allocate, and a cgroup kills. So whatever grows with a trace asks this
- * between batches, which fails once a limit leaves less than so many allowances. */
+/* Running out of memory is fatal: GLib aborts, and a cgroup kills the process. So code that grows
+ * with a trace calls this between batches. It fails if less than `allowances` times
+ * weft_get_memory_allowance() is left under the limits. */
 gboolean weft_check_memory_left (double allowances, GError **error);
 
 /* Zeroed memory for a large table of which little is used. Pages cost nothing until they are

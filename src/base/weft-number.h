@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A number as a trace gives it: whole and exact, or real. */
+/* A number as a trace gives it: whole and exact, or real. Numbers are passed by value, on any
+ * thread. */
 
 #pragma once
 
@@ -35,5 +36,5 @@ weft_number_of (gint64 whole)
 WeftNumber weft_number_of_real (double real);
 /* All of `text`: decimal, hexadecimal after 0x, or with a point. Never octal. */
 WeftNumber weft_number_parse (WeftText text);
-/* As JSON has it, in any locale. */
+/* Formats it as a JSON number, whatever the locale. */
 WeftLabel weft_number_format (WeftNumber number);

@@ -11,7 +11,7 @@
 void
 weft_program_init (void)
 {
-  /* Past `ulimit -f`, a write is to fail as it does on a full disk. */
+  /* Makes a write past `ulimit -f` return an error, as on a full disk. */
   signal (SIGXFSZ, SIG_IGN);
   setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, WEFT_LOCALEDIR);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What both programs do first: the locale and the translations. */
+/* Sets up the locale and the translations. Call it first in main(), before any thread starts. */
 
 #pragma once
 

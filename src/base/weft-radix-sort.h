@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A stable sort whose time does not depend on how many sorted runs the input has. */
+/* A stable sort whose time does not depend on how many sorted runs the input has. The caller owns
+ * both arrays. Any thread may call it. */
 
 #pragma once
 

@@ -58,7 +58,7 @@ write_and_close (GFileOutputStream *stream, WeftWriteFunc write, gpointer data,
   return weft_pass_on (failure, error);
 }
 
-/* A link stays, and what it leads to is replaced. */
+/* Saving replaces the target of a symbolic link, not the link. */
 static GFile *
 follow_links (GFile *file)
 {
@@ -85,7 +85,8 @@ weft_check_replaceable (GFile *file, GError **error)
          || weft_fail (error, WEFT_ERROR_UNUSABLE, _ ("The file is read-only"));
 }
 
-/* It has no name until it is whole, so even a kill leaves nothing. Takes `fd`. */
+/* Writes an O_TMPFILE and links it only when complete, so a killed process leaves nothing behind.
+ * Closes `fd`. */
 static gboolean
 write_unnamed (int fd, GFile *place, WeftWriteFunc write, gpointer data, GCancellable *cancellable,
                GError **error)
@@ -102,7 +103,8 @@ write_unnamed (int fd, GFile *place, WeftWriteFunc write, gpointer data, GCancel
   return is_written;
 }
 
-/* g_file_replace() is no help: it writes a new file, or one with two names, in place. */
+/* g_file_replace() is not atomic for a new file or for one with hard links: it writes those in
+ * place. */
 WeftDraft *
 weft_draft_write (GFile *file, WeftWriteFunc write, gpointer data, GCancellable *cancellable,
                   GError **error)
@@ -248,7 +250,7 @@ weft_save (GFile *file, WeftWriteFunc write, gpointer data, GCancellable *cancel
 }
 
 static char *
-dup_identity (GFile *file)
+dup_file_id (GFile *file)
 {
   g_autoptr (GFileInfo) info =
       g_file_query_info (file, G_FILE_ATTRIBUTE_ID_FILE, G_FILE_QUERY_INFO_NONE, NULL, NULL);
@@ -257,9 +259,9 @@ dup_identity (GFile *file)
 }
 
 static gboolean
-is_or_holds (GFile *file, const char *identity, guint depth)
+contains_file_id (GFile *file, const char *identity, guint depth)
 {
-  g_autofree char *own = dup_identity (file);
+  g_autofree char *own = dup_file_id (file);
   g_autoptr (GFileEnumerator) children = NULL;
   GFile *child;
 
@@ -271,7 +273,7 @@ is_or_holds (GFile *file, const char *identity, guint depth)
                                           G_FILE_QUERY_INFO_NONE, NULL, NULL);
   while (children != NULL && g_file_enumerator_iterate (children, NULL, &child, NULL, NULL)
          && child != NULL)
-    if (is_or_holds (child, identity, depth - 1))
+    if (contains_file_id (child, identity, depth - 1))
       return TRUE;
   return FALSE;
 }
@@ -285,7 +287,7 @@ weft_check_not_input (GFile *file, GFile *input, GError **error)
   g_return_val_if_fail (G_IS_FILE (input), FALSE);
   g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
 
-  target = dup_identity (file);
-  return target == NULL || !is_or_holds (input, target, MAX_FOLDER_DEPTH)
+  target = dup_file_id (file);
+  return target == NULL || !contains_file_id (input, target, MAX_FOLDER_DEPTH)
          || weft_fail (error, WEFT_ERROR_USAGE, _ ("That would replace the trace itself"));
 }

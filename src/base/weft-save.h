@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Writing a file whole or not at all. */
+/* Writing a file atomically. These block, may be called on any thread, and borrow their
+ * arguments. */
 
 #pragma once
 
@@ -10,11 +11,12 @@
 /* It need not check its writes to `out`. */
 typedef gboolean (*WeftWriteFunc) (FILE *out, gpointer data, GError **error);
 
-/* A failure or a cancel leaves no half file, and harms no old one. */
+/* A failure or a cancellation leaves no partial file, and keeps the old one intact. */
 gboolean weft_save (GFile *file, WeftWriteFunc write, gpointer data, GCancellable *cancellable,
                     GError **error);
 
-/* A sandbox is given the chosen file alone. Others beside it would never reach the real folder. */
+/* The document portal exposes only the chosen file, so files written next to it would not reach the
+ * real folder. */
 gboolean weft_file_is_in_document_portal (GFile *file);
 
 /* A pipe, a device or an open descriptor such as /dev/stdout, which weft_save() writes to and never

@@ -25,7 +25,7 @@ open_in (const char *folder)
 
   if (g_mkdir_with_parents (folder, 0700) != 0)
     return -1;
-  /* Only the first kind can be named later, but NFS has only the second. */
+  /* Only an O_TMPFILE can be linked later, but NFS lacks it, so fall back to an unlinked file. */
   if ((fd = open (folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600)) < 0
       && (fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, 0600)) >= 0)
     g_unlink (path);
@@ -47,7 +47,7 @@ weft_open_unnamed_file (GError **error)
 
   g_return_val_if_fail (error == NULL || *error == NULL, -1);
 
-  /* The temporary folder is often memory, so it comes second. */
+  /* The temporary folder is often a tmpfs, so it is only the fallback. */
   if (fd < 0 && (fd = open_in (g_get_tmp_dir ())) < 0)
     weft_fail_errno (error, _ ("Cannot make a temporary file"));
   return fd;

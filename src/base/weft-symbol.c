@@ -8,7 +8,7 @@
 #define LONGEST_MANGLED 1024
 #define MAX_BACK_REFERENCES 36
 
-/* The C++ runtime's, which has no C header. */
+/* From the C++ runtime, which has no C header. */
 char *__cxa_demangle (const char *mangled, char *buffer, size_t *length, int *status);
 
 static guint

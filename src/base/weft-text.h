@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A borrowed run of a trace's bytes: not terminated, and not always UTF-8. */
+/* A string view: borrowed bytes of a trace, not NUL-terminated and not always UTF-8. Comments say
+ * "no text" for one whose data is NULL.
+ *
+ * Any thread may call these. The caller frees each `char *` that is returned. */
 
 #pragma once
 
@@ -208,18 +211,18 @@ char *weft_shorten (char *utf8, guint max_characters);
 #define WEFT_LONGEST_LINE 256
 #define WEFT_LONGEST_PARAGRAPH 1000
 
-/* A control character, or one that turns the text after it round. */
+/* Whether it is a control character or a bidirectional override. */
 gboolean weft_unichar_is_unsafe (gunichar c);
 /* "\x1b" or "\u202e" */
 void weft_append_escaped_unichar (GString *out, gunichar c);
-/* Those characters become visible escapes, so that a name stays on its line. */
+/* Escapes the unsafe characters, so that a name stays on one line. */
 char *weft_dup_printable (const char *utf8);
 /* The same, cut to a line, for a name in a sentence or a label. */
 char *weft_dup_printable_name (const char *utf8);
 
 guint32 weft_text_hash (WeftText text);
 
-/* Ids of 64 bits, made up of parts. They are never 0, and two are alike only by a rare chance. */
+/* Builds a 64-bit id by hashing its parts. An id is never 0, and collisions are very unlikely. */
 guint64 weft_id_add (guint64 id, guint64 number);
 guint64 weft_id_add_text (guint64 id, WeftText text);
 

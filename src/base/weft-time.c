@@ -60,7 +60,7 @@ format_ticks (gint64 ticks)
 static WeftLabel
 format_decimal (gint64 value, const Unit *unit, gsize least_decimals)
 {
-  /* The added unit keeps the leading zeros; its own digit is skipped. */
+  /* Adding the unit preserves the leading zeros; the extra first digit is then skipped. */
   WeftLabel fraction = label_printf ("%" PRId64, value % unit->size + unit->size);
   char *decimals = fraction.text + 1;
 
@@ -164,7 +164,7 @@ weft_parse_time (const char *text, gint64 origin, WeftClock clock, gint64 *time,
 
   rest = weft_text_trim (weft_text_of (text));
   base = weft_text_take (&rest, "+") ? origin : 0;
-  /* A time copied from a trace brings its colon. */
+  /* A time copied from ftrace text ends with a colon. */
   rest.length -= weft_text_has_suffix (rest, ":");
   p = weft_scan_digits (rest.data, weft_text_end (rest), &whole);
   if (p != NULL)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Reading and printing times. A time is a gint64 on the trace's own clock. */
+/* Reading and printing times. A time is a gint64 on the trace's own clock. Any thread may call
+ * these, and labels are returned by value. */
 
 #pragma once
 
@@ -35,7 +36,7 @@ weft_range_length (WeftRange range)
   return range.end - range.start;
 }
 
-/* Empty, at one of their ends, if they do not meet. */
+/* If they do not overlap, the result is an empty range at the later start. */
 static inline WeftRange
 weft_range_intersect (WeftRange a, WeftRange b)
 {

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A few thousand records and what was learned while reading them. Batches are reused. */
+/* A few thousand records, with the problems and metadata found while reading them. Batches are
+ * reused. A batch is used by one thread at a time. */
 
 #pragma once
 

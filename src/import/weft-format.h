@@ -19,7 +19,7 @@ typedef struct
 
 typedef struct _WeftFormat WeftFormat;
 
-/* A trace with all its packing taken off. */
+/* A trace with all compression and archive layers removed. */
 typedef struct
 {
   WeftStore *store;
@@ -46,9 +46,9 @@ typedef struct
   GPtrArray *cpus; /* of WeftCpuReader, by rising number; NULL if the CPUs' events are mixed */
 } WeftReader;
 
-/* Every batch passes claim, parse and settle. One claim and one settle run at a time, each in the
- * order of the input; any number of parses run beside them. Two readers of one store give the
- * same batches. */
+/* Every batch goes through claim, parse and settle, on any of the loader's threads. Claims run one
+ * at a time in input order, and so do settles; parses run in parallel. Two readers of one store
+ * must give the same batches. */
 struct _WeftFormat
 {
   const char *name;
@@ -56,7 +56,7 @@ struct _WeftFormat
   gboolean is_text;         /* and so may be in another encoding */
   gboolean rereads_at_once; /* a new reader can read any event, with no pass over the input */
 
-  /* It has the first if it is one file, and the second if it is several. */
+  /* A single-file format sets `recognize`; a format of several files sets `judge_member`. */
   gboolean (*recognize) (WeftText head);
   WeftJudgeFunc judge_member;
   /* The store that the reader should be given instead of `store`. May be NULL. */

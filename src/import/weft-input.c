@@ -54,7 +54,7 @@ starts_skippable_frame (WeftText head)
          && weft_text_has_prefix (weft_text_after (head, 1), "\x2a\x4d\x18");
 }
 
-/* Its two bytes could be text, but then what follows would be too. */
+/* A zlib header is also valid text, so require that what follows is not. */
 static gboolean
 starts_zlib (WeftText text)
 {
@@ -93,7 +93,7 @@ find_format (WeftText head)
 }
 
 static const char *
-encoding_by_mark (WeftText head)
+encoding_from_bom (WeftText head)
 {
   return weft_text_has_prefix (head, "\xff\xfe") || weft_text_has_prefix (head, "\xfe\xff")
              ? "UTF-16"
@@ -118,20 +118,20 @@ find_format_of_member (const char *path)
 }
 
 static gboolean
-is_bare_trace (WeftText head)
+is_uncompressed_trace (WeftText head)
 {
-  return !is_packed (head) && (find_format (head) != NULL || encoding_by_mark (head) != NULL);
+  return !is_packed (head) && (find_format (head) != NULL || encoding_from_bom (head) != NULL);
 }
 
 /* In a copy of tracefs, these files hold only one CPU's share. */
 static gboolean
-is_share_of_cpu (const char *path)
+is_per_cpu_file (const char *path)
 {
   return strstr (path, "/per_cpu/") != NULL;
 }
 
-/* A trace that lies bare in the archive comes before anything packed, which could be anything.
- * Sets the format if the archive as a whole is the trace. */
+/* Prefers an uncompressed trace in the archive to a compressed file, which could be anything. Sets
+ * the format if the archive as a whole is the trace. */
 static WeftStore *
 open_archive (WeftInput *self, gboolean packed, GError **error)
 {
@@ -149,7 +149,7 @@ open_archive (WeftInput *self, gboolean packed, GError **error)
       if ((self->format = find_format_of_member (path)) != NULL)
         return weft_bundle_gather_archive (self->store, self->format->judge_member, &self->members,
                                            error);
-      if (is_share_of_cpu (path) || !(packed ? is_packed (head) : is_bare_trace (head)))
+      if (is_per_cpu_file (path) || !(packed ? is_packed (head) : is_uncompressed_trace (head)))
         continue;
       if (self->choices == NULL)
         self->choices = g_array_new (FALSE, FALSE, sizeof (Choice));
@@ -176,7 +176,8 @@ replace_store (WeftInput *self, WeftStore *store)
   return store != NULL;
 }
 
-/* Text may have a banner longer than the head, and it can say best what is wrong. */
+/* Falls back to text: its banner may be longer than the head, and it gives the best error
+ * messages. */
 static const WeftFormat *
 choose_format (WeftText head)
 {
@@ -188,9 +189,9 @@ choose_format (WeftText head)
 }
 
 static gboolean
-open_bare (WeftInput *self, WeftText head, const WeftReadOptions *options, GError **error)
+open_uncompressed (WeftInput *self, WeftText head, const WeftReadOptions *options, GError **error)
 {
-  const char *encoding = options->encoding != NULL ? options->encoding : encoding_by_mark (head);
+  const char *encoding = options->encoding != NULL ? options->encoding : encoding_from_bom (head);
   g_autoptr (GBytes) converted = NULL;
 
   self->format = choose_format (head);
@@ -238,7 +239,7 @@ weft_input_open (WeftInput *self, GFile *file, const WeftReadOptions *options,
       head = weft_text_of_bytes (bytes);
 
       if (!is_packed (head))
-        return open_bare (self, head, options, error);
+        return open_uncompressed (self, head, options, error);
 
       compression = find_compression (head, &offset);
       if (!replace_store (self, compression != NULL ? weft_filter_unpack (
@@ -266,7 +267,8 @@ dup_skipped_files (const Choice *choice)
          && weft_archive_peek (archive, &head, NULL))
     if (!has_met_choice && g_str_equal (path, choice->path))
       has_met_choice = TRUE;
-    else if (!is_share_of_cpu (path) && (is_packed (head) || is_bare_trace (head)) && n++ == 0)
+    else if (!is_per_cpu_file (path) && (is_packed (head) || is_uncompressed_trace (head))
+             && n++ == 0)
       first = weft_text_dup_utf8 (weft_text_of (path + 1));
 
   if (n <= 1)

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Finds the trace inside a file, by content alone, through any layers of packing. */
+/* Finds the trace inside a file, by content alone, through any layers of compression and archives.
+ * These block. An input starts zeroed, is for one thread at a time, and must be cleared even if
+ * opening fails. */
 
 #pragma once
 

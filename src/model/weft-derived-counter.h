@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Counters that are added to a trace after loading, made from the fields of its events. */
+/* Counters that are added to a trace after loading, made from the fields of its events. The trace
+ * copies the arguments and owns the new lane. */
 
 #pragma once
 

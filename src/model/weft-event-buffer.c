@@ -66,7 +66,7 @@ tally_block (WeftEventBuffer *self, gsize first, guint8 *counts)
   return n;
 }
 
-/* The events that complete the block which the buffer before left open. */
+/* How many events go to fill the partial block that the previous buffer left. */
 static gsize
 count_leading (const WeftEventBuffer *self)
 {
@@ -93,7 +93,7 @@ weft_event_buffer_pack (WeftEventBuffer *self, WeftTrace *trace)
     }
 }
 
-/* They are in the block that the trace's last event is in. */
+/* Adds events to their type's index. They must be in the trace's last block. */
 static inline void
 index_events (WeftTrace *self, Tally tally)
 {

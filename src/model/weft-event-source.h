@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* How a trace reads an event again. It keeps only each event's place; the format that loaded it
- * supplies this. The functions may be called from any thread, also while loading goes on. */
+/* How a trace rereads an event from its file. The trace keeps only each event's "place", a number
+ * such as a file offset, and owns a source from the format that interprets it. Any thread may read,
+ * also during loading. */
 
 #pragma once
 

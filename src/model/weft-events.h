@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Walking the events of one type through their index, and adding events to a trace. */
+/* Walking the events of one type through their index, and adding events to a trace. An iterator
+ * borrows its trace, and is for one thread at a time. */
 
 #pragma once
 
@@ -18,7 +19,7 @@ typedef struct
   guint64 next;
   guint64 end;
   guint64 block_end; /* `next` is in a block that has the type for as long as it is below this */
-  guint64 entry;     /* in the type's index: of the block after that one */
+  guint64 entry;     /* the entry in the type's index for the next block */
   guint64 unpacked_end;
   guint64 words[WEFT_EVENT_WORDS][WEFT_UNPACKED_ROWS];
   /* What weft_event_iter_next() found */
@@ -35,15 +36,15 @@ gboolean weft_event_iter_next (WeftEventIter *self);
 #define WEFT_EVENT_CONTEXT_SHIFT (WEFT_EVENT_TYPE_SHIFT + 16)
 #define WEFT_EVENT_CPU_SHIFT (WEFT_EVENT_CONTEXT_SHIFT + 2)
 
-/* Consecutive events on their way into a trace. Many buffers can be packed at once, and each is
- * then added in its turn. Starts zeroed. */
+/* Consecutive events waiting to be added to a trace. Several buffers can be packed in parallel, and
+ * are then added in order. Starts zeroed. */
 typedef struct
 {
   guint64 first; /* the index that its first event will have */
   guint64 (*rows)[WEFT_EVENT_WORDS];
   gsize length;
   gsize capacity;
-  GArray *blocks;  /* what packing made */
+  GArray *blocks;  /* filled by weft_event_buffer_pack() */
   GArray *tallies; /* likewise */
 } WeftEventBuffer;
 

@@ -29,7 +29,7 @@ weft_field_list_empty (WeftFieldList *self)
 }
 
 static WeftText
-keep (WeftFieldList *self, WeftText text)
+copy_text (WeftFieldList *self, WeftText text)
 {
   g_autofree char *valid = NULL;
 
@@ -49,8 +49,8 @@ weft_field_list_add (const WeftField *field, gpointer self)
 {
   WeftField copy = *field;
 
-  copy.name = keep (self, field->name);
-  copy.text = keep (self, field->text);
+  copy.name = copy_text (self, field->name);
+  copy.text = copy_text (self, field->text);
   g_array_append_val (((WeftFieldList *) self)->fields, copy);
 }
 
@@ -91,7 +91,7 @@ set (WeftFieldList *self, const char *prefix, const char *name, WeftField value)
 
   if (field != NULL)
     {
-      *field = (WeftField){ field->name, keep (self, value.text), value.number };
+      *field = (WeftField){ field->name, copy_text (self, value.text), value.number };
       return;
     }
   g_strlcpy (joined.text, prefix, sizeof joined.text);

@@ -9,7 +9,7 @@
 typedef struct
 {
   GArray *fields;      /* of WeftField */
-  GStringChunk *texts; /* theirs, as valid UTF-8 */
+  GStringChunk *texts; /* holds the fields' texts, as valid UTF-8 */
 } WeftFieldList;
 
 WeftFieldList *weft_field_list_new (void);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* One field of an event, as a typed value. */
+/* One field of an event, as a typed value. It owns none of its texts. Any thread may call these. */
 
 #pragma once
 
@@ -14,7 +14,7 @@ typedef enum
   WEFT_NOTATION_HEXADECIMAL,
 } WeftNotation;
 
-/* The texts do not outlive the call that gives it. */
+/* The texts are valid only during the callback that receives the field. */
 typedef struct
 {
   WeftText name;     /* an array's elements are "load0", "load1" and so on */

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Arrows from one slice to another. They can be read once the trace is loaded. */
+/* Arrows from one slice to another. They can be read once the trace is loaded. Any thread may call
+ * these. The trace owns the flow ends; the caller frees the array. */
 
 #pragma once
 
@@ -16,7 +17,7 @@ typedef struct
 
 #define WEFT_NO_SLICE ((WeftSlicePoint){ .lane = WEFT_NO_LANE })
 
-/* Each flow is kept at both of its ends, and the ends are in the order of their times. */
+/* Each flow is stored once for each of its two ends. The ends are sorted by time. */
 typedef struct
 {
   WeftSlicePoint here;
@@ -29,5 +30,5 @@ guint64 weft_trace_count_flow_ends (const WeftTrace *self);
 guint64 weft_trace_count_flow_ends_before (const WeftTrace *self, gint64 time);
 const WeftFlowEnd *weft_trace_get_flow_end (const WeftTrace *self, guint64 index);
 
-/* Of WeftFlowEnd: up to `most` of those that lie on one slice. */
+/* Returns an array of at most `most` WeftFlowEnd that lie on the slice. */
 GArray *weft_slice_list_flow_ends (const WeftTrace *trace, const WeftSpan *slice, guint most);

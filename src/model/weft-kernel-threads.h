@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The kernel's own threads, known by their names. Each takes NULL for a thread with no name. */
+/* The kernel's own threads, known by their names. Each takes NULL for a thread with no name. Any
+ * thread may call these. */
 
 #pragma once
 

@@ -5,7 +5,7 @@
 WeftLaneWriter
 weft_lane_writer_unlisted (WeftTrace *trace, WeftLaneKind kind, guint cpu, guint depth)
 {
-  /* Another thread may be writing what lies before it and after it. */
+  /* Padded on both sides against false sharing with other writers. */
   WeftOffset offset =
       weft_arena_alloc (&trace->arena, WEFT_CACHE_LINE + sizeof (WeftStoredLane) + WEFT_CACHE_LINE);
   WeftStoredLane *stored = weft_arena_at (&trace->arena, offset + WEFT_CACHE_LINE);

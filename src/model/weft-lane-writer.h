@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Appending to lanes. */
+/* Appending to lanes. The trace owns the lanes. Except for unlisted lanes, only the thread that
+ * builds the trace may call these. */
 
 #pragma once
 

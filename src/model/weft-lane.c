@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#define NOTHING_KNOWN ((WeftCounterSummary){ 0, INFINITY, -INFINITY })
+#define EMPTY_SUMMARY ((WeftCounterSummary){ 0, INFINITY, -INFINITY })
 
 /* A comparison with NaN is false, so what is unknown changes nothing. */
 static inline void
@@ -19,7 +19,7 @@ include (WeftCounterSummary *self, double least, double most)
 static void
 add_group (gpointer summary, const WeftItem *items, gint64 end)
 {
-  WeftCounterSummary sum = NOTHING_KNOWN;
+  WeftCounterSummary sum = EMPTY_SUMMARY;
 
   for (guint i = 0; i < WEFT_GROUP_ITEMS; i++)
     include (&sum, weft_counter_value (weft_item_value (&items[i])),
@@ -27,7 +27,7 @@ add_group (gpointer summary, const WeftItem *items, gint64 end)
   *(WeftCounterSummary *) summary = sum;
 }
 
-/* The end, which is set last, tells that nothing has been merged yet. */
+/* `end` is 0 until the first merge; the track stores the real end afterwards. */
 static void
 merge (gpointer summary, gconstpointer data)
 {
@@ -35,7 +35,7 @@ merge (gpointer summary, gconstpointer data)
   WeftCounterSummary *self = summary;
 
   if (self->end == 0)
-    *self = NOTHING_KNOWN;
+    *self = EMPTY_SUMMARY;
   include (self, other->least, other->most);
   self->end = 1;
 }
@@ -51,7 +51,7 @@ WeftCounterSummary
 weft_counter_track_sum (const WeftTrackView *view, WeftRange range)
 {
   WeftRangeIter iter = weft_range_iter (view, range, WEFT_RESOLUTION_COARSEST);
-  WeftCounterSummary sum = NOTHING_KNOWN;
+  WeftCounterSummary sum = EMPTY_SUMMARY;
   WeftPiece piece;
 
   while (weft_range_iter_next (&iter, &piece))
@@ -63,9 +63,9 @@ weft_counter_track_sum (const WeftTrackView *view, WeftRange range)
   return sum;
 }
 
-/* The trace that stores the lane; `*lane` becomes its index there. */
+/* Returns the trace that stores the lane, and changes `*lane` to its index there. */
 static const WeftTrace *
-find_home (const WeftTrace *self, WeftLaneId *lane)
+find_owning_trace (const WeftTrace *self, WeftLaneId *lane)
 {
   if (*lane < WEFT_FIRST_DERIVED_LANE)
     return self;
@@ -88,7 +88,7 @@ weft_trace_count_lanes (const WeftTrace *self)
 WeftLane
 weft_trace_get_lane (const WeftTrace *self, WeftLaneId lane)
 {
-  const WeftTrace *home = find_home (self, &lane);
+  const WeftTrace *home = find_owning_trace (self, &lane);
   const WeftStoredLane *stored = get_stored (home, lane);
 
   return (WeftLane){ stored->kind,
@@ -106,7 +106,7 @@ weft_trace_get_lane (const WeftTrace *self, WeftLaneId lane)
 WeftTrackView
 weft_trace_view_lane (const WeftTrace *self, WeftLaneId lane)
 {
-  const WeftTrace *home = find_home (self, &lane);
+  const WeftTrace *home = find_owning_trace (self, &lane);
   const WeftStoredLane *stored = get_stored (home, lane);
 
   return weft_track_view (&home->arena, &stored->track,
@@ -171,7 +171,7 @@ WeftNumber
 weft_trace_get_counter_value (const WeftTrace *self, WeftLaneId lane, guint64 index)
 {
   WeftTrackView view = weft_trace_view_lane (self, lane);
-  const WeftTrace *home = find_home (self, &lane);
+  const WeftTrace *home = find_owning_trace (self, &lane);
   const WeftStoredLane *stored = get_stored (home, lane);
   guint64 n_large = weft_column_length (&stored->large_values);
   guint64 found = weft_column_count_below (&home->arena, &stored->large_values, n_large,

@@ -4,7 +4,9 @@
  *
  * A lane of slices is a state track: "running" inside a slice and "sleeping" between two, so it is
  * summed, painted and walked as a CPU is. An instant is a slice that lasts no time. A counter's
- * items hold doubles, of which NaN is unknown. */
+ * items hold doubles, of which NaN is unknown.
+ *
+ * Any thread may call these. The trace owns the strings that they return. */
 
 #pragma once
 
@@ -67,10 +69,10 @@ typedef struct
   guint depth;
   const char *name;    /* of a counter or a named track; else NULL */
   WeftLaneId deeper;   /* the lane of the slices that nest in this one's */
-  const char *origin;  /* of a derived lane: what its maker needs to make it again */
-  gboolean is_given;   /* by the format itself, and not by a kernel's events */
+  const char *origin;  /* of a derived lane: how to recompute it */
+  gboolean is_given;   /* recorded as such, not built from kernel events */
   gboolean is_stacked; /* one level of a thread's stack of calls */
-  guint task_counter;  /* if it counts a process's tasks: its place among such counters, from 1 */
+  guint task_counter;  /* for a counter of a process's tasks: its order among them, from 1 */
 } WeftLane;
 
 typedef struct
@@ -118,7 +120,7 @@ weft_counter_bits (double value)
   return bits;
 }
 
-/* Of those that were loaded. */
+/* Does not count derived lanes. */
 guint weft_trace_count_lanes (const WeftTrace *self);
 WeftLane weft_trace_get_lane (const WeftTrace *self, WeftLaneId lane);
 WeftTrackView weft_trace_view_lane (const WeftTrace *self, WeftLaneId lane);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The marks that programs write through atrace and hitrace: "B|400|name" and its kin. */
+/* The marks that programs write through atrace and hitrace, such as "B|400|name". A parsed mark
+ * points into the text. Any thread may parse one. */
 
 #pragma once
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What was wrong with a trace that could still be read. */
+/* What was wrong with a trace that could still be read. A problem borrows its detail, and the
+ * caller frees its message. Any thread may call these. */
 
 #pragma once
 
@@ -62,7 +63,7 @@ typedef enum
 
 #define WEFT_MAX_PROBLEM_PLACES 16
 
-/* One occurrence, or all those of a kind: then the place and the detail are the first one's. */
+/* One occurrence, or the sum of all of a kind. A sum has the first one's position and detail. */
 typedef struct
 {
   WeftProblemKind kind;
@@ -73,7 +74,7 @@ typedef struct
   const char *detail; /* may be NULL */
 } WeftProblem;
 
-/* Whether it means that events in the file were not read. What the recorder lost is not in it. */
+/* Whether Weft skipped events that are in the file. Events lost while recording do not count. */
 gboolean weft_problem_kind_skips_events (WeftProblemKind kind);
 
 const char *weft_problem_get_name (const WeftProblem *self);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What programs say of their own work, in formats that are made for that. */
+/* Records of a program's own instrumentation, as in Chrome's JSON and Perfetto's track events. */
 
 #pragma once
 
@@ -27,7 +27,7 @@ typedef enum
   WEFT_PHASE_FLOW_START,
   WEFT_PHASE_FLOW_STEP, /* starts the flow if nothing has */
   WEFT_PHASE_FLOW_END,
-  WEFT_PHASE_FLOW_BRANCH, /* takes a flow in, and leaves its source for the next to take it from */
+  WEFT_PHASE_FLOW_BRANCH, /* ends a flow, but keeps its source for further branches */
   WEFT_PHASE_NONE,        /* only an event */
   WEFT_N_PHASES,
 } WeftPhase;

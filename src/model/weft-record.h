@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /* An event on its way from a format to the decoders. Every format fills the same named fields, so
- * each rule about what events mean exists once. */
+ * each rule about what events mean exists once.
+ *
+ * A record borrows its texts from its batch, and is used by one thread at a time. */
 
 #pragma once
 
@@ -24,7 +26,7 @@ typedef enum
   WEFT_RECORD_OTHER,
   WEFT_RECORD_SWITCH,
   WEFT_RECORD_PERF_SWITCH, /* one half of a switch, as perf records it without tracefs */
-  WEFT_RECORD_TASK_STATE,  /* another kernel's word of one thread's state */
+  WEFT_RECORD_TASK_STATE,  /* a thread's state, from a kernel other than Linux */
   WEFT_RECORD_WAKING,
   WEFT_RECORD_WAKEUP,
   WEFT_RECORD_WAKEUP_NEW,
@@ -62,7 +64,7 @@ weft_record_kind_is_wakeup (WeftRecordKind kind)
   return kind >= WEFT_RECORD_WAKING && kind <= WEFT_RECORD_WAKEUP_NEW;
 }
 
-/* One name of event in one load. The format makes it; the decoders number it. */
+/* An event type during one load. The format creates and owns it; the decoders number it. */
 typedef struct
 {
   const char *name;

@@ -13,7 +13,7 @@ typedef struct
 {
   WeftSchema *schema;
   gboolean is_declared;
-} Survey;
+} SchemaScan;
 
 static void
 correct_idle_state_cb (const WeftField *field, gpointer data)
@@ -73,9 +73,9 @@ weft_schema_find (const WeftSchema *self, WeftText name)
 }
 
 static void
-survey_field_cb (const WeftField *field, gpointer data)
+scan_field_cb (const WeftField *field, gpointer data)
 {
-  Survey *self = data;
+  SchemaScan *self = data;
   GPtrArray *fields = self->schema->fields;
   WeftSchemaField *known = g_hash_table_lookup (self->schema->by_name, &field->name);
 
@@ -95,9 +95,9 @@ survey_field_cb (const WeftField *field, gpointer data)
 }
 
 static void
-survey_array_cb (WeftText name, guint length, gpointer data)
+scan_array_cb (WeftText name, guint length, gpointer data)
 {
-  ((Survey *) data)->is_declared = FALSE;
+  ((SchemaScan *) data)->is_declared = FALSE;
 }
 
 static WeftSchema *
@@ -110,15 +110,15 @@ make_schema (const WeftTrace *trace, guint type, GCancellable *cancellable, GErr
                         g_hash_table_new (hash_name, names_equal) };
   while (weft_event_iter_next (&iter))
     {
-      Survey survey = { self,
-                        weft_trace_row (trace, event_types, WeftEventType, type)->is_uniform };
+      SchemaScan scan = { self,
+                          weft_trace_row (trace, event_types, WeftEventType, type)->is_uniform };
 
       if (g_cancellable_set_error_if_cancelled (cancellable, error)
-          || !weft_event_visit_fields (
-              trace, &iter.event, &(WeftFieldVisitor){ survey_field_cb, survey_array_cb, &survey },
-              error))
+          || !weft_event_visit_fields (trace, &iter.event,
+                                       &(WeftFieldVisitor){ scan_field_cb, scan_array_cb, &scan },
+                                       error))
         return NULL;
-      if (survey.is_declared && self->fields->len > 0)
+      if (scan.is_declared && self->fields->len > 0)
         break;
     }
   return g_steal_pointer (&self);

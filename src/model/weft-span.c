@@ -27,8 +27,8 @@ weft_trace_get_thread_life (const WeftTrace *trace, WeftThreadId thread)
                                                                               : view.end };
 }
 
-/* A loss is learned of only when it ends, after other CPUs have closed states inside it. So it is
- * applied here, on reading, and not stored in the items. */
+/* Lost events are reported only at the end of the gap, when other CPUs have already closed states
+ * inside it. So gaps are applied when reading, and not stored in the items. */
 static gboolean
 is_observed (const WeftTrace *trace, WeftRange range)
 {
@@ -64,7 +64,7 @@ complete_lane_span (const WeftTrace *trace, WeftSpan *span)
       span->exact = !isnan (weft_counter_value (span->value.bits));
       span->state = span->exact ? WEFT_STATE_RUNNING : WEFT_STATE_UNKNOWN;
     }
-  /* A thread's true end may have been lost on any CPU, and a later one taken for it. */
+  /* The slice's real end may have been lost on any CPU, and a later end mistaken for it. */
   if (!lane.is_given && weft_lane_kind_get_info (lane.kind)->flags & WEFT_SLICES_NEED_ALL_CPUS)
     span->exact = span->exact && is_observed (trace, span->range);
 }
@@ -130,7 +130,7 @@ weft_span_find_on_cpu (const WeftTrace *trace, const WeftSpan *run, WeftSpan *on
   gboolean found = FALSE;
   WeftTrackView view;
 
-  /* The two may be the same. */
+  /* `run` and `on_cpu` may point to the same span. */
   run = &wanted;
 
   if (run->state != WEFT_STATE_RUNNING || run->track.type != WEFT_TRACK_THREAD)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* One item of any track, unpacked and with everything that bears on it. */
+/* One item of any track, unpacked and with everything that bears on it. Spans are plain values. Any
+ * thread may call these. */
 
 #pragma once
 
@@ -33,7 +34,7 @@ struct _WeftSpan
   gboolean has_wakeup; /* it is a woken thread's wait */
 };
 
-/* Of a span that has one. */
+/* `span->has_wakeup` must be set. */
 static inline WeftWakeup
 weft_span_get_wakeup (const WeftTrace *trace, const WeftSpan *span)
 {
@@ -108,5 +109,5 @@ WeftRange weft_trace_get_thread_life (const WeftTrace *trace, WeftThreadId threa
 
 /* Whether any switch was recorded. */
 gboolean weft_trace_has_runs (const WeftTrace *trace);
-/* Whether anything but a run can be exact anywhere in `range`. */
+/* Whether the off-CPU states of threads can be exact in `range`. */
 gboolean weft_trace_trusts_off_cpu (const WeftTrace *trace, WeftRange range);

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Call stacks. All the stacks of a trace share one tree of frames, in which a frame's parent is its
- * caller. So a stack is the id of its innermost frame, and equal stacks have equal ids. */
+ * caller. So a stack is the id of its innermost frame, and equal stacks have equal ids.
+ *
+ * The trace owns the stacks and their names, and any thread may read them. */
 
 #pragma once
 
@@ -41,8 +43,8 @@ const WeftStack *weft_trace_find_stack (const WeftTrace *self, guint64 event);
 guint weft_trace_count_frames (const WeftTrace *self);
 WeftFrame weft_trace_get_frame (const WeftTrace *self, WeftFrameId frame);
 
-/* A format hands a record's frames over as a list, innermost first. Each is this call, the
- * function's name, which has no line end, and a line end. */
+/* A format passes a record's frames as text, one line each, innermost first. To add a frame, call
+ * this, then append the function's name and a newline. */
 static inline GString *
 weft_frame_list_begin_frame (GString *list, WeftStackKind kind)
 {

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The values and summaries of the tracks that say what a CPU or a thread was doing. */
+/* The values and summaries of the tracks that say what a CPU or a thread was doing. Any thread may
+ * call these. The names are static. */
 
 #pragma once
 
@@ -31,7 +32,7 @@ typedef guint32 WeftThreadId;
 #define WEFT_NO_THREAD ((1U << WEFT_THREAD_BITS) - 1)
 #define WEFT_IDLE_THREAD (WEFT_NO_THREAD - 1)
 #define WEFT_MAX_THREADS WEFT_IDLE_THREAD
-/* Adding this makes those two small numbers, which pack well. */
+/* Adding this wraps WEFT_IDLE_THREAD and WEFT_NO_THREAD around to 0 and 1, which pack well. */
 #define WEFT_THREAD_BIAS 2
 
 #define WEFT_NO_PRIORITY G_MININT16
@@ -61,8 +62,8 @@ typedef union
     guint64 : WEFT_STATE_FLAG_BITS;
     guint64 cpu : WEFT_CPU_BITS; /* where it ran or queued, or WEFT_NO_CPU */
     guint64 cause : 44;          /* woken: the index of the wake-up; blocked: see below */
-    /* It did not stand in a run queue throughout. Preempted: it was throttled. Woken: it ran
-     * unseen. */
+    /* The thread was not on a run queue for all of the wait: it was throttled (if preempted), or
+     * ran without a recorded switch (if woken). */
     guint64 is_off_queue : 1;
   } of_thread;
   struct
@@ -126,7 +127,7 @@ weft_state_is_waiting (WeftState state)
   return state == WEFT_STATE_WOKEN || state == WEFT_STATE_PREEMPTED;
 }
 
-/* Whether a thread's state is a wait for a CPU that only other work stood in the way of. */
+/* Whether the thread was runnable and on a run queue for the whole of this state. */
 static inline gboolean
 weft_state_value_is_queued (WeftStateValue value)
 {

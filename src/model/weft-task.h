@@ -4,7 +4,9 @@
  *
  * A task is stored as a thread with no tid, so rows, slices, wake-ups and Why serve both. Its
  * states are "woken" while it is ready, "blocked", and three that make up a run: "running", and
- * "preempted" or "sleeping" while the worker is off the CPU. */
+ * "preempted" or "sleeping" while the worker is off the CPU.
+ *
+ * Any thread may call these. The trace owns what they return, except from a "dup" function. */
 
 #pragma once
 
@@ -44,7 +46,7 @@ WeftThreadId weft_trace_find_task (const WeftTrace *self, gint64 pid, gint64 gid
 
 gboolean weft_trace_is_worker (const WeftTrace *self, WeftThreadId thread);
 
-/* The task that a thread carries at `time`, or WEFT_NO_THREAD. `until` gets when that changes. */
+/* The task that a worker runs at `time`, or WEFT_NO_THREAD. `until` is set to when that changes. */
 WeftThreadId weft_trace_find_carried (const WeftTrace *self, WeftThreadId worker, gint64 time,
                                       gint64 *until);
 
@@ -67,7 +69,7 @@ guint64 weft_task_span_widen (const WeftTrace *trace, WeftSpan *span);
 /* The word in tables: "running", "ready", "blocked" or "unknown". */
 const char *weft_task_state_get_name (WeftState state);
 
-/* Whether it is blocked before its first run, until other tasks have made its inputs. */
+/* Whether the task is blocked on its dependencies, before its first run. */
 gboolean weft_task_span_awaits_inputs (const WeftTrace *trace, const WeftSpan *span);
 
 /* For people: what a task with this reason waits for, such as "a mutex". `reason` may be NULL. */

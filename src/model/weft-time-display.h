@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
+/* Formatting the times of a trace for display. Any thread may call these. */
+
 #pragma once
 
 #include "model/weft-trace.h"

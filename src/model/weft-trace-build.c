@@ -89,7 +89,7 @@ weft_trace_add_problem (WeftTrace *self, const WeftProblem *problem)
       tally->positions[tally->n_positions] = problem->position;
       tally->n_positions++;
     }
-  /* Lines that are sorted, and the pages of several CPUs, are not met in the file's order. */
+  /* Sorted lines and per-CPU pages do not arrive in file order, so keep the lowest position. */
   if (problem->where == tally->where && problem->where != WEFT_WHERE_TIME
       && problem->position < tally->position && problem->detail == NULL)
     tally->position = problem->position;

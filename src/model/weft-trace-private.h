@@ -6,8 +6,8 @@
 
 #include "model/weft-trace.h"
 
-/* The names of interrupts are interned by many threads, in no fixed order. They have the lowest
- * numbers to themselves, so that those of all other strings are the same in every load. */
+/* Interrupt names are interned by many threads, in no fixed order. The lowest string ids are
+ * reserved for them, so that all other strings get the same ids in every load. */
 #define WEFT_MAX_INTERRUPT_NAMES 4096
 
 /* A wake-up's time, a word with its threads, CPU and context, and the WeftString of its detail. */
@@ -70,11 +70,11 @@ typedef struct
   WeftThreadId thread;
 } WeftThreadNote;
 
-/* What a task has, or a worker, that other threads do not. */
+/* Extra data that only tasks and their worker threads have. */
 typedef union
 {
   WeftTask task;
-  WeftColumn carried; /* of WeftThreadNote: from when on it carries which task */
+  WeftColumn carried; /* of WeftThreadNote: the task that it runs from each time on */
 } WeftTaskPart;
 
 typedef struct
@@ -125,7 +125,7 @@ typedef struct
   gint64 positions[WEFT_MAX_PROBLEM_PLACES];
 } WeftProblemTally;
 
-/* A number that few wake-ups have. */
+/* The address of a wake-up's primitive. Stored apart, because few wake-ups have one. */
 typedef struct
 {
   gint64 index;
@@ -183,8 +183,8 @@ struct _WeftTrace
   WeftStringPool *interrupt_names;
 
   gint64 last_time;         /* the writer's; -1 at first */
-  gint64 horizon;           /* the latest end of a slice that was given with its start */
-  gboolean lanes_are_given; /* for those that are made now */
+  gint64 horizon;           /* the latest end of a slice recorded with a duration */
+  gboolean lanes_are_given; /* the `is_given` of new lanes */
   guint32 recent_details[256];
   WeftTrace *_Atomic derived; /* holds the lanes that are made after loading */
 };
@@ -208,10 +208,10 @@ void weft_trace_add_gap (WeftTrace *self, guint cpu, WeftRange range, guint32 lo
 void weft_trace_move_thread (WeftTrace *self, WeftThread *thread, gint64 time, guint from_cpu);
 void weft_trace_rename_thread (WeftTrace *self, WeftThread *thread, gint64 time, WeftString name);
 
-/* The number for a slice's value. */
+/* Stores a category and arguments, and returns the id for a slice's `details`. */
 guint32 weft_trace_describe_slice (WeftTrace *self, WeftString category, WeftString args);
 
-/* The trace is to last until then at least. */
+/* Makes the trace last at least until `time`. */
 static inline void
 weft_trace_extend (WeftTrace *self, gint64 time)
 {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A loaded trace, or the part of one that is loaded so far. Any thread may read it at any time. */
+/* A loaded trace, or the part of one that is loaded so far. Any thread may read it at any time. A
+ * `const` result belongs to the trace and lives as long as it does. The caller frees the result of
+ * a "dup" or "list" function. */
 
 #pragma once
 
@@ -48,7 +50,7 @@ typedef struct
   _Atomic gint64 finish;
   _Atomic guint32 n_block_marks;
   _Atomic WeftThreadId first_of_label; /* within its process */
-  _Atomic gboolean is_job;             /* its id turned out to be a plain callback's */
+  _Atomic gboolean is_job;             /* the id belongs to a plain callback, not a task */
 } WeftTask;
 
 /* How the source of a trace differs from ftrace. */
@@ -81,7 +83,7 @@ void weft_trace_unref (WeftTrace *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftTrace, weft_trace_unref)
 
-/* Moves `*holder` from the trace that it refers to, if any, to `trace`, if any. */
+/* Like g_set_object(): refs `trace` and unrefs the old `*holder`. Either may be NULL. */
 void weft_set_trace (WeftTrace **holder, WeftTrace *trace);
 
 const char *weft_trace_get_format (const WeftTrace *self);
@@ -154,7 +156,7 @@ gint64 weft_trace_get_pid (const WeftTrace *self, WeftProcessId process);
 const char *weft_trace_get_process_name (const WeftTrace *self, WeftProcessId process);
 gboolean weft_trace_process_has_own_name (const WeftTrace *self, WeftProcessId process);
 
-/* Whether any thread's wake-up was recorded. The others count those of tasks too. */
+/* Whether any thread's wake-up was recorded. The functions below include tasks' wake-ups. */
 gboolean weft_trace_has_wakeups (const WeftTrace *self);
 guint64 weft_trace_count_wakeups (const WeftTrace *self);
 guint64 weft_trace_count_wakeups_before (const WeftTrace *self, gint64 time);
@@ -162,7 +164,7 @@ WeftWakeup weft_trace_get_wakeup (const WeftTrace *self, guint64 index);
 /* The device, timer or softirq behind a wake-up, or NULL. */
 const char *weft_trace_get_wakeup_detail (const WeftTrace *self, guint64 index);
 
-/* Of the primitive that it came through, or 0. */
+/* The address of the lock or other primitive that caused the wake-up, or 0. */
 guint64 weft_trace_get_wakeup_address (const WeftTrace *self, guint64 index);
 
 guint64 weft_trace_count_vsyncs (const WeftTrace *self);
@@ -178,5 +180,5 @@ gboolean weft_trace_find_move (const WeftTrace *self, WeftThreadId thread, gint6
 
 guint64 weft_trace_count_losses (const WeftTrace *self);
 WeftLoss weft_trace_get_loss (const WeftTrace *self, guint64 index);
-/* Finds the first stretch that ends after `time` in which some CPU was not observed. */
+/* Finds the first range that ends after `time` in which some CPU's events were lost. */
 gboolean weft_trace_find_blind_range (const WeftTrace *self, gint64 time, WeftRange *blind);

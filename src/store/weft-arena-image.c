@@ -19,7 +19,7 @@
 
 /* The checksum is taken piece by piece, on all cores. */
 #define PIECE_SIZE ((gsize) 8 << 20)
-/* It is ignored by default, so a stray one does no harm. */
+/* SIGURG is ignored by default, so a stray signal does no harm. */
 #define LEASE_SIGNAL SIGURG
 
 typedef struct
@@ -36,8 +36,8 @@ struct _WeftImage
   int fd;
   char *base;
   gsize size;
-  pthread_t guard;
-  gboolean has_guard;
+  pthread_t lease_thread;
+  gboolean has_lease_thread;
   sem_t has_tried;
   gboolean has_lease;
   atomic_bool is_closing;
@@ -61,7 +61,7 @@ sum_piece_cb (guint index, gpointer data)
 }
 
 static guint64
-sum_up (const char *key, const char *bytes, gsize size)
+compute_checksum (const char *key, const char *bytes, gsize size)
 {
   guint n_pieces = (guint) ((size + PIECE_SIZE - 1) / PIECE_SIZE);
   g_autofree guint64 *checksums = g_new (guint64, n_pieces);
@@ -93,7 +93,7 @@ weft_arena_write_image (const WeftArena *self, const char *key, GError **error)
   g_return_val_if_fail (error == NULL || *error == NULL, -1);
 
   if (fd >= 0 && write_all (fd, self->base, self->used)
-      && write_all (fd, &(Trailer){ self->used, sum_up (key, self->base, self->used) },
+      && write_all (fd, &(Trailer){ self->used, compute_checksum (key, self->base, self->used) },
                     sizeof (Trailer)))
     return fd;
 
@@ -131,7 +131,7 @@ move_to_copy (const WeftImage *self)
 }
 
 static gpointer
-guard (gpointer data)
+lease_thread (gpointer data)
 {
   WeftImage *self = data;
   gboolean has_lease;
@@ -155,11 +155,11 @@ guard (gpointer data)
 
 /* There is no lease while someone has the file open for writing, or on some file systems. */
 static gboolean
-protect (WeftImage *self)
+take_lease_or_copy (WeftImage *self)
 {
   sem_init (&self->has_tried, FALSE, 0);
-  self->has_guard = pthread_create (&self->guard, NULL, guard, self) == 0;
-  if (self->has_guard)
+  self->has_lease_thread = pthread_create (&self->lease_thread, NULL, lease_thread, self) == 0;
+  if (self->has_lease_thread)
     TEMP_FAILURE_RETRY (sem_wait (&self->has_tried));
   return self->has_lease || move_to_copy (self);
 }
@@ -169,9 +169,9 @@ image_free (WeftImage *self)
 {
   self->is_closing = TRUE;
   if (self->has_lease)
-    pthread_kill (self->guard, LEASE_SIGNAL);
-  if (self->has_guard)
-    pthread_join (self->guard, NULL);
+    pthread_kill (self->lease_thread, LEASE_SIGNAL);
+  if (self->has_lease_thread)
+    pthread_join (self->lease_thread, NULL);
   sem_destroy (&self->has_tried);
   if (self->fd >= 0)
     close (self->fd);
@@ -202,9 +202,9 @@ weft_arena_map_image (WeftArena *self, int fd, const char *key)
   self->image->base = base;
   self->image->size = self->used;
 
-  /* It may have been cut just before it was protected. */
-  if (protect (self->image) && lseek (fd, 0, SEEK_END) == status.st_size
-      && sum_up (key, base, self->used) == trailer.checksum)
+  /* The file may have been truncated just before the lease was taken. */
+  if (take_lease_or_copy (self->image) && lseek (fd, 0, SEEK_END) == status.st_size
+      && compute_checksum (key, base, self->used) == trailer.checksum)
     return TRUE;
   weft_arena_clear (self);
   return FALSE;

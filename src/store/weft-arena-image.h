@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* An arena as a file, and mapped back. The file has the arena's bytes, and then their number and
- * their checksum. All of it is checked as it is mapped, and nothing that is done to the file
- * afterwards reaches the mapping. So readers of an arena need no checks. */
+/* Saving an arena to a file, and mapping it back. The file holds the arena's bytes, their size and
+ * their checksum. The checksum is verified on mapping, and later changes to the file never reach
+ * the mapping, so readers of an arena need no checks.
+ *
+ * These block, on any thread. The caller closes the descriptor that it gets or gives. */
 
 #pragma once
 

@@ -24,7 +24,7 @@
 #define MOST_PREFAULTED_AHEAD (4 * MIB)
 #define KEPT_MAPPED (256 * MIB)
 
-/* Of all arenas together. */
+/* Bytes of anonymous memory in all arenas together. */
 static _Atomic gsize total_in_memory;
 
 static gsize
@@ -79,9 +79,9 @@ grow_in_memory (WeftArena *self, gsize more)
   return TRUE;
 }
 
-/* The space is taken first, since a write to a page that the disk has no room for is a SIGBUS. */
+/* Allocates the disk space first: writing to a mapped page on a full disk raises SIGBUS. */
 static gboolean
-put_on_disk (WeftArena *self, gsize start, gsize size, GError **error)
+map_from_spill_file (WeftArena *self, gsize start, gsize size, GError **error)
 {
   return ((errno = posix_fallocate (self->spill, (off_t) start, (off_t) size)) == 0
           && (start >= self->in_memory
@@ -99,7 +99,7 @@ grow_on_disk (WeftArena *self, gsize more, GError **error)
   if (!self->has_spilled && (self->spill = weft_open_unnamed_file (error)) < 0)
     return FALSE;
   self->has_spilled = TRUE;
-  return put_on_disk (self, self->writable, more, error);
+  return map_from_spill_file (self, self->writable, more, error);
 }
 
 gboolean
@@ -108,14 +108,14 @@ weft_arena_is_moving_out (const WeftArena *self)
   return self->has_spilled && !self->has_many_writers && self->in_memory > GROWTH_STEP;
 }
 
-/* A trace this large needs the memory for its findings and tables. It is given back a step at a
- * time, so that a cancel is still obeyed. */
+/* Moves a spilled arena's remaining memory to its file, to leave room for findings and tables. It
+ * moves one step per call, so that cancellation stays quick. */
 static gboolean
-give_back_memory (WeftArena *self, GError **error)
+move_step_to_disk (WeftArena *self, GError **error)
 {
   if (!weft_arena_is_moving_out (self))
     return TRUE;
-  if (!put_on_disk (self, self->in_memory - GROWTH_STEP, GROWTH_STEP, error))
+  if (!map_from_spill_file (self, self->in_memory - GROWTH_STEP, GROWTH_STEP, error))
     return FALSE;
   self->in_memory -= GROWTH_STEP;
   total_in_memory -= GROWTH_STEP;
@@ -161,10 +161,10 @@ weft_arena_make_room_for (WeftArena *self, gsize size, GError **error)
   return grow_to (self, self->used + size + ALIGNMENT, error);
 }
 
-/* To write out a page that is still mapped, the kernel interrupts every core that runs the
- * program. A page that was let go keeps its bytes in the file, and comes back when it is used. */
+/* Writing back a mapped page costs a TLB shootdown on every core that runs the program.
+ * MADV_DONTNEED avoids that; the page stays in the file and faults back in when used. */
 static void
-let_go_of_older_pages (WeftArena *self)
+unmap_older_pages (WeftArena *self)
 {
   for (self->let_go = self->has_spilled ? MAX (self->let_go, self->in_memory) : 0;
        self->has_spilled && self->let_go + KEPT_MAPPED <= self->used; self->let_go += GROWTH_STEP)
@@ -174,10 +174,10 @@ let_go_of_older_pages (WeftArena *self)
 gboolean
 weft_arena_make_room (WeftArena *self, GError **error)
 {
-  let_go_of_older_pages (self);
+  unmap_older_pages (self);
   /* Every column may start a chunk, and a chunk is at most a quarter of its column. */
   if (!grow_to (self, self->used + self->used / 4 + BATCH_ROOM, error)
-      || !give_back_memory (self, error))
+      || !move_step_to_disk (self, error))
     return FALSE;
 
   atomic_store_explicit (&self->soon_used, self->used + MIN (self->used / 4, MOST_PREFAULTED_AHEAD),

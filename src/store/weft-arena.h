@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* One stretch of address space that only grows. What lives in it refers to other parts by offset,
- * so its bytes mean the same wherever they are mapped. Any thread may allocate, and any may read.
- */
+/* A bump allocator over one reserved range of address space. Data in it refers to other data by
+ * offset, so it stays valid when mapped at another address. Any thread may allocate or read.
+ *
+ * The arena owns all that is allocated in it, until weft_arena_clear(). One thread at a time may
+ * call weft_arena_make_room(). */
 
 #pragma once
 
@@ -22,7 +24,7 @@ typedef struct
 {
   char *base;
   gsize reserved;
-  /* Every read takes `base`, and should not lose its cache line to each allocation. */
+  /* Avoids false sharing between `base`, which every read uses, and the counters below. */
   char padding[WEFT_CACHE_LINE];
   _Atomic gsize used;
   _Atomic gsize writable;
@@ -32,8 +34,8 @@ typedef struct
   _Atomic gsize soon_used;
   _Atomic gsize prefaulted;
 
-  /* Past the program's allowance of memory, all but the start lies at the same offsets of a file.
-   */
+  /* Past the memory allowance the arena spills to a file: all but the first `in_memory` bytes are
+   * mapped from the same offsets of `spill`. */
   gsize in_memory;
   _Atomic gboolean has_spilled;
   int spill;
@@ -46,22 +48,23 @@ typedef struct
 gboolean weft_arena_init (WeftArena *self, GError **error);
 void weft_arena_clear (WeftArena *self);
 
-/* Secures the memory that one batch of appends can need, so that running out is an error
- * between batches and no append has to be checked. */
+/* Reserves the memory that one batch of appends can need. Running out is then reported between
+ * batches, and single appends cannot fail. */
 gboolean weft_arena_make_room (WeftArena *self, GError **error);
 
 /* Likewise, for one allocation of any size. */
 gboolean weft_arena_make_room_for (WeftArena *self, gsize size, GError **error);
 
-/* Has the kernel clear the pages that the writer will need next. Any thread may call it, which
- * takes a fifth of the work off the one that writes. */
+/* Prefaults the pages that the writer needs next. Any thread may call it, which saves the writer a
+ * fifth of its work. */
 void weft_arena_prefault (WeftArena *self);
 
 /* Zeroed bytes that never move. */
 WeftOffset weft_arena_alloc (WeftArena *self, gsize size);
 
-/* For what is needed only for a while. All that is on one list has one size. Bytes that are used
- * again are not zeroed, and are only ever written atomically, since they may still be read. */
+/* Allocates from a free list, for short-lived data. All items of one list have the same size.
+ * Reused bytes are not zeroed, and must be written atomically because a reader may still see
+ * them. */
 WeftOffset weft_arena_alloc_from (WeftArena *self, guint list, gsize size);
 void weft_arena_recycle (WeftArena *self, guint list, WeftOffset offset);
 

@@ -27,20 +27,20 @@ take_word (const guint64 *rows, gsize n_words, gsize n_quads, guint64 added, Qua
 
 /* Moves the bits of the mask together, and clears the rest. */
 G_ALWAYS_INLINE static inline void
-squeeze (const Quad *restrict values, gsize n_quads, guint64 mask, Quad *restrict squeezed)
+extract_bits (const Quad *restrict values, gsize n_quads, guint64 mask, Quad *restrict extracted)
 {
   WeftBitRun run = weft_bits_take_run (&mask);
 
 #pragma GCC unroll 4
   for (gsize i = 0; i < n_quads; i++)
-    squeezed[i] = (values[i] & run.bits) >> run.shift;
+    extracted[i] = (values[i] & run.bits) >> run.shift;
 
   for (guint width = run.length; mask != 0; width += run.length)
     {
       run = weft_bits_take_run (&mask);
 #pragma GCC unroll 4
       for (gsize i = 0; i < n_quads; i++)
-        squeezed[i] |= (values[i] & run.bits) >> (run.shift - width);
+        extracted[i] |= (values[i] & run.bits) >> (run.shift - width);
     }
 }
 
@@ -75,7 +75,7 @@ G_ALWAYS_INLINE static inline WeftOffset
 pack (WeftArena *arena, const WeftRowLayout *layout, guint n_words, const guint64 *rows,
       gsize n_quads)
 {
-  Column values[WEFT_MAX_ROW_WORDS], squeezed;
+  Column values[WEFT_MAX_ROW_WORDS], extracted;
   guint64 masks[WEFT_MAX_ROW_WORDS];
   WeftBlock head = { 0 }, *self;
   gsize size = (sizeof head + n_words * sizeof *head.words) / sizeof (guint64);
@@ -87,7 +87,7 @@ pack (WeftArena *arena, const WeftRowLayout *layout, guint n_words, const guint6
           take_word (rows + i, n_words, n_quads, i == 0 ? -rows[0] : layout->biases[i], values[i]);
       masks[i] = i == 0 ? fill_holes (masks[i]) : masks[i];
       head.widths[i] = (guint8) __builtin_popcountll (masks[i]);
-      /* An empty column is read too, so it lies on the head. */
+      /* Readers also load from a column of width 0, so point it at the block's header. */
       head.starts[i] = masks[i] != 0 ? (guint16) size : 0;
       size += (n_quads * head.widths[i] + 63) / 64 * WEFT_BLOCK_STREAMS;
     }
@@ -100,8 +100,8 @@ pack (WeftArena *arena, const WeftRowLayout *layout, guint n_words, const guint6
           i == 0 ? rows[0] : ((rows[i] + layout->biases[i]) & ~masks[i]) - layout->biases[i];
       if ((self->words[i].mask = masks[i]) == 0)
         continue;
-      squeeze (values[i], n_quads, masks[i], squeezed);
-      write_column (squeezed, n_quads, head.widths[i], (guint64 *) self + head.starts[i]);
+      extract_bits (values[i], n_quads, masks[i], extracted);
+      write_column (extracted, n_quads, head.widths[i], (guint64 *) self + head.starts[i]);
     }
   return offset;
 }

@@ -6,7 +6,9 @@
  * For example, the times 1000, 1008 and 1024 have the base 1000 and the mask 0x18: two bits a row.
  *
  * Each word has a column of its own. The rows take turns among four streams of bits, which are
- * interleaved 64 bits at a time, so that one vector instruction packs four rows. */
+ * interleaved 64 bits at a time, so that one vector instruction packs four rows.
+ *
+ * The arena owns the blocks. They never change, so any thread may read them. */
 
 #pragma once
 

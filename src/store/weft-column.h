@@ -4,7 +4,9 @@
  * the length that they loaded is complete. All zeros is an empty column.
  *
  * Chunks start at 4 items and double after every fourth, up to a limit, which wastes at most a
- * fifth of a column and still finds an item with one count of leading zeros. */
+ * fifth of a column and still finds an item with one count of leading zeros.
+ *
+ * One thread at a time may append. The arena owns the items. */
 
 #pragma once
 
@@ -69,7 +71,7 @@ weft_column_prepare (WeftArena *arena, WeftColumn *self, gsize item_size)
   if (G_UNLIKELY (length % (1 << WEFT_COLUMN_FIRST_CHUNK_BITS) == 0
                   && weft_column_locate (length).slot == 0))
     weft_column_add_chunk (arena, self, item_size);
-  /* Many columns grow at once, more than the processor can follow by itself. */
+  /* Many columns grow at once, more than the hardware prefetcher can follow. */
   __builtin_prefetch (weft_arena_at (arena, self->tail + 2 * WEFT_CACHE_LINE), 1);
   self->tail += item_size;
   return weft_arena_at (arena, self->tail - item_size);

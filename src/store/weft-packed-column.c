@@ -8,7 +8,7 @@ G_STATIC_ASSERT (1 << WEFT_LARGEST_RING_BITS == 2 * WEFT_BLOCK_ROWS);
 
 G_STATIC_ASSERT (N_RING_SIZES *WEFT_MAX_ROW_WORDS <= WEFT_N_FREE_LISTS);
 
-/* Where a row lay at one moment. */
+/* A snapshot of where a row is stored. */
 typedef struct
 {
   const WeftBlock *block; /* NULL if the row was in the ring */

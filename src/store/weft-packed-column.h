@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
-/* An append-only array of rows in an arena: sealed blocks, and after them the open rows, which are
- * not packed yet and may still be changed. One thread writes. Readers take no lock.
+/* An append-only array of rows in an arena. Old rows are sealed: packed into blocks. The newest are
+ * open: not packed yet, and still writable. All zeros is an empty column.
  *
- * The open rows lie in a ring that is used again, also by other columns. So a reader that has read
- * one looks whether it was sealed or moved meanwhile, and if so reads it again. All zeros is an
- * empty column. */
+ * One thread writes, and readers take no lock. Open rows are in a ring buffer that is reused, also
+ * by other columns. So, as with a seqlock, a reader checks afterwards whether the row was sealed or
+ * moved, and if so reads it again.
+ *
+ * The arena owns the rows. */
 
 #pragma once
 
@@ -27,11 +29,11 @@ typedef struct
 typedef struct
 {
   _Atomic guint64 length;
-  /* Its low bits are the logarithm of its number of rows. If they are 0 the column is closed, and
-   * this is a block of all the rows that are not sealed. */
+  /* The ring's offset, with log2 of its capacity in the low bits. If those are 0 the column is
+   * closed, and this is the offset of a block that holds all unsealed rows. */
   _Atomic WeftOffset ring;
-  _Atomic guint64 n_rings; /* that it has had, since it may get the same one again */
-  /* The writer's alone: the place of the next row, and the length up to which rows just follow. */
+  _Atomic guint64 n_rings; /* counts replacements, as an offset can be reused */
+  /* For the writer only: the offset of the next row, and the length at which to make room again. */
   WeftOffset tail;
   guint64 limit;
   WeftColumn blocks; /* of WeftBlockEntry */
@@ -122,8 +124,8 @@ weft_packed_column_needs_room (const WeftPackedColumn *self)
   return atomic_load_explicit (&self->length, memory_order_relaxed) == self->limit;
 }
 
-/* It is needed again when `n_open` rows are open, if not before. That is fewer than two blocks.
- * The addresses of earlier rows do not outlast this call. */
+/* Prepares the ring for more pushes. It must be called again at the latest when `n_open` rows are
+ * open, which must be fewer than two blocks. It invalidates pointers to open rows. */
 void weft_packed_column_make_room (WeftArena *arena, WeftPackedColumn *self, guint n_words,
                                    guint n_open);
 

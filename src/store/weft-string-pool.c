@@ -64,7 +64,7 @@ grow (WeftStringPool *self)
   for (gsize i = 0; i < old_capacity; i++)
     if (old[i].text != NULL)
       {
-        /* They all differ, so no text need be fetched. */
+        /* The entries are distinct, so their texts need not be compared. */
         gsize place = old[i].hash;
 
         while (self->slots[place & (self->capacity - 1)].text != NULL)

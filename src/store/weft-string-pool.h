@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Each distinct string once, in an arena, as valid UTF-8. */
+/* Each distinct string once, in an arena, as valid UTF-8. The arena owns the strings, and any
+ * thread may read them. A pool borrows its arena and its column, and is for one thread at a
+ * time. */
 
 #pragma once
 

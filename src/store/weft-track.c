@@ -140,7 +140,7 @@ weft_range_iter (const WeftTrackView *view, WeftRange range, gint64 resolution)
   return self;
 }
 
-/* Of the largest summary that starts with this group and is not past the track's last item. */
+/* The level of the largest summary that starts with this group and ends within the track. */
 static int
 find_top_level (const WeftTrackView *view, guint64 group)
 {
@@ -152,8 +152,8 @@ find_top_level (const WeftTrackView *view, guint64 group)
   return (int) level - 1;
 }
 
-/* An iterator mostly stays at one level, whose summaries lie too far apart for the processor to
- * guess. The byte after one starts its parent, if it is a last child. */
+/* An iterator mostly stays at one level, whose summaries are too far apart for the hardware
+ * prefetcher. The byte after a last child's summary starts its parent's. */
 static void
 prefetch_summary (const WeftTrackView *view, guint64 index)
 {

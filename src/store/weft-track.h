@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A track is items that follow one another in time, with summaries of groups of them above.
- * An item lasts until the next one starts. The last is open: it lasts to the end of the trace, and
- * its value may still be replaced, by one atomic store. */
+/* A track is items that follow one another in time, with summaries of groups of them above. An item
+ * lasts until the next one starts. The last is open: it lasts to the end of the trace, and its
+ * value may still be replaced, by one atomic store.
+ *
+ * One thread at a time may append, and any may read. Views and iterators borrow the track and its
+ * arena. */
 
 #pragma once
 
@@ -13,7 +16,7 @@
 #define WEFT_GROUP_ITEMS WEFT_UNPACKED_ROWS
 #define WEFT_FAN_OUT_BITS 3
 #define WEFT_FAN_OUT (1 << WEFT_FAN_OUT_BITS)
-/* The last so many items are never sealed, so that the writer can still change them. */
+/* This many of the newest items stay unsealed, so that the writer can still change them. */
 #define WEFT_LEAST_OPEN_ITEMS 8
 
 /* An item that is not sealed yet, as its writer sees it. */
@@ -89,7 +92,7 @@ weft_track_close (WeftArena *arena, WeftTrack *self, const WeftTrackKind *kind)
   weft_packed_column_close (arena, &self->items, &kind->layout);
 }
 
-/* A track as it stood at one moment. It stays true however much is appended afterwards. */
+/* A snapshot of a track. It stays valid however much is appended afterwards. */
 typedef struct
 {
   const WeftArena *arena;
@@ -137,7 +140,7 @@ typedef struct
   gint64 start;
   /* The starts and the values of the rest of the group at `index`, once an item of it is taken. */
   gboolean has_items;
-  gint64 group_end; /* if its summary has told it, else -1 */
+  gint64 group_end; /* if known from its summary, else -1 */
   guint64 items[WEFT_ITEM_WORDS][WEFT_GROUP_ITEMS];
 } WeftRangeIter;
 

@@ -64,8 +64,7 @@ weft_binary_reader_get_binding (WeftBinaryReader *self, guint16 id)
   return self->bindings[id];
 }
 
-/* As for text, where the caller's name stands before the message. `*payload` becomes the message.
- */
+/* Like weft_event_names_unwrap(), for a binary event. `*payload` is set to the message. */
 WeftNamedType *weft_binary_reader_unwrap (WeftBinaryReader *self, const WeftBinding *binding,
                                           WeftKernel *kernel, WeftText *payload,
                                           WeftMessages *messages);

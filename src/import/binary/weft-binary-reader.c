@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 
 #define TEXTS_STEP 4096
-/* So many records stay in the fastest cache until they are decoded. */
+/* This many records fit in the L1 cache until they are decoded. */
 #define RUN_RECORDS 96
 #define PREFETCH_DISTANCE 320
 #define N_EVENT_IDS (G_MAXUINT16 + 1)
@@ -22,7 +22,7 @@ typedef struct
   guint8 flags;
   guint8 preempt_count;
   gint32 tid;
-} UsualHeader;
+} CommonHeader;
 
 typedef struct
 {
@@ -32,7 +32,7 @@ typedef struct
   gint64 padding; /* to a size that is quick to multiply by */
 } Task;
 
-/* Of a batch. */
+/* Scratch data of one batch. */
 typedef struct
 {
   GPtrArray *spent; /* the bytes of extents */
@@ -201,7 +201,7 @@ fill_frames (const WeftBinding *binding, WeftKernel *kernel, WeftText payload,
 
 /* For all but the plain events: stacks, messages, and those whose format lacks a field. */
 G_NO_INLINE static void
-fill_specially (WeftBinaryReader *self, const WeftBinding *binding, WeftText payload,
+fill_slow_path (WeftBinaryReader *self, const WeftBinding *binding, WeftText payload,
                 WeftBatch *batch, WeftRecord *record)
 {
   WeftKernel *kernel = self->recording->kernels[record->instance];
@@ -226,7 +226,7 @@ fill_record (WeftBinaryReader *self, WeftText payload, gboolean is_usual, WeftBa
 {
   const WeftBinding *binding;
   const Task *task;
-  UsualHeader header;
+  CommonHeader header;
 
   if (is_usual && G_LIKELY (payload.length >= sizeof header))
     {
@@ -254,7 +254,7 @@ fill_record (WeftBinaryReader *self, WeftText payload, gboolean is_usual, WeftBa
   if (is_usual && G_LIKELY (payload.length >= binding->plain_size))
     weft_binding_fill_usual (binding, self->recording->kernels, payload, &scratch->states, record);
   else
-    fill_specially (self, binding, payload, batch, record);
+    fill_slow_path (self, binding, payload, batch, record);
 }
 
 /* Ties go to the buffer that comes first in the file. */
@@ -327,7 +327,7 @@ weft_binary_reader_read_cpu (WeftCpuReader *cpu, gint64 until, WeftBatch *batch)
   for (WeftStreamCursor *other = self->cursors; other < self->cursors + self->n_cursors; other++)
     if (other != self->earliest)
       until = MIN (until, other->time - 1);
-  /* The times in the page are not the ones to compare. */
+  /* The page's raw times must be shifted before they can be compared. */
   if (self->reader->recording->time_shift.is_needed)
     until = -1;
 

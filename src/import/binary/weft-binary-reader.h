@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The reader that both binary formats share. Each only says where the pages are. */
+/* The reader that both binary formats share. Each only says where the pages are. Its functions are
+ * those of a WeftFormat, which says on which threads they run. */
 
 #pragma once
 

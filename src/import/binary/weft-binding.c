@@ -101,14 +101,14 @@ WeftBinding *
 weft_binding_new (const WeftKernel *kernel, guint id, WeftEventNames *types)
 {
   WeftBinding *self = g_new0 (WeftBinding, 1);
-  g_autofree char *stand_in = g_strdup_printf ("unknown_%u", id);
+  g_autofree char *fallback_name = g_strdup_printf ("unknown_%u", id);
   g_autoptr (GString) missing = g_string_new (NULL);
 
   self->format = weft_kernel_parse_format (kernel, id);
   if (self->format != NULL && self->format->name == NULL)
     g_clear_pointer (&self->format, weft_event_format_free);
   self->type = weft_event_names_look_up (
-      types, NULL, NULL, weft_text_of (self->format != NULL ? self->format->name : stand_in));
+      types, NULL, NULL, weft_text_of (self->format != NULL ? self->format->name : fallback_name));
   if (self->format != NULL)
     self->printer = weft_event_printer_new (self->format, kernel->long_size);
   if (self->type->wrapper != WEFT_WRAPPER_NONE)

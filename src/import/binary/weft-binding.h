@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* An event's format, with the fields that the decoders need looked up by name, once. */
+/* An event's format, with the fields that the decoders need looked up by name, once. A binding
+ * never changes, so any thread may read it. A state cache is for one thread at a time. */
 
 #pragma once
 
@@ -97,7 +98,7 @@ typedef struct
   WeftBoundText texts[WEFT_MAX_RECORD_FIELDS];
 } WeftBinding;
 
-/* One parser's own memory of how states are spelt. The texts live as long as it does. */
+/* A per-parser cache of prev_state strings. It owns the texts. */
 typedef struct
 {
   WeftText small[512];
@@ -117,12 +118,13 @@ void weft_binding_fill (const WeftBinding *self, WeftKernel *kernel, WeftText pa
 WeftText weft_binding_get_text (const WeftBinding *self, const WeftBoundText *text,
                                 WeftKernel *kernel, WeftText payload, WeftStateCache *states);
 
-/* The same for a little-endian payload of at least the usual size. `kernels` are by instance. */
+/* Fast path of weft_binding_fill(), for a little-endian payload of at least `usual_size`. `kernels`
+ * is indexed by instance. */
 static inline void
 weft_binding_fill_usual (const WeftBinding *self, WeftKernel *const *kernels, WeftText payload,
                          WeftStateCache *states, WeftRecord *record)
 {
-  /* Unrolled, these test only how many there are. */
+  /* With constant bounds the compiler unrolls these loops, leaving only the tests of the count. */
 #pragma GCC unroll 4
   for (guint i = 0; i < WEFT_MAX_RECORD_NUMBERS; i++)
     {

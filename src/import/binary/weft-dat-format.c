@@ -37,7 +37,7 @@ read_header (WeftDat *self, GError **error)
   gint64 version = weft_text_to_number (weft_text_of (version_text));
 
   self->recording->kernel.big_endian = weft_dat_take_number (&cursor, 1) != 0;
-  /* This is the size of the recorder's long, and only the kernel's matters. */
+  /* Skip the size of a long in user space; only the kernel's matters. */
   weft_dat_take_number (&cursor, 1);
   self->page_size = (guint) weft_dat_take_number (&cursor, 4);
 

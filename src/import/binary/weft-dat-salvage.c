@@ -20,7 +20,7 @@ read_number_at (const WeftDat *self, guint64 offset, guint size)
   return weft_dat_take_number (&cursor, size);
 }
 
-/* A CPU's pages end where time starts over. */
+/* A CPU's pages end where the timestamps go backwards. */
 static guint64
 add_rising_pages (WeftDat *self, guint64 start, guint64 end)
 {

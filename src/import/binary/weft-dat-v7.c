@@ -152,7 +152,8 @@ read_parts (Index *self, GError **error)
 /* trace-cmd packs ten pages at a time. */
 #define MAX_CHUNK_SIZE (2 * WEFT_MAX_PAGE_SIZE)
 
-/* It goes by the count: trace-cmd leaves the count's own bytes out of the size that it states. */
+/* Uses the chunk count, not the stated size, which trace-cmd gives without the count's own
+ * bytes. */
 guint64
 weft_dat_add_chunks (WeftDat *self, guint64 offset)
 {

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A kernel's `format` file: where an event's fields are, and what they are. */
+/* A kernel's `format` file: where an event's fields are, and what they are. The caller frees a
+ * parsed format, which owns its fields. Any thread may read it. */
 
 #pragma once
 

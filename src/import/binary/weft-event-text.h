@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A binary event as text. */
+/* A binary event as text. Any thread may call these. They keep none of their arguments. */
 
 #pragma once
 

@@ -49,7 +49,7 @@ add (WeftExpression *self, WeftExpression *operand)
 }
 
 static gboolean
-sees (Parser *self, const char *token)
+peek (Parser *self, const char *token)
 {
   self->rest = weft_text_trim (self->rest);
   return weft_text_has_prefix (self->rest, token);
@@ -58,13 +58,13 @@ sees (Parser *self, const char *token)
 static gboolean
 take (Parser *self, const char *token)
 {
-  return sees (self, token) && weft_text_take (&self->rest, token);
+  return peek (self, token) && weft_text_take (&self->rest, token);
 }
 
 static WeftText
 take_word (Parser *self)
 {
-  WeftText word = { sees (self, "") ? self->rest.data : "", 0 };
+  WeftText word = { peek (self, "") ? self->rest.data : "", 0 };
 
   while (word.length < self->rest.length
          && (g_ascii_isalnum (word.data[word.length]) || word.data[word.length] == '_'))
@@ -95,7 +95,8 @@ parse_literal (Parser *self, WeftText word)
 
   if (suffix[strspn (suffix, "ul")] != '\0')
     return NULL;
-  /* A decimal grows to keep its sign; any other loses the sign first. */
+  /* As in C, a large decimal literal becomes a wider signed type; a hexadecimal or octal one
+   * becomes unsigned first. */
   if (type.bits == 32 && value > (digits[0] == '0' || !type.is_signed ? G_MAXUINT32 : G_MAXINT32))
     type.bits = 64;
   type.is_signed &= value >> (type.bits - 1) == 0;
@@ -253,7 +254,7 @@ take_cast (Parser *self, WeftIntegerType *type)
   while (take (&ahead, "*"))
     *type = (WeftIntegerType){ self->long_bits, FALSE };
 
-  if (!take (&ahead, ")") || !sees (&ahead, "") || ahead.rest.length == 0
+  if (!take (&ahead, ")") || !peek (&ahead, "") || ahead.rest.length == 0
       || !(g_ascii_isalnum (ahead.rest.data[0])
            || strchr (type->bits > 0 ? "(_~!-" : "(_~!", ahead.rest.data[0]) != NULL))
     return FALSE;
@@ -271,7 +272,7 @@ parse_brackets (Parser *self)
 
   if (inner == NULL || (!is_cast && !take (self, ")")))
     return NULL;
-  /* An array stays itself as a pointer. */
+  /* Casting an array to a pointer changes nothing. */
   if (!is_cast || type.bits == 0 || inner->type.bits == 0)
     return g_steal_pointer (&inner);
 
@@ -302,9 +303,9 @@ parse_operand (Parser *self)
 
   if (take (self, "("))
     return parse_brackets (self);
-  if (sees (self, "\""))
+  if (peek (self, "\""))
     return parse_string (self);
-  if (sees (self, "'") && self->rest.length >= strlen ("'c'") && self->rest.data[2] == '\'')
+  if (peek (self, "'") && self->rest.length >= strlen ("'c'") && self->rest.data[2] == '\'')
     {
       self->rest = weft_text_after (self->rest, strlen ("'c'"));
       return make_constant ((guchar) self->rest.data[-2], INT);
@@ -382,7 +383,7 @@ parse_binary (Parser *self, guint least_precedence)
       WeftExpression *right, *binary;
       gsize i = 0;
 
-      while (i < G_N_ELEMENTS (operators) && !sees (self, operators[i].token))
+      while (i < G_N_ELEMENTS (operators) && !peek (self, operators[i].token))
         i++;
       if (i == G_N_ELEMENTS (operators) || operators[i].precedence < least_precedence)
         break;

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /* The C expressions in a `print fmt`: parsed once, and evaluated for each record as the kernel's
- * compiler would have. libtraceevent is not used, because its precedence and signs are not C's. */
+ * compiler would have. libtraceevent is not used, because its precedence and signs are not C's.
+ *
+ * The caller frees a parsed expression. Any thread may evaluate it. */
 
 #pragma once
 
@@ -65,7 +67,7 @@ gboolean weft_expression_evaluate (const WeftExpression *self, WeftText payload,
 /* WEFT_UNKNOWN if it is no constant. */
 gint64 weft_evaluate_constant (WeftText text);
 
-/* The type in which C reckons with two operands. */
+/* The common type of two operands, by C's usual arithmetic conversions. */
 static inline WeftIntegerType
 weft_integer_type_join (WeftIntegerType a, WeftIntegerType b)
 {

@@ -23,7 +23,7 @@ typedef struct
 {
   guint64 address; /* first, as in a Symbol */
   guint64 present; /* 0 if the module is not loaded now */
-} Move;
+} Relocation;
 
 void
 weft_kernel_init (WeftKernel *self)
@@ -137,11 +137,11 @@ weft_kernel_add_printk_formats (WeftKernel *self, WeftText text)
 
 /* Where an address of the boot before lies now, or 0. */
 static guint64
-move_address (const WeftKernel *self, guint64 address)
+relocate_address (const WeftKernel *self, guint64 address)
 {
   for (guint i = self->moves->len; i-- > 0;)
     {
-      const Move *move = &g_array_index (self->moves, Move, i);
+      const Relocation *move = &g_array_index (self->moves, Relocation, i);
 
       if (move->address <= address)
         return move->present != 0 ? move->present + (address - move->address) : 0;
@@ -153,7 +153,7 @@ const char *
 weft_kernel_find_string (const WeftKernel *self, guint64 address)
 {
   if (self->present != NULL)
-    address = move_address (self, address);
+    address = relocate_address (self, address);
   return g_hash_table_lookup (self->strings, &address);
 }
 
@@ -273,7 +273,7 @@ weft_kernel_find_symbol (WeftKernel *self, guint64 address, guint64 *start)
 
   if (self->present != NULL)
     {
-      guint64 moved = move_address (self, address), found = 0;
+      guint64 moved = relocate_address (self, address), found = 0;
       const char *name = weft_kernel_find_symbol (self->present, moved, &found);
 
       if (name != NULL && start != NULL)
@@ -367,7 +367,7 @@ weft_kernel_new_for_last_boot (WeftKernel *self, WeftText info)
   starts = find_module_starts (self);
   earlier = g_memdup2 (self, sizeof *self);
   earlier->present = self;
-  earlier->moves = g_array_new (FALSE, FALSE, sizeof (Move));
+  earlier->moves = g_array_new (FALSE, FALSE, sizeof (Relocation));
   while (info.length > 0)
     {
       WeftText line = weft_text_trim (weft_text_split (&info, '\n'));
@@ -384,13 +384,13 @@ weft_kernel_new_for_last_boot (WeftKernel *self, WeftText info)
 
       if (module != NULL)
         g_array_append_vals (earlier->moves,
-                             &(Move){ (guint64) address, start != NULL ? *start : 0 }, 1);
+                             &(Relocation){ (guint64) address, start != NULL ? *start : 0 }, 1);
     }
   g_array_sort (earlier->moves, compare_symbols);
 
   /* It says "# Current" if the buffer is from this boot. */
   if (earlier->moves->len == 0)
-    g_array_append_vals (earlier->moves, &(Move){ 1, 1 }, 1);
+    g_array_append_vals (earlier->moves, &(Relocation){ 1, 1 }, 1);
   return earlier;
 }
 

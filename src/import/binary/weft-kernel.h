@@ -26,7 +26,7 @@ struct _WeftKernel
   GHashTable *tgids;        /* by tid */
   GBytes *symbol_text;
   GArray *_Atomic symbols; /* sorted from the text when first asked for */
-  /* Of an earlier boot, which shares all the tables above with `present` */
+  /* Only for the kernel of a previous boot, which shares the tables above with `present` */
   WeftKernel *present;
   GArray *moves; /* where the kernel and each module lay then, and lie now */
 };
@@ -59,6 +59,6 @@ const char *weft_kernel_find_symbol (WeftKernel *self, guint64 address, guint64 
 /* Its name, or else the address in hexadecimal. */
 void weft_kernel_append_symbol (WeftKernel *self, guint64 address, GString *out);
 
-/* As "%p" and its kin that name a symbol print it. */
+/* Prints the address as the kernel's "%ps" or "%pS" does. */
 void weft_kernel_append_symbol_at (WeftKernel *self, guint64 address, gboolean with_offset,
                                    GString *out);

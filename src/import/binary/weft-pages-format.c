@@ -44,7 +44,7 @@ static const struct
   { "*/last_boot_info", ROLE_LAST_BOOT },
 };
 
-/* Of a path with pages: N in its last "/cpuN". Negative if that is not a number. */
+/* The N of the last "/cpuN" in the path. Negative if that is not a number. */
 static gint64
 get_cpu (const char *path)
 {

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The bits of sched_switch's `prev_state`, which differ from kernel to kernel. */
+/* The bits of sched_switch's `prev_state`, which differ from kernel to kernel. Any thread may call
+ * these. The caller frees the formatted string. */
 
 #pragma once
 
@@ -29,6 +30,6 @@ char *weft_prev_states_format (const WeftPrevStates *self, guint64 state);
 /* The earliest version in which `state` is that of a preempted thread, or 0 if there is none. */
 guint weft_prev_state_tells_version (guint64 state);
 
-/* The other way. Letters that this layout lacks count for nothing, and no known letter gives "S".
- */
+/* The inverse of weft_prev_states_format(). Unknown letters are ignored; if all are unknown, the
+ * result is "S". */
 guint64 weft_prev_states_encode (const WeftPrevStates *self, WeftText letters);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The outline of the kernel's printf-like formats. None of them is ever handed to printf. */
+/* Parsing of the kernel's printf-like formats. They come from the file, so none is ever passed to
+ * printf(). Returned texts point into the input; the caller frees strings and arrays. Any thread
+ * may call these. */
 
 #pragma once
 
@@ -28,7 +30,7 @@ weft_conversion_is_symbol (const WeftConversion *self)
          && strchr ("sSfF", self->suffix.data[0]) != NULL;
 }
 
-/* In bytes, of the number that it takes. */
+/* The size in bytes of the conversion's integer argument. */
 guint weft_conversion_get_size (const WeftConversion *self, guint long_size);
 /* Each prints as the kernel's vsnprintf() would. The width and the precision must be filled in. The
  * first gives FALSE for a type that takes no integer. */

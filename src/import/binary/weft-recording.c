@@ -180,7 +180,7 @@ weft_is_plausibly_packed (guint64 packed_size, guint64 size)
          && size <= packed_size * MAX_PACKING_RATIO;
 }
 
-/* The file chose the size, and has one extent in memory for each of its CPUs. */
+/* The size comes from the file, and one extent per CPU is in memory, so allocation may fail. */
 static char *
 allocate (gsize size, GError **error)
 {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Ring-buffer pages and all that is needed to read them, whichever kind of file they came in. */
+/* Ring-buffer pages and all that is needed to read them, whichever kind of file they came in. It
+ * holds a reference to its store. One thread fills it while the file is opened; then any thread may
+ * read extents. */
 
 #pragma once
 
@@ -15,7 +17,8 @@
 /* Bytes after an extent that may be read, though they mean nothing. */
 #define WEFT_PAGE_SLACK 8
 
-/* Whole pages that are read, or unpacked, together. Places count the bytes of all extents. */
+/* Whole pages that are read or decompressed together. `place` is its offset in the concatenation of
+ * all extents. */
 typedef struct
 {
   guint64 place;
@@ -41,8 +44,7 @@ typedef struct
 {
   WeftStore *store;
   WeftKernel kernel;
-  WeftKernel
-      *kernels[WEFT_MAX_INSTANCES]; /* that one, or for a buffer from the boot before its own */
+  WeftKernel *kernels[WEFT_MAX_INSTANCES]; /* by instance: `kernel`, or that of the previous boot */
   WeftTimeShift time_shift;
   WeftPacking packing;
   guint n_cpus;

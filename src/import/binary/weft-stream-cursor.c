@@ -96,7 +96,7 @@ next_extent (WeftStreamCursor *self, WeftStreamSink sink)
 /* A page whose neighbours are in order, but whose own time is not between theirs, is damaged.
  * Believing it would stretch the trace over years. */
 static gboolean
-is_out_of_place (const WeftStreamCursor *self, guint64 time)
+has_bad_timestamp (const WeftStreamCursor *self, guint64 time)
 {
   const WeftKernel *kernel = &self->shared->recording->kernel;
   gsize offset = self->page_offset + self->stream->page_size;
@@ -148,7 +148,7 @@ open_page (WeftStreamCursor *self, WeftBatch *batch)
     return;
 
   if (commit == 0 || length > self->stream->page_size - kernel->data_offset
-      || is_out_of_place (self, time))
+      || has_bad_timestamp (self, time))
     {
       report_damage (self, batch);
       return;
@@ -173,7 +173,7 @@ next_page (WeftStreamCursor *self, WeftStreamSink sink)
 }
 
 static gboolean
-is_at_cut (const WeftStreamCursor *self)
+is_at_truncation (const WeftStreamCursor *self)
 {
   return self->page.end == self->current.bytes + self->current.extent->size
          && self->current.extent->size % self->stream->page_size != 0;
@@ -189,7 +189,7 @@ weft_stream_cursor_settle (WeftStreamCursor *self, WeftRingStep step, WeftStream
                  < WEFT_TIME_MAX)
         return;
 
-      if (step == WEFT_RING_DAMAGED && is_at_cut (self))
+      if (step == WEFT_RING_DAMAGED && is_at_truncation (self))
         self->lost = WEFT_LOST_UNCOUNTED;
       else if (step != WEFT_RING_END)
         report_damage (self, sink.batch);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Walks the events of one stream, page by page, and reports what is lost or damaged. */
+/* Walks the events of one stream, page by page, and reports what is lost or damaged. A cursor
+ * borrows its stream and `shared`, and is for one thread at a time. */
 
 #pragma once
 
@@ -29,7 +30,7 @@ typedef struct
   const WeftStream *stream;
   WeftStreamProgress *shared;
 
-  /* The event that it stands at */
+  /* The current event */
   WeftRingPage page;
   gint64 time;  /* WEFT_TIME_MAX at the end */
   guint32 lost; /* just before it */
@@ -53,5 +54,5 @@ typedef struct
 void weft_stream_cursor_start (WeftStreamCursor *self, WeftStreamSink sink);
 void weft_stream_cursor_clear (WeftStreamCursor *self);
 
-/* Goes on from `step`, which was just taken, to an event or to the end. */
+/* Given the result of the last weft_ring_page_step(), advances to the next event or the end. */
 void weft_stream_cursor_settle (WeftStreamCursor *self, WeftRingStep step, WeftStreamSink sink);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* trace.dat's options that turn the times in pages into the times to show. */
+/* trace.dat's options that turn the times in pages into the times to show. One thread sets them
+ * while the file is opened; then any thread may apply them. */
 
 #pragma once
 

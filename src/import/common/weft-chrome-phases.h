@@ -10,14 +10,15 @@
 #define WEFT_DERIVED_CATEGORY "weft.derived"
 /* A slice of this category says that the exported trace had been read only in part. */
 #define WEFT_PARTIAL_CATEGORY "weft.partial"
-/* And this one to a slice that has none, since some viewers need one. */
+/* Exports give this category to a slice that has none, since some viewers need one. */
 #define WEFT_NO_CATEGORY "weft"
 
-/* And under this key they give, in nanoseconds, what was taken off all times. */
+/* Exports store under this key the nanoseconds that were subtracted from all times. */
 #define WEFT_ORIGIN_KEY "weftOriginNs"
 
-/* Two events of their scheduling text. The first shows that its writer is on its CPU. From the
- * second on nothing is known of the CPU, and a switch to idle right after it is only for others. */
+/* Two events in an export's scheduling text. The first shows that its thread is on its CPU. The
+ * second makes the CPU's state unknown; a switch to idle right after it is only for other
+ * viewers. */
 #define WEFT_SEEN_EVENT "weft_seen"
 #define WEFT_UNKNOWN_EVENT "weft_unknown"
 /* The ends of a time for which the CPU's events were lost. The second has the fields `lost`, which

@@ -7,7 +7,8 @@
 #include <pthread.h>
 
 #define MARKER "tracing_mark_write"
-/* Well past the names that a trace keeps, so that the parsers' race does not decide which. */
+/* Far above the number of types that a trace keeps, so that thread timing does not decide which are
+ * kept. */
 #define MOST_NAMES (8 * WEFT_MAX_EVENT_TYPES)
 
 struct _WeftEventNames

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The event names and instances met in one load, shared by the threads that parse it. */
+/* The event names and instances met in one load, shared by the threads that parse it. The table
+ * owns the types and names that it returns. Each thread needs its own WeftNameCache. */
 
 #pragma once
 
@@ -27,7 +28,7 @@ typedef struct
 
 typedef struct _WeftEventNames WeftEventNames;
 
-/* One parser's own memory of the answers, which spares it the lock. Starts zeroed. */
+/* A per-parser lookup cache, which avoids taking the lock. Starts zeroed. */
 typedef struct
 {
   WeftNamedType *recent[512];

@@ -172,7 +172,7 @@ starts_with (const char *p, const char *end, WeftText literal)
   return (gsize) (end - p) >= literal.length && weft_bytes_equal (p, literal.data, literal.length);
 }
 
-/* Where a match goes. */
+/* Receives the values of a match. */
 typedef struct
 {
   WeftRecord *record;
@@ -362,12 +362,12 @@ typedef struct
   const Step *steps;
   WeftText values[MAX_STEPS];
   GString *others; /* the fields that the kernel's shape has no place for */
-} Respelling;
+} KernelForm;
 
 static void
 place_field_cb (WeftText name, WeftText value, gpointer data)
 {
-  Respelling *self = data;
+  KernelForm *self = data;
   const Step *step = self->steps;
 
   while (step->slot != SLOT_END && !weft_text_equal (step->name, name))
@@ -399,7 +399,7 @@ gboolean
 weft_shapes_append_kernel_form (const WeftShapes *self, WeftText payload, GString *out)
 {
   g_autoptr (GString) others = NULL;
-  Respelling respelling = { self->shapes[0] };
+  KernelForm respelling = { self->shapes[0] };
   const Step *step, *steps = respelling.steps;
   WeftText key, value;
 
@@ -458,7 +458,7 @@ find_key (const char *p, const char *end)
 /* The tracefs option `fields` prints each number twice: "0xffffffff (-1)". The second has the sign,
  * but an address is better left as the first. */
 static WeftText
-drop_second_spelling (WeftText value)
+drop_repeated_number (WeftText value)
 {
   WeftText rest = value, hex = weft_text_split (&rest, ' ');
   gint64 number;
@@ -487,7 +487,7 @@ weft_payload_take_field (WeftText *rest, WeftText *key, WeftText *value)
   *value = weft_text_trim (weft_text_between (equals + 1, rest->data));
   if (weft_text_has_suffix (*value, " ==>"))
     value->length -= strlen (" ==>");
-  *value = drop_second_spelling (*value);
+  *value = drop_repeated_number (*value);
   return TRUE;
 }
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The fields in what follows an event's name. */
+/* The fields in what follows an event's name. The caller frees a WeftShapes. It never changes, so
+ * any thread may use it. Texts point into the payload. */
 
 #pragma once
 
@@ -9,7 +10,7 @@
 /* A value is as it was printed. Neither text outlives the call. */
 typedef void (*WeftFieldFunc) (WeftText name, WeftText value, gpointer data);
 
-/* The ways in which one event is known to be printed. */
+/* The known text layouts ("shapes") of one event, such as the kernel's and trace-cmd's. */
 typedef struct _WeftShapes WeftShapes;
 
 WeftShapes *weft_shapes_new (const char *event);

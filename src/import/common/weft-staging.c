@@ -6,12 +6,12 @@
 
 #define BATCH_EVENTS 2048
 #define CAPACITY_STEP 4096
-/* So many events are moved between two looks for a cancel. */
+/* Cancellation is checked after moving this many events. */
 #define MERGE_STEP 65536
-/* So few events are likely to be in order already. */
+/* A run this short is likely to be sorted already. */
 #define SHORT_RUN 32
 
-/* Of the progress that is shown. */
+/* The scan's share of the reported progress. */
 #define SCAN_SHARE 0.5
 
 gboolean
@@ -106,7 +106,7 @@ merge (WeftStaging *self, WeftStagedEvent *events, gsize middle, gsize n)
   memcpy (out, left, (gsize) (left_end - left) * sizeof *out);
 }
 
-/* Quick on what these files are: long runs that are each in order. */
+/* Fast on typical input, which is long runs that are already sorted. */
 void
 weft_staging_sort (WeftStaging *self, WeftStagedEvent *events, gsize n)
 {
@@ -127,7 +127,7 @@ end_scan (WeftStaging *self, const WeftStagingFuncs *funcs, gpointer reader, Wef
 {
   if (funcs->before_sorting != NULL)
     funcs->before_sorting (reader, batch);
-  /* What was read is given up only as far as there is no room to sort it. */
+  /* Drop only as many events as is needed to have room for sorting. */
   while (self->n_events > 0
          && !weft_arena_make_room_for (&self->order, self->n_events / 2 * sizeof *self->events,
                                        self->failure == NULL ? &self->failure : NULL))

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /* For formats whose events are in no order. The file is scanned once, keeping each event's time and
- * a body in the format's own layout. Then they are sorted, and handed out batch by batch. */
+ * a body in the format's own layout. Then they are sorted, and handed out batch by batch.
+ *
+ * It owns the bodies. One thread at a time scans; once the events are sorted, any thread may read
+ * them. */
 
 #pragma once
 
@@ -48,19 +51,19 @@ struct _WeftStaging
   GCancellable *cancellable; /* a reader may set it, to have the sorting stopped too */
   WeftStagedEvent *spare;    /* while sorting */
   double progress;           /* of the scan */
-  guint n_unchecked;         /* calls for room since the memory that is left was checked */
+  guint n_unchecked;         /* calls of weft_staging_has_room(), to check memory now and then */
   gboolean is_sorted;
   gsize n_claimed;
-  GError *failure; /* ended the scan, and is told once what was read has been handed out */
+  GError *failure; /* ended the scan; reported after the events read so far */
 };
 
 gboolean weft_staging_init (WeftStaging *self, const WeftReadOptions *options, GError **error);
 
-/* Frees the events, and unless they are `kept` their bodies. It may be called again. */
+/* Frees the events, and their bodies unless `keeps_bodies` is set. It may be called again. */
 void weft_staging_clear (WeftStaging *self, gboolean keeps_bodies);
 
-/* Secures memory for the next few events. FALSE, which ends the scan, if there is none, or on a
- * cancel. */
+/* Reserves memory for the next few events. FALSE, which ends the scan, if that fails or the load is
+ * cancelled. */
 static inline gboolean
 weft_staging_has_room (WeftStaging *self)
 {
@@ -68,11 +71,12 @@ weft_staging_has_room (WeftStaging *self)
          && !g_cancellable_set_error_if_cancelled (self->cancellable, &self->failure)
          && weft_arena_make_room (&self->bodies, &self->failure)
          && weft_arena_make_room (&self->order, &self->failure)
-         /* What is left must do for decoding the events. */
+         /* Enough memory must remain to decode the events. */
          && (self->n_unchecked++ % 4096 != 0 || weft_check_memory_left (1, &self->failure));
 }
 
-/* The condition of a walk over all events. A cancel ends it, and then none is handed out. */
+/* The loop condition for iterating over all events. Cancellation ends the loop, and then no event
+ * is handed out. */
 static inline gboolean
 weft_staging_walks_on (const WeftStaging *self, gsize index)
 {
@@ -116,15 +120,15 @@ WeftText weft_staging_keep (WeftStaging *self, WeftText text);
 gboolean weft_staging_claim (WeftStaging *self, const WeftStagingFuncs *funcs, gpointer reader,
                              WeftBatch *batch, GError **error);
 
-/* The next record, with no CPU, no writer and all else zero. It counts at once. */
+/* Appends a record with no CPU, no writer and all other fields zero. */
 WeftRecord *weft_batch_add_record (WeftBatch *batch, gint64 time, guint64 place,
                                    WeftRecordType *type);
 
-/* A further one for the event of the last record, which is a program's. */
+/* Appends another record for the same event as the last, which must be a program record. */
 WeftProgramRecord *weft_batch_add_extra (WeftBatch *batch, WeftPhase phase);
 
-/* One that ties the slice of the last record to a flow. */
+/* Appends a record that ties the last record's slice to a flow. */
 void weft_batch_add_flow (WeftBatch *batch, WeftPhase phase, guint64 id);
 
-/* One for each argument of the last record that is a number, as a counter of its own. */
+/* Appends a counter sample for each numeric argument of the last record. */
 void weft_batch_add_samples (WeftBatch *batch);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* One copy of each text, valid UTF-8 and terminated, for a reader's names and categories. */
+/* One copy of each text, valid UTF-8 and terminated, for a reader's names and categories. The set
+ * owns the copies. */
 
 #pragma once
 
@@ -8,7 +9,7 @@
 
 typedef struct _WeftStringSet WeftStringSet;
 
-/* One thread's own memory of the answers, which spares it the lock. Starts zeroed. */
+/* A per-thread lookup cache, which avoids taking the lock. Starts zeroed. */
 typedef struct
 {
   WeftText recent[256];

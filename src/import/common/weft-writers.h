@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The processes and threads that a format's own events name. */
+/* The processes and threads that a format's own events name. The table owns what it returns, and is
+ * for one thread at a time. */
 
 #pragma once
 
@@ -12,7 +13,7 @@ typedef struct _WeftWriters WeftWriters;
 WeftWriters *weft_writers_new (gsize writer_size);
 void weft_writers_free (WeftWriters *self);
 
-/* A key is any number that tells one from the others. What is new has only its id filled in. */
+/* A key is any unique number. An entry is created if needed, with only its id filled in. */
 WeftRecordProcess *weft_writers_get_process (WeftWriters *self, guint64 key, gint64 pid);
 WeftRecordWriter *weft_writers_get_thread (WeftWriters *self, WeftRecordProcess *process,
                                            guint64 key, gint64 tid);

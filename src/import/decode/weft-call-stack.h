@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The slices that are under way on one thread or task, each inside the one before. Some are open,
- * and of others the end was given with the start. */
+/* The stack of nested slices in progress on one thread or task. A slice is either open, or was
+ * recorded with its end.
+ *
+ * Only the thread that is decoding may call these. */
 
 #pragma once
 

@@ -11,15 +11,15 @@
 /* All zeros before its first event. */
 typedef struct
 {
-  /* Two buffers can hold the same events, so each kind is believed only from the first that has
-   * it here. This is its number plus 1, or 0. */
+  /* Two buffers can hold the same events, so each kind is taken only from the first buffer that has
+   * it on this CPU. This is that instance plus 1, or 0. */
   _Alignas(WEFT_CACHE_LINE) guint8 instances[WEFT_N_RECORD_KINDS];
 
   bool has_events;
-  /* A bit for each kind that is believed from `usual_instance`, which also observes the CPU. */
+  /* A bit for each kind that is taken from `usual_instance` with no further checks. */
   guint8 usual_instance;
   guint64 usual_kinds;
-  gint64 tid;           /* that the last switch put on */
+  gint64 tid;           /* of the thread that was last switched in */
   gint64 confirmed_tid; /* the same, if it is idle's or wrote the last event */
   gint64 local_until;
 
@@ -61,7 +61,7 @@ observes (const Cpu *cpu, const WeftRecord *record)
 
 /* A mark is written to one buffer only, so it is never a copy. */
 static inline gboolean
-is_copy (Cpu *cpu, const WeftRecord *record)
+is_duplicate (Cpu *cpu, const WeftRecord *record)
 {
   guint8 *instance = &cpu->instances[record->kind];
 
@@ -73,7 +73,7 @@ is_copy (Cpu *cpu, const WeftRecord *record)
 }
 
 static void
-lose (WeftCpuDecoding *self, Cpu *cpu)
+handle_lost_events (WeftCpuDecoding *self, Cpu *cpu)
 {
   cpu->tid = cpu->confirmed_tid = NO_TID;
   weft_interrupts_lose (&cpu->interrupts, self->trace);
@@ -105,15 +105,15 @@ is_unusual (const WeftRecord *record)
 }
 
 G_NO_INLINE static WeftCpuFlags
-examine (WeftCpuDecoding *self, Cpu *cpu, const WeftRecord *record)
+compute_flags (WeftCpuDecoding *self, Cpu *cpu, const WeftRecord *record)
 {
   WeftCpuFlags flags = observes (cpu, record) ? 0 : WEFT_CPU_IS_BLIND;
 
   if ((record->lost > 0 && flags == 0) || !cpu->has_events)
-    lose (self, cpu);
+    handle_lost_events (self, cpu);
   cpu->has_events = TRUE;
 
-  flags |= is_copy (cpu, record) ? WEFT_CPU_IS_COPY : 0;
+  flags |= is_duplicate (cpu, record) ? WEFT_CPU_IS_COPY : 0;
   if (flags != 0 || record->has_frames)
     cpu->confirmed_tid = NO_TID;
 
@@ -140,7 +140,7 @@ decode (WeftCpuDecoding *self, Cpu *cpu, const WeftRecord *record, WeftCpuNote *
   note->flags = 0;
   if (G_UNLIKELY ((cpu->usual_kinds >> kind & 1) == 0 || record->instance != cpu->usual_instance
                   || is_unusual (record))
-      && ((note->flags = examine (self, cpu, record)) & WEFT_CPU_IS_COPY))
+      && ((note->flags = compute_flags (self, cpu, record)) & WEFT_CPU_IS_COPY))
     return;
 
   if (kind == WEFT_RECORD_SWITCH)
@@ -193,5 +193,5 @@ weft_cpu_decoding_lose_tail (WeftCpuDecoding *self, const WeftRecord *record, We
   *note =
       (WeftCpuNote){ cpu->local_until, .flags = observes (cpu, record) ? 0 : WEFT_CPU_IS_BLIND };
   if (note->flags == 0)
-    lose (self, cpu);
+    handle_lost_events (self, cpu);
 }

@@ -3,7 +3,9 @@
 /* The first phase of decoding: what depends on one CPU alone. It builds the CPU's interrupts, and
  * tells which events the second phase, which has all CPUs in order, must see.
  *
- * Different CPUs may be decoded on different threads at once. */
+ * Different CPUs may be decoded on different threads at once.
+ *
+ * It borrows the trace. */
 
 #pragma once
 
@@ -23,7 +25,7 @@ void weft_cpu_decoding_feed (WeftCpuDecoding *self, const WeftRecord *records, g
 void weft_cpu_decoding_lose_tail (WeftCpuDecoding *self, const WeftRecord *record,
                                   WeftCpuNote *note);
 
-/* The lane that a record began, if its flags say so. It is still to be listed, and
- * `depth` is how many lanes of interrupts the CPU has that are. */
+/* The lane created by a record flagged WEFT_CPU_BEGINS_LANE. The caller must still list it in the
+ * trace. `depth` is the number of the CPU's interrupt lanes listed so far. */
 WeftStoredLane *weft_cpu_decoding_get_new_lane (const WeftCpuDecoding *self,
                                                 const WeftRecord *record, guint depth);

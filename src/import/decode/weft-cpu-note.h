@@ -10,11 +10,11 @@
 
 typedef enum
 {
-  /* It says nothing of any thread, but that the one which wrote the CPU's last event runs on. With
-   * no other flag, the second phase can do without it. */
+  /* The event only shows that the CPU's last writer is still running. With no other flag set, the
+   * second phase can skip it. */
   WEFT_CPU_IS_LOCAL = 1 << 0,
 
-  WEFT_CPU_IS_COPY = 1 << 1,  /* another buffer has this kind of event too, and is believed */
+  WEFT_CPU_IS_COPY = 1 << 1,  /* a duplicate: another buffer is used for this kind of event */
   WEFT_CPU_IS_BLIND = 1 << 2, /* another buffer has the CPU's switches */
   WEFT_CPU_BEGINS_LANE = 1 << 3,
   WEFT_CPU_NESTS_TOO_DEEPLY = 1 << 4,
@@ -31,11 +31,11 @@ typedef struct
   /* Of the innermost interrupt under way. The context is unknown if there is none. */
   WeftString cause;
   guint8 context;
-  bool is_flagged; /* the flags of its entry showed an interrupt, so they can be believed */
+  bool is_flagged; /* its entry had the irq flags set, so flags are reliable */
 
   guint8 flags; /* WeftCpuFlags */
 
-  /* Where the CPUs are merged afterwards */
+  /* Used only when per-CPU streams are merged */
   guint32 position;    /* among all the events of its batch */
   WeftThreadId writer; /* set by the second phase */
 } WeftCpuNote;

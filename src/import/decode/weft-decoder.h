@@ -42,7 +42,7 @@ typedef struct
   gint64 seen_until;   /* the last event that this thread wrote */
   gint64 other_writer; /* another tid that has been writing events here, or WEFT_UNKNOWN */
   gint64 other_writer_since;
-  gint64 prev_tid; /* the tid that the last switch took off */
+  gint64 prev_tid; /* of the thread that was last switched out */
   WeftRunQueue run_queue;
 
 } WeftLiveCpu;
@@ -110,8 +110,8 @@ struct _WeftDecoder
 
   /* A CPU exists from now on: `scope->cpu`. */
   WeftDecodeFunc add_cpu;
-  /* Events are missing on `scope->cpu`, from its `last_time` until the record. Later domains hear
-   * of it first, while the scheduling that they stand on is still as it was. */
+  /* Events were lost on `scope->cpu`, from its `last_time` until the record. Domains are called in
+   * reverse order, so that they still see the scheduling state from before the loss. */
   WeftDecodeFunc lose;
   WeftDecodeFunc finish;
 };
@@ -119,8 +119,8 @@ struct _WeftDecoder
 /* TRUE if a decoder took it. */
 gboolean weft_scope_offer_mark (WeftScope *self, WeftMarkOffer *offer);
 
-/* The handlers of most events are called by name, since a call through a pointer is often guessed
- * wrong. They come before those that listen. */
+/* The handlers of the most frequent events are called directly, because indirect calls are often
+ * mispredicted. They run before the listeners. */
 void weft_scope_decode_switch (WeftScope *self);
 void weft_scope_decode_waking (WeftScope *self);
 void weft_scope_decode_wakeup (WeftScope *self);
@@ -149,8 +149,8 @@ void weft_scope_exchange_tids (WeftScope *self, gint64 tid);
 
 /* At the record's line, or else at its time. */
 void weft_scope_report (WeftScope *self, WeftProblemKind kind, const char *detail);
-/* For what is appended when the records have ended. A failure is reported. */
+/* Reserves arena memory for appends after the last record. A failure is reported as a problem. */
 gboolean weft_scope_make_room (WeftScope *self);
 
-/* A CPU that the record names, and that may have had no event. */
+/* Adds a CPU that the record refers to, even if it has had no event. */
 void weft_scope_meet_cpu (WeftScope *self, guint cpu);

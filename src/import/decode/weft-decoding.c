@@ -35,7 +35,7 @@ typedef struct
 
 struct _WeftDecoding
 {
-  WeftScope scope; /* first, so that a scope leads back here */
+  WeftScope scope; /* first, so that a scope can be cast to this */
   WeftCpuDecoding *first_phase;
   GArray *listed_threads;
   const WeftDecoder *const *decoders;
@@ -236,7 +236,7 @@ is_exec_by_thread (const WeftLiveCpu *cpu, const WeftRecord *record, const WeftL
 }
 
 G_NO_INLINE static WeftLiveThread *
-find_writer_after_death (WeftScope *scope, const WeftLiveCpu *cpu, WeftLiveThread *dead)
+find_writer_after_exit (WeftScope *scope, const WeftLiveCpu *cpu, WeftLiveThread *dead)
 {
   const WeftRecord *record = scope->record;
 
@@ -261,7 +261,7 @@ find_writer (WeftScope *scope, const WeftLiveCpu *cpu, const WeftRecord *record)
   if (G_UNLIKELY (writer == NULL && record->tid > 0))
     writer = weft_thread_table_add (&scope->threads, record->tid, record->time);
   else if (G_UNLIKELY (writer != NULL && writer->ended))
-    writer = find_writer_after_death (scope, cpu, writer);
+    writer = find_writer_after_exit (scope, cpu, writer);
   if (writer != NULL && (!writer->named || (!writer->has_process && record->pid > 0)))
     weft_thread_table_hint (&scope->threads, writer, record->comm, record->pid);
   scope->writer = writer;
@@ -283,16 +283,16 @@ get_writer (const WeftScope *scope)
                                    : WEFT_NO_THREAD;
 }
 
-/* The local events that were not merged still show that the CPU and its thread were observed. */
+/* Events that skipped the merge still prove that the CPU and its thread were being traced. */
 static inline void
-catch_up (WeftLiveCpu *cpu, const WeftCpuNote *note)
+apply_local_events (WeftLiveCpu *cpu, const WeftCpuNote *note)
 {
   cpu->last_time = MAX (cpu->last_time, note->local_until);
   cpu->seen_until = MAX (cpu->seen_until, note->local_until);
 }
 
 static void
-lose (WeftDecoding *self, const WeftRecord *record)
+handle_lost_events (WeftDecoding *self, const WeftRecord *record)
 {
   WeftScope *scope = &self->scope;
 
@@ -314,7 +314,7 @@ trails_switch (const WeftLiveCpu *cpu, const WeftRecord *record, const WeftLiveT
          && (writer == NULL || weft_history_get (writer).state != WEFT_STATE_WOKEN);
 }
 
-/* Where a switch turns out to be missing, who wrote the events tells when it must have been. */
+/* Remembers who wrote each event, to infer the time of a switch that turns out to be missing. */
 static inline void
 note_writer (WeftLiveCpu *cpu, const WeftRecord *record, WeftLiveThread *writer)
 {
@@ -351,15 +351,15 @@ list_lane (WeftDecoding *self)
     scope->cpu->deepest_interrupts = lane;
 }
 
-/* All that the first phase flagged, and that comes before the record itself. */
+/* Handles the first phase's flags, before the record itself is decoded. */
 G_NO_INLINE static void
-prepare_for (WeftDecoding *self, const WeftRecord *record, WeftCpuFlags flags)
+handle_flags (WeftDecoding *self, const WeftRecord *record, WeftCpuFlags flags)
 {
   if (record->type->number == 0)
     number_type (self, record->type);
   keep_stack (self, record);
   if (record->lost > 0 && !(flags & WEFT_CPU_IS_BLIND))
-    lose (self, record);
+    handle_lost_events (self, record);
   if (flags & WEFT_CPU_BEGINS_LANE)
     list_lane (self);
   if (flags & WEFT_CPU_NESTS_TOO_DEEPLY)
@@ -370,14 +370,14 @@ prepare_for (WeftDecoding *self, const WeftRecord *record, WeftCpuFlags flags)
 
 /* Whether another buffer's switch is the last one on this CPU, or can be the next. */
 static gboolean
-is_copy_of_switch (const WeftLiveCpu *cpu, const WeftRecord *record)
+is_duplicate_switch (const WeftLiveCpu *cpu, const WeftRecord *record)
 {
   return cpu->tid == WEFT_UNKNOWN || record->sched_switch.prev_pid == cpu->tid
          || record->sched_switch.prev_pid == cpu->prev_tid;
 }
 
 G_ALWAYS_INLINE static inline void
-tell_listeners (WeftDecoding *self, const WeftRecord *record)
+call_listeners (WeftDecoding *self, const WeftRecord *record)
 {
   const Listener *listener = self->listeners[record->kind];
 
@@ -398,9 +398,9 @@ is_event (const WeftRecord *record)
   return record->kind != WEFT_RECORD_PROGRAM || !record->program.is_extra;
 }
 
-/* These say nothing of what ran, though they may name a CPU. */
+/* Decodes a record that does not affect scheduling state, though it may name a CPU. */
 static WeftThreadId
-decode_aside (WeftDecoding *self, const WeftRecord *record)
+decode_without_scheduling (WeftDecoding *self, const WeftRecord *record)
 {
   WeftScope *scope = &self->scope;
 
@@ -419,7 +419,7 @@ decode_aside (WeftDecoding *self, const WeftRecord *record)
   keep_stack (self, record);
 
   scope->trace->lanes_are_given = record->kind >= WEFT_RECORD_PROGRAM;
-  tell_listeners (self, record);
+  call_listeners (self, record);
   scope->trace->lanes_are_given = FALSE;
   return get_writer (scope);
 }
@@ -435,8 +435,8 @@ decode_merged (WeftDecoding *self, WeftLiveCpu *cpu, const WeftRecord *record, W
     note_writer (cpu, record, scope->writer);
 
   if (!(flags & WEFT_CPU_IS_COPY))
-    tell_listeners (self, record);
-  else if (record->kind == WEFT_RECORD_SWITCH && !is_copy_of_switch (cpu, record))
+    call_listeners (self, record);
+  else if (record->kind == WEFT_RECORD_SWITCH && !is_duplicate_switch (cpu, record))
     weft_scope_report (scope, WEFT_PROBLEM_OTHER_MACHINE, NULL);
   if (!(flags & WEFT_CPU_IS_BLIND))
     cpu->last_time = record->time;
@@ -457,12 +457,12 @@ decode (WeftDecoding *self, const WeftRecord *record, const WeftCpuNote *note)
   if (G_UNLIKELY (record->cpu >= scope->n_cpus))
     add_cpus (self, record->cpu + 1U);
   scope->cpu = cpu;
-  catch_up (cpu, note);
+  apply_local_events (cpu, note);
   if (flags == 0)
     return decode_merged (self, cpu, record, 0);
 
   if (flags != WEFT_CPU_IS_LOCAL)
-    prepare_for (self, record, flags);
+    handle_flags (self, record, flags);
   if (flags & WEFT_CPU_IS_LOCAL)
     return record->tid == 0 ? WEFT_IDLE_THREAD : cpu->last_writer;
   return decode_merged (self, cpu, record, flags);
@@ -513,7 +513,7 @@ weft_decoding_feed (WeftDecoding *self, const WeftRecord *records, gsize n_recor
       self->scope.event = self->n_events - 1;
 
       if (G_UNLIKELY (record->cpu == WEFT_NO_CPU || record->kind >= WEFT_RECORD_PROGRAM))
-        writer = decode_aside (self, record);
+        writer = decode_without_scheduling (self, record);
       else
         {
           weft_cpu_decoding_feed (self->first_phase, record, 1, &self->note);
@@ -547,7 +547,7 @@ weft_decoding_feed_merged (WeftDecoding *self, const WeftMergedBatch *batch)
   begin_batch (self, batch->range.start);
   for (const WeftMergedRecord *merged = batch->records; merged < end; merged++)
     {
-      /* The processor cannot follow many CPUs' records by itself. */
+      /* The hardware prefetcher cannot follow the records of many CPUs. */
       if (end - merged > RECORDS_AHEAD)
         {
           __builtin_prefetch (merged[RECORDS_AHEAD].record);
@@ -580,7 +580,7 @@ weft_decoding_list_thread (WeftDecoding *self, gint32 tid, gint32 pid, WeftText 
       &(ListedThread){ tid, pid, weft_trace_intern (self->scope.trace, name), is_process }, 1);
 }
 
-/* The list has every task of the machine, so it only completes those that the events brought. */
+/* The list has every task on the machine, so it is used only for threads that have events. */
 static void
 apply_listed_threads (WeftDecoding *self)
 {
@@ -622,9 +622,9 @@ weft_decoding_finish (WeftDecoding *self)
       weft_cpu_decoding_lose_tail (self->first_phase, record, &self->note);
       /* After a failure, the first phase can be ahead. */
       self->note.local_until = MIN (self->note.local_until, self->time);
-      catch_up (self->scope.cpu, &self->note);
+      apply_local_events (self->scope.cpu, &self->note);
       if (!(self->note.flags & WEFT_CPU_IS_BLIND))
-        lose (self, record);
+        handle_lost_events (self, record);
     }
 
   for (guint i = 0; i < MIN (self->event_types->len, WEFT_MAX_EVENT_TYPES - 1); i++)

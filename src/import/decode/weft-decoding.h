@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Turns records, in the order of their times, into a trace: keeps each as an event and hands it
- * to the decoders that listen to it. This is the second phase; weft-cpu-decoding.h has the first.
- */
+/* Turns records, in the order of their times, into a trace: keeps each as an event and hands it to
+ * the decoders that listen to it. This is the second phase; weft-cpu-decoding.h has the first.
+ *
+ * It holds a reference to the trace, borrows the records for each call, and is for one thread at a
+ * time. */
 
 #pragma once
 
@@ -18,7 +20,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftDecoding, weft_decoding_free)
 
 /* The file says that there are this many CPUs, whether or not they have events. */
 void weft_decoding_declare_cpus (WeftDecoding *self, guint n_cpus);
-/* Secures the memory for a batch of records. */
+/* Reserves the memory for a batch of records. */
 gboolean weft_decoding_make_room (WeftDecoding *self, GError **error);
 /* Takes records through both phases, and appends their events to `events`. Returns how many were
  * taken: it stops at a record that is earlier than the one before. */
@@ -45,7 +47,7 @@ typedef struct
 
 /* Returns the index of the first event. */
 guint64 weft_decoding_feed_merged (WeftDecoding *self, const WeftMergedBatch *batch);
-/* The recorder's list of tasks has this one. With `is_process`, the name is the process's. */
+/* Adds an entry from the recorder's list of tasks. With `is_process`, the name is the process's. */
 void weft_decoding_list_thread (WeftDecoding *self, gint32 tid, gint32 pid, WeftText name,
                                 gboolean is_process);
 /* Whatever follows this CPU's last event in that buffer is missing. */

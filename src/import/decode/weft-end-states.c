@@ -2,8 +2,8 @@
 
 #include "import/decode/weft-end-states.h"
 
-/* Text does not name its kernel, but most numbers occur in only one layout, or mean the same in
- * all. Those of one layout also tell what 64 means. */
+/* Text does not give the kernel's version, but most state numbers mean the same in all versions or
+ * occur in only one. The latter also tell what 64 means. */
 static const struct
 {
   gint64 number;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What the `prev_state` of a switch means, whether it is letters or a number. */
+/* What the `prev_state` of a switch means, whether it is letters or a number. Only the thread that
+ * is decoding may call these. */
 
 #pragma once
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Writing a thread's states, for the decoders of scheduling events. */
+/* Writing a thread's states, for the decoders of scheduling events. Only the thread that is
+ * decoding may call these. */
 
 #pragma once
 
@@ -80,7 +81,7 @@ weft_history_set_unknown (WeftLiveThread *thread)
   thread->began_exactly = FALSE;
 }
 
-/* A wait cannot be followed through a loss on the very CPU that it was for. */
+/* A wait for a CPU becomes unknown if that CPU lost events during it. */
 static inline void
 weft_history_doubt_wait (const WeftScope *scope, WeftLiveThread *thread)
 {

@@ -17,8 +17,8 @@ typedef struct
   WeftCpuNote *note;
 } Step;
 
-/* `end` is that of the outermost of them. Where it is WEFT_UNKNOWN, as it is for the others, the
- * slice lasts no time. */
+/* The outermost of the closed interrupts ends at `end`. The inner ones get zero length, as it does
+ * if `end` is WEFT_UNKNOWN. */
 static inline void
 close_down_to (WeftInterrupts *self, WeftTrace *trace, guint n_left, gint64 end)
 {
@@ -207,7 +207,7 @@ weft_interrupts_feed (WeftInterrupts *self, WeftTrace *trace, const WeftRecord *
     }
 }
 
-/* Takes the thread off the list, and gives its place there. No tid if it was not on it. */
+/* Removes and returns the thread's suspended softirq. The result has no tid if there was none. */
 static WeftSuspendedSoftirq
 take_suspended (WeftInterrupts *self, gint64 tid)
 {

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /* One CPU's interrupts, softirqs and timers, as slices. Those under way give a wake-up its cause,
- * and its context where the trace has no flags. */
+ * and its context where the trace has no flags.
+ *
+ * Each CPU's is used by one thread at a time. */
 
 #pragma once
 
@@ -58,14 +60,14 @@ typedef struct
 void weft_interrupts_feed (WeftInterrupts *self, WeftTrace *trace, const WeftRecord *record,
                            WeftCpuNote *note);
 
-/* If so, a switch changes nothing. */
+/* Whether none is open or suspended, so that a switch needs no work here. */
 static inline gboolean
 weft_interrupts_are_over (const WeftInterrupts *self)
 {
   return (self->n_open | self->n_suspended) == 0;
 }
 
-/* `follows_last` if the thread that leaves is the one that the last switch put on. */
+/* `follows_last` is set if the outgoing thread is the one that was last switched in. */
 void weft_interrupts_switch (WeftInterrupts *self, WeftTrace *trace, const WeftRecord *record,
                              gboolean follows_last, WeftCpuNote *note);
 

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Tracks whose slices may overlap, and the flows between slices. A slice takes the first lane of
- * its track that is free. */
+ * its track that is free.
+ *
+ * The WeftLanes owns the lane sets. Only the thread that is decoding may call these. */
 
 #pragma once
 

@@ -2,7 +2,8 @@
 
 #include "import/decode/weft-run-queue.h"
 
-/* For each CPU. A wait that outlasts half as many changes is counted from where they begin. */
+/* Per CPU. A wait that spans more than half as many changes is counted only from the oldest change
+ * still held. */
 #define MAX_HELD_CHANGES 32768
 
 typedef struct

@@ -3,7 +3,9 @@
 /* The counter of the threads that wait for each CPU.
  *
  * sched_wakeup says at once where a thread queues. With only sched_waking, that is learned when the
- * thread is switched in, so until the first sched_wakeup the changes are held back and sorted. */
+ * thread is switched in, so until the first sched_wakeup the changes are held back and sorted.
+ *
+ * Only the thread that is decoding may call these. */
 
 #pragma once
 

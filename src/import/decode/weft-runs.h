@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Beginning and ending runs, on a CPU's track and on its thread's at once. Those that take a scope
- * act on `scope->cpu`, at the time of the record. */
+ * act on `scope->cpu`, at the time of the record.
+ *
+ * Only the thread that is decoding may call these. */
 
 #pragma once
 
@@ -38,7 +40,7 @@ weft_run_enter (WeftScope *scope, WeftLiveThread *thread, gint64 time, WeftEdge 
   WeftStateValue before = weft_history_get (thread);
   WeftStateValue value = weft_thread_state (WEFT_STATE_RUNNING, cpu->number);
 
-  /* Woken just before it left the CPU, with no later word: it never slept at all. */
+  /* It was woken just before it was switched out, and not again since, so it never slept. */
   if (thread->early_wakeup != 0 && before.state >= WEFT_STATE_SLEEPING)
     {
       before.state = WEFT_STATE_WOKEN;
@@ -61,7 +63,7 @@ weft_run_enter (WeftScope *scope, WeftLiveThread *thread, gint64 time, WeftEdge 
   weft_history_enter (trace, thread, time, value, edge);
 }
 
-/* The open run is believed only for as long as its thread was seen to write events. */
+/* Ends a run whose switch is missing. It counts only up to the last event that its thread wrote. */
 static inline void
 weft_run_abandon (WeftTrace *trace, WeftLiveCpu *cpu, gint64 until, gboolean leaves_gap)
 {
@@ -72,8 +74,8 @@ weft_run_abandon (WeftTrace *trace, WeftLiveCpu *cpu, gint64 until, gboolean lea
     weft_run_open (trace, cpu, until, WEFT_UNKNOWN, NULL, WEFT_UNKNOWN, FALSE);
 }
 
-/* When the thread that a switch names as leaving must have come: at the first event that it wrote
- * here, else as it was woken for an idle CPU, else only now. */
+/* Infers when the outgoing thread of a switch started to run: at its first event on this CPU, else
+ * at its wake-up if the CPU was idle, else now. */
 static inline gint64
 weft_run_infer_start (const WeftLiveCpu *cpu, const WeftLiveThread *thread, gint64 tid, gint64 now)
 {

@@ -84,7 +84,7 @@ weft_thread_table_add (WeftThreadTable *self, gint64 tid, gint64 time)
     return NULL;
 
   thread->tid = (gint32) tid;
-  /* Two lives of one tid cannot overlap. */
+  /* A reused tid means that its previous thread has exited. */
   if (weft_thread_table_find (self, tid) != NULL)
     thread->birth = time;
 
@@ -112,7 +112,8 @@ weft_thread_table_rename (WeftThreadTable *self, WeftLiveThread *thread, gint64 
   if (weft_text_is (name, "<...>"))
     return;
 
-  /* A name from a prefix is the last that the tid ever had, so it is no part of the history. */
+  /* A name from a line's prefix is the tid's final name, so it is not kept in the history of
+   * names. */
   if (!thread->named || last->value != string)
     weft_trace_rename_thread (self->trace, thread->stored,
                               thread->named && last->time >= 0 ? time : 0, string);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Which thread a tid means just now, and which process a pid. */
+/* Maps each tid and pid to the thread or process that has it at this point of the load. The table
+ * borrows the trace and owns the live threads. Only the thread that is decoding may use it. */
 
 #pragma once
 
@@ -96,7 +97,8 @@ WeftLiveThread *weft_thread_table_add_task (WeftThreadTable *self, WeftProcessId
 void weft_thread_table_rename (WeftThreadTable *self, WeftLiveThread *thread, gint64 time,
                                WeftText name);
 
-/* The thread that an event's fields name, under that name: a new one if the last has ended. */
+/* Finds the thread that an event's fields refer to, and updates its name. Creates one if the tid is
+ * new or its last thread has exited. */
 static inline WeftLiveThread *
 weft_thread_table_meet (WeftThreadTable *self, gint64 tid, gint64 time, WeftText name)
 {
@@ -121,7 +123,7 @@ void weft_thread_table_hint (WeftThreadTable *self, WeftLiveThread *thread, Weft
 void weft_thread_table_start_process (WeftThreadTable *self, WeftLiveThread *thread);
 void weft_thread_table_join_process (WeftThreadTable *self, WeftLiveThread *thread,
                                      WeftProcessId process);
-/* For what a format makes itself. Each may be given NULL, for none. */
+/* For processes and threads that a format defines itself. Each accepts NULL. */
 WeftProcessId weft_thread_table_meet_given_process (WeftThreadTable *self,
                                                     WeftRecordProcess *process);
 WeftLiveThread *weft_thread_table_meet_given (WeftThreadTable *self, WeftRecordWriter *writer,

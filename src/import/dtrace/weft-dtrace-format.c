@@ -261,7 +261,7 @@ parse (WeftReader *reader, WeftBatch *batch)
   const WeftStagedPart *part = batch->scratch;
   WeftDtraceTranslator translator = { batch, self->strings };
 
-  /* A batch of the scan is empty, so its thread has the kernel clear pages for the next. */
+  /* Batches are empty during the scan, so use the time to prefault pages for the next one. */
   if (part->n_events == 0)
     weft_arena_prefault (&self->staging.bodies);
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* One record of a DTrace log: a time, a kind and fields, parted by tabs. */
+/* One record of a DTrace log: a time, a kind and fields, parted by tabs. A parsed line points into
+ * the text. Any thread may call these. */
 
 #pragma once
 

@@ -5,7 +5,7 @@
 #include "base/weft-number.h"
 #include "model/weft-lane.h"
 
-/* A title is no use past this many. */
+/* More names than this would make a process's title unreadable. */
 #define MAX_NAMES 16
 
 typedef struct
@@ -21,13 +21,13 @@ typedef struct
 {
   const Thread *thread;
   const char *name;
-} Sighting;
+} NameChange;
 
 struct _WeftDtraceNames
 {
   GHashTable *threads;
   Thread *recent[256];
-  GArray *sightings; /* each time that a thread had a new name */
+  GArray *name_changes; /* each time that a thread had a new name */
   GStringChunk *texts;
 };
 
@@ -37,7 +37,7 @@ weft_dtrace_names_new (void)
   WeftDtraceNames *self = g_new0 (WeftDtraceNames, 1);
 
   self->threads = g_hash_table_new_full (g_int_hash, g_int_equal, g_free, NULL);
-  self->sightings = g_array_new (FALSE, FALSE, sizeof (Sighting));
+  self->name_changes = g_array_new (FALSE, FALSE, sizeof (NameChange));
   self->texts = g_string_chunk_new (1024);
   return self;
 }
@@ -46,14 +46,14 @@ void
 weft_dtrace_names_free (WeftDtraceNames *self)
 {
   g_hash_table_unref (self->threads);
-  g_array_unref (self->sightings);
+  g_array_unref (self->name_changes);
   g_string_chunk_free (self->texts);
   g_free (self);
 }
 
 /* NULL for no thread. */
 static inline Thread *
-see (WeftDtraceNames *self, gint64 tid, gint64 pid, WeftText name)
+update_thread (WeftDtraceNames *self, gint64 tid, gint64 pid, WeftText name)
 {
   Thread **recent = &self->recent[(guint64) tid % G_N_ELEMENTS (self->recent)];
   Thread fresh = { (gint32) tid, -1 };
@@ -71,16 +71,16 @@ see (WeftDtraceNames *self, gint64 tid, gint64 pid, WeftText name)
       g_autofree char *copy = g_strndup (name.data, name.length);
 
       (*recent)->name = weft_text_of (g_string_chunk_insert_const (self->texts, copy));
-      g_array_append_vals (self->sightings, &(Sighting){ *recent, (*recent)->name.data }, 1);
+      g_array_append_vals (self->name_changes, &(NameChange){ *recent, (*recent)->name.data }, 1);
     }
   return *recent;
 }
 
 /* Gives the tid that the decoders are to see. */
 static inline gint64
-see_switched (WeftDtraceNames *self, gint64 tid, gint64 priority, WeftText name)
+update_switched_thread (WeftDtraceNames *self, gint64 tid, gint64 priority, WeftText name)
 {
-  Thread *thread = see (self, tid, -1, name);
+  Thread *thread = update_thread (self, tid, -1, name);
 
   if (thread == NULL)
     return 0;
@@ -104,25 +104,25 @@ weft_dtrace_names_learn (WeftDtraceNames *self, WeftRecord *record)
   if (record->kind == WEFT_RECORD_SWITCH)
     {
       record->sched_switch.prev_pid =
-          see_switched (self, record->sched_switch.prev_pid, record->sched_switch.prev_prio,
-                        record->sched_switch.prev_comm);
+          update_switched_thread (self, record->sched_switch.prev_pid,
+                                  record->sched_switch.prev_prio, record->sched_switch.prev_comm);
       record->sched_switch.next_pid =
-          see_switched (self, record->sched_switch.next_pid, record->sched_switch.next_prio,
-                        record->sched_switch.next_comm);
+          update_switched_thread (self, record->sched_switch.next_pid,
+                                  record->sched_switch.next_prio, record->sched_switch.next_comm);
       record->tid = (gint32) record->sched_switch.prev_pid;
       return;
     }
 
   /* What an interrupt does carries the ids of the thread that it landed on, which may be idle. A
    * kernel thread that no switch has shown yet gets no row for being interrupted. */
-  writer = see (self, record->tid, record->pid, record->comm);
+  writer = update_thread (self, record->tid, record->pid, record->comm);
   if (writer != NULL && writer->is_idle && !needs_thread (record))
     record->tid = 0;
   else if (writer != NULL && !writer->was_switched && record->pid == 0
            && record->kind == WEFT_RECORD_PROGRAM && record->cpu != WEFT_NO_CPU)
     record->tid = -1;
   if (record->kind == WEFT_RECORD_SIGNAL)
-    see (self, record->task.pid, record->task.process, record->task.comm);
+    update_thread (self, record->task.pid, record->task.process, record->task.comm);
 }
 
 static void
@@ -148,9 +148,9 @@ weft_dtrace_names_list (WeftDtraceNames *self, WeftBatch *batch)
 
   g_hash_table_foreach (self->threads, list_thread_cb, batch);
 
-  for (guint i = 0; i < self->sightings->len; i++)
+  for (guint i = 0; i < self->name_changes->len; i++)
     {
-      const Sighting *sighting = &g_array_index (self->sightings, Sighting, i);
+      const NameChange *sighting = &g_array_index (self->name_changes, NameChange, i);
 
       pid = GINT_TO_POINTER (sighting->thread->pid);
       if (sighting->thread->pid < 0)

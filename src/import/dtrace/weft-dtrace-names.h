@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /* A DTrace log names processes, but its switches give only tids. This joins the two, and keeps the
- * names that each process had. */
+ * names that each process had.
+ *
+ * It is for one thread at a time. */
 
 #pragma once
 

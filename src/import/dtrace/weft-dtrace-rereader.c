@@ -32,7 +32,7 @@ append_frames (GString *text, WeftText rest)
 }
 
 static void
-tell_field (const WeftDtraceLine *line, guint index, const WeftEventRequest *request)
+visit_field (const WeftDtraceLine *line, guint index, const WeftEventRequest *request)
 {
   const char *declared = line->layout->fields[index];
   WeftField field = { weft_text_of (declared + !g_ascii_isalpha (declared[0])),
@@ -87,7 +87,7 @@ weft_dtrace_read_again (WeftStore *store, guint64 place, const WeftEventRequest 
     return weft_fail (error, WEFT_ERROR_CHANGED, _ ("The file has changed since it was opened"));
 
   for (guint i = 0; line.layout->fields[i] != NULL; i++)
-    tell_field (&line, i, request);
+    visit_field (&line, i, request);
   if (request->text != NULL && line.layout->role == WEFT_DTRACE_STACK)
     append_frames (request->text, rest);
   return TRUE;

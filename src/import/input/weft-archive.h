@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The files of a zip or tar archive, one after another. */
+/* The files of a zip or tar archive, one after another. An archive holds a reference to its store,
+ * and is for one thread at a time. A path or a head is valid until the next file. */
 
 #pragma once
 

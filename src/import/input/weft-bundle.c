@@ -26,7 +26,7 @@ typedef struct
   GCancellable *cancellable;
   GQueue paths;
   guint n_entries;
-  gboolean is_telling;
+  gboolean has_format_marker;
   GInputStream *stream;
 } Gatherer;
 
@@ -156,7 +156,7 @@ list_folder (Gatherer *self, GFile *folder, const char *path, guint depth)
 
       if (g_file_info_get_file_type (info) == G_FILE_TYPE_DIRECTORY && depth < MAX_DEPTH)
         list_folder (self, child, child_path, depth + 1);
-      self->is_telling |= use == WEFT_MEMBER_TELLING;
+      self->has_format_marker |= use == WEFT_MEMBER_TELLING;
       if (use != WEFT_MEMBER_IGNORED)
         g_queue_push_tail (&self->paths, g_steal_pointer (&child_path));
     }
@@ -168,7 +168,7 @@ compare_paths (gconstpointer a, gconstpointer b, gpointer unused)
   return strcmp (a, b);
 }
 
-/* Reading its pages would take them from the kernel, and then wait for more. */
+/* Reading a live tracefs' pages would consume them, and then block. */
 static gboolean
 reaches_live_tracefs (const Gatherer *self)
 {
@@ -208,7 +208,7 @@ weft_bundle_gather_folder (GFile *folder, WeftJudgeFunc judge, GArray **members,
 
   refusal =
       self->n_entries > MAX_ENTRIES ? _ ("This folder is too large to be a copy of tracefs")
-      : !self->is_telling
+      : !self->has_format_marker
           ? _ ("This folder is not a trace: it has no raw pages with their format files")
       : reaches_live_tracefs (self) ? _ (
             "This is the running kernel's tracefs. Open its file “trace”, or a copy of its pages")

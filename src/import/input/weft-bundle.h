@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A trace that is several files, in a folder or an archive, gathered into one store. */
+/* A trace that is several files, in a folder or an archive, gathered into one store. These block,
+ * on any thread. The caller unrefs the store and the array. */
 
 #pragma once
 
@@ -10,7 +11,7 @@ typedef enum
 {
   WEFT_MEMBER_IGNORED,
   WEFT_MEMBER_WANTED,
-  WEFT_MEMBER_TELLING, /* wanted, and a sign that the whole is of this format */
+  WEFT_MEMBER_TELLING, /* wanted, and identifies the bundle's format */
 } WeftMemberUse;
 
 /* A path starts with a slash, at the top of the folder or archive. */

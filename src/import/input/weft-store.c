@@ -17,10 +17,10 @@
 
 #define HEAD_SIZE ((gsize) 64 << 10)
 #define FILL_SIZE ((gsize) 256 << 10)
-/* Real traces pack to between a fifth and a fiftieth. */
-#define MOST_PACKED 500
-#define FREELY_UNPACKED_MIB 256
-/* People's notes are filed under the fingerprint, so these can never change. */
+/* Real traces compress by a factor of 5 to 50. */
+#define MAX_COMPRESSION_RATIO 500
+#define UNCHECKED_SIZE_MIB 256
+/* Users' notes are stored under the fingerprint, so these values must never change. */
 #define N_SAMPLES 64
 #define SAMPLE_SIZE 4096
 #define FINGERPRINT_LENGTH 32
@@ -202,11 +202,11 @@ weft_store_may_unpack (const WeftStore *self, guint64 size, GError **error)
 {
   while (self->parent != NULL)
     self = self->parent;
-  return size >> 20 < FREELY_UNPACKED_MIB || size / MOST_PACKED < self->size
+  return size >> 20 < UNCHECKED_SIZE_MIB || size / MAX_COMPRESSION_RATIO < self->size
          || weft_fail (
              error, WEFT_ERROR_DAMAGED,
              _ ("It unpacks to more than %d MiB and %d times its size, which is past the limit"),
-             FREELY_UNPACKED_MIB, MOST_PACKED);
+             UNCHECKED_SIZE_MIB, MAX_COMPRESSION_RATIO);
 }
 
 static gboolean

@@ -4,7 +4,9 @@
  *
  * A plain file is read in place, with pread(): people record over a file that is open, and a
  * mapping that shrinks raises SIGBUS. Anything else (a pipe, unpacked or converted bytes) is
- * spooled to an unnamed file as far as it is asked for, so loading starts before unpacking ends. */
+ * spooled to an unnamed file as far as it is asked for, so loading starts before unpacking ends.
+ *
+ * The caller unrefs or frees what is returned, except the cancellable. */
 
 #pragma once
 
@@ -40,13 +42,13 @@ gssize weft_store_read (WeftStore *self, guint64 offset, gpointer buffer, gsize 
 /* For bytes that were loaded before: never waits for a pipe, and fails if the file has changed. */
 gssize weft_store_read_again (WeftStore *self, guint64 offset, gpointer buffer, gsize size,
                               GError **error);
-/* The first bytes, by which a format is known. */
+/* The first bytes, from which the format is detected. */
 GBytes *weft_store_read_head (WeftStore *self, GError **error);
 /* Spools everything. -1 on failure. */
 gint64 weft_store_measure (WeftStore *self, GError **error);
 
-/* Names the content, by the rule in docs/user/notes.md. Spools everything, unless it is cancelled.
- */
+/* Identifies the content, as docs/user/notes.md describes. Spools everything, unless it is
+ * cancelled. */
 char *weft_store_dup_fingerprint (WeftStore *self);
 
 /* The one that it was opened with. May be NULL. */
@@ -58,7 +60,7 @@ double weft_store_get_progress (WeftStore *self);
  * array of WeftProblem whose texts the store owns. */
 void weft_store_finish (WeftStore *self, GArray *problems);
 
-/* Whether `size` bytes may be unpacked from it, and from what it was itself unpacked from. */
+/* Guards against decompression bombs: fails if `size` is too large for the original file's size. */
 gboolean weft_store_may_unpack (const WeftStore *self, guint64 size, GError **error);
 
 /* Fails if the file's size or time is no longer what it was. */

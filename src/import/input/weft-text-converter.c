@@ -88,7 +88,7 @@ filter_free (gpointer data)
   g_free (self);
 }
 
-/* Takes `state`. With `first_step` between, no input at all is no damage. */
+/* Takes `state`. If `first_step` is WEFT_STEP_BETWEEN, empty input is valid. */
 static WeftStore *
 start (WeftStore *source, guint64 offset, StepFunc step, WeftStep first_step, gpointer state,
        GDestroyNotify destroy, GError **error)

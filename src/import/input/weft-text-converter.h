@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Stores whose bytes are another store's, decompressed or converted. */
+/* Stores whose bytes are another store's, decompressed or converted. Each returns a new store,
+ * which holds a reference to the one that it reads. Any thread may call these. */
 
 #pragma once
 

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Decompression, of whole files and of blocks within them. All that precedes a fault is kept, which
- * is why this does not go through libarchive: it drops its last buffer. */
+ * is why this does not go through libarchive: it drops its last buffer.
+ *
+ * The caller owns the buffers. An unpacker is for one thread at a time. */
 
 #pragma once
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Reading back the scheduling text of Weft's own export, which is bent to suit other viewers. Its
- * `weft_` events say what was true. */
+/* Importing the scheduling text of Weft's own export, which is altered to suit other viewers. Its
+ * `weft_` events carry the original values. */
 
 #include "import/common/weft-chrome-phases.h"
 #include "import/json/weft-json-private.h"
@@ -109,7 +109,7 @@ restore_unknown_time (WeftJsonRestoring *self, WeftRecord *record)
   self->follows_unknown = is_called (record, WEFT_UNKNOWN_EVENT);
   if (self->follows_unknown)
     {
-      /* In a gap, its end says so, as it did in the trace. */
+      /* Inside a gap, the gap's end event reports the loss, as in the original trace. */
       if (!self->is_in_gap[record->cpu])
         record->lost = WEFT_LOST_UNCOUNTED;
       self->is_unknown[record->cpu] = TRUE;

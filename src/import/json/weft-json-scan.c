@@ -147,7 +147,7 @@ take_member (Block *self)
 
 /* Recorders write an event to a line, so what follows a damaged one can be found again. */
 static void
-pass_damage (Block *self)
+skip_damaged_event (Block *self)
 {
   const char *next = memchr (self->rest.data + 1, '{', self->rest.length - 1);
   const char *after = weft_json_skip_value (self->rest.data, weft_text_end (self->rest));
@@ -175,7 +175,7 @@ take_event (Block *self)
     return FALSE;
 
   if (!is_cut || weft_text_find (self->rest, "\n{") != NULL)
-    pass_damage (self);
+    skip_damaged_event (self);
   else if (self->is_last)
     return FALSE;
   else

@@ -27,7 +27,7 @@ typedef struct
 {
   char *path;
   struct stat status;
-} Kept;
+} CacheFile;
 
 static char *
 dup_path (const char *key)
@@ -39,18 +39,18 @@ dup_path (const char *key)
 
 /* Takes `original` if it succeeds. */
 static WeftTrace *
-map_back (WeftSourceFile *original)
+map_cached_trace (WeftSourceFile *source_file)
 {
-  g_autofree char *path = dup_path (weft_source_file_get_key (original));
+  g_autofree char *path = dup_path (weft_source_file_get_key (source_file));
   int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   WeftTrace *trace = NULL;
   WeftArena arena;
 
   if (fd < 0)
     return NULL;
-  if (weft_arena_map_image (&arena, fd, weft_source_file_get_key (original)))
+  if (weft_arena_map_image (&arena, fd, weft_source_file_get_key (source_file)))
     {
-      trace = weft_trace_new_for_arena (&arena, weft_source_file_as_source (original));
+      trace = weft_trace_new_for_arena (&arena, weft_source_file_as_source (source_file));
       futimens (fd, NULL);
     }
   else
@@ -60,7 +60,7 @@ map_back (WeftSourceFile *original)
 }
 
 static gboolean
-is_whole (const WeftTrace *trace)
+is_complete (const WeftTrace *trace)
 {
   return !weft_trace_has_problem (trace, WEFT_PROBLEM_CANCELLED)
          && !weft_trace_has_problem (trace, WEFT_PROBLEM_INCOMPLETE);
@@ -70,7 +70,7 @@ WeftTrace *
 weft_cache_load (GFile *file, const WeftLoadOptions *options, WeftCacheRules rules,
                  WeftCacheEntry **entry, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (WeftSourceFile) original = NULL;
+  g_autoptr (WeftSourceFile) source_file = NULL;
   WeftTrace *trace;
   gint64 start;
 
@@ -80,21 +80,21 @@ weft_cache_load (GFile *file, const WeftLoadOptions *options, WeftCacheRules rul
   g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), NULL);
   g_return_val_if_fail (error == NULL || *error == NULL, NULL);
 
-  original = weft_source_file_open (file, &options->read);
-  trace = original != NULL ? map_back (original) : NULL;
+  source_file = weft_source_file_open (file, &options->read);
+  trace = source_file != NULL ? map_cached_trace (source_file) : NULL;
   start = g_get_monotonic_time ();
   if (trace != NULL)
     {
-      original = NULL;
+      source_file = NULL;
       return trace;
     }
 
-  trace = weft_load (original != NULL ? weft_source_file_get_file (original) : file, options,
+  trace = weft_load (source_file != NULL ? weft_source_file_get_file (source_file) : file, options,
                      cancellable, error);
-  if (trace != NULL && original != NULL && g_get_monotonic_time () - start >= rules.slow_load
-      && is_whole (trace) && weft_source_file_check (original, NULL))
+  if (trace != NULL && source_file != NULL && g_get_monotonic_time () - start >= rules.slow_load
+      && is_complete (trace) && weft_source_file_check (source_file, NULL))
     *entry = g_memdup2 (&(WeftCacheEntry){ weft_trace_ref (trace),
-                                           g_strdup (weft_source_file_get_key (original)),
+                                           g_strdup (weft_source_file_get_key (source_file)),
                                            rules.capacity },
                         sizeof **entry);
   return trace;
@@ -139,8 +139,8 @@ weft_cache_entry_free (WeftCacheEntry *self)
 static int
 compare_newest_first (gconstpointer first, gconstpointer second)
 {
-  struct timespec a = ((const Kept *) first)->status.st_mtim,
-                  b = ((const Kept *) second)->status.st_mtim;
+  struct timespec a = ((const CacheFile *) first)->status.st_mtim,
+                  b = ((const CacheFile *) second)->status.st_mtim;
 
   return a.tv_sec != b.tv_sec ? WEFT_COMPARE (b.tv_sec, a.tv_sec)
                               : WEFT_COMPARE (b.tv_nsec, a.tv_nsec);
@@ -151,28 +151,28 @@ weft_cache_trim (guint64 size)
 {
   g_autofree char *folder = weft_dup_cache_folder ();
   g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
-  g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (Kept));
+  g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (CacheFile));
   guint64 newer = 0, left = 0;
 
   for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
     {
-      Kept kept = { g_build_filename (folder, name, NULL) };
+      CacheFile cached = { g_build_filename (folder, name, NULL) };
 
-      if (g_str_has_suffix (name, SUFFIX) && stat (kept.path, &kept.status) == 0)
-        g_array_append_val (all, kept);
+      if (g_str_has_suffix (name, SUFFIX) && stat (cached.path, &cached.status) == 0)
+        g_array_append_val (all, cached);
       else
-        g_free (kept.path);
+        g_free (cached.path);
     }
 
   g_array_sort (all, compare_newest_first);
   for (guint i = 0; i < all->len; i++)
     {
-      const Kept *kept = &g_array_index (all, Kept, i);
+      const CacheFile *cached = &g_array_index (all, CacheFile, i);
 
-      newer += (guint64) kept->status.st_size;
-      if (newer <= size || g_unlink (kept->path) != 0)
-        left += (guint64) kept->status.st_size;
-      g_free (kept->path);
+      newer += (guint64) cached->status.st_size;
+      if (newer <= size || g_unlink (cached->path) != 0)
+        left += (guint64) cached->status.st_size;
+      g_free (cached->path);
     }
   return left;
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Traces that were slow to load are kept in the user's cache folder, and mapped back. */
+/* Traces that were slow to load are kept in the user's cache folder, and mapped back. These block,
+ * and may be called on any thread. The caller unrefs the trace and frees the entry. */
 
 #pragma once
 

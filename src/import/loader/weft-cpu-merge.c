@@ -9,7 +9,7 @@
 /* Every batch looks at every CPU. */
 #define BATCH_EVENTS_FOR_A_CPU 8
 #define TYPICAL_EVENT_SIZE 40
-/* For pages whose times cannot be believed, and clocks that stand still. */
+/* Bounds a batch when page timestamps are corrupt or the clock stands still. */
 #define MOST_EVENTS_OF_A_CPU 32768
 
 /* A record is sorted by its time within the batch. The value has, from the top, the number of its
@@ -17,14 +17,14 @@
 #define LONGEST_SPAN G_MAXUINT32
 #define IS_MERGED 1
 
-/* What reading found, and planning needs. */
+/* The results of reading a batch, from which the next is planned. */
 typedef struct
 {
   gsize n_read;
   gint64 latest;    /* of the events that were kept */
   gint64 next_time; /* of any CPU */
   gint64 horizon;
-} Outlook;
+} ReadStats;
 
 /* A run of CPUs that one thread reads. */
 typedef struct
@@ -36,7 +36,7 @@ typedef struct
   gsize capacity;
   gint64 earliest;
   gboolean is_disordered;
-  Outlook outlook;
+  ReadStats stats;
 } Part;
 
 struct _WeftCpuMerge
@@ -132,7 +132,7 @@ weft_cpu_batch_free (WeftCpuBatch *self)
 }
 
 static void
-widen_outlook (Outlook *self, Outlook other)
+merge_stats (ReadStats *self, ReadStats other)
 {
   self->n_read += other.n_read;
   self->latest = MAX (self->latest, other.latest);
@@ -140,13 +140,13 @@ widen_outlook (Outlook *self, Outlook other)
   self->horizon = MIN (self->horizon, other.horizon);
 }
 
-/* The span follows the rate of events, and the horizon guards against a sudden burst. */
+/* The window's length adapts to the event rate, and the horizon limits it in a sudden burst. */
 guint
 weft_cpu_batch_plan (WeftCpuBatch *self)
 {
   WeftCpuMerge *merge = self->merge;
   const WeftCpuBatch *last = merge->last;
-  Outlook outlook = { 0, merge->latest, WEFT_TIME_MAX, WEFT_TIME_MAX };
+  ReadStats stats = { 0, merge->latest, WEFT_TIME_MAX, WEFT_TIME_MAX };
   double growth;
 
   g_assert (merge->span > 0 && merge->span <= LONGEST_SPAN);
@@ -157,24 +157,24 @@ weft_cpu_batch_plan (WeftCpuBatch *self)
     return merge->n_parts;
 
   for (guint i = 0; i < merge->n_parts; i++)
-    widen_outlook (&outlook, last->parts[i].outlook);
-  if (outlook.next_time == WEFT_TIME_MAX)
+    merge_stats (&stats, last->parts[i].stats);
+  if (stats.next_time == WEFT_TIME_MAX)
     return 0;
 
-  growth = MIN ((double) merge->batch_events / (double) (outlook.n_read + 1), 2);
+  growth = MIN ((double) merge->batch_events / (double) (stats.n_read + 1), 2);
   if (!last->starts_cpus && (growth < 1 || weft_range_length (last->range) == merge->span))
     merge->span =
         MIN ((gint64) ((double) weft_range_length (last->range) * growth) + 1, LONGEST_SPAN);
 
-  merge->latest = outlook.latest;
-  self->range.start = MAX (outlook.next_time, outlook.latest);
+  merge->latest = stats.latest;
+  self->range.start = MAX (stats.next_time, stats.latest);
   self->range.end =
       self->range.start
-      + CLAMP (MIN (outlook.horizon, WEFT_TIME_MAX - 1) - self->range.start, 0, merge->span);
+      + CLAMP (MIN (stats.horizon, WEFT_TIME_MAX - 1) - self->range.start, 0, merge->span);
   return merge->n_parts;
 }
 
-/* Of the run from `first` on, the first few records are earlier than `time`. */
+/* Handles out-of-order records: those from `first` on that are earlier than `time`. */
 G_NO_INLINE static void
 take_late_records (Part *self, gsize first, gint64 time, gboolean keeps_them)
 {
@@ -241,12 +241,12 @@ read_cpu (WeftCpuBatch *self, Part *part, WeftCpuReader *cpu)
         time = decode_run (self, part, first, time);
     }
 
-  /* The second phase tells who wrote it, and so who wrote the local events that follow. */
+  /* Always merge a CPU's first event: its writer is also that of the local events after it. */
   if (batch->n_records > first_of_cpu)
     part->items[first_of_cpu].value |= IS_MERGED;
 
-  part->outlook.n_read += n_read;
-  part->outlook.latest = MAX (part->outlook.latest, time);
+  part->stats.n_read += n_read;
+  part->stats.latest = MAX (part->stats.latest, time);
 }
 
 void
@@ -260,7 +260,7 @@ weft_cpu_batch_read (WeftCpuBatch *self, guint number)
 
   part->is_disordered = FALSE;
   part->earliest = WEFT_TIME_MAX;
-  part->outlook = (Outlook){ 0, 0, WEFT_TIME_MAX, WEFT_TIME_MAX };
+  part->stats = (ReadStats){ 0, 0, WEFT_TIME_MAX, WEFT_TIME_MAX };
 
   for (guint i = n_cpus * number / n_parts; i < n_cpus * (number + 1) / n_parts; i++)
     {
@@ -270,8 +270,8 @@ weft_cpu_batch_read (WeftCpuBatch *self, guint number)
         reader->format->start_cpu (cpu, &part->batch);
       else if (cpu->next_time <= self->range.end)
         read_cpu (self, part, cpu);
-      widen_outlook (&part->outlook,
-                     (Outlook){ 0, 0, cpu->next_time, MAX (cpu->horizon, cpu->next_time) });
+      merge_stats (&part->stats,
+                   (ReadStats){ 0, 0, cpu->next_time, MAX (cpu->horizon, cpu->next_time) });
     }
 }
 
@@ -287,7 +287,7 @@ list_merged_records (WeftCpuBatch *self, const WeftSortItem *sorted)
       guint32 value = sorted[i].value, index = (value & ((1U << shift) - 1)) / 2;
       const Part *part = &parts[value >> shift];
 
-      /* Without a branch: which events are merged is as good as random. */
+      /* Branch-free, because which events are merged cannot be predicted. */
       *merged = (WeftMergedRecord){ &part->batch.records[index], &part->notes[index] };
       merged->note->position = i;
       merged += value & IS_MERGED;
@@ -361,9 +361,9 @@ weft_cpu_batch_list_events (WeftCpuBatch *self, WeftEventBuffer *events)
 
       for (gsize n = part->batch.n_records; n > 0; n--, record++, note++, item++)
         {
-          WeftThreadId told = note->writer;
+          WeftThreadId noted_writer = note->writer;
 
-          writer = item->value & IS_MERGED ? told : writer;
+          writer = item->value & IS_MERGED ? noted_writer : writer;
           weft_event_encode (
               &(WeftEvent){ record->time, record->place,
                             record->tid == 0 ? WEFT_IDLE_THREAD : writer,

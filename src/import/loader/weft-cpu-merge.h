@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Loads a file that keeps each CPU's events apart, one stretch of time after another. The CPUs are
- * read side by side, each through the first phase of decoding. Then the events are sorted by time,
- * ties to the lower CPU, and only those that tie threads together go on to the second phase. */
+/* Loads a file that has a stream for each CPU, one time window after another. The CPUs are read in
+ * parallel, each through the first phase of decoding. The events are then sorted by time, lower CPU
+ * first on ties, and only those that affect threads go on to the second phase.
+ *
+ * A merge borrows its reader and first phase, and must outlive its batches. Different parts of a
+ * batch may be read at once; each other step takes one thread. */
 
 #pragma once
 
@@ -11,7 +14,7 @@
 
 typedef struct _WeftCpuMerge WeftCpuMerge;
 
-/* The events of one stretch of time. It is used again and again. */
+/* The events of one time window. Batches are reused. */
 typedef struct _WeftCpuBatch WeftCpuBatch;
 
 /* With no `first_phase` nothing is decoded, and all records are kept. `batch_size` is that of the
@@ -23,8 +26,8 @@ void weft_cpu_merge_free (WeftCpuMerge *self);
 WeftCpuBatch *weft_cpu_batch_new (WeftCpuMerge *merge);
 void weft_cpu_batch_free (WeftCpuBatch *self);
 
-/* A batch passes these in turn. Planning gives the number of its parts, or 0 at the end, and must
- * wait until those of the batch before have been read. */
+/* A batch goes through these steps in order. Planning returns its number of parts, or 0 at the end.
+ * It must not start until all parts of the previous batch have been read. */
 guint weft_cpu_batch_plan (WeftCpuBatch *self);
 void weft_cpu_batch_read (WeftCpuBatch *self, guint part);
 

@@ -126,7 +126,7 @@ weft_load (GFile *file, const WeftLoadOptions *options, GCancellable *cancellabl
   if (first.mode == WEFT_PASS_IN_ORDER || was_cancelled (&first))
     return finish (&first, &input, error);
 
-  /* With nobody to show it to, the first trace would only take memory. */
+  /* Without a cancellable the first trace is never returned, so free it early. */
   if (cancellable == NULL)
     weft_pass_clear (&first);
   second.shown = first.trace;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* From a file to a trace. */
+/* From a file to a trace. Any thread may call these. They borrow their arguments, and the caller
+ * unrefs the result. */
 
 #pragma once
 

@@ -6,7 +6,7 @@
 #include "import/loader/weft-cpu-merge.h"
 #include "import/loader/weft-pipeline.h"
 
-/* Its stack and its batches, which count against a limit on memory. */
+/* A thread's stack and batches, which count against a memory limit. */
 #define BYTES_FOR_A_THREAD ((gsize) 24 << 20)
 
 typedef struct
@@ -70,7 +70,7 @@ parse (gpointer data, guint number)
 }
 
 static void
-pass_on_notes (WeftPass *self, const WeftBatch *batch)
+apply_batch_metadata (WeftPass *self, const WeftBatch *batch)
 {
   weft_decoding_declare_cpus (self->decoding, batch->n_cpus);
   weft_trace_add_problems (self->trace, batch->problems);
@@ -151,7 +151,7 @@ commit (gpointer data, guint number, GError **error)
         self->reader->format->settle (self->reader, &slot->batch);
       if (self->trace->last_time < 0)
         self->trace->root->clock = slot->batch.clock;
-      pass_on_notes (self, &slot->batch);
+      apply_batch_metadata (self, &slot->batch);
       has_room = feed (self, slot, error);
     }
   slot->loaded_until = self->trace->last_time;
@@ -260,7 +260,7 @@ weft_pass_run (WeftPass *self, const WeftInput *input, GCancellable *cancellable
   if (self->reader->format->close != NULL)
     self->reader->format->close (self->reader);
 
-  /* If this fails, the rest stays in memory, where it is as good. */
+  /* If this fails the rest stays in memory, which is harmless. */
   while (weft_arena_is_moving_out (&self->trace->arena) && !g_cancellable_is_cancelled (cancellable)
          && weft_arena_make_room (&self->trace->arena, NULL))
     ;

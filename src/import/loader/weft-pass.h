@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* One reading of the input, which makes one generation of the trace. */
+/* One pass over the input, which builds one trace. Unsorted input needs a second pass. It borrows
+ * the options, the sorter and `shown`, and owns what running it makes. It is for one thread at a
+ * time. */
 
 #pragma once
 
@@ -10,8 +12,8 @@
 
 typedef enum
 {
-  WEFT_PASS_IN_ORDER,  /* hopes that the input is sorted, as it nearly always is */
-  WEFT_PASS_SURVEYING, /* has found that it is not, and leaves late records out */
+  WEFT_PASS_IN_ORDER,  /* assumes sorted input, which is nearly always right */
+  WEFT_PASS_SURVEYING, /* found unsorted input, and skips late records */
   WEFT_PASS_SORTING,
 } WeftPassMode;
 
@@ -20,7 +22,7 @@ typedef struct
   const WeftLoadOptions *options;
   WeftSorter *sorter;
   WeftPassMode mode;
-  WeftTrace *shown; /* instead of its own until it is complete; may be NULL */
+  WeftTrace *shown; /* reported as progress in place of `trace`; may be NULL */
 
   /* What running it makes */
   WeftReader *reader; /* the trace's */

@@ -46,13 +46,13 @@ struct _Pipeline
 /* All of these are entered and left with the lock held. */
 
 static void
-announce (Pipeline *self)
+broadcast_change (Pipeline *self)
 {
   self->n_changes++;
   pthread_cond_broadcast (&self->changed);
 }
 
-/* Waking a core takes about as long as the wait for a batch, so a thread does not sleep at once. */
+/* Spins before sleeping, since a wake-up takes about as long as the usual wait for a batch. */
 static void
 await_change (Pipeline *self)
 {
@@ -67,7 +67,7 @@ await_change (Pipeline *self)
     pthread_cond_wait (&self->changed, &self->lock);
 }
 
-/* The lock is let go of between these two. */
+/* The lock is released from begin_stage() to end_stage(). */
 static gint64
 begin_stage (Pipeline *self)
 {
@@ -98,7 +98,7 @@ static void
 leave_stage (Pipeline *self, WeftStage stage)
 {
   self->n_past[stage]++;
-  announce (self);
+  broadcast_change (self);
 }
 
 static void
@@ -113,7 +113,8 @@ read_part (Pipeline *self)
     leave_stage (self, WEFT_STAGE_READ);
 }
 
-/* Until so many tickets have left `stage`. The next to commit keeps itself free for that. */
+/* Waits until `n_tickets` have left `stage`, and helps with reading meanwhile. The thread that
+ * commits next does not help, so that it can start at once. */
 static void
 await_turn (Pipeline *self, WeftStage stage, guint64 n_tickets)
 {
@@ -156,7 +157,7 @@ claim_and_read (Pipeline *self, guint slot, guint64 ticket)
   self->read_slot = slot;
   self->n_parts = n_parts;
   self->n_parts_started = self->n_parts_read = 0;
-  announce (self);
+  broadcast_change (self);
   await_turn (self, WEFT_STAGE_READ, ticket + 1);
   return TRUE;
 }

@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Puts records in the order of their times, ties in the order of the input.
+/* A stable sort of records by time.
  *
- * It takes two passes. The first notes each batch's earliest time. In the second, a record goes
- * straight on unless something earlier is still to come, so memory follows the disorder and not
- * the size of the trace. */
+ * It takes two passes. The first notes each batch's earliest time. The second holds a record back
+ * only if an earlier one is still to come, so memory use depends on the disorder and not on the
+ * size of the trace.
+ *
+ * It copies the records that it holds back, and is for one thread at a time. */
 
 #pragma once
 

@@ -31,7 +31,7 @@ struct _WeftSourceFile
   WeftTrace *trace;
   WeftReader *reader;
 
-  /* Events are made readable on a thread of its own, so a job that is cancelled need not wait. */
+  /* The file is reopened on a separate thread, so that a cancelled job need not wait for it. */
   atomic_bool is_preparing;
   GThread *preparer;
   atomic_bool is_prepared;
@@ -147,8 +147,8 @@ weft_source_file_free (WeftSourceFile *self)
   g_free (self);
 }
 
-/* The language is in it because a trace keeps the words of its problems. A program can set a file's
- * time of modification back, but not its time of change. */
+/* The key includes a translated string, because a trace stores its problems' texts in the user's
+ * language. It includes ctime because, unlike mtime, that cannot be set back. */
 static char *
 dup_key (const WeftSourceFile *self, WeftStore *store)
 {

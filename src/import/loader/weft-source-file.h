@@ -14,12 +14,12 @@ WeftSourceFile *weft_source_file_open (GFile *file, const WeftReadOptions *optio
 void weft_source_file_free (WeftSourceFile *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftSourceFile, weft_source_file_free)
 
-/* Stands for all that decides what the file loads as. */
+/* The cache key: a hash of everything that affects the loaded trace. */
 const char *weft_source_file_get_key (const WeftSourceFile *self);
 GFile *weft_source_file_get_file (const WeftSourceFile *self);
 
 /* Fails if it has been written to since it was opened. */
 gboolean weft_source_file_check (const WeftSourceFile *self, GError **error);
 
-/* Freeing that frees this. */
+/* Freeing the returned source frees `self`. */
 WeftEventSource *weft_source_file_as_source (WeftSourceFile *self);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Converts times between the clocks that a trace's snapshots read together. */
+/* Converts times between clocks, using the trace's clock snapshots. It copies the readings. One
+ * thread at a time may change it. */
 
 #pragma once
 

@@ -64,7 +64,7 @@ add_message (Bundle *self, guint64 time, guint32 number, WeftText message)
   WeftKernelBody *body;
   gboolean fits;
 
-  /* A driver's mark that is no mark after all has only its number left. */
+  /* A driver's event that turns out not to be a mark is known only by its number. */
   if (listed == NULL || listed->type->wrapper != WEFT_WRAPPER_NONE)
     return add_body (self, time,
                      number == PB_EVENT_GENERIC ? WEFT_BODY_GENERIC : WEFT_BODY_NUMBERED, number,
@@ -300,8 +300,8 @@ get_incoming (WeftPerfettoReader *self, const WeftKernelBody *body)
                              (gint32) fields[PB_SWITCH_NEXT_PRIO].value };
 }
 
-/* The thread that leaves, and the one that wakes, are whichever the CPU's last switch brought in.
- */
+/* Compact events omit the outgoing thread and the waker: both are the thread that was last switched
+ * in on the CPU. */
 void
 weft_perfetto_complete_compact_events (WeftPerfettoReader *self)
 {

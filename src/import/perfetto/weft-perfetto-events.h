@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The kernel events that have messages of their own in Perfetto. One table serves both ways. */
+/* The kernel events that have their own protobuf messages in Perfetto. Import and export share this
+ * constant table. */
 
 #pragma once
 

@@ -71,7 +71,7 @@ scan (gpointer reader, WeftBatch *batch, GError **error)
       return FALSE;
     }
 
-  /* It grows by steps, since the packet's own word for its size may be damage. */
+  /* Grow the buffer in steps, since the packet's stated size may be corrupt. */
   g_byte_array_set_size (self->block,
                          rest.length == (gsize) n ? (guint) MIN (needed, size * 4) : 0);
   return TRUE;

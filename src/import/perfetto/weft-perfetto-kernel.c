@@ -64,8 +64,8 @@ get_fields (const WeftListedType *listed, const WeftKernelBody *body, Fields fie
     }
 }
 
-/* With no version, the bit that stands for a preemption tells it: it never comes alone otherwise.
- */
+/* Without a kernel version, infer it from the preemption bit, which otherwise never appears
+ * alone. */
 void
 weft_perfetto_choose_states (WeftPerfettoReader *self)
 {
@@ -195,7 +195,7 @@ find_named_type (WeftPerfettoReader *self, const WeftKernelBody *body, WeftNameC
                  weft_text_of (weft_number_format (weft_number_of (body->number)).text));
 }
 
-/* Who gets an event's fields. */
+/* The destination of an event's fields. */
 typedef struct
 {
   const WeftFieldVisitor *visitor;
@@ -203,7 +203,7 @@ typedef struct
 } Receiver;
 
 static void
-give (Receiver receiver, WeftField field)
+emit_field (Receiver receiver, WeftField field)
 {
   GString *text = receiver.text;
   WeftLabel buffer;
@@ -218,7 +218,7 @@ give (Receiver receiver, WeftField field)
   g_string_append (text, text->len == 0                           ? ""
                          : weft_text_is (field.name, "next_comm") ? " ==> "
                                                                   : " ");
-  /* That is the name of text that is in no field. */
+  /* "string" is the name given to text outside any field. */
   if (!weft_text_is (field.name, "string"))
     g_string_append_c (g_string_append_len (text, field.name.data, (gssize) field.name.length),
                        '=');
@@ -228,20 +228,20 @@ give (Receiver receiver, WeftField field)
 
 /* Without a schema, a string may be a number or an array that its writer had no type for. */
 static void
-give_value (Receiver receiver, WeftText name, const WeftProtoField *field, gboolean is_signed)
+emit_value (Receiver receiver, WeftText name, const WeftProtoField *field, gboolean is_signed)
 {
   if (field->wire != WEFT_WIRE_BYTES)
-    give (receiver,
-          weft_field_of_integer (name, field->value,
-                                 is_signed ? WEFT_NOTATION_SIGNED : WEFT_NOTATION_UNSIGNED));
+    emit_field (receiver,
+                weft_field_of_integer (name, field->value,
+                                       is_signed ? WEFT_NOTATION_SIGNED : WEFT_NOTATION_UNSIGNED));
   else if (receiver.visitor != NULL)
     weft_field_visitor_give_printed (name, field->bytes, (gpointer) receiver.visitor);
   else
-    give (receiver, (WeftField){ name, field->bytes });
+    emit_field (receiver, (WeftField){ name, field->bytes });
 }
 
 static void
-give_numbered (Receiver receiver, WeftText descriptor, const WeftProtoField *field)
+emit_numbered (Receiver receiver, WeftText descriptor, const WeftProtoField *field)
 {
   WeftProtoField entry, about[DESCRIPTOR_FIELD_TYPE + 1];
   char name[24];
@@ -251,18 +251,18 @@ give_numbered (Receiver receiver, WeftText descriptor, const WeftProtoField *fie
         && weft_proto_index (entry.bytes, about, G_N_ELEMENTS (about))
         && about[DESCRIPTOR_FIELD_NUMBER].value == field->number)
       {
-        give_value (receiver, about[DESCRIPTOR_NAME].bytes, field,
+        emit_value (receiver, about[DESCRIPTOR_NAME].bytes, field,
                     about[DESCRIPTOR_FIELD_TYPE].value == DESCRIPTOR_TYPE_SIGNED);
         return;
       }
 
-  give_value (receiver,
+  emit_value (receiver,
               (WeftText){ name, (gsize) g_snprintf (name, sizeof name, "field%u", field->number) },
               field, TRUE);
 }
 
 static void
-give_array (Receiver receiver, WeftText name, WeftProtoNumbers numbers, GString *buffer)
+emit_array (Receiver receiver, WeftText name, WeftProtoNumbers numbers, GString *buffer)
 {
   guint length = 0;
 
@@ -277,11 +277,12 @@ give_array (Receiver receiver, WeftText name, WeftProtoNumbers numbers, GString 
   if (receiver.visitor != NULL)
     weft_field_visitor_end_array (receiver.visitor, name, length);
   else
-    give (receiver, (WeftField){ name, weft_text_of_string (g_string_append_c (buffer, '}')) });
+    emit_field (receiver,
+                (WeftField){ name, weft_text_of_string (g_string_append_c (buffer, '}')) });
 }
 
 static void
-give_listed (const WeftPerfettoReader *self, const WeftKernelBody *body, Receiver receiver)
+emit_listed (const WeftPerfettoReader *self, const WeftKernelBody *body, Receiver receiver)
 {
   const WeftListedType *listed = self->listed[body->number];
   g_autoptr (GString) buffer = g_string_new (NULL);
@@ -298,41 +299,41 @@ give_listed (const WeftPerfettoReader *self, const WeftKernelBody *body, Receive
       if (fields[i].number == 0 || name.data == NULL)
         continue;
       if (type == WEFT_PERFETTO_REPEATED)
-        give_array (receiver, name, (WeftProtoNumbers){ rest, fields[i].number }, buffer);
+        emit_array (receiver, name, (WeftProtoNumbers){ rest, fields[i].number }, buffer);
       else if ((text = get_text (self, body, type, &fields[i], buffer)).data != NULL)
-        give (receiver, (WeftField){ name, text });
+        emit_field (receiver, (WeftField){ name, text });
       else
-        give (receiver,
-              weft_field_of_integer (name, (guint64) get_number (type, &fields[i]),
-                                     type == WEFT_PERFETTO_UINT  ? WEFT_NOTATION_UNSIGNED
-                                     : type == WEFT_PERFETTO_HEX ? WEFT_NOTATION_HEXADECIMAL
-                                                                 : WEFT_NOTATION_SIGNED));
+        emit_field (receiver,
+                    weft_field_of_integer (name, (guint64) get_number (type, &fields[i]),
+                                           type == WEFT_PERFETTO_UINT  ? WEFT_NOTATION_UNSIGNED
+                                           : type == WEFT_PERFETTO_HEX ? WEFT_NOTATION_HEXADECIMAL
+                                                                       : WEFT_NOTATION_SIGNED));
     }
 
   /* A newer recorder may have added fields. */
   while (body->parent.type == WEFT_BODY_LISTED && weft_proto_take (&rest, &field))
     if (field.number >= listed->schema.n_fields)
-      give_numbered (receiver, (WeftText){ 0 }, &field);
+      emit_numbered (receiver, (WeftText){ 0 }, &field);
 }
 
 static void
-give_fields (const WeftPerfettoReader *self, const WeftKernelBody *body, Receiver receiver)
+emit_fields (const WeftPerfettoReader *self, const WeftKernelBody *body, Receiver receiver)
 {
   WeftText rest = weft_kernel_body_get_bytes (body);
   WeftProtoField field, parts[PB_FIELD_N_FIELDS];
 
   if (body->parent.type <= WEFT_BODY_COMPACT)
     {
-      give_listed (self, body, receiver);
+      emit_listed (self, body, receiver);
       return;
     }
 
   while (weft_proto_take (&rest, &field))
     if (body->parent.type != WEFT_BODY_GENERIC)
-      give_numbered (receiver, get_descriptor (self, body), &field);
+      emit_numbered (receiver, get_descriptor (self, body), &field);
     else if (field.number == PB_GENERIC_FIELD
              && weft_proto_index (field.bytes, parts, PB_FIELD_N_FIELDS))
-      give_value (receiver, parts[PB_FIELD_NAME].bytes,
+      emit_value (receiver, parts[PB_FIELD_NAME].bytes,
                   &parts[parts[PB_FIELD_STRING].number != 0 ? PB_FIELD_STRING
                          : parts[PB_FIELD_INT].number != 0  ? PB_FIELD_INT
                                                             : PB_FIELD_UINT],
@@ -365,7 +366,7 @@ fill_by_names (const WeftPerfettoReader *self, const WeftKernelBody *body, WeftB
   GString *frames = g_string_truncate (part->buffer, 0);
 
   weft_record_clear_fields (record);
-  give_fields (self, body, (Receiver){ &(WeftFieldVisitor){ bind_field_cb, .data = batch } });
+  emit_fields (self, body, (Receiver){ &(WeftFieldVisitor){ bind_field_cb, .data = batch } });
   if (!weft_record_is_complete (record))
     record->kind = WEFT_RECORD_OTHER;
   if ((record->has_frames = frames->len > 0))
@@ -424,10 +425,10 @@ weft_perfetto_describe_kernel_event (WeftPerfettoReader *self, const WeftKernelB
   if (request->fields != NULL && type != NULL)
     weft_visit_printed_fields (type, mark, request->fields);
   else if (request->fields != NULL)
-    give_fields (self, body, (Receiver){ request->fields });
+    emit_fields (self, body, (Receiver){ request->fields });
 
   if (request->text != NULL && type == NULL)
-    give_fields (self, body, (Receiver){ .text = text });
+    emit_fields (self, body, (Receiver){ .text = text });
   if (request->text != NULL)
     g_string_append_len (request->text, type != NULL ? mark.data : text->str,
                          (gssize) (type != NULL ? mark.length : text->len));

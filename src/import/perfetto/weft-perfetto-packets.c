@@ -317,7 +317,7 @@ note_field (Packet *self, const WeftProtoField *field)
     }
 }
 
-/* FALSE if the packet leans on state that was lost. */
+/* FALSE if the packet depends on incremental state that was lost. */
 static gboolean
 update_sequence (WeftPerfettoReader *self, WeftSequence *sequence, const Packet *packet)
 {

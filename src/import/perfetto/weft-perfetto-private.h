@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A packet can be read only with all that came before it, so an event cannot be found in the file
- * again. Its body is kept instead, and its place is where that is. */
+/* A packet can be decoded only with the state of all earlier ones, so events cannot be reread from
+ * the file. Each event's body is kept in memory instead, and its place is the body's offset. */
 
 #pragma once
 
@@ -166,7 +166,7 @@ typedef struct
   WeftKernelBody *first; /* NULL until the CPU has an event */
   gint64 time;
   gint64 valid_from;
-  gboolean has_loss; /* that its next event is to tell of */
+  gboolean has_loss; /* to be reported with its next event */
 } WeftCpuStart;
 
 static inline WeftText

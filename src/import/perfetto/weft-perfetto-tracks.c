@@ -430,7 +430,7 @@ weft_perfetto_fill_track_record (WeftPerfettoReader *self, const WeftTrackBody *
     program->end =
         MIN (record->time + (gint64) MIN (body->value, WEFT_TIME_MAX / WEFT_US) * WEFT_US,
              WEFT_TIME_MAX - 1);
-  /* A legacy event that is its process's says itself where it goes. */
+  /* A process-wide legacy event specifies its own track. */
   if (program->id == 0 && !(body->is_legacy && program->owner_type == WEFT_OWNER_PROCESS))
     place_on_track (program, body->track);
   record->type = &self->track_types[program->phase];
@@ -442,7 +442,7 @@ weft_perfetto_fill_track_record (WeftPerfettoReader *self, const WeftTrackBody *
 }
 
 static void
-tell (const WeftEventRequest *request, WeftText name, WeftText value)
+emit_field (const WeftEventRequest *request, WeftText name, WeftText value)
 {
   if (value.data != NULL && request->fields != NULL)
     weft_field_visitor_give_printed (name, value, (gpointer) request->fields);
@@ -457,15 +457,15 @@ weft_perfetto_describe_track_event (const WeftTrackBody *body, const WeftEventRe
   g_autoptr (GString) name = g_string_new (NULL), buffer = g_string_new (NULL);
   WeftText args = text_or_none (body->args), key, value;
 
-  tell (request, weft_text_of ("name"), text_or_none (body->name));
-  tell (request, weft_text_of ("cat"), text_or_none (body->category));
-  tell (request, weft_text_of ("track"), text_or_none (body->track->name));
+  emit_field (request, weft_text_of ("name"), text_or_none (body->name));
+  emit_field (request, weft_text_of ("cat"), text_or_none (body->category));
+  emit_field (request, weft_text_of ("track"), text_or_none (body->track->name));
   if (body->letter == 'C' && !body->is_legacy)
-    tell (request, weft_text_of ("value"),
-          weft_text_of (weft_number_format (get_value (body)).text));
+    emit_field (request, weft_text_of ("value"),
+                weft_text_of (weft_number_format (get_value (body)).text));
   while (body->args != NULL && weft_json_take_member (&args, &key, &value))
     {
       weft_json_unescape (&key, FALSE, g_string_assign (name, "args."));
-      tell (request, weft_text_of_string (name), weft_json_get_text (value, buffer));
+      emit_field (request, weft_text_of_string (name), weft_json_get_text (value, buffer));
     }
 }

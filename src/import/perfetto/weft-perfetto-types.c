@@ -57,20 +57,20 @@ weft_listed_type_fits (const WeftListedType *self, WeftText message)
 }
 
 static gboolean
-is_mostly_misfit (const WeftListedType *listed)
+mostly_mismatches (const WeftListedType *listed)
 {
   return listed != NULL && listed->n_misfits * 2 > listed->n_events;
 }
 
-/* A vendor that inserts an event of its own moves all later numbers, and some of those events fit
- * their neighbours' fields by chance. Two of the well-known ones that do not fit give it away. */
+/* A vendor that inserts its own event shifts all later numbers, and some shifted events match their
+ * neighbours' fields by chance. Two well-known events that do not match reveal the shift. */
 static guint32
 find_first_moved_number (const WeftPerfettoReader *self)
 {
   guint32 first = 0;
 
   for (guint32 number = 0; number < WEFT_PERFETTO_PACKET_EVENT (0); number++)
-    if (is_mostly_misfit (self->listed[number])
+    if (mostly_mismatches (self->listed[number])
         && self->listed[number]->type->kind != WEFT_RECORD_OTHER)
       {
         if (first != 0)
@@ -95,14 +95,14 @@ weft_perfetto_find_renumbered (WeftPerfettoReader *self)
       WeftKernelBody *body = weft_staging_get_body (&self->staging, &self->staging.events[i]);
 
       if (body->parent.type == WEFT_BODY_LISTED
-          && (is_mostly_misfit (self->listed[body->number])
+          && (mostly_mismatches (self->listed[body->number])
               || (body->number >= first_moved && body->number < WEFT_PERFETTO_PACKET_EVENT (0))))
         body->parent.type = WEFT_BODY_MISFIT;
       if (body->parent.type == WEFT_BODY_MISFIT)
         problem.events++;
       /* A switch that cannot be read leaves its CPU unknown. */
       if (body->parent.type == WEFT_BODY_MISFIT && body->number == PB_EVENT_SWITCH
-          && !is_mostly_misfit (self->listed[PB_EVENT_SWITCH]))
+          && !mostly_mismatches (self->listed[PB_EVENT_SWITCH]))
         body->follows_loss = TRUE;
     }
   if (problem.events > 0)

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /* A program in a container gives its own ids, while the kernel's events have the host's. The
- * process tree ties the two together, and may come after the events. */
+ * process tree ties the two together, and may come after the events.
+ *
+ * It borrows the writers. One thread at a time may change it; after that, any thread may translate
+ * marks. */
 
 #pragma once
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Protobuf's wire format, read in place and written to a GString. */
+/* Protobuf's wire format, read in place and written to a GString. Fields point into the message.
+ * Any thread may call these. */
 
 #pragma once
 
@@ -113,7 +114,8 @@ weft_proto_take (WeftText *rest, WeftProtoField *field)
  * replaces an earlier one. FALSE if the message is damaged. */
 gboolean weft_proto_index (WeftText message, WeftProtoField *fields, guint n);
 
-/* Of a field that repeats, packed or not, the next number. `wire` is that of one number. */
+/* An iterator over a repeated numeric field, packed or not. `wire` is the wire type of one
+ * number. */
 typedef struct
 {
   WeftText message;
@@ -138,6 +140,6 @@ void weft_proto_put_fixed64 (GString *out, guint32 number, guint64 value);
 void weft_proto_put_double (GString *out, guint32 number, double value);
 void weft_proto_put_bytes (GString *out, guint32 number, WeftText bytes);
 
-/* What is put between the two is a message within the field. */
+/* What is written between these two calls becomes a nested message. */
 gsize weft_proto_begin (GString *out, guint32 number);
 void weft_proto_end (GString *out, gsize begun);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A tally of what a Perfetto file holds that Weft does not read, so that it can say so. */
+/* A tally of what a Perfetto file holds that Weft does not read, so that it can say so. It is for
+ * one thread at a time. The caller frees the text. */
 
 #pragma once
 

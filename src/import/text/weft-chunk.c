@@ -103,7 +103,8 @@ join_lines (const WeftShapes *shapes, WeftText *payload, WeftText *rest, char ne
 
 /* FALSE if the event is to be dropped. */
 static gboolean
-read_odd_fields (Parser *self, const WeftNamedType *type, WeftText payload, WeftRecord *record)
+read_nonstandard_fields (Parser *self, const WeftNamedType *type, WeftText payload,
+                         WeftRecord *record)
 {
   guint joined = join_lines (type->shapes, &payload, &self->rest, self->chunk->newline, record);
 
@@ -134,7 +135,7 @@ is_free_text (const WeftNamedType *type, WeftText payload)
          && !weft_text_is (payload, "E");
 }
 
-/* What perf notes at time zero was there before the recording. */
+/* perf's records at time zero describe tasks that existed before the recording. */
 static void
 list_perf_task (Parser *self, const WeftNamedType *type, WeftText payload)
 {
@@ -228,7 +229,7 @@ add_event (Parser *self, WeftText text, const WeftEventLine *line)
       self->in_free_text = is_free_text (type, payload);
     }
   else if (type->shapes != NULL && !weft_shapes_match (type->shapes, payload, record)
-           && !read_odd_fields (self, type, payload, record))
+           && !read_nonstandard_fields (self, type, payload, record))
     return;
   if (self->batch->n_records++ == 0)
     self->batch->clock = line->clock;
@@ -241,7 +242,7 @@ add_junk (Parser *self, WeftText text)
   WeftText next =
       ahead.length > 0 ? weft_line_take (&ahead, self->chunk->newline) : self->chunk->following;
 
-  /* Anything may stand above a trace, but a piece of an event is damage. */
+  /* Any text may precede a trace, but a fragment of an event means corruption. */
   if (self->in_banner && weft_text_find (text, "pid=") == NULL)
     return;
   if (starts_split_name (text, next))
@@ -269,7 +270,7 @@ add_frame (Parser *self, WeftText text)
   if (record == NULL)
     return;
 
-  /* With room for the whole text, the list never moves. */
+  /* Allocated at the size of the whole chunk, so that it is never reallocated. */
   if (chunk->frames == NULL)
     chunk->frames = g_string_new (NULL);
   if (chunk->frames->len == 0 && chunk->frames->allocated_len <= chunk->text.length)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A run of whole events that can be parsed without looking at the rest of the text. */
+/* A run of whole events that can be parsed without looking at the rest of the text. A chunk is for
+ * one thread at a time, and the records of its batch point into it. */
 
 #pragma once
 

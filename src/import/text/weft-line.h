@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* One line of ftrace text: an event, or one of the other things that recorders print. */
+/* One line of ftrace text: an event, or one of the other things that recorders print. Returned
+ * texts point into the line. Any thread may call these. */
 
 #pragma once
 
@@ -12,16 +13,16 @@ gboolean weft_event_line_parse (WeftText text, WeftEventLine *line);
 /* The line without what the kernel's log puts in front: a time, a level, or syslog's columns. */
 WeftText weft_line_skip_log_prefix (WeftText text);
 
-/* A mark that lacks its line end has the next event on its line. Cuts that off, and returns where
- * it starts; NULL if there is none. */
+/* A mark without a newline is followed by the next event on the same line. Cuts that event off and
+ * returns where it starts, or NULL if there is none. */
 const char *weft_mark_cut_glued_event (WeftText *payload);
 
 typedef enum
 {
   WEFT_LINE_JUNK,
-  WEFT_LINE_OUT_OF_RANGE, /* an event but for the size of its time or its tid */
+  WEFT_LINE_OUT_OF_RANGE, /* an event whose time or tid is too large */
   WEFT_LINE_BLANK,
-  WEFT_LINE_REMARK, /* a comment, or a recorder's chatter */
+  WEFT_LINE_REMARK, /* a comment, or a recorder's status message */
   WEFT_LINE_HEADER, /* begins the trace, and may give `n_cpus`, overwritten `events` and `file` */
   WEFT_LINE_LOSS,   /* gives `cpu`, and `events` if they were counted */
   WEFT_LINE_CPU_START,  /* the first event of `cpu` in a wrapped buffer follows */
@@ -48,7 +49,7 @@ WeftOtherLine weft_other_line_parse (WeftText text);
 /* The context that a frame of perf's shows its event to be in, or unknown. */
 WeftContext weft_frame_line_get_context (WeftText text);
 
-/* Takes the next line off `rest`, without the space at its end. `newline` is LF, or CR in old Mac
+/* Takes the next line off `rest`, without trailing whitespace. `newline` is LF, or CR in old Mac
  * text. */
 static inline WeftText
 weft_line_take (WeftText *rest, char newline)

@@ -128,9 +128,9 @@ weft_frame_line_get_context (WeftText text)
              : WEFT_CONTEXT_UNKNOWN;
 }
 
-/* trace-cmd's words around the events, also the summary of `report -w`. */
+/* trace-cmd's status messages, and the summary of `report -w`. */
 static gboolean
-is_chatter (WeftText text)
+is_status_message (WeftText text)
 {
   static const char *const starts[] = { "version = ", "Average wakeup latency:", "Maximum Latency:",
                                         "Minimum Latency:", "RT task timings:" };
@@ -199,7 +199,7 @@ weft_other_line_parse (WeftText text)
   if (is_event_with_smaller_numbers (text))
     return (WeftOtherLine){ .kind = WEFT_LINE_OUT_OF_RANGE };
   /* A buffer that is dumped to the kernel's log has other messages around it. */
-  if (is_chatter (trimmed)
+  if (is_status_message (trimmed)
       || (message.data != text.data && weft_text_find (message, "pid=") == NULL))
     return (WeftOtherLine){ .kind = WEFT_LINE_REMARK };
   return (WeftOtherLine){ .kind = WEFT_LINE_JUNK };

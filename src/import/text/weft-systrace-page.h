@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The ftrace text inside a systrace page. */
+/* The ftrace text inside a systrace page. Any thread may open one. The caller unrefs the new store,
+ * which holds a reference to the page. */
 
 #pragma once
 

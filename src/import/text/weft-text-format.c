@@ -32,7 +32,7 @@ typedef struct
   guint64 n_lines;
   gboolean has_header;
   gboolean has_overwritten;
-  gboolean *noticed; /* for each CPU: its pending loss was told of by name */
+  gboolean *noticed; /* for each CPU: a notice named it in its pending loss */
   guint switch_instance;
   guint main_file; /* the instance of the merged file that the history is of, or 0 */
   guint32 *lost;   /* before each CPU's next event; NULL until there is a loss */
@@ -58,7 +58,7 @@ recognize (WeftText head)
   return FALSE;
 }
 
-/* Text that was copied from a web page or a mail has them between its columns. */
+/* Text copied from a web page or an email has no-break spaces between its columns. */
 static gboolean
 has_no_break_spaces (WeftText head)
 {
@@ -69,7 +69,7 @@ has_no_break_spaces (WeftText head)
       WeftText line = weft_text_split (&head, newline);
       const char *space = weft_text_find (line, WEFT_NO_BREAK_SPACE);
 
-      /* Before the colon that ends the time; a mark may have them as it likes. */
+      /* Look only before the colon that ends the time, since a mark's text may contain them. */
       if (space != NULL && weft_text_find (weft_text_between (line.data, space), ": ") == NULL)
         return TRUE;
     }
@@ -122,7 +122,8 @@ claim (WeftReader *reader, WeftBatch *batch, GError **error)
       if (size < WEFT_MAX_STRETCH)
         continue;
 
-      /* Inside a trace such a stretch is only junk, but a file is not searched for ever. */
+      /* Inside a trace, a long run without events is skipped as junk. At the start it ends the
+       * search. */
       if (self->offset == self->first_offset && !recognize (chunk->text))
         return !weft_refuse_other_format (weft_text_of_bytes (self->head), error)
                && weft_fail (error, WEFT_ERROR_LIMIT,
@@ -202,7 +203,7 @@ attach_losses (TextReader *self, WeftBatch *batch, const GArray *losses)
 /* A host and its guest each have their own CPUs and tids, so one history cannot hold both. It is of
  * the first file that has a switch. The events of the others get no CPU and no thread. */
 static void
-set_other_files_aside (TextReader *self, WeftBatch *batch, guint64 files)
+detach_other_files (TextReader *self, WeftBatch *batch, guint64 files)
 {
   WeftRecord *end = batch->records + batch->n_records;
   WeftProblem problem = { WEFT_PROBLEM_OTHER_MACHINE };
@@ -250,7 +251,7 @@ settle (WeftReader *reader, WeftBatch *batch)
   if (self->lost != NULL || chunk->losses->len > 0)
     attach_losses (self, batch, chunk->losses);
   if (weft_event_names_get_files (self->types) != 0)
-    set_other_files_aside (self, batch, weft_event_names_get_files (self->types));
+    detach_other_files (self, batch, weft_event_names_get_files (self->types));
   for (guint cpu = 0; self->lost != NULL && chunk->following.data == NULL && cpu < WEFT_MAX_CPUS;
        cpu++)
     if (self->noticed[cpu])
