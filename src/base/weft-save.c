@@ -58,7 +58,7 @@ write_and_close (GFileOutputStream *stream, WeftWriteFunc write, gpointer data,
   return weft_pass_on (failure, error);
 }
 
-/* A link stays, and what it leads to is replaced. */
+/* Saving replaces the target of a symbolic link, not the link. */
 static GFile *
 follow_links (GFile *file)
 {
@@ -70,10 +70,14 @@ follow_links (GFile *file)
 gboolean
 weft_check_replaceable (GFile *file, GError **error)
 {
-  g_autoptr (GFileInfo) info =
+  g_autoptr (GFileInfo) info = NULL;
+
+  g_return_val_if_fail (G_IS_FILE (file), FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  info =
       g_file_query_info (file, G_FILE_ATTRIBUTE_STANDARD_TYPE "," G_FILE_ATTRIBUTE_ACCESS_CAN_WRITE,
                          G_FILE_QUERY_INFO_NONE, NULL, NULL);
-
   if (info != NULL && g_file_info_get_file_type (info) == G_FILE_TYPE_DIRECTORY)
     return weft_fail (error, WEFT_ERROR_UNUSABLE, _ ("A folder has that name"));
   return info == NULL || !g_file_info_has_attribute (info, G_FILE_ATTRIBUTE_ACCESS_CAN_WRITE)
@@ -81,7 +85,8 @@ weft_check_replaceable (GFile *file, GError **error)
          || weft_fail (error, WEFT_ERROR_UNUSABLE, _ ("The file is read-only"));
 }
 
-/* It has no name until it is whole, so even a kill leaves nothing. Takes `fd`. */
+/* Writes an O_TMPFILE and links it only when complete, so a killed process leaves nothing behind.
+ * Closes `fd`. */
 static gboolean
 write_unnamed (int fd, GFile *place, WeftWriteFunc write, gpointer data, GCancellable *cancellable,
                GError **error)
@@ -98,22 +103,32 @@ write_unnamed (int fd, GFile *place, WeftWriteFunc write, gpointer data, GCancel
   return is_written;
 }
 
-/* g_file_replace() is no help: it writes a new file, or one with two names, in place. */
+/* g_file_replace() is not atomic for a new file or for one with hard links: it writes those in
+ * place. */
 WeftDraft *
 weft_draft_write (GFile *file, WeftWriteFunc write, gpointer data, GCancellable *cancellable,
                   GError **error)
 {
-  g_autoptr (GFile) target = follow_links (file);
-  g_autoptr (GFile) folder = g_file_get_parent (target);
+  g_autoptr (GFile) target = NULL;
+  g_autoptr (GFile) folder = NULL;
   g_autofree char *name = g_strdup_printf (".weft-%08x%08x", g_random_int (), g_random_int ());
-  g_autoptr (GFile) place = g_file_get_child (folder != NULL ? folder : target, name);
+  g_autoptr (GFile) place = NULL;
   g_autoptr (GFileOutputStream) stream = NULL;
   g_autoptr (WeftDraft) self = NULL;
   GError *failure = NULL;
-  int fd = folder != NULL && g_file_is_native (folder)
-               ? g_open (g_file_peek_path (folder), O_TMPFILE | O_WRONLY | O_CLOEXEC, DEFFILEMODE)
-               : -1;
+  int fd;
 
+  g_return_val_if_fail (G_IS_FILE (file), NULL);
+  g_return_val_if_fail (write != NULL, NULL);
+  g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  target = follow_links (file);
+  folder = g_file_get_parent (target);
+  place = g_file_get_child (folder != NULL ? folder : target, name);
+  fd = folder != NULL && g_file_is_native (folder)
+           ? g_open (g_file_peek_path (folder), O_TMPFILE | O_WRONLY | O_CLOEXEC, DEFFILEMODE)
+           : -1;
   /* NFS and the document portal have no unnamed files. */
   if (fd < 0 && (stream = g_file_create (place, G_FILE_CREATE_NONE, cancellable, &failure)) == NULL)
     {
@@ -151,8 +166,14 @@ prepare_to_replace (GFile *draft, GFile *target)
 gboolean
 weft_draft_publish (WeftDraft *self, GFile *file, GError **error)
 {
-  g_autoptr (GFile) target = follow_links (file);
+  g_autoptr (GFile) target = NULL;
 
+  g_return_val_if_fail (self != NULL, FALSE);
+  g_return_val_if_fail (self->file != NULL, FALSE);
+  g_return_val_if_fail (G_IS_FILE (file), FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  target = follow_links (file);
   prepare_to_replace (self->file, target);
   if (!g_file_move (self->file, target, G_FILE_COPY_OVERWRITE, NULL, NULL, NULL, error))
     return FALSE;
@@ -202,6 +223,8 @@ is_descriptor (GFile *file)
 gboolean
 weft_file_is_stream (GFile *file)
 {
+  g_return_val_if_fail (G_IS_FILE (file), FALSE);
+
   return g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, NULL) == G_FILE_TYPE_SPECIAL
          || is_descriptor (file);
 }
@@ -213,6 +236,11 @@ weft_save (GFile *file, WeftWriteFunc write, gpointer data, GCancellable *cancel
   g_autoptr (GFileOutputStream) stream = NULL;
   g_autoptr (WeftDraft) draft = NULL;
 
+  g_return_val_if_fail (G_IS_FILE (file), FALSE);
+  g_return_val_if_fail (write != NULL, FALSE);
+  g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
   if (weft_file_is_stream (file))
     return (stream = g_file_append_to (file, G_FILE_CREATE_NONE, cancellable, error)) != NULL
            && write_and_close (stream, write, data, cancellable, error);
@@ -222,7 +250,7 @@ weft_save (GFile *file, WeftWriteFunc write, gpointer data, GCancellable *cancel
 }
 
 static char *
-dup_identity (GFile *file)
+dup_file_id (GFile *file)
 {
   g_autoptr (GFileInfo) info =
       g_file_query_info (file, G_FILE_ATTRIBUTE_ID_FILE, G_FILE_QUERY_INFO_NONE, NULL, NULL);
@@ -231,9 +259,9 @@ dup_identity (GFile *file)
 }
 
 static gboolean
-is_or_holds (GFile *file, const char *identity, guint depth)
+contains_file_id (GFile *file, const char *identity, guint depth)
 {
-  g_autofree char *own = dup_identity (file);
+  g_autofree char *own = dup_file_id (file);
   g_autoptr (GFileEnumerator) children = NULL;
   GFile *child;
 
@@ -245,7 +273,7 @@ is_or_holds (GFile *file, const char *identity, guint depth)
                                           G_FILE_QUERY_INFO_NONE, NULL, NULL);
   while (children != NULL && g_file_enumerator_iterate (children, NULL, &child, NULL, NULL)
          && child != NULL)
-    if (is_or_holds (child, identity, depth - 1))
+    if (contains_file_id (child, identity, depth - 1))
       return TRUE;
   return FALSE;
 }
@@ -253,8 +281,13 @@ is_or_holds (GFile *file, const char *identity, guint depth)
 gboolean
 weft_check_not_input (GFile *file, GFile *input, GError **error)
 {
-  g_autofree char *target = dup_identity (file);
+  g_autofree char *target = NULL;
 
-  return target == NULL || !is_or_holds (input, target, MAX_FOLDER_DEPTH)
+  g_return_val_if_fail (G_IS_FILE (file), FALSE);
+  g_return_val_if_fail (G_IS_FILE (input), FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  target = dup_file_id (file);
+  return target == NULL || !contains_file_id (input, target, MAX_FOLDER_DEPTH)
          || weft_fail (error, WEFT_ERROR_USAGE, _ ("That would replace the trace itself"));
 }

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Appending to lanes. */
+/* Appending to lanes. The trace owns the lanes. Except for unlisted lanes, only the thread that
+ * builds the trace may call these. */
 
 #pragma once
 
+#include "model/weft-lane.h"
 #include "model/weft-trace-private.h"
 
 #include <math.h>

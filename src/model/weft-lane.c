@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "model/weft-lane-writer.h"
+#include "model/weft-lane.h"
+
+#include "model/weft-trace-private.h"
 
 #include <math.h>
 
-#define NOTHING_KNOWN ((WeftCounterSummary){ 0, INFINITY, -INFINITY })
+#define EMPTY_SUMMARY ((WeftCounterSummary){ 0, INFINITY, -INFINITY })
 
 /* A comparison with NaN is false, so what is unknown changes nothing. */
 static inline void
@@ -17,7 +19,7 @@ include (WeftCounterSummary *self, double least, double most)
 static void
 add_group (gpointer summary, const WeftItem *items, gint64 end)
 {
-  WeftCounterSummary sum = NOTHING_KNOWN;
+  WeftCounterSummary sum = EMPTY_SUMMARY;
 
   for (guint i = 0; i < WEFT_GROUP_ITEMS; i++)
     include (&sum, weft_counter_value (weft_item_value (&items[i])),
@@ -25,7 +27,7 @@ add_group (gpointer summary, const WeftItem *items, gint64 end)
   *(WeftCounterSummary *) summary = sum;
 }
 
-/* The end, which is set last, tells that nothing has been merged yet. */
+/* `end` is 0 until the first merge; the track stores the real end afterwards. */
 static void
 merge (gpointer summary, gconstpointer data)
 {
@@ -33,7 +35,7 @@ merge (gpointer summary, gconstpointer data)
   WeftCounterSummary *self = summary;
 
   if (self->end == 0)
-    *self = NOTHING_KNOWN;
+    *self = EMPTY_SUMMARY;
   include (self, other->least, other->most);
   self->end = 1;
 }
@@ -49,7 +51,7 @@ WeftCounterSummary
 weft_counter_track_sum (const WeftTrackView *view, WeftRange range)
 {
   WeftRangeIter iter = weft_range_iter (view, range, WEFT_RESOLUTION_COARSEST);
-  WeftCounterSummary sum = NOTHING_KNOWN;
+  WeftCounterSummary sum = EMPTY_SUMMARY;
   WeftPiece piece;
 
   while (weft_range_iter_next (&iter, &piece))
@@ -61,9 +63,9 @@ weft_counter_track_sum (const WeftTrackView *view, WeftRange range)
   return sum;
 }
 
-/* The trace that stores the lane; `*lane` becomes its index there. */
+/* Returns the trace that stores the lane, and changes `*lane` to its index there. */
 static const WeftTrace *
-find_home (const WeftTrace *self, WeftLaneId *lane)
+find_owning_trace (const WeftTrace *self, WeftLaneId *lane)
 {
   if (*lane < WEFT_FIRST_DERIVED_LANE)
     return self;
@@ -86,7 +88,7 @@ weft_trace_count_lanes (const WeftTrace *self)
 WeftLane
 weft_trace_get_lane (const WeftTrace *self, WeftLaneId lane)
 {
-  const WeftTrace *home = find_home (self, &lane);
+  const WeftTrace *home = find_owning_trace (self, &lane);
   const WeftStoredLane *stored = get_stored (home, lane);
 
   return (WeftLane){ stored->kind,
@@ -104,7 +106,7 @@ weft_trace_get_lane (const WeftTrace *self, WeftLaneId lane)
 WeftTrackView
 weft_trace_view_lane (const WeftTrace *self, WeftLaneId lane)
 {
-  const WeftTrace *home = find_home (self, &lane);
+  const WeftTrace *home = find_owning_trace (self, &lane);
   const WeftStoredLane *stored = get_stored (home, lane);
 
   return weft_track_view (&home->arena, &stored->track,
@@ -169,7 +171,7 @@ WeftNumber
 weft_trace_get_counter_value (const WeftTrace *self, WeftLaneId lane, guint64 index)
 {
   WeftTrackView view = weft_trace_view_lane (self, lane);
-  const WeftTrace *home = find_home (self, &lane);
+  const WeftTrace *home = find_owning_trace (self, &lane);
   const WeftStoredLane *stored = get_stored (home, lane);
   guint64 n_large = weft_column_length (&stored->large_values);
   guint64 found = weft_column_count_below (&home->arena, &stored->large_values, n_large,
@@ -214,42 +216,4 @@ weft_slice_name_get_stem (WeftText name)
          && (weft_is_digit (stem.data[stem.length - 1]) || stem.data[stem.length - 1] == ' '))
     stem.length--;
   return stem.length > 0 ? stem : name;
-}
-
-static gboolean
-derive_counter (WeftTrace *self, const char *name, const char *origin, const GArray *samples,
-                WeftLaneId *lane, GError **error)
-{
-  WeftLaneWriter writer;
-
-  if (self->derived == NULL)
-    self->derived = weft_trace_new ("derived", NULL, error);
-  if (self->derived == NULL)
-    return FALSE;
-
-  writer = weft_lane_writer (self->derived, WEFT_LANE_COUNTER, WEFT_OWNER_NONE, 0,
-                             weft_trace_intern (self->derived, weft_text_of (name)));
-  writer.stored->origin = weft_trace_intern (self->derived, weft_text_of (origin));
-  for (guint i = 0; i < samples->len; i++)
-    {
-      if (!weft_arena_make_room (&self->derived->arena, error))
-        return FALSE;
-      weft_lane_writer_sample (&writer, self->derived, g_array_index (samples, WeftSample, i).time,
-                               g_array_index (samples, WeftSample, i).value);
-    }
-  *lane = writer.id + WEFT_FIRST_DERIVED_LANE;
-  return TRUE;
-}
-
-gboolean
-weft_trace_derive_counter (WeftTrace *self, const char *name, const char *origin,
-                           const GArray *samples, WeftLaneId *lane, GError **error)
-{
-  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-  gboolean derived;
-
-  pthread_mutex_lock (&lock);
-  derived = derive_counter (self, name, origin, samples, lane, error);
-  pthread_mutex_unlock (&lock);
-  return derived;
 }

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A loaded trace, or the part of one that is loaded so far. Any thread may read it at any time. */
+/* A loaded trace, or the part of one that is loaded so far. Any thread may read it at any time. A
+ * `const` result belongs to the trace and lives as long as it does. The caller frees the result of
+ * a "dup" or "list" function. */
 
 #pragma once
 
@@ -12,6 +14,14 @@
 typedef guint32 WeftProcessId;
 
 #define WEFT_NO_PROCESS G_MAXUINT32
+
+/* An index into the trace's lanes: see weft-lane.h. */
+typedef guint32 WeftLaneId;
+
+#define WEFT_NO_LANE G_MAXUINT32
+
+/* A frame of a call stack: see weft-stack.h. Counts from 1; 0 is no frame. */
+typedef guint32 WeftFrameId;
 
 typedef struct
 {
@@ -29,6 +39,19 @@ typedef struct
   gint64 time;
   guint from_cpu;
 } WeftMove;
+
+/* A coroutine: see weft-task.h. A time is WEFT_UNKNOWN if the trace lacks its mark. */
+typedef struct
+{
+  gint64 gid;
+  _Atomic gint64 submit;
+  _Atomic gint64 first_ready;
+  _Atomic gint64 first_run;
+  _Atomic gint64 finish;
+  _Atomic guint32 n_block_marks;
+  _Atomic WeftThreadId first_of_label; /* within its process */
+  _Atomic gboolean is_job;             /* the id belongs to a plain callback, not a task */
+} WeftTask;
 
 /* How the source of a trace differs from ftrace. */
 typedef enum
@@ -60,7 +83,7 @@ void weft_trace_unref (WeftTrace *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftTrace, weft_trace_unref)
 
-/* Moves `*holder` from the trace that it refers to, if any, to `trace`, if any. */
+/* Like g_set_object(): refs `trace` and unrefs the old `*holder`. Either may be NULL. */
 void weft_set_trace (WeftTrace **holder, WeftTrace *trace);
 
 const char *weft_trace_get_format (const WeftTrace *self);
@@ -106,8 +129,8 @@ guint weft_trace_find_event_type (const WeftTrace *self, const char *name);
 
 guint weft_trace_count_cpus (const WeftTrace *self);
 WeftTrackView weft_trace_view_cpu (const WeftTrace *self, guint cpu);
-/* The lane of its outermost interrupts, or of its softirqs; G_MAXUINT32 if it has none. */
-guint32 weft_trace_get_cpu_handlers (const WeftTrace *self, guint cpu, gboolean is_softirq);
+/* The lane of its outermost interrupts, or of its softirqs; WEFT_NO_LANE if it has none. */
+WeftLaneId weft_trace_get_cpu_handlers (const WeftTrace *self, guint cpu, gboolean is_softirq);
 /* The letters that the kernel printed as a run ended, or NULL. */
 const char *weft_trace_get_end_state (const WeftTrace *self, WeftStateValue run);
 
@@ -133,7 +156,7 @@ gint64 weft_trace_get_pid (const WeftTrace *self, WeftProcessId process);
 const char *weft_trace_get_process_name (const WeftTrace *self, WeftProcessId process);
 gboolean weft_trace_process_has_own_name (const WeftTrace *self, WeftProcessId process);
 
-/* Whether any thread's wake-up was recorded. The others count those of tasks too. */
+/* Whether any thread's wake-up was recorded. The functions below include tasks' wake-ups. */
 gboolean weft_trace_has_wakeups (const WeftTrace *self);
 guint64 weft_trace_count_wakeups (const WeftTrace *self);
 guint64 weft_trace_count_wakeups_before (const WeftTrace *self, gint64 time);
@@ -141,7 +164,7 @@ WeftWakeup weft_trace_get_wakeup (const WeftTrace *self, guint64 index);
 /* The device, timer or softirq behind a wake-up, or NULL. */
 const char *weft_trace_get_wakeup_detail (const WeftTrace *self, guint64 index);
 
-/* Of the primitive that it came through, or 0. */
+/* The address of the lock or other primitive that caused the wake-up, or 0. */
 guint64 weft_trace_get_wakeup_address (const WeftTrace *self, guint64 index);
 
 guint64 weft_trace_count_vsyncs (const WeftTrace *self);
@@ -157,5 +180,5 @@ gboolean weft_trace_find_move (const WeftTrace *self, WeftThreadId thread, gint6
 
 guint64 weft_trace_count_losses (const WeftTrace *self);
 WeftLoss weft_trace_get_loss (const WeftTrace *self, guint64 index);
-/* Finds the first stretch that ends after `time` in which some CPU was not observed. */
+/* Finds the first range that ends after `time` in which some CPU's events were lost. */
 gboolean weft_trace_find_blind_range (const WeftTrace *self, gint64 time, WeftRange *blind);

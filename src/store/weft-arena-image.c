@@ -19,7 +19,7 @@
 
 /* The checksum is taken piece by piece, on all cores. */
 #define PIECE_SIZE ((gsize) 8 << 20)
-/* It is ignored by default, so a stray one does no harm. */
+/* SIGURG is ignored by default, so a stray signal does no harm. */
 #define LEASE_SIGNAL SIGURG
 
 typedef struct
@@ -36,8 +36,8 @@ struct _WeftImage
   int fd;
   char *base;
   gsize size;
-  pthread_t guard;
-  gboolean has_guard;
+  pthread_t lease_thread;
+  gboolean has_lease_thread;
   sem_t has_tried;
   gboolean has_lease;
   atomic_bool is_closing;
@@ -61,7 +61,7 @@ sum_piece_cb (guint index, gpointer data)
 }
 
 static guint64
-sum_up (const char *key, const char *bytes, gsize size)
+compute_checksum (const char *key, const char *bytes, gsize size)
 {
   guint n_pieces = (guint) ((size + PIECE_SIZE - 1) / PIECE_SIZE);
   g_autofree guint64 *checksums = g_new (guint64, n_pieces);
@@ -87,8 +87,13 @@ weft_arena_write_image (const WeftArena *self, const char *key, GError **error)
 {
   int fd = weft_open_in_cache_folder ();
 
+  g_return_val_if_fail (self != NULL, -1);
+  g_return_val_if_fail (self->base != NULL, -1);
+  g_return_val_if_fail (key != NULL, -1);
+  g_return_val_if_fail (error == NULL || *error == NULL, -1);
+
   if (fd >= 0 && write_all (fd, self->base, self->used)
-      && write_all (fd, &(Trailer){ self->used, sum_up (key, self->base, self->used) },
+      && write_all (fd, &(Trailer){ self->used, compute_checksum (key, self->base, self->used) },
                     sizeof (Trailer)))
     return fd;
 
@@ -126,7 +131,7 @@ move_to_copy (const WeftImage *self)
 }
 
 static gpointer
-guard (gpointer data)
+lease_thread (gpointer data)
 {
   WeftImage *self = data;
   gboolean has_lease;
@@ -150,13 +155,27 @@ guard (gpointer data)
 
 /* There is no lease while someone has the file open for writing, or on some file systems. */
 static gboolean
-protect (WeftImage *self)
+take_lease_or_copy (WeftImage *self)
 {
   sem_init (&self->has_tried, FALSE, 0);
-  self->has_guard = pthread_create (&self->guard, NULL, guard, self) == 0;
-  if (self->has_guard)
+  self->has_lease_thread = pthread_create (&self->lease_thread, NULL, lease_thread, self) == 0;
+  if (self->has_lease_thread)
     TEMP_FAILURE_RETRY (sem_wait (&self->has_tried));
   return self->has_lease || move_to_copy (self);
+}
+
+static void
+image_free (WeftImage *self)
+{
+  self->is_closing = TRUE;
+  if (self->has_lease)
+    pthread_kill (self->lease_thread, LEASE_SIGNAL);
+  if (self->has_lease_thread)
+    pthread_join (self->lease_thread, NULL);
+  sem_destroy (&self->has_tried);
+  if (self->fd >= 0)
+    close (self->fd);
+  g_free (self);
 }
 
 gboolean
@@ -166,6 +185,10 @@ weft_arena_map_image (WeftArena *self, int fd, const char *key)
   struct stat status;
   char *base;
 
+  g_return_val_if_fail (self != NULL, FALSE);
+  g_return_val_if_fail (fd >= 0, FALSE);
+  g_return_val_if_fail (key != NULL, FALSE);
+
   if (fstat (fd, &status) != 0 || (guint64) status.st_size > G_MAXSIZE / 2
       || pread (fd, &trailer, sizeof trailer, status.st_size - (off_t) sizeof trailer)
              != sizeof trailer
@@ -174,29 +197,15 @@ weft_arena_map_image (WeftArena *self, int fd, const char *key)
     return FALSE;
 
   *self = (WeftArena){ base, (gsize) trailer.size, .used = (gsize) trailer.size,
-                       .image = g_new0 (WeftImage, 1) };
+                       .image = g_new0 (WeftImage, 1), .free_image = image_free };
   self->image->fd = fcntl (fd, F_DUPFD_CLOEXEC, 0);
   self->image->base = base;
   self->image->size = self->used;
 
-  /* It may have been cut just before it was protected. */
-  if (protect (self->image) && lseek (fd, 0, SEEK_END) == status.st_size
-      && sum_up (key, base, self->used) == trailer.checksum)
+  /* The file may have been truncated just before the lease was taken. */
+  if (take_lease_or_copy (self->image) && lseek (fd, 0, SEEK_END) == status.st_size
+      && compute_checksum (key, base, self->used) == trailer.checksum)
     return TRUE;
   weft_arena_clear (self);
   return FALSE;
-}
-
-void
-weft_image_free (WeftImage *self)
-{
-  self->is_closing = TRUE;
-  if (self->has_lease)
-    pthread_kill (self->guard, LEASE_SIGNAL);
-  if (self->has_guard)
-    pthread_join (self->guard, NULL);
-  sem_destroy (&self->has_tried);
-  if (self->fd >= 0)
-    close (self->fd);
-  g_free (self);
 }

@@ -5,7 +5,6 @@
 #include "base/weft-error.h"
 #include "base/weft-memory.h"
 #include "base/weft-scratch.h"
-#include "store/weft-arena-image.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -25,7 +24,7 @@
 #define MOST_PREFAULTED_AHEAD (4 * MIB)
 #define KEPT_MAPPED (256 * MIB)
 
-/* Of all arenas together. */
+/* Bytes of anonymous memory in all arenas together. */
 static _Atomic gsize total_in_memory;
 
 static gsize
@@ -37,6 +36,9 @@ round_up (gsize size, gsize step)
 gboolean
 weft_arena_init (WeftArena *self, GError **error)
 {
+  g_return_val_if_fail (self != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
   /* Address space is free, except under `ulimit -v`. */
   for (gsize size = LARGEST_RESERVATION; size > BATCH_ROOM; size /= 2)
     {
@@ -55,12 +57,14 @@ weft_arena_init (WeftArena *self, GError **error)
 void
 weft_arena_clear (WeftArena *self)
 {
-  g_clear_pointer (&self->image, weft_image_free);
+  if (self->image != NULL)
+    self->free_image (self->image);
   if (self->base != NULL)
     munmap (self->base, self->reserved);
   if (self->has_spilled)
     close (self->spill);
 
+  g_assert (self->in_memory <= total_in_memory);
   total_in_memory -= self->in_memory;
   *self = (WeftArena){ 0 };
 }
@@ -75,9 +79,9 @@ grow_in_memory (WeftArena *self, gsize more)
   return TRUE;
 }
 
-/* The space is taken first, since a write to a page that the disk has no room for is a SIGBUS. */
+/* Allocates the disk space first: writing to a mapped page on a full disk raises SIGBUS. */
 static gboolean
-put_on_disk (WeftArena *self, gsize start, gsize size, GError **error)
+map_from_spill_file (WeftArena *self, gsize start, gsize size, GError **error)
 {
   return ((errno = posix_fallocate (self->spill, (off_t) start, (off_t) size)) == 0
           && (start >= self->in_memory
@@ -95,7 +99,7 @@ grow_on_disk (WeftArena *self, gsize more, GError **error)
   if (!self->has_spilled && (self->spill = weft_open_unnamed_file (error)) < 0)
     return FALSE;
   self->has_spilled = TRUE;
-  return put_on_disk (self, self->writable, more, error);
+  return map_from_spill_file (self, self->writable, more, error);
 }
 
 gboolean
@@ -104,14 +108,14 @@ weft_arena_is_moving_out (const WeftArena *self)
   return self->has_spilled && !self->has_many_writers && self->in_memory > GROWTH_STEP;
 }
 
-/* A trace this large needs the memory for its findings and tables. It is given back a step at a
- * time, so that a cancel is still obeyed. */
+/* Moves a spilled arena's remaining memory to its file, to leave room for findings and tables. It
+ * moves one step per call, so that cancellation stays quick. */
 static gboolean
-give_back_memory (WeftArena *self, GError **error)
+move_step_to_disk (WeftArena *self, GError **error)
 {
   if (!weft_arena_is_moving_out (self))
     return TRUE;
-  if (!put_on_disk (self, self->in_memory - GROWTH_STEP, GROWTH_STEP, error))
+  if (!map_from_spill_file (self, self->in_memory - GROWTH_STEP, GROWTH_STEP, error))
     return FALSE;
   self->in_memory -= GROWTH_STEP;
   total_in_memory -= GROWTH_STEP;
@@ -134,6 +138,7 @@ grow_locked (WeftArena *self, gsize size, GError **error)
       && !grow_on_disk (self, more, error))
     return FALSE;
   self->writable = size;
+  g_assert (self->has_spilled ? self->in_memory < size : self->in_memory == size);
   return TRUE;
 }
 
@@ -156,10 +161,10 @@ weft_arena_make_room_for (WeftArena *self, gsize size, GError **error)
   return grow_to (self, self->used + size + ALIGNMENT, error);
 }
 
-/* To write out a page that is still mapped, the kernel interrupts every core that runs the
- * program. A page that was let go keeps its bytes in the file, and comes back when it is used. */
+/* Writing back a mapped page costs a TLB shootdown on every core that runs the program.
+ * MADV_DONTNEED avoids that; the page stays in the file and faults back in when used. */
 static void
-let_go_of_older_pages (WeftArena *self)
+unmap_older_pages (WeftArena *self)
 {
   for (self->let_go = self->has_spilled ? MAX (self->let_go, self->in_memory) : 0;
        self->has_spilled && self->let_go + KEPT_MAPPED <= self->used; self->let_go += GROWTH_STEP)
@@ -169,10 +174,10 @@ let_go_of_older_pages (WeftArena *self)
 gboolean
 weft_arena_make_room (WeftArena *self, GError **error)
 {
-  let_go_of_older_pages (self);
+  unmap_older_pages (self);
   /* Every column may start a chunk, and a chunk is at most a quarter of its column. */
   if (!grow_to (self, self->used + self->used / 4 + BATCH_ROOM, error)
-      || !give_back_memory (self, error))
+      || !move_step_to_disk (self, error))
     return FALSE;
 
   atomic_store_explicit (&self->soon_used, self->used + MIN (self->used / 4, MOST_PREFAULTED_AHEAD),

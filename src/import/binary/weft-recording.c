@@ -16,8 +16,11 @@
 WeftRecording *
 weft_recording_new (WeftStore *store)
 {
-  WeftRecording *self = g_new0 (WeftRecording, 1);
+  WeftRecording *self;
 
+  g_return_val_if_fail (store != NULL, NULL);
+
+  self = g_new0 (WeftRecording, 1);
   self->store = weft_store_ref (store);
   weft_kernel_init (&self->kernel);
   for (guint i = 0; i < WEFT_MAX_INSTANCES; i++)
@@ -177,7 +180,7 @@ weft_is_plausibly_packed (guint64 packed_size, guint64 size)
          && size <= packed_size * MAX_PACKING_RATIO;
 }
 
-/* The file chose the size, and has one extent in memory for each of its CPUs. */
+/* The size comes from the file, and one extent per CPU is in memory, so allocation may fail. */
 static char *
 allocate (gsize size, GError **error)
 {

@@ -112,6 +112,11 @@ weft_load (GFile *file, const WeftLoadOptions *options, GCancellable *cancellabl
   g_auto (WeftPass) first = { options, sorter, .mode = WEFT_PASS_IN_ORDER };
   g_auto (WeftPass) second = { options, sorter, .mode = WEFT_PASS_SORTING };
 
+  g_return_val_if_fail (G_IS_FILE (file), NULL);
+  g_return_val_if_fail (options != NULL, NULL);
+  g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
   if (!weft_input_open (&input, file, &options->read, cancellable, error)
       || !weft_pass_run (&first, &input, cancellable, error))
     {
@@ -121,7 +126,7 @@ weft_load (GFile *file, const WeftLoadOptions *options, GCancellable *cancellabl
   if (first.mode == WEFT_PASS_IN_ORDER || was_cancelled (&first))
     return finish (&first, &input, error);
 
-  /* With nobody to show it to, the first trace would only take memory. */
+  /* Without a cancellable the first trace is never returned, so free it early. */
   if (cancellable == NULL)
     weft_pass_clear (&first);
   second.shown = first.trace;
@@ -138,6 +143,8 @@ weft_load (GFile *file, const WeftLoadOptions *options, GCancellable *cancellabl
 GFile *
 weft_file_for_argument (const char *argument)
 {
+  g_return_val_if_fail (argument != NULL, NULL);
+
   /* A name such as "run:1.txt" would pass for a URI. */
   if (g_file_test (argument, G_FILE_TEST_EXISTS) && !g_str_equal (argument, "-"))
     return g_file_new_for_path (argument);
