@@ -121,7 +121,7 @@ core_sources = files(
   'import/dtrace/weft-dtrace-rereader.c',
   'import/input/weft-archive.c',
   'import/input/weft-bundle.c',
-  'import/input/weft-store.c',
+  'import/input/weft-byte-source.c',
   'import/input/weft-text-converter.c',
   'import/input/weft-unpacker.c',
   'import/json/weft-json-event.c',

@@ -227,7 +227,7 @@ test_a_bad_page_loses_only_itself (void)
       weft_assert_problems (trace, "bad-page*1@offset 12288");
       g_assert_cmpuint (weft_trace_count_events (trace), >=, 1200 - 4096 / 68);
       g_assert_cmpint (weft_trace_get_range (trace).end, <, 60 * WEFT_SECOND);
-      g_assert_true (weft_trace_find_blind_range (trace, 0, &blind));
+      g_assert_true (weft_trace_find_unobserved_range (trace, 0, &blind));
     }
 }
 

@@ -26,6 +26,6 @@ weft_span_dup_awaited_device (const WeftTrace *trace, const WeftSpan *blocked, G
   WEFT_FOREACH (domain, weft_domains)
     if (domain->dup_awaited_device != NULL && device == NULL && failure == NULL)
       device = domain->dup_awaited_device (trace, blocked, &failure);
-  weft_pass_on (failure, error);
+  weft_propagate_if_error (failure, error);
   return device;
 }

@@ -322,7 +322,7 @@ add_carried (WeftFacts *self, const WeftTrace *trace, const WeftSpan *run)
 
   for (guint n = 0; time < run->range.end && n <= MAX_LISTED_TASKS;)
     {
-      WeftThreadId task = weft_trace_find_carried (trace, run->thread, time, &time);
+      WeftThreadId task = weft_trace_find_worker_task (trace, run->thread, time, &time);
       g_autofree char *title = weft_dup_thread_title (trace, task);
 
       if (task != WEFT_NO_THREAD)

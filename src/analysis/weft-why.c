@@ -126,7 +126,7 @@ explain_ready_task (Walk *self, const WeftSpan *ready, gint64 end)
 
   reason.worker = run.value.of_task_run.worker;
   reason.culprit =
-      weft_trace_find_carried (self->trace, reason.worker, get_link (self)->rest.start, &until);
+      weft_trace_find_worker_task (self->trace, reason.worker, get_link (self)->rest.start, &until);
   reason.cause = WEFT_CAUSE_WORKER_BUSY;
   if (until < end && end == ready->range.end)
     get_link (self)->index = ready->index;
@@ -299,9 +299,9 @@ find_unobserved_part (const WeftTrace *trace, WeftRange range, WeftRange *part)
 {
   WeftRange blind;
 
-  if (!weft_trace_find_blind_range (trace, range.start, part) || part->start >= range.end)
+  if (!weft_trace_find_unobserved_range (trace, range.start, part) || part->start >= range.end)
     return FALSE;
-  while (part->end < range.end && weft_trace_find_blind_range (trace, part->end, &blind)
+  while (part->end < range.end && weft_trace_find_unobserved_range (trace, part->end, &blind)
          && blind.start < range.end)
     part->end = blind.end;
   part->end = MIN (part->end, range.end);

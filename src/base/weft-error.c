@@ -32,7 +32,7 @@ weft_fail_errno (GError **error, const char *doing)
 }
 
 gboolean
-weft_pass_on (GError *failure, GError **error)
+weft_propagate_if_error (GError *failure, GError **error)
 {
   if (failure != NULL)
     g_propagate_error (error, failure);

@@ -25,4 +25,4 @@ gboolean weft_fail (GError **error, WeftError code, const char *format, ...) G_G
 gboolean weft_fail_errno (GError **error, const char *doing);
 
 /* Moves `failure` into `error`. Returns TRUE if `failure` is NULL. */
-gboolean weft_pass_on (GError *failure, GError **error);
+gboolean weft_propagate_if_error (GError *failure, GError **error);

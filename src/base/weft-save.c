@@ -55,7 +55,7 @@ write_and_close (GFileOutputStream *stream, WeftWriteFunc write, gpointer data,
       failure = sink.error;
     }
   g_output_stream_close (sink.stream, NULL, failure == NULL ? &failure : NULL);
-  return weft_pass_on (failure, error);
+  return weft_propagate_if_error (failure, error);
 }
 
 /* Saving replaces the target of a symbolic link, not the link. */

@@ -124,5 +124,5 @@ weft_write_ftrace (WeftOutput *out, GError **error)
       }
   for (guint cpu = 0; lines->lost != NULL && cpu < weft_trace_count_cpus (out->trace); cpu++)
     weft_append_ftrace_loss (out->text, cpu, lines->lost[cpu]);
-  return weft_pass_on (failure, error);
+  return weft_propagate_if_error (failure, error);
 }

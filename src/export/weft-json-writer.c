@@ -252,7 +252,7 @@ write_scheduling (WeftJsonOutput *json, GError **error)
   WeftKernelLine line;
 
   if (!lines->next (lines, &line, &failure))
-    return weft_pass_on (failure, error);
+    return weft_propagate_if_error (failure, error);
 
   g_string_append (json->out->text, "\"systemTraceEvents\":\"# tracer: nop\\n");
   append_clock_sync (json, json->out->range.start);
@@ -265,7 +265,7 @@ write_scheduling (WeftJsonOutput *json, GError **error)
   while (lines->next (lines, &line, &failure));
   append_clock_sync (json, json->out->range.end);
   g_string_append (json->out->text, "\",\n");
-  return weft_pass_on (failure, error);
+  return weft_propagate_if_error (failure, error);
 }
 
 gboolean

@@ -273,7 +273,7 @@ write_lines (Writer *self, GError **error)
         weft_proto_put_number (self->bundles->pdata[cpu], PB_BUNDLE_LOST_EVENTS, TRUE);
       flush_bundle (self, cpu);
     }
-  return weft_pass_on (failure, error);
+  return weft_propagate_if_error (failure, error);
 }
 
 static void

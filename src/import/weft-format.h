@@ -22,10 +22,10 @@ typedef struct _WeftFormat WeftFormat;
 /* A trace with all compression and archive layers removed. */
 typedef struct
 {
-  WeftStore *store;
-  WeftStore *unprepared; /* the store before any change of encoding and the format's `prepare`; may
-                            be NULL */
-  GArray *members;       /* of WeftMember, if it is several files; else NULL */
+  WeftByteSource *store;
+  WeftByteSource *unprepared; /* the store before any change of encoding and the format's `prepare`;
+                            may be NULL */
+  GArray *members;            /* of WeftMember, if it is several files; else NULL */
   const WeftFormat *format;
   GArray *choices; /* which file was taken from each archive on the way; may be NULL */
 } WeftInput;
@@ -60,7 +60,7 @@ struct _WeftFormat
   gboolean (*recognize) (WeftText head);
   WeftJudgeFunc judge_member;
   /* The store that the reader should be given instead of `store`. May be NULL. */
-  WeftStore *(*prepare) (WeftStore *store, GError **error);
+  WeftByteSource *(*prepare) (WeftByteSource *store, GError **error);
   WeftReader *(*open) (const WeftInput *input, const WeftReadOptions *options, GError **error);
 
   /* Takes the next part of the input. FALSE at the end or, with `error` set, on failure. */

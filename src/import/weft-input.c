@@ -25,13 +25,13 @@ static const WeftFormat *const formats[] = {
 typedef struct
 {
   const char *magic;
-  WeftPacking packing;
+  WeftCompression packing;
 } Compression;
 
 /* The file that was taken from an archive. */
 typedef struct
 {
-  WeftStore *archive;
+  WeftByteSource *archive;
   char *path;
 } Choice;
 
@@ -132,7 +132,7 @@ is_per_cpu_file (const char *path)
 
 /* Prefers an uncompressed trace in the archive to a compressed file, which could be anything. Sets
  * the format if the archive as a whole is the trace. */
-static WeftStore *
+static WeftByteSource *
 open_archive (WeftInput *self, gboolean packed, GError **error)
 {
   g_autoptr (WeftArchive) archive = weft_archive_open (self->store, error);
@@ -154,7 +154,7 @@ open_archive (WeftInput *self, gboolean packed, GError **error)
       if (self->choices == NULL)
         self->choices = g_array_new (FALSE, FALSE, sizeof (Choice));
       g_array_append_vals (self->choices,
-                           &(Choice){ weft_store_ref (self->store), g_strdup (path) }, 1);
+                           &(Choice){ weft_byte_source_ref (self->store), g_strdup (path) }, 1);
       return weft_archive_into_store (g_steal_pointer (&archive), error);
     }
 
@@ -169,9 +169,9 @@ open_archive (WeftInput *self, gboolean packed, GError **error)
 
 /* Takes `store`, which may be NULL after a failure. */
 static gboolean
-replace_store (WeftInput *self, WeftStore *store)
+replace_store (WeftInput *self, WeftByteSource *store)
 {
-  g_clear_pointer (&self->store, weft_store_unref);
+  g_clear_pointer (&self->store, weft_byte_source_unref);
   self->store = store;
   return store != NULL;
 }
@@ -195,11 +195,11 @@ open_uncompressed (WeftInput *self, WeftText head, const WeftReadOptions *option
   g_autoptr (GBytes) converted = NULL;
 
   self->format = choose_format (head);
-  self->unprepared = weft_store_ref (self->store);
+  self->unprepared = weft_byte_source_ref (self->store);
   if (self->format->is_text && encoding != NULL)
     {
-      if (!replace_store (self, weft_filter_to_utf8 (self->store, encoding, error))
-          || (converted = weft_store_read_head (self->store, error)) == NULL)
+      if (!replace_store (self, weft_byte_source_to_utf8 (self->store, encoding, error))
+          || (converted = weft_byte_source_read_head (self->store, error)) == NULL)
         return FALSE;
       self->format = choose_format (weft_text_of_bytes (converted));
     }
@@ -224,12 +224,12 @@ weft_input_open (WeftInput *self, GFile *file, const WeftReadOptions *options,
       return replace_store (self, weft_bundle_gather_folder (file, self->format->judge_member,
                                                              &self->members, cancellable, error));
     }
-  if (!replace_store (self, weft_store_open (file, cancellable, error)))
+  if (!replace_store (self, weft_byte_source_open (file, cancellable, error)))
     return FALSE;
 
   for (guint layer = 0; layer <= MAX_LAYERS; layer++)
     {
-      g_autoptr (GBytes) bytes = weft_store_read_head (self->store, error);
+      g_autoptr (GBytes) bytes = weft_byte_source_read_head (self->store, error);
       const Compression *compression;
       WeftText head;
       guint64 offset;
@@ -242,7 +242,7 @@ weft_input_open (WeftInput *self, GFile *file, const WeftReadOptions *options,
         return open_uncompressed (self, head, options, error);
 
       compression = find_compression (head, &offset);
-      if (!replace_store (self, compression != NULL ? weft_filter_unpack (
+      if (!replace_store (self, compression != NULL ? weft_byte_source_unpack (
                                     self->store, compression->packing, offset, error)
                                                     : open_archive (self, FALSE, error)))
         return FALSE;
@@ -300,11 +300,11 @@ weft_input_clear (WeftInput *self)
 {
   for (guint i = 0; self->choices != NULL && i < self->choices->len; i++)
     {
-      weft_store_unref (g_array_index (self->choices, Choice, i).archive);
+      weft_byte_source_unref (g_array_index (self->choices, Choice, i).archive);
       g_free (g_array_index (self->choices, Choice, i).path);
     }
   g_clear_pointer (&self->choices, g_array_unref);
   g_clear_pointer (&self->members, g_array_unref);
-  g_clear_pointer (&self->unprepared, weft_store_unref);
-  g_clear_pointer (&self->store, weft_store_unref);
+  g_clear_pointer (&self->unprepared, weft_byte_source_unref);
+  g_clear_pointer (&self->store, weft_byte_source_unref);
 }

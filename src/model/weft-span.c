@@ -34,7 +34,8 @@ is_observed (const WeftTrace *trace, WeftRange range)
 {
   WeftRange blind;
 
-  return !(weft_trace_find_blind_range (trace, range.start, &blind) && blind.start < range.end);
+  return !(weft_trace_find_unobserved_range (trace, range.start, &blind)
+           && blind.start < range.end);
 }
 
 gboolean

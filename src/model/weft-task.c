@@ -67,7 +67,7 @@ weft_trace_is_worker (const WeftTrace *self, WeftThreadId thread)
 }
 
 WeftThreadId
-weft_trace_find_carried (const WeftTrace *self, WeftThreadId worker, gint64 time, gint64 *until)
+weft_trace_find_worker_task (const WeftTrace *self, WeftThreadId worker, gint64 time, gint64 *until)
 {
   const WeftColumn *carried =
       weft_trace_is_worker (self, worker) ? &get_part (self, worker)->carried : NULL;

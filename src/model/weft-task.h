@@ -47,8 +47,8 @@ WeftThreadId weft_trace_find_task (const WeftTrace *self, gint64 pid, gint64 gid
 gboolean weft_trace_is_worker (const WeftTrace *self, WeftThreadId thread);
 
 /* The task that a worker runs at `time`, or WEFT_NO_THREAD. `until` is set to when that changes. */
-WeftThreadId weft_trace_find_carried (const WeftTrace *self, WeftThreadId worker, gint64 time,
-                                      gint64 *until);
+WeftThreadId weft_trace_find_worker_task (const WeftTrace *self, WeftThreadId worker, gint64 time,
+                                          gint64 *until);
 
 /* The thread that wrote a wake-up: its waker, or the worker if the waker is a task. */
 WeftThreadId weft_trace_get_wakeup_writer (const WeftTrace *self, guint64 index);

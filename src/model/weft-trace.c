@@ -393,7 +393,7 @@ weft_trace_get_loss (const WeftTrace *self, guint64 index)
 }
 
 gboolean
-weft_trace_find_blind_range (const WeftTrace *self, gint64 time, WeftRange *blind)
+weft_trace_find_unobserved_range (const WeftTrace *self, gint64 time, WeftRange *blind)
 {
   guint64 n_gaps = weft_column_length (&self->root->gaps);
   guint64 index =

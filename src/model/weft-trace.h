@@ -181,4 +181,4 @@ gboolean weft_trace_find_move (const WeftTrace *self, WeftThreadId thread, gint6
 guint64 weft_trace_count_losses (const WeftTrace *self);
 WeftLoss weft_trace_get_loss (const WeftTrace *self, guint64 index);
 /* Finds the first range that ends after `time` in which some CPU's events were lost. */
-gboolean weft_trace_find_blind_range (const WeftTrace *self, gint64 time, WeftRange *blind);
+gboolean weft_trace_find_unobserved_range (const WeftTrace *self, gint64 time, WeftRange *blind);

@@ -47,11 +47,11 @@ hatch_lost_time (WeftPainter *self, int top, int height)
       WeftRange lost;
 
       colors[i] = self->theme.states[WEFT_STATE_UNKNOWN];
-      shapes[i] =
-          weft_trace_find_blind_range (view->trace, weft_view_overview_x_to_time (view, x), &lost)
-                  && lost.start < weft_view_overview_x_to_time (view, x + 1)
-              ? weft_state_get_shape (WEFT_STATE_UNKNOWN)
-              : 0;
+      shapes[i] = weft_trace_find_unobserved_range (view->trace,
+                                                    weft_view_overview_x_to_time (view, x), &lost)
+                          && lost.start < weft_view_overview_x_to_time (view, x + 1)
+                      ? weft_state_get_shape (WEFT_STATE_UNKNOWN)
+                      : 0;
     }
   weft_canvas_draw_strip (self->canvas, self->plot_x, top, height,
                           &(WeftStrip){ colors, shapes, length });

@@ -248,7 +248,7 @@ draw_carried (WeftPainter *self, WeftThreadId worker, const WeftWideItem *item, 
   for (int x = item->start, end; x < item->end; x = MAX (end + 1, x + 1))
     {
       gint64 until;
-      WeftThreadId task = weft_trace_find_carried (
+      WeftThreadId task = weft_trace_find_worker_task (
           self->view.trace, worker, bar->range.start + (gint64) (x * column_time), &until);
 
       end = (int) MIN ((double) (until - bar->range.start) / column_time, item->end);

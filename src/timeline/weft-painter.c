@@ -82,7 +82,7 @@ find_blind_columns (const WeftPainter *self, guint8 *blind, int length)
 
   for (int x = 0;
        x < length
-       && weft_trace_find_blind_range (trace, range.start + (gint64) (x * per_column), &gap)
+       && weft_trace_find_unobserved_range (trace, range.start + (gint64) (x * per_column), &gap)
        && gap.start < range.end;)
     {
       double start = MAX ((double) (gap.start - range.start) / per_column, x);

@@ -242,7 +242,7 @@ weft_markers_check_rules (const WeftMarkers *self, GError **error)
 
   WEFT_FOREACH (layer, self->layers)
     if (layer->error != NULL)
-      return weft_pass_on (g_error_copy (layer->error), error);
+      return weft_propagate_if_error (g_error_copy (layer->error), error);
   return TRUE;
 }
 

@@ -89,7 +89,7 @@ weft_block_request_is_exact (const WeftBlockRequest *self, const WeftTrace *trac
   WeftRange blind;
 
   return self->completed != WEFT_UNKNOWN
-         && !(weft_trace_find_blind_range (trace, self->issued, &blind)
+         && !(weft_trace_find_unobserved_range (trace, self->issued, &blind)
               && blind.start < self->completed);
 }
 

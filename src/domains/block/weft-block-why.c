@@ -66,6 +66,6 @@ weft_block_dup_awaited_device (const WeftTrace *trace, const WeftSpan *blocked, 
         trace,
         (WeftRange){ MAX (other.range.start, other.range.end - REQUEST_LEAD), other.range.end },
         other.cpu, FALSE, &failure);
-  weft_pass_on (failure, error);
+  weft_propagate_if_error (failure, error);
   return device;
 }

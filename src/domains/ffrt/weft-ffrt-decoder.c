@@ -176,7 +176,7 @@ interpret (WeftFfrt *self, WeftScope *scope, const WeftMark *mark, gboolean is_e
 
   if (pid > 0 && pid <= G_MAXINT32)
     weft_ffrt_apply (self, scope, &meaning,
-                     weft_thread_table_meet_process (&scope->threads, (gint32) pid));
+                     weft_thread_table_ensure_process (&scope->threads, (gint32) pid));
   return taken;
 }
 

@@ -321,7 +321,7 @@ write_recovered (WeftOutput *out, GError **error)
       if (line.time < out->range.start)
         g_string_truncate (out->text, length);
     }
-  return weft_pass_on (failure, error);
+  return weft_propagate_if_error (failure, error);
 }
 
 const WeftExportFormat weft_recovered_format = {

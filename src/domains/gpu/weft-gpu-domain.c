@@ -190,10 +190,10 @@ find_route (Gpu *self, WeftScope *scope, const JobKey *key, gint32 pid)
     return route;
 
   *route = (Route){ *key, pid, name_engine (key), name_context (self, key) };
-  route->queue = weft_lane_set_get (scope, self->queue_kind, WEFT_OWNER_PROCESS,
-                                    pid >= 0 ? weft_thread_table_meet_process (&scope->threads, pid)
-                                             : WEFT_NO_PROCESS,
-                                    intern_joined (scope, "Queue ", route->engine.text));
+  route->queue = weft_lane_set_get (
+      scope, self->queue_kind, WEFT_OWNER_PROCESS,
+      pid >= 0 ? weft_thread_table_ensure_process (&scope->threads, pid) : WEFT_NO_PROCESS,
+      intern_joined (scope, "Queue ", route->engine.text));
   route->gpu = weft_lane_set_get (scope, self->gpu_kind, WEFT_OWNER_DEVICE, 0,
                                   intern_joined (scope, route->context.text, ""));
   route->prepare_track = intern_joined (scope, "GPU prepare", "");

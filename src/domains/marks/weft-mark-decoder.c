@@ -69,7 +69,7 @@ static void
 mark_process (WeftScope *scope, const WeftMark *mark, gint64 pid)
 {
   WeftProcessId process = pid > 0 && pid <= G_MAXINT32
-                              ? weft_thread_table_meet_process (&scope->threads, (gint32) pid)
+                              ? weft_thread_table_ensure_process (&scope->threads, (gint32) pid)
                               : WEFT_NO_PROCESS;
 
   if (mark->letter == 'C')

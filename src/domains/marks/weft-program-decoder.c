@@ -72,9 +72,9 @@ static WeftProcessId
 find_process (WeftScope *scope, const WeftProgramRecord *record)
 {
   if (record->writer != NULL)
-    return weft_thread_table_meet_given_process (&scope->threads, record->writer->process);
+    return weft_thread_table_ensure_given_process (&scope->threads, record->writer->process);
   return scope->record->pid >= 0
-             ? weft_thread_table_meet_process (&scope->threads, scope->record->pid)
+             ? weft_thread_table_ensure_process (&scope->threads, scope->record->pid)
              : WEFT_NO_PROCESS;
 }
 
@@ -97,7 +97,7 @@ get_track (WeftScope *scope, const WeftProgramRecord *record)
                                                : 0;
 
   if (type == WEFT_OWNER_CPU)
-    weft_scope_meet_cpu (scope, owner);
+    weft_scope_ensure_cpu (scope, owner);
   return weft_lane_set_get (scope, record->lane_kind, type, owner,
                             weft_trace_intern (scope->trace, name));
 }

@@ -140,7 +140,7 @@ end_span (Matching *self, const WeftEvent *begin, gint64 end, GError **error)
 {
   WeftRange range = { begin->time, end }, blind;
 
-  if (weft_trace_find_blind_range (self->search->trace, range.start, &blind)
+  if (weft_trace_find_unobserved_range (self->search->trace, range.start, &blind)
       && blind.start < range.end)
     return TRUE;
   if (!offer_event (self, begin, error))

@@ -26,7 +26,7 @@ ensure_new_thread (WeftScope *scope)
     weft_scope_end_thread (scope, thread);
 
   thread =
-      weft_thread_table_meet (&scope->threads, record->task.pid, record->time, record->task.comm);
+      weft_thread_table_ensure (&scope->threads, record->task.pid, record->time, record->task.comm);
   if (thread != NULL && !thread->born_in_trace)
     {
       thread->born_in_trace = TRUE;
@@ -75,10 +75,10 @@ on_rename (gpointer state, WeftScope *scope)
   const WeftRecord *record = scope->record;
 
   /* Some kernels leave the pid out; a thread nearly always renames itself. */
-  take_process (scope, weft_thread_table_meet (&scope->threads,
-                                               record->task.pid != WEFT_UNKNOWN ? record->task.pid
-                                                                                : record->tid,
-                                               record->time, record->task.comm));
+  take_process (scope, weft_thread_table_ensure (&scope->threads,
+                                                 record->task.pid != WEFT_UNKNOWN ? record->task.pid
+                                                                                  : record->tid,
+                                                 record->time, record->task.comm));
 }
 
 static void
@@ -99,8 +99,8 @@ on_exec (gpointer state, WeftScope *scope)
 static void
 on_exit_begun (gpointer state, WeftScope *scope)
 {
-  WeftLiveThread *thread = weft_thread_table_meet (&scope->threads, scope->record->task.pid,
-                                                   scope->record->time, scope->record->task.comm);
+  WeftLiveThread *thread = weft_thread_table_ensure (&scope->threads, scope->record->task.pid,
+                                                     scope->record->time, scope->record->task.comm);
 
   if (thread != NULL)
     thread->exiting = TRUE;

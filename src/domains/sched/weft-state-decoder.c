@@ -40,8 +40,8 @@ on_perf_switch (gpointer state, WeftScope *scope)
                                                                               : (WeftText){ 0 }),
                 FALSE);
 
-  next = weft_thread_table_meet (&scope->threads, record->perf_switch.other_tid, record->time,
-                                 (WeftText){ 0 });
+  next = weft_thread_table_ensure (&scope->threads, record->perf_switch.other_tid, record->time,
+                                   (WeftText){ 0 });
   if (next != NULL)
     weft_thread_table_hint (&scope->threads, next, (WeftText){ 0 }, record->perf_switch.other_pid);
   weft_run_begin (scope, record->perf_switch.other_tid, next, WEFT_UNKNOWN);
@@ -92,7 +92,7 @@ start_running (WeftScope *scope, WeftLiveThread *thread)
       weft_run_abandon (scope->trace, elsewhere, record->time, TRUE);
     }
 
-  weft_scope_meet_cpu (scope, (guint) record->task.cpu);
+  weft_scope_ensure_cpu (scope, (guint) record->task.cpu);
   scope->cpu = &scope->cpus[record->task.cpu];
   weft_run_end (scope, (WeftEndState){ 0 }, FALSE);
   weft_run_begin (scope, record->task.pid, thread, record->task.priority);
@@ -144,7 +144,7 @@ on_task_state (gpointer state, WeftScope *scope)
   scope->has_switches = TRUE;
   scope->trace->root->traits |= WEFT_TRAIT_FOREIGN_KERNEL;
   thread =
-      weft_thread_table_meet (&scope->threads, record->task.pid, record->time, record->task.comm);
+      weft_thread_table_ensure (&scope->threads, record->task.pid, record->time, record->task.comm);
   if (number == STATE_RUNNING)
     start_running (scope, thread);
   else if (find_cpu_of (scope, thread) != NULL)

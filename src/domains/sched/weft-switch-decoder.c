@@ -47,8 +47,8 @@ weft_scope_decode_switch (WeftScope *scope)
   gint64 prev_tid =
       record->sched_switch.prev_pid != WEFT_UNKNOWN ? record->sched_switch.prev_pid : cpu->tid;
   gint64 next_tid = record->sched_switch.next_pid;
-  WeftLiveThread *prev = weft_thread_table_meet (&scope->threads, prev_tid, record->time,
-                                                 record->sched_switch.prev_comm);
+  WeftLiveThread *prev = weft_thread_table_ensure (&scope->threads, prev_tid, record->time,
+                                                   record->sched_switch.prev_comm);
   WeftEndState end =
       weft_end_states_find (&scope->end_states, scope->trace, record->sched_switch.prev_state);
 
@@ -70,8 +70,8 @@ weft_scope_decode_switch (WeftScope *scope)
                 G_UNLIKELY (record->sched_switch.prev_prio == DEADLINE_PRIORITY)
                     && end.state == WEFT_STATE_PREEMPTED && is_throttled_deadline_thread (scope));
   weft_run_begin (scope, next_tid,
-                  weft_thread_table_meet (&scope->threads, next_tid, record->time,
-                                          record->sched_switch.next_comm),
+                  weft_thread_table_ensure (&scope->threads, next_tid, record->time,
+                                            record->sched_switch.next_comm),
                   record->sched_switch.next_prio);
 }
 

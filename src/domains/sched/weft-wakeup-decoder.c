@@ -118,8 +118,8 @@ ensure_wakee (WeftScope *scope)
 
   if (thread != NULL && !thread->ended && thread->last_cpu != WEFT_NO_CPU)
     return thread;
-  return weft_thread_table_meet (&scope->threads, scope->record->task.pid, scope->record->time,
-                                 scope->record->task.comm);
+  return weft_thread_table_ensure (&scope->threads, scope->record->task.pid, scope->record->time,
+                                   scope->record->task.comm);
 }
 
 void

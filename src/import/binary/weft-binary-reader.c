@@ -91,7 +91,7 @@ weft_binary_reader_claim (WeftReader *reader, WeftBatch *batch, GError **error)
   WeftBinaryReader *self = (WeftBinaryReader *) reader;
 
   if (self->progress.error != NULL)
-    return weft_pass_on (g_error_copy (self->progress.error), error);
+    return weft_propagate_if_error (g_error_copy (self->progress.error), error);
 
   if (!self->has_started)
     g_array_append_vals (batch->problems, self->recording->problems->data,

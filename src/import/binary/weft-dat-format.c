@@ -93,10 +93,10 @@ static WeftReader *
 open_text (WeftRecording *recording, const WeftReadOptions *options, GError **error)
 {
   LatencyText text = { .recording = recording };
-  g_autoptr (WeftStore) store = weft_store_derive (
+  g_autoptr (WeftByteSource) store = weft_byte_source_derive (
       recording->store, fill_text, g_memdup2 (&text, sizeof text), latency_text_free, error);
 
-  return store != NULL && weft_store_measure (store, error) >= 0
+  return store != NULL && weft_byte_source_measure (store, error) >= 0
              ? weft_text_format.open (&(WeftInput){ .store = store }, options, error)
              : NULL;
 }
@@ -104,7 +104,7 @@ open_text (WeftRecording *recording, const WeftReadOptions *options, GError **er
 static WeftReader *
 reader_open (const WeftInput *input, const WeftReadOptions *options, GError **error)
 {
-  gint64 size = weft_store_measure (input->store, error);
+  gint64 size = weft_byte_source_measure (input->store, error);
   g_auto (WeftDat) dat = { weft_recording_new (input->store), (guint64) size,
                            .buffers =
                                g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref),

@@ -34,8 +34,8 @@ take (WeftDatCursor *self, char *buffer, gsize size)
   if (self->memory != NULL)
     memcpy (buffer, self->memory + self->offset, size);
   else
-    self->overrun =
-        weft_store_read (self->recording->store, self->offset, buffer, size, NULL) != (gssize) size;
+    self->overrun = weft_byte_source_read (self->recording->store, self->offset, buffer, size, NULL)
+                    != (gssize) size;
   self->offset += size;
   return !self->overrun;
 }

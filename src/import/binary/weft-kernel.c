@@ -5,7 +5,7 @@
 #include "base/weft-error.h"
 #include "base/weft-number.h"
 #include "import/binary/weft-prev-state.h"
-#include "import/input/weft-store.h"
+#include "import/input/weft-byte-source.h"
 
 #include <glib/gi18n.h>
 #include <inttypes.h>

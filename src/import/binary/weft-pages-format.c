@@ -82,7 +82,7 @@ read_text (WeftRecording *recording, const WeftMember *member, Role role, guint 
   WeftKernel *kernel = &recording->kernel;
   WeftText text = { data, size };
 
-  if (weft_store_read (recording->store, member->offset, data, size, error) < 0)
+  if (weft_byte_source_read (recording->store, member->offset, data, size, error) < 0)
     return FALSE;
 
   switch (role)

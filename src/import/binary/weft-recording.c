@@ -14,14 +14,14 @@
 #define MAX_PACKING_RATIO 40000
 
 WeftRecording *
-weft_recording_new (WeftStore *store)
+weft_recording_new (WeftByteSource *store)
 {
   WeftRecording *self;
 
   g_return_val_if_fail (store != NULL, NULL);
 
   self = g_new0 (WeftRecording, 1);
-  self->store = weft_store_ref (store);
+  self->store = weft_byte_source_ref (store);
   weft_kernel_init (&self->kernel);
   for (guint i = 0; i < WEFT_MAX_INSTANCES; i++)
     self->kernels[i] = &self->kernel;
@@ -34,7 +34,7 @@ weft_recording_new (WeftStore *store)
 void
 weft_recording_free (WeftRecording *self)
 {
-  weft_store_unref (self->store);
+  weft_byte_source_unref (self->store);
   for (guint i = 0; i < WEFT_MAX_INSTANCES; i++)
     if (self->kernels[i] != &self->kernel)
       weft_kernel_free_last_boot (self->kernels[i]);
@@ -117,7 +117,7 @@ void
 weft_recording_add_extent (WeftRecording *self, guint64 offset, guint32 size, guint32 packed_size)
 {
   if (get_last_stream (self)->is_cut || (self->total_size + size) >> WEFT_PLACE_BITS != 0
-      || !weft_store_may_unpack (self->store, self->total_size + size, NULL))
+      || !weft_byte_source_may_unpack (self->store, self->total_size + size, NULL))
     {
       if (!get_last_stream (self)->is_cut)
         weft_recording_report (self, WEFT_PROBLEM_LIMIT, -1, _ ("the size that it unpacks to"));
@@ -137,7 +137,7 @@ weft_recording_add_pages (WeftRecording *self, guint64 offset, guint64 size)
 {
   guint page_size = get_last_stream (self)->page_size;
   guint step = MAX (EXTENT_SIZE / page_size, 1) * page_size;
-  guint64 store_size = (guint64) MAX (weft_store_measure (self->store, NULL), 0);
+  guint64 store_size = (guint64) MAX (weft_byte_source_measure (self->store, NULL), 0);
   guint64 present = offset < store_size ? MIN (size, store_size - offset) : 0;
 
   /* Streams do not overlap, so a file that says they do cannot multiply its own size. */
@@ -198,7 +198,7 @@ weft_recording_read_extent (const WeftRecording *self, const WeftExtent *extent,
   gsize size = extent->packed_size > 0 ? extent->packed_size : extent->size;
   g_autofree char *stored = allocate (size, error);
   g_autofree char *unpacked = NULL;
-  gssize n = stored != NULL ? (again ? weft_store_read_again : weft_store_read) (
+  gssize n = stored != NULL ? (again ? weft_byte_source_read_again : weft_byte_source_read) (
                  self->store, extent->offset, stored, size, error)
                             : -1;
 

@@ -9,7 +9,7 @@
 #include "base/weft-time.h"
 #include "import/binary/weft-kernel.h"
 #include "import/binary/weft-time-shift.h"
-#include "import/input/weft-store.h"
+#include "import/input/weft-byte-source.h"
 #include "import/input/weft-unpacker.h"
 #include "model/weft-record.h"
 
@@ -42,11 +42,11 @@ typedef struct
 
 typedef struct
 {
-  WeftStore *store;
+  WeftByteSource *store;
   WeftKernel kernel;
   WeftKernel *kernels[WEFT_MAX_INSTANCES]; /* by instance: `kernel`, or that of the previous boot */
   WeftTimeShift time_shift;
-  WeftPacking packing;
+  WeftCompression packing;
   guint n_cpus;
   char *clock_name; /* NULL if the file does not say */
 
@@ -56,7 +56,7 @@ typedef struct
   GArray *problems; /* of WeftProblem, found while opening; their texts are static */
 } WeftRecording;
 
-WeftRecording *weft_recording_new (WeftStore *store);
+WeftRecording *weft_recording_new (WeftByteSource *store);
 void weft_recording_free (WeftRecording *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftRecording, weft_recording_free)

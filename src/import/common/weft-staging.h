@@ -78,7 +78,7 @@ weft_staging_has_room (WeftStaging *self)
 /* The loop condition for iterating over all events. Cancellation ends the loop, and then no event
  * is handed out. */
 static inline gboolean
-weft_staging_walks_on (const WeftStaging *self, gsize index)
+weft_staging_has_event_at (const WeftStaging *self, gsize index)
 {
   return index < self->n_events
          && (index % 1024 != 0 || !g_cancellable_is_cancelled (self->cancellable));

@@ -153,4 +153,4 @@ void weft_scope_report (WeftScope *self, WeftProblemKind kind, const char *detai
 gboolean weft_scope_make_room (WeftScope *self);
 
 /* Adds a CPU that the record refers to, even if it has had no event. */
-void weft_scope_meet_cpu (WeftScope *self, guint cpu);
+void weft_scope_ensure_cpu (WeftScope *self, guint cpu);

@@ -165,7 +165,7 @@ add_cpus (WeftDecoding *self, guint n_cpus)
 }
 
 void
-weft_scope_meet_cpu (WeftScope *self, guint cpu)
+weft_scope_ensure_cpu (WeftScope *self, guint cpu)
 {
   WeftLiveCpu *present = self->cpu;
 
@@ -411,7 +411,7 @@ decode_without_scheduling (WeftDecoding *self, const WeftRecord *record)
 
   if (record->kind == WEFT_RECORD_PROGRAM && record->program.writer != NULL)
     scope->writer =
-        weft_thread_table_meet_given (&scope->threads, record->program.writer, record->time);
+        weft_thread_table_ensure_given (&scope->threads, record->program.writer, record->time);
   else
     find_writer (scope, NULL, record);
   if (is_event (record) && G_UNLIKELY (record->type->number == 0))
@@ -596,10 +596,10 @@ apply_listed_threads (WeftDecoding *self)
                                 weft_text_of (weft_trace_get_string (scope->trace, task->name)), 0);
       if (thread != NULL && !thread->has_process)
         weft_thread_table_join_process (
-            &scope->threads, thread, weft_thread_table_meet_process (&scope->threads, task->pid));
+            &scope->threads, thread, weft_thread_table_ensure_process (&scope->threads, task->pid));
       if (task->is_process)
         weft_trace_row (scope->trace, processes, WeftProcess,
-                        weft_thread_table_meet_process (&scope->threads, task->pid))
+                        weft_thread_table_ensure_process (&scope->threads, task->pid))
             ->name = task->name;
     }
 }

@@ -155,7 +155,7 @@ weft_thread_table_hint (WeftThreadTable *self, WeftLiveThread *thread, WeftText 
     }
   if (!thread->has_process && pid > 0 && pid <= G_MAXINT32)
     weft_thread_table_join_process (self, thread,
-                                    weft_thread_table_meet_process (self, (gint32) pid));
+                                    weft_thread_table_ensure_process (self, (gint32) pid));
 }
 
 static WeftProcessId
@@ -171,7 +171,7 @@ add_process (WeftThreadTable *self, gint32 pid)
 }
 
 WeftProcessId
-weft_thread_table_meet_process (WeftThreadTable *self, gint32 pid)
+weft_thread_table_ensure_process (WeftThreadTable *self, gint32 pid)
 {
   gpointer process;
 
@@ -181,7 +181,7 @@ weft_thread_table_meet_process (WeftThreadTable *self, gint32 pid)
 }
 
 WeftProcessId
-weft_thread_table_meet_given_process (WeftThreadTable *self, WeftRecordProcess *process)
+weft_thread_table_ensure_given_process (WeftThreadTable *self, WeftRecordProcess *process)
 {
   if (process == NULL)
     return WEFT_NO_PROCESS;
@@ -189,7 +189,7 @@ weft_thread_table_meet_given_process (WeftThreadTable *self, WeftRecordProcess *
     return process->number - 1;
 
   if (process->pid >= 0 && process->pid <= G_MAXINT32)
-    process->number = weft_thread_table_meet_process (self, (gint32) process->pid) + 1;
+    process->number = weft_thread_table_ensure_process (self, (gint32) process->pid) + 1;
   else
     {
       weft_trace_append (self->trace, processes, WeftProcess,
@@ -206,7 +206,7 @@ weft_thread_table_meet_given_process (WeftThreadTable *self, WeftRecordProcess *
 static WeftLiveThread *
 add_given (WeftThreadTable *self, const WeftRecordWriter *writer, gint64 time)
 {
-  WeftProcessId process = weft_thread_table_meet_given_process (self, writer->process);
+  WeftProcessId process = weft_thread_table_ensure_given_process (self, writer->process);
   WeftLiveThread *thread = weft_thread_table_find (self, writer->tid);
 
   if (thread == NULL && writer->tid > 0 && writer->tid <= G_MAXINT32)
@@ -226,7 +226,7 @@ add_given (WeftThreadTable *self, const WeftRecordWriter *writer, gint64 time)
 }
 
 WeftLiveThread *
-weft_thread_table_meet_given (WeftThreadTable *self, WeftRecordWriter *writer, gint64 time)
+weft_thread_table_ensure_given (WeftThreadTable *self, WeftRecordWriter *writer, gint64 time)
 {
   WeftLiveThread *thread;
 

@@ -100,7 +100,7 @@ void weft_thread_table_rename (WeftThreadTable *self, WeftLiveThread *thread, gi
 /* Finds the thread that an event's fields refer to, and updates its name. Creates one if the tid is
  * new or its last thread has exited. */
 static inline WeftLiveThread *
-weft_thread_table_meet (WeftThreadTable *self, gint64 tid, gint64 time, WeftText name)
+weft_thread_table_ensure (WeftThreadTable *self, gint64 tid, gint64 time, WeftText name)
 {
   WeftLiveThread *thread = weft_thread_table_find (self, tid);
 
@@ -124,13 +124,13 @@ void weft_thread_table_start_process (WeftThreadTable *self, WeftLiveThread *thr
 void weft_thread_table_join_process (WeftThreadTable *self, WeftLiveThread *thread,
                                      WeftProcessId process);
 /* For processes and threads that a format defines itself. Each accepts NULL. */
-WeftProcessId weft_thread_table_meet_given_process (WeftThreadTable *self,
-                                                    WeftRecordProcess *process);
-WeftLiveThread *weft_thread_table_meet_given (WeftThreadTable *self, WeftRecordWriter *writer,
-                                              gint64 time);
+WeftProcessId weft_thread_table_ensure_given_process (WeftThreadTable *self,
+                                                      WeftRecordProcess *process);
+WeftLiveThread *weft_thread_table_ensure_given (WeftThreadTable *self, WeftRecordWriter *writer,
+                                                gint64 time);
 
 /* The latest process with this pid, which is added if there is none. */
-WeftProcessId weft_thread_table_meet_process (WeftThreadTable *self, gint32 pid);
+WeftProcessId weft_thread_table_ensure_process (WeftThreadTable *self, gint32 pid);
 
 /* For a thread that has ended: packs its last items, and frees their room for other threads. */
 void weft_live_thread_close_tracks (WeftLiveThread *self, WeftTrace *trace);

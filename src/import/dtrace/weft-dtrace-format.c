@@ -27,7 +27,7 @@ typedef struct
 typedef struct
 {
   WeftReader parent;
-  WeftStore *store;
+  WeftByteSource *store;
   WeftStaging staging;
   WeftStringSet *strings;
   WeftRecordType *types; /* by layout; those of one kind share the first */
@@ -174,9 +174,9 @@ read_block (DtraceReader *self, WeftText *block, GError **error)
 {
   for (gsize size = BLOCK_SIZE;; size *= 2)
     {
-      gssize n =
-          weft_store_read (self->store, self->offset,
-                           g_byte_array_set_size (self->block, (guint) size)->data, size, error);
+      gssize n = weft_byte_source_read (self->store, self->offset,
+                                        g_byte_array_set_size (self->block, (guint) size)->data,
+                                        size, error);
       const char *start = (const char *) self->block->data,
                  *last = n > 0 ? memrchr (start, '\n', (gsize) n) : NULL;
 
@@ -213,7 +213,7 @@ scan (gpointer reader, WeftBatch *batch, GError **error)
       take_line (self, batch, weft_dtrace_take_line (&rest), place);
     }
   self->offset += block.length;
-  batch->progress = weft_store_get_progress (self->store);
+  batch->progress = weft_byte_source_get_progress (self->store);
   return TRUE;
 }
 
@@ -352,7 +352,7 @@ reader_free (WeftEventSource *source)
   DtraceReader *self = (DtraceReader *) source;
 
   reader_close (&self->parent);
-  weft_store_unref (self->store);
+  weft_byte_source_unref (self->store);
   weft_string_set_free (self->strings);
   g_free (self->types);
   g_string_free (self->stack, TRUE);
@@ -367,8 +367,8 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
   if (!weft_staging_init (&self.staging, options, error))
     return NULL;
 
-  self.store = weft_store_ref (input->store);
-  self.staging.cancellable = weft_store_get_cancellable (input->store);
+  self.store = weft_byte_source_ref (input->store);
+  self.staging.cancellable = weft_byte_source_get_cancellable (input->store);
   self.strings = weft_string_set_new ();
   self.block = g_byte_array_new ();
   self.stack = g_string_new (NULL);

@@ -64,7 +64,7 @@ visit_field (const WeftDtraceLine *line, guint index, const WeftEventRequest *re
 }
 
 gboolean
-weft_dtrace_read_again (WeftStore *store, guint64 place, const WeftEventRequest *request,
+weft_dtrace_read_again (WeftByteSource *store, guint64 place, const WeftEventRequest *request,
                         GError **error)
 {
   g_autofree char *window = NULL;
@@ -73,8 +73,8 @@ weft_dtrace_read_again (WeftStore *store, guint64 place, const WeftEventRequest 
 
   for (gsize size = FIRST_WINDOW;; size *= 8)
     {
-      gssize n =
-          weft_store_read_again (store, place, window = g_realloc (window, size), size, error);
+      gssize n = weft_byte_source_read_again (store, place, window = g_realloc (window, size), size,
+                                              error);
 
       if (n < 0)
         return FALSE;

@@ -4,8 +4,8 @@
 
 #pragma once
 
-#include "import/input/weft-store.h"
+#include "import/input/weft-byte-source.h"
 #include "model/weft-event-source.h"
 
-gboolean weft_dtrace_read_again (WeftStore *store, guint64 place, const WeftEventRequest *request,
-                                 GError **error);
+gboolean weft_dtrace_read_again (WeftByteSource *store, guint64 place,
+                                 const WeftEventRequest *request, GError **error);

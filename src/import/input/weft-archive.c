@@ -18,7 +18,7 @@
 struct _WeftArchive
 {
   struct archive *archive;
-  WeftStore *store;
+  WeftByteSource *store;
   gint64 offset;
   GError *store_error;
   char *path;
@@ -65,8 +65,8 @@ read_cb (struct archive *archive, void *data, const void **block)
   gssize n;
 
   g_clear_error (&self->store_error);
-  n = weft_store_read (self->store, (guint64) self->offset, self->block, BLOCK_SIZE,
-                       &self->store_error);
+  n = weft_byte_source_read (self->store, (guint64) self->offset, self->block, BLOCK_SIZE,
+                             &self->store_error);
   self->offset += MAX (n, 0);
   *block = self->block;
   return n;
@@ -80,7 +80,7 @@ seek_cb (struct archive *archive, void *data, la_int64_t offset, int whence)
 
   g_clear_error (&self->store_error);
   if (whence == SEEK_END)
-    origin = weft_store_measure (self->store, &self->store_error);
+    origin = weft_byte_source_measure (self->store, &self->store_error);
   if (origin < 0 || __builtin_add_overflow (origin, offset, &origin) || origin < 0)
     return ARCHIVE_FATAL;
   return self->offset = origin;
@@ -99,7 +99,7 @@ fail (WeftArchive *self, GError **error)
 }
 
 WeftArchive *
-weft_archive_open (WeftStore *store, GError **error)
+weft_archive_open (WeftByteSource *store, GError **error)
 {
   g_autoptr (GBytes) head = NULL;
   g_autoptr (WeftArchive) self = NULL;
@@ -107,12 +107,12 @@ weft_archive_open (WeftStore *store, GError **error)
   g_return_val_if_fail (store != NULL, NULL);
   g_return_val_if_fail (error == NULL || *error == NULL, NULL);
 
-  head = weft_store_read_head (store, error);
+  head = weft_byte_source_read_head (store, error);
   if (head == NULL)
     return NULL;
 
   self = g_new0 (WeftArchive, 1);
-  self->store = weft_store_ref (store);
+  self->store = weft_byte_source_ref (store);
   self->archive = archive_read_new ();
   if (is_zip (weft_text_of_bytes (head)))
     {
@@ -134,7 +134,7 @@ void
 weft_archive_free (WeftArchive *self)
 {
   archive_read_free (self->archive);
-  weft_store_unref (self->store);
+  weft_byte_source_unref (self->store);
   g_clear_error (&self->store_error);
   g_free (self->path);
   g_free (self);
@@ -212,12 +212,13 @@ fill (gpointer data, char *buffer, gsize size, GError **error)
   return weft_archive_read (data, buffer, size, error);
 }
 
-WeftStore *
+WeftByteSource *
 weft_archive_into_store (WeftArchive *self, GError **error)
 {
   g_return_val_if_fail (self != NULL, NULL);
   g_return_val_if_fail (self->path != NULL, NULL);
   g_return_val_if_fail (error == NULL || *error == NULL, NULL);
 
-  return weft_store_derive (self->store, fill, self, (GDestroyNotify) weft_archive_free, error);
+  return weft_byte_source_derive (self->store, fill, self, (GDestroyNotify) weft_archive_free,
+                                  error);
 }

@@ -5,13 +5,13 @@
 
 #pragma once
 
-#include "import/input/weft-store.h"
+#include "import/input/weft-byte-source.h"
 
 typedef struct _WeftArchive WeftArchive;
 
 gboolean weft_archive_recognize (WeftText head);
 
-WeftArchive *weft_archive_open (WeftStore *store, GError **error);
+WeftArchive *weft_archive_open (WeftByteSource *store, GError **error);
 void weft_archive_free (WeftArchive *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftArchive, weft_archive_free)
@@ -24,4 +24,4 @@ gboolean weft_archive_peek (WeftArchive *self, WeftText *head, GError **error);
 /* Reads on in the current file, as a WeftFillFunc does. */
 gssize weft_archive_read (WeftArchive *self, char *buffer, gsize size, GError **error);
 /* Takes the archive and makes a store of its current file. */
-WeftStore *weft_archive_into_store (WeftArchive *self, GError **error);
+WeftByteSource *weft_archive_into_store (WeftArchive *self, GError **error);

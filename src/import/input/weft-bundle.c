@@ -109,16 +109,16 @@ fill (gpointer data, char *buffer, gsize size, GError **error)
 }
 
 /* Takes `store`, which may be NULL. */
-static WeftStore *
-gather (WeftStore *store, GError **error)
+static WeftByteSource *
+gather (WeftByteSource *store, GError **error)
 {
-  if (store != NULL && weft_store_measure (store, error) < 0)
-    g_clear_pointer (&store, weft_store_unref);
+  if (store != NULL && weft_byte_source_measure (store, error) < 0)
+    g_clear_pointer (&store, weft_byte_source_unref);
   return store;
 }
 
-WeftStore *
-weft_bundle_gather_archive (WeftStore *archive, WeftJudgeFunc judge, GArray **members,
+WeftByteSource *
+weft_bundle_gather_archive (WeftByteSource *archive, WeftJudgeFunc judge, GArray **members,
                             GError **error)
 {
   g_autoptr (Gatherer) self = NULL;
@@ -132,8 +132,9 @@ weft_bundle_gather_archive (WeftStore *archive, WeftJudgeFunc judge, GArray **me
   if ((self->archive = weft_archive_open (archive, error)) == NULL)
     return NULL;
   *members = g_array_ref (self->members);
-  return gather (weft_store_derive (archive, fill, g_steal_pointer (&self), gatherer_free, error),
-                 error);
+  return gather (
+      weft_byte_source_derive (archive, fill, g_steal_pointer (&self), gatherer_free, error),
+      error);
 }
 
 /* A folder that cannot be listed is passed over. */
@@ -186,7 +187,7 @@ reaches_live_tracefs (const Gatherer *self)
   return FALSE;
 }
 
-WeftStore *
+WeftByteSource *
 weft_bundle_gather_folder (GFile *folder, WeftJudgeFunc judge, GArray **members,
                            GCancellable *cancellable, GError **error)
 {
@@ -222,5 +223,6 @@ weft_bundle_gather_folder (GFile *folder, WeftJudgeFunc judge, GArray **members,
   g_queue_sort (&self->paths, compare_paths, NULL);
   *members = g_array_ref (self->members);
   return gather (
-      weft_store_spool (cancellable, fill, g_steal_pointer (&self), gatherer_free, error), error);
+      weft_byte_source_spool (cancellable, fill, g_steal_pointer (&self), gatherer_free, error),
+      error);
 }

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "import/input/weft-store.h"
+#include "import/input/weft-byte-source.h"
 
 typedef enum
 {
@@ -25,7 +25,7 @@ typedef struct
 } WeftMember;
 
 /* Each gives the store, and in `*members` an array of WeftMember. */
-WeftStore *weft_bundle_gather_archive (WeftStore *archive, WeftJudgeFunc judge, GArray **members,
-                                       GError **error);
-WeftStore *weft_bundle_gather_folder (GFile *folder, WeftJudgeFunc judge, GArray **members,
-                                      GCancellable *cancellable, GError **error);
+WeftByteSource *weft_bundle_gather_archive (WeftByteSource *archive, WeftJudgeFunc judge,
+                                            GArray **members, GError **error);
+WeftByteSource *weft_bundle_gather_folder (GFile *folder, WeftJudgeFunc judge, GArray **members,
+                                           GCancellable *cancellable, GError **error);

@@ -16,7 +16,7 @@ typedef struct
   GDestroyNotify destroy; /* may be NULL */
   WeftStep last_step;
 
-  WeftStore *source; /* outlives the filter, as the parent of its store */
+  WeftByteSource *source; /* outlives the filter, as the parent of its store */
   guint64 offset;
   WeftTransfer transfer;
   char buffer[INPUT_SIZE];
@@ -29,7 +29,8 @@ refill (Filter *self, GError **error)
   gssize n;
 
   memmove (self->buffer, self->transfer.in.data, kept);
-  n = weft_store_read (self->source, self->offset, self->buffer + kept, INPUT_SIZE - kept, error);
+  n = weft_byte_source_read (self->source, self->offset, self->buffer + kept, INPUT_SIZE - kept,
+                             error);
   if (n < 0)
     return FALSE;
 
@@ -89,14 +90,14 @@ filter_free (gpointer data)
 }
 
 /* Takes `state`. If `first_step` is WEFT_STEP_BETWEEN, empty input is valid. */
-static WeftStore *
-start (WeftStore *source, guint64 offset, StepFunc step, WeftStep first_step, gpointer state,
+static WeftByteSource *
+start (WeftByteSource *source, guint64 offset, StepFunc step, WeftStep first_step, gpointer state,
        GDestroyNotify destroy, GError **error)
 {
   Filter *self = g_new (Filter, 1);
 
   *self = (Filter){ step, state, destroy, first_step, source, offset, { { self->buffer } } };
-  return weft_store_derive (source, fill, self, filter_free, error);
+  return weft_byte_source_derive (source, fill, self, filter_free, error);
 }
 
 static WeftStep
@@ -105,8 +106,9 @@ step_unpacker (gpointer unpacker, WeftTransfer *transfer)
   return weft_unpacker_step (unpacker, transfer);
 }
 
-WeftStore *
-weft_filter_unpack (WeftStore *packed, WeftPacking packing, guint64 offset, GError **error)
+WeftByteSource *
+weft_byte_source_unpack (WeftByteSource *packed, WeftCompression packing, guint64 offset,
+                         GError **error)
 {
   WeftUnpacker *unpacker;
 
@@ -135,8 +137,8 @@ step_converter (gpointer converter, WeftTransfer *transfer)
   return WEFT_STEP_BETWEEN;
 }
 
-WeftStore *
-weft_filter_to_utf8 (WeftStore *encoded, const char *encoding, GError **error)
+WeftByteSource *
+weft_byte_source_to_utf8 (WeftByteSource *encoded, const char *encoding, GError **error)
 {
   GCharsetConverter *converter;
 
@@ -167,8 +169,8 @@ step_spaces (gpointer unused, WeftTransfer *transfer)
   return WEFT_STEP_BETWEEN;
 }
 
-WeftStore *
-weft_filter_no_break_spaces (WeftStore *text, GError **error)
+WeftByteSource *
+weft_byte_source_replace_no_break_spaces (WeftByteSource *text, GError **error)
 {
   g_return_val_if_fail (text != NULL, NULL);
   g_return_val_if_fail (error == NULL || *error == NULL, NULL);

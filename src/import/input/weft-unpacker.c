@@ -16,7 +16,7 @@
 
 struct _WeftUnpacker
 {
-  WeftPacking packing;
+  WeftCompression packing;
   WeftStep last_step;
   union
   {
@@ -27,7 +27,7 @@ struct _WeftUnpacker
 };
 
 WeftUnpacker *
-weft_unpacker_new (WeftPacking packing)
+weft_unpacker_new (WeftCompression packing)
 {
   g_autoptr (WeftUnpacker) self = g_new0 (WeftUnpacker, 1);
   gboolean is_ready;
@@ -146,7 +146,7 @@ run (WeftUnpacker *self, WeftTransfer *transfer)
 }
 
 gboolean
-weft_unpack (WeftPacking packing, WeftText packed, gsize most, GByteArray *out)
+weft_unpack (WeftCompression packing, WeftText packed, gsize most, GByteArray *out)
 {
   g_autoptr (WeftUnpacker) self = weft_unpacker_new (packing);
   WeftTransfer transfer = { packed, TRUE };
@@ -164,7 +164,7 @@ weft_unpack (WeftPacking packing, WeftText packed, gsize most, GByteArray *out)
 }
 
 gboolean
-weft_unpack_exactly (WeftPacking packing, WeftText packed, char *out, gsize size)
+weft_unpack_exactly (WeftCompression packing, WeftText packed, char *out, gsize size)
 {
   /* Making an unpacker costs a tenth of unpacking one of trace.dat's chunks with it. */
   static GPrivate last = G_PRIVATE_INIT ((GDestroyNotify) weft_unpacker_free);

@@ -15,7 +15,7 @@ typedef enum
   WEFT_PACKED_ZLIB, /* with a zlib or a gzip header */
   WEFT_PACKED_ZSTD,
   WEFT_PACKED_XZ,
-} WeftPacking;
+} WeftCompression;
 
 typedef enum
 {
@@ -45,14 +45,14 @@ weft_transfer_advance (WeftTransfer *self, gsize consumed, gsize produced)
 typedef struct _WeftUnpacker WeftUnpacker;
 
 /* NULL if there is not enough memory. */
-WeftUnpacker *weft_unpacker_new (WeftPacking packing);
+WeftUnpacker *weft_unpacker_new (WeftCompression packing);
 void weft_unpacker_free (WeftUnpacker *self);
 WeftStep weft_unpacker_step (WeftUnpacker *self, WeftTransfer *transfer);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftUnpacker, weft_unpacker_free)
 
 /* Appends what it can of a block, up to about `most` bytes. FALSE unless that was all of it. */
-gboolean weft_unpack (WeftPacking packing, WeftText packed, gsize most, GByteArray *out);
+gboolean weft_unpack (WeftCompression packing, WeftText packed, gsize most, GByteArray *out);
 
 /* FALSE unless exactly `size` bytes come out. */
-gboolean weft_unpack_exactly (WeftPacking packing, WeftText packed, char *out, gsize size);
+gboolean weft_unpack_exactly (WeftCompression packing, WeftText packed, char *out, gsize size);

@@ -72,7 +72,8 @@ shift_times (gpointer reader, WeftBatch *batch)
   own_shift = MIN (own_shift + self->scan.origin, WEFT_TIME_MAX - 1);
   system_shift = MIN (system_shift + self->scan.origin, WEFT_TIME_MAX - 1);
 
-  for (gsize i = 0; own_shift + system_shift > 0 && weft_staging_walks_on (&self->staging, i); i++)
+  for (gsize i = 0; own_shift + system_shift > 0 && weft_staging_has_event_at (&self->staging, i);
+       i++)
     {
       WeftStagedEvent *event = &self->staging.events[i];
       WeftJsonBody *body = weft_staging_get_body (&self->staging, event);
@@ -108,7 +109,7 @@ order_ties (gpointer reader, WeftBatch *batch)
       gint64 time = events[first].time;
 
       /* Their ranks stand in for their times while they are sorted. */
-      for (; weft_staging_walks_on (staging, end) && events[end].time == time; end++)
+      for (; weft_staging_has_event_at (staging, end) && events[end].time == time; end++)
         events[end].time = rank (staging, &events[end]);
       if (g_cancellable_is_cancelled (staging->cancellable))
         return;
@@ -221,8 +222,8 @@ read_again (WeftEventSource *source, const WeftEvent *event, const WeftEventRequ
 
   for (gsize size = FIRST_WINDOW; end == NULL; size *= 4)
     {
-      gssize n = weft_store_read_again (self->store, event->place,
-                                        window = g_realloc (window, size), size, error);
+      gssize n = weft_byte_source_read_again (self->store, event->place,
+                                              window = g_realloc (window, size), size, error);
 
       if (n < 0)
         return FALSE;
@@ -261,7 +262,7 @@ reader_free (WeftEventSource *source)
     self->system->source.free (&self->system->source);
   weft_batch_clear (&self->system_batch);
   weft_string_set_free (self->strings);
-  weft_store_unref (self->store);
+  weft_byte_source_unref (self->store);
   g_string_free (self->buffer, TRUE);
   g_free (self);
 }
@@ -275,8 +276,8 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
     return NULL;
 
   self->parent = (WeftReader){ { read_again, reader_free }, &weft_json_format };
-  self->store = weft_store_ref (input->store);
-  self->staging.cancellable = weft_store_get_cancellable (input->store);
+  self->store = weft_byte_source_ref (input->store);
+  self->staging.cancellable = weft_byte_source_get_cancellable (input->store);
   self->spaced_names = g_hash_table_new (NULL, NULL);
   self->options.batch_size = options->batch_size;
   self->strings = weft_string_set_new ();

@@ -88,7 +88,7 @@ typedef struct
 typedef struct
 {
   WeftReader parent;
-  WeftStore *store;
+  WeftByteSource *store;
   WeftReadOptions options;
   WeftStaging staging;
   WeftStringSet *strings;

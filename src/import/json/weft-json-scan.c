@@ -242,8 +242,9 @@ weft_json_reader_scan (WeftJsonReader *self, WeftBatch *batch, GError **error)
 {
   WeftJsonScan *scan = &self->scan;
   gsize size = MAX (scan->block_size, BLOCK_SIZE);
-  gssize n = weft_store_read (self->store, scan->offset,
-                              g_byte_array_set_size (scan->block, (guint) size)->data, size, error);
+  gssize n =
+      weft_byte_source_read (self->store, scan->offset,
+                             g_byte_array_set_size (scan->block, (guint) size)->data, size, error);
   Block block = { self,
                   scan,
                   batch,
@@ -255,7 +256,7 @@ weft_json_reader_scan (WeftJsonReader *self, WeftBatch *batch, GError **error)
   if (start != NULL)
     advance_to (&block, start);
   walk (&block);
-  batch->progress = measure_progress (scan, weft_store_get_progress (self->store));
+  batch->progress = measure_progress (scan, weft_byte_source_get_progress (self->store));
 
   if (block.rest.data == block.start && (block.is_last || size > LONGEST_EVENT))
     {

@@ -14,7 +14,7 @@
 
 typedef struct
 {
-  WeftStore *source; /* outlives this, as the parent of its store */
+  WeftByteSource *source; /* outlives this, as the parent of its store */
   guint64 offset;
   gboolean at_end;
   GString *text;
@@ -26,8 +26,9 @@ fill (gpointer data, char *buffer, gsize size, GError **error)
 {
   Unescaper *self = data;
   gsize wanted = MIN (size / 2, INPUT_SIZE);
-  gssize n =
-      self->at_end ? 0 : weft_store_read (self->source, self->offset, self->input, wanted, error);
+  gssize n = self->at_end
+                 ? 0
+                 : weft_byte_source_read (self->source, self->offset, self->input, wanted, error);
   WeftText rest = { self->input, MAX (n, 0) };
 
   if (n <= 0)
@@ -52,15 +53,16 @@ static gboolean
 open_text (WeftJsonReader *self, WeftBatch *batch, GError **error)
 {
   Unescaper *unescaper = g_new0 (Unescaper, 1);
-  g_autoptr (WeftStore) store = NULL;
+  g_autoptr (WeftByteSource) store = NULL;
   g_autoptr (GBytes) bytes = NULL;
   WeftText head;
 
   unescaper->source = self->store;
   unescaper->offset = self->scan.system_offset;
   unescaper->text = g_string_new (NULL);
-  if ((store = weft_store_derive (self->store, fill, unescaper, unescaper_free, error)) == NULL
-      || (bytes = weft_store_read_head (store, error)) == NULL)
+  if ((store = weft_byte_source_derive (self->store, fill, unescaper, unescaper_free, error))
+          == NULL
+      || (bytes = weft_byte_source_read_head (store, error)) == NULL)
     return FALSE;
 
   head = weft_text_trim (weft_text_of_bytes (bytes));

@@ -35,8 +35,8 @@ explain_empty (WeftPass *self, const GArray *store_problems, GError **error)
 static WeftString
 take_fingerprint (WeftTrace *trace, const WeftInput *input)
 {
-  g_autofree char *fingerprint =
-      weft_store_dup_fingerprint (input->unprepared != NULL ? input->unprepared : input->store);
+  g_autofree char *fingerprint = weft_byte_source_dup_fingerprint (
+      input->unprepared != NULL ? input->unprepared : input->store);
 
   return weft_trace_intern (trace, weft_text_of (fingerprint));
 }
@@ -66,7 +66,7 @@ finish (WeftPass *self, const WeftInput *input, GError **error)
       fingerprint = take_fingerprint (self->trace, input);
       report_skipped_files (self->trace, input);
     }
-  weft_store_finish (input->store, store_problems);
+  weft_byte_source_finish (input->store, store_problems);
   if (weft_trace_count_events (self->trace) == 0)
     {
       explain_empty (self, store_problems, error);
@@ -97,7 +97,7 @@ add_cause (const WeftInput *input, GError **error)
   g_autofree char *cause = NULL;
 
   if (input->store != NULL)
-    weft_store_finish (input->store, problems);
+    weft_byte_source_finish (input->store, problems);
   if (problems->len == 0)
     return;
   cause = weft_problem_dup_message (&g_array_index (problems, WeftProblem, 0));

@@ -91,7 +91,7 @@ find_source (WeftSourceFile *self, GError **error)
   if (!input.format->rereads_at_once)
     return load_again (self, error) ? self->trace->source : NULL;
 
-  if (weft_store_measure (input.store, error) < 0)
+  if (weft_byte_source_measure (input.store, error) < 0)
     return NULL;
   self->reader = input.format->open (&input, &self->options.read, error);
   return self->reader != NULL ? &self->reader->source : NULL;
@@ -121,7 +121,7 @@ read_event (WeftEventSource *source, const WeftEvent *event, const WeftEventRequ
       return FALSE;
 
   return self->events != NULL ? self->events->read (self->events, event, request, error)
-                              : weft_pass_on (g_error_copy (self->failure), error);
+                              : weft_propagate_if_error (g_error_copy (self->failure), error);
 }
 
 static void
@@ -150,9 +150,9 @@ weft_source_file_free (WeftSourceFile *self)
 /* The key includes a translated string, because a trace stores its problems' texts in the user's
  * language. It includes ctime because, unlike mtime, that cannot be set back. */
 static char *
-dup_key (const WeftSourceFile *self, WeftStore *store)
+dup_key (const WeftSourceFile *self, WeftByteSource *store)
 {
-  g_autofree char *samples = weft_store_dup_fingerprint (store);
+  g_autofree char *samples = weft_byte_source_dup_fingerprint (store);
   g_autofree char *facts =
       g_strdup_printf ("%s %d %zu %s %ju %jd.%09ld %jd.%09ld %zu %s %s", WEFT_CACHE_VERSION,
                        G_BYTE_ORDER, sizeof (gpointer), samples, (uintmax_t) self->status.st_ino,
@@ -169,7 +169,7 @@ weft_source_file_open (GFile *file, const WeftReadOptions *options)
 {
   const char *path;
   g_autoptr (WeftSourceFile) self = NULL;
-  g_autoptr (WeftStore) store = NULL;
+  g_autoptr (WeftByteSource) store = NULL;
   g_autofree char *own_path = NULL;
   struct stat status;
   int fd;
@@ -192,7 +192,7 @@ weft_source_file_open (GFile *file, const WeftReadOptions *options)
                             .encoding = g_strdup (options->encoding),
                             .closing = g_cancellable_new () };
   self->options.read = (WeftReadOptions){ self->encoding, options->batch_size };
-  if ((store = weft_store_open (self->file, NULL, NULL)) == NULL)
+  if ((store = weft_byte_source_open (self->file, NULL, NULL)) == NULL)
     return NULL;
   self->key = dup_key (self, store);
   return g_steal_pointer (&self);

@@ -60,7 +60,7 @@ find_symbol (const Bundle *self, guint field, WeftText message)
 static WeftKernelBody *
 add_message (Bundle *self, guint64 time, guint32 number, WeftText message)
 {
-  WeftListedType *listed = weft_perfetto_meet_type (self->reader, number);
+  WeftListedType *listed = weft_perfetto_ensure_type (self->reader, number);
   WeftKernelBody *body;
   gboolean fits;
 
@@ -73,7 +73,7 @@ add_message (Bundle *self, guint64 time, guint32 number, WeftText message)
   fits = weft_listed_type_fits (listed, message);
   listed->n_events++;
   listed->n_misfits += !fits;
-  body = add_body (self, time, fits ? WEFT_BODY_LISTED : WEFT_BODY_MISFIT, number, message);
+  body = add_body (self, time, fits ? WEFT_BODY_LISTED : WEFT_BODY_MISMATCHED, number, message);
   if (fits && listed->symbol_field != 0)
     body->symbol = find_symbol (self, listed->symbol_field, message);
   return body;
@@ -308,7 +308,7 @@ weft_perfetto_complete_compact_events (WeftPerfettoReader *self)
   g_autofree const WeftKernelBody **switches =
       g_new0 (const WeftKernelBody *, self->cpu_starts->len);
 
-  for (gsize i = 0; weft_staging_walks_on (&self->staging, i) && switches != NULL; i++)
+  for (gsize i = 0; weft_staging_has_event_at (&self->staging, i) && switches != NULL; i++)
     {
       WeftKernelBody *body = weft_staging_get_body (&self->staging, &self->staging.events[i]);
 

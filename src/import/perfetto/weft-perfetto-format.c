@@ -52,14 +52,15 @@ scan (gpointer reader, WeftBatch *batch, GError **error)
 {
   WeftPerfettoReader *self = reader;
   gsize size = MAX (self->block->len, BLOCK_SIZE);
-  gssize n = weft_store_read (self->store, self->packet_offset,
-                              g_byte_array_set_size (self->block, (guint) size)->data, size, error);
+  gssize n =
+      weft_byte_source_read (self->store, self->packet_offset,
+                             g_byte_array_set_size (self->block, (guint) size)->data, size, error);
   WeftText rest = { (const char *) self->block->data, MAX (n, 0) };
   gsize needed;
 
   self->batch = batch;
   weft_perfetto_take_packets (self, &rest, 0);
-  batch->progress = weft_store_get_progress (self->store);
+  batch->progress = weft_byte_source_get_progress (self->store);
   if (n <= 0 || *error != NULL)
     return FALSE;
 
@@ -87,7 +88,7 @@ convert_times (WeftPerfettoReader *self)
   gsize kept = 0;
 
   weft_clocks_set_target (self->clocks, weft_clocks_number (self->clocks, self->primary_clock));
-  for (gsize i = 0; weft_staging_walks_on (staging, i); i++)
+  for (gsize i = 0; weft_staging_has_event_at (staging, i); i++)
     {
       WeftStagedEvent event = staging->events[i];
       const WeftBody *body = weft_staging_get_body (staging, &event);
@@ -214,7 +215,7 @@ reader_free (WeftEventSource *source)
   weft_staging_clear (&self->staging, FALSE);
   for (gsize i = 0; i < G_N_ELEMENTS (self->listed); i++)
     g_free (self->listed[i]);
-  weft_store_unref (self->store);
+  weft_byte_source_unref (self->store);
   weft_string_set_free (self->strings);
   weft_event_names_free (self->names);
   weft_writers_free (self->writers);
@@ -238,8 +239,8 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
     return NULL;
 
   self->parent = (WeftReader){ { read_again, reader_free }, &weft_perfetto_format };
-  self->store = weft_store_ref (input->store);
-  self->staging.cancellable = weft_store_get_cancellable (input->store);
+  self->store = weft_byte_source_ref (input->store);
+  self->staging.cancellable = weft_byte_source_get_cancellable (input->store);
   self->strings = weft_string_set_new ();
   self->names = weft_event_names_new ();
   self->writers = weft_writers_new (sizeof (WeftRecordWriter));

@@ -70,7 +70,7 @@ void
 weft_perfetto_choose_states (WeftPerfettoReader *self)
 {
   for (gsize i = 0; self->kernel_version == 0 && self->cpu_starts->len > 0
-                    && weft_staging_walks_on (&self->staging, i);
+                    && weft_staging_has_event_at (&self->staging, i);
        i++)
     {
       const WeftKernelBody *body = weft_staging_get_body (&self->staging, &self->staging.events[i]);

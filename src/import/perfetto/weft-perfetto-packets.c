@@ -212,7 +212,7 @@ take_compressed (WeftPerfettoReader *self, const Packet *packet, guint depth)
   WeftText rest = { (const char *) unpacked->data, unpacked->len };
 
   self->n_unpacked += unpacked->len;
-  if (!weft_store_may_unpack (self->store, self->n_unpacked, &self->staging.failure))
+  if (!weft_byte_source_may_unpack (self->store, self->n_unpacked, &self->staging.failure))
     return;
   weft_perfetto_take_packets (self, &rest, depth + 1);
   if (self->staging.failure != NULL)

@@ -21,12 +21,12 @@
 
 typedef enum
 {
-  WEFT_BODY_LISTED,   /* a message of weft_perfetto_events */
-  WEFT_BODY_COMPACT,  /* a switch or a waking from the parallel arrays */
-  WEFT_BODY_MARK,     /* the bytes are its text */
-  WEFT_BODY_GENERIC,  /* a message that names its fields */
-  WEFT_BODY_NUMBERED, /* any other; a descriptor may name it */
-  WEFT_BODY_MISFIT,   /* its number is a listed event's, but its fields are not that one's */
+  WEFT_BODY_LISTED,     /* a message of weft_perfetto_events */
+  WEFT_BODY_COMPACT,    /* a switch or a waking from the parallel arrays */
+  WEFT_BODY_MARK,       /* the bytes are its text */
+  WEFT_BODY_GENERIC,    /* a message that names its fields */
+  WEFT_BODY_NUMBERED,   /* any other; a descriptor may name it */
+  WEFT_BODY_MISMATCHED, /* its number is a listed event's, but its fields are not that one's */
   WEFT_BODY_TRACK,
 } WeftBodyType;
 
@@ -122,7 +122,7 @@ typedef struct
 typedef struct
 {
   WeftReader parent;
-  WeftStore *store;
+  WeftByteSource *store;
   WeftStaging staging;
   WeftStringSet *strings;
   WeftEventNames *names;
@@ -209,7 +209,7 @@ void weft_perfetto_take_generic_tree (WeftPerfettoReader *self, WeftText message
 /* weft-perfetto-types.c */
 void weft_perfetto_list_types (WeftPerfettoReader *self);
 /* NULL if no event of that number is known. */
-WeftListedType *weft_perfetto_meet_type (WeftPerfettoReader *self, guint32 number);
+WeftListedType *weft_perfetto_ensure_type (WeftPerfettoReader *self, guint32 number);
 /* Whether each field of the message is of the kind that the type has at that number. */
 gboolean weft_listed_type_fits (const WeftListedType *self, WeftText message);
 void weft_perfetto_find_renumbered (WeftPerfettoReader *self);

@@ -353,7 +353,7 @@ weft_perfetto_settle_counters (WeftPerfettoReader *self)
 {
   g_autoptr (GHashTable) lasts = g_hash_table_new_full (weft_id_hash, g_int64_equal, g_free, NULL);
 
-  for (gsize i = 0; self->has_counters && weft_staging_walks_on (&self->staging, i); i++)
+  for (gsize i = 0; self->has_counters && weft_staging_has_event_at (&self->staging, i); i++)
     {
       WeftTrackBody *body = weft_staging_get_body (&self->staging, &self->staging.events[i]);
       guint64 key;

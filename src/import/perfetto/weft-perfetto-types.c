@@ -12,12 +12,12 @@ weft_perfetto_list_types (WeftPerfettoReader *self)
   for (guint i = 0; i < weft_perfetto_n_events; i++)
     self->known[weft_perfetto_events[i].number] = &weft_perfetto_events[i];
   /* Compact scheduling has these two without naming them. */
-  weft_perfetto_meet_type (self, PB_EVENT_SWITCH);
-  weft_perfetto_meet_type (self, PB_EVENT_WAKING);
+  weft_perfetto_ensure_type (self, PB_EVENT_SWITCH);
+  weft_perfetto_ensure_type (self, PB_EVENT_WAKING);
 }
 
 WeftListedType *
-weft_perfetto_meet_type (WeftPerfettoReader *self, guint32 number)
+weft_perfetto_ensure_type (WeftPerfettoReader *self, guint32 number)
 {
   WeftListedType *listed;
 
@@ -90,18 +90,18 @@ weft_perfetto_find_renumbered (WeftPerfettoReader *self)
   for (guint32 number = 0; number < WEFT_PERFETTO_MAX_LISTED; number++)
     has_misfits |= self->listed[number] != NULL && self->listed[number]->n_misfits > 0;
 
-  for (gsize i = 0; has_misfits && weft_staging_walks_on (&self->staging, i); i++)
+  for (gsize i = 0; has_misfits && weft_staging_has_event_at (&self->staging, i); i++)
     {
       WeftKernelBody *body = weft_staging_get_body (&self->staging, &self->staging.events[i]);
 
       if (body->parent.type == WEFT_BODY_LISTED
           && (mostly_mismatches (self->listed[body->number])
               || (body->number >= first_moved && body->number < WEFT_PERFETTO_PACKET_EVENT (0))))
-        body->parent.type = WEFT_BODY_MISFIT;
-      if (body->parent.type == WEFT_BODY_MISFIT)
+        body->parent.type = WEFT_BODY_MISMATCHED;
+      if (body->parent.type == WEFT_BODY_MISMATCHED)
         problem.events++;
       /* A switch that cannot be read leaves its CPU unknown. */
-      if (body->parent.type == WEFT_BODY_MISFIT && body->number == PB_EVENT_SWITCH
+      if (body->parent.type == WEFT_BODY_MISMATCHED && body->number == PB_EVENT_SWITCH
           && !mostly_mismatches (self->listed[PB_EVENT_SWITCH]))
         body->follows_loss = TRUE;
     }

@@ -21,7 +21,7 @@ typedef enum
 
 typedef struct
 {
-  WeftStore *page; /* outlives this, as the parent of its store */
+  WeftByteSource *page; /* outlives this, as the parent of its store */
   guint64 offset;
   Place place;
   GString *unread; /* the start of a line */
@@ -157,9 +157,9 @@ fill (gpointer data, char *buffer, gsize size, GError **error)
       gsize kept = self->unread->len;
       WeftText text;
 
-      n = weft_store_read (self->page, self->offset,
-                           g_string_set_size (self->unread, kept + READ_SIZE)->str + kept,
-                           READ_SIZE, error);
+      n = weft_byte_source_read (self->page, self->offset,
+                                 g_string_set_size (self->unread, kept + READ_SIZE)->str + kept,
+                                 READ_SIZE, error);
       if (n < 0)
         return -1;
       self->offset += (guint64) n;
@@ -184,8 +184,8 @@ extractor_free (gpointer data)
   g_free (data);
 }
 
-WeftStore *
-weft_systrace_page_open (WeftStore *page, GError **error)
+WeftByteSource *
+weft_systrace_page_open (WeftByteSource *page, GError **error)
 {
   Extractor self;
 
@@ -193,5 +193,6 @@ weft_systrace_page_open (WeftStore *page, GError **error)
   g_return_val_if_fail (error == NULL || *error == NULL, NULL);
 
   self = (Extractor){ page, .unread = g_string_new (NULL), .made = g_string_new (NULL) };
-  return weft_store_derive (page, fill, g_memdup2 (&self, sizeof self), extractor_free, error);
+  return weft_byte_source_derive (page, fill, g_memdup2 (&self, sizeof self), extractor_free,
+                                  error);
 }

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "import/input/weft-store.h"
+#include "import/input/weft-byte-source.h"
 
 /* What a page's process dump is turned into, each followed by "TID PID NAME". */
 #define WEFT_PROCESS_NOTE "# process: "
@@ -17,4 +17,4 @@
 
 gboolean weft_systrace_page_recognize (WeftText head);
 /* Every other line becomes empty, so a line keeps its number. */
-WeftStore *weft_systrace_page_open (WeftStore *page, GError **error);
+WeftByteSource *weft_systrace_page_open (WeftByteSource *page, GError **error);

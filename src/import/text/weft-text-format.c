@@ -17,7 +17,7 @@
 typedef struct
 {
   WeftReader parent;
-  WeftStore *store;
+  WeftByteSource *store;
   GBytes *head;
   WeftEventNames *types;
   WeftTextRereader *rereader;
@@ -76,18 +76,18 @@ has_no_break_spaces (WeftText head)
   return FALSE;
 }
 
-static WeftStore *
-prepare (WeftStore *store, GError **error)
+static WeftByteSource *
+prepare (WeftByteSource *store, GError **error)
 {
-  g_autoptr (GBytes) head = weft_store_read_head (store, error);
+  g_autoptr (GBytes) head = weft_byte_source_read_head (store, error);
 
   if (head == NULL)
     return NULL;
   if (weft_systrace_page_recognize (weft_text_of_bytes (head)))
     return weft_systrace_page_open (store, error);
   return has_no_break_spaces (weft_text_of_bytes (head))
-             ? weft_filter_no_break_spaces (store, error)
-             : weft_store_ref (store);
+             ? weft_byte_source_replace_no_break_spaces (store, error)
+             : weft_byte_source_ref (store);
 }
 
 /* Cuts before an event, so that the lines that continue one are never parted from it. */
@@ -110,7 +110,7 @@ claim (WeftReader *reader, WeftBatch *batch, GError **error)
       gssize n;
 
       g_byte_array_set_size (chunk->buffer, (guint) size);
-      n = weft_store_read (self->store, self->offset, chunk->buffer->data, size, error);
+      n = weft_byte_source_read (self->store, self->offset, chunk->buffer->data, size, error);
       if (n <= 0)
         return FALSE;
 
@@ -141,7 +141,7 @@ claim (WeftReader *reader, WeftBatch *batch, GError **error)
   chunk->newline = self->newline;
   chunk->starts_file = self->offset == self->first_offset;
   self->offset += chunk->text.length;
-  batch->progress = weft_store_get_progress (self->store);
+  batch->progress = weft_byte_source_get_progress (self->store);
   return TRUE;
 }
 
@@ -281,7 +281,7 @@ reader_free (WeftEventSource *source)
   TextReader *self = (TextReader *) source;
 
   weft_text_rereader_free (self->rereader);
-  weft_store_unref (self->store);
+  weft_byte_source_unref (self->store);
   g_bytes_unref (self->head);
   weft_event_names_free (self->types);
   g_free (self->lost);
@@ -292,7 +292,7 @@ reader_free (WeftEventSource *source)
 static WeftReader *
 reader_open (const WeftInput *input, const WeftReadOptions *options, GError **error)
 {
-  GBytes *head = weft_store_read_head (input->store, error);
+  GBytes *head = weft_byte_source_read_head (input->store, error);
   TextReader *self;
 
   if (head == NULL)
@@ -300,7 +300,7 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
 
   self = g_new0 (TextReader, 1);
   self->parent = (WeftReader){ { read_again, reader_free }, &weft_text_format };
-  self->store = weft_store_ref (input->store);
+  self->store = weft_byte_source_ref (input->store);
   self->head = head;
   self->types = weft_event_names_new ();
   self->newline = find_newline (weft_text_of_bytes (head));

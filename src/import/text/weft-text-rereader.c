@@ -13,7 +13,7 @@
 
 struct _WeftTextRereader
 {
-  WeftStore *store;
+  WeftByteSource *store;
   WeftEventNames *names;
   char newline;
 
@@ -25,7 +25,7 @@ struct _WeftTextRereader
 };
 
 WeftTextRereader *
-weft_text_rereader_new (WeftStore *store, WeftEventNames *names, char newline)
+weft_text_rereader_new (WeftByteSource *store, WeftEventNames *names, char newline)
 {
   WeftTextRereader *self;
 
@@ -58,9 +58,9 @@ move_window (WeftTextRereader *self, guint64 place, GError **error)
 
   for (gsize size = WINDOW_SIZE; self->end == place; size *= 4)
     {
-      gssize n = weft_store_read_again (self->store, place,
-                                        g_byte_array_set_size (self->window, (guint) size)->data,
-                                        size, error);
+      gssize n = weft_byte_source_read_again (
+          self->store, place, g_byte_array_set_size (self->window, (guint) size)->data, size,
+          error);
       WeftText last;
 
       if (n < 0)

@@ -6,13 +6,14 @@
 #pragma once
 
 #include "import/common/weft-event-names.h"
-#include "import/input/weft-store.h"
+#include "import/input/weft-byte-source.h"
 #include "model/weft-event-source.h"
 
 typedef struct _WeftTextRereader WeftTextRereader;
 
 /* Both must outlive it. */
-WeftTextRereader *weft_text_rereader_new (WeftStore *store, WeftEventNames *names, char newline);
+WeftTextRereader *weft_text_rereader_new (WeftByteSource *store, WeftEventNames *names,
+                                          char newline);
 void weft_text_rereader_free (WeftTextRereader *self);
 
 gboolean weft_text_rereader_read (WeftTextRereader *self, guint64 place,

@@ -266,6 +266,6 @@ weft_database_run (WeftDatabase *self, WeftQuery *query, GCancellable *cancellab
 
   sqlite3_finalize (statement);
   pthread_mutex_unlock (&self->lock);
-  weft_pass_on (failure, error);
+  weft_propagate_if_error (failure, error);
   return model;
 }

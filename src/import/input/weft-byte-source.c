@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "import/input/weft-store.h"
+#include "import/input/weft-byte-source.h"
 
 #include "base/weft-error.h"
 #include "base/weft-scratch.h"
@@ -25,11 +25,11 @@
 #define SAMPLE_SIZE 4096
 #define FINGERPRINT_LENGTH 32
 
-struct _WeftStore
+struct _WeftByteSource
 {
   atomic_int ref_count;
   int fd;
-  WeftStore *parent;
+  WeftByteSource *parent;
   GCancellable *cancellable;
   _Atomic guint64 size; /* of a spool: so far */
   _Atomic guint64 last_read;
@@ -44,10 +44,10 @@ struct _WeftStore
   GError *damage;
 };
 
-static WeftStore *
+static WeftByteSource *
 store_new (int fd, GCancellable *cancellable)
 {
-  WeftStore *self = g_new0 (WeftStore, 1);
+  WeftByteSource *self = g_new0 (WeftByteSource, 1);
 
   self->ref_count = 1;
   self->fd = fd;
@@ -57,22 +57,22 @@ store_new (int fd, GCancellable *cancellable)
 }
 
 static void
-stop_filling (WeftStore *self)
+stop_filling (WeftByteSource *self)
 {
   if (self->fill != NULL)
     self->fill_destroy (self->fill_data);
   self->fill = NULL;
 }
 
-WeftStore *
-weft_store_ref (WeftStore *self)
+WeftByteSource *
+weft_byte_source_ref (WeftByteSource *self)
 {
   atomic_fetch_add (&self->ref_count, 1);
   return self;
 }
 
 void
-weft_store_unref (WeftStore *self)
+weft_byte_source_unref (WeftByteSource *self)
 {
   if (atomic_fetch_sub (&self->ref_count, 1) > 1)
     return;
@@ -81,17 +81,17 @@ weft_store_unref (WeftStore *self)
   if (self->fd >= 0)
     close (self->fd);
   pthread_mutex_destroy (&self->fill_lock);
-  g_clear_pointer (&self->parent, weft_store_unref);
+  g_clear_pointer (&self->parent, weft_byte_source_unref);
   g_clear_object (&self->cancellable);
   g_clear_error (&self->damage);
   g_free (self);
 }
 
-WeftStore *
-weft_store_spool (GCancellable *cancellable, WeftFillFunc fill, gpointer data,
-                  GDestroyNotify destroy, GError **error)
+WeftByteSource *
+weft_byte_source_spool (GCancellable *cancellable, WeftFillFunc fill, gpointer data,
+                        GDestroyNotify destroy, GError **error)
 {
-  g_autoptr (WeftStore) self = NULL;
+  g_autoptr (WeftByteSource) self = NULL;
 
   g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), NULL);
   g_return_val_if_fail (fill != NULL, NULL);
@@ -105,18 +105,18 @@ weft_store_spool (GCancellable *cancellable, WeftFillFunc fill, gpointer data,
   return self->fd >= 0 ? g_steal_pointer (&self) : NULL;
 }
 
-WeftStore *
-weft_store_derive (WeftStore *parent, WeftFillFunc fill, gpointer data, GDestroyNotify destroy,
-                   GError **error)
+WeftByteSource *
+weft_byte_source_derive (WeftByteSource *parent, WeftFillFunc fill, gpointer data,
+                         GDestroyNotify destroy, GError **error)
 {
-  WeftStore *self;
+  WeftByteSource *self;
 
   g_return_val_if_fail (parent != NULL, NULL);
   g_return_val_if_fail (error == NULL || *error == NULL, NULL);
 
-  self = weft_store_spool (parent->cancellable, fill, data, destroy, error);
+  self = weft_byte_source_spool (parent->cancellable, fill, data, destroy, error);
   if (self != NULL)
-    self->parent = weft_store_ref (parent);
+    self->parent = weft_byte_source_ref (parent);
   return self;
 }
 
@@ -148,22 +148,22 @@ stream_free (gpointer data)
   g_free (data);
 }
 
-static WeftStore *
+static WeftByteSource *
 spool_stream (GInputStream *stream, GCancellable *cancellable, GError **error)
 {
   Stream source = { stream, cancellable };
 
   if (stream == NULL)
     return NULL;
-  return weft_store_spool (cancellable, fill_from_stream, g_memdup2 (&source, sizeof source),
-                           stream_free, error);
+  return weft_byte_source_spool (cancellable, fill_from_stream, g_memdup2 (&source, sizeof source),
+                                 stream_free, error);
 }
 
-WeftStore *
-weft_store_open (GFile *file, GCancellable *cancellable, GError **error)
+WeftByteSource *
+weft_byte_source_open (GFile *file, GCancellable *cancellable, GError **error)
 {
   const char *path;
-  g_autoptr (WeftStore) self = NULL;
+  g_autoptr (WeftByteSource) self = NULL;
   struct stat status;
 
   g_return_val_if_fail (G_IS_FILE (file), NULL);
@@ -198,7 +198,7 @@ weft_store_open (GFile *file, GCancellable *cancellable, GError **error)
 }
 
 gboolean
-weft_store_may_unpack (const WeftStore *self, guint64 size, GError **error)
+weft_byte_source_may_unpack (const WeftByteSource *self, guint64 size, GError **error)
 {
   while (self->parent != NULL)
     self = self->parent;
@@ -210,10 +210,10 @@ weft_store_may_unpack (const WeftStore *self, guint64 size, GError **error)
 }
 
 static gboolean
-spool_more (WeftStore *self, char *buffer, GError **error)
+spool_more (WeftByteSource *self, char *buffer, GError **error)
 {
   g_autoptr (GError) failure = NULL;
-  gssize n = weft_store_may_unpack (self, self->size, &failure)
+  gssize n = weft_byte_source_may_unpack (self, self->size, &failure)
                  ? self->fill (self->fill_data, buffer, FILL_SIZE, &failure)
                  : -1;
 
@@ -239,7 +239,7 @@ spool_more (WeftStore *self, char *buffer, GError **error)
 }
 
 static gboolean
-spool_until (WeftStore *self, guint64 size, GError **error)
+spool_until (WeftByteSource *self, guint64 size, GError **error)
 {
   g_autofree char *buffer = NULL;
   gboolean ok = TRUE;
@@ -257,7 +257,7 @@ spool_until (WeftStore *self, guint64 size, GError **error)
 }
 
 static gssize
-read_present (WeftStore *self, guint64 offset, char *buffer, gsize size, GError **error)
+read_present (WeftByteSource *self, guint64 offset, char *buffer, gsize size, GError **error)
 {
   guint64 present = self->size;
   gsize done = 0;
@@ -281,7 +281,8 @@ read_present (WeftStore *self, guint64 offset, char *buffer, gsize size, GError 
 }
 
 gssize
-weft_store_read (WeftStore *self, guint64 offset, gpointer buffer, gsize size, GError **error)
+weft_byte_source_read (WeftByteSource *self, guint64 offset, gpointer buffer, gsize size,
+                       GError **error)
 {
   if (offset > G_MAXINT64)
     return 0;
@@ -303,7 +304,8 @@ weft_check_unchanged (int fd, const struct stat *before, GError **error)
 }
 
 gssize
-weft_store_read_again (WeftStore *self, guint64 offset, gpointer buffer, gsize size, GError **error)
+weft_byte_source_read_again (WeftByteSource *self, guint64 offset, gpointer buffer, gsize size,
+                             GError **error)
 {
   if (self->in_place && !weft_check_unchanged (self->fd, &self->opened_as, error))
     return -1;
@@ -311,7 +313,7 @@ weft_store_read_again (WeftStore *self, guint64 offset, gpointer buffer, gsize s
 }
 
 GBytes *
-weft_store_read_head (WeftStore *self, GError **error)
+weft_byte_source_read_head (WeftByteSource *self, GError **error)
 {
   g_autofree char *head = g_malloc (HEAD_SIZE);
   gssize n;
@@ -319,12 +321,12 @@ weft_store_read_head (WeftStore *self, GError **error)
   g_return_val_if_fail (self != NULL, NULL);
   g_return_val_if_fail (error == NULL || *error == NULL, NULL);
 
-  n = weft_store_read (self, 0, head, HEAD_SIZE, error);
+  n = weft_byte_source_read (self, 0, head, HEAD_SIZE, error);
   return n < 0 ? NULL : g_bytes_new_take (g_steal_pointer (&head), (gsize) n);
 }
 
 gint64
-weft_store_measure (WeftStore *self, GError **error)
+weft_byte_source_measure (WeftByteSource *self, GError **error)
 {
   g_return_val_if_fail (self != NULL, -1);
   g_return_val_if_fail (error == NULL || *error == NULL, -1);
@@ -333,7 +335,7 @@ weft_store_measure (WeftStore *self, GError **error)
 }
 
 char *
-weft_store_dup_fingerprint (WeftStore *self)
+weft_byte_source_dup_fingerprint (WeftByteSource *self)
 {
   g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
   char sample[SAMPLE_SIZE];
@@ -355,25 +357,25 @@ weft_store_dup_fingerprint (WeftStore *self)
 }
 
 GCancellable *
-weft_store_get_cancellable (WeftStore *self)
+weft_byte_source_get_cancellable (WeftByteSource *self)
 {
   return self->cancellable;
 }
 
 double
-weft_store_get_progress (WeftStore *self)
+weft_byte_source_get_progress (WeftByteSource *self)
 {
   double own = self->size > 0 ? MIN ((double) self->last_read / (double) self->size, 1) : 0;
   double source;
 
   if (self->in_place)
     return own;
-  source = self->parent != NULL ? weft_store_get_progress (self->parent) : -1;
+  source = self->parent != NULL ? weft_byte_source_get_progress (self->parent) : -1;
   return source < 0 ? -1 : own * source;
 }
 
 void
-weft_store_finish (WeftStore *self, GArray *problems)
+weft_byte_source_finish (WeftByteSource *self, GArray *problems)
 {
   g_return_if_fail (self != NULL);
   g_return_if_fail (problems != NULL);
