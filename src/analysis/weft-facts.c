@@ -4,6 +4,7 @@
 #include "analysis/weft-holders.h"
 #include "analysis/weft-statistics.h"
 #include "analysis/weft-wake-links.h"
+#include "model/weft-cpu-info.h"
 #include "model/weft-task.h"
 #include "model/weft-time-display.h"
 
@@ -106,22 +107,60 @@ weft_format_thread_id (const WeftTrace *trace, WeftThreadId thread)
   return label;
 }
 
-char *
-weft_dup_thread_title (const WeftTrace *trace, WeftThreadId thread)
+/* NULL if it is unknown, or says no more than the thread's own name. */
+static char *
+dup_process_of (const WeftTrace *trace, WeftThreadId thread)
+{
+  const char *process =
+      weft_trace_get_process_name (trace, weft_trace_get_thread_process (trace, thread));
+  const char *name = weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX);
+
+  /* A program's path is not its name. */
+  if (process != NULL && *process == '/')
+    process = strrchr (process, '/') + 1;
+  return process != NULL && g_strcmp0 (process, name) != 0 ? weft_dup_printable_name (process)
+                                                           : NULL;
+}
+
+static char *
+dup_thread_label (const WeftTrace *trace, WeftThreadId thread, gboolean with_id)
 {
   g_autofree char *name = weft_dup_row_name (trace, thread);
+  g_autofree char *process = NULL;
   WeftLabel id = weft_format_thread_id (trace, thread);
 
   if (*id.text == '#')
-    return g_strdup_printf (_ ("%s (task %s)"), name, id.text + 1);
-  return *id.text != '\0' ? g_strdup_printf ("%s (%s)", name, id.text) : g_steal_pointer (&name);
+    return with_id ? g_strdup_printf (_ ("%s (task %s)"), name, id.text + 1)
+                   : g_steal_pointer (&name);
+
+  process = dup_process_of (trace, thread);
+  with_id &= *id.text != '\0';
+  if (with_id && process != NULL)
+    return g_strdup_printf ("%s (%s, %s)", name, id.text, process);
+  return with_id || process != NULL ? g_strdup_printf ("%s (%s)", name, with_id ? id.text : process)
+                                    : g_steal_pointer (&name);
+}
+
+char *
+weft_dup_thread_title (const WeftTrace *trace, WeftThreadId thread)
+{
+  return dup_thread_label (trace, thread, TRUE);
 }
 
 char *
 weft_dup_thread_name (const WeftTrace *trace, WeftThreadId thread)
 {
-  return (weft_trace_thread_shares_name (trace, thread) ? weft_dup_thread_title
-                                                        : weft_dup_row_name) (trace, thread);
+  return dup_thread_label (trace, thread, weft_trace_thread_shares_name (trace, thread));
+}
+
+char *
+weft_dup_cpu_title (const WeftTrace *trace, guint cpu)
+{
+  g_autofree char *number = g_strdup_printf (_ ("CPU %u"), cpu);
+
+  return g_strjoin (" · ", number,
+                    weft_cpu_class_get_title (weft_trace_get_cpu_info (trace, cpu).cpu_class),
+                    NULL);
 }
 
 char *

@@ -53,6 +53,8 @@ char *weft_dup_thread_title (const WeftTrace *trace, WeftThreadId thread);
 const char *weft_thread_get_state_title (const WeftTrace *trace, WeftThreadId thread,
                                          WeftState state);
 
+/* "CPU 4", or "CPU 4 · big" */
+char *weft_dup_cpu_title (const WeftTrace *trace, guint cpu);
 char *weft_dup_lane_name (const WeftTrace *trace, WeftLaneId lane);
 char *weft_dup_slice_name (const WeftTrace *trace, WeftStateValue slice);
 /* "1200 MHz" */

@@ -129,8 +129,10 @@ facts_of_slice (const WeftTrace *trace, const WeftLane *lane, const WeftSpan *sp
   g_autofree char *duration =
       weft_dup_duration (trace, weft_range_length (span->range), span->exact);
 
-  WeftFacts *self = weft_facts_new (
-      g_strjoin (" · ", name, lane->kind == WEFT_LANE_INSTANT ? _ ("Instant") : duration, NULL));
+  WeftFacts *self = weft_facts_new (g_strjoin (
+      " · ", name,
+      weft_lane_kind_has_flag (lane->kind, WEFT_SLICES_ARE_INSTANTS) ? _ ("Instant") : duration,
+      NULL));
 
   weft_facts_add_times (self, trace, span->range);
   weft_facts_add (self,

@@ -19,12 +19,6 @@ typedef struct
   gint64 period;
 } Series;
 
-static int
-compare_times (gconstpointer a, gconstpointer b)
-{
-  return (*(const gint64 *) a > *(const gint64 *) b) - (*(const gint64 *) a < *(const gint64 *) b);
-}
-
 gint64
 weft_find_steady_period (const GArray *times)
 {
@@ -39,7 +33,7 @@ weft_find_steady_period (const GArray *times)
   if (intervals->len == 0)
     return 0;
 
-  g_array_sort (intervals, compare_times);
+  g_array_sort (intervals, weft_compare_times);
   median = g_array_index (intervals, gint64, intervals->len / 2);
   for (guint i = 0; i < intervals->len; i++)
     n_strays += ABS (g_array_index (intervals, gint64, i) - median) > median / TOLERANCE_SHARE;
@@ -96,7 +90,7 @@ compare_likelihood (gconstpointer first, gconstpointer second)
   int named = (strcasestr (b->name, "frame") != NULL) - (strcasestr (a->name, "frame") != NULL);
 
   return named != 0             ? named
-         : a->total != b->total ? compare_times (&b->total, &a->total)
+         : a->total != b->total ? weft_compare_times (&b->total, &a->total)
                                 : strcmp (a->name, b->name);
 }
 
@@ -131,6 +125,16 @@ gather_series (const WeftTrace *trace, GHashTable *by_stem, GCancellable *cancel
     }
 }
 
+static gboolean
+has_frames (const WeftTrace *trace)
+{
+  for (WeftLaneId lane = 0; lane < weft_trace_count_lanes (trace); lane++)
+    if (weft_lane_kind_has_flag (weft_trace_get_lane (trace, lane).kind,
+                                 WEFT_SLICES_HAVE_DEADLINES))
+      return TRUE;
+  return FALSE;
+}
+
 GArray *
 weft_find_rhythms (const WeftTrace *trace, GCancellable *cancellable)
 {
@@ -144,12 +148,13 @@ weft_find_rhythms (const WeftTrace *trace, GCancellable *cancellable)
   g_return_val_if_fail (trace != NULL, NULL);
 
   rhythms = g_array_new (FALSE, FALSE, sizeof (WeftRhythm));
-  gather_series (trace, by_stem, cancellable);
+  if (!has_frames (trace))
+    gather_series (trace, by_stem, cancellable);
   for (g_hash_table_iter_init (&iter, by_stem); g_hash_table_iter_next (&iter, NULL, &value);)
     {
       Series *series = value;
 
-      g_array_sort (series->starts, compare_times);
+      g_array_sort (series->starts, weft_compare_times);
       if (series->starts->len >= LEAST_SLICES
           && (series->period = weft_find_steady_period (series->starts)) > 0)
         g_ptr_array_add (steady, series);

@@ -12,7 +12,7 @@ enum
 gboolean
 weft_lane_kind_has_slices (WeftLaneKind kind)
 {
-  return kind != WEFT_LANE_COUNTER;
+  return kind != WEFT_LANE_COUNTER && !weft_lane_kind_has_flag (kind, WEFT_SLICES_ARE_DERIVED);
 }
 
 gboolean
@@ -74,4 +74,55 @@ void
 weft_slice_walk_clear (WeftSliceWalk *self)
 {
   g_array_unref (self->verdicts);
+}
+
+static gboolean
+is_marked_or_instant (WeftLaneKind kind)
+{
+  return weft_lane_kind_is_marked (kind) || kind == WEFT_LANE_INSTANT;
+}
+
+GArray *
+weft_trace_list_slices (const WeftTrace *trace, WeftNameFunc wants)
+{
+  g_auto (WeftSliceWalk) walk = weft_slice_walk (trace, is_marked_or_instant, wants, NULL, NULL);
+  GArray *slices = g_array_new (FALSE, FALSE, sizeof (WeftNamedSlice));
+  WeftSpan span;
+
+  /* There are far fewer names than slices. */
+  if (!weft_trace_has_string (trace, wants, NULL))
+    return slices;
+
+  while (weft_slice_walk_next (&walk, &span))
+    {
+      WeftLane lane = weft_trace_get_lane (trace, span.track.index);
+      WeftNamedSlice slice = { { span.range,
+                                 weft_lane_get_thread (&lane),
+                                 weft_lane_get_process (&lane, trace),
+                                 { span.range.start, span.index, span.track.index } },
+                               weft_trace_get_string (trace, span.value.of_slice.name),
+                               span.value.exact };
+
+      if (slice.name != NULL)
+        g_array_append_val (slices, slice);
+    }
+  g_array_sort (slices, weft_slice_row_compare);
+  return slices;
+}
+
+guint
+weft_named_slices_count_before (const GArray *slices, gint64 time)
+{
+  guint low = 0, high = slices->len;
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (g_array_index (slices, WeftNamedSlice, middle).row.range.start < time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
 }

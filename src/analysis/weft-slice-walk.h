@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "model/weft-span.h"
+#include "model/weft-slice-table.h"
 
 #include <gio/gio.h>
 
@@ -41,3 +41,15 @@ weft_slice_walk_skip_lane (WeftSliceWalk *self)
 
 void weft_slice_walk_clear (WeftSliceWalk *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftSliceWalk, weft_slice_walk_clear)
+
+typedef struct
+{
+  WeftSliceRow row;
+  const char *name; /* the trace's */
+  gboolean has_end;
+} WeftNamedSlice;
+
+/* Of WeftNamedSlice, in the order of their starts: the slices and instants that programs marked
+ * with a name that `wants`. The caller frees the array. */
+GArray *weft_trace_list_slices (const WeftTrace *trace, WeftNameFunc wants);
+guint weft_named_slices_count_before (const GArray *slices, gint64 time);

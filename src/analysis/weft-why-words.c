@@ -64,12 +64,16 @@ dup_cause (const WeftReason *self, const WeftTrace *trace)
     case WEFT_CAUSE_INTERRUPT:
       return detail != NULL ? g_strdup_printf (_ ("%s waited for an interrupt (%s)"), link, detail)
                             : g_strdup_printf (_ ("%s waited for an interrupt"), link);
+    case WEFT_CAUSE_GPU:
+      return g_strdup (_ ("the frame was drawn, and waited for the GPU or the display"));
     case WEFT_CAUSE_LOST_EVENTS:
       return g_strdup_printf (_ ("events were lost, so what %s waited for is unknown"), link);
     default:
       break;
     }
 
+  if (!weft_trace_has_runs (trace))
+    return g_strdup_printf (_ ("%s ran or waited"), link);
   if (detail != NULL)
     return g_strdup_printf (_ ("%s was blocked in %s"), link, detail);
   if (self->cause == WEFT_CAUSE_NOT_WOKEN)
@@ -80,14 +84,70 @@ dup_cause (const WeftReason *self, const WeftTrace *trace)
                           link);
 }
 
+static char *
+dup_wait (const WeftWaitLink *wait, const WeftTrace *trace, gboolean is_queued)
+{
+  g_autofree char *waiter = weft_dup_thread_name (trace, wait->waiter);
+  g_autofree char *holder = weft_dup_thread_name (trace, wait->holder);
+  g_autofree char *name = weft_dup_printable (wait->name != NULL ? wait->name : "");
+
+  return g_strdup_printf (_ (is_queued                        ? wait->kind->queued
+                             : wait->holder != WEFT_NO_THREAD ? wait->kind->with_holder
+                                                              : wait->kind->without_holder),
+                          waiter, name, holder);
+}
+
+/* The first and the last wait on the way say most, and then comes `cause`, unless the chain ends at
+ * the last. */
+static char *
+dup_chain (const WeftReason *self, const WeftTrace *trace, const char *cause)
+{
+  const WeftWaitLink *first = self->wait, *last = self->wait;
+  g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *text = NULL;
+
+  while (first != NULL && first->outer != NULL)
+    first = first->outer;
+  if (first != last)
+    g_ptr_array_add (parts, dup_wait (first, trace, FALSE));
+  if (last != NULL)
+    g_ptr_array_add (parts, dup_wait (last, trace, self->cause == WEFT_CAUSE_QUEUED));
+  if (last == NULL || last->waiter != self->thread)
+    g_ptr_array_add (parts, g_strdup (cause));
+  g_ptr_array_add (parts, NULL);
+  text = g_strjoinv ("; ", (char **) parts->pdata);
+
+  return self->is_unsure
+             ? g_strdup_printf (_ ("%s (unsure: the waker may have been an interrupt)"), text)
+             : g_steal_pointer (&text);
+}
+
 char *
 weft_reason_dup_text (const WeftReason *self, const WeftTrace *trace)
 {
-  g_autofree char *cause = dup_cause (self, trace);
+  return weft_share_dup_text (&(WeftShare){ .reason = *self }, trace);
+}
 
-  return self->is_unsure
-             ? g_strdup_printf (_ ("%s (unsure: the waker may have been an interrupt)"), cause)
-             : g_steal_pointer (&cause);
+char *
+weft_share_dup_text (const WeftShare *self, const WeftTrace *trace)
+{
+  static const char *const cores[WEFT_N_CPU_CLASSES] = { NULL, N_ ("on a little core"),
+                                                         N_ ("on a middle core"),
+                                                         N_ ("on a big core") };
+  g_autofree char *cause = dup_cause (&self->reason, trace);
+  g_autoptr (GString) text = g_string_new (cause);
+  g_autofree char *slice = self->slice != NULL ? weft_dup_printable_name (self->slice) : NULL;
+
+  /* After the name of whoever held the CPU, a slice would read as that thread's. */
+  if (slice != NULL && !weft_state_is_waiting (self->reason.state))
+    g_string_append_printf (g_string_append (text, ", "), _ ("in “%s”"), slice);
+  if (self->cpu_class != WEFT_CPU_CLASS_NONE)
+    g_string_append_printf (text, ", %s", _ (cores[self->cpu_class]));
+  if (self->khz > 0)
+    g_string_append_printf (
+        g_string_append (text, self->cpu_class != WEFT_CPU_CLASS_NONE ? " " : ", "),
+        _ ("at %.0f MHz"), self->khz / 1000);
+  return dup_chain (&self->reason, trace, text->str);
 }
 
 char *
@@ -100,7 +160,7 @@ weft_why_dup_verdict (const WeftWhy *self)
 
   if (share == NULL)
     return g_strdup (_ ("no time passed"));
-  cause = weft_reason_dup_text (&share->reason, self->trace);
+  cause = weft_share_dup_text (share, self->trace);
   if (self->shares->len == 1)
     return g_steal_pointer (&cause);
 

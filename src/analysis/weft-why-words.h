@@ -10,6 +10,8 @@
 
 /* "indexer held CPU 1" */
 char *weft_reason_dup_text (const WeftReason *self, const WeftTrace *trace);
+/* Likewise, with the slice, the class of core and the frequency. */
+char *weft_share_dup_text (const WeftShare *self, const WeftTrace *trace);
 /* "97 % of it, cache was ready while indexer held CPU 1": what took the most time. */
 char *weft_why_dup_verdict (const WeftWhy *self);
 /* One sentence, which leads with the thread and the time. */

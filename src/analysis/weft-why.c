@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "analysis/weft-why.h"
+#include "analysis/weft-why-private.h"
 
 #include "analysis/weft-devices.h"
 #include "analysis/weft-holders.h"
@@ -21,6 +21,7 @@ typedef struct
   /* Only wake-ups before this one are followed, so no trace can cause a loop. */
   guint64 wakeup;
   gboolean is_unsure;
+  const WeftWaitLink *wait;
 } Link;
 
 typedef struct
@@ -30,24 +31,6 @@ typedef struct
   GArray *chain;
   gboolean has_wakings; /* or wake-ups that are always written where the waker runs */
 } Walk;
-
-static gboolean
-reasons_equal (gconstpointer first, gconstpointer second)
-{
-  const WeftReason *a = first, *b = second;
-
-  return a->thread == b->thread && a->culprit == b->culprit && a->worker == b->worker
-         && a->state == b->state && a->cause == b->cause && a->cpu == b->cpu
-         && a->is_unsure == b->is_unsure && a->detail == b->detail;
-}
-
-static guint
-hash_reason (gconstpointer data)
-{
-  const WeftReason *reason = data;
-
-  return ((reason->thread * 8191 + reason->culprit) * 127 + reason->cpu) * 31 + reason->cause;
-}
 
 static Link *
 get_link (const Walk *self)
@@ -68,7 +51,9 @@ add_step (Walk *self, gint64 end, WeftReason reason)
     return;
   step.reason.thread = link->thread;
   step.reason.is_unsure = link->is_unsure;
-  if (last != NULL && last->depth == step.depth && reasons_equal (&last->reason, &step.reason))
+  if (step.reason.wait == NULL)
+    step.reason.wait = link->wait;
+  if (last != NULL && last->depth == step.depth && weft_reasons_equal (&last->reason, &step.reason))
     last->range.end = step.range.end;
   else
     g_array_append_val (steps, step);
@@ -90,8 +75,10 @@ static void
 push_link (Walk *self, WeftThreadId thread, WeftRange range, guint64 wakeup, gboolean is_unsure)
 {
   WeftTrackView view = weft_trace_view_thread (self->trace, thread);
-  Link link = { thread, range, MAX (weft_track_view_count_before (&view, range.start + 1), 1) - 1,
-                wakeup, is_unsure };
+  Link link = {
+    thread, range,     MAX (weft_track_view_count_before (&view, range.start + 1), 1) - 1,
+    wakeup, is_unsure, self->chain->len > 0 ? get_link (self)->wait : NULL
+  };
 
   g_array_append_val (self->chain, link);
 }
@@ -223,6 +210,42 @@ is_sleeping_task (const Walk *self, const WeftSpan *sleep)
                 == 0;
 }
 
+static guint
+hash_wait (gconstpointer wait)
+{
+  return weft_text_hash ((WeftText){ wait, sizeof (WeftWaitLink) });
+}
+
+static gboolean
+waits_equal (gconstpointer a, gconstpointer b)
+{
+  return memcmp (a, b, sizeof (WeftWaitLink)) == 0;
+}
+
+/* Like waits are one, so that their steps add up to one share. */
+static const WeftWaitLink *
+intern_wait (Walk *self, const WeftWait *wait)
+{
+  WeftWaitLink key = { weft_lane_kind_get_info (wait->kind)->wait,
+                       weft_trace_get_string (self->trace, wait->name), get_link (self)->wait,
+                       wait->thread, wait->holder };
+  gpointer kept = g_hash_table_lookup (self->why->waits, &key);
+
+  if (kept == NULL)
+    g_hash_table_add (self->why->waits, kept = g_memdup2 (&key, sizeof key));
+  return kept;
+}
+
+/* With no wake-up to lead there, a thread is followed only once, so that a deadlock ends. */
+static gboolean
+can_follow (const Walk *self, WeftThreadId thread)
+{
+  for (guint i = 0; i < self->chain->len; i++)
+    if (g_array_index (self->chain, Link, i).thread == thread)
+      return FALSE;
+  return weft_thread_id_is_real (thread);
+}
+
 static WeftReason
 explain_without_waker (Walk *self, const WeftSpan *sleep, const WeftSpan *woken)
 {
@@ -238,7 +261,7 @@ explain_without_waker (Walk *self, const WeftSpan *sleep, const WeftSpan *woken)
 
   if (device != NULL)
     return blameless (sleep->state, WEFT_CAUSE_DISK,
-                      g_string_chunk_insert_const (self->why->devices, device));
+                      g_string_chunk_insert_const (self->why->texts, device));
   if (weft_detail_is_timer (detail) || is_sleeping_task (self, sleep))
     return blameless (sleep->state, WEFT_CAUSE_TIMER, NULL);
   if (woken != NULL && weft_trace_has_trait (self->trace, WEFT_TRAIT_FOREIGN_KERNEL))
@@ -266,30 +289,53 @@ explain_sleep (Walk *self, const WeftSpan *sleep, guint64 next)
 {
   Link *link = get_link (self);
   WeftRange range = { link->rest.start, MIN (sleep->range.end, link->rest.end) };
-  WeftThreadId waker;
-  WeftWakeup wakeup;
+  const WeftWait *wait = weft_trace_find_wait (self->trace, link->thread, range.start);
+  const WeftWaitLink *wait_link = wait != NULL ? intern_wait (self, wait) : link->wait;
+  WeftWakeup wakeup = { .context = WEFT_CONTEXT_TASK, .index = link->wakeup };
+  WeftThreadId waker = WEFT_NO_THREAD;
   WeftSpan woken;
+  gboolean was_woken = weft_span_get (self->trace, sleep->track, next, &woken) && woken.has_wakeup;
 
-  if (range.end <= range.start)
+  if (wait != NULL)
+    add_step (self, MIN (wait->queued_until, range.end),
+              (WeftReason){ .culprit = wait->holder,
+                            .worker = WEFT_NO_THREAD,
+                            .state = sleep->state,
+                            .cause = WEFT_CAUSE_QUEUED,
+                            .cpu = WEFT_NO_CPU,
+                            .wait = wait_link });
+  if ((range.start = link->rest.start) >= range.end)
     return;
-  if (!weft_span_get (self->trace, sleep->track, next, &woken) || !woken.has_wakeup)
-    {
-      add_step (self, range.end, explain_without_waker (self, sleep, NULL));
-      return;
-    }
 
-  wakeup = weft_span_get_wakeup (self->trace, &woken);
-  waker = weft_wakeup_find_waker (self->trace, &wakeup, &range.start);
-  if (!weft_thread_id_is_real (waker) || waker == link->thread
-      || woken.value.of_thread.cause >= link->wakeup || is_sleeping_task (self, sleep))
+  if (was_woken)
+    {
+      wakeup = weft_span_get_wakeup (self->trace, &woken);
+      waker = weft_wakeup_find_waker (self->trace, &wakeup, &range.start);
+    }
+  if (!weft_thread_id_is_real (waker) && wait != NULL && can_follow (self, wait->holder))
+    {
+      waker = wait->holder;
+      wakeup = (WeftWakeup){ .context = WEFT_CONTEXT_TASK, .index = link->wakeup };
+    }
+  else if (!weft_thread_id_is_real (waker) || waker == link->thread || wakeup.index >= link->wakeup
+           || is_sleeping_task (self, sleep))
     range.start = range.end;
+
   if (range.start > link->rest.start)
-    add_step (self, range.start, explain_without_waker (self, sleep, &woken));
+    {
+      WeftReason reason = explain_without_waker (self, sleep, was_woken ? &woken : NULL);
+
+      reason.wait = wait_link;
+      add_step (self, range.start, reason);
+    }
   if (range.start < range.end)
     {
       link->rest.start = range.end;
-      push_link (self, waker, range, woken.value.of_thread.cause,
-                 link->is_unsure || wakeup.context == WEFT_CONTEXT_UNKNOWN);
+      push_link (self, waker, range, wakeup.index,
+                 link->is_unsure
+                     || (wakeup.context == WEFT_CONTEXT_UNKNOWN
+                         && (wait == NULL || wait->holder != waker)));
+      get_link (self)->wait = wait_link;
     }
 }
 
@@ -384,62 +430,60 @@ advance (Walk *self)
     explain_span (self, &span, ++link->index);
 }
 
-static int
-compare_shares (gconstpointer a, gconstpointer b)
+static gboolean
+explain_part (Walk *self, const WeftWhyPart *part, GCancellable *cancellable)
 {
-  return (((const WeftShare *) a)->time < ((const WeftShare *) b)->time)
-         - (((const WeftShare *) a)->time > ((const WeftShare *) b)->time);
+  WeftStep gpu = { part->range, 0, blameless (WEFT_STATE_UNKNOWN, WEFT_CAUSE_GPU, NULL) };
+
+  gpu.reason.thread = self->why->thread;
+  if (part->thread == WEFT_NO_THREAD)
+    g_array_append_val (self->why->steps, gpu);
+  else
+    push_link (self, part->thread, part->range, G_MAXUINT64, FALSE);
+  while (self->chain->len > 0 && !g_cancellable_is_cancelled (cancellable))
+    advance (self);
+  return self->chain->len == 0;
 }
 
-static void
-sum_shares (WeftWhy *self)
+WeftWhy *
+weft_why_new_for_parts (WeftTrace *trace, const GArray *parts, GCancellable *cancellable)
 {
-  g_autoptr (GHashTable) places = g_hash_table_new (hash_reason, reasons_equal);
+  g_autoptr (WeftWhy) self = NULL;
+  g_autoptr (GArray) chain = g_array_new (FALSE, FALSE, sizeof (Link));
+  const WeftWhyPart *first;
+  Walk walk;
 
-  for (guint i = 0; i < self->steps->len; i++)
-    {
-      WeftStep *step = &g_array_index (self->steps, WeftStep, i);
-      guint place = GPOINTER_TO_UINT (g_hash_table_lookup (places, &step->reason));
-      WeftShare *share;
+  g_return_val_if_fail (trace != NULL, NULL);
+  g_return_val_if_fail (parts != NULL && parts->len > 0, NULL);
 
-      if (place == 0)
-        {
-          g_array_append_vals (self->shares, &(WeftShare){ .reason = step->reason }, 1);
-          g_hash_table_insert (places, &step->reason, GUINT_TO_POINTER (place = self->shares->len));
-        }
-      share = &g_array_index (self->shares, WeftShare, place - 1);
-      share->time += weft_range_length (step->range);
-
-      if (weft_range_length (step->range) > weft_range_length (share->longest))
-        share->longest = step->range;
-    }
-  g_array_sort (self->shares, compare_shares);
+  first = &g_array_index (parts, WeftWhyPart, 0);
+  self = g_atomic_rc_box_new (WeftWhy);
+  *self = (WeftWhy){ weft_trace_ref (trace),
+                     first->thread,
+                     { first->range.start, first[parts->len - 1].range.end },
+                     g_array_new (FALSE, FALSE, sizeof (WeftStep)),
+                     g_array_new (FALSE, FALSE, sizeof (WeftShare)),
+                     g_string_chunk_new (64),
+                     g_hash_table_new_full (hash_wait, waits_equal, g_free, NULL) };
+  walk = (Walk){ self, trace, chain,
+                 weft_trace_has_event (trace, "sched_waking")
+                     || weft_trace_has_trait (trace, WEFT_TRAIT_HARMONY_KERNEL) };
+  for (guint i = 0; i < parts->len; i++)
+    if (!explain_part (&walk, &first[i], cancellable))
+      return NULL;
+  weft_why_sum_shares (self);
+  return g_steal_pointer (&self);
 }
 
 WeftWhy *
 weft_why_new (WeftTrace *trace, WeftThreadId thread, WeftRange range, GCancellable *cancellable)
 {
-  g_autoptr (WeftWhy) self = g_atomic_rc_box_new (WeftWhy);
-  g_autoptr (GArray) chain = g_array_new (FALSE, FALSE, sizeof (Link));
-  Walk walk = { self, trace, chain,
-                weft_trace_has_event (trace, "sched_waking")
-                    || weft_trace_has_trait (trace, WEFT_TRAIT_HARMONY_KERNEL) };
+  g_autoptr (GArray) parts = g_array_new (FALSE, FALSE, sizeof (WeftWhyPart));
 
-  *self = (WeftWhy){ weft_trace_ref (trace),
-                     thread,
-                     range,
-                     g_array_new (FALSE, FALSE, sizeof (WeftStep)),
-                     g_array_new (FALSE, FALSE, sizeof (WeftShare)),
-                     g_string_chunk_new (64) };
-  push_link (&walk, thread, range, G_MAXUINT64, FALSE);
-  while (chain->len > 0)
-    {
-      if (g_cancellable_is_cancelled (cancellable))
-        return NULL;
-      advance (&walk);
-    }
-  sum_shares (self);
-  return g_steal_pointer (&self);
+  g_return_val_if_fail (weft_thread_id_is_real (thread), NULL);
+
+  g_array_append_vals (parts, &(WeftWhyPart){ thread, range }, 1);
+  return weft_why_new_for_parts (trace, parts, cancellable);
 }
 
 WeftWhy *
@@ -455,7 +499,8 @@ clear (gpointer data)
 
   g_array_unref (self->steps);
   g_array_unref (self->shares);
-  g_string_chunk_free (self->devices);
+  g_string_chunk_free (self->texts);
+  g_hash_table_unref (self->waits);
   weft_trace_unref (self->trace);
 }
 
@@ -463,87 +508,4 @@ void
 weft_why_unref (WeftWhy *self)
 {
   g_atomic_rc_box_release_full (self, clear);
-}
-
-static void
-list_thread (GArray *threads, WeftThreadId thread, guint most)
-{
-  for (guint i = 0; i < threads->len; i++)
-    if (g_array_index (threads, WeftThreadId, i) == thread)
-      return;
-  if (threads->len < most && weft_thread_id_is_real (thread))
-    g_array_append_val (threads, thread);
-}
-
-/* Each thread in the chain wakes the one a level up, so a step's chain is found by taking the
- * next step at each smaller depth. */
-static void
-list_links (const WeftWhy *self, gint64 time, GArray *threads, guint most)
-{
-  g_autoptr (GArray) links = g_array_new (FALSE, FALSE, sizeof (WeftThreadId));
-  guint depth = G_MAXUINT;
-
-  for (guint i = 0; i < self->steps->len && depth > 0; i++)
-    {
-      const WeftStep *step = &g_array_index (self->steps, WeftStep, i);
-
-      if (step->range.start >= time && step->depth < depth)
-        {
-          depth = step->depth;
-          g_array_append_val (links, step->reason.thread);
-        }
-    }
-  /* Reserve room for the two threads that matter most: the last in the chain, and its culprit. */
-  for (guint i = links->len; i-- > 0;)
-    list_thread (threads, g_array_index (links, WeftThreadId, i), i > 0 ? most - 2 : most);
-}
-
-GArray *
-weft_why_list_threads (const WeftWhy *self, guint most)
-{
-  GArray *threads;
-
-  g_return_val_if_fail (self != NULL, NULL);
-
-  threads = g_array_new (FALSE, FALSE, sizeof (WeftThreadId));
-  list_thread (threads, self->thread, most);
-  for (guint i = 0; i < MIN (self->shares->len, most); i++)
-    {
-      const WeftShare *share = &g_array_index (self->shares, WeftShare, i);
-
-      if (i > 0 && share->time < weft_range_length (self->range) / 50)
-        break;
-      list_links (self, share->longest.start, threads, most);
-      list_thread (threads, share->reason.culprit, most);
-    }
-  return threads;
-}
-
-WeftThreadId
-weft_span_find_actor (const WeftTrace *trace, const WeftSpan *span)
-{
-  WeftThreadId actor = span->thread;
-  WeftLane lane;
-
-  if (span->track.type != WEFT_TRACK_LANE
-      || (lane = weft_trace_get_lane (trace, span->track.index)).kind != WEFT_LANE_ASYNC)
-    return actor;
-  if (span->index + 1 == weft_trace_view_track (trace, span->track).length)
-    return WEFT_NO_THREAD;
-
-  /* Other events can share its time, where times are rounded. */
-  for (guint64 i = weft_trace_count_events_before (trace, span->range.end);
-       i < weft_trace_count_events_before (trace, span->range.end + 1); i++)
-    {
-      WeftEvent event = weft_trace_get_event (trace, i);
-      const char *name = weft_trace_get_event_type_name (trace, event.type);
-
-      if (lane.is_given ? event.cpu != WEFT_NO_CPU
-                        : !g_str_equal (name, "tracing_mark_write") && !g_str_equal (name, "print"))
-        continue;
-      if (actor == WEFT_NO_THREAD
-          || weft_trace_get_thread_process (trace, event.thread) == lane.owner)
-        actor = event.thread;
-    }
-  return actor;
 }

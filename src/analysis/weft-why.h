@@ -8,7 +8,9 @@
 
 #pragma once
 
+#include "model/weft-cpu-info.h"
 #include "model/weft-span.h"
+#include "model/weft-wait.h"
 
 #include <gio/gio.h>
 
@@ -27,7 +29,20 @@ typedef enum
   WEFT_CAUSE_INTERRUPT,
   WEFT_CAUSE_NOT_WOKEN,
   WEFT_CAUSE_WORKER_BUSY, /* the worker that finally ran the task was busy with another */
+  WEFT_CAUSE_QUEUED,      /* no thread was free to take a call */
+  WEFT_CAUSE_GPU,         /* a frame was drawn, and was not on the display yet */
 } WeftCause;
+
+/* A lock or a call that the chain passes through. */
+typedef struct _WeftWaitLink WeftWaitLink;
+struct _WeftWaitLink
+{
+  const WeftWaitKind *kind;
+  const char *name;
+  const WeftWaitLink *outer; /* nearer to the thread that was asked about; may be NULL */
+  WeftThreadId waiter;
+  WeftThreadId holder; /* may be WEFT_NO_THREAD */
+};
 
 typedef struct
 {
@@ -36,9 +51,10 @@ typedef struct
   WeftThreadId worker;  /* if `thread` or `culprit` is a task: the worker that ran it */
   WeftState state;      /* of `thread` */
   WeftCause cause;
-  guint cpu;          /* for which it waited, or WEFT_NO_CPU */
-  gboolean is_unsure; /* a waker on the way may be a thread that an interrupt landed on */
-  const char *detail; /* the device, the interrupt or the blocked reason; may be NULL */
+  guint cpu;                /* for which it waited, or WEFT_NO_CPU */
+  gboolean is_unsure;       /* a waker on the way may be a thread that an interrupt landed on */
+  const char *detail;       /* the device, the interrupt or the blocked reason; may be NULL */
+  const WeftWaitLink *wait; /* the last on the way to `thread`, or its own; may be NULL */
 } WeftReason;
 
 typedef struct
@@ -55,7 +71,19 @@ typedef struct
   WeftReason reason;
   WeftRange longest;
 
+  /* Only the largest shares have these. Each holds for most of the time, and may be unknown. */
+  const char *slice; /* that the thread was in */
+  WeftCpuClass cpu_class;
+  double khz;
 } WeftShare;
+
+/* Work that passes from thread to thread is explained part by part. A part with no thread is the
+ * GPU's, and is never the first. */
+typedef struct
+{
+  WeftThreadId thread;
+  WeftRange range;
+} WeftWhyPart;
 
 typedef struct
 {
@@ -64,12 +92,15 @@ typedef struct
   WeftRange range;
   GArray *steps;  /* of WeftStep; they cover the range without gaps */
   GArray *shares; /* of WeftShare, largest first */
-  GStringChunk *devices;
+  GStringChunk *texts;
+  GHashTable *waits; /* a set of WeftWaitLink */
 } WeftWhy;
 
 /* Reads the file, so it may block. NULL if it is cancelled. */
 WeftWhy *weft_why_new (WeftTrace *trace, WeftThreadId thread, WeftRange range,
                        GCancellable *cancellable);
+/* `parts` is of WeftWhyPart: at least one, each starting where the last ended. */
+WeftWhy *weft_why_new_for_parts (WeftTrace *trace, const GArray *parts, GCancellable *cancellable);
 WeftWhy *weft_why_ref (WeftWhy *self);
 void weft_why_unref (WeftWhy *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftWhy, weft_why_unref)
@@ -77,5 +108,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftWhy, weft_why_unref)
 /* Up to `most` WeftThreadId that bear most on the answer, from the asked thread down the chain. */
 GArray *weft_why_list_threads (const WeftWhy *self, guint most);
 
-/* The thread whose time a span is: for an async slice the one that ended it. May be no thread. */
-WeftThreadId weft_span_find_actor (const WeftTrace *trace, const WeftSpan *span);
+/* Of WeftWhyPart: whose time a span is. An async slice is that of the thread that ended it. It is
+ * empty if no thread is known. */
+GArray *weft_span_list_why_parts (const WeftTrace *trace, const WeftSpan *span);

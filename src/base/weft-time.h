@@ -85,3 +85,17 @@ gboolean weft_parse_duration (const char *text, WeftClock clock, gint64 *duratio
 
 /* Fails, saying how long the trace lasts, if nothing of `asked` is in it. */
 gboolean weft_check_overlap (WeftRange trace, WeftRange asked, WeftClock clock, GError **error);
+
+/* For sorting gint64. */
+static inline int
+weft_compare_times (gconstpointer a, gconstpointer b)
+{
+  return (*(const gint64 *) a > *(const gint64 *) b) - (*(const gint64 *) a < *(const gint64 *) b);
+}
+
+/* Where a percentile is among `n` sorted values, by nearest rank. `n` is not 0. */
+static inline guint64
+weft_percentile_index (guint64 n, guint percent)
+{
+  return MAX ((n * percent + 99) / 100, 1) - 1;
+}

@@ -143,6 +143,7 @@ has_lane (const WeftOutput *out, WeftLaneId id, WeftLaneFunc wants)
   return (weft_filter_has_lane (&filter, out->trace, &lane)
           || (out->conversion->lanes != NULL
               && g_hash_table_contains (out->conversion->lanes, GUINT_TO_POINTER (id))))
+         && !weft_lane_kind_has_flag (lane.kind, WEFT_SLICES_ARE_DERIVED)
          && wants (out->trace, &lane);
 }
 

@@ -52,6 +52,14 @@ append_field (GString *text, const char *field, gboolean is_last)
     g_strdelimit (text->str + start, "|", '/');
 }
 
+static gboolean
+has_flows (const WeftTrace *trace, const WeftSpan *slice)
+{
+  g_autoptr (GArray) ends = weft_slice_list_flow_ends (trace, slice, 1);
+
+  return ends->len > 0;
+}
+
 static void
 append_mark (WeftOutput *out, WeftIds *ids, const WeftSliceEdge *edge)
 {
@@ -71,7 +79,7 @@ append_mark (WeftOutput *out, WeftIds *ids, const WeftSliceEdge *edge)
 
   if (edge->type == WEFT_SLICE_STARTS
       && (weft_slice_get_args (out->trace, edge->span.value) != NULL
-          || weft_trace_count_flow_ends (out->trace) > 0))
+          || has_flows (out->trace, &edge->span)))
     out->conversion->omissions |= WEFT_OMITS_ARGUMENTS;
 
   weft_append_ftrace_prefix (out->text, &prefix, "tracing_mark_write");

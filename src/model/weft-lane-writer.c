@@ -55,12 +55,15 @@ weft_lane_writer (WeftTrace *trace, WeftLaneKind kind, WeftOwnerType owner_type,
 WeftLaneWriter
 weft_lane_writer_for_stack (WeftTrace *trace, WeftThreadId thread)
 {
-  return add_lane (trace,
-                   &(WeftStoredLane){ .kind = WEFT_LANE_CALL,
-                                      .owner_type = WEFT_OWNER_THREAD,
-                                      .is_stacked = TRUE,
-                                      .owner = thread },
-                   0);
+  WeftLaneWriter writer = add_lane (trace,
+                                    &(WeftStoredLane){ .kind = WEFT_LANE_CALL,
+                                                       .owner_type = WEFT_OWNER_THREAD,
+                                                       .is_stacked = TRUE,
+                                                       .owner = thread },
+                                    0);
+
+  weft_trace_row (trace, threads, WeftThread, thread)->calls = writer.id;
+  return writer;
 }
 
 WeftLaneWriter

@@ -115,6 +115,13 @@ weft_trace_view_lane (const WeftTrace *self, WeftLaneId lane)
                           weft_trace_get_range (self).end);
 }
 
+WeftLaneId
+weft_trace_get_thread_calls (const WeftTrace *self, WeftThreadId thread)
+{
+  return weft_thread_id_is_real (thread) ? weft_trace_row (self, threads, WeftThread, thread)->calls
+                                         : WEFT_NO_LANE;
+}
+
 WeftThreadId
 weft_lane_get_thread (const WeftLane *self)
 {
@@ -142,7 +149,7 @@ weft_lane_kind_get_info (WeftLaneKind kind)
     [WEFT_LANE_CALL] = { "call", WEFT_SLICES_ARE_MARKED | WEFT_SLICES_NEED_ALL_CPUS },
     [WEFT_LANE_ASYNC] = { "async", WEFT_SLICES_ARE_ASYNC | WEFT_SLICES_ARE_MARKED
                                        | WEFT_SLICES_NEED_ALL_CPUS },
-    [WEFT_LANE_INSTANT] = { "instant" },
+    [WEFT_LANE_INSTANT] = { "instant", WEFT_SLICES_ARE_INSTANTS },
     [WEFT_LANE_INTERRUPT] = { "interrupt" },
     [WEFT_LANE_SOFTIRQ] = { "softirq" },
     [WEFT_LANE_FILE] = { "file", WEFT_SLICES_ARE_ASYNC },

@@ -37,6 +37,11 @@ typedef enum
   WEFT_SLICES_ARE_MARKED = 1 << 1,    /* by a program, so they may be its frames */
   WEFT_SLICES_NEED_ALL_CPUS = 1 << 2, /* their ends may have been lost on any CPU */
   WEFT_ROWS_START_FOLDED = 1 << 3,    /* under their heading */
+  WEFT_ROWS_COME_FIRST = 1 << 4,      /* above the threads of their process */
+  /* They show the rows of a domain's table, and are left out of `slices` and of exports. */
+  WEFT_SLICES_ARE_DERIVED = 1 << 5,
+  WEFT_SLICES_ARE_INSTANTS = 1 << 6,
+  WEFT_SLICES_HAVE_DEADLINES = 1 << 7, /* only a late one has details, and it is drawn red */
 } WeftLaneFlags;
 
 struct _WeftLaneKindInfo
@@ -45,12 +50,19 @@ struct _WeftLaneKindInfo
   WeftLaneFlags flags;
   /* Untranslated. The lanes that a device owns have their rows under this heading. */
   const char *heading;
+  const WeftWaitKind *wait; /* if its slices are waits: see weft-wait.h */
 };
 
 guint weft_count_lane_kinds (void);
 const WeftLaneKindInfo *weft_lane_kind_get_info (WeftLaneKind kind);
 /* The number of a kind that a domain lists. */
 WeftLaneKind weft_lane_kind_of (const WeftLaneKindInfo *info);
+
+static inline gboolean
+weft_lane_kind_has_flag (WeftLaneKind kind, WeftLaneFlags flag)
+{
+  return (weft_lane_kind_get_info (kind)->flags & flag) != 0;
+}
 
 typedef enum
 {
@@ -124,6 +136,8 @@ weft_counter_bits (double value)
 guint weft_trace_count_lanes (const WeftTrace *self);
 WeftLane weft_trace_get_lane (const WeftTrace *self, WeftLaneId lane);
 WeftTrackView weft_trace_view_lane (const WeftTrace *self, WeftLaneId lane);
+/* The outermost lane of the slices that a thread marks, or WEFT_NO_LANE. */
+WeftLaneId weft_trace_get_thread_calls (const WeftTrace *self, WeftThreadId thread);
 /* The thread and the process of a lane's owner, where it has them. */
 WeftThreadId weft_lane_get_thread (const WeftLane *self);
 WeftProcessId weft_lane_get_process (const WeftLane *self, const WeftTrace *trace);

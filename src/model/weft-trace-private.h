@@ -87,6 +87,7 @@ typedef struct
   guint8 is_task;
   _Atomic guint8 shares_name;
   _Atomic WeftProcessId process;
+  _Atomic guint32 calls; /* a WeftLaneId */
 } WeftThread;
 
 typedef struct
@@ -164,6 +165,8 @@ typedef struct
   WeftColumn flow_ends;
   WeftColumn vsyncs; /* gint64 */
   WeftColumn call_means;
+  WeftColumn cpu_infos;
+  WeftColumn waits;        /* by thread, and then by start */
   WeftColumn task_wakeups; /* WeftThreadNote: who wrote each wake-up of a task */
   WeftColumn domain_data;  /* the WeftOffset of each domain's */
   _Atomic guint n_task_processes;

@@ -55,6 +55,17 @@ weft_trace_get_string (const WeftTrace *self, WeftString string)
              : weft_string_get (&self->arena, &self->root->interrupt_names, string);
 }
 
+gboolean
+weft_trace_has_string (const WeftTrace *self,
+                       gboolean (*matches) (const char *string, gconstpointer data),
+                       gconstpointer data)
+{
+  for (WeftString string = 1; string <= weft_column_length (&self->root->strings); string++)
+    if (matches (weft_string_get (&self->arena, &self->root->strings, string), data))
+      return TRUE;
+  return FALSE;
+}
+
 const char *
 weft_trace_get_format (const WeftTrace *self)
 {
@@ -271,6 +282,14 @@ weft_trace_get_process_name (const WeftTrace *self, WeftProcessId process)
     return NULL;
   return stored->name != 0 ? weft_trace_get_string (self, stored->name)
                            : weft_trace_get_thread_name (self, stored->main_thread, WEFT_TIME_MAX);
+}
+
+WeftThreadId
+weft_trace_get_main_thread (const WeftTrace *self, WeftProcessId process)
+{
+  return process != WEFT_NO_PROCESS
+             ? weft_trace_row (self, processes, WeftProcess, process)->main_thread
+             : WEFT_NO_THREAD;
 }
 
 gboolean

@@ -94,6 +94,10 @@ gboolean weft_trace_has_trait (const WeftTrace *self, WeftTraits trait);
 /* From the first event to the last that has been loaded. */
 WeftRange weft_trace_get_range (const WeftTrace *self);
 const char *weft_trace_get_string (const WeftTrace *self, WeftString string);
+/* Whether `matches` holds for any string, such as the name of a slice. */
+gboolean weft_trace_has_string (const WeftTrace *self,
+                                gboolean (*matches) (const char *string, gconstpointer data),
+                                gconstpointer data);
 /* The domain's own `data_size` bytes in the trace, zeroed at first. They are cached with it, so
  * they hold columns and numbers, and no pointers. Only the domain's decoders write them. */
 gpointer weft_trace_get_domain_data (const WeftTrace *self, const WeftDomain *domain);
@@ -154,6 +158,8 @@ guint weft_trace_count_processes (const WeftTrace *self);
 gint64 weft_trace_get_pid (const WeftTrace *self, WeftProcessId process);
 /* What the recorder called it, else the last name of its main thread, else NULL. */
 const char *weft_trace_get_process_name (const WeftTrace *self, WeftProcessId process);
+/* WEFT_NO_THREAD if the trace does not have it. */
+WeftThreadId weft_trace_get_main_thread (const WeftTrace *self, WeftProcessId process);
 gboolean weft_trace_process_has_own_name (const WeftTrace *self, WeftProcessId process);
 
 /* Whether any thread's wake-up was recorded. The functions below include tasks' wake-ups. */

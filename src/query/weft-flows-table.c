@@ -36,7 +36,10 @@ next (WeftCursor *cursor, WeftCell *row)
       WeftRange range = { MIN (end->here.time, end->there.time),
                           MAX (end->here.time, end->there.time) };
 
-      if (end->is_source && weft_range_overlaps (range, cursor->filter->range)
+      if (end->is_source
+          && !weft_lane_kind_has_flag (weft_trace_get_lane (cursor->trace, end->here.lane).kind,
+                                       WEFT_SLICES_ARE_DERIVED)
+          && weft_range_overlaps (range, cursor->filter->range)
           && (fill_end (cursor, end->here, row)
               | fill_end (cursor, end->there, row + G_N_ELEMENTS (columns) / 2)))
         return TRUE;

@@ -19,7 +19,8 @@ static const WeftTableColumn columns[] = {
 
 typedef struct
 {
-  WeftString name;
+  const char *name;     /* of the first */
+  gboolean is_numbered; /* the others have other numbers */
   WeftLaneKind kind;
   gint64 count, total, self, most;
   gboolean inexact;
@@ -32,10 +33,23 @@ add_saturating (gint64 sum, gint64 more)
   return sum + MIN (more, G_MAXINT64 - sum);
 }
 
+/* "doFrame 17" and "doFrame 18" are one, but "crc16" and "crc32" are not, nor two interrupts. */
+static WeftText
+get_stem (const char *name, WeftLaneKind kind)
+{
+  WeftText whole = weft_text_of (name != NULL ? name : "");
+  WeftText stem = weft_slice_name_get_stem (whole);
+
+  return weft_lane_kind_has_flag (kind, WEFT_SLICES_ARE_MARKED) && stem.length < whole.length
+                 && whole.data[stem.length] == ' '
+             ? stem
+             : whole;
+}
+
 static GArray *
 sum_slices (const WeftCursor *asking)
 {
-  g_autoptr (GHashTable) places = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) places = g_hash_table_new_full (weft_id_hash, g_int64_equal, g_free, NULL);
   g_auto (WeftCursor) cursor = { asking->table, asking->trace, asking->filter };
   GArray *totals = g_array_new (FALSE, TRUE, sizeof (Total));
   WeftLane lane;
@@ -44,19 +58,20 @@ sum_slices (const WeftCursor *asking)
     {
       WeftRange inside = { MAX (cursor.span.range.start, cursor.filter->range.start),
                            MIN (cursor.span.range.end, cursor.filter->range.end) };
-      gpointer key = GSIZE_TO_POINTER (
-          (gsize) cursor.span.value.of_slice.name * weft_count_lane_kinds () + lane.kind);
-      guint place = GPOINTER_TO_UINT (g_hash_table_lookup (places, key));
+      const char *name = weft_trace_get_string (cursor.trace, cursor.span.value.of_slice.name);
+      guint64 key = weft_id_add_text (lane.kind, get_stem (name, lane.kind));
+      guint place = GPOINTER_TO_UINT (g_hash_table_lookup (places, &key));
       Total *total;
 
       if (place == 0)
         {
-          g_array_append_vals (
-              totals, &(Total){ cursor.span.value.of_slice.name, lane.kind, .most = -1 }, 1);
-          g_hash_table_insert (places, key, GUINT_TO_POINTER (place = totals->len));
+          g_array_append_vals (totals, &(Total){ name, FALSE, lane.kind, .most = -1 }, 1);
+          g_hash_table_insert (places, g_memdup2 (&key, sizeof key),
+                               GUINT_TO_POINTER (place = totals->len));
         }
       total = &g_array_index (totals, Total, place - 1);
       total->count++;
+      total->is_numbered |= name != total->name;
       total->total = add_saturating (total->total, weft_range_length (inside));
       total->self =
           add_saturating (total->self, weft_slice_measure_self (cursor.trace, &lane, inside));
@@ -79,7 +94,10 @@ next (WeftCursor *cursor, WeftCell *row)
     return FALSE;
 
   total = &g_array_index (cursor->summed, Total, cursor->position++);
-  (row++)->text = weft_trace_get_string (cursor->trace, total->name);
+  (row++)->text =
+      total->is_numbered
+          ? weft_cursor_keep (cursor, weft_text_dup_utf8 (get_stem (total->name, total->kind)))
+          : total->name;
   (row++)->text = weft_lane_kind_get_name (total->kind);
   (row++)->number = total->count;
   (row++)->number = total->total;

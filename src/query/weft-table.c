@@ -2,6 +2,9 @@
 
 #include "query/weft-table.h"
 
+#include "analysis/weft-facts.h"
+#include "model/weft-slice-table.h"
+
 #include "model/weft-task.h"
 
 #include "model/weft-time-display.h"
@@ -171,10 +174,52 @@ weft_cursor_next_in_lanes (WeftCursor *self, gboolean counters, WeftLane *lane)
     {
       *lane = weft_trace_get_lane (self->trace, self->track);
       if ((lane->kind == WEFT_LANE_COUNTER) == counters
+          && !weft_lane_kind_has_flag (lane->kind, WEFT_SLICES_ARE_DERIVED)
           && weft_filter_has_lane (self->filter, self->trace, lane) && step (self, WEFT_TRACK_LANE))
         return TRUE;
     }
   return FALSE;
+}
+
+static gboolean
+row_matches (const WeftCursor *self, const WeftSliceRow *row)
+{
+  WeftLane owner = { .owner_type = WEFT_OWNER_PROCESS, .owner = row->process };
+  WeftFilter filter = *self->filter;
+
+  if (row->thread != WEFT_NO_THREAD)
+    return weft_filter_matches_thread (&filter, self->trace, row->thread);
+  if (filter.threads != NULL)
+    return weft_filter_matches_thread (&filter, self->trace,
+                                       weft_trace_get_main_thread (self->trace, row->process));
+  filter.cpus = NULL;
+  return weft_filter_has_lane (&filter, self->trace, &owner);
+}
+
+gconstpointer
+weft_cursor_next_slice_row (WeftCursor *self, const WeftDomain *domain)
+{
+  while (self->position < weft_slice_table_count (self->trace, domain))
+    {
+      const WeftSliceRow *row = weft_slice_table_get (self->trace, domain, self->position++);
+
+      if (row->range.start > self->filter->range.end)
+        break;
+      if (weft_range_overlaps (row->range, self->filter->range) && row_matches (self, row))
+        {
+          self->subject = weft_slice_row_get_subject (row);
+          return row;
+        }
+    }
+  return NULL;
+}
+
+const char *
+weft_cursor_name_thread (WeftCursor *self, WeftThreadId thread)
+{
+  return thread != WEFT_NO_THREAD
+             ? weft_cursor_keep (self, weft_dup_thread_title (self->trace, thread))
+             : NULL;
 }
 
 guint

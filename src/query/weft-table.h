@@ -127,6 +127,10 @@ WeftThreadId weft_cursor_next_task (WeftCursor *self);
 gboolean weft_cursor_next_in_lanes (WeftCursor *self, gboolean counters, WeftLane *lane);
 /* Takes `text`, which may be NULL, and keeps it for this row. */
 const char *weft_cursor_keep (WeftCursor *self, char *text);
+/* The thread's title, kept for this row. NULL for no thread. */
+const char *weft_cursor_name_thread (WeftCursor *self, WeftThreadId thread);
+/* For a domain's WeftSliceTable: the next row that passes the filter, or NULL. Sets the subject. */
+gconstpointer weft_cursor_next_slice_row (WeftCursor *self, const WeftDomain *domain);
 
 /* Frees the row's texts, for callers that advance without weft_cursor_next(). */
 void weft_cursor_forget_texts (WeftCursor *self);

@@ -77,7 +77,7 @@ next_share (WeftCursor *cursor, WeftCell *row)
   (row++)->number = share->time;
   (row++)->text = weft_cursor_keep (cursor, weft_dup_thread_title (trace, share->reason.thread));
   (row++)->text = weft_thread_get_state_title (trace, share->reason.thread, share->reason.state);
-  row->text = weft_cursor_keep (cursor, weft_reason_dup_text (&share->reason, trace));
+  row->text = weft_cursor_keep (cursor, weft_share_dup_text (share, trace));
 
   cursor->subject =
       (WeftSubject){ WEFT_SUBJECT_TRACK, { WEFT_TRACK_THREAD, share->reason.thread } };

@@ -80,18 +80,24 @@ static inline Look
 style_lane (const Layout *self, const Column *column)
 {
   const WeftTheme *theme = self->bar->theme;
+  WeftLaneFlags flags = weft_lane_kind_get_info (self->lane_kind)->flags;
   gboolean is_band = self->lane_kind == WEFT_LANE_INTERRUPT || self->lane_kind == WEFT_LANE_SOFTIRQ;
   WeftColor color = !is_band
                         ? theme->slices[column->peak_value.of_slice.name % WEFT_N_THREAD_COLORS]
                     : self->lane_kind == WEFT_LANE_SOFTIRQ ? theme->softirq
                                                            : theme->interrupt;
 
-  if (self->lane_kind == WEFT_LANE_INSTANT)
+  if (flags & WEFT_SLICES_HAVE_DEADLINES)
+    color = column->peak_value.of_slice.details != 0 ? theme->severities[WEFT_SEVERITY_CRITICAL]
+                                                     : theme->states[WEFT_STATE_RUNNING];
+  if (flags & WEFT_SLICES_HAVE_DEADLINES && column->peak_value.of_slice.details != 0)
+    return (Look){ color, WEFT_SHAPE_LINES, FALSE };
+  if (flags & WEFT_SLICES_ARE_INSTANTS)
     return (Look){ theme->dim_text, WEFT_SHAPE_LINES, FALSE };
   return (Look){
     weft_color_mix (theme->background, color, get_strength (column->time[WEFT_STATE_RUNNING])),
     is_band ? weft_band_get_shape (self->lane_kind == WEFT_LANE_SOFTIRQ) : WEFT_SHAPE_LINES,
-    (weft_lane_kind_get_info (self->lane_kind)->flags & WEFT_SLICES_NEED_ALL_CPUS) != 0
+    (flags & WEFT_SLICES_NEED_ALL_CPUS) != 0
   };
 }
 

@@ -234,7 +234,11 @@ weft_view_get_selected_thread (const WeftView *self)
   WeftSpan span;
 
   if (weft_view_get_selected_span (self, &span))
-    thread = weft_span_find_actor (self->trace, &span);
+    {
+      g_autoptr (GArray) parts = weft_span_list_why_parts (self->trace, &span);
+
+      thread = parts->len > 0 ? g_array_index (parts, WeftWhyPart, 0).thread : WEFT_NO_THREAD;
+    }
   else if (selection->kind == WEFT_SELECTION_TRACK || selection->has_track)
     {
       WeftTrackId owner = weft_track_get_pinnable (self->trace, selection->track);

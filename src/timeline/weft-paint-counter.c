@@ -67,6 +67,17 @@ paint_values (WeftPainter *self, WeftLaneId id, int y)
     }
 }
 
+/* Of any CPU, or 0 while the trace is loading. */
+static gint64
+find_top_speed (const WeftTrace *trace)
+{
+  gint64 top = 0;
+
+  for (guint cpu = 0; cpu < weft_trace_count_cpus (trace); cpu++)
+    top = MAX (top, weft_trace_get_cpu_info (trace, cpu).max_khz);
+  return top;
+}
+
 static WeftCounterSummary
 find_extremes (const WeftPainter *self, const WeftRow *row)
 {
@@ -82,6 +93,13 @@ choose_scale (WeftPainter *self, const WeftRow *row)
   const GArray *rows = self->view.rows->rows;
   const WeftRow *end = &g_array_index (rows, WeftRow, rows->len);
 
+  WeftLane lane = weft_trace_get_lane (self->view.trace, row->track.index);
+  gint64 top = lane.owner_type == WEFT_OWNER_CPU && g_str_equal (lane.name, WEFT_COUNTER_FREQUENCY)
+                   ? find_top_speed (self->view.trace)
+                   : 0;
+
+  if (top > 0)
+    return (WeftCounterSummary){ .most = (double) top };
   if (row->group != WEFT_GROUP_RUN_QUEUES && row->group != WEFT_GROUP_FREQUENCIES
       && row->group != WEFT_GROUP_IDLE_STATES)
     return find_extremes (self, row);

@@ -27,6 +27,12 @@ weft_dup_group_title (const WeftTrace *trace, WeftGroupId group)
     return g_strdup (_ ("Why"));
   if (group == WEFT_GROUP_NO_MATCH)
     return g_strdup (_ ("No thread matches the filter"));
+  if (group == weft_group_of_cpu_class (WEFT_CPU_CLASS_LITTLE))
+    return g_strdup (_ ("Little CPUs"));
+  if (group == weft_group_of_cpu_class (WEFT_CPU_CLASS_MIDDLE))
+    return g_strdup (_ ("Middle CPUs"));
+  if (group == weft_group_of_cpu_class (WEFT_CPU_CLASS_BIG))
+    return g_strdup (_ ("Big CPUs"));
   if (group == WEFT_GROUP_RUN_QUEUES)
     return g_strdup (_ ("Threads Waiting"));
   if (group == WEFT_GROUP_FREQUENCIES)
@@ -121,11 +127,11 @@ dup_row_name (const WeftTrace *trace, const WeftRow *row)
   if (row->track.type == WEFT_TRACK_THREAD)
     return weft_dup_row_name (trace, row->track.index);
   if (row->track.type == WEFT_TRACK_CPU)
-    return g_strdup_printf (_ ("CPU %u"), row->track.index);
+    return weft_dup_cpu_title (trace, row->track.index);
 
   lane = weft_trace_get_lane (trace, row->track.index);
   if (row->group != WEFT_GROUP_PINNED && lane.owner_type == WEFT_OWNER_CPU)
-    return g_strdup_printf (_ ("CPU %u"), lane.owner);
+    return weft_dup_cpu_title (trace, lane.owner);
   return (lane.owner_type == WEFT_OWNER_THREAD && (lane.name == NULL || lane.depth > 0))
                  || (lane.depth > 0 && row->group != WEFT_GROUP_PINNED)
              ? NULL

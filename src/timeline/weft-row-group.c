@@ -45,9 +45,10 @@ weft_group_of_track (const WeftTrace *trace, WeftTrackId track)
 
   if (task != NULL)
     return WEFT_FIRST_LABEL_GROUP + task->first_of_label;
-  if (track.type != WEFT_TRACK_LANE)
-    return track.type == WEFT_TRACK_CPU ? WEFT_GROUP_CPUS
-                                        : weft_trace_get_thread_process (trace, track.index);
+  if (owner.type == WEFT_TRACK_CPU)
+    return weft_group_of_cpu_class (weft_trace_get_cpu_info (trace, owner.index).cpu_class);
+  if (track.type == WEFT_TRACK_THREAD)
+    return weft_trace_get_thread_process (trace, track.index);
 
   lane = weft_trace_get_lane (trace, track.index);
   if (lane.owner_type == WEFT_OWNER_DEVICE)

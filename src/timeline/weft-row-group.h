@@ -7,6 +7,7 @@
 #pragma once
 
 #include "analysis/weft-filter.h"
+#include "model/weft-cpu-info.h"
 
 /* A process, or one of these. */
 typedef guint32 WeftGroupId;
@@ -17,10 +18,12 @@ typedef guint32 WeftGroupId;
 #define WEFT_GROUP_NO_MATCH (WEFT_NO_PROCESS - 3)
 #define WEFT_GROUP_CHAIN (WEFT_NO_PROCESS - 4)
 
+/* This less a WeftCpuClass: the CPUs of that class. */
+#define WEFT_GROUP_CPU_CLASSES (WEFT_NO_PROCESS - 4)
 /* These three start folded. */
-#define WEFT_GROUP_RUN_QUEUES (WEFT_NO_PROCESS - 6)
-#define WEFT_GROUP_FREQUENCIES (WEFT_NO_PROCESS - 7)
-#define WEFT_GROUP_IDLE_STATES (WEFT_NO_PROCESS - 8)
+#define WEFT_GROUP_RUN_QUEUES (WEFT_NO_PROCESS - 8)
+#define WEFT_GROUP_FREQUENCIES (WEFT_NO_PROCESS - 9)
+#define WEFT_GROUP_IDLE_STATES (WEFT_NO_PROCESS - 10)
 
 /* This plus a task's id: the tasks of one process that have that task's label. */
 #define WEFT_FIRST_LABEL_GROUP (1U << 31)
@@ -52,6 +55,12 @@ static inline gboolean
 weft_group_is_counts (WeftGroupId group)
 {
   return group >= WEFT_FIRST_COUNTS_GROUP && group < WEFT_GROUP_IDLE_STATES;
+}
+
+static inline WeftGroupId
+weft_group_of_cpu_class (WeftCpuClass cpu_class)
+{
+  return cpu_class != WEFT_CPU_CLASS_NONE ? WEFT_GROUP_CPU_CLASSES - cpu_class : WEFT_GROUP_CPUS;
 }
 
 /* The counters that every CPU can have, each with a group of its own. */

@@ -132,10 +132,16 @@ add_cpus (Builder *self)
 {
   guint n_cpus = weft_trace_count_cpus (self->trace);
 
-  for (guint cpu = 0; cpu < n_cpus; cpu++)
-    if (weft_filter_has_cpu (self->filter, cpu))
-      gather (self, (WeftTrackId){ WEFT_TRACK_CPU, cpu });
-  add_group (self, WEFT_GROUP_CPUS);
+  for (WeftCpuClass i = 1; i <= WEFT_N_CPU_CLASSES; i++)
+    {
+      WeftCpuClass cpu_class = i % WEFT_N_CPU_CLASSES;
+
+      for (guint cpu = 0; cpu < n_cpus; cpu++)
+        if (weft_filter_has_cpu (self->filter, cpu)
+            && weft_trace_get_cpu_info (self->trace, cpu).cpu_class == cpu_class)
+          gather (self, (WeftTrackId){ WEFT_TRACK_CPU, cpu });
+      add_group (self, weft_group_of_cpu_class (cpu_class));
+    }
   add_chain (self);
 
   for (gsize kind = 0; kind < WEFT_N_CPU_COUNTER_GROUPS; kind++)
@@ -190,14 +196,16 @@ gather_process_lanes (Builder *self, WeftProcessId process, gboolean task_counte
 {
   const GArray *lanes = weft_lane_index_get (self->lanes, WEFT_OWNER_PROCESS, process);
 
-  for (guint i = 0; i < lanes->len && !self->options->hide_slices; i++)
+  for (guint i = 0, n_first = 0; i < lanes->len; i++)
     {
-      WeftLaneId id = g_array_index (lanes, WeftLaneId, i);
-      WeftLane lane = weft_trace_get_lane (self->trace, id);
+      WeftTrackId track = { WEFT_TRACK_LANE, g_array_index (lanes, WeftLaneId, i) };
+      WeftLane lane = weft_trace_get_lane (self->trace, track.index);
+      gboolean comes_first = weft_lane_kind_has_flag (lane.kind, WEFT_ROWS_COME_FIRST);
 
-      if ((lane.task_counter != 0) == task_counters && is_in_filter (self, id)
+      if ((comes_first || !self->options->hide_slices) && (lane.task_counter != 0) == task_counters
+          && is_in_filter (self, track.index) && !weft_row_options_is_pinned (self->options, track)
           && weft_process_matches (self->trace, process, lane.name, self->options->search))
-        gather (self, (WeftTrackId){ WEFT_TRACK_LANE, id });
+        g_array_insert_val (self->tracks, comes_first ? n_first++ : self->tracks->len, track);
     }
 }
 

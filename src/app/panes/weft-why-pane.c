@@ -17,6 +17,7 @@ typedef struct
   WeftTrace *trace;
   WeftThreadId thread;
   WeftRange range;
+  GArray *parts;     /* of a selected slice, in place of the thread and the range */
   const char *slice; /* the name of the one that is explained, if any */
   gboolean gathers;
   WeftWhy *why;
@@ -79,6 +80,7 @@ prepare (gpointer owner)
   const WeftMarker *marker = view->selection.has_marker ? &view->selection.marker : NULL;
   Job job = { view->trace, .gathers = self->gathers || marker != NULL };
   g_autofree char *sentence = NULL;
+  WeftSpan span;
 
   if (view->trace == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return NULL;
@@ -100,6 +102,8 @@ prepare (gpointer owner)
     }
   weft_trace_ref (job.trace);
   job.slice = get_selected_slice (view);
+  if (job.slice != NULL && weft_view_get_selected_span (view, &span))
+    job.parts = weft_span_list_why_parts (view->trace, &span);
   job.sentence = g_steal_pointer (&sentence);
   return g_memdup2 (&job, sizeof job);
 }
@@ -110,7 +114,9 @@ work (gpointer data, GCancellable *cancellable)
   Job *job = data;
   g_autofree char *slice = job->slice != NULL ? weft_dup_printable_name (job->slice) : NULL;
 
-  if ((job->why = weft_why_new (job->trace, job->thread, job->range, cancellable)) == NULL)
+  job->why = job->parts != NULL ? weft_why_new_for_parts (job->trace, job->parts, cancellable)
+                                : weft_why_new (job->trace, job->thread, job->range, cancellable);
+  if (job->why == NULL)
     return;
   job->model = weft_share_model_new (job->why);
   if (job->sentence == NULL)
@@ -136,6 +142,7 @@ job_free (gpointer data)
 
   g_clear_pointer (&job->why, weft_why_unref);
   g_clear_pointer (&job->model, weft_table_model_unref);
+  g_clear_pointer (&job->parts, g_array_unref);
   g_free (job->sentence);
   weft_trace_unref (job->trace);
   g_free (job);

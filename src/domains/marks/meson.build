@@ -1,5 +1,4 @@
 domain_sources += files(
-  'weft-frame-markers.c',
   'weft-mark-decoder.c',
   'weft-marks-domain.c',
   'weft-program-decoder.c',

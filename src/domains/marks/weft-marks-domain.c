@@ -4,5 +4,5 @@
 
 const WeftDomain weft_marks_domain = {
   .decoders = WEFT_LIST (WeftDecoder, &weft_mark_decoder, &weft_program_decoder),
-  .marker_kinds = WEFT_LIST (WeftMarkerKind, &weft_late_frame_markers, &weft_vsync_markers),
+  .marker_kinds = WEFT_LIST (WeftMarkerKind, &weft_vsync_markers),
 };

@@ -9,5 +9,4 @@
 extern const WeftDecoder weft_mark_decoder;
 extern const WeftDecoder weft_program_decoder;
 
-extern const WeftMarkerKind weft_late_frame_markers;
 extern const WeftMarkerKind weft_vsync_markers;

@@ -1,3 +1,5 @@
 domain_sources += files(
+  'weft-clusters.c',
+  'weft-cpus-table.c',
   'weft-power-domain.c',
 )

@@ -1,14 +1,19 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Each CPU's frequency and idle state. These events name a CPU, which need not be the one that
+/* The events of frequency and idle state name a CPU, which need not be the one that
  * wrote them, so they cannot be decoded in the first phase. */
 
-#include "import/decode/weft-decoder.h"
+#include "domains/power/weft-power-domain.h"
+
+#include <glib/gi18n.h>
 
 typedef struct
 {
   WeftLaneWriter frequency[WEFT_MAX_CPUS];
   WeftLaneWriter idle[WEFT_MAX_CPUS];
+  gint64 max_khz[WEFT_MAX_CPUS]; /* declared, or else the highest limit; like the next, 0 if none */
+  gint64 capacity[WEFT_MAX_CPUS];
+  gboolean has_declared_max;
 } Power;
 
 static inline void
@@ -37,12 +42,79 @@ on_idle (gpointer state, WeftScope *scope)
           weft_idle_state_of (scope->record->power.state));
 }
 
+static void
+read_event (gpointer state, WeftScope *scope, const char *name, const WeftFieldList *fields)
+{
+  Power *self = state;
+  gboolean is_declared = g_str_equal (name, "cpu_info");
+  guint64 cpu = (guint64) weft_field_list_get_number (fields, "", "cpu_id");
+  gint64 max_khz = MAX (weft_field_list_get_number (fields, "", "max"),
+                        weft_field_list_get_number (fields, "", "max_freq"));
+
+  if (cpu >= WEFT_MAX_CPUS)
+    return;
+  if (is_declared)
+    self->capacity[cpu] = weft_field_list_get_number (fields, "", "capacity");
+  self->has_declared_max |= is_declared && max_khz > 0;
+  self->max_khz[cpu] = MAX (self->max_khz[cpu], max_khz);
+}
+
+static WeftCpuInfo
+describe_cpu (Power *self, const WeftTrace *trace, guint cpu)
+{
+  WeftCpuInfo info = WEFT_CPU_INFO_UNKNOWN;
+  double top = (double) self->max_khz[cpu];
+
+  if (self->frequency[cpu].stored != NULL)
+    {
+      WeftTrackView view = weft_trace_view_lane (trace, info.frequency = self->frequency[cpu].id);
+
+      top = MAX (top, weft_counter_track_sum (&view, WEFT_RANGE_ALL).most);
+    }
+  if (top > 0 && top < G_MAXINT32)
+    info.max_khz = (gint64) top;
+  if (self->capacity[cpu] > 0)
+    info.capacity = self->capacity[cpu];
+  return info;
+}
+
+static void
+finish (gpointer state, WeftScope *scope)
+{
+  g_autoptr (GArray) cpus = g_array_new (FALSE, FALSE, sizeof (WeftCpuInfo));
+
+  for (guint cpu = 0; cpu < scope->n_cpus; cpu++)
+    g_array_append_vals (cpus, (WeftCpuInfo[]){ describe_cpu (state, scope->trace, cpu) }, 1);
+  if (cpus->len > 0)
+    weft_find_clusters (scope->trace, cpus, ((Power *) state)->has_declared_max);
+  for (guint cpu = 0; cpu < cpus->len && weft_scope_make_room (scope); cpu++)
+    weft_trace_append (scope->trace, cpu_infos, WeftCpuInfo,
+                       g_array_index (cpus, WeftCpuInfo, cpu));
+}
+
 static const WeftDecoder decoder = {
   .state_size = sizeof (Power),
   .handlers = {
     [WEFT_RECORD_FREQUENCY] = on_frequency,
     [WEFT_RECORD_IDLE] = on_idle,
   },
+  .events = WEFT_LIST (char, "cpu_info", "cpu_frequency_limits"),
+  .read_event = read_event,
+  .finish = finish,
 };
 
-const WeftDomain weft_power_domain = { .decoders = WEFT_LIST (WeftDecoder, &decoder) };
+static gboolean
+has_clusters (const WeftTrace *trace)
+{
+  return weft_trace_get_cpu_info (trace, 0).cluster != WEFT_UNKNOWN;
+}
+
+static const WeftPanePage page = { &weft_cpus_table, N_ ("CPUs"), "max_khz" };
+static const WeftPaneInfo pane = { "cpus", N_ ("CPUs"), has_clusters,
+                                   WEFT_LIST (WeftPanePage, &page) };
+
+const WeftDomain weft_power_domain = {
+  .decoders = WEFT_LIST (WeftDecoder, &decoder),
+  .tables = WEFT_LIST (WeftTable, &weft_cpus_table),
+  .pane = &pane,
+};

@@ -10,6 +10,7 @@
 #include "model/weft-field-list.h"
 #include "model/weft-lane-writer.h"
 #include "model/weft-mark.h"
+#include "model/weft-wait.h"
 
 /* The counter of the threads that wait for one CPU: see weft-run-queue.h. */
 typedef struct
@@ -113,6 +114,7 @@ struct _WeftDecoder
   /* Events were lost on `scope->cpu`, from its `last_time` until the record. Domains are called in
    * reverse order, so that they still see the scheduling state from before the loss. */
   WeftDecodeFunc lose;
+  /* After the last record. It may read what the domains before its own have built. */
   WeftDecodeFunc finish;
 };
 
@@ -151,6 +153,8 @@ void weft_scope_exchange_tids (WeftScope *self, gint64 tid);
 void weft_scope_report (WeftScope *self, WeftProblemKind kind, const char *detail);
 /* Reserves arena memory for appends after the last record. A failure is reported as a problem. */
 gboolean weft_scope_make_room (WeftScope *self);
+/* For `finish`, in any order. */
+void weft_scope_add_wait (WeftScope *self, WeftWait wait);
 
 /* Adds a CPU that the record refers to, even if it has had no event. */
 void weft_scope_ensure_cpu (WeftScope *self, guint cpu);

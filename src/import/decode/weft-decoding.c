@@ -38,6 +38,7 @@ struct _WeftDecoding
   WeftScope scope; /* first, so that a scope can be cast to this */
   WeftCpuDecoding *first_phase;
   GArray *listed_threads;
+  GArray *waits;
   const WeftDecoder *const *decoders;
   gsize n_decoders;
   gpointer *states;
@@ -99,6 +100,7 @@ weft_decoding_new (WeftTrace *trace)
   self->lost_tails = g_array_new (FALSE, FALSE, sizeof (WeftRecord));
   self->listed_threads = g_array_new (FALSE, FALSE, sizeof (ListedThread));
   self->allowance = weft_get_memory_allowance ();
+  self->waits = g_array_new (FALSE, FALSE, sizeof (WeftWait));
   self->time = -1;
   self->decoders = weft_registry.decoders;
   self->n_decoders = weft_list_length (self->decoders);
@@ -136,6 +138,7 @@ weft_decoding_free (WeftDecoding *self)
   g_hash_table_unref (self->frames);
   g_array_unref (self->lost_tails);
   g_array_unref (self->listed_threads);
+  g_array_unref (self->waits);
   weft_thread_table_clear (&self->scope.threads);
   weft_lanes_free (self->scope.lanes);
   for (guint i = 0; i < self->scope.n_cpus; i++)
@@ -194,6 +197,14 @@ weft_scope_make_room (WeftScope *self)
     weft_trace_add_problem (self->trace,
                             &(WeftProblem){ WEFT_PROBLEM_INCOMPLETE, .detail = error->message });
   return error == NULL;
+}
+
+void
+weft_scope_add_wait (WeftScope *self, WeftWait wait)
+{
+  g_return_if_fail (weft_lane_kind_get_info (wait.kind)->wait != NULL);
+
+  g_array_append_val (((WeftDecoding *) self)->waits, wait);
 }
 
 void
@@ -604,6 +615,36 @@ apply_listed_threads (WeftDecoding *self)
     }
 }
 
+static void
+include_horizon (WeftDecoding *self)
+{
+  if (self->time >= 0)
+    self->scope.trace->last_time = MAX (self->time, self->scope.trace->horizon);
+}
+
+static void
+finish_decoders (WeftDecoding *self)
+{
+  WeftTrace *trace = self->scope.trace;
+  g_autoptr (GError) error = NULL;
+
+  self->end.time = self->time;
+  for (gsize i = 0; i < self->n_decoders; i++)
+    {
+      include_horizon (self);
+      weft_trace_publish (trace, trace->last_time);
+      if (self->decoders[i]->events != NULL)
+        weft_scope_read_events (&self->scope, self->decoders[i], self->states[i]);
+      self->scope.record = &self->end;
+      self->scope.cpu = NULL;
+      if (self->decoders[i]->finish != NULL)
+        self->decoders[i]->finish (self->states[i], &self->scope);
+    }
+  if (!weft_trace_store_waits (trace, self->waits, &error))
+    weft_trace_add_problem (trace,
+                            &(WeftProblem){ WEFT_PROBLEM_INCOMPLETE, .detail = error->message });
+}
+
 void
 weft_decoding_finish (WeftDecoding *self)
 {
@@ -630,18 +671,8 @@ weft_decoding_finish (WeftDecoding *self)
   for (guint i = 0; i < MIN (self->event_types->len, WEFT_MAX_EVENT_TYPES - 1); i++)
     weft_trace_row (self->scope.trace, event_types, WeftEventType, i)->is_uniform =
         !((const WeftRecordType *) self->event_types->pdata[i])->is_mixed;
-  self->end.time = self->time;
-  for (gsize i = 0; i < self->n_decoders; i++)
-    {
-      if (self->decoders[i]->events != NULL)
-        weft_scope_read_events (&self->scope, self->decoders[i], self->states[i]);
-      self->scope.record = &self->end;
-      self->scope.cpu = NULL;
-      if (self->decoders[i]->finish != NULL)
-        self->decoders[i]->finish (self->states[i], &self->scope);
-    }
+  finish_decoders (self);
   weft_lanes_finish (&self->scope);
   weft_thread_table_find_shared_names (&self->scope.threads);
-  if (self->time >= 0)
-    self->scope.trace->last_time = MAX (self->time, self->scope.trace->horizon);
+  include_horizon (self);
 }

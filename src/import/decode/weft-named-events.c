@@ -32,7 +32,6 @@ weft_scope_read_events (WeftScope *self, const WeftDecoder *decoder, gpointer st
   g_return_if_fail (self != NULL);
   g_return_if_fail (decoder != NULL);
 
-  weft_trace_publish (self->trace, self->trace->last_time);
   WEFT_FOREACH (name, decoder->events)
     {
       WeftEventIter first = weft_event_iter (

@@ -47,8 +47,9 @@ add_thread (WeftThreadTable *self, gint64 tid, gboolean is_task, WeftProcessId p
       return NULL;
     }
 
-  weft_trace_append (self->trace, threads, WeftThread,
-                     (WeftThread){ .tid = tid, .is_task = is_task, .process = process });
+  weft_trace_append (
+      self->trace, threads, WeftThread,
+      (WeftThread){ .tid = tid, .is_task = is_task, .process = process, .calls = WEFT_NO_LANE });
   thread = g_new0 (WeftLiveThread, 1);
   thread->id = self->threads->len;
   thread->stored = weft_trace_row (self->trace, threads, WeftThread, thread->id);

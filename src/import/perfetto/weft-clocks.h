@@ -7,6 +7,7 @@
 
 #include <glib.h>
 
+#define WEFT_CLOCK_REAL_TIME 1
 #define WEFT_CLOCK_BOOT 6
 
 typedef struct _WeftClocks WeftClocks;

@@ -605,6 +605,15 @@ const WeftPerfettoEvent weft_perfetto_events[] = {
   { WEFT_PERFETTO_PACKET_EVENT (117), "generic_task_state", "cpu:n comm:s pid:i state prio:n" },
   { WEFT_PERFETTO_PACKET_EVENT (118), "cpu_frequency", "cpu_id:n state:k" },
   { WEFT_PERFETTO_PACKET_EVENT (120), "task_rename", "pid:i newcomm:s" },
+
+  /* Android's packets, likewise. */
+  { WEFT_PERFETTO_LOG_EVENT, "android_log", "log_id pid:n tid:n uid:n - tag:s prio message:s" },
+  { WEFT_PERFETTO_CPU_EVENT, "cpu_info", "cpu_id max_freq capacity" },
+  { WEFT_PERFETTO_FRAME_EVENT (1), "expected_display_frame", "cookie:i token:i pid:n" },
+  { WEFT_PERFETTO_FRAME_EVENT (2), "actual_display_frame", "cookie:i token:i pid:n present_type on_time_finish gpu_composition jank_type:n prediction_type jank_severity_type" },
+  { WEFT_PERFETTO_FRAME_EVENT (3), "expected_surface_frame", "cookie:i token:i display_frame_token:i pid:n layer_name:s" },
+  { WEFT_PERFETTO_FRAME_EVENT (4), "actual_surface_frame", "cookie:i token:i display_frame_token:i pid:n layer_name:s present_type on_time_finish gpu_composition jank_type:n prediction_type is_buffer jank_severity_type" },
+  { WEFT_PERFETTO_FRAME_EVENT (5), "frame_end", "cookie:i" },
 };
 /* clang-format on */
 

@@ -11,6 +11,11 @@
 #define WEFT_PERFETTO_MAX_FIELDS 32
 #define WEFT_PERFETTO_MAX_LISTED 2304
 #define WEFT_PERFETTO_PACKET_EVENT(packet_field) (2048 + (packet_field))
+#define WEFT_PERFETTO_LOG_EVENT WEFT_PERFETTO_PACKET_EVENT (39)
+#define WEFT_PERFETTO_CPU_EVENT WEFT_PERFETTO_PACKET_EVENT (67)
+/* `field` is that of FrameTimelineEvent. */
+#define WEFT_PERFETTO_FRAME_EVENT(field) WEFT_PERFETTO_PACKET_EVENT (240 + (field))
+#define WEFT_PERFETTO_N_FRAME_EVENTS 5
 
 /* Each is the letter that follows a field's name in the table. */
 typedef enum

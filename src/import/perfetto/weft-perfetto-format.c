@@ -133,6 +133,7 @@ before_sorting (gpointer reader, WeftBatch *batch)
   weft_perfetto_choose_states (self);
   weft_perfetto_mark_late_starts (self);
   convert_times (self);
+  weft_perfetto_trim_early_packets (self);
 }
 
 static void

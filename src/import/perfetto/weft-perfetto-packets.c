@@ -239,6 +239,12 @@ take_payload (WeftPerfettoReader *self, WeftSequence *sequence, const Packet *pa
   else if (packet->payload_number >= PB_PACKET_GENERIC_TASK_STATE)
     weft_perfetto_take_kernel_packet (self, WEFT_PERFETTO_PACKET_EVENT (packet->payload_number),
                                       packet->payload, time);
+  else if (packet->payload_number == PB_PACKET_FRAME_TIMELINE)
+    weft_perfetto_take_frame_event (self, packet->payload, time);
+  else if (packet->payload_number == PB_PACKET_ANDROID_LOG)
+    weft_perfetto_take_log (self, packet->payload);
+  else if (packet->payload_number == PB_PACKET_CPU_INFO)
+    weft_perfetto_take_cpu_info (self, packet->payload, time);
   else if (packet->payload_number == PB_PACKET_CLOCK_SNAPSHOT)
     take_snapshot (self, sequence, packet->payload);
   else if (packet->payload_number == PB_PACKET_SYSTEM_INFO)
@@ -302,6 +308,9 @@ note_field (Packet *self, const WeftProtoField *field)
     case PB_PACKET_SYSTEM_INFO:
     case PB_PACKET_COMPRESSED:
     case PB_PACKET_TRACK_DESCRIPTOR:
+    case PB_PACKET_ANDROID_LOG:
+    case PB_PACKET_CPU_INFO:
+    case PB_PACKET_FRAME_TIMELINE:
     case PB_PACKET_GENERIC_TASK_STATE:
     case PB_PACKET_GENERIC_FREQUENCY:
     case PB_PACKET_GENERIC_RENAME:

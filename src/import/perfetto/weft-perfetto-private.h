@@ -202,6 +202,15 @@ void weft_perfetto_take_kernel_packet (WeftPerfettoReader *self, guint32 number,
 /* weft-perfetto-marks.c: the text of the mark that an event stands for, else no text. */
 WeftText weft_perfetto_get_mark (const WeftProtoField *event, GString *buffer);
 
+/* weft-perfetto-android.c */
+void weft_perfetto_take_frame_event (WeftPerfettoReader *self, WeftText message,
+                                     WeftClockReading time);
+void weft_perfetto_take_log (WeftPerfettoReader *self, WeftText message);
+void weft_perfetto_take_cpu_info (WeftPerfettoReader *self, WeftText message,
+                                  WeftClockReading time);
+/* Once the times are on one clock: keeps the trace from starting long before its recording did. */
+void weft_perfetto_trim_early_packets (WeftPerfettoReader *self);
+
 /* weft-perfetto-trees.c */
 void weft_perfetto_take_process_tree (WeftPerfettoReader *self, WeftText message);
 void weft_perfetto_take_generic_tree (WeftPerfettoReader *self, WeftText message);

@@ -1,0 +1,5 @@
+domain_sources += files(
+  'weft-binder-decoder.c',
+  'weft-binder-domain.c',
+  'weft-binder-table.c',
+)

@@ -1,0 +1,9 @@
+domain_sources += files(
+  'weft-android-frames.c',
+  'weft-frame-decoder.c',
+  'weft-frame-markers.c',
+  'weft-frame.c',
+  'weft-frames-domain.c',
+  'weft-frames-table.c',
+  'weft-harmony-frames.c',
+)

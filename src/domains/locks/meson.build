@@ -1,0 +1,5 @@
+domain_sources += files(
+  'weft-lock-decoder.c',
+  'weft-locks-domain.c',
+  'weft-runtime-locks.c',
+)

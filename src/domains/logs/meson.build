@@ -1,0 +1,3 @@
+domain_sources += files(
+  'weft-logs-domain.c',
+)

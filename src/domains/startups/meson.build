@@ -1,0 +1,5 @@
+domain_sources += files(
+  'weft-android-startups.c',
+  'weft-harmony-startups.c',
+  'weft-startups-domain.c',
+)
