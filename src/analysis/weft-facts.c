@@ -85,10 +85,32 @@ weft_facts_to_string (const WeftFacts *self, gboolean brief)
   return g_string_free (text, FALSE);
 }
 
+static const char *
+get_process_name (const WeftTrace *trace, WeftThreadId thread)
+{
+  const char *name =
+      weft_trace_get_process_name (trace, weft_trace_get_thread_process (trace, thread));
+
+  return name != NULL && *name == '/' ? strrchr (name, '/') + 1 : name;
+}
+
+/* Android names a main thread with only the last 15 characters of its package. */
+static const char *
+get_name (const WeftTrace *trace, WeftThreadId thread)
+{
+  const char *name = weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX);
+  const char *process = get_process_name (trace, thread);
+
+  return name != NULL && process != NULL && strlen (name) == WEFT_COMM_SIZE - 1
+                 && g_str_has_suffix (process, name)
+             ? process
+             : name;
+}
+
 char *
 weft_dup_row_name (const WeftTrace *trace, WeftThreadId thread)
 {
-  const char *name = weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX);
+  const char *name = get_name (trace, thread);
 
   if (thread == WEFT_IDLE_THREAD)
     return g_strdup (_ ("idle"));
@@ -111,15 +133,11 @@ weft_format_thread_id (const WeftTrace *trace, WeftThreadId thread)
 static char *
 dup_process_of (const WeftTrace *trace, WeftThreadId thread)
 {
-  const char *process =
-      weft_trace_get_process_name (trace, weft_trace_get_thread_process (trace, thread));
-  const char *name = weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX);
+  const char *process = get_process_name (trace, thread), *name = get_name (trace, thread);
 
-  /* A program's path is not its name. */
-  if (process != NULL && *process == '/')
-    process = strrchr (process, '/') + 1;
-  return process != NULL && g_strcmp0 (process, name) != 0 ? weft_dup_printable_name (process)
-                                                           : NULL;
+  return process != NULL && (name == NULL || !g_str_has_prefix (process, name))
+             ? weft_dup_printable_name (process)
+             : NULL;
 }
 
 static char *
