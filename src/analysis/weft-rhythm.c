@@ -129,8 +129,9 @@ static gboolean
 has_frames (const WeftTrace *trace)
 {
   for (WeftLaneId lane = 0; lane < weft_trace_count_lanes (trace); lane++)
-    if (weft_lane_kind_has_flag (weft_trace_get_lane (trace, lane).kind,
-                                 WEFT_SLICES_HAVE_DEADLINES))
+    if (weft_trace_get_lane (trace, lane).owner_type == WEFT_OWNER_PROCESS
+        && weft_lane_kind_has_flag (weft_trace_get_lane (trace, lane).kind,
+                                    WEFT_SLICES_HAVE_DEADLINES))
       return TRUE;
   return FALSE;
 }

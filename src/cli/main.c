@@ -87,14 +87,19 @@ list_commands (void)
                                       N_ ("Every event, or one kind with a column for each field"),
                                       WEFT_TAKES_FILTER | WEFT_TAKES_EVENT, run_events };
   static const WeftCommand markers = { "markers",
-                                       N_ ("What went wrong and who caused it, worst first"),
+                                       N_ ("Every long wait and other observation, worst first"),
                                        WEFT_TAKES_FILTER | WEFT_TAKES_MARKERS | WEFT_TAKES_FINDINGS,
                                        weft_run_markers };
+  static const WeftCommand incidents = {
+    "incidents", N_ ("What was late for somebody, why, and what to try"),
+    WEFT_TAKES_FILTER | WEFT_TAKES_MARKERS | WEFT_TAKES_PROCESS, weft_run_incidents
+  };
   static const WeftCommand why = { "why", N_ ("Where one thread’s time went, step by step"),
                                    WEFT_TAKES_FILTER | WEFT_TAKES_ONE_THREAD, weft_run_why };
   GArray *commands = g_array_new (FALSE, FALSE, sizeof (WeftCommand));
 
   g_array_append_val (commands, info);
+  g_array_append_val (commands, incidents);
   g_array_append_val (commands, markers);
   g_array_append_val (commands, why);
   for (const WeftTable *const *table = weft_table_list (); *table != NULL; table++)

@@ -29,6 +29,7 @@ typedef enum
   WEFT_TAKES_EXPORT = 1 << 6,
   WEFT_TAKES_QUERY = 1 << 7,
   WEFT_TAKES_OTHER = 1 << 8,
+  WEFT_TAKES_PROCESS = 1 << 9,
 } WeftOptionSet;
 
 typedef struct
@@ -71,6 +72,7 @@ struct _WeftRequest
   char *after_from; /* in the second trace of a comparison */
   char *after_to;
   WeftFilter filter;
+  char *process;
   char *event;
   char *text;
 
@@ -122,6 +124,9 @@ WeftDocument *weft_request_load (const WeftRequest *self, const char *path, GErr
 /* Fails if `option` would give its verdict on less than the whole trace. */
 gboolean weft_check_trace_complete (const WeftTrace *trace, const char *option, GError **error);
 
+/* The verdict of --fail-on. `worst` is a WeftSeverity, or -1 if nothing was found. */
+gboolean weft_request_check_fail_on (const WeftRequest *self, int worst, gboolean could_judge,
+                                     GError **error);
 gboolean weft_parse_percent (const char *text, double *percent, GError **error);
 
 /* Prints to standard error. `lines` may be NULL. */
@@ -135,6 +140,7 @@ gboolean weft_run_export (const WeftRequest *request, GError **error);
 gboolean weft_run_compare (const WeftRequest *request, GError **error);
 gboolean weft_run_query (const WeftRequest *request, GError **error);
 gboolean weft_run_markers (const WeftRequest *request, GError **error);
+gboolean weft_run_incidents (const WeftRequest *request, GError **error);
 gboolean weft_run_why (const WeftRequest *request, GError **error);
 gboolean weft_run_info (const WeftRequest *request, GError **error);
 gboolean weft_run_render (const WeftRequest *request, GError **error);

@@ -196,13 +196,29 @@ suggest_deadline (const WeftTrace *trace)
 }
 
 gboolean
+weft_request_check_fail_on (const WeftRequest *self, int worst, gboolean could_judge,
+                            GError **error)
+{
+  WeftSeverity severity;
+
+  if (self->markers.fail_on == NULL || !parse_severity (self->markers.fail_on, &severity, NULL))
+    return TRUE;
+  if (worst >= (int) severity)
+    return weft_fail (error, WEFT_ERROR_CONDITION, _ ("There are %s of the severity “%s” or worse"),
+                      self->command.name, self->markers.fail_on);
+  if (!could_judge)
+    return weft_fail (error, WEFT_ERROR_UNUSABLE,
+                      _ ("What was asked could not be judged, so --fail-on has no answer"));
+  return weft_check_trace_complete (self->trace, "--fail-on", error);
+}
+
+gboolean
 weft_run_markers (const WeftRequest *request, GError **error)
 {
   g_autoptr (WeftMarkers) markers = NULL;
   g_autoptr (WeftFindings) findings = NULL;
   g_autoptr (WeftTableModel) model = NULL;
   g_autofree char *caveats = NULL;
-  WeftSeverity severity;
 
   if ((request->markers.fail_on != NULL && !weft_request_check_filter (request, error))
       || (markers = weft_request_find_markers (request, error)) == NULL)
@@ -215,19 +231,9 @@ weft_run_markers (const WeftRequest *request, GError **error)
   findings = weft_findings_new (markers, &request->filter, WEFT_ALL_KINDS,
                                 request->markers.all ? 0 : WEFT_MARKERS_USE_BUDGET);
   model = weft_marker_model_new (findings);
-  if (!weft_print_table (request, &model->table, error))
-    return FALSE;
-  if (request->markers.fail_on == NULL
-      || !parse_severity (request->markers.fail_on, &severity, NULL))
-    return TRUE;
-  if (weft_findings_have_severity (findings, severity))
-    return weft_fail (error, WEFT_ERROR_CONDITION,
-                      _ ("There are markers of the severity “%s” or worse"),
-                      request->markers.fail_on);
-  if (!weft_markers_could_judge (markers))
-    return weft_fail (error, WEFT_ERROR_UNUSABLE,
-                      _ ("What was asked could not be judged, so --fail-on has no answer"));
-  return weft_check_trace_complete (request->trace, "--fail-on", error);
+  return weft_print_table (request, &model->table, error)
+         && weft_request_check_fail_on (request, weft_findings_get_worst_severity (findings),
+                                        weft_markers_could_judge (markers), error);
 }
 
 static void

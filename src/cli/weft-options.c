@@ -93,6 +93,20 @@ add_findings (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
 }
 
 static void
+add_process (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
+{
+  const GOptionEntry entries[] = {
+    { "process", 0, 0, G_OPTION_ARG_STRING, &self->process,
+      _ ("Only the processes whose names have this"), _ ("NAME") },
+    { "fail-on", 0, 0, G_OPTION_ARG_STRING, &self->markers.fail_on,
+      _ ("Exit with 3 on an incident this bad: info, warning or critical"), _ ("SEVERITY") },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_add_main_entries (context, entries, NULL);
+}
+
+static void
 add_picture (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
 {
   const GOptionEntry entries[] = {
@@ -196,6 +210,7 @@ weft_raw_options_parse (WeftRawOptions *self, WeftRequest *request, char **argum
     { WEFT_TAKES_EXPORT, add_export },
     { WEFT_TAKES_PICTURE | WEFT_TAKES_EXPORT, add_with_notes },
     { WEFT_TAKES_FINDINGS, add_findings },
+    { WEFT_TAKES_PROCESS, add_process },
     { WEFT_TAKES_MARKERS, add_markers },
     { WEFT_TAKES_EVENT, add_event },
     { WEFT_TAKES_FILTER, add_filter },

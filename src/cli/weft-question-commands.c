@@ -146,7 +146,8 @@ gather_extras (const WeftRequest *request, WeftMarkers **markers, WeftTableModel
   if (comparison != NULL)
     *model = weft_comparison_model_new (comparison, FALSE);
   /* Finding markers is slow, so skip it unless the query mentions them. */
-  return strcasestr (request->operand, "markers") == NULL
+  return (strcasestr (request->operand, "markers") == NULL
+          && strcasestr (request->operand, "incidents") == NULL)
          || (*markers = weft_request_find_markers (request, error)) != NULL;
 }
 

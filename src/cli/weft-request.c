@@ -267,6 +267,7 @@ weft_request_clear (WeftRequest *self)
   g_free (self->type);
   g_free (self->max_size);
   g_clear_object (&self->cancellable);
+  g_free (self->process);
   g_free (self->event);
   g_free (self->text);
   g_free (self->markers.budget);

@@ -44,3 +44,24 @@ weft_comm_waits_for_work (const char *comm)
   return weft_comm_serves_softirqs (comm) || weft_comm_is_harmony_irq_thread (comm)
          || weft_comm_is_stopper (comm) || has_any_prefix (comm, prefixes);
 }
+
+gboolean
+weft_comm_is_housekeeper (const char *comm)
+{
+  static const char *const prefixes[] = {
+    "jbd2/",      "khugepaged", "ksmd",    "kauditd",   "khungtaskd",    "xfsaild/",
+    "btrfs-",     "f2fs_",      "flush-",  "sugov:",    "cfinteractive", "kinteractive",
+    "kschedfreq", "mmcqd/",     "kblockd", "writeback", "txg_sync",      NULL,
+  };
+
+  return weft_comm_waits_for_work (comm) || has_any_prefix (comm, prefixes);
+}
+
+gboolean
+weft_comm_is_recorder (const char *comm)
+{
+  static const char *const prefixes[] = { "trace-cmd", "traced",  "perfetto",   "atrace",
+                                          "hitrace",   "bytrace", "hiprofiler", NULL };
+
+  return has_any_prefix (comm, prefixes) || g_strcmp0 (comm, "perf") == 0;
+}

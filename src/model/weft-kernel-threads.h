@@ -19,3 +19,7 @@ gboolean weft_comm_is_harmony_irq_thread (const char *comm);
 gboolean weft_comm_is_stopper (const char *comm);
 /* A thread that sleeps until the kernel has work for it, so that its sleep delays nobody. */
 gboolean weft_comm_waits_for_work (const char *comm);
+/* Any of those, or another of the kernel's daemons. Its waits are harm only through others'. */
+gboolean weft_comm_is_housekeeper (const char *comm);
+/* A program that records traces. */
+gboolean weft_comm_is_recorder (const char *comm);

@@ -4,8 +4,14 @@
 
 #include "model/weft-trace-private.h"
 
-static const WeftWait *
-get_wait (const WeftTrace *self, guint64 index)
+guint64
+weft_trace_count_waits (const WeftTrace *self)
+{
+  return weft_column_length (&self->root->waits);
+}
+
+const WeftWait *
+weft_trace_get_wait (const WeftTrace *self, guint64 index)
 {
   return weft_trace_row (self, waits, WeftWait, index);
 }
@@ -14,10 +20,10 @@ get_wait (const WeftTrace *self, guint64 index)
 static guint32
 find_open (const WeftTrace *self, guint32 number, WeftThreadId thread, gint64 time)
 {
-  if (number == 0 || get_wait (self, number - 1)->thread != thread)
+  if (number == 0 || weft_trace_get_wait (self, number - 1)->thread != thread)
     return 0;
-  while (number != 0 && get_wait (self, number - 1)->range.end <= time)
-    number = get_wait (self, number - 1)->outer;
+  while (number != 0 && weft_trace_get_wait (self, number - 1)->range.end <= time)
+    number = weft_trace_get_wait (self, number - 1)->outer;
   return number;
 }
 
@@ -29,7 +35,7 @@ weft_trace_find_wait (const WeftTrace *self, WeftThreadId thread, gint64 time)
   while (low < high)
     {
       guint32 middle = low + (high - low) / 2;
-      const WeftWait *wait = get_wait (self, middle);
+      const WeftWait *wait = weft_trace_get_wait (self, middle);
 
       if (wait->thread < thread || (wait->thread == thread && wait->range.start <= time))
         low = middle + 1;
@@ -37,7 +43,7 @@ weft_trace_find_wait (const WeftTrace *self, WeftThreadId thread, gint64 time)
         high = middle;
     }
   low = find_open (self, low, thread, time);
-  return low != 0 ? get_wait (self, low - 1) : NULL;
+  return low != 0 ? weft_trace_get_wait (self, low - 1) : NULL;
 }
 
 static int

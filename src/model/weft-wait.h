@@ -28,6 +28,9 @@ typedef struct
   guint32 outer;     /* 1 + the index of the thread's wait that this one lies in, or 0 */
 } WeftWait;
 
+/* By thread, and then by start. */
+guint64 weft_trace_count_waits (const WeftTrace *self);
+const WeftWait *weft_trace_get_wait (const WeftTrace *self, guint64 index);
 /* The innermost that is under way at `time`, or NULL. */
 const WeftWait *weft_trace_find_wait (const WeftTrace *self, WeftThreadId thread, gint64 time);
 

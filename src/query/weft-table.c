@@ -214,6 +214,17 @@ weft_cursor_next_slice_row (WeftCursor *self, const WeftDomain *domain)
   return NULL;
 }
 
+GArray *
+weft_cursor_sort_slice_rows (WeftCursor *self, const WeftDomain *domain, GCompareFunc compare)
+{
+  GArray *rows = g_array_new (FALSE, FALSE, sizeof (gconstpointer));
+
+  for (gconstpointer row; (row = weft_cursor_next_slice_row (self, domain)) != NULL;)
+    g_array_append_vals (rows, (gconstpointer) &row, 1);
+  g_array_sort (rows, compare);
+  return rows;
+}
+
 const char *
 weft_cursor_name_thread (WeftCursor *self, WeftThreadId thread)
 {

@@ -131,6 +131,9 @@ const char *weft_cursor_keep (WeftCursor *self, char *text);
 const char *weft_cursor_name_thread (WeftCursor *self, WeftThreadId thread);
 /* For a domain's WeftSliceTable: the next row that passes the filter, or NULL. Sets the subject. */
 gconstpointer weft_cursor_next_slice_row (WeftCursor *self, const WeftDomain *domain);
+/* For tables of sums: pointers to all those rows, sorted. The caller frees the array. */
+GArray *weft_cursor_sort_slice_rows (WeftCursor *self, const WeftDomain *domain,
+                                     GCompareFunc compare);
 
 /* Frees the row's texts, for callers that advance without weft_cursor_next(). */
 void weft_cursor_forget_texts (WeftCursor *self);

@@ -176,14 +176,14 @@ weft_findings_unref (WeftFindings *self)
   g_atomic_rc_box_release_full (self, clear);
 }
 
-gboolean
-weft_findings_have_severity (const WeftFindings *self, WeftSeverity severity)
+int
+weft_findings_get_worst_severity (const WeftFindings *self)
 {
-  g_return_val_if_fail (self != NULL, FALSE);
-  g_return_val_if_fail (severity < WEFT_N_SEVERITIES, FALSE);
+  int worst = -1;
+
+  g_return_val_if_fail (self != NULL, -1);
 
   for (guint i = 0; i < self->entries->len; i++)
-    if (g_array_index (self->entries, WeftFinding, i).marker.severity >= severity)
-      return TRUE;
-  return FALSE;
+    worst = MAX (worst, (int) g_array_index (self->entries, WeftFinding, i).marker.severity);
+  return worst;
 }

@@ -32,4 +32,5 @@ WeftFindings *weft_findings_ref (WeftFindings *self);
 void weft_findings_unref (WeftFindings *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftFindings, weft_findings_unref)
 
-gboolean weft_findings_have_severity (const WeftFindings *self, WeftSeverity severity);
+/* A WeftSeverity, or -1 if there are no findings. */
+int weft_findings_get_worst_severity (const WeftFindings *self);

@@ -22,12 +22,20 @@ clear_rule (gpointer data)
   g_free (rule->match);
 }
 
+static void
+clear_deadline (gpointer data)
+{
+  g_free (((WeftDeadline *) data)->thread);
+}
+
 WeftMarkerOptions *
 weft_marker_options_new (void)
 {
   WeftMarkerOptions *self = g_new0 (WeftMarkerOptions, 1);
 
   self->default_budget = WEFT_DEFAULT_BUDGET;
+  self->deadlines = g_array_new (FALSE, FALSE, sizeof (WeftDeadline));
+  g_array_set_clear_func (self->deadlines, clear_deadline);
   self->offset = WEFT_UNKNOWN;
   self->bookmarks = g_array_new (FALSE, FALSE, sizeof (WeftBookmark));
   self->rules = g_array_new (FALSE, FALSE, sizeof (WeftRuleNote));
@@ -42,6 +50,7 @@ weft_marker_options_free (WeftMarkerOptions *self)
   g_free (self->frames);
   g_array_unref (self->bookmarks);
   g_array_unref (self->rules);
+  g_array_unref (self->deadlines);
   g_free (self);
 }
 

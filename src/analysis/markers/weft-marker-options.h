@@ -33,6 +33,13 @@ typedef struct
   gboolean is_required; /* if it cannot be applied, that is an error and not only a caveat */
 } WeftRuleNote;
 
+/* The user's word on how long each activation of the threads of one name may take. */
+typedef struct
+{
+  char *thread;
+  gint64 allowed; /* 0 says that they have no deadline */
+} WeftDeadline;
+
 /* Calls `func` with a marker for each row of an SQL query. It is a callback because query/
  * depends on this folder. */
 typedef gboolean (*WeftQueryFunc) (WeftTrace *trace, const char *sql, WeftMarkerFunc func,
@@ -47,6 +54,7 @@ typedef struct
   gint64 offset; /* a time at which a period of the grid begins, or WEFT_UNKNOWN for no grid */
   GArray *bookmarks;
   GArray *rules;
+  GArray *deadlines;
   WeftQueryFunc run_query; /* may be NULL if no rule is a query */
 } WeftMarkerOptions;
 

@@ -68,4 +68,5 @@ const WeftDomain weft_block_domain = {
   .pane = &pane,
   .facts_of_span = facts_of_span,
   .dup_awaited_device = weft_block_dup_awaited_device,
+  .find_device_user = weft_block_find_device_user,
 };

@@ -60,3 +60,5 @@ char *weft_block_dup_device_name (const WeftTrace *trace, guint32 device);
  * before it was woken. */
 char *weft_block_dup_awaited_device (const WeftTrace *trace, const WeftSpan *blocked,
                                      GError **error);
+WeftThreadId weft_block_find_device_user (const WeftTrace *trace, const WeftSpan *blocked,
+                                          const char *device);

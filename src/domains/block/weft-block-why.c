@@ -9,6 +9,7 @@
 
 /* A request and the sleep for it are microseconds apart. */
 #define MAX_EVENTS_SEARCHED 256
+#define MAX_REQUESTS_SEARCHED 1024
 #define REQUEST_LEAD (2 * WEFT_MS)
 /* Likewise a completion and its wake-up. */
 #define COMPLETION_LEAD (100 * WEFT_US)
@@ -68,4 +69,33 @@ weft_block_dup_awaited_device (const WeftTrace *trace, const WeftSpan *blocked, 
         other.cpu, FALSE, &failure);
   weft_propagate_if_error (failure, error);
   return device;
+}
+
+/* Its requests were in flight meanwhile, or had just been, and were most of the device's load. */
+WeftThreadId
+weft_block_find_device_user (const WeftTrace *trace, const WeftSpan *blocked, const char *device)
+{
+  g_autoptr (GHashTable) sectors = g_hash_table_new (NULL, NULL);
+  guint64 end = weft_block_count_requests_before (trace, blocked->range.end);
+  gint64 since = blocked->range.start - weft_range_length (blocked->range) / 2;
+  WeftThreadId user = WEFT_NO_THREAD;
+  gsize most = 0, total = 0;
+
+  for (guint64 i = end; i > 0 && end - i < MAX_REQUESTS_SEARCHED; i--)
+    {
+      const WeftBlockRequest *request = weft_block_get_request (trace, i - 1);
+      gpointer thread = GUINT_TO_POINTER (request->thread);
+      g_autofree char *name =
+          request->completed >= since ? weft_block_dup_device_name (trace, request->device) : NULL;
+      gsize size = (gsize) CLAMP (request->n_sectors, 0, G_MAXUINT16),
+            sum = GPOINTER_TO_SIZE (g_hash_table_lookup (sectors, thread)) + size;
+
+      if (g_strcmp0 (name, device) != 0)
+        continue;
+      g_hash_table_insert (sectors, thread, GSIZE_TO_POINTER (sum));
+      total += size;
+      user = sum > most ? request->thread : user;
+      most = MAX (most, sum);
+    }
+  return user != blocked->thread && most > total / 3 * 2 ? user : WEFT_NO_THREAD;
 }

@@ -1,6 +1,7 @@
 domain_sources += files(
   'weft-android-frames.c',
   'weft-frame-decoder.c',
+  'weft-frame-harms.c',
   'weft-frame-markers.c',
   'weft-frame.c',
   'weft-frames-domain.c',

@@ -58,3 +58,5 @@ weft_frame_missed_own_deadline (const WeftAppFrame *self)
 char *weft_frame_dup_jank (const WeftAppFrame *self);
 /* Of WeftWhyPart. The caller frees it. */
 GArray *weft_frame_list_parts (const WeftAppFrame *self, const WeftTrace *trace);
+
+void weft_find_frame_harms (WeftHarmSearch *search);

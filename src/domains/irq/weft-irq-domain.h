@@ -9,3 +9,5 @@
 
 extern const WeftDecoder weft_noise_decoder;
 extern const WeftMarkerKind weft_storm_markers;
+
+void weft_find_storm_harms (WeftHarmSearch *search);

@@ -2,5 +2,6 @@ domain_sources += files(
   'weft-mark-decoder.c',
   'weft-marks-domain.c',
   'weft-program-decoder.c',
+  'weft-slice-harms.c',
   'weft-vsync-markers.c',
 )

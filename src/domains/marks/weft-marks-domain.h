@@ -10,3 +10,5 @@ extern const WeftDecoder weft_mark_decoder;
 extern const WeftDecoder weft_program_decoder;
 
 extern const WeftMarkerKind weft_vsync_markers;
+
+void weft_find_slice_harms (WeftHarmSearch *search);

@@ -2,4 +2,5 @@ domain_sources += files(
   'weft-clusters.c',
   'weft-cpus-table.c',
   'weft-power-domain.c',
+  'weft-slow-core-harms.c',
 )

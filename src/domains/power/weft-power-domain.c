@@ -117,4 +117,5 @@ const WeftDomain weft_power_domain = {
   .decoders = WEFT_LIST (WeftDecoder, &decoder),
   .tables = WEFT_LIST (WeftTable, &weft_cpus_table),
   .pane = &pane,
+  .find_harms = weft_find_slow_core_harms,
 };

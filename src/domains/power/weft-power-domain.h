@@ -13,3 +13,5 @@ extern const WeftTable weft_cpus_table;
 /* `cpus` is of WeftCpuInfo, with what the trace declares. Fills in the rest. `declared_max` says
  * that `max_khz` is the hardware's, and not only a limit that was seen. */
 void weft_find_clusters (const WeftTrace *trace, GArray *cpus, gboolean declared_max);
+
+void weft_find_slow_core_harms (WeftHarmSearch *search);

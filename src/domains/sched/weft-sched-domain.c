@@ -9,4 +9,5 @@ const WeftDomain weft_sched_domain = {
       WEFT_LIST (WeftMarkerKind, &weft_wakeup_latency_markers, &weft_starvation_markers,
                  &weft_inversion_markers, &weft_io_wait_markers, &weft_blocked_markers,
                  &weft_idle_while_waiting_markers, &weft_churn_markers, &weft_lost_events_markers),
+  .find_harms = weft_find_stall_harms,
 };

@@ -19,3 +19,6 @@ extern const WeftMarkerKind weft_io_wait_markers;
 extern const WeftMarkerKind weft_lost_events_markers;
 extern const WeftMarkerKind weft_starvation_markers;
 extern const WeftMarkerKind weft_wakeup_latency_markers;
+
+void weft_find_stall_harms (WeftHarmSearch *search);
+void weft_find_overload_harms (WeftHarmSearch *search);

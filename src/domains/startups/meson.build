@@ -1,5 +1,6 @@
 domain_sources += files(
   'weft-android-startups.c',
   'weft-harmony-startups.c',
+  'weft-startup-harms.c',
   'weft-startups-domain.c',
 )

@@ -161,4 +161,5 @@ const WeftDomain weft_startups_domain = {
   .pane = &pane,
   .facts_of_span = facts_of_span,
   .list_why_parts = list_why_parts,
+  .find_harms = weft_find_startup_harms,
 };

@@ -39,3 +39,5 @@ extern const WeftDomain weft_startups_domain;
 /* Each appends WeftStartup. */
 void weft_find_android_startups (WeftTrace *trace, GArray *startups);
 void weft_find_harmony_startups (WeftTrace *trace, GArray *startups);
+
+void weft_find_startup_harms (WeftHarmSearch *search);

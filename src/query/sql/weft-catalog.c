@@ -4,6 +4,7 @@
 
 #include "query/sql/weft-database-private.h"
 #include "query/weft-answer-models.h"
+#include "query/weft-incident-model.h"
 
 #include <glib/gi18n.h>
 
@@ -95,6 +96,7 @@ list_tables (const WeftTrace *trace)
   g_array_set_clear_func (rows, free_text);
   WEFT_FOREACH (table, weft_table_list ())
     describe (rows, table->name, table);
+  describe (rows, "incidents", &weft_incidents_table);
   describe (rows, "markers", &weft_markers_table);
   describe (rows, "why(tid, from_ns, to_ns)", &weft_steps_table);
   add_row (rows, "events", g_strdup ("time_ns event_cpu event_tid event_comm event text"));

@@ -46,6 +46,7 @@ extern const sqlite3_module weft_table_module;
 extern const sqlite3_module weft_runs_module;
 extern const sqlite3_module weft_events_module;
 extern const sqlite3_module weft_markers_module;
+extern const sqlite3_module weft_incidents_module;
 extern const sqlite3_module weft_comparison_module;
 extern const sqlite3_module weft_why_module;
 

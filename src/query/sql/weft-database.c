@@ -65,7 +65,7 @@ is_own_table (const char *name)
     if (g_ascii_strcasecmp (name, table->name) == 0)
       return TRUE;
   for (const char *const *own =
-           (const char *const[]){ "events", "markers", "compare", "why", NULL };
+           (const char *const[]){ "events", "incidents", "markers", "compare", "why", NULL };
        *own != NULL; own++)
     if (g_ascii_strcasecmp (name, *own) == 0)
       return TRUE;
@@ -124,6 +124,7 @@ add_modules (WeftDatabase *self)
       add_module (self, plain, module, table, NULL);
     }
   add_module (self, "events", &weft_events_module, NULL, NULL);
+  add_module (self, "incidents", &weft_incidents_module, NULL, NULL);
   add_module (self, "markers", &weft_markers_module, NULL, NULL);
   add_module (self, "compare", &weft_comparison_module, NULL, NULL);
   add_module (self, "why", &weft_why_module, NULL, NULL);

@@ -7,6 +7,7 @@
 #include "query/sql/weft-database-private.h"
 #include "query/weft-answer-models.h"
 #include "query/weft-comparison-model.h"
+#include "query/weft-incident-model.h"
 
 #include <glib/gi18n.h>
 
@@ -49,16 +50,37 @@ connect_model (const WeftModuleData *data, WeftTableModel *model, const char *hi
                                      hidden_columns, table);
 }
 
+static WeftMarkers *
+ref_markers (const WeftModuleData *data)
+{
+  WeftDatabase *database = data->database;
+
+  return database->extras.markers != NULL
+             ? weft_markers_ref (database->extras.markers)
+             : weft_markers_find (database->trace, weft_marker_options_new (), NULL,
+                                  database->cancellable);
+}
+
+static int
+connect_incidents (sqlite3 *connection, void *data, int argc, const char *const *argv,
+                   sqlite3_vtab **table, char **message)
+{
+  g_autoptr (WeftMarkers) markers = ref_markers (data);
+  g_autoptr (WeftIncidents) incidents =
+      markers != NULL
+          ? weft_incidents_find (markers, ((WeftModuleData *) data)->database->cancellable)
+          : NULL;
+
+  return incidents != NULL ? connect_model (
+             data, weft_incident_model_new (incidents, &WEFT_FILTER_ALL), "", table)
+                           : SQLITE_INTERRUPT;
+}
+
 static int
 connect_markers (sqlite3 *connection, void *data, int argc, const char *const *argv,
                  sqlite3_vtab **table, char **message)
 {
-  WeftDatabase *database = ((const WeftModuleData *) data)->database;
-  g_autoptr (WeftMarkers) markers =
-      database->extras.markers != NULL
-          ? weft_markers_ref (database->extras.markers)
-          : weft_markers_find (database->trace, weft_marker_options_new (), NULL,
-                               database->cancellable);
+  g_autoptr (WeftMarkers) markers = ref_markers (data);
   g_autoptr (WeftFindings) findings =
       markers != NULL
           ? weft_findings_new (markers, &WEFT_FILTER_ALL, WEFT_ALL_KINDS, WEFT_MARKERS_USE_BUDGET)
@@ -242,6 +264,8 @@ const sqlite3_module weft_table_module =
     MODULE (connect_table, weft_virtual_table_choose_index, filter);
 const sqlite3_module weft_markers_module =
     MODULE (connect_markers, weft_virtual_table_choose_index, filter);
+const sqlite3_module weft_incidents_module =
+    MODULE (connect_incidents, weft_virtual_table_choose_index, filter);
 const sqlite3_module weft_comparison_module =
     MODULE (connect_comparison, weft_virtual_table_choose_index, filter);
 const sqlite3_module weft_why_module = MODULE (connect_why, choose_why_index, filter_why);

@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Work that somebody waited for and that was late. The domains find it, each in its own subject,
+ * and incidents then explain it. A search is used by one thread at a time. */
+
+#pragma once
+
+#include "analysis/incidents/weft-delay.h"
+#include "analysis/markers/weft-markers.h"
+
+#define WEFT_MAX_NORMAL_WORKS 3
+/* So many of its siblings before a late one are searched for those. */
+#define WEFT_NORMAL_WORK_REACH 64
+
+typedef enum
+{
+  WEFT_HARM_LATE_FRAME,
+  WEFT_HARM_MISSED_PERIOD,
+  WEFT_HARM_SLOW_STARTUP,
+  WEFT_HARM_LATENCY_SPIKE,
+  WEFT_HARM_STALL,
+  WEFT_HARM_SYSTEM,
+  WEFT_N_HARM_KINDS,
+} WeftHarmKind;
+
+/* Where Weft inferred the deadline, only some explanations make the work late. */
+typedef enum
+{
+  WEFT_HARM_ALWAYS,
+  WEFT_HARM_IF_AWAKE,       /* it did not merely sleep */
+  WEFT_HARM_IF_HELD_UP,     /* nor merely work */
+  WEFT_HARM_IF_MOSTLY_IDLE, /* one known cause that is not its own work took half of its time */
+} WeftHarmCondition;
+
+/* A frame, a cycle, a start or a wait. */
+typedef struct
+{
+  WeftRange range;
+  WeftThreadId thread; /* may be WEFT_NO_THREAD */
+  WeftSubject slice;   /* if it is one; then Why follows that slice's threads */
+} WeftWork;
+
+typedef struct
+{
+  WeftHarmKind kind;
+  WeftSeverity severity;
+  WeftWork work;
+  WeftProcessId process;
+  gint64 cost;      /* the time that was lost */
+  gint64 allowed;   /* the deadline, or the usual time; may be 0 */
+  const char *name; /* of the slice or the package; the trace's, or NULL */
+  guint cpu;        /* may be WEFT_NO_CPU */
+  /* If it is not 0, a timer on `cpu` was due as the work began, and fired only at this time. */
+  gint64 timer_fired;
+
+  /* Like work that was on time, to tell what grew. */
+  WeftWork normal[WEFT_MAX_NORMAL_WORKS];
+  guint n_normal;
+
+  /* If its time is not 0, this is the cause, and Why is not asked. */
+  WeftDelay known_delay;
+  WeftHarmCondition needs;
+  gboolean stopped_trace; /* a tracer's threshold ended the recording here */
+} WeftHarm;
+
+struct _WeftHarmSearch
+{
+  WeftTrace *trace;
+  WeftMarkers *markers;
+
+  gint64 budget;
+  GCancellable *cancellable;
+
+  GArray *harms;
+  GPtrArray *checked; /* phrases such as "154 frames" */
+  GHashTable *judged; /* the WeftThreadId of those that are known to have deadlines */
+  /* The platform says what its user waits for, so other threads' waits are no harm. */
+  gboolean knows_subject;
+};
+
+/* With its process and CPU filled in, and the work's whole time as the cost. */
+WeftHarm weft_harm_new (const WeftTrace *trace, WeftHarmKind kind, WeftWork work);
+WeftWork weft_work_of_slice (const WeftTrace *trace, const WeftSpan *slice);
+/* NULL if no thread is known, or on a cancel. Reads the file, so it may block. */
+WeftWhy *weft_work_explain (const WeftWork *self, WeftTrace *trace, GCancellable *cancellable);
+
+/* Drops it if events were lost meanwhile. */
+void weft_harm_search_add (WeftHarmSearch *self, const WeftHarm *harm);
+/* Takes `phrase`. */
+void weft_harm_search_add_checked (WeftHarmSearch *self, char *phrase);
+/* NULL if the user has set none for this thread. */
+const WeftDeadline *weft_harm_search_find_deadline (const WeftHarmSearch *self,
+                                                    WeftThreadId thread);
+
+/* The word in tables, which scripts rely on. */
+const char *weft_harm_kind_get_name (WeftHarmKind kind);

@@ -1,0 +1,211 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "analysis/incidents/weft-incident.h"
+
+#include "analysis/weft-call-slices.h"
+
+/* Work is on a slow core if normal work ran this much faster, and did about as many cycles. */
+#define SLOW_CORE_RATIO 1.5
+#define SAME_WORK_RATIO 1.3
+
+/* Of WeftDelay. Gives the Why that owns their names, if any. */
+static WeftWhy *
+measure (WeftTrace *trace, const WeftHarm *harm, GArray *delays, GCancellable *cancellable)
+{
+  WeftWork work = harm->work;
+  WeftWhy *why;
+
+  if (harm->timer_fired != 0)
+    {
+      weft_delays_add_late_timer (delays, trace, work.thread, harm->cpu,
+                                  (WeftRange){ work.range.start, harm->timer_fired });
+      work = (WeftWork){ { harm->timer_fired, work.range.end }, work.thread };
+    }
+  why = weft_work_explain (&work, trace, cancellable);
+  if (harm->known_delay.time > 0)
+    g_array_append_val (delays, harm->known_delay);
+  else if (why != NULL)
+    weft_delays_add_why (delays, why);
+  else
+    weft_delays_add (delays, WEFT_DELAY_OF (WEFT_DELAY_UNKNOWN, work.thread), work.range);
+  return why;
+}
+
+/* The speed at which the work mostly ran, or 0. */
+static double
+get_khz (const WeftWhy *why)
+{
+  for (guint i = 0; why != NULL && i < why->shares->len; i++)
+    if (g_array_index (why->shares, WeftShare, i).reason.cause == WEFT_CAUSE_RAN)
+      return g_array_index (why->shares, WeftShare, i).khz;
+  return 0;
+}
+
+/* Sets each cause's median over the normal work, and gives its speed. */
+static double
+measure_normal (WeftTrace *trace, const WeftHarm *harm, gint64 *usual, GCancellable *cancellable)
+{
+  gint64 times[WEFT_N_DELAY_CAUSES][WEFT_MAX_NORMAL_WORKS] = { 0 };
+  double khz = 0;
+
+  for (guint i = 0; i < harm->n_normal; i++)
+    {
+      g_autoptr (GArray) delays = g_array_new (FALSE, FALSE, sizeof (WeftDelay));
+      g_autoptr (WeftWhy) why =
+          measure (trace, &(WeftHarm){ .work = harm->normal[i] }, delays, cancellable);
+
+      for (guint j = 0; j < delays->len; j++)
+        times[g_array_index (delays, WeftDelay, j).cause][i] +=
+            g_array_index (delays, WeftDelay, j).time;
+      khz = i == 0 ? get_khz (why) : MIN (khz, get_khz (why));
+    }
+  for (WeftDelayCause cause = 0; cause < WEFT_N_DELAY_CAUSES; cause++)
+    {
+      qsort (times[cause], harm->n_normal, sizeof (gint64), weft_compare_times);
+      usual[cause] = times[cause][harm->n_normal / 2];
+    }
+  return khz;
+}
+
+/* A culprit, or a name, is given only if it has most of the cause's time. */
+static WeftDelay
+choose_delay (const GArray *delays, WeftDelayCause cause)
+{
+  const WeftDelay *all = (const WeftDelay *) delays->data;
+  WeftDelay most = WEFT_DELAY_OF (cause, WEFT_NO_THREAD);
+  gint64 total = 0, of_culprit = 0, of_name = 0;
+
+  for (guint i = 0; i < delays->len; i++)
+    if (all[i].cause == cause && all[i].time >= most.time)
+      most = all[i];
+  for (guint i = 0; i < delays->len; i++)
+    if (all[i].cause == cause)
+      {
+        total += all[i].time;
+        of_culprit += all[i].culprit == most.culprit ? all[i].time : 0;
+        of_name += g_strcmp0 (all[i].name, most.name) == 0 ? all[i].time : 0;
+      }
+
+  if (of_culprit <= total / 2)
+    most.culprit = WEFT_NO_THREAD;
+  if (of_name <= total / 2)
+    most.name = NULL;
+  most.time = total;
+  return most;
+}
+
+static char *
+dup_slice (const WeftIncident *self)
+{
+  g_autoptr (GArray) ranges = g_array_new (FALSE, FALSE, sizeof (WeftRange));
+  gboolean is_work =
+      self->delay.cause == WEFT_DELAY_OWN_WORK || self->delay.cause == WEFT_DELAY_SLOW_CORE
+      || (self->delay.cause == WEFT_DELAY_SLEEP && self->delay.culprit != WEFT_NO_THREAD);
+
+  for (guint i = 0; is_work && i < self->why->steps->len; i++)
+    {
+      const WeftStep *step = &g_array_index (self->why->steps, WeftStep, i);
+
+      if (step->reason.thread == self->delay.thread && step->reason.cause == WEFT_CAUSE_RAN)
+        g_array_append_val (ranges, step->range);
+    }
+  if (!is_work)
+    g_array_append_val (ranges, self->delay.longest);
+  return weft_thread_dup_main_call (self->why->trace, self->delay.thread, ranges);
+}
+
+static gboolean
+is_harm (const WeftIncident *self)
+{
+  WeftDelayCause cause = self->delay.cause;
+  gboolean is_work = cause == WEFT_DELAY_OWN_WORK
+                     || (cause == WEFT_DELAY_SLEEP && self->delay.culprit != WEFT_NO_THREAD);
+
+  switch (self->harm.needs)
+    {
+    case WEFT_HARM_IF_AWAKE:
+      return is_work || (cause != WEFT_DELAY_UNKNOWN && cause != WEFT_DELAY_SLEEP);
+    case WEFT_HARM_IF_HELD_UP:
+      return !is_work && cause != WEFT_DELAY_UNKNOWN && cause != WEFT_DELAY_SLEEP;
+    case WEFT_HARM_IF_MOSTLY_IDLE:
+      return !is_work && cause != WEFT_DELAY_UNKNOWN
+             && self->delay.time > weft_range_length (self->harm.work.range) / 2;
+    default:
+      return TRUE;
+    }
+}
+
+/* Both mean that a thread was ready and another ran, so they are not to outvote each other. */
+static gint64
+get_weight (const WeftIncident *self, WeftDelayCause cause)
+{
+  gint64 contention = self->lost[WEFT_DELAY_CPU_CONTENTION],
+         placement = self->lost[WEFT_DELAY_PLACEMENT];
+
+  return cause == (placement > contention ? WEFT_DELAY_PLACEMENT : WEFT_DELAY_CPU_CONTENTION)
+             ? contention + placement
+             : self->lost[cause];
+}
+
+static void
+find_cause (WeftIncident *self, WeftTrace *trace, const GArray *delays, GCancellable *cancellable)
+{
+  gint64 usual[WEFT_N_DELAY_CAUSES];
+  double usual_khz = measure_normal (trace, &self->harm, usual, cancellable);
+  double khz = get_khz (self->why);
+  WeftDelayCause most = WEFT_DELAY_UNKNOWN;
+
+  for (guint i = 0; i < delays->len; i++)
+    self->lost[g_array_index (delays, WeftDelay, i).cause] +=
+        g_array_index (delays, WeftDelay, i).time;
+  for (WeftDelayCause cause = 0; cause < WEFT_N_DELAY_CAUSES; cause++)
+    self->lost[cause] = MAX (self->lost[cause] - usual[cause], 0);
+  for (WeftDelayCause cause = 0; cause < WEFT_N_DELAY_CAUSES; cause++)
+    if (get_weight (self, cause) > get_weight (self, most))
+      most = cause;
+
+  self->delay = choose_delay (delays, most);
+  if (most == WEFT_DELAY_OWN_WORK && khz > 0 && usual_khz >= SLOW_CORE_RATIO * khz
+      && (double) self->delay.time * khz <= SAME_WORK_RATIO * (double) usual[most] * usual_khz)
+    {
+      self->delay.cause = WEFT_DELAY_SLOW_CORE;
+      self->lost[WEFT_DELAY_SLOW_CORE] = self->lost[most];
+      self->lost[most] = 0;
+    }
+}
+
+WeftIncident *
+weft_incident_new (WeftTrace *trace, const WeftHarm *harm, GCancellable *cancellable)
+{
+  g_autoptr (GArray) delays = g_array_new (FALSE, FALSE, sizeof (WeftDelay));
+  g_autoptr (WeftIncident) self = NULL;
+
+  g_return_val_if_fail (trace != NULL && harm != NULL, NULL);
+
+  self = g_new (WeftIncident, 1);
+  *self = (WeftIncident){
+    *harm,
+    .why = measure (trace, harm, delays, cancellable),
+    .count = 1,
+    .cost = harm->cost,
+    .repeats = g_ptr_array_new_with_free_func ((GDestroyNotify) weft_incident_free),
+    .effects = g_ptr_array_new_with_free_func ((GDestroyNotify) weft_incident_free),
+  };
+  find_cause (self, trace, delays, cancellable);
+  if (g_cancellable_is_cancelled (cancellable) || !is_harm (self))
+    return NULL;
+
+  if (self->why != NULL)
+    self->slice = dup_slice (self);
+  return g_steal_pointer (&self);
+}
+
+void
+weft_incident_free (WeftIncident *self)
+{
+  g_clear_pointer (&self->why, weft_why_unref);
+  g_ptr_array_unref (self->repeats);
+  g_ptr_array_unref (self->effects);
+  g_free (self->slice);
+  g_free (self);
+}

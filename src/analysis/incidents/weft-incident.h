@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+
+/* One story: what was late, what held it up, and who else it touched. Any thread may read one. */
+
+#pragma once
+
+#include "analysis/incidents/weft-harm.h"
+
+typedef struct _WeftIncident WeftIncident;
+struct _WeftIncident
+{
+  WeftHarm harm;   /* the worst of its repeats, with the severity of the story */
+  WeftDelay delay; /* what held most of the lost time */
+  char *slice;     /* that the held-up thread was in meanwhile; may be NULL */
+  WeftWhy *why;    /* of the worst; may be NULL */
+  /* By cause, how much longer the worst took than normal work does. */
+  gint64 lost[WEFT_N_DELAY_CAUSES];
+
+  guint count;
+  gint64 cost; /* of all its repeats */
+  GPtrArray
+      *repeats; /* of WeftIncident: the others of its victim, cause and culprit, worst first */
+  GPtrArray *effects; /* of WeftIncident: what else the same trouble did, worst first */
+};
+
+/* Explains one harm. NULL if that shows it to be none, or on a cancel. It may block. */
+WeftIncident *weft_incident_new (WeftTrace *trace, const WeftHarm *harm, GCancellable *cancellable);
+void weft_incident_free (WeftIncident *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftIncident, weft_incident_free)

@@ -1,0 +1,300 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Gathers the harms, explains them, and folds them into stories. */
+
+#include "analysis/incidents/weft-incidents.h"
+
+#include "analysis/incidents/weft-coverage.h"
+#include "base/weft-cancel.h"
+#include "base/weft-parallel.h"
+
+#include <glib/gi18n.h>
+
+/* Only so many of the worst are explained, so that the search takes less than a load. */
+#define MOST_HARMS 1000
+#define MOST_CHAIN_THREADS 8
+
+/* A missed deadline says more than a wait of the same length. */
+static int
+get_tier (WeftHarmKind kind)
+{
+  return kind == WEFT_HARM_STALL || kind == WEFT_HARM_SYSTEM ? 0 : 1;
+}
+
+static int
+compare_ranks (const WeftHarm *a, gint64 a_cost, const WeftHarm *b, gint64 b_cost)
+{
+  gboolean a_warns = a->severity > WEFT_SEVERITY_INFO, b_warns = b->severity > WEFT_SEVERITY_INFO;
+
+  return a->stopped_trace != b->stopped_trace       ? b->stopped_trace - a->stopped_trace
+         : a_warns != b_warns                       ? b_warns - a_warns
+         : get_tier (a->kind) != get_tier (b->kind) ? get_tier (b->kind) - get_tier (a->kind)
+         : a->severity != b->severity               ? (int) b->severity - (int) a->severity
+         : a_cost != b_cost                         ? WEFT_COMPARE (b_cost, a_cost)
+                            : WEFT_COMPARE (a->work.range.start, b->work.range.start);
+}
+
+/* A frame tells a story better than the cycle of the thread that draws it. */
+static int
+compare_harms (gconstpointer first, gconstpointer second)
+{
+  const WeftHarm *a = first, *b = second;
+
+  return a->kind != b->kind && a->severity > WEFT_SEVERITY_INFO && b->severity > WEFT_SEVERITY_INFO
+                 && a->stopped_trace == b->stopped_trace
+             ? (int) a->kind - (int) b->kind
+             : compare_ranks (a, a->cost, b, b->cost);
+}
+
+static int
+compare_costs (gconstpointer a, gconstpointer b)
+{
+  return compare_ranks (a, ((const WeftHarm *) a)->cost, b, ((const WeftHarm *) b)->cost);
+}
+
+static int
+compare_entries (gconstpointer first, gconstpointer second)
+{
+  const WeftIncident *a = *(WeftIncident *const *) first, *b = *(WeftIncident *const *) second;
+
+  return compare_ranks (&a->harm, a->cost, &b->harm, b->cost);
+}
+
+/* The threads of a pool, whose names differ only in their numbers. */
+static gboolean
+are_peers (const WeftTrace *trace, WeftThreadId a, WeftThreadId b)
+{
+  const char *first = weft_trace_get_thread_name (trace, a, WEFT_TIME_MAX);
+  const char *second = weft_trace_get_thread_name (trace, b, WEFT_TIME_MAX);
+  WeftProcessId process = weft_trace_get_thread_process (trace, a);
+
+  if (a == b || first == NULL || second == NULL)
+    return a == b;
+  /* Each app has a RenderThread, but each compiler of a build is a process. */
+  if (process != weft_trace_get_thread_process (trace, b)
+      && weft_trace_get_main_thread (trace, process) != a)
+    return FALSE;
+  return weft_text_equal (weft_slice_name_get_stem (weft_text_of (first)),
+                          weft_slice_name_get_stem (weft_text_of (second)));
+}
+
+static gboolean
+is_in_chain (const WeftIncident *self, WeftThreadId thread)
+{
+  g_autoptr (GArray) threads =
+      self->why != NULL ? weft_why_list_threads (self->why, MOST_CHAIN_THREADS) : NULL;
+
+  for (guint i = 0; threads != NULL && i < threads->len; i++)
+    if (g_array_index (threads, WeftThreadId, i) == thread)
+      return TRUE;
+  return FALSE;
+}
+
+/* Whether `other`, which ranks lower, is the same trouble seen from elsewhere. */
+static gboolean
+is_effect (const WeftTrace *trace, const WeftIncident *self, const WeftIncident *other)
+{
+  const WeftHarm *a = &self->harm, *b = &other->harm;
+  gboolean same_cause = self->delay.cause == other->delay.cause;
+
+  /* Frames that overlap are each a repeat, and each app has its own story. */
+  if (a->work.range.start >= b->work.range.end || b->work.range.start >= a->work.range.end
+      || (a->kind == WEFT_HARM_LATE_FRAME && b->kind == a->kind)
+      || (b->kind == WEFT_HARM_SLOW_STARTUP))
+    return FALSE;
+
+  return (a->work.thread != WEFT_NO_THREAD && a->work.thread == b->work.thread)
+         || (self->delay.culprit != WEFT_NO_THREAD
+             && are_peers (trace, self->delay.culprit, other->delay.culprit))
+         || (same_cause && b->work.thread != WEFT_NO_THREAD
+             && are_peers (trace, a->work.thread, b->work.thread))
+         || (same_cause && self->delay.name != NULL
+             && g_strcmp0 (self->delay.name, other->delay.name) == 0)
+         || (self->delay.cpu != WEFT_NO_CPU && self->delay.cpu == other->delay.cpu
+             && (same_cause || b->kind == WEFT_HARM_SYSTEM))
+         || is_in_chain (self, b->work.thread);
+}
+
+static gboolean
+is_repeat (const WeftTrace *trace, const WeftIncident *self, const WeftIncident *other)
+{
+  const WeftDelay *a = &self->delay, *b = &other->delay;
+
+  if (a->cause != b->cause || get_tier (self->harm.kind) != get_tier (other->harm.kind)
+      || (self->harm.kind == WEFT_HARM_SLOW_STARTUP) != (other->harm.kind == WEFT_HARM_SLOW_STARTUP)
+      || !are_peers (trace, self->harm.work.thread, other->harm.work.thread)
+      || (self->harm.work.thread == WEFT_NO_THREAD && self->harm.process != other->harm.process))
+    return FALSE;
+
+  /* Who has a lock or serves a call changes from one time to the next. */
+  if (a->cause == WEFT_DELAY_LOCK || a->cause == WEFT_DELAY_BINDER
+      || a->cause == WEFT_DELAY_INTERRUPTS)
+    return g_strcmp0 (a->name, b->name) == 0;
+  return are_peers (trace, a->culprit, b->culprit);
+}
+
+typedef gboolean (*Relation) (const WeftTrace *trace, const WeftIncident *self,
+                              const WeftIncident *other);
+
+static WeftIncident *
+find_related (const WeftTrace *trace, const GPtrArray *incidents, const WeftIncident *other,
+              Relation relation)
+{
+  for (guint i = 0; i < incidents->len; i++)
+    if (relation (trace, incidents->pdata[i], other))
+      return incidents->pdata[i];
+  return NULL;
+}
+
+/* Takes the incidents, which are in the order of compare_harms(), and may be NULL. */
+static void
+fold (const WeftTrace *trace, WeftIncident **incidents, guint n, GPtrArray *entries)
+{
+  g_autoptr (GPtrArray) apart = g_ptr_array_new ();
+  WeftIncident *story;
+
+  for (guint i = 0; i < n; i++)
+    if (incidents[i] == NULL)
+      continue;
+    else if ((story = find_related (trace, apart, incidents[i], is_effect)) != NULL)
+      {
+        story->harm.severity = MAX (story->harm.severity, get_tier (incidents[i]->harm.kind) > 0
+                                                              ? incidents[i]->harm.severity
+                                                              : WEFT_SEVERITY_INFO);
+        g_ptr_array_add (story->effects, incidents[i]);
+      }
+    else
+      g_ptr_array_add (apart, incidents[i]);
+
+  g_ptr_array_sort (apart, compare_entries);
+  for (guint i = 0; i < apart->len; i++)
+    {
+      WeftIncident *incident = apart->pdata[i];
+
+      story = find_related (trace, entries, incident, is_repeat);
+      g_ptr_array_add (story != NULL ? story->repeats : entries, incident);
+      if (story == NULL)
+        continue;
+      story->count++;
+      story->cost += incident->cost;
+    }
+  g_ptr_array_sort (entries, compare_entries);
+}
+
+typedef struct
+{
+  const WeftHarmSearch *search;
+  WeftIncident **incidents;
+} Explaining;
+
+static void
+explain_cb (guint index, gpointer data)
+{
+  const Explaining *self = data;
+  const WeftHarmSearch *search = self->search;
+  WEFT_CANCEL_SCOPE (search->cancellable);
+
+  self->incidents[index] = weft_incident_new (
+      search->trace, &g_array_index (search->harms, WeftHarm, index), search->cancellable);
+}
+
+static void
+keep_worst (WeftIncidents *self, GArray *harms)
+{
+  if (harms->len > MOST_HARMS)
+    {
+      g_ptr_array_add (
+          self->gaps,
+          g_strdup_printf (_ ("Only the worst %s of %s delays were explained and counted"),
+                           weft_format_count (MOST_HARMS).text,
+                           weft_format_count (harms->len).text));
+      g_array_sort (harms, compare_costs);
+      g_array_set_size (harms, MOST_HARMS);
+    }
+  g_array_sort (harms, compare_harms);
+}
+
+WeftIncidents *
+weft_incidents_find (WeftMarkers *markers, GCancellable *cancellable)
+{
+  g_autoptr (GArray) harms = g_array_new (FALSE, FALSE, sizeof (WeftHarm));
+  g_autoptr (GPtrArray) checked = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GHashTable) judged = g_hash_table_new (NULL, NULL);
+  g_autofree WeftIncident **incidents = NULL;
+  g_autoptr (WeftIncidents) self = NULL;
+  WeftHarmSearch search;
+  WeftTrace *trace;
+
+  g_return_val_if_fail (markers != NULL, NULL);
+
+  trace = weft_markers_get_trace (markers);
+  search = (WeftHarmSearch){ trace,
+                             markers,
+                             weft_marker_options_get_budget (weft_markers_get_options (markers),
+                                                             weft_trace_get_clock (trace)),
+                             cancellable,
+                             harms,
+                             checked,
+                             judged };
+  self = g_atomic_rc_box_new (WeftIncidents);
+  *self = (WeftIncidents){ weft_markers_ref (markers),
+                           g_ptr_array_new_with_free_func ((GDestroyNotify) weft_incident_free),
+                           .gaps = g_ptr_array_new_with_free_func (g_free) };
+
+  /* Later domains know more of what matters, and those that they stand on then see what is left. */
+  for (guint i = weft_list_length (weft_domains); i-- > 0;)
+    if (weft_domains[i]->find_harms != NULL)
+      weft_domains[i]->find_harms (&search);
+  keep_worst (self, harms);
+
+  incidents = g_new0 (WeftIncident *, harms->len + 1);
+  weft_parallel_for (harms->len, explain_cb, &(Explaining){ &search, incidents });
+  fold (trace, incidents, harms->len, self->entries);
+  self->checked = weft_dup_checked_sentence (checked);
+  weft_list_coverage_gaps (markers, self->entries, self->gaps);
+  return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&self);
+}
+
+WeftIncidents *
+weft_incidents_ref (WeftIncidents *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear (gpointer data)
+{
+  WeftIncidents *self = data;
+
+  g_ptr_array_unref (self->entries);
+  g_ptr_array_unref (self->gaps);
+  g_free (self->checked);
+  weft_markers_unref (self->markers);
+}
+
+void
+weft_incidents_unref (WeftIncidents *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+gboolean
+weft_incident_matches (const WeftIncident *self, const WeftTrace *trace, const WeftFilter *filter)
+{
+  const GPtrArray *others[2];
+
+  g_return_val_if_fail (self != NULL && filter != NULL, FALSE);
+
+  if (weft_range_overlaps (self->harm.work.range, filter->range)
+      && weft_filter_matches_thread (filter, trace, self->harm.work.thread)
+      && (filter->cpus == NULL || weft_filter_has_cpu (filter, self->delay.cpu)))
+    return TRUE;
+
+  others[0] = self->repeats;
+  others[1] = self->effects;
+  for (gsize i = 0; i < G_N_ELEMENTS (others); i++)
+    for (guint j = 0; j < others[i]->len; j++)
+      if (weft_incident_matches (others[i]->pdata[j], trace, filter))
+        return TRUE;
+  return FALSE;
+}

@@ -1,0 +1,6 @@
+domain_sources += files(
+  'weft-cycle-finder.c',
+  'weft-cycle-harms.c',
+  'weft-cycles-domain.c',
+  'weft-cycles-table.c',
+)

@@ -1,0 +1,192 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Judges each thread that keeps a rhythm by its own period and its own usual latency. */
+
+#include "analysis/weft-holders.h"
+#include "analysis/weft-priority.h"
+#include "domains/cycles/weft-cycles-domain.h"
+
+#include <glib/gi18n.h>
+
+#define CRITICAL_PERIODS 3
+/* A wake-up is a spike at this many times the usual latency, and half the period. */
+#define SPIKE_RATIO 10
+/* The rhythm of an ordinary thread that is slower than a display's is likely a poll's. */
+#define LONGEST_ORDINARY_PERIOD (35 * WEFT_MS)
+/* One that is often late has no deadline, or else nobody minds. */
+#define MOST_LATE_SHARE 4
+
+typedef struct
+{
+  WeftHarmSearch *search;
+  const WeftCycle *cycles;
+  guint n;
+  WeftUrgency urgency;
+  gboolean is_users; /* the deadline is the user's word */
+  gint64 usual_latency;
+  gboolean is_regular; /* nearly all its intervals are within a tenth of the period */
+  guint n_late;
+} Series;
+
+static WeftWork
+get_work (const WeftCycle *cycle)
+{
+  return (WeftWork){ cycle->row.range, cycle->row.thread,
+                     weft_slice_row_get_subject (&cycle->row) };
+}
+
+static void
+survey (Series *self)
+{
+  g_autofree gint64 *latencies = g_new (gint64, self->n);
+  guint n_regular = 0;
+
+  for (guint i = 0; i < self->n; i++)
+    {
+      const WeftCycle *cycle = &self->cycles[i];
+
+      latencies[i] = cycle->latency;
+      n_regular += ABS (cycle->interval - cycle->period) <= cycle->period / 10;
+      self->n_late += weft_cycle_get_lateness (cycle) > 0;
+    }
+  qsort (latencies, self->n, sizeof *latencies, weft_compare_times);
+  self->usual_latency = latencies[self->n / 2];
+  self->is_regular = n_regular >= self->n - self->n / 20;
+}
+
+static void
+add_miss (Series *self, guint index)
+{
+  const WeftCycle *cycle = &self->cycles[index];
+  WeftHarm harm = weft_harm_new (self->search->trace, WEFT_HARM_MISSED_PERIOD, get_work (cycle));
+  gboolean is_urgent = self->is_users || self->urgency == WEFT_URGENCY_REAL_TIME;
+
+  harm.cost = weft_cycle_get_lateness (cycle);
+  harm.allowed = cycle->period;
+  harm.needs = self->is_users ? WEFT_HARM_ALWAYS
+               : is_urgent    ? WEFT_HARM_IF_AWAKE
+                              : WEFT_HARM_IF_HELD_UP;
+  if (is_urgent && harm.cost >= (CRITICAL_PERIODS - 1) * cycle->period)
+    harm.severity = WEFT_SEVERITY_CRITICAL;
+  if (!is_urgent
+      && (harm.cost < MAX (self->search->budget, cycle->period) || self->search->knows_subject
+          || cycle->period > LONGEST_ORDINARY_PERIOD))
+    return;
+
+  for (guint i = 1; i <= WEFT_NORMAL_WORK_REACH && harm.n_normal < WEFT_MAX_NORMAL_WORKS; i++)
+    {
+      const WeftCycle *other = i <= index ? cycle - i : i < self->n ? self->cycles + i : cycle;
+
+      if (weft_cycle_get_lateness (other) == 0)
+        harm.normal[harm.n_normal++] = get_work (other);
+    }
+  weft_harm_search_add (self->search, &harm);
+}
+
+/* A wake-up off the beat shows a late interrupt if a thread had that CPU and no interrupt came, or
+ * other interrupts had it. Otherwise the thread may have chosen to sleep longer. */
+static gboolean
+was_interrupt_late (const WeftTrace *trace, const WeftCycle *cycle, WeftRange delay)
+{
+  gint64 off_beat = cycle->interval % cycle->period;
+  WeftLaneId lane = cycle->cpu != WEFT_NO_CPU
+                        ? weft_trace_get_cpu_handlers (trace, cycle->cpu, FALSE)
+                        : WEFT_NO_LANE;
+  WeftTrackView handlers;
+  WeftStateSummary sum;
+  WeftSpan run;
+
+  if (lane == WEFT_NO_LANE || MIN (off_beat, cycle->period - off_beat) <= cycle->period / 20)
+    return FALSE;
+  handlers = weft_trace_view_lane (trace, lane);
+  sum = weft_state_track_sum (&handlers, delay);
+  return sum.time[WEFT_STATE_RUNNING] > weft_range_length (delay) / 2
+         || (sum.runs <= 1
+             && weft_span_find (trace, (WeftTrackId){ WEFT_TRACK_CPU, cycle->cpu }, delay.start,
+                                &run)
+             && run.state == WEFT_STATE_RUNNING && run.range.end >= delay.end);
+}
+
+static void
+check_latency (Series *self, guint index)
+{
+  const WeftCycle *cycle = &self->cycles[index];
+  WeftRange range = { cycle->row.range.start, cycle->row.range.start + cycle->latency };
+  WeftRange delay = { range.start - cycle->interval + cycle->period, range.start };
+  gboolean began_late = self->is_regular && weft_range_length (delay) > cycle->period / 2
+                        && index > 0 && cycle[-1].row.range.end < delay.start
+                        && was_interrupt_late (self->search->trace, cycle, delay);
+  WeftHarm harm;
+
+  range.start = began_late ? delay.start : range.start;
+  if (weft_range_length (range) <= MAX (cycle->period / 2, SPIKE_RATIO * self->usual_latency))
+    return;
+
+  harm = weft_harm_new (self->search->trace, WEFT_HARM_LATENCY_SPIKE,
+                        (WeftWork){ range, cycle->row.thread });
+  harm.allowed = self->usual_latency;
+  harm.cost -= self->usual_latency;
+  harm.cpu = cycle->cpu;
+  harm.timer_fired = began_late ? delay.end : 0;
+  if (harm.cost >= CRITICAL_PERIODS * cycle->period)
+    harm.severity = WEFT_SEVERITY_CRITICAL;
+  weft_harm_search_add (self->search, &harm);
+}
+
+static void
+judge (WeftHarmSearch *search, const GArray *cycles, gboolean is_users)
+{
+  Series self = { search, (const WeftCycle *) cycles->data, cycles->len, .is_users = is_users };
+  const WeftCycle *middle = &self.cycles[self.n / 2];
+
+  self.urgency =
+      weft_thread_get_urgency (search->trace, middle->row.thread, middle->row.range.start);
+  survey (&self);
+  if (!is_users && self.urgency != WEFT_URGENCY_REAL_TIME && self.n_late > self.n / MOST_LATE_SHARE)
+    return;
+
+  g_hash_table_add (search->judged, GUINT_TO_POINTER (middle->row.thread));
+  for (guint i = 0; i < self.n; i++)
+    if (weft_cycle_get_lateness (&self.cycles[i]) > 0)
+      add_miss (&self, i);
+    else if (self.urgency == WEFT_URGENCY_REAL_TIME)
+      check_latency (&self, i);
+}
+
+void
+weft_find_cycle_harms (WeftHarmSearch *search)
+{
+  g_autoptr (GPtrArray) threads = weft_cycles_split_by_thread (search->trace);
+  guint n_judged = 0;
+
+  for (guint i = 0; i < threads->len; i++)
+    {
+      WeftThreadId thread = g_array_index ((GArray *) threads->pdata[i], WeftCycle, 0).row.thread;
+
+      if (weft_harm_search_find_deadline (search, thread) != NULL
+          || g_hash_table_contains (search->judged, GUINT_TO_POINTER (thread)))
+        continue;
+      judge (search, threads->pdata[i], FALSE);
+      n_judged++;
+    }
+
+  for (WeftThreadId thread = 0; weft_markers_get_options (search->markers)->deadlines->len > 0
+                                && thread < weft_trace_count_threads (search->trace);
+       thread++)
+    {
+      const WeftDeadline *deadline = weft_harm_search_find_deadline (search, thread);
+      g_autoptr (GArray) cycles = g_array_new (FALSE, FALSE, sizeof (WeftCycle));
+
+      if (deadline != NULL && deadline->allowed > 0)
+        weft_thread_find_cycles (search->trace, thread, deadline->allowed, cycles);
+      if (cycles->len > 0)
+        judge (search, cycles, TRUE);
+      n_judged += cycles->len > 0;
+    }
+
+  if (n_judged > 0)
+    weft_harm_search_add_checked (
+        search, g_strdup_printf (ngettext ("the cycles of %u periodic thread",
+                                           "the cycles of %u periodic threads", n_judged),
+                                 n_judged));
+}

@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "domains/cycles/weft-cycles-domain.h"
+
+#include "analysis/weft-facts-private.h"
+#include "analysis/weft-priority.h"
+#include "import/decode/weft-lanes.h"
+
+#include <glib/gi18n.h>
+
+/* Twenty cycles have a sleep, a wait and a run each. */
+#define LEAST_SPANS 60
+
+static const WeftLaneKindInfo cycle_slices = { "cycle", WEFT_SLICES_ARE_DERIVED
+                                                            | WEFT_SLICES_HAVE_DEADLINES };
+
+static void
+add_slices (WeftScope *scope, WeftCycle *cycle, const WeftCycle *end)
+{
+  WeftTrace *trace = scope->trace;
+  g_autofree char *title = g_strdup_printf (
+      _ ("Cycles of %s"), weft_format_duration (cycle->period, weft_trace_get_clock (trace)).text);
+  WeftLaneSet *row =
+      weft_lane_set_get (scope, weft_lane_kind_of (&cycle_slices), WEFT_OWNER_THREAD,
+                         cycle->row.thread, weft_trace_intern (trace, weft_text_of (title)));
+  WeftString name = weft_trace_intern (trace, weft_text_of (_ ("Cycle")));
+  guint32 late =
+      weft_trace_describe_slice (trace, weft_trace_intern (trace, weft_text_of ("late")), 0);
+
+  for (; cycle < end && weft_scope_make_room (scope); cycle++)
+    cycle->row.slice = weft_lane_set_add (
+        row, scope, cycle->row.range,
+        (WeftSliceLabel){ name, weft_cycle_get_lateness (cycle) > 0 ? late : 0 });
+}
+
+static void
+finish (gpointer state, WeftScope *scope)
+{
+  WeftTrace *trace = scope->trace;
+  g_autoptr (GArray) cycles = g_array_new (FALSE, FALSE, sizeof (WeftCycle));
+
+  for (WeftThreadId thread = 0; thread < weft_trace_count_threads (trace)
+                                && weft_trace_get_clock (trace) == WEFT_CLOCK_NANOSECONDS;
+       thread++)
+    {
+      guint first = cycles->len;
+
+      if (!weft_trace_is_thread (trace, thread)
+          || weft_trace_view_thread (trace, thread).length < LEAST_SPANS
+          || weft_thread_get_urgency (trace, thread, WEFT_TIME_MAX) == WEFT_URGENCY_BACKGROUND)
+        continue;
+      weft_thread_find_cycles (trace, thread, 0, cycles);
+      if (cycles->len > first)
+        add_slices (scope, &g_array_index (cycles, WeftCycle, first),
+                    &g_array_index (cycles, WeftCycle, cycles->len));
+    }
+
+  g_array_sort (cycles, weft_slice_row_compare);
+  for (guint i = 0; i < cycles->len && weft_scope_make_room (scope); i++)
+    weft_slice_table_append (trace, &weft_cycles_domain, &g_array_index (cycles, WeftCycle, i),
+                             sizeof (WeftCycle));
+}
+
+GPtrArray *
+weft_cycles_split_by_thread (const WeftTrace *trace)
+{
+  g_autoptr (GHashTable) by_thread = g_hash_table_new (NULL, NULL);
+  GPtrArray *threads = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+
+  for (guint64 i = 0; i < weft_slice_table_count (trace, &weft_cycles_domain); i++)
+    {
+      const WeftCycle *cycle = weft_slice_table_get (trace, &weft_cycles_domain, i);
+      GArray *cycles = g_hash_table_lookup (by_thread, GUINT_TO_POINTER (cycle->row.thread));
+
+      if (cycles == NULL)
+        {
+          g_ptr_array_add (threads, cycles = g_array_new (FALSE, FALSE, sizeof *cycle));
+          g_hash_table_insert (by_thread, GUINT_TO_POINTER (cycle->row.thread), cycles);
+        }
+      g_array_append_vals (cycles, cycle, 1);
+    }
+  return threads;
+}
+
+static WeftFacts *
+facts_of_span (const WeftTrace *trace, const WeftSpan *span)
+{
+  const WeftCycle *cycle = weft_slice_table_find (trace, &weft_cycles_domain, span);
+  WeftFacts *facts;
+
+  if (cycle == NULL)
+    return NULL;
+
+  facts = weft_facts_of_lane_span (trace, span);
+  weft_facts_take (facts, _ ("Latency"), weft_dup_duration (trace, cycle->latency, TRUE));
+  if (cycle->interval > 0)
+    weft_facts_take (facts, _ ("Since the last"), weft_dup_duration (trace, cycle->interval, TRUE));
+  if (weft_cycle_get_lateness (cycle) > 0)
+    weft_facts_take (facts, _ ("Past its deadline by"),
+                     weft_dup_duration (trace, weft_cycle_get_lateness (cycle), TRUE));
+  return facts;
+}
+
+static gboolean
+has_cycles (const WeftTrace *trace)
+{
+  return weft_slice_table_count (trace, &weft_cycles_domain) > 0;
+}
+
+static const WeftDecoder decoder = { .finish = finish };
+static const WeftPanePage totals_page = { &weft_cycle_totals_table, N_ ("By Thread"), "misses" };
+static const WeftPanePage cycles_page = { &weft_cycles_table, N_ ("Cycles"), "late_ns",
+                                          .bar_column = "duration_ns", .late_column = "late" };
+static const WeftPaneInfo pane = { "cycles", N_ ("Cycles"), has_cycles,
+                                   WEFT_LIST (WeftPanePage, &totals_page, &cycles_page) };
+
+const WeftDomain weft_cycles_domain = {
+  .decoders = WEFT_LIST (WeftDecoder, &decoder),
+  .data_size = sizeof (WeftSliceTable),
+  .lane_kinds = WEFT_LIST (WeftLaneKindInfo, &cycle_slices),
+  .tables = WEFT_LIST (WeftTable, &weft_cycles_table, &weft_cycle_totals_table),
+  .pane = &pane,
+  .facts_of_span = facts_of_span,
+  .find_harms = weft_find_cycle_harms,
+};

@@ -1,0 +1,3 @@
+domain_sources += files(
+  'weft-latency-domain.c',
+)
