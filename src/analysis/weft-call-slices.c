@@ -85,11 +85,12 @@ add_covers (const WeftTrace *trace, WeftLaneId lane, WeftRange range, GHashTable
 }
 
 char *
-weft_thread_dup_main_call (const WeftTrace *trace, WeftThreadId thread, const GArray *ranges)
+weft_thread_dup_main_call (const WeftTrace *trace, WeftThreadId thread, const GArray *ranges,
+                           guint n_levels)
 {
+  g_autoptr (GPtrArray) path = g_ptr_array_new_null_terminated (0, g_free, TRUE);
   g_autoptr (GArray) covered = g_array_ref ((GArray *) ranges);
   gint64 total = 0;
-  char *name = NULL;
 
   for (guint i = 0; i < ranges->len; i++)
     total += weft_range_length (g_array_index (ranges, WeftRange, i));
@@ -108,10 +109,11 @@ weft_thread_dup_main_call (const WeftTrace *trace, WeftThreadId thread, const GA
       for (g_hash_table_iter_init (&iter, covers); g_hash_table_iter_next (&iter, &stem, &cover);)
         if (((Cover *) cover)->time > total / 2)
           {
-            g_free (name);
-            name = g_strdup (stem);
+            g_ptr_array_add (path, g_strdup (stem));
             covered = g_array_ref (((Cover *) cover)->ranges);
           }
     }
-  return name;
+  return path->len > 0
+             ? g_strjoinv (" › ", (char **) path->pdata + path->len - MIN (path->len, n_levels))
+             : NULL;
 }

@@ -72,7 +72,7 @@ describe_share (WeftWhy *self, WeftShare *share)
       g_array_append_val (ranges, g_array_index (self->steps, WeftStep, i).range);
 
   if (share->reason.cause != WEFT_CAUSE_GPU
-      && (slice = weft_thread_dup_main_call (self->trace, share->reason.thread, ranges)) != NULL)
+      && (slice = weft_thread_dup_main_call (self->trace, share->reason.thread, ranges, 1)) != NULL)
     share->slice = g_string_chunk_insert_const (self->texts, slice);
   if (share->reason.cause == WEFT_CAUSE_RAN
       && weft_trace_get_cpu_info (self->trace, 0).cluster != WEFT_UNKNOWN)

@@ -16,6 +16,8 @@
 #define UNTHROTTLE_DELAY (500 * WEFT_US)
 /* From a page fault until its thread sleeps for the page. */
 #define FAULT_LEAD (500 * WEFT_US)
+/* The default period of cpu.max */
+#define QUOTA_PERIOD (100 * WEFT_MS)
 #define MOST_CPUS_SEARCHED 64
 /* A long run is checked at this many places for whether it was reclaiming memory. */
 #define PARTS_OF_A_RUN 8
@@ -26,7 +28,7 @@ static const struct
 } causes[WEFT_N_DELAY_CAUSES] = {
   [WEFT_DELAY_UNKNOWN] = { "unknown", N_ ("Unknown") },
   [WEFT_DELAY_OWN_WORK] = { "own-work", N_ ("Its own work") },
-  [WEFT_DELAY_SLEEP] = { "sleep", N_ ("Sleep") },
+  [WEFT_DELAY_SLEEP] = { "sleep", N_ ("Sleep or another thread") },
   [WEFT_DELAY_CPU_CONTENTION] = { "cpu-contention", N_ ("Waiting for a CPU") },
   [WEFT_DELAY_PRIORITY_INVERSION] = { "priority-inversion", N_ ("Priority inversion") },
   [WEFT_DELAY_LOCK] = { "lock", N_ ("Lock") },
@@ -102,6 +104,7 @@ typedef struct
   WeftSpan wait;
   int priority;
   const char *quota;
+  WeftThreadId quota_user;
   gboolean had_idle_cpu;
 } Sorter;
 
@@ -124,6 +127,35 @@ find_quota (const WeftTrace *trace, const WeftSpan *wait)
           return timers[i][1];
     }
   return NULL;
+}
+
+/* The threads of a throttled group are all let go at once. Gives the one of them that ran for most
+ * of their time before that, if it is another than the one that waited. */
+static WeftThreadId
+find_quota_user (const WeftTrace *trace, const WeftSpan *wait)
+{
+  WeftThreadId user = WEFT_NO_THREAD;
+  gint64 most = 0, total = 0, refill = wait->range.end - UNTHROTTLE_DELAY;
+
+  for (WeftThreadId thread = 0; thread < weft_trace_count_threads (trace); thread++)
+    {
+      WeftTrackView view = weft_trace_view_thread (trace, thread);
+      WeftSpan span;
+      gint64 time;
+
+      if (!weft_trace_is_thread (trace, thread)
+          || !weft_span_find (trace, (WeftTrackId){ WEFT_TRACK_THREAD, thread }, refill, &span)
+          || !weft_state_is_waiting (span.state)
+          || span.range.start > wait->range.start + weft_range_length (wait->range) / 2
+          || span.range.end > wait->range.end + LONGEST_IDLE_EXIT)
+        continue;
+      time = weft_state_track_sum (&view, (WeftRange){ refill - QUOTA_PERIOD, refill })
+                 .time[WEFT_STATE_RUNNING];
+      total += time;
+      user = time > most ? thread : user;
+      most = MAX (most, time);
+    }
+  return user != wait->thread && most > total / 3 * 2 ? user : WEFT_NO_THREAD;
 }
 
 static gboolean
@@ -156,6 +188,8 @@ examine_wait (Sorter *self, const WeftStep *step)
   is_long = weft_range_length (self->wait.range) > LONGEST_IDLE_EXIT;
   self->priority = weft_thread_find_priority (self->trace, track.index, step->range.start);
   self->quota = is_long ? find_quota (self->trace, &self->wait) : NULL;
+  self->quota_user =
+      self->quota != NULL ? find_quota_user (self->trace, &self->wait) : WEFT_NO_THREAD;
   self->had_idle_cpu = is_long && has_idle_cpu (self->trace, &self->wait);
 }
 
@@ -198,6 +232,7 @@ sort_wait (Sorter *self, const WeftStep *step, WeftDelay *delay)
     {
       delay->cause = WEFT_DELAY_THROTTLED;
       delay->name = self->quota;
+      delay->culprit = self->quota_user;
     }
   else if (step->reason.cause == WEFT_CAUSE_CPU_HELD)
     sort_held_cpu (self, step, delay);
@@ -294,6 +329,7 @@ sort_step (Sorter *self, const WeftStep *step)
 
   delay.cpu = reason->cpu;
   delay.is_unsure = reason->is_unsure;
+  delay.is_blocked = reason->state == WEFT_STATE_BLOCKED;
   if (reason->cause == WEFT_CAUSE_RAN)
     sort_run (self, step, &delay);
   else if (reason->cause == WEFT_CAUSE_CPU_HELD || reason->cause == WEFT_CAUSE_CPU_IDLE)
@@ -326,14 +362,20 @@ sort_step (Sorter *self, const WeftStep *step)
 static WeftDelay
 apply_waits (WeftDelay delay, const WeftWaitLink *wait)
 {
+  const WeftWaitLink *first;
   if (wait == NULL || delay.cause == WEFT_DELAY_PRIORITY_INVERSION
       || delay.cause == WEFT_DELAY_THROTTLED)
     return delay;
 
-  while (wait->outer != NULL)
+  for (first = wait; first->outer != NULL;)
+    first = first->outer;
+  /* In a queue for one lock, those that passed it on were waiting too. */
+  while (wait != first
+         && (wait->kind != first->kind || wait->name == NULL
+             || g_strcmp0 (wait->name, first->name) != 0))
     wait = wait->outer;
   return (WeftDelay){ weft_delay_cause_from_name (wait->kind->name), wait->holder, wait->name,
-                      .thread = wait->waiter, .cpu = WEFT_NO_CPU };
+                      .thread = first->waiter, .cpu = WEFT_NO_CPU };
 }
 
 /* A thread reclaims memory as it runs. */

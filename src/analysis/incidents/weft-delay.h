@@ -40,7 +40,10 @@ typedef struct
   WeftThreadId thread; /* that was held up: the victim, or one that the victim waited for */
   guint cpu;           /* may be WEFT_NO_CPU */
   gboolean is_unsure;
+  gboolean is_blocked;    /* in an uninterruptible sleep */
   gboolean is_timer_late; /* the time passed before the timer's interrupt */
+
+  gboolean is_shared; /* the culprit had the largest part of the time, but not most of it */
 } WeftDelay;
 
 #define WEFT_DELAY_OF(of_cause, of_thread)                                                         \

@@ -67,7 +67,10 @@ weft_incident_dup_headline (const WeftIncident *self, const WeftTrace *trace)
                  : g_strdup_printf (_ ("%s was held up for %s"), thread, took.text);
     default:
       return harm->cpu != WEFT_NO_CPU
-                 ? g_strdup_printf (_ ("CPU %u was in trouble for %s"), harm->cpu, took.text)
+                 ? g_strdup_printf (self->delay.cause == WEFT_DELAY_INTERRUPTS
+                                        ? _ ("Interrupts flooded CPU %u for %s")
+                                        : _ ("Threads queued on CPU %u for %s"),
+                                    harm->cpu, took.text)
                  : g_strdup_printf (_ ("The CPUs were overloaded for %s"), took.text);
     }
 }
@@ -87,7 +90,7 @@ dup_cpu_cause (const Words *self)
   guint cpu = self->delay->cpu;
 
   if (self->is_system && self->delay->cause == WEFT_DELAY_PLACEMENT)
-    return g_strdup_printf (_ ("threads such as %s queued there, and lost %s that idle CPUs could "
+    return g_strdup_printf (_ ("%s and others lost %s that idle CPUs could "
                                "have given them"),
                             self->thread, self->time);
   if (self->is_system)
@@ -110,6 +113,10 @@ dup_cpu_cause (const Words *self)
               : _ ("%s, though weaker, did not give up CPU %u for %s"),
           others, cpu, self->time);
     default:
+      if (self->culprit != NULL && self->delay->is_shared)
+        return g_strdup_printf (
+            _ ("%s waited %s for a CPU behind several threads, longest behind %s"), self->thread,
+            self->time, others);
       return self->culprit != NULL && cpu != WEFT_NO_CPU
                  ? g_strdup_printf (_ ("%s waited %s for a CPU, mostly behind %s on CPU %u"),
                                     self->thread, self->time, others, cpu)
@@ -169,6 +176,9 @@ dup_other_cause (const Words *self)
                                 : g_strdup_printf (_ ("interrupts took %s of CPU %u"), self->time,
                                                    self->delay->cpu);
     case WEFT_DELAY_THROTTLED:
+      if (self->culprit != NULL)
+        return g_strdup_printf (_ ("%s was throttled for %s, since %s used up their quota %s"),
+                                self->thread, self->time, self->culprit, self->name);
       return self->name != NULL
                  ? g_strdup_printf (_ ("%s was throttled for %s, since the quota %s was used up"),
                                     self->thread, self->time, self->name)
@@ -299,5 +309,7 @@ weft_incident_get_advice (const WeftIncident *self)
     [WEFT_DELAY_PLACEMENT] = N_ ("Check the affinity and the cpuset of the threads that queued"),
   };
 
-  return _ (advice[self->delay.cause]);
+  return self->delay.cause == WEFT_DELAY_SLEEP && self->delay.culprit != WEFT_NO_THREAD
+             ? _ ("Shorten the other thread’s work, or do not wait for it here")
+             : _ (advice[self->delay.cause]);
 }

@@ -7,6 +7,9 @@
 /* Work is on a slow core if normal work ran this much faster, and did about as many cycles. */
 #define SLOW_CORE_RATIO 1.5
 #define SAME_WORK_RATIO 1.3
+#define SLICE_LEVELS 2
+/* A thread with a smaller part of a wait for a CPU is not worth naming. */
+#define LEAST_CULPRIT_SHARE 5
 
 /* Of WeftDelay. Gives the Why that owns their names, if any. */
 static WeftWhy *
@@ -67,7 +70,7 @@ measure_normal (WeftTrace *trace, const WeftHarm *harm, gint64 *usual, GCancella
   return khz;
 }
 
-/* A culprit, or a name, is given only if it has most of the cause's time. */
+/* A name is given only if it has most of the cause's time, and so is a culprit but for a CPU's. */
 static WeftDelay
 choose_delay (const GArray *delays, WeftDelayCause cause)
 {
@@ -86,7 +89,9 @@ choose_delay (const GArray *delays, WeftDelayCause cause)
         of_name += g_strcmp0 (all[i].name, most.name) == 0 ? all[i].time : 0;
       }
 
-  if (of_culprit <= total / 2)
+  most.is_shared = of_culprit <= total / 2;
+  if (most.is_shared
+      && (cause != WEFT_DELAY_CPU_CONTENTION || of_culprit < total / LEAST_CULPRIT_SHARE))
     most.culprit = WEFT_NO_THREAD;
   if (of_name <= total / 2)
     most.name = NULL;
@@ -111,7 +116,7 @@ dup_slice (const WeftIncident *self)
     }
   if (!is_work)
     g_array_append_val (ranges, self->delay.longest);
-  return weft_thread_dup_main_call (self->why->trace, self->delay.thread, ranges);
+  return weft_thread_dup_main_call (self->why->trace, self->delay.thread, ranges, SLICE_LEVELS);
 }
 
 static gboolean
@@ -124,7 +129,9 @@ is_harm (const WeftIncident *self)
   switch (self->harm.needs)
     {
     case WEFT_HARM_IF_AWAKE:
-      return is_work || (cause != WEFT_DELAY_UNKNOWN && cause != WEFT_DELAY_SLEEP);
+      return !self->delay.is_unsure
+             && (is_work || self->delay.is_blocked
+                 || (cause != WEFT_DELAY_UNKNOWN && cause != WEFT_DELAY_SLEEP));
     case WEFT_HARM_IF_HELD_UP:
       return !is_work && cause != WEFT_DELAY_UNKNOWN && cause != WEFT_DELAY_SLEEP;
     case WEFT_HARM_IF_MOSTLY_IDLE:

@@ -5,6 +5,7 @@
 #include "analysis/incidents/weft-incidents.h"
 
 #include "analysis/incidents/weft-coverage.h"
+#include "analysis/weft-priority.h"
 #include "base/weft-cancel.h"
 #include "base/weft-parallel.h"
 
@@ -34,22 +35,37 @@ compare_ranks (const WeftHarm *a, gint64 a_cost, const WeftHarm *b, gint64 b_cos
                             : WEFT_COMPARE (a->work.range.start, b->work.range.start);
 }
 
-/* A frame tells a story better than the cycle of the thread that draws it. */
-static int
-compare_harms (gconstpointer first, gconstpointer second)
-{
-  const WeftHarm *a = first, *b = second;
-
-  return a->kind != b->kind && a->severity > WEFT_SEVERITY_INFO && b->severity > WEFT_SEVERITY_INFO
-                 && a->stopped_trace == b->stopped_trace
-             ? (int) a->kind - (int) b->kind
-             : compare_ranks (a, a->cost, b, b->cost);
-}
-
 static int
 compare_costs (gconstpointer a, gconstpointer b)
 {
   return compare_ranks (a, ((const WeftHarm *) a)->cost, b, ((const WeftHarm *) b)->cost);
+}
+
+static int
+get_depth (const WeftIncident *self)
+{
+  return self->delay.cause == WEFT_DELAY_PRIORITY_INVERSION ? 2
+                                                            : self->delay.culprit != WEFT_NO_THREAD;
+}
+
+/* Who tells a story best: a frame rather than the cycle of the thread that draws it, the urgent
+ * thread at the head of a chain rather than a link, and a bystander rather than the culprit. */
+static int
+compare_tellers (gconstpointer first, gconstpointer second, gpointer trace)
+{
+  const WeftIncident *x = *(WeftIncident *const *) first, *y = *(WeftIncident *const *) second;
+  const WeftHarm *a = &x->harm, *b = &y->harm;
+  WeftUrgency a_urgency = weft_thread_get_urgency (trace, a->work.thread, a->work.range.start);
+  WeftUrgency b_urgency = weft_thread_get_urgency (trace, b->work.thread, b->work.range.start);
+  gboolean a_warns = a->severity > WEFT_SEVERITY_INFO, b_warns = b->severity > WEFT_SEVERITY_INFO;
+
+  if (a->stopped_trace != b->stopped_trace || a_warns != b_warns)
+    return compare_costs (a, b);
+  return a->kind != b->kind               ? (int) a->kind - (int) b->kind
+         : a->kind != WEFT_HARM_STALL     ? compare_costs (a, b)
+         : a_urgency != b_urgency         ? (int) b_urgency - (int) a_urgency
+         : get_depth (x) != get_depth (y) ? get_depth (y) - get_depth (x)
+                                          : compare_costs (a, b);
 }
 
 static int
@@ -102,8 +118,13 @@ is_effect (const WeftTrace *trace, const WeftIncident *self, const WeftIncident 
       || (a->kind == WEFT_HARM_LATE_FRAME && b->kind == a->kind)
       || (b->kind == WEFT_HARM_SLOW_STARTUP))
     return FALSE;
+  if (a->work.thread != WEFT_NO_THREAD && a->work.thread == b->work.thread)
+    return TRUE;
+  /* A culprit that overran its own period has that story too. */
+  if (get_tier (b->kind) > 0 && other->delay.cause == WEFT_DELAY_OWN_WORK)
+    return other->delay.thread == self->delay.thread;
 
-  return (a->work.thread != WEFT_NO_THREAD && a->work.thread == b->work.thread)
+  return (self->delay.culprit != WEFT_NO_THREAD && self->delay.culprit == b->work.thread)
          || (self->delay.culprit != WEFT_NO_THREAD
              && are_peers (trace, self->delay.culprit, other->delay.culprit))
          || (same_cause && b->work.thread != WEFT_NO_THREAD
@@ -130,7 +151,9 @@ is_repeat (const WeftTrace *trace, const WeftIncident *self, const WeftIncident 
   if (a->cause == WEFT_DELAY_LOCK || a->cause == WEFT_DELAY_BINDER
       || a->cause == WEFT_DELAY_INTERRUPTS)
     return g_strcmp0 (a->name, b->name) == 0;
-  return are_peers (trace, a->culprit, b->culprit);
+  return are_peers (trace, a->is_shared ? WEFT_NO_THREAD : a->culprit,
+                    b->is_shared ? WEFT_NO_THREAD : b->culprit)
+         || a->cause == WEFT_DELAY_THROTTLED;
 }
 
 typedef gboolean (*Relation) (const WeftTrace *trace, const WeftIncident *self,
@@ -146,25 +169,39 @@ find_related (const WeftTrace *trace, const GPtrArray *incidents, const WeftInci
   return NULL;
 }
 
-/* Takes the incidents, which are in the order of compare_harms(), and may be NULL. */
+/* Takes `effect`. Each thread is told of once, and the story itself tells of two. */
 static void
-fold (const WeftTrace *trace, WeftIncident **incidents, guint n, GPtrArray *entries)
+add_effect (WeftIncident *story, WeftIncident *effect)
 {
-  g_autoptr (GPtrArray) apart = g_ptr_array_new ();
+  WeftThreadId thread = effect->harm.work.thread;
+  gboolean is_told = thread == story->harm.work.thread || thread == story->delay.thread;
+
+  if (get_tier (effect->harm.kind) > 0)
+    story->harm.severity = MAX (story->harm.severity, effect->harm.severity);
+  for (guint i = 0; i < story->effects->len; i++)
+    is_told |= thread == ((const WeftIncident *) story->effects->pdata[i])->harm.work.thread;
+  if (is_told)
+    weft_incident_free (effect);
+  else
+    g_ptr_array_add (story->effects, effect);
+}
+
+/* Takes the incidents, which may be NULL. */
+static void
+fold (WeftTrace *trace, WeftIncident **incidents, guint n, GPtrArray *entries)
+{
+  g_autoptr (GPtrArray) all = g_ptr_array_new (), apart = g_ptr_array_new ();
   WeftIncident *story;
 
   for (guint i = 0; i < n; i++)
-    if (incidents[i] == NULL)
-      continue;
-    else if ((story = find_related (trace, apart, incidents[i], is_effect)) != NULL)
-      {
-        story->harm.severity = MAX (story->harm.severity, get_tier (incidents[i]->harm.kind) > 0
-                                                              ? incidents[i]->harm.severity
-                                                              : WEFT_SEVERITY_INFO);
-        g_ptr_array_add (story->effects, incidents[i]);
-      }
+    if (incidents[i] != NULL)
+      g_ptr_array_add (all, incidents[i]);
+  g_ptr_array_sort_with_data (all, compare_tellers, trace);
+  for (guint i = 0; i < all->len; i++)
+    if ((story = find_related (trace, apart, all->pdata[i], is_effect)) != NULL)
+      add_effect (story, all->pdata[i]);
     else
-      g_ptr_array_add (apart, incidents[i]);
+      g_ptr_array_add (apart, all->pdata[i]);
 
   g_ptr_array_sort (apart, compare_entries);
   for (guint i = 0; i < apart->len; i++)
@@ -211,7 +248,6 @@ keep_worst (WeftIncidents *self, GArray *harms)
       g_array_sort (harms, compare_costs);
       g_array_set_size (harms, MOST_HARMS);
     }
-  g_array_sort (harms, compare_harms);
 }
 
 WeftIncidents *
@@ -286,7 +322,9 @@ weft_incident_matches (const WeftIncident *self, const WeftTrace *trace, const W
   g_return_val_if_fail (self != NULL && filter != NULL, FALSE);
 
   if (weft_range_overlaps (self->harm.work.range, filter->range)
-      && weft_filter_matches_thread (filter, trace, self->harm.work.thread)
+      && (weft_filter_matches_thread (filter, trace, self->harm.work.thread)
+          || (self->delay.thread != WEFT_NO_THREAD
+              && weft_filter_matches_thread (filter, trace, self->delay.thread)))
       && (filter->cpus == NULL || weft_filter_has_cpu (filter, self->delay.cpu)))
     return TRUE;
 

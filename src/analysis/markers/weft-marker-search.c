@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "analysis/markers/weft-marker-search.h"
+#include "analysis/weft-priority.h"
 #include "model/weft-task.h"
 
 #include <glib/gi18n.h>
@@ -22,6 +23,18 @@ weft_marker_search_warn (WeftMarkerSearch *self, char *caveat)
     g_free (caveat);
 }
 
+/* If anybody waits for background work, that wait has a marker of its own. */
+static gboolean
+befell_background_work (const WeftMarkerSearch *self, const WeftMarker *marker)
+{
+  WeftThreadId thread = marker->victim != WEFT_NO_THREAD ? marker->victim : marker->intermediary;
+
+  return self->kind->flags & WEFT_MARKERS_USE_BUDGET && weft_thread_id_is_real (thread)
+         && weft_trace_is_thread (self->trace, thread)
+         && weft_thread_get_urgency (self->trace, thread, marker->range.start)
+                == WEFT_URGENCY_BACKGROUND;
+}
+
 void
 weft_marker_search_add (WeftMarkerSearch *self, WeftMarker marker)
 {
@@ -37,6 +50,8 @@ weft_marker_search_add (WeftMarkerSearch *self, WeftMarker marker)
     }
 
   marker.kind = self->kind;
+  if (befell_background_work (self, &marker))
+    marker.severity = WEFT_SEVERITY_INFO;
   if (marker.detail != NULL)
     marker.detail = g_string_chunk_insert_const (self->texts, marker.detail);
   if (marker.note_id != NULL)

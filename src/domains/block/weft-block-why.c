@@ -6,6 +6,7 @@
 #include "analysis/weft-wake-links.h"
 #include "base/weft-error.h"
 #include "domains/block/weft-block-domain.h"
+#include "model/weft-kernel-threads.h"
 
 /* A request and the sleep for it are microseconds apart. */
 #define MAX_EVENTS_SEARCHED 256
@@ -52,15 +53,17 @@ weft_block_dup_awaited_device (const WeftTrace *trace, const WeftSpan *blocked, 
 
   if (blocked->value.of_blocked.io_wait == WEFT_IO_WAIT_NO)
     return NULL;
-  if (was_woken
-      && weft_detail_is_timer (weft_trace_get_wakeup_detail (trace, other.value.of_thread.cause)))
-    return NULL;
+
   if (was_woken)
     wakeup = weft_span_get_wakeup (trace, &other);
   if (was_woken && wakeup.context != WEFT_CONTEXT_TASK)
     device = dup_device (trace, (WeftRange){ wakeup.time - COMPLETION_LEAD, wakeup.time },
                          wakeup.cpu, TRUE, &failure);
+  /* A timer ends a plain delay, unless it completed a request, as that of some devices does. */
   if (device == NULL && failure == NULL
+      && !(was_woken
+           && weft_detail_is_timer (
+               weft_trace_get_wakeup_detail (trace, other.value.of_thread.cause)))
       && weft_span_get (trace, blocked->track, blocked->index - 1, &other)
       && other.state == WEFT_STATE_RUNNING)
     device = dup_device (
@@ -97,5 +100,11 @@ weft_block_find_device_user (const WeftTrace *trace, const WeftSpan *blocked, co
       user = sum > most ? request->thread : user;
       most = MAX (most, sum);
     }
-  return user != blocked->thread && most > total / 3 * 2 ? user : WEFT_NO_THREAD;
+  /* A worker issues requests for others, whom only block_rq_insert shows. */
+  return user != blocked->thread && user != WEFT_NO_THREAD
+                 && !weft_comm_waits_for_work (
+                     weft_trace_get_thread_name (trace, user, blocked->range.start))
+                 && most > total / 3 * 2
+             ? user
+             : WEFT_NO_THREAD;
 }

@@ -9,6 +9,7 @@
 #define SAMPLED_SPANS 384
 /* Anything slower is a poll. */
 #define LONGEST_PERIOD (110 * WEFT_MS)
+#define WAKERS_TRIED 4
 #define ANY_WAKER WEFT_IDLE_THREAD
 
 typedef struct
@@ -68,18 +69,42 @@ measure_period (const GArray *activations, WeftThreadId waker)
   return period <= LONGEST_PERIOD ? period : 0;
 }
 
-/* The beat comes from a timer or a device, or from every wake-up, or from one thread. */
+static gint64
+get_mean_sleep (const GArray *activations, WeftThreadId waker)
+{
+  gint64 total = 0, n = 0;
+
+  for (const Activation *one = (const Activation *) activations->data;
+       one < (const Activation *) activations->data + activations->len; one++)
+    if (is_from (one, waker))
+      {
+        total += one->time - one->slept_since;
+        n++;
+      }
+  return total / MAX (n, 1);
+}
+
+/* The beat comes from a timer or a device, or from every wake-up, or from one thread. If several
+ * are steady, a cycle begins after the long sleep. */
 static gboolean
 find_beat (const GArray *sample, WeftThreadId *waker)
 {
-  WeftThreadId choices[] = { WEFT_NO_THREAD, ANY_WAKER,
-                             g_array_index (sample, Activation, sample->len / 2).waker,
-                             g_array_index (sample, Activation, sample->len / 2 + 1).waker };
+  WeftThreadId choices[2 + WAKERS_TRIED] = { WEFT_NO_THREAD, ANY_WAKER };
+  gint64 longest = -1;
 
+  for (guint i = 0; i < WAKERS_TRIED; i++)
+    choices[2 + i] = g_array_index (sample, Activation, sample->len / 2 + i).waker;
   for (gsize i = 0; i < G_N_ELEMENTS (choices); i++)
-    if (measure_period (sample, *waker = choices[i]) > 0)
-      return TRUE;
-  return FALSE;
+    {
+      gint64 sleep = get_mean_sleep (sample, choices[i]);
+
+      if (sleep > 2 * longest && measure_period (sample, choices[i]) > 0)
+        {
+          *waker = choices[i];
+          longest = sleep;
+        }
+    }
+  return longest >= 0;
 }
 
 static void

@@ -11,11 +11,13 @@
 #include <glib/gi18n.h>
 
 #define LEAST_POLLS 3
+#define MOST_AWAKE_SHARE 20
 
 /* Kept in a marker's amount. */
 enum
 {
   EVIDENCE_NONE,
+  EVIDENCE_POLLING,
   EVIDENCE_IO,
   EVIDENCE_DEVICE,
   EVIDENCE_UNREAD, /* there are block events, but their text cannot be had */
@@ -40,10 +42,28 @@ has_sign_of_io (const WeftTrace *trace, const WeftSpan *blocked)
                     == 0);
 }
 
+/* A driver's thread that wakes only to block again waits there for work. */
+static gboolean
+is_parked (const WeftTrace *trace, const GArray *markers)
+{
+  const WeftMarker *all = (const WeftMarker *) markers->data;
+  WeftTrackView view;
+  WeftStateSummary sum;
+
+  if (markers->len < 2)
+    return FALSE;
+  view = weft_trace_view_thread (trace, all->victim);
+  sum = weft_state_track_sum (&view, WEFT_RANGE_ALL);
+  return sum.time[WEFT_STATE_SLEEPING] == 0
+         && sum.time[WEFT_STATE_RUNNING] < sum.time[WEFT_STATE_BLOCKED] / MOST_AWAKE_SHARE
+         && sum.time[WEFT_STATE_BLOCKED] > weft_range_length (weft_trace_get_range (trace)) / 2;
+}
+
 static void
 judge_suspects (WeftMarkerSearch *search, Suspects *self)
 {
   gint64 period = self->starts->len >= LEAST_POLLS ? weft_find_steady_period (self->starts) : 0;
+  gboolean parks = period == 0 && is_parked (search->trace, self->markers);
 
   for (guint i = 0; i < self->markers->len; i++)
     {
@@ -51,6 +71,8 @@ judge_suspects (WeftMarkerSearch *search, Suspects *self)
 
       /* A sleep that is much longer than the thread's usual period is still a stall. */
       if (marker.cost <= period + period / 2)
+        marker.amount = EVIDENCE_POLLING;
+      if (marker.amount == EVIDENCE_POLLING || parks)
         marker.severity = WEFT_SEVERITY_INFO;
       weft_marker_search_add (search, marker);
     }
@@ -110,7 +132,7 @@ find (WeftMarkerSearch *search)
 static char *
 describe (const WeftMarker *marker, const WeftMarkerStrings *words)
 {
-  if (marker->severity == WEFT_SEVERITY_INFO)
+  if (marker->amount == EVIDENCE_POLLING)
     return g_strdup_printf (
         _ ("%s was blocked for %s at a steady pace and with no sign of I/O, so it is polling"),
         words->victim, words->duration);

@@ -14,6 +14,7 @@
 /* In budgets */
 #define LEAST_STALL 3
 #define CRITICAL_STALL 20
+#define CRITICAL_REAL_TIME_STALL 10
 /* Where frames or starts show what the user waits for, only so long a stall of a main thread. */
 #define LEAST_STALL_BESIDE_FRAMES 20
 /* Times the thread's mean wait */
@@ -43,7 +44,10 @@ add_stall (WeftHarmSearch *search, WeftThreadId thread, WeftRange range, gint64 
     return;
   harm.cost = cost;
   harm.needs = needs;
-  if (cost >= CRITICAL_STALL * search->budget)
+  if (cost >= CRITICAL_STALL * search->budget
+      || (cost >= CRITICAL_REAL_TIME_STALL * search->budget
+          && weft_thread_get_urgency (search->trace, thread, range.start)
+                 == WEFT_URGENCY_REAL_TIME))
     harm.severity = WEFT_SEVERITY_CRITICAL;
   weft_harm_search_add (search, &harm);
 }
