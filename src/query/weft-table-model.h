@@ -30,11 +30,38 @@ void weft_table_model_unref (WeftTableModel *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftTableModel, weft_table_model_unref)
 
+/* What a row must have in a column of text. One of the last two members is set. */
+typedef struct
+{
+  guint column;
+  const char *const *one_of; /* a static list */
+  char *part;                /* case-folded */
+} WeftCellFilter;
+
+/* An empty array of WeftCellFilter, which frees their parts. */
+GArray *weft_cell_filters_new (void);
+
+/* For `sort_column`: the rows keep the table's own order. */
+#define WEFT_UNSORTED G_MAXUINT
+
 /* Collects a table's rows and sorts them. Ties keep their order, and what is not known comes last.
  * Stops early if it is cancelled. */
 WeftTableModel *weft_table_model_collect (const WeftTable *table, WeftTrace *trace,
                                           const WeftFilter *filter, guint sort_column,
                                           gboolean descending, GCancellable *cancellable);
+/* Likewise, but only the rows that pass all of `cell_filters`, which may be NULL. */
+WeftTableModel *weft_table_model_collect_matching (const WeftTable *table, WeftTrace *trace,
+                                                   const WeftFilter *filter,
+                                                   const GArray *cell_filters, guint sort_column,
+                                                   gboolean descending, GCancellable *cancellable);
+
+/* For collected models, which hold their rows, so that these are quick. */
+
+/* Returns the row's subject. `cells` may be NULL. */
+WeftSubject weft_table_model_get_row (const WeftTableModel *self, guint64 row, WeftCell *cells);
+/* The row about `subject`, or else the number of rows before its time. They must be in that order.
+ */
+guint64 weft_table_model_find_row (const WeftTableModel *self, const WeftSubject *subject);
 
 /* Each may be NULL for all. */
 typedef struct

@@ -2,6 +2,7 @@
 
 #include "app/panes/weft-domain-pane.h"
 
+#include "app/panes/weft-domain-page.h"
 #include "config.h"
 
 #include <glib/gi18n.h>
@@ -31,14 +32,8 @@ weft_domain_pane_new (const WeftPaneInfo *info, WeftDocument *document)
   self->info = info;
   gtk_widget_set_visible (self->sidebar, weft_list_length (info->pages) > 1);
   WEFT_FOREACH (page, info->pages)
-    {
-      WeftTableView *view = g_object_new (WEFT_TYPE_TABLE_VIEW, NULL);
-
-      gtk_stack_add_titled (self->stack, GTK_WIDGET (view), page->table->name, _ (page->title));
-      weft_table_view_set_table (view, page->table, page->sort_column);
-      g_signal_connect_object (weft_table_view_get_rows (view), "row-activated",
-                               G_CALLBACK (weft_document_show), document, G_CONNECT_SWAPPED);
-    }
+    gtk_stack_add_titled (self->stack, GTK_WIDGET (weft_domain_page_new (page, document)),
+                          page->table->name, _ (page->title));
   return self;
 }
 
@@ -48,9 +43,9 @@ weft_domain_pane_show (WeftDomainPane *self, WeftTrace *trace, WeftRange range)
   g_return_if_fail (WEFT_IS_DOMAIN_PANE (self));
 
   WEFT_FOREACH (page, self->info->pages)
-    weft_table_view_show (
-        WEFT_TABLE_VIEW (gtk_stack_get_child_by_name (self->stack, page->table->name)), trace,
-        range);
+    weft_table_view_show (weft_domain_page_get_table (WEFT_DOMAIN_PAGE (
+                              gtk_stack_get_child_by_name (self->stack, page->table->name))),
+                          trace, range);
 }
 
 WeftTableView *
@@ -58,7 +53,7 @@ weft_domain_pane_get_table (WeftDomainPane *self)
 {
   g_return_val_if_fail (WEFT_IS_DOMAIN_PANE (self), NULL);
 
-  return WEFT_TABLE_VIEW (gtk_stack_get_visible_child (self->stack));
+  return weft_domain_page_get_table (WEFT_DOMAIN_PAGE (gtk_stack_get_visible_child (self->stack)));
 }
 
 static void

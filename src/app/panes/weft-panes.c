@@ -19,12 +19,17 @@
 
 /* Details are worked out again this often while the trace grows. */
 #define DETAILS_INTERVAL G_TIME_SPAN_SECOND
+/* So much of the next tab stays in sight, to show that there is one. */
+#define TAB_MARGIN 30
 
 struct _WeftPanes
 {
   AdwBin parent_instance;
 
   /* Template */
+  GtkWidget *switcher;
+  GtkAdjustment *tabs_adjustment;
+  GtkMenuButton *list_button;
   GtkLabel *range_label;
   GtkStack *stack;
   WeftDetailsPane *details;
@@ -54,6 +59,12 @@ struct _WeftPanes
 };
 
 G_DEFINE_FINAL_TYPE (WeftPanes, weft_panes, ADW_TYPE_BIN)
+
+static gboolean
+is_on_show (WeftPanes *self, gpointer pane)
+{
+  return gtk_stack_get_visible_child (self->stack) == pane;
+}
 
 /* The domain whose pane is visible, or NULL. */
 static const WeftPaneInfo *
@@ -94,6 +105,7 @@ update_tables (WeftPanes *self)
                                weft_format_duration (weft_range_length (range), clock).text,
                                weft_trace_format_time (self->trace, range.start).text);
   gtk_label_set_text (self->range_label, caption);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->range_label), caption);
   if (self->threads != NULL)
     weft_threads_pane_show (self->threads, self->trace, range);
   weft_table_view_show (self->stats, self->trace, WEFT_RANGE_ALL);
@@ -123,8 +135,9 @@ selection_changed_cb (WeftPanes *self)
       reload_events (self);
     }
   weft_details_pane_show (self->details, view->trace, &selection);
+  /* Someone in Query or Events is looking into the findings there. */
   if (selection.has_marker && selection.marker.note_id == NULL
-      && WEFT_IS_DETAILS_PANE (gtk_stack_get_visible_child (self->stack)))
+      && !is_on_show (self, self->query_place) && !is_on_show (self, self->events_place))
     gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->why_place));
 
   /* Picking a span leaves the tables alone, so that one can go through their rows. */
@@ -191,12 +204,6 @@ weft_panes_set_document (WeftPanes *self, WeftDocument *document)
   show_activated_rows (self, self->slices);
 }
 
-static gboolean
-is_on_show (WeftPanes *self, gpointer pane)
-{
-  return gtk_stack_get_visible_child (self->stack) == pane;
-}
-
 /* NULL if the pane has none. */
 static WeftTableModelView *
 get_rows_on_show (WeftPanes *self)
@@ -215,15 +222,6 @@ get_rows_on_show (WeftPanes *self)
   return is_on_show (self, self->details) ? NULL
                                           : weft_table_view_get_rows (WEFT_TABLE_VIEW (
                                               gtk_stack_get_visible_child (self->stack)));
-}
-
-static void
-follow_search_cb (WeftDocument *document, GParamSpec *pspec, WeftTableView *table)
-{
-  g_autofree char *search = NULL;
-
-  g_object_get (document, "search", &search, NULL);
-  weft_table_view_set_search (table, search);
 }
 
 static void
@@ -249,11 +247,24 @@ fill_place (WeftPanes *self, AdwBin *place)
       adw_bin_set_child (place,
                          GTK_WIDGET (self->threads = g_object_new (WEFT_TYPE_THREADS_PANE, NULL)));
       show_activated_rows (self, weft_threads_pane_get_table (self->threads));
-      g_signal_connect_object (self->document, "notify::search", G_CALLBACK (follow_search_cb),
-                               weft_threads_pane_get_table (self->threads), 0);
-      follow_search_cb (self->document, NULL, weft_threads_pane_get_table (self->threads));
+      g_object_bind_property (self->document, "search", weft_threads_pane_get_table (self->threads),
+                              "search", G_BINDING_SYNC_CREATE);
       weft_threads_pane_show (self->threads, self->trace, self->table_range);
     }
+}
+
+/* The tabs scroll when there is no room for them all. */
+static void
+reveal_tab (WeftPanes *self)
+{
+  graphene_rect_t bounds;
+
+  for (GtkWidget *tab = gtk_widget_get_first_child (self->switcher); tab != NULL;
+       tab = gtk_widget_get_next_sibling (tab))
+    if (gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (tab))
+        && gtk_widget_compute_bounds (tab, self->switcher, &bounds))
+      gtk_adjustment_clamp_page (self->tabs_adjustment, bounds.origin.x - TAB_MARGIN,
+                                 bounds.origin.x + bounds.size.width + TAB_MARGIN);
 }
 
 static void
@@ -263,6 +274,7 @@ pane_changed_cb (WeftPanes *self)
 
   if (ADW_IS_BIN (pane) && adw_bin_get_child (ADW_BIN (pane)) == NULL)
     fill_place (self, ADW_BIN (pane));
+  reveal_tab (self);
 
   gtk_widget_set_visible (GTK_WIDGET (self->range_label), is_on_show (self, self->threads_place)
                                                               || is_on_show (self, self->slices)
@@ -299,17 +311,64 @@ save_table_cb (GSimpleAction *action, GVariant *parameter, gpointer widget)
   weft_choose_file_to_save (widget, _ ("Save the Table"), name, export_table, widget);
 }
 
+static gboolean
+has_tab (WeftPanes *self, GtkWidget *pane)
+{
+  return pane != NULL && gtk_stack_page_get_visible (gtk_stack_get_page (self->stack, pane));
+}
+
+static void
+go_to_pane (WeftPanes *self, GtkWidget *pane)
+{
+  gtk_stack_set_visible_child (self->stack, pane);
+  if (!(gtk_widget_get_state_flags (pane) & GTK_STATE_FLAG_FOCUS_WITHIN))
+    gtk_widget_child_focus (pane, GTK_DIR_TAB_FORWARD);
+}
+
 static void
 show_cb (GSimpleAction *action, GVariant *name, gpointer data)
 {
   WeftPanes *self = data;
   GtkWidget *pane = gtk_stack_get_child_by_name (self->stack, g_variant_get_string (name, NULL));
 
-  if (pane == NULL || !gtk_stack_page_get_visible (gtk_stack_get_page (self->stack, pane)))
-    return;
-  gtk_stack_set_visible_child (self->stack, pane);
-  if (!(gtk_widget_get_state_flags (pane) & GTK_STATE_FLAG_FOCUS_WITHIN))
-    gtk_widget_child_focus (pane, GTK_DIR_TAB_FORWARD);
+  if (has_tab (self, pane))
+    go_to_pane (self, pane);
+}
+
+static void
+step_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  WeftPanes *self = data;
+  gboolean forward = g_str_equal (g_action_get_name (G_ACTION (action)), "next");
+  GtkWidget *stack = GTK_WIDGET (self->stack);
+  GtkWidget *pane = gtk_stack_get_visible_child (self->stack);
+
+  do
+    {
+      pane = forward ? gtk_widget_get_next_sibling (pane) : gtk_widget_get_prev_sibling (pane);
+      if (pane == NULL)
+        pane = forward ? gtk_widget_get_first_child (stack) : gtk_widget_get_last_child (stack);
+    }
+  while (!has_tab (self, pane));
+  go_to_pane (self, pane);
+}
+
+static void
+list_panes_cb (GtkMenuButton *button, gpointer data)
+{
+  WeftPanes *self = data;
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  for (GtkWidget *pane = gtk_widget_get_first_child (GTK_WIDGET (self->stack)); pane != NULL;
+       pane = gtk_widget_get_next_sibling (pane))
+    {
+      GtkStackPage *page = gtk_stack_get_page (self->stack, pane);
+      g_autofree char *action = g_strconcat ("panes.show::", gtk_stack_page_get_name (page), NULL);
+
+      if (has_tab (self, pane))
+        g_menu_append (menu, gtk_stack_page_get_title (page), action);
+    }
+  gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));
 }
 
 GActionGroup *
@@ -345,6 +404,9 @@ weft_panes_class_init (WeftPanesClass *klass)
   g_type_ensure (WEFT_TYPE_TABLE_VIEW);
 
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCE_PATH "/weft-panes.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeftPanes, switcher);
+  gtk_widget_class_bind_template_child (widget_class, WeftPanes, tabs_adjustment);
+  gtk_widget_class_bind_template_child (widget_class, WeftPanes, list_button);
   gtk_widget_class_bind_template_child (widget_class, WeftPanes, range_label);
   gtk_widget_class_bind_template_child (widget_class, WeftPanes, stack);
   gtk_widget_class_bind_template_child (widget_class, WeftPanes, details);
@@ -361,8 +423,8 @@ static void
 weft_panes_init (WeftPanes *self)
 {
   static const GActionEntry actions[] = {
-    { "show", show_cb, "s" },
-    { "copy-table", copy_table_cb },
+    { "show", show_cb, "s" },        { "next", step_cb },
+    { "previous", step_cb },         { "copy-table", copy_table_cb },
     { "save-table", save_table_cb },
   };
 
@@ -371,6 +433,7 @@ weft_panes_init (WeftPanes *self)
                                    self);
   self->table_range = WEFT_RANGE_ALL;
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_menu_button_set_create_popup_func (self->list_button, list_panes_cb, self, NULL);
   WEFT_FOREACH (domain, weft_domains)
     if (domain->pane != NULL)
       gtk_stack_page_set_visible (gtk_stack_add_titled (self->stack, adw_bin_new (),

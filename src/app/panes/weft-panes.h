@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The tabs below the graph, which follow the document's selection. Actions: panes.copy-table,
- * panes.save-table.
+/* The tabs below the graph, which follow the document's selection. Actions: panes.show,
+ * panes.next, panes.previous, panes.copy-table, panes.save-table.
  *
  * Main thread only. Arguments are borrowed. Getters return what the widget owns. */
 

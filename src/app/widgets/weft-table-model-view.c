@@ -73,13 +73,34 @@ find_row (WeftTableModelView *self, guint position)
   return g_hash_table_lookup (self->rows, GUINT_TO_POINTER (position));
 }
 
+/* Such as "com.android.server.wm.Task.resume", whose end says most. */
+static gboolean
+is_qualified_name (const char *text)
+{
+  return strchr (text, '.') != strrchr (text, '.') && strchr (text, ' ') == NULL;
+}
+
+static void
+fit_cell (GtkInscription *cell, const char *text, WeftCellType type)
+{
+  /* A clock that has run for days needs more digits. */
+  if (type == WEFT_CELL_TIME)
+    gtk_inscription_set_min_chars (cell, MAX (TIME_CHARACTERS, (guint) g_utf8_strlen (text, -1)));
+  else if (type == WEFT_CELL_TEXT)
+    gtk_inscription_set_text_overflow (cell, is_qualified_name (text)
+                                                 ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_START
+                                                 : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
+}
+
 static gboolean
 fill_cell (WeftTableModelView *self, GtkListItem *item, guint column)
 {
   const Row *row = find_row (self, gtk_list_item_get_position (item));
+  GtkInscription *cell = GTK_INSCRIPTION (gtk_list_item_get_child (item));
 
-  gtk_inscription_set_text (GTK_INSCRIPTION (gtk_list_item_get_child (item)),
-                            row != NULL ? row->cells[column] : NULL);
+  gtk_inscription_set_text (cell, row != NULL ? row->cells[column] : NULL);
+  if (row != NULL)
+    fit_cell (cell, row->cells[column], self->model->table.columns[column].type);
   return row != NULL;
 }
 
@@ -174,6 +195,18 @@ job_free (gpointer data)
   g_free (job);
 }
 
+static gboolean
+cell_tooltip_cb (GtkInscription *cell, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  const char *text = gtk_inscription_get_text (cell);
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (cell), text);
+  int width;
+
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  gtk_tooltip_set_text (tooltip, text);
+  return width > gtk_widget_get_width (GTK_WIDGET (cell));
+}
+
 static void
 setup_cell_cb (gpointer cell_type, GtkListItem *item)
 {
@@ -187,7 +220,10 @@ setup_cell_cb (gpointer cell_type, GtkListItem *item)
       item, g_object_new (GTK_TYPE_INSCRIPTION, "xalign", type == WEFT_CELL_TEXT ? 0.0 : 1.0,
                           "nat-chars", type == WEFT_CELL_TEXT ? TEXT_CHARACTERS : least,
                           "min-chars", type == WEFT_CELL_TEXT ? TEXT_CHARACTERS : least,
-                          "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, NULL));
+                          "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, "has-tooltip",
+                          type == WEFT_CELL_TEXT, NULL));
+  g_signal_connect (gtk_list_item_get_child (item), "query-tooltip", G_CALLBACK (cell_tooltip_cb),
+                    NULL);
 }
 
 static void

@@ -11,6 +11,7 @@ typedef struct
   WeftTrace *trace;
   WeftFilter filter;
   char *search;
+  GArray *cell_filters;
   guint sort_column;
   gboolean descending;
   WeftTableModel *model;
@@ -23,14 +24,23 @@ struct _WeftTableView
   WeftTableModelView *rows;
   WeftRefresher refresher;
   const WeftTable *table;
-  const char *first_sort; /* until the columns are made, which waits for the view to be shown */
+  const char *first_sort;
+  gboolean has_columns; /* making them waits for the view to be shown */
   WeftTrace *trace;
   WeftRange range;
   char *search;
+  GArray *cell_filters; /* may be NULL */
   gboolean stale;
 };
 
 G_DEFINE_FINAL_TYPE (WeftTableView, weft_table_view, ADW_TYPE_BIN)
+
+enum
+{
+  PROP_SEARCH = 1,
+};
+
+static guint model_changed_signal;
 
 static gpointer
 prepare (gpointer owner)
@@ -44,7 +54,10 @@ prepare (gpointer owner)
   self->stale = FALSE;
   weft_trace_ref (job.trace);
   job.search = g_strdup (self->search);
-  job.sort_column = weft_table_model_view_get_sort (self->rows, &job.descending);
+  job.cell_filters = self->cell_filters != NULL ? g_array_ref (self->cell_filters) : NULL;
+  job.sort_column = self->first_sort != NULL
+                        ? weft_table_model_view_get_sort (self->rows, &job.descending)
+                        : WEFT_UNSORTED;
   return g_memdup2 (&job, sizeof job);
 }
 
@@ -60,14 +73,22 @@ work (gpointer data, GCancellable *cancellable)
         if (weft_thread_matches (job->trace, thread, job->search))
           g_hash_table_add (job->filter.threads, GUINT_TO_POINTER (thread));
     }
-  job->model = weft_table_model_collect (job->table, job->trace, &job->filter, job->sort_column,
-                                         job->descending, cancellable);
+  job->model =
+      weft_table_model_collect_matching (job->table, job->trace, &job->filter, job->cell_filters,
+                                         job->sort_column, job->descending, cancellable);
+}
+
+static void
+set_model (WeftTableView *self, WeftTableModel *model)
+{
+  weft_table_model_view_set_model (self->rows, model);
+  g_signal_emit (self, model_changed_signal, 0);
 }
 
 static void
 apply (gpointer owner, gpointer data, gboolean outdated)
 {
-  weft_table_model_view_set_model (WEFT_TABLE_VIEW (owner)->rows, ((Job *) data)->model);
+  set_model (owner, ((Job *) data)->model);
 }
 
 static void
@@ -78,6 +99,7 @@ job_free (gpointer data)
   g_clear_pointer (&job->model, weft_table_model_unref);
   weft_filter_clear (&job->filter);
   g_free (job->search);
+  g_clear_pointer (&job->cell_filters, g_array_unref);
   weft_trace_unref (job->trace);
   g_free (job);
 }
@@ -98,7 +120,7 @@ weft_table_view_show (WeftTableView *self, WeftTrace *trace, WeftRange range)
   if (trace != self->trace)
     {
       weft_refresher_stop (&self->refresher);
-      weft_table_model_view_set_model (self->rows, NULL);
+      set_model (self, NULL);
     }
   weft_set_trace (&self->trace, trace);
   self->range = range;
@@ -106,12 +128,14 @@ weft_table_view_show (WeftTableView *self, WeftTrace *trace, WeftRange range)
 }
 
 void
-weft_table_view_set_search (WeftTableView *self, const char *search)
+weft_table_view_set_cell_filters (WeftTableView *self, GArray *filters)
 {
   g_return_if_fail (WEFT_IS_TABLE_VIEW (self));
+  g_return_if_fail (filters != NULL);
 
-  g_free (self->search);
-  self->search = g_strdup (search);
+  g_array_ref (filters);
+  g_clear_pointer (&self->cell_filters, g_array_unref);
+  self->cell_filters = filters;
   invalidate (self);
 }
 
@@ -128,9 +152,9 @@ weft_table_view_set_table (WeftTableView *self, const WeftTable *table, const ch
 static void
 map_cb (WeftTableView *self)
 {
-  if (self->first_sort != NULL)
-    weft_table_model_view_set_columns (self->rows, self->table,
-                                       g_steal_pointer (&self->first_sort));
+  if (!self->has_columns)
+    weft_table_model_view_set_columns (self->rows, self->table, self->first_sort);
+  self->has_columns = TRUE;
   weft_refresher_queue (&self->refresher);
 }
 
@@ -143,6 +167,21 @@ weft_table_view_get_rows (WeftTableView *self)
 }
 
 static void
+weft_table_view_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  WeftTableView *self = WEFT_TABLE_VIEW (object);
+
+  if (id != PROP_SEARCH)
+    {
+      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+      return;
+    }
+  g_free (self->search);
+  self->search = g_value_dup_string (value);
+  invalidate (self);
+}
+
+static void
 weft_table_view_dispose (GObject *object)
 {
   WeftTableView *self = WEFT_TABLE_VIEW (object);
@@ -150,6 +189,7 @@ weft_table_view_dispose (GObject *object)
   weft_refresher_stop (&self->refresher);
   weft_set_trace (&self->trace, NULL);
   g_clear_pointer (&self->search, g_free);
+  g_clear_pointer (&self->cell_filters, g_array_unref);
 
   G_OBJECT_CLASS (weft_table_view_parent_class)->dispose (object);
 }
@@ -157,7 +197,16 @@ weft_table_view_dispose (GObject *object)
 static void
 weft_table_view_class_init (WeftTableViewClass *klass)
 {
-  G_OBJECT_CLASS (klass)->dispose = weft_table_view_dispose;
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->set_property = weft_table_view_set_property;
+  object_class->dispose = weft_table_view_dispose;
+
+  g_object_class_install_property (
+      object_class, PROP_SEARCH,
+      g_param_spec_string ("search", NULL, NULL, NULL, G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
+  model_changed_signal = g_signal_new ("model-changed", G_TYPE_FROM_CLASS (klass),
+                                       G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void

@@ -78,6 +78,8 @@ static const WeftShortcut shortcuts[] = {
   { N_ ("Query"), "<Control>7", "panes.show::query" },
   { N_ ("Tasks"), "<Control>8", "panes.show::tasks" },
   { N_ ("Stats"), "<Control>9", "panes.show::stats" },
+  { N_ ("The next pane"), "<Alt>Page_Down", "panes.next" },
+  { N_ ("The pane before"), "<Alt>Page_Up", "panes.previous" },
   { NULL },
 };
 
