@@ -59,6 +59,7 @@ typedef struct
   WeftCellType type;
   guint exact_column; /* the index of the column that says whether this one is exact, or 0 */
   gboolean leads;     /* the window moves it to just after the first text column */
+  guint characters;   /* how wide the window makes a text that is always short, or 0 */
 } WeftTableColumn;
 
 /* A walk over a table's rows. Set the first three members and leave the rest zero. */

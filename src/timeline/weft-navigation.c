@@ -264,6 +264,18 @@ weft_view_get_selected_row (const WeftView *self)
     }
 }
 
+/* A frame or a start is explained by the threads below it, and named by the heading above. */
+static void
+reveal_process (WeftView *self, const WeftRow *row)
+{
+  const WeftRow *heading = weft_rows_find_heading (self->rows, row->group);
+  int scroll = self->scroll;
+
+  weft_view_reveal_row (self, row);
+  if (heading != NULL && self->scroll != scroll)
+    weft_view_set_scroll (self, heading->y - weft_view_get_fixed_height (self));
+}
+
 void
 weft_view_reveal_selection (WeftView *self)
 {
@@ -273,6 +285,10 @@ weft_view_reveal_selection (WeftView *self)
           ? weft_rows_find_track (self->rows, weft_track_get_pinnable (self->trace, row->track))
           : NULL;
 
+  if (owner != NULL && row->track.type == WEFT_TRACK_LANE
+      && weft_lane_kind_has_flag (weft_trace_get_lane (self->trace, row->track.index).kind,
+                                  WEFT_ROWS_COME_FIRST))
+    reveal_process (self, row);
   /* A slice's row has no name, so also scroll its thread's row into view. */
   if (owner != NULL)
     weft_view_reveal_row (self, owner);

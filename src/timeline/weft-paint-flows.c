@@ -25,6 +25,12 @@ add_head (cairo_t *cr, double x, double y, double angle)
   cairo_restore (cr);
 }
 
+static gboolean
+is_in_sight (WeftPainter *self, double y)
+{
+  return y > WEFT_ROWS_TOP && y < weft_view_get_rows_bottom (&self->view);
+}
+
 static void
 paint_flow (WeftPainter *self, const WeftFlowEnd *end, gboolean is_bold)
 {
@@ -37,6 +43,9 @@ paint_flow (WeftPainter *self, const WeftFlowEnd *end, gboolean is_bold)
 
   if (!weft_painter_find_anchor (self, from_track, from_track, &from_y)
       || !weft_painter_find_anchor (self, to_track, to_track, &to_y))
+    return;
+  /* It would only cross rows that it has nothing to do with. */
+  if (!is_bold && !is_in_sight (self, from_y) && !is_in_sight (self, to_y))
     return;
 
   cr = weft_canvas_get_cairo (self->canvas, is_bold ? self->theme.accent : self->theme.text,

@@ -272,6 +272,11 @@ draw_carried (WeftPainter *self, WeftThreadId worker, const WeftWideItem *item, 
 static void
 paint_labels (WeftPainter *self, WeftTrackId track, int middle)
 {
+  gboolean has_deadlines =
+      track.type == WEFT_TRACK_LANE
+      && weft_lane_kind_has_flag (weft_trace_get_lane (self->view.trace, track.index).kind,
+                                  WEFT_SLICES_HAVE_DEADLINES);
+
   for (guint i = 0; i < self->bar.wide_items->len; i++)
     {
       const WeftWideItem *item = &g_array_index (self->bar.wide_items, WeftWideItem, i);
@@ -285,6 +290,9 @@ paint_labels (WeftPainter *self, WeftTrackId track, int middle)
 
       if (label == NULL)
         continue;
+      /* A late frame has a marker's red, and so needs a marker's text. */
+      if (has_deadlines && item->value.of_slice.details != 0)
+        color = self->theme.background;
       if (item->value.state == WEFT_STATE_BLOCKED)
         draw_reason (self, label, item, middle);
       else if (!weft_trace_is_worker (self->view.trace, thread)

@@ -232,7 +232,7 @@ draw_scale (WeftBarChart *self, cairo_t *cr, PangoLayout *layout, const WeftThem
       pango_layout_get_pixel_size (layout, &width, &line);
       if (y > free_from)
         continue;
-      free_from = y - line * 0.8;
+      free_from = y - line;
       weft_set_cairo_color (cr, theme->dim_text, 1);
       cairo_move_to (cr, self->plot.origin.x - GAP - (float) width, round (y - line / 2.0));
       pango_cairo_show_layout (cr, layout);

@@ -10,6 +10,7 @@
 #include <glib/gi18n.h>
 
 #define COLUMN_INDEX "weft-column-index"
+#define COLUMN_INFO "weft-column-info"
 #define SORTS_DESCENDING "weft-sorts-descending"
 #define TEXT_CHARACTERS 16
 #define ID_CHARACTERS 6
@@ -208,20 +209,22 @@ cell_tooltip_cb (GtkInscription *cell, int x, int y, gboolean by_keyboard, GtkTo
 }
 
 static void
-setup_cell_cb (gpointer cell_type, GtkListItem *item)
+setup_cell_cb (GObject *factory, GtkListItem *item)
 {
-  WeftCellType type = GPOINTER_TO_UINT (cell_type);
-  int least = type == WEFT_CELL_TIME    ? TIME_CHARACTERS
-              : type == WEFT_CELL_ID    ? ID_CHARACTERS
-              : type == WEFT_CELL_VALUE ? VALUE_CHARACTERS
-                                        : AMOUNT_CHARACTERS;
+  const WeftTableColumn *about = g_object_get_data (factory, COLUMN_INFO);
+  WeftCellType type = about->type;
+  guint least = about->characters > 0     ? about->characters
+                : type == WEFT_CELL_TEXT  ? TEXT_CHARACTERS
+                : type == WEFT_CELL_TIME  ? TIME_CHARACTERS
+                : type == WEFT_CELL_ID    ? ID_CHARACTERS
+                : type == WEFT_CELL_VALUE ? VALUE_CHARACTERS
+                                          : AMOUNT_CHARACTERS;
 
-  gtk_list_item_set_child (
-      item, g_object_new (GTK_TYPE_INSCRIPTION, "xalign", type == WEFT_CELL_TEXT ? 0.0 : 1.0,
-                          "nat-chars", type == WEFT_CELL_TEXT ? TEXT_CHARACTERS : least,
-                          "min-chars", type == WEFT_CELL_TEXT ? TEXT_CHARACTERS : least,
-                          "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, "has-tooltip",
-                          type == WEFT_CELL_TEXT, NULL));
+  gtk_list_item_set_child (item, g_object_new (GTK_TYPE_INSCRIPTION, "xalign",
+                                               type == WEFT_CELL_TEXT ? 0.0 : 1.0, "nat-chars",
+                                               least, "min-chars", least, "text-overflow",
+                                               GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END,
+                                               "has-tooltip", type == WEFT_CELL_TEXT, NULL));
   g_signal_connect (gtk_list_item_get_child (item), "query-tooltip", G_CALLBACK (cell_tooltip_cb),
                     NULL);
 }
@@ -257,14 +260,16 @@ add_column (WeftTableModelView *self, const WeftTable *table, guint index, const
   /* Durations and counts sort descending first, since people look for the largest. */
   if (about->type == WEFT_CELL_DURATION || about->type == WEFT_CELL_COUNT)
     g_object_set_data (G_OBJECT (column), SORTS_DESCENDING, column);
-  g_signal_connect_swapped (factory, "setup", G_CALLBACK (setup_cell_cb),
-                            GUINT_TO_POINTER (about->type));
+  /* A copy, since a query's columns go with its model. */
+  g_object_set_data_full (G_OBJECT (factory), COLUMN_INFO, g_memdup2 (about, sizeof *about),
+                          g_free);
+  g_signal_connect (factory, "setup", G_CALLBACK (setup_cell_cb), NULL);
   g_signal_connect_swapped (factory, "bind", G_CALLBACK (bind_cell_cb), self);
   g_signal_connect_swapped (factory, "unbind", G_CALLBACK (unbind_cell_cb), self);
 
   gtk_column_view_column_set_sorter (column, sorter);
   gtk_column_view_column_set_resizable (column, TRUE);
-  gtk_column_view_column_set_expand (column, about->type == WEFT_CELL_TEXT
+  gtk_column_view_column_set_expand (column, about->type == WEFT_CELL_TEXT && about->characters == 0
                                                  && (sort_column != NULL
                                                      || table->columns[0].type == WEFT_CELL_TEXT
                                                      || index + 1 == table->n_columns));
