@@ -320,7 +320,7 @@ test_why_follows_a_child (void)
 
   weft_assert_text (
       weft_test_dup_why (trace, find_task (trace, 2), (WeftRange){ AT (20), AT (70) }),
-      "50 child ran on t12");
+      "50 child ran on t12 (t7)");
 }
 
 static void
@@ -334,7 +334,8 @@ test_why_follows_a_dependency_and_a_mutex (void)
 
   weft_assert_text (
       weft_test_dup_why (trace, find_task (trace, 4), (WeftRange){ AT (10), AT (90) }),
-      "10 producer ran on t12; 30 holder ran on t11; 40 producer ran on t12");
+      "10 producer ran on t12 (t7); 30 holder ran on t11 (t7); "
+      "40 producer ran on t12 (t7)");
 }
 
 static void

@@ -7,3 +7,4 @@ domain_sources += files(
   'weft-frames-table.c',
   'weft-harmony-frames.c',
 )
+domain_tests += {'frames': files('test-frames.c')}

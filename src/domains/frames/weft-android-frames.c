@@ -103,8 +103,8 @@ typedef struct
 {
   WeftTrace *trace;
   GArray *frames;
-  GHashTable
-      *latest; /* 1 + the index of a frame: by process, by thread, and by process and token */
+  /* 1 + the index of a frame: by process, by thread, and by process and token */
+  GHashTable *latest;
 } Finder;
 
 static guint64
@@ -157,7 +157,8 @@ add_draw (Finder *self, const WeftNamedSlice *slice, gint64 token)
     frame->rendering.start = slice->row.range.start;
   frame->render_thread = slice->row.thread;
   frame->rendering.end = frame->marked_end = slice->row.range.end;
-  frame->name = weft_trace_intern (self->trace, weft_text_of (DO_FRAME));
+  if (frame->name == 0)
+    frame->name = weft_trace_intern (self->trace, weft_text_of (DO_FRAME));
 }
 
 static void

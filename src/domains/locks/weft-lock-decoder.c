@@ -142,16 +142,25 @@ dup_printed (WeftScope *scope, const WeftFieldList *fields)
   return weft_trace_dup_event_text (scope->trace, &event, NULL);
 }
 
-static WeftLockKind
-get_kernel_lock_kind (const WeftFieldList *fields, const char *text)
+static guint64
+get_lock_flags (const WeftFieldList *fields, const char *text)
 {
   const char *names = text != NULL ? strstr (text, "flags=") : NULL;
-  guint64 flags = get_number (fields, "flags", NULL, NULL);
 
-  if (names != NULL && !g_ascii_isdigit (names[strlen ("flags=")]))
-    flags = (strstr (names, "SPIN") != NULL ? FLAG_SPIN : 0)
-            | (strstr (names, "RT") != NULL ? FLAG_RT : 0)
-            | (strstr (names, "MUTEX") != NULL ? FLAG_MUTEX : 0);
+  if (names == NULL)
+    return get_number (fields, "flags", NULL, NULL);
+  if (g_ascii_isdigit (names[strlen ("flags=")]))
+    return g_ascii_strtoull (names + strlen ("flags="), NULL, 0);
+  return (strstr (names, "SPIN") != NULL ? FLAG_SPIN : 0)
+         | (strstr (names, "READ") != NULL ? FLAG_READ : 0)
+         | (strstr (names, "WRITE") != NULL ? FLAG_WRITE : 0)
+         | (strstr (names, "RT") != NULL ? FLAG_RT : 0)
+         | (strstr (names, "MUTEX") != NULL ? FLAG_MUTEX : 0);
+}
+
+static WeftLockKind
+get_kernel_lock_kind (guint64 flags)
+{
   return flags & FLAG_MUTEX  ? WEFT_LOCK_MUTEX
          : flags & FLAG_RT   ? WEFT_LOCK_RTMUTEX
          : flags & FLAG_SPIN ? WEFT_LOCK_SPINLOCK
@@ -164,13 +173,14 @@ read_contention (Decoder *self, WeftScope *scope, gboolean begins, const WeftFie
   g_autofree char *text = dup_printed (scope, fields);
   const char *label = text != NULL && g_str_has_prefix (text, "lock_addr=") ? "=" : "";
   WeftString name = intern_address (scope, get_number (fields, "lock_addr", text, label));
-  WeftLockKind kind = get_kernel_lock_kind (fields, text);
+  guint64 flags = get_lock_flags (fields, text);
+  WeftLockKind kind = get_kernel_lock_kind (flags);
   guint64 id = (guint64) scope->writer->id << 32 | name;
 
-  /* A mutex begins twice: to spin, and then to sleep. */
+  /* A mutex begins twice: to spin, and then to sleep. A semaphore has no flags, and is no lock. */
   if (!begins)
     end_wait (self, scope, name);
-  else if (kind != WEFT_LOCK_MUTEX || !g_hash_table_contains (self->open, &id))
+  else if (flags != 0 && (kind != WEFT_LOCK_MUTEX || !g_hash_table_contains (self->open, &id)))
     begin_wait (self, scope, name, kind, name);
 }
 
@@ -185,6 +195,21 @@ read_futex_call (Decoder *self, WeftScope *scope, const guint64 arguments[3])
       && ((operation == FUTEX_WAIT && (guint32) arguments[2] == CONTENDED)
           || operation == FUTEX_LOCK_PI || operation == FUTEX_LOCK_PI2))
     begin_wait (self, scope, 0, WEFT_LOCK_FUTEX, intern_address (scope, arguments[0]));
+}
+
+/* trace-cmd's plugin prints a name, such as "FUTEX_WAIT|FUTEX_PRIVATE_FLAG". */
+static guint64
+get_futex_operation (const WeftFieldList *fields, const char *text)
+{
+  const WeftField *field = weft_field_list_find (fields, "", "op");
+  WeftText flags = field != NULL ? field->text : (WeftText){ 0 }, name;
+
+  if (flags.data == NULL || !weft_text_take (&flags, "FUTEX_"))
+    return get_number (fields, "op", text, "op:");
+  name = weft_text_split (&flags, '|');
+  return weft_text_is (name, "WAIT")              ? FUTEX_WAIT
+         : weft_text_has_prefix (name, "LOCK_PI") ? FUTEX_LOCK_PI
+                                                  : FUTEX_OPERATION_MASK;
 }
 
 /* A trace does not say its architecture. The calls that have these numbers elsewhere take no
@@ -233,7 +258,7 @@ read_event (gpointer state, WeftScope *scope, const char *name, const WeftFieldL
       text = dup_printed (scope, fields);
       read_futex_call (state, scope,
                        (guint64[]){ get_number (fields, "uaddr", text, "uaddr:"),
-                                    get_number (fields, "op", text, "op:"),
+                                    get_futex_operation (fields, text),
                                     get_number (fields, "val", text, "val:") });
     }
 }

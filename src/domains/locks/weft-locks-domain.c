@@ -28,7 +28,7 @@ static const WeftTableColumn columns[] = {
   { "tid", NULL, WEFT_CELL_ID },
   { "start_ns", N_ ("Start"), WEFT_CELL_TIME },
   { "end_ns", NULL, WEFT_CELL_TIME },
-  { "kind", N_ ("Kind"), WEFT_CELL_TEXT },
+  { "kind", N_ ("Kind"), WEFT_CELL_TEXT, .characters = 8 },
   { "name", N_ ("Lock"), WEFT_CELL_TEXT },
   { "owner_tid", NULL, WEFT_CELL_ID },
   { "duration_ns", N_ ("Duration"), WEFT_CELL_DURATION, .leads = TRUE },

@@ -3,3 +3,4 @@ domain_sources += files(
   'weft-cpus-table.c',
   'weft-power-domain.c',
 )
+domain_tests += {'power': files('test-power.c')}

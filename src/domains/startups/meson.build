@@ -3,3 +3,4 @@ domain_sources += files(
   'weft-harmony-startups.c',
   'weft-startups-domain.c',
 )
+domain_tests += {'startups': files('test-startups.c')}

@@ -8,7 +8,8 @@
 #define LAUNCHING "launching: "
 #define LAUNCHING_ACTIVITY "launchingActivity#"
 #define INTENT_STARTED "MetricsLogger:launchObserverNotifyIntentStarted"
-/* From an intent to its "launching" slice. */
+#define LAUNCH_FINISHED "MetricsLogger:launchObserverNotifyActivityLaunchFinished"
+/* From an intent to its "launching" slice, and from the end of that to its confirmation. */
 #define LONGEST_INTENT WEFT_SECOND
 
 static const char *const phase_slices[WEFT_N_STARTUP_PHASES] = {
@@ -33,7 +34,7 @@ static gboolean
 is_system_slice (const char *name, gconstpointer unused)
 {
   return g_str_has_prefix (name, LAUNCHING) || g_str_has_prefix (name, LAUNCHING_ACTIVITY)
-         || g_str_equal (name, INTENT_STARTED);
+         || g_str_equal (name, INTENT_STARTED) || g_str_equal (name, LAUNCH_FINISHED);
 }
 
 static gboolean
@@ -152,6 +153,25 @@ add_numbered (WeftTrace *trace, const GArray *slices, GArray *numbered, GArray *
     }
 }
 
+/* Where intents are marked, "launching" also ends for a launch that was cancelled. */
+static gboolean
+is_confirmed (const GArray *slices, guint index)
+{
+  gint64 end = g_array_index (slices, WeftNamedSlice, index).row.range.end;
+
+  while (++index < slices->len)
+    {
+      const WeftNamedSlice *slice = &g_array_index (slices, WeftNamedSlice, index);
+
+      if (slice->row.range.start - end > LONGEST_INTENT
+          || (slice->row.range.start > end && g_str_has_prefix (slice->name, LAUNCHING)))
+        break;
+      if (g_str_equal (slice->name, LAUNCH_FINISHED))
+        return TRUE;
+    }
+  return FALSE;
+}
+
 static void
 add_launching (WeftTrace *trace, const GArray *slices, const GArray *numbered, GArray *startups)
 {
@@ -173,6 +193,8 @@ add_launching (WeftTrace *trace, const GArray *slices, const GArray *numbered, G
       if (intent != WEFT_UNKNOWN && slice->row.range.start - intent < LONGEST_INTENT)
         startup.row.range.start = intent;
       intent = WEFT_UNKNOWN;
+      if (startup.row.range.start < slice->row.range.start && !is_confirmed (slices, i))
+        continue;
       startup.package = weft_trace_intern (trace, weft_text_of (slice->name + strlen (LAUNCHING)));
       g_array_append_val (startups, startup);
     }
