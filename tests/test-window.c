@@ -6,6 +6,7 @@
 #include "notes/weft-notes-file.h"
 #include "timeline/weft-navigation.h"
 #include "weft-driver.h"
+#include "weft-phone-lines.h"
 #include "weft-simulator.h"
 #include "weft-test.h"
 
@@ -116,17 +117,17 @@ test_select_and_follow (WeftDriver *driver, gconstpointer data)
   weft_driver_load_demo (driver);
   point_at (driver, RENDER, IN_LONG_WAIT);
   weft_driver_send ("click 1");
-  weft_wait_until (find_label (driver, "render (124) · Woken · 23.0 ms") != NULL);
-  g_assert_nonnull (find_label (driver, "ui (123) on CPU 3"));
+  weft_wait_until (find_label (driver, "render (124, player) · Woken · 23.0 ms") != NULL);
+  g_assert_nonnull (find_label (driver, "ui (123, player) on CPU 3"));
 
   weft_driver_send ("key f");
   weft_wait_until (get_length (driver) < 30 * WEFT_MS);
   weft_driver_send ("key bracketleft");
-  weft_wait_until (find_label (driver, "ui (123) · Running*") != NULL);
+  weft_wait_until (find_label (driver, "ui (123, player) · Running*") != NULL);
   weft_driver_send ("key bracketright Right");
-  weft_wait_until (find_label (driver, "render (124) · Running*") != NULL);
+  weft_wait_until (find_label (driver, "render (124, player) · Running*") != NULL);
   weft_driver_send ("key Up Up Up Up");
-  weft_wait_until (find_label (driver, "ui (123) · *") != NULL);
+  weft_wait_until (find_label (driver, "ui (123, player) · *") != NULL);
   weft_driver_send ("key Escape");
   weft_wait_until (driver->view->selection.kind == WEFT_SELECTION_NONE);
 }
@@ -432,7 +433,9 @@ test_a_finding_is_explained (WeftDriver *driver, gconstpointer data)
 {
   weft_driver_load_demo (driver);
   weft_driver_click (driver, find_label (driver, "Priority inversion"));
-  weft_wait_until (find_cell (driver, "cache[trim] was ready while indexer held CPU 1") != NULL);
+  weft_wait_until (
+      find_cell (driver, "cache[trim] (player) was ready while indexer (player) held CPU 1")
+      != NULL);
   g_assert_cmpint (get_length (driver), <, 100 * WEFT_MS);
   g_assert_cmpint (weft_trace_get_tid (driver->view->trace, driver->view->selection.track.index),
                    ==, 125);
@@ -446,7 +449,7 @@ test_a_finding_is_explained (WeftDriver *driver, gconstpointer data)
   weft_wait_until (find_label (driver, "I/O wait") == NULL && !driver->view->selection.has_marker);
 
   weft_driver_click (driver, find_label (driver, "*repeats every 16.7 ms*"));
-  weft_wait_until (find_label (driver, "frame took 80.9 ms*device 254,16") != NULL);
+  weft_wait_until (find_label (driver, "frame took 80.9 ms*device 254,16*") != NULL);
 }
 
 static void
@@ -502,6 +505,82 @@ test_notes_outlast_the_window (WeftDriver *driver, gconstpointer data)
   weft_wait_until (find_label (driver, "late<b>") != NULL);
 }
 
+static gboolean
+is_selected_at (WeftDriver *driver, gint64 microseconds)
+{
+  WeftSpan span;
+
+  return weft_view_get_selected_span (driver->view, &span)
+         && span.range.start == WEFT_SECOND + microseconds * WEFT_US;
+}
+
+static void
+load_phone (WeftDriver *driver)
+{
+  g_autofree char *text = g_strconcat (IN_APP ("000000", "008000", "performTraversals"),
+                                       IN_APP ("020000", "060000", "performTraversals"),
+                                       IN_SYSTEM ("080000", "084000", "performTraversals"),
+                                       ON (APP, "090000", "console: <6>loom: Threaded"),
+                                       ON (APP, "091000", "console: <3>loom: <b>snapped"),
+                                       ON (APP, "092000", "console: <4>reed: slack"), NULL);
+  g_autoptr (GFile) file = weft_test_write ("trace", weft_text_of (text));
+
+  weft_driver_load (driver, file);
+  weft_wait_until (weft_driver_has_markers (driver));
+}
+
+static void
+test_frames_pane (WeftDriver *driver, gconstpointer data)
+{
+  GtkWidget *summary;
+
+  load_phone (driver);
+  weft_driver_send ("key ctrl+6 alt+Next");
+  weft_wait_until ((summary = find_label (driver, "Frames: 3 · Late: 1 (33.3 %) · P50: 8.00 ms · "
+                                                  "P90: 40.0 ms · P99: 40.0 ms"))
+                   != NULL);
+
+  /* Where the bars begin depends on the font. */
+  for (int x = 0; !is_selected_at (driver, 20000); x += 8)
+    {
+      g_assert_cmpint (x, <, 200);
+      weft_driver_point (driver, gtk_widget_get_next_sibling (summary), x, 30);
+      weft_driver_send ("click 1 sleep 0.05");
+    }
+
+  g_object_set (weft_page_get_document (driver->page), "search", "system", NULL);
+  weft_wait_until (find_label (driver, "Frames: 1 · Late: 0 (0.0 %) · P50: 4.00 ms*") != NULL);
+  weft_driver_click (driver, find_label (driver, "Late frame"));
+  weft_wait_until (find_label (driver, "Frames: *") == NULL);
+}
+
+static void
+test_logs_pane (WeftDriver *driver, gconstpointer data)
+{
+  load_phone (driver);
+  weft_driver_send ("key ctrl+7 alt+Prior");
+  weft_wait_until (find_cell (driver, "loom: Threaded") != NULL);
+  weft_driver_click (driver, find_cell (driver, "loom: <b>snapped"));
+  weft_wait_until (is_selected_at (driver, 91000));
+
+  g_assert_true (weft_document_go_to_time (weft_page_get_document (driver->page), "1.0915s", NULL));
+  g_assert_cmpuint (
+      gtk_single_selection_get_selected (GTK_SINGLE_SELECTION (gtk_column_view_get_model (
+          GTK_COLUMN_VIEW (weft_driver_find (driver, GTK_TYPE_COLUMN_VIEW, "*"))))),
+      ==, 2);
+
+  gtk_drop_down_set_selected (GTK_DROP_DOWN (gtk_widget_get_ancestor (
+                                  find_label (driver, "All Levels"), GTK_TYPE_DROP_DOWN)),
+                              3);
+  weft_wait_until (find_cell (driver, "loom: Threaded") == NULL
+                   && find_cell (driver, "reed: slack") != NULL);
+  weft_driver_click (
+      driver, gtk_widget_get_ancestor (find_label (driver, "Message"), GTK_TYPE_SEARCH_ENTRY));
+  weft_driver_send ("type LOOM");
+  weft_wait_until (find_cell (driver, "reed: slack") == NULL
+                   && find_cell (driver, "loom: <b>snapped") != NULL);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -532,6 +611,8 @@ main (int argc, char **argv)
   weft_driver_add_test ("/window/a-finding-is-explained", test_a_finding_is_explained);
   weft_driver_add_test ("/window/repeats-expand", test_repeats_expand);
   weft_driver_add_test ("/window/notes-outlast-the-window", test_notes_outlast_the_window);
+  weft_driver_add_test ("/window/frames-pane", test_frames_pane);
+  weft_driver_add_test ("/window/logs-pane", test_logs_pane);
   status = g_test_run ();
   g_object_unref (application);
   return status;
