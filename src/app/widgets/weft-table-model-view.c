@@ -10,6 +10,7 @@
 #include <glib/gi18n.h>
 
 #define COLUMN_INDEX "weft-column-index"
+#define COLUMN_INFO "weft-column-info"
 #define SORTS_DESCENDING "weft-sorts-descending"
 #define TEXT_CHARACTERS 16
 #define ID_CHARACTERS 6
@@ -73,13 +74,34 @@ find_row (WeftTableModelView *self, guint position)
   return g_hash_table_lookup (self->rows, GUINT_TO_POINTER (position));
 }
 
+/* Such as "com.android.server.wm.Task.resume", whose end says most. */
+static gboolean
+is_qualified_name (const char *text)
+{
+  return strchr (text, '.') != strrchr (text, '.') && strchr (text, ' ') == NULL;
+}
+
+static void
+fit_cell (GtkInscription *cell, const char *text, WeftCellType type)
+{
+  /* A clock that has run for days needs more digits. */
+  if (type == WEFT_CELL_TIME)
+    gtk_inscription_set_min_chars (cell, MAX (TIME_CHARACTERS, (guint) g_utf8_strlen (text, -1)));
+  else if (type == WEFT_CELL_TEXT)
+    gtk_inscription_set_text_overflow (cell, is_qualified_name (text)
+                                                 ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_START
+                                                 : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
+}
+
 static gboolean
 fill_cell (WeftTableModelView *self, GtkListItem *item, guint column)
 {
   const Row *row = find_row (self, gtk_list_item_get_position (item));
+  GtkInscription *cell = GTK_INSCRIPTION (gtk_list_item_get_child (item));
 
-  gtk_inscription_set_text (GTK_INSCRIPTION (gtk_list_item_get_child (item)),
-                            row != NULL ? row->cells[column] : NULL);
+  gtk_inscription_set_text (cell, row != NULL ? row->cells[column] : NULL);
+  if (row != NULL)
+    fit_cell (cell, row->cells[column], self->model->table.columns[column].type);
   return row != NULL;
 }
 
@@ -174,20 +196,37 @@ job_free (gpointer data)
   g_free (job);
 }
 
-static void
-setup_cell_cb (gpointer cell_type, GtkListItem *item)
+static gboolean
+cell_tooltip_cb (GtkInscription *cell, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
-  WeftCellType type = GPOINTER_TO_UINT (cell_type);
-  int least = type == WEFT_CELL_TIME    ? TIME_CHARACTERS
-              : type == WEFT_CELL_ID    ? ID_CHARACTERS
-              : type == WEFT_CELL_VALUE ? VALUE_CHARACTERS
-                                        : AMOUNT_CHARACTERS;
+  const char *text = gtk_inscription_get_text (cell);
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (cell), text);
+  int width;
 
-  gtk_list_item_set_child (
-      item, g_object_new (GTK_TYPE_INSCRIPTION, "xalign", type == WEFT_CELL_TEXT ? 0.0 : 1.0,
-                          "nat-chars", type == WEFT_CELL_TEXT ? TEXT_CHARACTERS : least,
-                          "min-chars", type == WEFT_CELL_TEXT ? TEXT_CHARACTERS : least,
-                          "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, NULL));
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  gtk_tooltip_set_text (tooltip, text);
+  return width > gtk_widget_get_width (GTK_WIDGET (cell));
+}
+
+static void
+setup_cell_cb (GObject *factory, GtkListItem *item)
+{
+  const WeftTableColumn *about = g_object_get_data (factory, COLUMN_INFO);
+  WeftCellType type = about->type;
+  guint least = about->characters > 0     ? about->characters
+                : type == WEFT_CELL_TEXT  ? TEXT_CHARACTERS
+                : type == WEFT_CELL_TIME  ? TIME_CHARACTERS
+                : type == WEFT_CELL_ID    ? ID_CHARACTERS
+                : type == WEFT_CELL_VALUE ? VALUE_CHARACTERS
+                                          : AMOUNT_CHARACTERS;
+
+  gtk_list_item_set_child (item, g_object_new (GTK_TYPE_INSCRIPTION, "xalign",
+                                               type == WEFT_CELL_TEXT ? 0.0 : 1.0, "nat-chars",
+                                               least, "min-chars", least, "text-overflow",
+                                               GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END,
+                                               "has-tooltip", type == WEFT_CELL_TEXT, NULL));
+  g_signal_connect (gtk_list_item_get_child (item), "query-tooltip", G_CALLBACK (cell_tooltip_cb),
+                    NULL);
 }
 
 static void
@@ -221,14 +260,16 @@ add_column (WeftTableModelView *self, const WeftTable *table, guint index, const
   /* Durations and counts sort descending first, since people look for the largest. */
   if (about->type == WEFT_CELL_DURATION || about->type == WEFT_CELL_COUNT)
     g_object_set_data (G_OBJECT (column), SORTS_DESCENDING, column);
-  g_signal_connect_swapped (factory, "setup", G_CALLBACK (setup_cell_cb),
-                            GUINT_TO_POINTER (about->type));
+  /* A copy, since a query's columns go with its model. */
+  g_object_set_data_full (G_OBJECT (factory), COLUMN_INFO, g_memdup2 (about, sizeof *about),
+                          g_free);
+  g_signal_connect (factory, "setup", G_CALLBACK (setup_cell_cb), NULL);
   g_signal_connect_swapped (factory, "bind", G_CALLBACK (bind_cell_cb), self);
   g_signal_connect_swapped (factory, "unbind", G_CALLBACK (unbind_cell_cb), self);
 
   gtk_column_view_column_set_sorter (column, sorter);
   gtk_column_view_column_set_resizable (column, TRUE);
-  gtk_column_view_column_set_expand (column, about->type == WEFT_CELL_TEXT
+  gtk_column_view_column_set_expand (column, about->type == WEFT_CELL_TEXT && about->characters == 0
                                                  && (sort_column != NULL
                                                      || table->columns[0].type == WEFT_CELL_TEXT
                                                      || index + 1 == table->n_columns));

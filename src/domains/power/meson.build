@@ -4,3 +4,4 @@ domain_sources += files(
   'weft-power-domain.c',
   'weft-slow-core-harms.c',
 )
+domain_tests += {'power': files('test-power.c')}
