@@ -47,6 +47,7 @@ core_tests = [
   'markers',
   'marks',
   'notes',
+  'openharmony',
   'perfetto',
   'released',
   'scheduling',

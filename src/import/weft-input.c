@@ -8,6 +8,7 @@
 #include "import/input/weft-archive.h"
 #include "import/input/weft-text-converter.h"
 #include "import/json/weft-json-format.h"
+#include "import/openharmony/weft-openharmony-formats.h"
 #include "import/perfetto/weft-perfetto-format.h"
 #include "import/text/weft-text-format.h"
 
@@ -18,8 +19,8 @@
 #define ZLIB_SAMPLE 64
 
 static const WeftFormat *const formats[] = {
-  &weft_dat_format,  &weft_pages_format, &weft_perfetto_format,
-  &weft_json_format, &weft_text_format,  &weft_dtrace_format,
+  &weft_dat_format,      &weft_pages_format, &weft_hitrace_format, &weft_profiler_format,
+  &weft_perfetto_format, &weft_json_format,  &weft_text_format,    &weft_dtrace_format,
 };
 
 typedef struct

@@ -137,6 +137,11 @@ def notes() -> Iterator[bytes]:
         }).encode()
 
 
+def found(target: str) -> list[bytes]:
+    """For formats with no recording: files that test-openharmony.c simulates."""
+    return [path.read_bytes() for path in sorted(ROOT.glob(f"tests/fuzz/found/{target}-*"))]
+
+
 def main(cli: str, corpus: Path) -> None:
     tracefs = Tracefs()
     text = [piece for path in sorted(TRACES.glob("*.txt*")) for piece in pieces(unzstd(path))]
@@ -150,6 +155,8 @@ def main(cli: str, corpus: Path) -> None:
         "pages": list(tracefs.folders()),
         "json": list(exports(cli, text[::6] + tasks + dtrace, "chrome-json")),
         "perfetto": list(exports(cli, text[::3] + tasks + dtrace, "perfetto")),
+        "hitrace": found("hitrace"),
+        "profiler": found("profiler"),
         "packing": list(packings((TRACES / "early-waking.txt").read_bytes()[:PIECE])),
         "notes": list(notes()),
         "cache": [b"", b"\x80", b"\0\0\x03\xff", b"\0\xc0\0\xff" * 3],

@@ -20,7 +20,7 @@ test(
   timeout: 180,
 )
 
-foreach name : ['text', 'tasks', 'dat', 'pages', 'dtrace', 'json', 'perfetto', 'packing', 'notes', 'cache', 'blocks']
+foreach name : ['text', 'tasks', 'dat', 'pages', 'dtrace', 'json', 'perfetto', 'hitrace', 'profiler', 'packing', 'notes', 'cache', 'blocks']
   # They need clang, and tests/fuzz/run asks for them.
   executable(
     'fuzz-' + name,

@@ -58,6 +58,8 @@ check_type "$WEFT_DEMO" run2.dat application/x-trace-cmd
 check_type "$work/.ftrace" trace text/x-ftrace
 check_type "$traces/adb-banner.txt" from-adb text/x-ftrace
 check_type "$work/.deflated" from-adb-z application/x-compressed-atrace
+check_type "$traces/../fuzz/found/hitrace-seed" boot.sys application/x-openharmony-trace
+check_type "$traces/../fuzz/found/profiler-seed" boot.data application/x-openharmony-trace
 
 # By name alone, as under Flatpak.
 check_type "$work/.binary" trace.dat application/x-trace-cmd
@@ -68,10 +70,11 @@ done
 check_type "$work/.binary" boot.ctrace application/x-compressed-atrace
 check_type "$work/.binary" boot.pftrace application/x-perfetto-trace
 check_type "$work/.binary" boot.perfetto-trace application/x-perfetto-trace
+check_type "$work/.binary" boot.htrace application/x-openharmony-trace
 
 # Other programs' files stay theirs.
 check_type "$work/.binary" game.dat application/octet-stream
-check_type "$work/.binary" profile.htrace application/octet-stream
+check_type "$work/.binary" driver.sys application/octet-stream
 check_type "$work/.words" trace text/plain
 check_type "$work/.words" calls.trace text/plain
 check_type "$work/.words" trace.txt text/plain

@@ -24,7 +24,7 @@ typedef struct
   WeftReader parent;
   WeftRecording *recording;
   WeftBoundNumber id_field, tid_field, flags_field;
-  gboolean is_usual; /* little-endian, with those three where Linux has long had them */
+  gboolean is_usual; /* little-endian Linux, with those three where it has long had them */
   guint8 contexts[G_MAXUINT8 + 1]; /* by an event's flags */
   WeftEventNames *types;
   WeftBinding *_Atomic *bindings; /* by id */

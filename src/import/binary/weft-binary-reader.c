@@ -3,6 +3,7 @@
 #include "base/weft-error.h"
 #include "import/binary/weft-binary-reader-private.h"
 
+#include "import/binary/weft-event-flags.h"
 #include "import/binary/weft-event-text.h"
 #include <glib/gi18n.h>
 
@@ -11,9 +12,6 @@
 #define RUN_RECORDS 96
 #define PREFETCH_DISTANCE 320
 #define N_EVENT_IDS (G_MAXUINT16 + 1)
-#define FLAG_HARDIRQ 0x08
-#define FLAG_SOFTIRQ 0x10
-#define FLAG_NMI 0x40
 
 /* The start of every event, on nearly every kernel. */
 typedef struct
@@ -119,16 +117,6 @@ get_task (const WeftKernel *kernel, Scratch *scratch, gint64 number)
                   GPOINTER_TO_INT (g_hash_table_lookup (kernel->tgids, GINT_TO_POINTER (tid))) };
     }
   return task;
-}
-
-static WeftContext
-get_context (gint64 flags)
-{
-  WeftContext outside = flags & FLAG_SOFTIRQ ? WEFT_CONTEXT_SOFTIRQ : WEFT_CONTEXT_TASK;
-
-  if (G_UNLIKELY (flags == WEFT_UNKNOWN))
-    return WEFT_CONTEXT_UNKNOWN;
-  return flags & (FLAG_HARDIRQ | FLAG_NMI) ? WEFT_CONTEXT_IRQ : outside;
 }
 
 static WeftText
@@ -238,7 +226,7 @@ fill_record (WeftBinaryReader *self, WeftText payload, gboolean is_usual, WeftBa
     {
       header.id = (guint16) weft_binary_reader_get_common (self, &self->id_field, payload);
       record->context =
-          get_context (weft_binary_reader_get_common (self, &self->flags_field, payload));
+          weft_context_of_flags (weft_binary_reader_get_common (self, &self->flags_field, payload));
       task = get_task (&self->recording->kernel, scratch,
                        weft_binary_reader_get_common (self, &self->tid_field, payload));
     }
@@ -255,6 +243,9 @@ fill_record (WeftBinaryReader *self, WeftText payload, gboolean is_usual, WeftBa
     weft_binding_fill_usual (binding, self->recording->kernels, payload, &scratch->states, record);
   else
     fill_slow_path (self, binding, payload, batch, record);
+  if (!is_usual && self->recording->kernel.is_hongmeng)
+    weft_record_correct_hongmeng (
+        record, weft_binary_reader_get_common (self, &self->flags_field, payload));
 }
 
 /* Ties go to the buffer that comes first in the file. */
@@ -307,7 +298,7 @@ read_run (CpuReader *self, gint64 until, gboolean is_usual, WeftBatch *batch)
       record->cpu = cpu;
       record->instance = instance;
       fill_record (reader, page.payload, is_usual, batch, scratch, record);
-      step = weft_ring_page_step_as (&page, !is_usual && page.big_endian);
+      step = is_usual ? weft_ring_page_step_as (&page, FALSE) : weft_ring_page_step (&page);
     }
   while (++record < first + RUN_RECORDS && step == WEFT_RING_EVENT && (gint64) page.time >= time
          && (time = (gint64) page.time) <= until);
@@ -463,11 +454,12 @@ weft_binary_reader_new (const WeftFormat *format, WeftRecording *recording,
   self->tid_field = find_common (common, "common_pid");
   self->flags_field = find_common (common, "common_flags");
   self->is_usual = G_BYTE_ORDER == G_LITTLE_ENDIAN && !recording->kernel.big_endian
-                   && self->id_field.offset == 0 && self->id_field.end == 2
-                   && self->flags_field.offset == 2 && self->flags_field.end == 3
-                   && self->tid_field.offset == 4 && self->tid_field.end == 8;
+                   && !recording->kernel.is_hongmeng && self->id_field.offset == 0
+                   && self->id_field.end == 2 && self->flags_field.offset == 2
+                   && self->flags_field.end == 3 && self->tid_field.offset == 4
+                   && self->tid_field.end == 8;
   for (guint flags = 0; flags < G_N_ELEMENTS (self->contexts); flags++)
-    self->contexts[flags] = get_context (flags);
+    self->contexts[flags] = weft_context_of_flags (flags);
   self->types = weft_event_names_new ();
   self->bindings = g_malloc0_n (N_EVENT_IDS, sizeof *self->bindings);
   self->progress.recording = recording;

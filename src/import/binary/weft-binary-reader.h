@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The reader that both binary formats share. Each only says where the pages are. Its functions are
- * those of a WeftFormat, which says on which threads they run. */
+/* The reader that the formats of pages share. Each only says where the pages are. Its functions
+ * are those of a WeftFormat, which says on which threads they run. */
 
 #pragma once
 

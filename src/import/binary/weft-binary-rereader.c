@@ -157,9 +157,10 @@ describe_locked (WeftBinaryReader *self, const WeftEvent *event, const WeftEvent
   if (kept == NULL)
     return FALSE;
 
-  page = (WeftRingPage){ kept->bytes + (event->place - kept->extent->place),
-                         kept->bytes + kept->extent->size,
-                         .big_endian = recording->kernel.big_endian };
+  page = weft_ring_page_of (&recording->kernel,
+                            weft_text_after ((WeftText){ kept->bytes, kept->extent->size },
+                                             event->place - kept->extent->place),
+                            0);
   if (weft_ring_page_step (&page) != WEFT_RING_EVENT)
     return weft_fail (error, WEFT_ERROR_CHANGED, _ ("The file has changed since it was opened"));
 

@@ -71,11 +71,14 @@ bind_field (WeftBinding *self, const WeftKernel *kernel, const WeftRecordField *
 static void
 bind_message (WeftBinding *self)
 {
-  const WeftKernelField *text = weft_event_format_find (self->format, weft_text_of ("buf"));
+  /* HongMeng has an event for marks alone. */
+  const WeftKernelField *text = weft_event_format_find (
+      self->format, weft_text_of (self->type->wrapper == WEFT_WRAPPER_MARKER ? "buffer" : "buf"));
 
   self->caller =
       weft_bound_number_for (weft_event_format_find (self->format, weft_text_of ("ip")), 0);
-  if (self->type->wrapper == WEFT_WRAPPER_PRINT && text != NULL && text->type == WEFT_KERNEL_STRING)
+  if (self->type->wrapper != WEFT_WRAPPER_PRINTK && text != NULL
+      && text->type == WEFT_KERNEL_STRING)
     self->message = text;
 }
 

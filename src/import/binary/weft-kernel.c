@@ -174,6 +174,8 @@ weft_kernel_add_saved_cmdlines (WeftKernel *self, WeftText text)
       WeftText line = weft_text_split (&text, '\n');
       int tid = take_tid (&line);
 
+      /* hitrace adds names from /proc, with the tab that precedes them there. */
+      weft_text_take (&line, "\t");
       if (tid > 0 && !weft_text_is (line, "<...>"))
         g_hash_table_insert (self->comms, GINT_TO_POINTER (tid),
                              g_strndup (line.data, line.length));

@@ -11,6 +11,7 @@ typedef struct _WeftKernel WeftKernel;
 struct _WeftKernel
 {
   gboolean big_endian;
+  gboolean is_hongmeng; /* OpenHarmony's other kernel, whose pages hold records of their own kind */
   guint long_size;
   guint version; /* as WEFT_KERNEL_VERSION, or 0 */
 

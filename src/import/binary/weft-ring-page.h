@@ -26,6 +26,8 @@ typedef struct
   const char *end;
   guint64 time;
   gboolean big_endian;
+  gboolean is_hongmeng;
+  guint64 first_time; /* the page's own */
 
   /* The event that was found last */
   const char *record;
@@ -98,8 +100,37 @@ weft_ring_page_step_as (WeftRingPage *self, gboolean big_endian)
   return WEFT_RING_END;
 }
 
+/* A record has 4 bytes of time since the page began, 2 of size, and the event, padded to 4. */
+static inline WeftRingStep
+weft_ring_page_step_hongmeng (WeftRingPage *self)
+{
+  WeftBytes bytes = { weft_text_between (self->next, self->end) };
+  guint64 delay = weft_bytes_take_number (&bytes, 4);
+  guint64 size = weft_bytes_take_number (&bytes, 2);
+  WeftText payload = weft_bytes_take (&bytes, size);
+
+  if (size == 0)
+    return WEFT_RING_END;
+  if (bytes.overrun)
+    return WEFT_RING_DAMAGED;
+
+  self->record = self->next;
+  self->payload = payload;
+  self->time = self->first_time + delay;
+  self->next = bytes.rest.data + MIN (-size % 4, bytes.rest.length);
+  return WEFT_RING_EVENT;
+}
+
+static inline WeftRingPage
+weft_ring_page_of (const WeftKernel *kernel, WeftText records, guint64 time)
+{
+  return (WeftRingPage){ records.data,       weft_text_end (records), time,
+                         kernel->big_endian, kernel->is_hongmeng,     time };
+}
+
 static inline WeftRingStep
 weft_ring_page_step (WeftRingPage *self)
 {
-  return weft_ring_page_step_as (self, self->big_endian);
+  return self->is_hongmeng ? weft_ring_page_step_hongmeng (self)
+                           : weft_ring_page_step_as (self, self->big_endian);
 }

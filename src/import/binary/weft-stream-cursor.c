@@ -135,11 +135,11 @@ open_page (WeftStreamCursor *self, WeftBatch *batch)
   guint64 commit = page.length >= kernel->data_offset ? weft_get_unsigned (
                        page.data + kernel->commit_offset, kernel->long_size, kernel->big_endian)
                                                       : 0;
-  gsize length = commit & WEFT_RING_LENGTH_MASK;
+  gsize length = kernel->is_hongmeng ? commit : commit & WEFT_RING_LENGTH_MASK;
   WeftText records = weft_text_after (page, MIN (kernel->data_offset, page.length));
 
-  self->page = (WeftRingPage){ records.data, records.data + MIN (length, records.length), time,
-                               kernel->big_endian };
+  self->page =
+      weft_ring_page_of (kernel, (WeftText){ records.data, MIN (length, records.length) }, time);
   /* Recorders pad a stream's end with zeros; in its middle they are a hole. */
   if (commit == 0
       && (time != 0

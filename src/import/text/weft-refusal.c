@@ -14,9 +14,6 @@ explain_other_format (WeftText head)
 {
   if (weft_text_has_prefix (head, "PERFILE2") || weft_text_has_prefix (head, "2ELIFREP"))
     return _ ("This is a perf.data. Make text of it with “perf script > trace.txt”");
-  if (weft_text_has_prefix (head, "OHOSPROF"))
-    return _ ("This is an OpenHarmony profiler file. Record text instead, with “hitrace -t 5 sched "
-              "freq idle -o trace.txt”");
   if (weft_text_has_prefix (head, "BZh") || weft_text_has_prefix (head, "\x04\x22\x4d\x18")
       || weft_text_has_prefix (head, "7z\xbc\xaf"))
     return _ ("Unpack this file first: Weft unpacks only gzip, xz, zstd, zip and tar");
