@@ -113,6 +113,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftRequest, weft_request_clear)
 
 gboolean weft_marker_arguments_check (const WeftMarkerArguments *self, GError **error);
 WeftMarkers *weft_request_find_markers (const WeftRequest *self, GError **error);
+/* Likewise, but the user's own limits and deadlines count too. Sets `terms` to the notes' scope. */
+WeftMarkers *weft_request_find_incident_markers (const WeftRequest *self, GStrv *terms,
+                                                 GError **error);
 
 /* With only the budget and the frames that were asked for, and nobody's notes. */
 WeftMarkers *weft_request_find_plain_markers (const WeftRequest *self, WeftTrace *trace,

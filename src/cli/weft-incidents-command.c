@@ -2,6 +2,7 @@
 
 /* `incidents`: a table for scripts, and for people a few lines about each. */
 
+#include "analysis/incidents/weft-incident-scope.h"
 #include "analysis/incidents/weft-incident-words.h"
 #include "cli/weft-command.h"
 #include "model/weft-time-display.h"
@@ -57,22 +58,32 @@ print_incident (const WeftIncident *incident, const WeftTrace *trace, guint numb
 }
 
 static gboolean
-print_incidents (const WeftRequest *request, WeftIncidents *incidents, const WeftFilter *filter,
-                 GError **error)
+print_incidents (const WeftRequest *request, const WeftScopedIncidents *scoped,
+                 const WeftFilter *filter, GError **error)
 {
-  g_autoptr (WeftTableModel) model = weft_incident_model_new (incidents, filter);
+  WeftIncidents *incidents = scoped->incidents;
+  g_autoptr (WeftTableModel) model =
+      weft_incident_model_new_for (incidents, scoped->entries, filter);
+  g_autofree char *hidden = g_strdup_printf (
+      ngettext ("The focus and the mutes in the notes hide %u incident. --no-notes shows all",
+                "The focus and the mutes in the notes hide %u incidents. --no-notes shows all",
+                scoped->n_hidden),
+      scoped->n_hidden);
   guint n = 0;
 
   weft_print_stderr (incidents->checked);
   for (guint i = 0; i < incidents->gaps->len; i++)
     weft_print_stderr (incidents->gaps->pdata[i]);
+  weft_print_stderr (scoped->n_hidden > 0 ? hidden : NULL);
   if (request->format != WEFT_OUTPUT_TEXT)
     return weft_print_table (request, &model->table, error);
 
-  for (guint i = 0; i < incidents->entries->len; i++)
-    if (weft_incident_matches (incidents->entries->pdata[i], request->trace, filter))
-      print_incident (incidents->entries->pdata[i], request->trace, ++n);
-  if (n == 0)
+  for (guint i = 0; i < scoped->entries->len; i++)
+    if (weft_incident_matches (scoped->entries->pdata[i], request->trace, filter))
+      print_incident (scoped->entries->pdata[i], request->trace, ++n);
+  if (n == 0 && scoped->n_hidden > 0)
+    puts (_ ("No incident is left to show."));
+  else if (n == 0)
     puts (incidents->checked != NULL ? _ ("Nothing that was checked was late.")
                                      : _ ("The trace has nothing that Weft could check."));
   return TRUE;
@@ -98,12 +109,32 @@ find_threads_of (const WeftTrace *trace, const char *process, GError **error)
   return NULL;
 }
 
+/* Threads that are asked for by an option replace the notes' focus. */
+static WeftScopedIncidents *
+apply_scope (WeftIncidents *incidents, GStrv terms, const WeftFilter *filter)
+{
+  g_autoptr (GPtrArray) kept = g_ptr_array_new ();
+
+  for (char **term = terms; *term != NULL; term++)
+    {
+      WeftTermKind kind = weft_term_parse (*term, NULL);
+
+      if (kind == WEFT_MUTE_THREAD || kind == WEFT_MUTE_CAUSE
+          || !weft_filter_restricts_threads (filter))
+        g_ptr_array_add (kept, *term);
+    }
+  g_ptr_array_add (kept, NULL);
+  return weft_scoped_incidents_new (incidents, (const char *const *) kept->pdata);
+}
+
 gboolean
 weft_run_incidents (const WeftRequest *request, GError **error)
 {
   g_autoptr (GHashTable) threads = NULL;
   g_autoptr (WeftMarkers) markers = NULL;
   g_autoptr (WeftIncidents) incidents = NULL;
+  g_autoptr (WeftScopedIncidents) scoped = NULL;
+  g_auto (GStrv) terms = NULL;
   WeftFilter filter = request->filter;
   int worst = -1;
 
@@ -111,14 +142,14 @@ weft_run_incidents (const WeftRequest *request, GError **error)
       || (request->process != NULL
           && (filter.threads = threads = find_threads_of (request->trace, request->process, error))
                  == NULL)
-      || (markers = weft_request_find_markers (request, error)) == NULL)
+      || (markers = weft_request_find_incident_markers (request, &terms, error)) == NULL)
     return FALSE;
 
   incidents = weft_incidents_find (markers, NULL);
-  for (guint i = 0; i < incidents->entries->len; i++)
-    if (weft_incident_matches (incidents->entries->pdata[i], request->trace, &filter))
-      worst =
-          MAX (worst, (int) ((const WeftIncident *) incidents->entries->pdata[i])->harm.severity);
-  return print_incidents (request, incidents, &filter, error)
+  scoped = apply_scope (incidents, terms, &filter);
+  for (guint i = 0; i < scoped->entries->len; i++)
+    if (weft_incident_matches (scoped->entries->pdata[i], request->trace, &filter))
+      worst = MAX (worst, (int) ((const WeftIncident *) scoped->entries->pdata[i])->harm.severity);
+  return print_incidents (request, scoped, &filter, error)
          && weft_request_check_fail_on (request, worst, incidents->checked != NULL, error);
 }

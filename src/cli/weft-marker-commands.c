@@ -10,6 +10,7 @@
 #include "model/weft-task.h"
 #include "model/weft-time-display.h"
 #include "notes/weft-grown-trace.h"
+#include "notes/weft-incident-notes.h"
 #include "notes/weft-note-entries.h"
 #include "notes/weft-notes-file.h"
 #include "query/sql/weft-kept-queries.h"
@@ -59,17 +60,30 @@ weft_marker_arguments_check (const WeftMarkerArguments *self, GError **error)
 }
 
 /* Only bookmarks and rules are taken from the user's own notes, and those never warn. So a
- * script's result does not depend on what was last done in the window. */
+ * script's markers do not depend on what was last done in the window. Incidents, which pass
+ * `terms`, are what the window shows. */
 static WeftMarkerOptions *
-read_own_notes (const WeftRequest *request)
+read_own_notes (const WeftRequest *request, GStrv *terms)
 {
   g_autoptr (GFile) source = weft_file_for_argument (request->path);
   g_autofree char *fingerprint =
       weft_dup_fingerprint_with_notes (weft_trace_get_fingerprint (request->trace), source);
   g_autoptr (GError) failure = NULL;
   g_autoptr (WeftNotes) notes = weft_notes_update (fingerprint, NULL, &failure);
-  WeftMarkerOptions *options = weft_marker_options_new ();
+  WeftMarkerOptions *options;
 
+  if (notes != NULL && terms != NULL)
+    {
+      *terms = weft_notes_list_terms (notes);
+      options = weft_notes_dup_marker_options (notes);
+      if (options->budget > 0 || options->frames != NULL
+          || options->deadlines->len + options->slice_deadlines->len > 0)
+        weft_print_stderr (
+            _ ("The budget and the deadlines are those in your notes. --no-notes leaves them out"));
+      return options;
+    }
+
+  options = weft_marker_options_new ();
   if (notes != NULL)
     weft_notes_add_to_options (notes, options);
   else
@@ -87,14 +101,14 @@ read_own_notes (const WeftRequest *request)
 }
 
 static WeftMarkerOptions *
-read_notes (const WeftRequest *request, GError **error)
+read_notes (const WeftRequest *request, GStrv *terms, GError **error)
 {
   g_autoptr (GFile) file = NULL;
   g_autoptr (WeftNotes) notes = NULL;
   WeftMarkerOptions *options;
 
   if (request->markers.notes == NULL)
-    return request->markers.no_notes ? weft_marker_options_new () : read_own_notes (request);
+    return request->markers.no_notes ? weft_marker_options_new () : read_own_notes (request, terms);
 
   file = weft_file_for_argument (request->markers.notes);
   if ((notes = weft_notes_load (file, error)) == NULL)
@@ -103,6 +117,8 @@ read_notes (const WeftRequest *request, GError **error)
                     weft_trace_get_fingerprint (request->trace)))
     weft_print_stderr (_ ("These notes were made on another trace"));
 
+  if (terms != NULL)
+    *terms = weft_notes_list_terms (notes);
   options = weft_notes_dup_marker_options (notes);
   for (guint i = 0; i < options->rules->len; i++)
     g_array_index (options->rules, WeftRuleNote, i).is_required = request->markers.fail_on != NULL;
@@ -158,10 +174,11 @@ apply_arguments (const WeftRequest *request, WeftMarkerOptions *options, GError 
              || suggest_period (request->trace, options, error));
 }
 
-WeftMarkers *
-weft_request_find_markers (const WeftRequest *self, GError **error)
+/* `terms` may be NULL. */
+static WeftMarkers *
+find_markers (const WeftRequest *self, GStrv *terms, GError **error)
 {
-  g_autoptr (WeftMarkerOptions) options = read_notes (self, error);
+  g_autoptr (WeftMarkerOptions) options = read_notes (self, terms, error);
   g_autoptr (WeftMarkers) markers = NULL;
 
   if (options == NULL || !apply_arguments (self, options, error))
@@ -169,6 +186,22 @@ weft_request_find_markers (const WeftRequest *self, GError **error)
   markers = weft_markers_ref (
       weft_document_find_markers_sync (self->document, g_steal_pointer (&options)));
   return weft_markers_check_rules (markers, error) ? g_steal_pointer (&markers) : NULL;
+}
+
+WeftMarkers *
+weft_request_find_markers (const WeftRequest *self, GError **error)
+{
+  return find_markers (self, NULL, error);
+}
+
+WeftMarkers *
+weft_request_find_incident_markers (const WeftRequest *self, GStrv *terms, GError **error)
+{
+  WeftMarkers *markers = find_markers (self, terms, error);
+
+  if (*terms == NULL)
+    *terms = g_new0 (char *, 1);
+  return markers;
 }
 
 WeftMarkers *

@@ -70,8 +70,8 @@ add_markers (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
       _ ("Mark what matches: “slice decode* if duration > 2ms”"), _ ("RULE") },
     { "notes", 0, 0, G_OPTION_ARG_FILENAME, &self->markers.notes,
       _ ("Use these exported notes instead of your own"), _ ("FILE") },
-    { "no-notes", 0, 0, G_OPTION_ARG_NONE, &self->markers.no_notes,
-      _ ("Leave out your own bookmarks and rules"), NULL },
+    { "no-notes", 0, 0, G_OPTION_ARG_NONE, &self->markers.no_notes, _ ("Leave out your own notes"),
+      NULL },
     G_OPTION_ENTRY_NULL,
   };
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The search for markers, which runs again whenever the notes change what is to be looked for. */
+/* The search for markers and incidents, which runs again whenever the notes change what is to be
+ * looked for. */
 
 #include "analysis/weft-rhythm.h"
 #include "document/weft-document-private.h"
@@ -18,8 +19,9 @@ typedef struct
   WeftTrace *trace;
   WeftMarkerOptions *options;
   const char *hidden_kinds;
-  WeftMarkers *markers;   /* the earlier ones, and then the new */
-  WeftFindings *findings; /* the earlier ones if they still hold */
+  WeftMarkers *markers;     /* the earlier ones, and then the new */
+  WeftFindings *findings;   /* the earlier ones if they still hold */
+  WeftIncidents *incidents; /* likewise */
   GArray *rhythms;
 } Job;
 
@@ -34,15 +36,18 @@ prepare (gpointer owner)
   self->search.start_time = g_get_monotonic_time ();
   if (self->search.growing == NULL && weft_document_get_markers (self) != NULL)
     {
+      WeftMarkerFlags changed =
+          weft_marker_options_diff (weft_markers_get_options (self->search.markers), job.options)
+          & ~UNLISTED_KINDS;
+
       job.markers = weft_markers_ref (self->search.markers);
       job.rhythms = g_array_ref (self->search.rhythms);
-      /* Adding a bookmark must not rebuild or scroll the list of findings. */
+      /* Adding a bookmark must not rebuild or scroll the lists. */
       if (job.hidden_kinds == self->search.hidden_kinds
-          && (weft_marker_options_diff (weft_markers_get_options (self->search.markers),
-                                        job.options)
-              & ~UNLISTED_KINDS)
-                 == 0)
+          && (changed & ~WEFT_MARKERS_USE_DEADLINES) == 0)
         job.findings = weft_findings_ref (self->search.findings);
+      if (changed == 0 && self->search.incidents != NULL)
+        job.incidents = weft_incidents_ref (self->search.incidents);
     }
   return g_memdup2 (&job, sizeof job);
 }
@@ -60,6 +65,8 @@ work (gpointer data, GCancellable *cancellable)
         job->markers, &WEFT_FILTER_ALL,
         (WeftMarkerKinds){ .without = UNLISTED_KINDS, .hidden = job->hidden_kinds },
         WEFT_MARKERS_USE_BUDGET | WEFT_MARKERS_FOLD_IN_SIDEBAR);
+  if (job->markers != NULL && job->incidents == NULL)
+    job->incidents = weft_incidents_find (job->markers, cancellable);
   if (job->rhythms == NULL && job->markers != NULL && !weft_markers_are_early (job->markers))
     job->rhythms = weft_find_rhythms (job->trace, cancellable);
 }
@@ -69,6 +76,7 @@ forget_results (WeftDocument *self)
 {
   g_clear_pointer (&self->search.markers, weft_markers_unref);
   g_clear_pointer (&self->search.findings, weft_findings_unref);
+  g_clear_pointer (&self->search.incidents, weft_incidents_unref);
   g_clear_pointer (&self->search.rhythms, g_array_unref);
 }
 
@@ -98,6 +106,7 @@ apply (gpointer owner, gpointer data, gboolean outdated)
   forget_results (self);
   self->search.markers = g_steal_pointer (&job->markers);
   self->search.findings = g_steal_pointer (&job->findings);
+  self->search.incidents = g_steal_pointer (&job->incidents);
   self->search.rhythms = g_steal_pointer (&job->rhythms);
   self->search.hidden_kinds = job->hidden_kinds;
   put_markers_in_view (self);
@@ -113,6 +122,7 @@ job_free (gpointer data)
   g_clear_pointer (&job->options, weft_marker_options_free);
   g_clear_pointer (&job->markers, weft_markers_unref);
   g_clear_pointer (&job->findings, weft_findings_unref);
+  g_clear_pointer (&job->incidents, weft_incidents_unref);
   g_clear_pointer (&job->rhythms, g_array_unref);
   weft_trace_unref (job->trace);
   g_free (job);

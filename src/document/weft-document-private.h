@@ -46,8 +46,21 @@ typedef struct
   WeftMarkers *markers;
   const char *hidden_kinds;
   WeftFindings *findings;
+  WeftIncidents *incidents;
   GArray *rhythms;
 } WeftDocumentSearch;
+
+typedef struct
+{
+  GStrv common_terms;
+  GStrv terms; /* with which `list` was made */
+  WeftScopedIncidents *list;
+  const WeftIncident *chosen;
+  GArray *links;             /* of the chosen one */
+  const WeftIncident *shown; /* the chosen one, or one of its repeats or effects */
+  gboolean draws_chain;
+  gboolean has_opened; /* there has been a list of the whole trace */
+} WeftDocumentIncidents;
 
 typedef struct
 {
@@ -72,10 +85,12 @@ struct _WeftDocument
 
   WeftDocumentRows rows;
   WeftDocumentSearch search;
+  WeftDocumentIncidents incidents;
   WeftDocumentNotes notes;
 
   GSimpleActionGroup *view_actions;
   GSimpleActionGroup *marker_actions;
+  GSimpleActionGroup *incident_actions;
 };
 
 /* weft-document.c */
@@ -93,6 +108,8 @@ void weft_document_queue_rows (WeftDocument *self);
 void weft_document_add_pins (WeftDocument *self, const WeftTrace *trace, const GArray *tracks);
 /* Also makes the selection's row appear if it is folded away or filtered out. */
 void weft_document_reveal_selection (WeftDocument *self);
+/* As weft_document_gather_chain(), with the incident's culprit too. */
+void weft_document_gather_story (WeftDocument *self, const WeftIncident *incident);
 
 /* weft-document-navigation.c */
 /* Makes the present range a step for "go-back". */
@@ -109,16 +126,27 @@ void weft_document_search_growing_trace (WeftDocument *self, WeftTrace *trace);
 void weft_document_stop_search (WeftDocument *self);
 void weft_document_reset_search (WeftDocument *self, gboolean keep_result);
 
+/* weft-document-incidents.c */
+/* Makes the list again if the search's result or the scope has changed. */
+void weft_document_update_incidents (WeftDocument *self);
+/* Takes an incident's chain out of the graph once something else is selected. */
+void weft_document_follow_incident_selection (WeftDocument *self);
+void weft_document_close_incident (WeftDocument *self);
+void weft_document_follow_link (WeftDocument *self, guint index);
+void weft_document_compare_incident (WeftDocument *self);
+
 /* weft-document-notes.c */
 void weft_document_open_notes (WeftDocument *self);
 void weft_document_close_notes (WeftDocument *self);
 void weft_document_keep_notes_for_reload (WeftDocument *self);
 
-/* weft-view-actions.c and weft-marker-actions.c */
+/* weft-view-actions.c, weft-marker-actions.c and weft-incident-actions.c */
 void weft_document_init_view_actions (WeftDocument *self);
 void weft_document_update_view_actions (WeftDocument *self);
 void weft_document_init_marker_actions (WeftDocument *self);
 void weft_document_update_marker_actions (WeftDocument *self);
+void weft_document_init_incident_actions (WeftDocument *self);
+void weft_document_update_incident_actions (WeftDocument *self);
 
 /* weft-document-view-saver.c */
 

@@ -231,6 +231,21 @@ weft_document_reveal_selection (WeftDocument *self)
   weft_document_selection_changed (self);
 }
 
+/* `threads` may be NULL. */
+static void
+gather (WeftDocument *self, const GArray *threads)
+{
+  if (threads == NULL && self->rows.options->chain->len == 0)
+    return;
+  g_array_set_size (self->rows.options->chain, 0);
+  if (threads != NULL)
+    g_array_append_vals (self->rows.options->chain, threads->data, threads->len);
+  if (weft_row_options_is_folded (self->rows.options, WEFT_GROUP_CHAIN))
+    weft_row_options_toggle_fold (self->rows.options, WEFT_GROUP_CHAIN);
+  self->rows.pending.show_chain = threads != NULL;
+  weft_document_queue_rows (self);
+}
+
 void
 weft_document_gather_chain (WeftDocument *self, const WeftWhy *why)
 {
@@ -241,13 +256,30 @@ weft_document_gather_chain (WeftDocument *self, const WeftWhy *why)
   threads = why != NULL && why->trace == self->rows.trace
                 ? weft_why_list_threads (why, MOST_CHAIN_ROWS)
                 : NULL;
-  if (threads == NULL && self->rows.options->chain->len == 0)
-    return;
-  g_array_set_size (self->rows.options->chain, 0);
-  if (threads != NULL)
-    g_array_append_vals (self->rows.options->chain, threads->data, threads->len);
-  if (weft_row_options_is_folded (self->rows.options, WEFT_GROUP_CHAIN))
-    weft_row_options_toggle_fold (self->rows.options, WEFT_GROUP_CHAIN);
-  self->rows.pending.show_chain = threads != NULL;
-  weft_document_queue_rows (self);
+  gather (self, threads);
+}
+
+static void
+add_thread (GArray *threads, WeftThreadId thread)
+{
+  for (guint i = 0; i < threads->len; i++)
+    if (g_array_index (threads, WeftThreadId, i) == thread)
+      return;
+  if (weft_thread_id_is_real (thread))
+    g_array_append_val (threads, thread);
+}
+
+void
+weft_document_gather_story (WeftDocument *self, const WeftIncident *incident)
+{
+  g_autoptr (GArray) threads = incident->why != NULL
+                                   ? weft_why_list_threads (incident->why, MOST_CHAIN_ROWS)
+                                   : g_array_new (FALSE, FALSE, sizeof (WeftThreadId));
+
+  add_thread (threads, incident->harm.work.thread);
+  add_thread (threads, incident->delay.thread);
+  add_thread (threads, incident->delay.culprit);
+  self->rows.pending.reveal_selection = FALSE;
+  if (self->view.trace == self->rows.trace)
+    gather (self, threads);
 }

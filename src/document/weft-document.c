@@ -20,6 +20,7 @@ enum
   PROP_HIDE_SLICES,
   PROP_BAR_HEIGHT,
   PROP_DEFAULT_BUDGET,
+  PROP_COMMON_TERMS,
   N_PROPS,
 };
 
@@ -97,14 +98,18 @@ weft_document_selection_changed (WeftDocument *self)
 {
   g_return_if_fail (WEFT_IS_DOCUMENT (self));
 
+  weft_document_follow_incident_selection (self);
   weft_document_view_changed (self);
   weft_document_update_marker_actions (self);
+  weft_document_update_incident_actions (self);
   g_signal_emit (self, signals[SELECTION_CHANGED], 0);
 }
 
 void
 weft_document_markers_changed (WeftDocument *self)
 {
+  weft_document_update_incidents (self);
+  weft_document_update_incident_actions (self);
   weft_document_update_marker_actions (self);
   g_signal_emit (self, signals[MARKERS_CHANGED], 0);
 }
@@ -351,6 +356,9 @@ weft_document_get_property (GObject *object, guint id, GValue *value, GParamSpec
     case PROP_DEFAULT_BUDGET:
       g_value_set_int64 (value, self->search.default_budget);
       break;
+    case PROP_COMMON_TERMS:
+      g_value_set_boxed (value, self->incidents.common_terms);
+      break;
     default:
       G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
     }
@@ -381,6 +389,12 @@ weft_document_set_property (GObject *object, guint id, const GValue *value, GPar
       self->search.default_budget = g_value_get_int64 (value);
       weft_document_update_search (self);
       return;
+    case PROP_COMMON_TERMS:
+      g_strfreev (self->incidents.common_terms);
+      self->incidents.common_terms =
+          g_value_get_boxed (value) != NULL ? g_value_dup_boxed (value) : g_new0 (char *, 1);
+      weft_document_markers_changed (self);
+      return;
     default:
       G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
     }
@@ -410,6 +424,9 @@ weft_document_finalize (GObject *object)
   weft_row_options_free (self->rows.options);
   g_object_unref (self->view_actions);
   g_object_unref (self->marker_actions);
+  g_object_unref (self->incident_actions);
+  g_strfreev (self->incidents.common_terms);
+  g_strfreev (self->incidents.terms);
 
   G_OBJECT_CLASS (weft_document_parent_class)->finalize (object);
 }
@@ -433,6 +450,8 @@ install_properties (GObjectClass *object_class)
       g_param_spec_int ("bar-height", NULL, NULL, 1, G_MAXINT, WEFT_BAR_HEIGHT, writable);
   properties[PROP_DEFAULT_BUDGET] = g_param_spec_int64 ("default-budget", NULL, NULL, 0, G_MAXINT64,
                                                         WEFT_DEFAULT_BUDGET, writable);
+  properties[PROP_COMMON_TERMS] =
+      g_param_spec_boxed ("common-terms", NULL, NULL, G_TYPE_STRV, writable);
   g_object_class_install_properties (object_class, N_PROPS, properties);
 }
 
@@ -465,8 +484,10 @@ static void
 weft_document_init (WeftDocument *self)
 {
   self->pointer_x = -1;
+  self->incidents.common_terms = g_new0 (char *, 1);
   weft_document_init_rows (self);
   weft_document_init_search (self);
   weft_document_init_view_actions (self);
   weft_document_init_marker_actions (self);
+  weft_document_init_incident_actions (self);
 }

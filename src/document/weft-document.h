@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /* An open trace and all that the user has done to it: the view, the selection, the thread filter,
- * pinned rows, findings and notes. Widgets bind to it and do not know each other; weft-cli and the
- * tests use it with no display.
+ * pinned rows, incidents, findings and notes. Widgets bind to it and do not know each other;
+ * weft-cli and the tests use it with no display.
  *
  * Main thread only. Slow work runs on other threads, and its result arrives as a signal. Getters
  * return what the document owns, valid until the main loop runs again; "dup" gives a copy.
@@ -11,19 +11,22 @@
  *   file, trace, loading, progress, findings    read-only
  *   search, order, hide-slices, bar-height      as in WeftRowOptions
  *   default-budget                              the wait budget in ns, where the notes set none
+ *   common-terms                                the part of the scope that holds for all traces
  *
  * Signals
  *   load-changed        a load began, advanced or ended
  *   view-changed        the graph must be drawn again
  *   range-changed       the visible time range changed
  *   selection-changed   also when another trace comes into view
- *   markers-changed     a search for markers began or ended, or the notes changed
+ *   markers-changed     a search began or ended, or the notes or the scope changed
  *   pin-toggled         (const WeftTrackId *track, gboolean is_pinned)
  *   step-failed         a key asked to move the selection past an end
  *   notice              (const WeftNotice *notice) */
 
 #pragma once
 
+#include "analysis/incidents/weft-incident-links.h"
+#include "analysis/incidents/weft-incident-scope.h"
 #include "analysis/markers/weft-findings.h"
 #include "config.h"
 #include "import/loader/weft-loader.h"
@@ -55,6 +58,9 @@ void weft_document_report (WeftDocument *self, const char *text, const GError *e
  * marker, and delete, undo and redo notes. */
 GActionGroup *weft_document_get_view_actions (WeftDocument *self);
 GActionGroup *weft_document_get_marker_actions (WeftDocument *self);
+/* The "incidents" actions go to an incident, to its evidence and to normal work, and change the
+ * scope. */
+GActionGroup *weft_document_get_incident_actions (WeftDocument *self);
 
 /* Loading */
 
@@ -120,6 +126,23 @@ void weft_document_toggle_pin (WeftDocument *self, WeftTrackId track);
 void weft_document_toggle_fold (WeftDocument *self, WeftGroupId group);
 /* Brings the rows of the chain's threads together at the top. NULL puts them back. */
 void weft_document_gather_chain (WeftDocument *self, const WeftWhy *why);
+
+/* Incidents */
+
+/* Those within the scope, grouped by process; NULL until there is a result. While the trace loads,
+ * those of the part that has been read. */
+WeftScopedIncidents *weft_document_get_incidents (WeftDocument *self);
+/* Chooses that entry, selects its work, zooms to it, and gathers its threads. */
+void weft_document_show_incident (WeftDocument *self, guint index);
+/* The entry that the user is reading. It stays while they look around. May be NULL. */
+const WeftIncident *weft_document_get_chosen_incident (WeftDocument *self);
+/* Its WeftIncidentLink, which the action "follow" takes by index. NULL if none is chosen. */
+const GArray *weft_document_get_incident_links (WeftDocument *self);
+/* The entry, repeat or effect whose work is the selection. May be NULL. */
+const WeftIncident *weft_document_get_selected_incident (WeftDocument *self);
+/* The scope: the terms in the notes, and then those for all traces. */
+GStrv weft_document_dup_terms (WeftDocument *self);
+gboolean weft_document_is_common_term (WeftDocument *self, const char *term);
 
 /* Markers and notes. Each getter gives NULL until there is a result. */
 

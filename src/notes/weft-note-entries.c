@@ -6,6 +6,7 @@
 #include "analysis/weft-filter.h"
 
 #include "model/weft-task.h"
+#include "notes/weft-incident-notes.h"
 #include "query/sql/weft-kept-queries.h"
 
 static void
@@ -183,6 +184,7 @@ weft_notes_dup_marker_options (const WeftNotes *self)
   options->offset = get_number (limits, "offset_ns");
 
   weft_notes_add_to_options (self, options);
+  weft_notes_add_deadlines (self, options);
   return options;
 }
 

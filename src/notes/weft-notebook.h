@@ -28,7 +28,8 @@ const GError *weft_notebook_get_error (WeftNotebook *self);
 /* Takes `entry`, which is NULL to remove it. Only bookmarks and rules can be undone. */
 void weft_notebook_put (WeftNotebook *self, WeftSection section, const char *key,
                         JsonObject *entry);
-/* Likewise, for an entry that was `original` when the user began to change it. */
+/* Likewise, for an entry that was `original` when the user began to change it. This can be undone
+ * in any section. */
 void weft_notebook_replace (WeftNotebook *self, WeftSection section, const char *key,
                             const char *original, JsonObject *entry);
 /* Returns whether there was anything new. */

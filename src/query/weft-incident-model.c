@@ -61,16 +61,25 @@ clear (WeftTableModel *model)
 WeftTableModel *
 weft_incident_model_new (WeftIncidents *incidents, const WeftFilter *filter)
 {
+  g_return_val_if_fail (incidents != NULL, NULL);
+
+  return weft_incident_model_new_for (incidents, incidents->entries, filter);
+}
+
+WeftTableModel *
+weft_incident_model_new_for (WeftIncidents *incidents, const GPtrArray *entries,
+                             const WeftFilter *filter)
+{
   IncidentModel *self;
 
-  g_return_val_if_fail (incidents != NULL && filter != NULL, NULL);
+  g_return_val_if_fail (incidents != NULL && entries != NULL && filter != NULL, NULL);
 
   self = weft_table_model_new (sizeof *self, weft_markers_get_trace (incidents->markers), clear);
   self->incidents = weft_incidents_ref (incidents);
   self->rows = g_ptr_array_new ();
-  for (guint i = 0; i < incidents->entries->len; i++)
-    if (weft_incident_matches (incidents->entries->pdata[i], self->parent.trace, filter))
-      g_ptr_array_add (self->rows, incidents->entries->pdata[i]);
+  for (guint i = 0; i < entries->len; i++)
+    if (weft_incident_matches (entries->pdata[i], self->parent.trace, filter))
+      g_ptr_array_add (self->rows, entries->pdata[i]);
   self->parent.table = weft_incidents_table;
   self->parent.n_rows = self->rows->len;
   return &self->parent;

@@ -10,5 +10,9 @@
 /* Of those that match `filter`. The caller owns the model, which refers to `incidents`. */
 WeftTableModel *weft_incident_model_new (WeftIncidents *incidents, const WeftFilter *filter);
 
+/* Likewise, of `entries`, which are some of `incidents`. */
+WeftTableModel *weft_incident_model_new_for (WeftIncidents *incidents, const GPtrArray *entries,
+                                             const WeftFilter *filter);
+
 /* Only its columns. */
 extern const WeftTable weft_incidents_table;

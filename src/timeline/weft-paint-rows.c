@@ -3,11 +3,14 @@
 /* The rows: their names, bars and labels. */
 
 #include "analysis/weft-facts.h"
+#include "analysis/weft-priority.h"
 #include "model/weft-task.h"
 #include "timeline/weft-painter-private.h"
 
 #include <glib/gi18n.h>
 
+/* A thread's class is left out if it would cut the name to less than this. */
+#define LEAST_NAME_WIDTH 80
 #define INDENT 10
 #define LABEL_PADDING 4
 #define REASON_TINT 64
@@ -138,6 +141,28 @@ dup_row_name (const WeftTrace *trace, const WeftRow *row)
              : weft_dup_lane_name (trace, row->track.index);
 }
 
+/* A thread's class can change, so it is that of the middle of the view. The default one would only
+ * be noise. It ends at `right`, and gives the width that it took. */
+static int
+paint_class (WeftPainter *self, WeftThreadId thread, int room, int right, int middle)
+{
+  const WeftTrace *trace = self->view.trace;
+  WeftRange range = weft_view_get_range (&self->view);
+  WeftLabel label = weft_format_priority (
+      trace,
+      weft_thread_find_priority (trace, thread, range.start + weft_range_length (range) / 2));
+  int width;
+
+  if (*label.text == '\0' || g_str_equal (label.text, "nice 0"))
+    return 0;
+  width = weft_canvas_measure_text (self->canvas, label.text, WEFT_FONT_SMALL) + LABEL_PADDING;
+  if (width > room)
+    return 0;
+  weft_canvas_draw_text (self->canvas, label.text, WEFT_FONT_SMALL, self->theme.accent,
+                         right - width, middle, G_MAXINT);
+  return width;
+}
+
 static void
 paint_name (WeftPainter *self, const WeftRow *row, int y, gboolean selected)
 {
@@ -167,6 +192,12 @@ paint_name (WeftPainter *self, const WeftRow *row, int y, gboolean selected)
       right -= weft_canvas_measure_text (self->canvas, id.text, WEFT_FONT_SMALL);
       weft_canvas_draw_text (self->canvas, id.text, WEFT_FONT_SMALL, self->theme.dim_text, right,
                              middle, G_MAXINT);
+      right -=
+          paint_class (self, row->track.index,
+                       right - x - LABEL_PADDING
+                           - MIN (weft_canvas_measure_text (self->canvas, name, WEFT_FONT_BOLD),
+                                  LEAST_NAME_WIDTH),
+                       right, middle);
     }
   weft_canvas_draw_text (self->canvas, name, row->stands_alone ? WEFT_FONT_BOLD : WEFT_FONT_NORMAL,
                          self->theme.text, x, middle, right - x - LABEL_PADDING);

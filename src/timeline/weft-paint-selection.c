@@ -6,6 +6,7 @@
 #include "model/weft-time-display.h"
 #include "timeline/weft-painter-private.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #define ARROW_BOW 26
@@ -24,7 +25,7 @@ clip_to_plot (WeftPainter *self, int top)
 }
 
 static void
-paint_badge (WeftPainter *self, const char *text, double left, double right)
+paint_badge (WeftPainter *self, const char *text, WeftColor color, double left, double right)
 {
   int width = weft_canvas_measure_text (self->canvas, text, WEFT_FONT_SMALL) + 2 * BADGE_PADDING;
   int x = (int) (MAX (left, self->plot_x) + MIN (right, self->view.width) - width) / 2;
@@ -32,10 +33,25 @@ paint_badge (WeftPainter *self, const char *text, double left, double right)
   if (right < self->plot_x || left > self->view.width)
     return;
   x = MAX (MIN (x, self->view.width - width), self->plot_x);
-  weft_canvas_fill (self->canvas, x, WEFT_OVERVIEW_HEIGHT + 3, width, WEFT_RULER_HEIGHT - 6,
-                    self->theme.accent);
+  weft_canvas_fill (self->canvas, x, WEFT_OVERVIEW_HEIGHT + 3, width, WEFT_RULER_HEIGHT - 6, color);
   weft_canvas_draw_text (self->canvas, text, WEFT_FONT_SMALL, self->theme.background,
                          x + BADGE_PADDING, WEFT_OVERVIEW_HEIGHT + WEFT_RULER_HEIGHT / 2, G_MAXINT);
+}
+
+static void
+paint_band (WeftPainter *self, WeftRange range, const char *text, WeftColor color)
+{
+  double left = floor (weft_painter_locate (self, range.start));
+  double right = floor (weft_painter_locate (self, range.end));
+  cairo_t *cr;
+
+  clip_to_plot (self, WEFT_OVERVIEW_HEIGHT);
+  cr = weft_canvas_get_cairo (self->canvas, color, RANGE_OPACITY);
+  cairo_rectangle (cr, left, 0, right - left, self->view.height);
+  cairo_fill (cr);
+  weft_canvas_fill (self->canvas, left, 0, 1, self->view.height, color);
+  weft_canvas_fill (self->canvas, right, 0, 1, self->view.height, color);
+  paint_badge (self, text, color, left, right);
 }
 
 static void
@@ -45,17 +61,21 @@ paint_range (WeftPainter *self, WeftRange range)
   WeftLabel label = range.start < range.end
                         ? weft_format_duration (weft_range_length (range), clock)
                         : weft_trace_format_time (self->view.trace, range.start);
-  double left = floor (weft_painter_locate (self, range.start));
-  double right = floor (weft_painter_locate (self, range.end));
-  cairo_t *cr;
 
-  clip_to_plot (self, WEFT_OVERVIEW_HEIGHT);
-  cr = weft_canvas_get_cairo (self->canvas, self->theme.accent, RANGE_OPACITY);
-  cairo_rectangle (cr, left, 0, right - left, self->view.height);
-  cairo_fill (cr);
-  weft_canvas_fill (self->canvas, left, 0, 1, self->view.height, self->theme.accent);
-  weft_canvas_fill (self->canvas, right, 0, 1, self->view.height, self->theme.accent);
-  paint_badge (self, label.text, left, right);
+  paint_band (self, range, label.text, self->theme.accent);
+}
+
+static void
+paint_comparison (WeftPainter *self, WeftRange late, WeftRange normal)
+{
+  WeftClock clock = weft_trace_get_clock (self->view.trace);
+  g_autofree char *late_text =
+      g_strdup_printf (_ ("Late: %s"), weft_format_duration (weft_range_length (late), clock).text);
+  g_autofree char *normal_text = g_strdup_printf (
+      _ ("Normal: %s"), weft_format_duration (weft_range_length (normal), clock).text);
+
+  paint_band (self, late, late_text, self->theme.severities[WEFT_SEVERITY_CRITICAL]);
+  paint_band (self, normal, normal_text, self->theme.accent);
 }
 
 static void
@@ -189,15 +209,19 @@ void
 weft_painter_paint_selection (WeftPainter *self)
 {
   const WeftSelection *selection = &self->view.selection;
+  gboolean compares = selection->late.start < selection->late.end;
+  WeftRange normal;
   WeftSpan span;
 
+  if (compares && weft_view_get_selected_range (&self->view, &normal))
+    paint_comparison (self, selection->late, normal);
   clip_to_plot (self, WEFT_ROWS_TOP);
   weft_painter_paint_flows (self, weft_view_get_selected_span (&self->view, &span) ? &span : NULL);
   if (self->view.why != NULL)
     paint_chain (self, self->view.why);
   if (weft_view_get_selected_span (&self->view, &span))
     paint_span (self, &span);
-  else if (selection->kind >= WEFT_SELECTION_RANGE
+  else if (selection->kind >= WEFT_SELECTION_RANGE && !compares
            && !(selection->has_marker && selection->range.start < selection->range.end))
     paint_range (self, selection->range);
   if (selection->has_track)

@@ -40,10 +40,12 @@ typedef struct
   WeftRange range;
   gint64 time; /* the moment of interest, kept when moving between rows */
   gboolean has_wakeup;
-  WeftWakeup wakeup;   /* the one that was followed to get here, so that going back retraces it */
-  gboolean has_track;  /* of a range: whether it is `track`'s */
-  gboolean has_marker; /* of a span or a range */
-  WeftMarker marker;   /* its texts are those of the view's markers */
+  WeftWakeup wakeup;    /* the one that was followed to get here, so that going back retraces it */
+  gboolean has_track;   /* of a range: whether it is `track`'s */
+  gboolean has_marker;  /* of a span or a range */
+  WeftMarker marker;    /* its texts are those of the view's markers */
+  gboolean is_incident; /* it is the work that an incident tells of */
+  WeftRange late;       /* unless it is empty, this is normal work that is compared with that */
 } WeftSelection;
 
 typedef struct

@@ -28,6 +28,12 @@ clear_deadline (gpointer data)
   g_free (((WeftDeadline *) data)->thread);
 }
 
+static void
+clear_slice_deadline (gpointer data)
+{
+  g_free (((WeftSliceDeadline *) data)->slice);
+}
+
 WeftMarkerOptions *
 weft_marker_options_new (void)
 {
@@ -36,6 +42,8 @@ weft_marker_options_new (void)
   self->default_budget = WEFT_DEFAULT_BUDGET;
   self->deadlines = g_array_new (FALSE, FALSE, sizeof (WeftDeadline));
   g_array_set_clear_func (self->deadlines, clear_deadline);
+  self->slice_deadlines = g_array_new (FALSE, FALSE, sizeof (WeftSliceDeadline));
+  g_array_set_clear_func (self->slice_deadlines, clear_slice_deadline);
   self->offset = WEFT_UNKNOWN;
   self->bookmarks = g_array_new (FALSE, FALSE, sizeof (WeftBookmark));
   self->rules = g_array_new (FALSE, FALSE, sizeof (WeftRuleNote));
@@ -51,6 +59,7 @@ weft_marker_options_free (WeftMarkerOptions *self)
   g_array_unref (self->bookmarks);
   g_array_unref (self->rules);
   g_array_unref (self->deadlines);
+  g_array_unref (self->slice_deadlines);
   g_free (self);
 }
 
@@ -85,6 +94,34 @@ bookmarks_equal (const GArray *first, const GArray *second)
   return first->len == second->len;
 }
 
+static gboolean
+deadlines_equal (const GArray *first, const GArray *second)
+{
+  for (guint i = 0; i < MIN (first->len, second->len); i++)
+    {
+      const WeftDeadline *a = &g_array_index (first, WeftDeadline, i),
+                         *b = &g_array_index (second, WeftDeadline, i);
+
+      if (a->allowed != b->allowed || !g_str_equal (a->thread, b->thread))
+        return FALSE;
+    }
+  return first->len == second->len;
+}
+
+static gboolean
+slice_deadlines_equal (const GArray *first, const GArray *second)
+{
+  for (guint i = 0; i < MIN (first->len, second->len); i++)
+    {
+      const WeftSliceDeadline *a = &g_array_index (first, WeftSliceDeadline, i),
+                              *b = &g_array_index (second, WeftSliceDeadline, i);
+
+      if (a->allowed != b->allowed || !g_str_equal (a->slice, b->slice))
+        return FALSE;
+    }
+  return first->len == second->len;
+}
+
 WeftMarkerFlags
 weft_marker_options_diff (const WeftMarkerOptions *a, const WeftMarkerOptions *b)
 {
@@ -100,6 +137,9 @@ weft_marker_options_diff (const WeftMarkerOptions *a, const WeftMarkerOptions *b
     inputs |= WEFT_MARKERS_USE_BUDGET;
   if (a->period != b->period || g_strcmp0 (a->frames, b->frames) != 0)
     inputs |= WEFT_MARKERS_USE_FRAMES;
+  if (!deadlines_equal (a->deadlines, b->deadlines)
+      || !slice_deadlines_equal (a->slice_deadlines, b->slice_deadlines))
+    inputs |= WEFT_MARKERS_USE_DEADLINES;
   return rules_equal (a->rules, b->rules) ? inputs : inputs | WEFT_MARKERS_USE_RULES;
 }
 

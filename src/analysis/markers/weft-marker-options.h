@@ -40,6 +40,13 @@ typedef struct
   gint64 allowed; /* 0 says that they have no deadline */
 } WeftDeadline;
 
+/* Likewise for the slices of one name, less any trailing number. */
+typedef struct
+{
+  char *slice;
+  gint64 allowed;
+} WeftSliceDeadline;
+
 /* Calls `func` with a marker for each row of an SQL query. It is a callback because query/
  * depends on this folder. */
 typedef gboolean (*WeftQueryFunc) (WeftTrace *trace, const char *sql, WeftMarkerFunc func,
@@ -55,6 +62,7 @@ typedef struct
   GArray *bookmarks;
   GArray *rules;
   GArray *deadlines;
+  GArray *slice_deadlines;
   WeftQueryFunc run_query; /* may be NULL if no rule is a query */
 } WeftMarkerOptions;
 

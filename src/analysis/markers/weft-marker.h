@@ -22,6 +22,7 @@ typedef enum
   WEFT_MARKERS_USE_BOOKMARKS = 1 << 4,
   WEFT_MARKERS_ARE_LINES = 1 << 5, /* drawn as lines through all rows; not listed as findings */
   WEFT_MARKERS_FOLD_IN_SIDEBAR = 1 << 6,
+  WEFT_MARKERS_USE_DEADLINES = 1 << 7, /* the user's, on which incidents depend */
 
   WEFT_MARKERS_FROM_NOTES = WEFT_MARKERS_USE_RULES | WEFT_MARKERS_USE_BOOKMARKS,
 } WeftMarkerFlags;

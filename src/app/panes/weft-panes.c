@@ -136,7 +136,8 @@ selection_changed_cb (WeftPanes *self)
     }
   weft_details_pane_show (self->details, view->trace, &selection);
   /* Someone in Query or Events is looking into the findings there. */
-  if (selection.has_marker && selection.marker.note_id == NULL
+  if (((selection.has_marker && selection.marker.note_id == NULL) || selection.is_incident
+       || selection.late.start < selection.late.end)
       && !is_on_show (self, self->query_place) && !is_on_show (self, self->events_place))
     gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->why_place));
 

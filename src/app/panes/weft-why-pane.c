@@ -2,6 +2,7 @@
 
 #include "app/panes/weft-why-pane.h"
 
+#include "analysis/incidents/weft-incident-words.h"
 #include "analysis/weft-why-words.h"
 #include "app/weft-settings.h"
 #include "config.h"
@@ -72,6 +73,17 @@ get_selected_slice (const WeftView *view)
              : NULL;
 }
 
+/* It has been explained already, and may be selected on a CPU's row. */
+static void
+show_incident (WeftWhyPane *self, const WeftIncident *incident, const WeftTrace *trace)
+{
+  g_autofree char *sentence = weft_incident_dup_summary (incident, trace);
+  g_autoptr (WeftTableModel) model =
+      incident->why != NULL ? weft_share_model_new (incident->why) : NULL;
+
+  show (self, sentence, incident->why, model);
+}
+
 static gpointer
 prepare (gpointer owner)
 {
@@ -85,6 +97,11 @@ prepare (gpointer owner)
   if (view->trace == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return NULL;
   self->gathers = FALSE;
+  if (weft_document_get_selected_incident (self->document) != NULL)
+    {
+      show_incident (self, weft_document_get_selected_incident (self->document), view->trace);
+      return NULL;
+    }
   job.thread = weft_view_get_selected_thread (view);
   if (job.thread != WEFT_NO_THREAD && !weft_view_get_selected_range (view, &job.range))
     job.range = weft_trace_get_thread_life (view->trace, job.thread);

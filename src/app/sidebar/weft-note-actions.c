@@ -3,6 +3,7 @@
 #include "app/sidebar/weft-note-actions.h"
 
 #include "analysis/weft-rhythm.h"
+#include "app/dialogs/weft-deadline-dialog.h"
 #include "app/dialogs/weft-limits-dialog.h"
 #include "app/dialogs/weft-note-dialog.h"
 #include "app/sidebar/weft-notes-exchange.h"
@@ -96,6 +97,25 @@ limits_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
+add_deadline_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  const Context *context = data;
+
+  weft_ask_deadline (context->parent, context->document, NULL, 0);
+}
+
+static void
+edit_deadline_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  const Context *context = data;
+  const char *key;
+  gint64 suggested;
+
+  g_variant_get (parameter, "(&sx)", &key, &suggested);
+  weft_ask_deadline (context->parent, context->document, key, suggested);
+}
+
+static void
 import_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   const Context *context = data;
@@ -112,8 +132,14 @@ export_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static const GActionEntry entries[] = {
-  { "bookmark", bookmark_cb }, { "add-rule", add_rule_cb }, { "edit", edit_cb, "s" },
-  { "limits", limits_cb },     { "import", import_cb },     { "export", export_cb },
+  { "bookmark", bookmark_cb },
+  { "add-rule", add_rule_cb },
+  { "edit", edit_cb, "s" },
+  { "limits", limits_cb },
+  { "import", import_cb },
+  { "export", export_cb },
+  { "add-deadline", add_deadline_cb },
+  { "edit-deadline", edit_deadline_cb, "(sx)" },
 };
 
 static void

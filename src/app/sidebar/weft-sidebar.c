@@ -4,6 +4,7 @@
 
 #include "analysis/weft-rhythm.h"
 #include "app/sidebar/weft-findings-list.h"
+#include "app/sidebar/weft-incident-list.h"
 #include "app/sidebar/weft-marker-row.h"
 #include "config.h"
 #include "model/weft-time-display.h"
@@ -20,9 +21,12 @@ struct _WeftSidebar
   AdwBin parent_instance;
 
   /* Template */
+  GtkWidget *add_deadline;
   GtkMenuButton *kinds;
   GtkWidget *searching;
   GtkWidget *search_again;
+  GtkStack *lists;
+  WeftIncidentList *incidents;
   GtkLabel *status;
   GtkButton *suggestion;
   GtkLabel *suggestion_label;
@@ -197,6 +201,24 @@ note_activated_cb (WeftSidebar *self, GtkListBoxRow *row)
     weft_document_notice (document, _ ("Nothing in this trace matches"));
 }
 
+static void
+list_changed_cb (WeftSidebar *self)
+{
+  gboolean shows_findings =
+      g_strcmp0 (gtk_stack_get_visible_child_name (self->lists), "findings") == 0;
+
+  gtk_widget_set_visible (self->add_deadline, !shows_findings);
+  gtk_widget_set_visible (GTK_WIDGET (self->kinds), shows_findings);
+}
+
+/* A key can choose an incident while the findings are on show. */
+static void
+selection_changed_cb (WeftSidebar *self)
+{
+  if (weft_document_get_selected_incident (self->document) != NULL)
+    gtk_stack_set_visible_child (self->lists, GTK_WIDGET (self->incidents));
+}
+
 WeftSidebar *
 weft_sidebar_new (WeftDocument *document)
 {
@@ -206,7 +228,10 @@ weft_sidebar_new (WeftDocument *document)
 
   self = g_object_new (WEFT_TYPE_SIDEBAR, NULL);
   self->document = document;
+  weft_incident_list_set_document (self->incidents, document);
   weft_findings_list_set_document (self->findings, document);
+  g_signal_connect_object (document, "selection-changed", G_CALLBACK (selection_changed_cb), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "markers-changed", G_CALLBACK (markers_changed_cb), self,
                            G_CONNECT_SWAPPED);
   markers_changed_cb (self);
@@ -224,6 +249,15 @@ make_kinds_menu_cb (GtkMenuButton *button, gpointer unused)
 }
 
 static void
+weft_sidebar_dispose (GObject *object)
+{
+  /* The action holds the stack. */
+  gtk_widget_insert_action_group (GTK_WIDGET (object), "sidebar", NULL);
+
+  G_OBJECT_CLASS (weft_sidebar_parent_class)->dispose (object);
+}
+
+static void
 weft_sidebar_finalize (GObject *object)
 {
   weft_marker_options_free (WEFT_SIDEBAR (object)->listed);
@@ -236,13 +270,18 @@ weft_sidebar_class_init (WeftSidebarClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->dispose = weft_sidebar_dispose;
   G_OBJECT_CLASS (klass)->finalize = weft_sidebar_finalize;
   g_type_ensure (WEFT_TYPE_FINDINGS_LIST);
+  g_type_ensure (WEFT_TYPE_INCIDENT_LIST);
 
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCE_PATH "/weft-sidebar.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeftSidebar, add_deadline);
   gtk_widget_class_bind_template_child (widget_class, WeftSidebar, kinds);
   gtk_widget_class_bind_template_child (widget_class, WeftSidebar, searching);
   gtk_widget_class_bind_template_child (widget_class, WeftSidebar, search_again);
+  gtk_widget_class_bind_template_child (widget_class, WeftSidebar, lists);
+  gtk_widget_class_bind_template_child (widget_class, WeftSidebar, incidents);
   gtk_widget_class_bind_template_child (widget_class, WeftSidebar, status);
   gtk_widget_class_bind_template_child (widget_class, WeftSidebar, suggestion);
   gtk_widget_class_bind_template_child (widget_class, WeftSidebar, suggestion_label);
@@ -255,7 +294,17 @@ weft_sidebar_class_init (WeftSidebarClass *klass)
 static void
 weft_sidebar_init (WeftSidebar *self)
 {
+  g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
+  g_autoptr (GPropertyAction) list = NULL;
+
   self->listed = weft_marker_options_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_menu_button_set_create_popup_func (self->kinds, make_kinds_menu_cb, NULL, NULL);
+
+  list = g_property_action_new ("list", self->lists, "visible-child-name");
+  g_action_map_add_action (G_ACTION_MAP (actions), G_ACTION (list));
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "sidebar", G_ACTION_GROUP (actions));
+  g_signal_connect_object (self->lists, "notify::visible-child", G_CALLBACK (list_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  list_changed_cb (self);
 }

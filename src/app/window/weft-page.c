@@ -74,17 +74,18 @@ weft_page_focus_graph (WeftPage *self)
   gtk_widget_grab_focus (GTK_WIDGET (self->graph));
 }
 
-const char *const weft_page_action_prefixes[] = {
-  "page", "graph", "markers", "notes", "panes", NULL
-};
+const char *const weft_page_action_prefixes[] = { "page",  "graph",     "markers", "notes",
+                                                  "panes", "incidents", NULL };
 
 GActionGroup *
 weft_page_get_actions (WeftPage *self, const char *prefix)
 {
   GActionGroup *groups[] = { G_ACTION_GROUP (self->actions),
                              weft_document_get_view_actions (self->document),
-                             weft_document_get_marker_actions (self->document), self->note_actions,
-                             weft_panes_get_actions (self->panes) };
+                             weft_document_get_marker_actions (self->document),
+                             self->note_actions,
+                             weft_panes_get_actions (self->panes),
+                             weft_document_get_incident_actions (self->document) };
 
   g_return_val_if_fail (prefix != NULL, NULL);
 
@@ -366,6 +367,8 @@ bind_document (WeftPage *self)
   g_object_bind_property (document, "loading", self->loading_box, "visible", G_BINDING_SYNC_CREATE);
   g_settings_bind (weft_get_settings (), "wait-budget-ns", document, "default-budget",
                    G_SETTINGS_BIND_GET);
+  g_settings_bind (weft_get_settings (), "incident-scope", document, "common-terms",
+                   G_SETTINGS_BIND_DEFAULT);
   g_signal_connect_object (weft_get_settings (), "changed::row-height",
                            G_CALLBACK (row_height_changed_cb), self, G_CONNECT_SWAPPED);
   row_height_changed_cb (self);

@@ -58,7 +58,10 @@ static const WeftShortcut shortcuts[] = {
   { N_ ("Find"), "<Control>f", "page.find" },
   { N_ ("Find, from the graph"), "slash KP_Divide", "page.find", PAGE },
 
-  { N_ ("Markers") },
+  { N_ ("Incidents and Markers") },
+  { N_ ("The next incident"), "n", "incidents.next", PAGE },
+  { N_ ("The incident before"), "<Shift>n", "incidents.previous", PAGE },
+  { N_ ("Compare it with normal work"), "c", "incidents.compare", PAGE },
   { N_ ("Why?"), "y", "page.why", PAGE },
   { N_ ("The marker before"), "comma", "graph.previous-marker", PAGE },
   { N_ ("The marker after"), "period", "graph.next-marker", PAGE },

@@ -12,3 +12,5 @@ extern const WeftDecoder weft_program_decoder;
 extern const WeftMarkerKind weft_vsync_markers;
 
 void weft_find_slice_harms (WeftHarmSearch *search);
+/* Those, as corrected by the user's deadlines for slices. */
+void weft_find_marks_harms (WeftHarmSearch *search);

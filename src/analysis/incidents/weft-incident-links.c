@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "analysis/incidents/weft-incident-links.h"
+
+#include "analysis/incidents/weft-incident-words.h"
+#include "analysis/weft-facts.h"
+#include "analysis/weft-why-words.h"
+#include "model/weft-time-display.h"
+
+#include <glib/gi18n.h>
+
+/* The Why pane has the rest. */
+#define MOST_STEPS 4
+/* A step with less than this part of the time is no evidence. */
+#define LEAST_STEP_SHARE 20
+
+static void
+clear_link (gpointer data)
+{
+  g_free (((WeftIncidentLink *) data)->text);
+}
+
+/* A reason's own words may name only the culprit, as in "indexer held CPU 1". */
+static char *
+dup_step_text (const WeftShare *share, const WeftTrace *trace)
+{
+  g_autofree char *thread = weft_dup_row_name (trace, share->reason.thread);
+  g_autofree char *text = weft_share_dup_text (share, trace);
+
+  /* Translators: a thread, and what held it up */
+  return g_str_has_prefix (text, thread) ? g_steal_pointer (&text)
+                                         : g_strdup_printf (_ ("%s: %s"), thread, text);
+}
+
+static void
+add_steps (GArray *links, const WeftWhy *why)
+{
+  for (guint i = 0; i < MIN (why->shares->len, MOST_STEPS); i++)
+    {
+      const WeftShare *share = &g_array_index (why->shares, WeftShare, i);
+
+      if (i == 0 || share->time >= weft_range_length (why->range) / LEAST_STEP_SHARE)
+        g_array_append_vals (links,
+                             &(WeftIncidentLink){ WEFT_LINK_STEP,
+                                                  dup_step_text (share, why->trace),
+                                                  share->time,
+                                                  { share->longest, share->reason.thread } },
+                             1);
+    }
+}
+
+static void
+add_others (GArray *links, WeftLinkKind kind, const GPtrArray *others, const WeftTrace *trace)
+{
+  for (guint i = 0; i < others->len; i++)
+    {
+      const WeftIncident *other = others->pdata[i];
+      WeftRange range = other->harm.work.range;
+      char *text =
+          kind == WEFT_LINK_EFFECT
+              ? weft_incident_dup_headline (other, trace)
+              : g_strdup_printf (_ ("At %s"), weft_trace_format_time (trace, range.start).text);
+
+      g_array_append_vals (
+          links, &(WeftIncidentLink){ kind, text, weft_range_length (range), .other = other }, 1);
+    }
+}
+
+GArray *
+weft_incident_list_links (const WeftIncident *self, const WeftTrace *trace)
+{
+  GArray *links;
+
+  g_return_val_if_fail (self != NULL && trace != NULL, NULL);
+
+  links = g_array_new (FALSE, FALSE, sizeof (WeftIncidentLink));
+  g_array_set_clear_func (links, clear_link);
+  if (self->why != NULL)
+    add_steps (links, self->why);
+  add_others (links, WEFT_LINK_EFFECT, self->effects, trace);
+  add_others (links, WEFT_LINK_REPEAT, self->repeats, trace);
+  return links;
+}
+
+static int
+compare_parts (gconstpointer a, gconstpointer b)
+{
+  return WEFT_COMPARE (((const WeftLostPart *) b)->time, ((const WeftLostPart *) a)->time);
+}
+
+GArray *
+weft_incident_list_parts (const WeftIncident *self)
+{
+  GArray *parts;
+  gint64 total = 0;
+
+  g_return_val_if_fail (self != NULL, NULL);
+
+  parts = g_array_new (FALSE, FALSE, sizeof (WeftLostPart));
+  for (WeftDelayCause cause = 0; cause < WEFT_N_DELAY_CAUSES; cause++)
+    total += self->lost[cause];
+  for (WeftDelayCause cause = 0; cause < WEFT_N_DELAY_CAUSES; cause++)
+    if (self->lost[cause] > 0)
+      g_array_append_vals (
+          parts,
+          &(WeftLostPart){ cause, self->lost[cause], (double) self->lost[cause] / (double) total },
+          1);
+  g_array_sort (parts, compare_parts);
+  return parts;
+}

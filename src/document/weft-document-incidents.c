@@ -1,0 +1,285 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The incidents within the user's scope, and the one that is chosen and shown in the graph. */
+
+#include "document/weft-document-private.h"
+#include "notes/weft-incident-notes.h"
+#include "timeline/weft-navigation.h"
+
+/* Normal work is shown beside the late one if both fit in this many times the late one's length. */
+#define WIDEST_COMPARISON 5
+
+static gboolean
+is_same_story (const WeftIncident *a, const WeftIncident *b)
+{
+  return a->harm.kind == b->harm.kind && a->harm.work.thread == b->harm.work.thread
+         && a->harm.work.range.start == b->harm.work.range.start;
+}
+
+static const WeftIncident *
+find_same_story (const WeftScopedIncidents *list, const WeftIncident *incident)
+{
+  for (guint i = 0; list != NULL && incident != NULL && i < list->entries->len; i++)
+    if (is_same_story (list->entries->pdata[i], incident))
+      return list->entries->pdata[i];
+  return NULL;
+}
+
+static void
+choose (WeftDocumentIncidents *state, const WeftIncident *entry)
+{
+  g_clear_pointer (&state->links, g_array_unref);
+  state->chosen = state->shown = entry;
+  if (entry != NULL)
+    state->links =
+        weft_incident_list_links (entry, weft_markers_get_trace (state->list->incidents->markers));
+}
+
+static gboolean
+can_show (WeftDocument *self)
+{
+  return self->incidents.list != NULL
+         && weft_markers_get_trace (self->incidents.list->incidents->markers) == self->view.trace;
+}
+
+GStrv
+weft_document_dup_terms (WeftDocument *self)
+{
+  g_autoptr (GStrvBuilder) terms = g_strv_builder_new ();
+  g_auto (GStrv) own = NULL;
+  WeftNotebook *notebook;
+
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (self), NULL);
+
+  notebook = weft_document_get_notebook (self);
+  own = notebook != NULL ? weft_notes_list_terms (weft_notebook_get_notes (notebook))
+                         : g_new0 (char *, 1);
+  g_strv_builder_addv (terms, (const char **) own);
+  for (char **term = self->incidents.common_terms; *term != NULL; term++)
+    if (weft_term_parse (*term, NULL) < WEFT_N_TERM_KINDS
+        && !g_strv_contains ((const char *const *) own, *term))
+      g_strv_builder_add (terms, *term);
+  return g_strv_builder_end (terms);
+}
+
+gboolean
+weft_document_is_common_term (WeftDocument *self, const char *term)
+{
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (self), FALSE);
+  g_return_val_if_fail (term != NULL, FALSE);
+
+  return g_strv_contains ((const char *const *) self->incidents.common_terms, term);
+}
+
+/* The end is why such a trace was kept. A user who has gone elsewhere is left there. */
+static void
+open_where_tracer_stopped (WeftDocument *self)
+{
+  const GPtrArray *entries = self->incidents.list->entries;
+  gboolean is_first = !self->incidents.has_opened;
+
+  self->incidents.has_opened = TRUE;
+  if (is_first && entries->len > 0 && ((const WeftIncident *) entries->pdata[0])->harm.stopped_trace
+      && !self->view.zoomed && self->view.selection.kind == WEFT_SELECTION_NONE)
+    weft_document_show_incident (self, 0);
+}
+
+void
+weft_document_update_incidents (WeftDocument *self)
+{
+  WeftDocumentIncidents *state = &self->incidents;
+  WeftIncidents *found = self->search.incidents;
+  g_auto (GStrv) terms = weft_document_dup_terms (self);
+  g_autoptr (WeftScopedIncidents) before = NULL;
+  const WeftIncident *shown = state->shown;
+
+  if (state->list != NULL
+          ? state->list->incidents == found
+                && g_strv_equal ((const char *const *) terms, (const char *const *) state->terms)
+          : found == NULL)
+    return;
+
+  before = g_steal_pointer (&state->list);
+  g_strfreev (state->terms);
+  state->terms = g_steal_pointer (&terms);
+  if (found != NULL)
+    {
+      state->list = weft_scoped_incidents_new (found, (const char *const *) state->terms);
+      weft_scoped_incidents_group (state->list);
+    }
+  else
+    state->has_opened = FALSE;
+
+  choose (state, find_same_story (state->list, state->chosen));
+  if (state->chosen == NULL || !is_same_story (state->chosen, shown))
+    self->view.selection.is_incident = FALSE;
+  if (found != NULL && !weft_markers_are_early (found->markers))
+    open_where_tracer_stopped (self);
+}
+
+void
+weft_document_follow_incident_selection (WeftDocument *self)
+{
+  if (self->incidents.draws_chain && !self->view.selection.is_incident)
+    {
+      self->incidents.draws_chain = FALSE;
+      g_clear_pointer (&self->view.why, weft_why_unref);
+    }
+}
+
+static void
+select_range_on (WeftView *view, WeftRange range, WeftTrackId track)
+{
+  weft_view_select_range (view, range.end, range.start);
+  view->selection.has_track = TRUE;
+  view->selection.track = track;
+}
+
+static void
+select_work (WeftView *view, const WeftWork *work)
+{
+  WeftTrackId track = { WEFT_TRACK_THREAD, work->thread };
+  gboolean has_row = weft_thread_id_is_real (work->thread);
+  WeftSpan span;
+
+  if (work->slice.kind == WEFT_SUBJECT_SPAN
+          ? weft_span_get (view->trace, work->slice.track, work->slice.index, &span)
+          : has_row && weft_span_find (view->trace, track, work->range.start, &span)
+                && span.range.start == work->range.start && span.range.end == work->range.end)
+    weft_view_select_span (view, &span, span.range.start);
+  else if (has_row)
+    select_range_on (view, work->range, track);
+  else
+    weft_view_select_range (view, work->range.end, work->range.start);
+}
+
+static void
+show (WeftDocument *self, const WeftIncident *incident)
+{
+  const WeftHarm *harm = &incident->harm;
+  WeftRange range = harm->work.range;
+  gboolean is_on_cpu = harm->cpu < weft_trace_count_cpus (self->view.trace)
+                       && (harm->stopped_trace || harm->kind == WEFT_HARM_SYSTEM
+                           || harm->work.thread == WEFT_NO_THREAD);
+
+  weft_document_begin_jump (self);
+  if (is_on_cpu)
+    select_range_on (&self->view, range, (WeftTrackId){ WEFT_TRACK_CPU, harm->cpu });
+  else
+    select_work (&self->view, &harm->work);
+  self->view.selection.is_incident = TRUE;
+  self->incidents.shown = incident;
+  self->incidents.draws_chain = TRUE;
+
+  if (harm->stopped_trace)
+    range.end = MAX (range.end, weft_trace_get_range (self->view.trace).end);
+  weft_view_fit (&self->view, range);
+  weft_document_gather_story (self, incident);
+  weft_document_set_why (self, incident->why);
+  if (is_on_cpu)
+    {
+      self->rows.pending.reveal_selection = self->rows.refresher.running != NULL;
+      weft_document_reveal_selection (self);
+    }
+  else
+    weft_document_selection_changed (self);
+}
+
+void
+weft_document_show_incident (WeftDocument *self, guint index)
+{
+  g_return_if_fail (WEFT_IS_DOCUMENT (self));
+
+  if (!can_show (self) || index >= self->incidents.list->entries->len)
+    return;
+  choose (&self->incidents, self->incidents.list->entries->pdata[index]);
+  show (self, self->incidents.chosen);
+}
+
+void
+weft_document_close_incident (WeftDocument *self)
+{
+  choose (&self->incidents, NULL);
+  self->view.selection.is_incident = FALSE;
+  weft_document_selection_changed (self);
+}
+
+void
+weft_document_follow_link (WeftDocument *self, guint index)
+{
+  const WeftIncidentLink *link;
+
+  if (!can_show (self) || self->incidents.links == NULL || index >= self->incidents.links->len)
+    return;
+  link = &g_array_index (self->incidents.links, WeftIncidentLink, index);
+  if (link->other != NULL)
+    {
+      show (self, link->other);
+      return;
+    }
+
+  weft_document_begin_jump (self);
+  self->incidents.shown = self->incidents.chosen;
+  select_work (&self->view, &link->place);
+  weft_view_fit (&self->view, link->place.range);
+  weft_document_gather_story (self, self->incidents.chosen);
+  self->rows.pending.reveal_selection = TRUE;
+  weft_document_reveal_selection (self);
+}
+
+void
+weft_document_compare_incident (WeftDocument *self)
+{
+  const WeftIncident *incident = self->incidents.chosen;
+  WeftRange late, normal, both;
+
+  if (!can_show (self) || incident == NULL || incident->harm.n_normal == 0)
+    return;
+  late = incident->harm.work.range;
+  normal = incident->harm.normal[0].range;
+  both = (WeftRange){ MIN (late.start, normal.start), MAX (late.end, normal.end) };
+
+  weft_document_begin_jump (self);
+  self->incidents.shown = incident;
+  select_work (&self->view, &incident->harm.normal[0]);
+  self->view.selection.late = late;
+  /* One that is far away keeps the scale, so that going back and forth compares them. */
+  weft_view_fit (&self->view,
+                 weft_range_length (both) / WIDEST_COMPARISON <= weft_range_length (late)
+                     ? both
+                     : (WeftRange){ normal.start, normal.start + weft_range_length (late) });
+  weft_document_gather_story (self, incident);
+  weft_document_selection_changed (self);
+}
+
+WeftScopedIncidents *
+weft_document_get_incidents (WeftDocument *self)
+{
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (self), NULL);
+
+  return self->incidents.list;
+}
+
+const WeftIncident *
+weft_document_get_chosen_incident (WeftDocument *self)
+{
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (self), NULL);
+
+  return self->incidents.chosen;
+}
+
+const GArray *
+weft_document_get_incident_links (WeftDocument *self)
+{
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (self), NULL);
+
+  return self->incidents.links;
+}
+
+const WeftIncident *
+weft_document_get_selected_incident (WeftDocument *self)
+{
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (self), NULL);
+
+  return self->view.selection.is_incident ? self->incidents.shown : NULL;
+}
