@@ -11,6 +11,8 @@
 
 /* A thread's class is left out if it would cut the name to less than this. */
 #define LEAST_NAME_WIDTH 80
+/* So that the class and the id do not read as one number */
+#define CLASS_GAP 10
 #define INDENT 10
 #define LABEL_PADDING 4
 #define REASON_TINT 64
@@ -155,7 +157,7 @@ paint_class (WeftPainter *self, WeftThreadId thread, int room, int right, int mi
 
   if (*label.text == '\0' || g_str_equal (label.text, "nice 0"))
     return 0;
-  width = weft_canvas_measure_text (self->canvas, label.text, WEFT_FONT_SMALL) + LABEL_PADDING;
+  width = weft_canvas_measure_text (self->canvas, label.text, WEFT_FONT_SMALL) + CLASS_GAP;
   if (width > room)
     return 0;
   weft_canvas_draw_text (self->canvas, label.text, WEFT_FONT_SMALL, self->theme.accent,

@@ -210,11 +210,14 @@ weft_painter_paint_selection (WeftPainter *self)
 {
   const WeftSelection *selection = &self->view.selection;
   gboolean compares = selection->late.start < selection->late.end;
-  WeftRange normal;
+  WeftRange range;
   WeftSpan span;
 
-  if (compares && weft_view_get_selected_range (&self->view, &normal))
-    paint_comparison (self, selection->late, normal);
+  if (compares && weft_view_get_selected_range (&self->view, &range))
+    paint_comparison (self, selection->late, range);
+  /* A frame's own row may be far from the threads that were gathered. */
+  else if (selection->is_incident && weft_view_get_selected_span (&self->view, &span))
+    paint_range (self, span.range);
   clip_to_plot (self, WEFT_ROWS_TOP);
   weft_painter_paint_flows (self, weft_view_get_selected_span (&self->view, &span) ? &span : NULL);
   if (self->view.why != NULL)

@@ -105,6 +105,7 @@ link_button_new (WeftIncidentDetails *self, const WeftIncidentLink *link, guint 
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", box, "focus-on-click", FALSE, NULL);
 
+  gtk_widget_set_valign (box, GTK_ALIGN_CENTER);
   gtk_box_append (GTK_BOX (box), text_label_new (link->text));
   if (link->kind != WEFT_LINK_EFFECT)
     gtk_box_append (GTK_BOX (box), time_label_new (self, link->time));
