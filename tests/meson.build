@@ -41,6 +41,7 @@ core_tests = [
   'false-findings',
   'faults',
   'graph',
+  'incident-scope',
   'input',
   'json',
   'loader',
@@ -114,7 +115,8 @@ driver = declare_dependency(
   dependencies: [helpers, app],
 )
 
-foreach name : xvfb_run.found() ? ['window', 'manners', 'questions', 'export-window', 'rough-use'] : []
+window_tests = ['window', 'manners', 'questions', 'export-window', 'rough-use', 'incident-window']
+foreach name : xvfb_run.found() ? window_tests : []
   # They run side by side, and each clears its notes and its recent files.
   own = home + '-' + name
   display += 10

@@ -44,6 +44,8 @@ test_notes (void)
   g_assert_cmpstr (weft_notes_get_hidden_kinds (notes), ==, "starvation");
   g_assert_cmpint (json_object_get_int_member (view, "start_ns"), ==, 3465209603);
 
+  g_assert_cmpuint (options->deadlines->len + options->slice_deadlines->len, ==, 0);
+
   weft_notes_find_pins (notes, demo, pins, NULL);
   g_assert_cmpmem (pins->data, pins->len * sizeof *pinned, pinned, sizeof pinned);
 

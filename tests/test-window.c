@@ -406,6 +406,8 @@ test_use_while_loading_then_cancel (WeftDriver *driver, gconstpointer data)
   weft_wait_until (driver->view->zoomed);
   g_assert_true (weft_document_is_loading (weft_page_get_document (driver->page)));
   g_assert_nonnull (weft_driver_find (driver, GTK_TYPE_PROGRESS_BAR, "*"));
+  weft_wait_until (find_label (driver, "Only the start of the trace has been checked*") != NULL);
+  weft_driver_show_findings (driver);
   weft_wait_until (find_label (driver, "Only the part that was loaded*") != NULL);
 
   weft_driver_click (driver, find_label (driver, "Cancel"));
@@ -432,6 +434,7 @@ static void
 test_a_finding_is_explained (WeftDriver *driver, gconstpointer data)
 {
   weft_driver_load_demo (driver);
+  weft_driver_show_findings (driver);
   weft_driver_click (driver, find_label (driver, "Priority inversion"));
   weft_wait_until (
       find_cell (driver, "cache[trim] (player) was ready while indexer (player) held CPU 1")
@@ -460,6 +463,7 @@ test_repeats_expand (WeftDriver *driver, gconstpointer data)
                    0, "300", 8, "S", 7) SWITCH (0, "400", 7, "R", 9) SWITCH (0, "900", 9, "S", 7)));
 
   weft_driver_load (driver, file);
+  weft_driver_show_findings (driver);
   gtk_widget_activate_action (GTK_WIDGET (driver->page), "notes.limits", NULL);
   weft_driver_fill_form (driver, "50us");
   weft_wait_until (find_label (driver, "The worst of 2") != NULL);

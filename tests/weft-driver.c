@@ -284,3 +284,14 @@ weft_driver_add_test (const char *path, void (*test) (WeftDriver *driver, gconst
 {
   g_test_add (path, WeftDriver, NULL, set_up, test, tear_down);
 }
+
+void
+weft_driver_show_findings (WeftDriver *self)
+{
+  GtkWidget *list;
+
+  weft_driver_click (self, find_label (self, "Findings"));
+  weft_wait_until ((list = weft_driver_find (self, g_type_from_name ("WeftFindingsList"), "*"))
+                       != NULL
+                   && gtk_widget_get_height (list) > 0);
+}

@@ -34,6 +34,8 @@ void weft_driver_add_test (const char *path,
 /* Those of the whole trace. */
 gboolean weft_driver_has_markers (const WeftDriver *self);
 void weft_driver_load_demo (WeftDriver *self);
+/* Turns the sidebar from the incidents to the findings. */
+void weft_driver_show_findings (WeftDriver *self);
 
 /* Words for xdotool. */
 void weft_driver_send (const char *format, ...) G_GNUC_PRINTF (1, 2);

@@ -92,6 +92,7 @@ weft_document_update_incidents (WeftDocument *self)
   g_auto (GStrv) terms = weft_document_dup_terms (self);
   g_autoptr (WeftScopedIncidents) before = NULL;
   const WeftIncident *shown = state->shown;
+  gboolean was_selected = self->view.selection.is_incident;
 
   if (state->list != NULL
           ? state->list->incidents == found
@@ -113,6 +114,8 @@ weft_document_update_incidents (WeftDocument *self)
   choose (state, find_same_story (state->list, state->chosen));
   if (state->chosen == NULL || !is_same_story (state->chosen, shown))
     self->view.selection.is_incident = FALSE;
+  if (was_selected)
+    weft_document_selection_changed (self);
   if (found != NULL && !weft_markers_are_early (found->markers))
     open_where_tracer_stopped (self);
 }

@@ -3,7 +3,6 @@
 #include "analysis/incidents/weft-incident-links.h"
 
 #include "analysis/incidents/weft-incident-words.h"
-#include "analysis/weft-facts.h"
 #include "analysis/weft-why-words.h"
 #include "model/weft-time-display.h"
 
@@ -20,16 +19,17 @@ clear_link (gpointer data)
   g_free (((WeftIncidentLink *) data)->text);
 }
 
-/* A reason's own words may name only the culprit, as in "indexer held CPU 1". */
+/* The doubt comes first, where it is not cut off with the end of a long text. */
 static char *
 dup_step_text (const WeftShare *share, const WeftTrace *trace)
 {
-  g_autofree char *thread = weft_dup_row_name (trace, share->reason.thread);
-  g_autofree char *text = weft_share_dup_text (share, trace);
+  WeftShare sure = *share;
+  g_autofree char *text = NULL;
 
-  /* Translators: a thread, and what held it up */
-  return g_str_has_prefix (text, thread) ? g_steal_pointer (&text)
-                                         : g_strdup_printf (_ ("%s: %s"), thread, text);
+  sure.reason.is_unsure = FALSE;
+  text = weft_share_dup_text (&sure, trace);
+  return share->reason.is_unsure ? g_strdup_printf (_ ("Likely: %s"), text)
+                                 : g_steal_pointer (&text);
 }
 
 static void

@@ -14,6 +14,7 @@
 /* Links of one kind that are shown at first, and that each click on More adds */
 #define FIRST_LINKS 4
 #define MORE_LINKS 20
+#define MOST_LINK_LINES 3
 #define LEAST_SHARE 0.02
 
 struct _WeftIncidentDetails
@@ -47,8 +48,12 @@ get_trace (WeftIncidentDetails *self)
 static GtkWidget *
 text_label_new (const char *text)
 {
-  return g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "hexpand", TRUE, "wrap", TRUE,
-                       "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+
+  /* A hyphen would read as part of a long name. */
+  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
+  return g_object_new (GTK_TYPE_LABEL, "label", text, "attributes", attributes, "xalign", 0.0,
+                       "hexpand", TRUE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
 }
 
 static GtkWidget *
@@ -89,10 +94,13 @@ dup_verdict (const WeftIncident *incident, const WeftTrace *trace)
   g_autofree char *culprit = weft_incident_dup_culprit (incident, trace);
   g_autofree char *name = culprit != NULL ? weft_dup_printable_name (culprit) : NULL;
 
-  if (name == NULL && incident->delay.cause == WEFT_DELAY_OWN_WORK)
-    return g_strdup (_ ("Nobody else: the time went into the work itself"));
+  if (name == NULL && incident->delay.cause == WEFT_DELAY_OWN_WORK && !incident->delay.is_unsure
+      && incident->delay.time > weft_range_length (incident->harm.work.range) / 2)
+    return g_strdup (_ ("Most of the time went into the work itself"));
   if (name == NULL)
     return g_strdup (_ ("The events show no single culprit"));
+  if (incident->delay.culprit == WEFT_NO_THREAD && !incident->delay.is_unsure)
+    return g_strdup_printf (_ ("The events name no thread, only “%s”"), name);
   return g_strdup_printf (incident->delay.is_unsure   ? _ ("Likely %s, but no event proves it")
                           : incident->delay.is_shared ? _ ("Partly %s, and others had a share")
                                                       : _ ("%s, as the events show"),
@@ -102,11 +110,14 @@ dup_verdict (const WeftIncident *incident, const WeftTrace *trace)
 static GtkWidget *
 link_button_new (WeftIncidentDetails *self, const WeftIncidentLink *link, guint index)
 {
+  GtkWidget *label = text_label_new (link->text);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", box, "focus-on-click", FALSE, NULL);
 
   gtk_widget_set_valign (box, GTK_ALIGN_CENTER);
-  gtk_box_append (GTK_BOX (box), text_label_new (link->text));
+  g_object_set (label, "lines", MOST_LINK_LINES, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  gtk_widget_set_tooltip_text (button, link->text);
+  gtk_box_append (GTK_BOX (box), label);
   if (link->kind != WEFT_LINK_EFFECT)
     gtk_box_append (GTK_BOX (box), time_label_new (self, link->time));
   gtk_widget_add_css_class (button, "flat");

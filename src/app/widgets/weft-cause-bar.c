@@ -41,6 +41,12 @@ get_color (const WeftTheme *theme, WeftDelayCause cause)
       return theme->softirq;
     case WEFT_DELAY_BINDER:
       return theme->hues[WEFT_HUE_BLUE];
+    case WEFT_DELAY_PLACEMENT:
+      return weft_color_mix (theme->states[WEFT_STATE_WOKEN], theme->softirq, 128);
+    case WEFT_DELAY_SLOW_CORE:
+      return weft_color_mix (theme->states[WEFT_STATE_RUNNING], theme->hues[WEFT_HUE_BLUE], 128);
+    case WEFT_DELAY_GPU:
+      return theme->activity;
     default:
       return weft_theme_get_thread_color (theme, cause);
     }
