@@ -21,6 +21,7 @@ domains = [
 core_sources = files(
   'analysis/compare/weft-comparison.c',
   'analysis/compare/weft-distribution.c',
+  'analysis/compare/weft-harm-profile.c',
   'analysis/compare/weft-profile.c',
   'analysis/incidents/weft-coverage.c',
   'analysis/incidents/weft-delay.c',
@@ -44,6 +45,7 @@ core_sources = files(
   'analysis/weft-holders.c',
   'analysis/weft-idle-time.c',
   'analysis/weft-lane-facts.c',
+  'analysis/weft-load.c',
   'analysis/weft-priority.c',
   'analysis/weft-rhythm.c',
   'analysis/weft-search.c',

@@ -49,9 +49,10 @@ gboolean
 weft_comm_is_housekeeper (const char *comm)
 {
   static const char *const prefixes[] = {
-    "jbd2/",      "khugepaged", "ksmd",    "kauditd",   "khungtaskd",    "xfsaild/",
-    "btrfs-",     "f2fs_",      "flush-",  "sugov:",    "cfinteractive", "kinteractive",
-    "kschedfreq", "mmcqd/",     "kblockd", "writeback", "txg_sync",      NULL,
+    "jbd2/",      "khugepaged", "ksmd",          "kauditd",   "khungtaskd",    "xfsaild/",
+    "btrfs-",     "f2fs_",      "flush-",        "sugov:",    "cfinteractive", "kinteractive",
+    "kschedfreq", "mmcqd/",     "kblockd",       "writeback", "txg_sync",      "usb-storage",
+    "scsi_eh_",   "kjournald",  "dmcrypt_write", "xfs-",      "ext4lazyinit",  NULL,
   };
 
   return weft_comm_waits_for_work (comm) || has_any_prefix (comm, prefixes);

@@ -86,6 +86,9 @@ static const struct
   { "hrtimer_expire_exit", WEFT_RECORD_TIMER_EXIT },
   { "sched_blocked_reason", WEFT_RECORD_BLOCKED_REASON },
   { "cpu_frequency", WEFT_RECORD_FREQUENCY },
+  /* The test tool devlib writes this at both ends of a trace, as the kernel reports only changes.
+   */
+  { "cpu_frequency_devlib", WEFT_RECORD_FREQUENCY },
   { "cpu_idle", WEFT_RECORD_IDLE },
   { "workqueue_execute_start", WEFT_RECORD_WORK_START },
   { "workqueue_execute_end", WEFT_RECORD_WORK_END },

@@ -44,7 +44,8 @@ judge (const WeftDifference *self)
 {
   double before = self->values[WEFT_BEFORE], after = self->values[WEFT_AFTER];
 
-  if (self->entities[WEFT_BEFORE] == NULL || self->entities[WEFT_AFTER] == NULL)
+  if ((self->entities[WEFT_BEFORE] == NULL && isnan (before))
+      || (self->entities[WEFT_AFTER] == NULL && isnan (after)))
     return self->entities[WEFT_AFTER] == NULL ? ONLY_BEFORE : ONLY_AFTER;
   return after > before ? WORSE : after < before ? BETTER : after == before ? SAME : UNKNOWN;
 }
@@ -78,7 +79,8 @@ next_plain (WeftCursor *cursor, WeftCell *row)
 {
   static const char *const verdicts[] = { "worse",   "better",      "same",
                                           "unknown", "only-before", "only-after" };
-  static const char *const topics[] = { "thread", "slice", "finding" };
+  static const char *const topics[] = { "thread", "slice",   "finding", "frames",
+                                        "cycles", "startup", "incident" };
   static const char *const units[2][2] = { { "count", "count/s" }, { "ns", "ns/s" } };
   const WeftDifference *difference = take_difference (cursor);
 
@@ -136,7 +138,8 @@ dup_change (const WeftDifference *difference)
       break;
     }
   if (isnan (percent))
-    return g_strdup (_ ("worse, from none"));
+    return g_strdup (difference->metric == WEFT_METRIC_INCIDENTS ? _ ("new")
+                                                                 : _ ("worse, from none"));
   return percent >= 100 ? g_strdup_printf (_ ("%.1f times as much"), percent / 100 + 1)
                         : g_strdup_printf (_ ("%.1f %% more"), percent);
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/compare/weft-comparison.h"
 
+#include "analysis/compare/weft-harm-profile.h"
 #include "base/weft-error.h"
 #include "base/weft-parallel.h"
 #include <glib/gi18n.h>
@@ -42,6 +43,10 @@ static const struct
   [WEFT_METRIC_SLICE_P50] = { "slice_p50", N_ ("Median slice"), WEFT_TOPIC_SLICE, TRUE,
                               WEFT_PERCENTILE_50 },
   [WEFT_METRIC_FINDINGS] = { "findings", N_ ("Findings"), WEFT_TOPIC_FINDING },
+  [WEFT_METRIC_LATE_FRAMES] = { "late_frames", N_ ("Late frames"), WEFT_TOPIC_FRAMES },
+  [WEFT_METRIC_MISSED_CYCLES] = { "missed_cycles", N_ ("Missed cycles"), WEFT_TOPIC_CYCLES },
+  [WEFT_METRIC_STARTUP_MAX] = { "startup_max", N_ ("Slowest start"), WEFT_TOPIC_STARTUP },
+  [WEFT_METRIC_INCIDENTS] = { "incidents", N_ ("Incidents"), WEFT_TOPIC_INCIDENT },
 };
 
 const char *
@@ -59,7 +64,8 @@ weft_metric_get_title (WeftMetric metric)
 gboolean
 weft_metric_is_sum (WeftMetric metric)
 {
-  return !metrics[metric].is_percentile && metric != WEFT_METRIC_BLOCKED_MAX;
+  return !metrics[metric].is_percentile && metric != WEFT_METRIC_BLOCKED_MAX
+         && metric != WEFT_METRIC_STARTUP_MAX;
 }
 
 gboolean
@@ -101,7 +107,7 @@ get_needed_evidence (const WeftEntity *entity, WeftMetric metric)
 {
   if (metric == WEFT_METRIC_PREEMPTIONS)
     return WEFT_EVIDENCE_END_STATES;
-  if (metric <= WEFT_METRIC_BLOCKED_MAX)
+  if (metric <= WEFT_METRIC_BLOCKED_MAX || metric == WEFT_METRIC_INCIDENTS)
     return WEFT_EVIDENCE_OF_WAITS;
   return metric == WEFT_METRIC_FINDINGS ? entity->marker_kind->needs : 0;
 }
@@ -155,8 +161,13 @@ measure (const WeftComparison *self, const WeftEntity *entity, WeftSide side, We
 {
   gint64 value;
 
-  if (entity == NULL || get_needed_evidence (entity, metric) & get_lacking_evidence (self, side))
+  if ((entity == NULL && (metric != WEFT_METRIC_INCIDENTS || !self->was_checked[side]))
+      || get_needed_evidence (entity, metric) & get_lacking_evidence (self, side))
     return NAN;
+  if (entity == NULL)
+    return 0;
+  if (metric == WEFT_METRIC_STARTUP_MAX)
+    return (double) entity->worst;
   if (metrics[metric].is_percentile)
     return (value = weft_distribution_get_percentile (&entity->times, metrics[metric].percentile))
                    != WEFT_UNKNOWN
@@ -177,7 +188,7 @@ get_unit_cost (const WeftDifference *self)
   const WeftEntity *entity =
       self->entities[self->values[WEFT_AFTER] > 0 ? WEFT_AFTER : WEFT_BEFORE];
 
-  if (self->metric == WEFT_METRIC_FINDINGS)
+  if (self->metric >= WEFT_METRIC_FINDINGS && weft_metric_is_sum (self->metric))
     return entity != NULL && entity->count > 0 ? (double) entity->total / (double) entity->count
                                                : 0;
   return self->metric == WEFT_METRIC_CPU_TIME ? CPU_WEIGHT
@@ -212,9 +223,17 @@ add_differences (WeftComparison *self, const WeftEntity *before, const WeftEntit
        * regressions and the improvements. */
       if (isnan (values[WEFT_BEFORE]) || isnan (values[WEFT_AFTER]))
         difference.harm = 0;
-      if (values[WEFT_BEFORE] > 0 || values[WEFT_AFTER] > 0 || metric == WEFT_METRIC_CPU_TIME)
+      if (values[WEFT_BEFORE] > 0 || values[WEFT_AFTER] > 0 || metric == WEFT_METRIC_CPU_TIME
+          || metric == WEFT_METRIC_LATE_FRAMES)
         g_array_append_val (self->differences, difference);
     }
+}
+
+/* What users feel comes before the figures that explain it. */
+static gboolean
+is_felt (const WeftDifference *self)
+{
+  return self->metric > WEFT_METRIC_FINDINGS && self->harm > NOISE;
 }
 
 static int
@@ -222,7 +241,8 @@ compare_worst_first (gconstpointer first, gconstpointer second)
 {
   const WeftDifference *a = first, *b = second;
   const WeftEntity *of_a = weft_difference_get_entity (a), *of_b = weft_difference_get_entity (b);
-  int order = WEFT_COMPARE (b->harm, a->harm);
+  int order =
+      is_felt (a) != is_felt (b) ? is_felt (b) - is_felt (a) : WEFT_COMPARE (b->harm, a->harm);
 
   g_assert (of_a != NULL && of_b != NULL);
 
@@ -247,9 +267,14 @@ profile_cb (guint side, gpointer data)
 {
   const Profiling *self = data;
 
-  self->comparison->profiles[side] =
-      weft_profile_new (self->comparison->markers[side], self->comparison->ranges[side],
+  WeftComparison *comparison = self->comparison;
+
+  comparison->profiles[side] =
+      weft_profile_new (comparison->markers[side], comparison->ranges[side],
                         self->names_without_process, self->cancellable);
+  comparison->was_checked[side] = weft_profile_add_harms (
+      comparison->profiles[side], comparison->markers[side], comparison->ranges[side],
+      self->names_without_process, self->cancellable);
 }
 
 WeftComparison *

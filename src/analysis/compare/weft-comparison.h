@@ -30,6 +30,10 @@ typedef enum
   WEFT_METRIC_SLICE_P99,
   WEFT_METRIC_SLICE_P50,
   WEFT_METRIC_FINDINGS,
+  WEFT_METRIC_LATE_FRAMES,
+  WEFT_METRIC_MISSED_CYCLES,
+  WEFT_METRIC_STARTUP_MAX,
+  WEFT_METRIC_INCIDENTS,
   WEFT_N_METRICS,
 } WeftMetric;
 
@@ -49,6 +53,7 @@ typedef struct
   gboolean uses_rates;          /* sums are given for each second, as the two differ in length */
   GArray *differences;          /* what got worse by most comes first */
   guint evidence[WEFT_N_SIDES]; /* which kinds of event each trace has */
+  gboolean was_checked[WEFT_N_SIDES]; /* for incidents */
 } WeftComparison;
 
 /* Both must have been found with the same budget. `ranges` has the part of each trace to compare,
@@ -76,7 +81,7 @@ weft_difference_get_entity (const WeftDifference *self)
 double weft_difference_get_percent (const WeftDifference *self);
 
 /* Returns the side that has the worst case. Sets `subject` to that case, unless the metric
- * counts findings. */
+ * counts findings. If it is then none, the case is that side's `worst_range`. */
 WeftSide weft_difference_find_worst (const WeftDifference *self, WeftSubject *subject);
 
 /* The word in tables, and the translated one for people. */

@@ -26,8 +26,8 @@ entity_free (gpointer data)
   g_free (self);
 }
 
-static WeftEntity *
-get_entity (GHashTable *profile, WeftTopic topic, WeftText name, const char *process)
+WeftEntity *
+weft_profile_get_entity (GHashTable *profile, WeftTopic topic, WeftText name, const char *process)
 {
   g_autofree char *key = g_strdup_printf ("%d %zu %.*s%s", topic, name.length, (int) name.length,
                                           name.data, process != NULL ? process : "");
@@ -118,10 +118,10 @@ add_threads (const Profiler *self, GHashTable *names_without_process)
       if (name == NULL || !is_there (self, thread))
         continue;
       self->by_thread->pdata[thread] =
-          get_entity (self->entities, WEFT_TOPIC_THREAD, weft_text_of (name),
-                      g_hash_table_contains (names_without_process, name)
-                          ? NULL
-                          : get_process_name (self->trace, thread));
+          weft_profile_get_entity (self->entities, WEFT_TOPIC_THREAD, weft_text_of (name),
+                                   g_hash_table_contains (names_without_process, name)
+                                       ? NULL
+                                       : get_process_name (self->trace, thread));
       add_sums (self, self->by_thread->pdata[thread], thread);
     }
 }
@@ -142,7 +142,8 @@ add_waits (const Profiler *self)
 static gboolean
 has_durations (WeftLaneKind kind)
 {
-  return kind != WEFT_LANE_COUNTER && kind != WEFT_LANE_INSTANT;
+  return kind != WEFT_LANE_COUNTER && kind != WEFT_LANE_INSTANT
+         && !weft_lane_kind_has_flag (kind, WEFT_SLICES_HAVE_DEADLINES);
 }
 
 static gboolean
@@ -168,9 +169,9 @@ add_slices (const Profiler *self)
       if (!slice.exact || string == NULL || !weft_range_overlaps (slice.range, self->range))
         continue;
       if (entity == NULL)
-        g_hash_table_insert (
-            self->by_string, string,
-            entity = get_entity (self->entities, WEFT_TOPIC_SLICE,
+        g_hash_table_insert (self->by_string, string,
+                             entity = weft_profile_get_entity (
+                                 self->entities, WEFT_TOPIC_SLICE,
                                  weft_slice_name_get_stem (weft_text_of (weft_trace_get_string (
                                      self->trace, GPOINTER_TO_UINT (string)))),
                                  NULL));
@@ -200,7 +201,8 @@ add_findings (const Profiler *self, const WeftMarkers *markers)
       if (kind->flags & (WEFT_MARKERS_ARE_LINES | WEFT_MARKERS_FROM_NOTES)
           || !weft_markers_could_judge (markers))
         continue;
-      entity = get_entity (self->entities, WEFT_TOPIC_FINDING, weft_text_of (kind->name), NULL);
+      entity = weft_profile_get_entity (self->entities, WEFT_TOPIC_FINDING,
+                                        weft_text_of (kind->name), NULL);
 
       entity->marker_kind = kind;
       weft_markers_query (markers, WEFT_KIND (kind), self->range, WEFT_EVERY_MARKER, add_finding_cb,

@@ -15,9 +15,14 @@ typedef enum
   WEFT_TOPIC_THREAD,
   WEFT_TOPIC_SLICE,
   WEFT_TOPIC_FINDING,
+  WEFT_TOPIC_FRAMES,
+  WEFT_TOPIC_CYCLES,
+  WEFT_TOPIC_STARTUP,
+  WEFT_TOPIC_INCIDENT,
 } WeftTopic;
 
-/* All the threads of one name in one process, all the slices of one name, or a kind of finding. */
+/* All the threads of one name in one process, all the slices of one name, a kind of finding, an
+ * app's frames or starts, a thread's cycles, or the incidents of one victim and cause. */
 typedef struct
 {
   WeftTopic topic;
@@ -27,12 +32,18 @@ typedef struct
   WeftDistribution times;  /* a thread's waits, or a slice's durations */
   WeftDistribution blocks; /* without percentiles */
   gboolean wants_times;    /* in this round */
-  gint64 total;            /* CPU time, or the findings' cost */
-  gint64 count;            /* preemptions, or findings */
+  gint64 total;            /* CPU time, or the time that was lost */
+  gint64 count;            /* preemptions, findings, incidents, or late work */
   gint64 migrations;
+  gint64 worst; /* the longest start, or the most that one piece of work lost */
+  WeftRange worst_range;
   const WeftMarkerKind *marker_kind;
   WeftMarker worst_finding;
 } WeftEntity;
+
+/* Made if `profile` has none. `process` must outlive the profile, and may be NULL. */
+WeftEntity *weft_profile_get_entity (GHashTable *profile, WeftTopic topic, WeftText name,
+                                     const char *process);
 
 /* Adds the names of the threads whose process has no name. They cannot be matched by it. */
 void weft_list_threads_without_process (const WeftTrace *trace, GHashTable *names);

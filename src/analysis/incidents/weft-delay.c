@@ -300,7 +300,8 @@ sort_blocked (Sorter *self, const WeftStep *step, WeftDelay *delay)
   if (step->reason.cause != WEFT_CAUSE_DISK && span.value.of_blocked.io_wait != WEFT_IO_WAIT_YES)
     return;
 
-  delay->cause = follows_page_fault (trace, &span) ? WEFT_DELAY_MEMORY : WEFT_DELAY_IO;
+  delay->is_page_fault = follows_page_fault (trace, &span);
+  delay->cause = delay->is_page_fault ? WEFT_DELAY_MEMORY : WEFT_DELAY_IO;
   WEFT_FOREACH (domain, weft_domains)
     if (domain->find_device_user != NULL && step->reason.cause == WEFT_CAUSE_DISK
         && delay->culprit == WEFT_NO_THREAD)
@@ -354,6 +355,11 @@ sort_step (Sorter *self, const WeftStep *step)
     delay.cause = WEFT_DELAY_SLEEP;
   else if (reason->state == WEFT_STATE_BLOCKED)
     sort_blocked (self, step, &delay);
+
+  /* A doubtful waker that was itself only asleep says nothing of the wait. */
+  if (step->depth > 0 && reason->is_unsure && delay.culprit == WEFT_NO_THREAD && delay.name == NULL
+      && (delay.cause == WEFT_DELAY_SLEEP || delay.cause == WEFT_DELAY_UNKNOWN))
+    return WEFT_DELAY_OF (WEFT_DELAY_UNKNOWN, self->why->thread);
   return delay;
 }
 

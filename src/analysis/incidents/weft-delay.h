@@ -41,6 +41,7 @@ typedef struct
   guint cpu;           /* may be WEFT_NO_CPU */
   gboolean is_unsure;
   gboolean is_blocked;    /* in an uninterruptible sleep */
+  gboolean is_page_fault; /* for a page that had to be read */
   gboolean is_timer_late; /* the time passed before the timer's interrupt */
 
   gboolean is_shared; /* the culprit had the largest part of the time, but not most of it */

@@ -59,9 +59,23 @@ typedef struct
 
   /* If its time is not 0, this is the cause, and Why is not asked. */
   WeftDelay known_delay;
+  /* What the platform blames. It stands for the time that the events leave unexplained. */
+  WeftDelayCause blamed;
   WeftHarmCondition needs;
   gboolean stopped_trace; /* a tracer's threshold ended the recording here */
 } WeftHarm;
+
+/* A frame, a cycle or a start, late or not. */
+typedef struct
+{
+  WeftHarmKind kind; /* of the harm, if it is late */
+  WeftWork work;
+  WeftProcessId process;
+  const char *name; /* of the package; may be NULL */
+  gint64 late;      /* 0 if it was in time */
+} WeftJudgedWork;
+
+typedef void (*WeftWorkFunc) (const WeftJudgedWork *work, gpointer data);
 
 struct _WeftHarmSearch
 {
@@ -76,6 +90,9 @@ struct _WeftHarmSearch
   GHashTable *judged; /* the WeftThreadId of those that are known to have deadlines */
   /* The platform says what its user waits for, so other threads' waits are no harm. */
   gboolean knows_subject;
+
+  WeftWorkFunc work_func; /* may be NULL */
+  gpointer work_data;
 };
 
 /* With its process and CPU filled in, and the work's whole time as the cost. */
@@ -86,6 +103,13 @@ WeftWhy *weft_work_explain (const WeftWork *self, WeftTrace *trace, GCancellable
 
 /* Drops it if events were lost meanwhile. */
 void weft_harm_search_add (WeftHarmSearch *self, const WeftHarm *harm);
+static inline void
+weft_harm_search_count (const WeftHarmSearch *self, const WeftJudgedWork *work)
+{
+  if (self->work_func != NULL)
+    self->work_func (work, self->work_data);
+}
+
 /* Takes `phrase`. */
 void weft_harm_search_add_checked (WeftHarmSearch *self, char *phrase);
 /* NULL if the user has set none for this thread. */

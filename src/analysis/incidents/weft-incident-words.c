@@ -62,10 +62,16 @@ weft_incident_dup_headline (const WeftIncident *self, const WeftTrace *trace)
       return g_strdup_printf (_ ("%s ran %s late, where %s is usual"), thread, took.text,
                               allowed.text);
     case WEFT_HARM_STALL:
+      if (name != NULL)
+        return g_strdup_printf (_ ("“%s” of %s took %s, where %s is usual"), name, thread,
+                                took.text, allowed.text);
       return self->delay.cause == WEFT_DELAY_SLOW_CORE
                  ? g_strdup_printf (_ ("%s was short of CPU power for %s"), thread, took.text)
                  : g_strdup_printf (_ ("%s was held up for %s"), thread, took.text);
     default:
+      if (harm->cpu == WEFT_NO_CPU && self->delay.cause == WEFT_DELAY_PLACEMENT)
+        return g_strdup_printf (_ ("Threads queued on some CPUs while others were idle, for %s"),
+                                took.text);
       return harm->cpu != WEFT_NO_CPU
                  ? g_strdup_printf (self->delay.cause == WEFT_DELAY_INTERRUPTS
                                         ? _ ("Interrupts flooded CPU %u for %s")
@@ -89,14 +95,16 @@ dup_cpu_cause (const Words *self)
   const char *others = self->culprit != NULL ? self->culprit : _ ("other threads");
   guint cpu = self->delay->cpu;
 
+  if (self->is_system && self->delay->cause == WEFT_DELAY_PLACEMENT
+      && self->delay->thread == WEFT_NO_THREAD)
+    return g_strdup_printf (_ ("they lost %s that idle CPUs could have given them"), self->time);
   if (self->is_system && self->delay->cause == WEFT_DELAY_PLACEMENT)
     return g_strdup_printf (_ ("%s and others lost %s that idle CPUs could "
                                "have given them"),
                             self->thread, self->time);
   if (self->is_system)
-    return self->culprit != NULL ? g_strdup_printf (
-               _ ("more threads were ready than could run, and %s ran most"), self->culprit)
-                                 : g_strdup (_ ("more threads were ready than could run"));
+    return g_strdup_printf (
+        _ ("more threads were ready than could run, and together they waited %s"), self->time);
 
   switch (self->delay->cause)
     {
@@ -128,11 +136,15 @@ dup_cpu_cause (const Words *self)
 static char *
 dup_io_cause (const Words *self)
 {
-  const char *device = self->name != NULL ? self->name : _ ("a disk");
-  g_autofree char *wait = g_strdup_printf (self->delay->cause == WEFT_DELAY_IO
-                                               ? _ ("%s waited %s for I/O (%s)")
-                                               : _ ("%s lost %s to paging or reclaim (%s)"),
-                                           self->thread, self->time, device);
+  g_autofree char *wait = g_strdup_printf (
+      self->delay->cause == WEFT_DELAY_IO
+          ? self->name != NULL ? _ ("%s waited %s for I/O (%s)") : _ ("%s waited %s for I/O")
+      : self->delay->is_page_fault
+          ? self->name != NULL ? _ ("%s waited %s for page faults that read from device %s")
+                               : _ ("%s waited %s for page faults that read from a disk")
+      : self->name != NULL ? _ ("%s lost %s to paging or reclaim (%s)")
+                           : _ ("%s lost %s to paging or reclaim"),
+      self->thread, self->time, self->name);
 
   return self->culprit != NULL
              ? g_strdup_printf (_ ("%s, while %s filled that device’s queue"), wait, self->culprit)
@@ -197,6 +209,10 @@ dup_other_cause (const Words *self)
       if (self->name != NULL)
         return g_strdup_printf (_ ("%s was blocked for %s (%s)"), self->thread, self->time,
                                 self->name);
+      if (self->delay->is_blocked)
+        return g_strdup_printf (
+            _ ("%s was in an uninterruptible sleep for %s, and the trace does not say for what"),
+            self->thread, self->time);
       return g_strdup_printf (self->has_runs ? _ ("the trace does not say what held %s for %s")
                                              : _ ("%s spent %s"),
                               self->thread, self->time);
@@ -231,6 +247,21 @@ slice_tells (WeftDelayCause cause)
          || cause == WEFT_DELAY_IO || cause == WEFT_DELAY_MEMORY;
 }
 
+static void
+append_load (GString *text, const WeftLoad *load, const WeftTrace *trace)
+{
+  g_autofree char *top = weft_dup_thread_name (trace, load->top);
+
+  g_string_append (text, "; ");
+  g_string_append_printf (text, _ ("the CPUs were %.0f %% busy, and %.0f %% of that was %s"),
+                          100 * MIN (load->busy, 1), 100 * load->top_share, top);
+  if (load->n_peers > 1)
+    g_string_append_printf (g_string_append_c (text, ' '),
+                            ngettext ("and %u more thread of that name",
+                                      "and %u more threads of that name", load->n_peers - 1),
+                            load->n_peers - 1);
+}
+
 char *
 weft_incident_dup_cause (const WeftIncident *self, const WeftTrace *trace)
 {
@@ -253,6 +284,8 @@ weft_incident_dup_cause (const WeftIncident *self, const WeftTrace *trace)
 
   if (slice != NULL && slice_tells (delay->cause))
     g_string_append_printf (g_string_append (text, ", "), _ ("in “%s”"), slice);
+  if (self->load.busy > 0)
+    append_load (text, &self->load, trace);
   if (delay->is_unsure)
     g_string_append_printf (text, " (%s)",
                             delay->cause == WEFT_DELAY_THROTTLED

@@ -10,6 +10,7 @@
 #define SLICE_LEVELS 2
 /* A thread with a smaller part of a wait for a CPU is not worth naming. */
 #define LEAST_CULPRIT_SHARE 5
+#define SATURATED 0.85
 
 /* Of WeftDelay. Gives the Why that owns their names, if any. */
 static WeftWhy *
@@ -31,6 +32,9 @@ measure (WeftTrace *trace, const WeftHarm *harm, GArray *delays, GCancellable *c
     weft_delays_add_why (delays, why);
   else
     weft_delays_add (delays, WEFT_DELAY_OF (WEFT_DELAY_UNKNOWN, work.thread), work.range);
+  for (guint i = 0; i < delays->len; i++)
+    if (g_array_index (delays, WeftDelay, i).cause == WEFT_DELAY_UNKNOWN)
+      g_array_index (delays, WeftDelay, i).cause = harm->blamed;
   return why;
 }
 
@@ -55,7 +59,8 @@ measure_normal (WeftTrace *trace, const WeftHarm *harm, gint64 *usual, GCancella
     {
       g_autoptr (GArray) delays = g_array_new (FALSE, FALSE, sizeof (WeftDelay));
       g_autoptr (WeftWhy) why =
-          measure (trace, &(WeftHarm){ .work = harm->normal[i] }, delays, cancellable);
+          measure (trace, &(WeftHarm){ .work = harm->normal[i], .blamed = harm->blamed }, delays,
+                   cancellable);
 
       for (guint j = 0; j < delays->len; j++)
         times[g_array_index (delays, WeftDelay, j).cause][i] +=
@@ -133,7 +138,10 @@ is_harm (const WeftIncident *self)
              && (is_work || self->delay.is_blocked
                  || (cause != WEFT_DELAY_UNKNOWN && cause != WEFT_DELAY_SLEEP));
     case WEFT_HARM_IF_HELD_UP:
-      return !is_work && cause != WEFT_DELAY_UNKNOWN && cause != WEFT_DELAY_SLEEP;
+      /* A thread cannot choose to be in an uninterruptible sleep, whatever that is for. */
+      return (self->harm.severity == WEFT_SEVERITY_CRITICAL && self->delay.is_blocked
+              && cause == WEFT_DELAY_UNKNOWN)
+             || (!is_work && cause != WEFT_DELAY_UNKNOWN && cause != WEFT_DELAY_SLEEP);
     case WEFT_HARM_IF_MOSTLY_IDLE:
       return !is_work && cause != WEFT_DELAY_UNKNOWN
              && self->delay.time > weft_range_length (self->harm.work.range) / 2;
@@ -205,6 +213,24 @@ weft_incident_new (WeftTrace *trace, const WeftHarm *harm, GCancellable *cancell
   if (self->why != NULL)
     self->slice = dup_slice (self);
   return g_steal_pointer (&self);
+}
+
+void
+weft_incident_measure_load (WeftIncident *self, const WeftTrace *trace)
+{
+  WeftLoad load;
+
+  g_return_if_fail (self != NULL && trace != NULL);
+
+  if (self->delay.cause != WEFT_DELAY_CPU_CONTENTION
+      || (!self->delay.is_shared && self->harm.kind != WEFT_HARM_SYSTEM))
+    return;
+  load = weft_trace_measure_load (trace, self->harm.work.range);
+  if (load.busy < SATURATED || load.top == WEFT_NO_THREAD)
+    return;
+  self->load = load;
+  if (self->harm.kind == WEFT_HARM_SYSTEM && load.top_share * LEAST_CULPRIT_SHARE >= 1)
+    self->delay.culprit = load.top;
 }
 
 void

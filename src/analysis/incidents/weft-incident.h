@@ -5,6 +5,7 @@
 #pragma once
 
 #include "analysis/incidents/weft-harm.h"
+#include "analysis/weft-load.h"
 
 typedef struct _WeftIncident WeftIncident;
 struct _WeftIncident
@@ -16,6 +17,9 @@ struct _WeftIncident
   /* By cause, how much longer the worst took than normal work does. */
   gint64 lost[WEFT_N_DELAY_CAUSES];
 
+  /* If many threads held it up and hardly a CPU was idle. Else `busy` is 0. */
+  WeftLoad load;
+
   guint count;
   gint64 cost; /* of all its repeats */
   GPtrArray
@@ -25,6 +29,8 @@ struct _WeftIncident
 
 /* Explains one harm. NULL if that shows it to be none, or on a cancel. It may block. */
 WeftIncident *weft_incident_new (WeftTrace *trace, const WeftHarm *harm, GCancellable *cancellable);
+/* Fills in `load`. This is slow, so it is only for those that are told. */
+void weft_incident_measure_load (WeftIncident *self, const WeftTrace *trace);
 void weft_incident_free (WeftIncident *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftIncident, weft_incident_free)

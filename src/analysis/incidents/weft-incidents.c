@@ -14,6 +14,7 @@
 /* Only so many of the worst are explained, so that the search takes less than a load. */
 #define MOST_HARMS 1000
 #define MOST_CHAIN_THREADS 8
+#define MOST_LOADS_MEASURED 20
 
 /* A missed deadline says more than a wait of the same length. */
 static int
@@ -68,30 +69,21 @@ compare_tellers (gconstpointer first, gconstpointer second, gpointer trace)
                                           : compare_costs (a, b);
 }
 
+/* A wait that nothing explains may well have been meant. */
+static gint64
+get_weighed_cost (const WeftIncident *self)
+{
+  return self->harm.kind == WEFT_HARM_STALL && self->delay.cause == WEFT_DELAY_UNKNOWN
+             ? self->cost / 4
+             : self->cost;
+}
+
 static int
 compare_entries (gconstpointer first, gconstpointer second)
 {
   const WeftIncident *a = *(WeftIncident *const *) first, *b = *(WeftIncident *const *) second;
 
-  return compare_ranks (&a->harm, a->cost, &b->harm, b->cost);
-}
-
-/* The threads of a pool, whose names differ only in their numbers. */
-static gboolean
-are_peers (const WeftTrace *trace, WeftThreadId a, WeftThreadId b)
-{
-  const char *first = weft_trace_get_thread_name (trace, a, WEFT_TIME_MAX);
-  const char *second = weft_trace_get_thread_name (trace, b, WEFT_TIME_MAX);
-  WeftProcessId process = weft_trace_get_thread_process (trace, a);
-
-  if (a == b || first == NULL || second == NULL)
-    return a == b;
-  /* Each app has a RenderThread, but each compiler of a build is a process. */
-  if (process != weft_trace_get_thread_process (trace, b)
-      && weft_trace_get_main_thread (trace, process) != a)
-    return FALSE;
-  return weft_text_equal (weft_slice_name_get_stem (weft_text_of (first)),
-                          weft_slice_name_get_stem (weft_text_of (second)));
+  return compare_ranks (&a->harm, get_weighed_cost (a), &b->harm, get_weighed_cost (b));
 }
 
 static gboolean
@@ -126,9 +118,9 @@ is_effect (const WeftTrace *trace, const WeftIncident *self, const WeftIncident 
 
   return (self->delay.culprit != WEFT_NO_THREAD && self->delay.culprit == b->work.thread)
          || (self->delay.culprit != WEFT_NO_THREAD
-             && are_peers (trace, self->delay.culprit, other->delay.culprit))
+             && weft_threads_are_peers (trace, self->delay.culprit, other->delay.culprit))
          || (same_cause && b->work.thread != WEFT_NO_THREAD
-             && are_peers (trace, a->work.thread, b->work.thread))
+             && weft_threads_are_peers (trace, a->work.thread, b->work.thread))
          || (same_cause && self->delay.name != NULL
              && g_strcmp0 (self->delay.name, other->delay.name) == 0)
          || (self->delay.cpu != WEFT_NO_CPU && self->delay.cpu == other->delay.cpu
@@ -136,23 +128,39 @@ is_effect (const WeftTrace *trace, const WeftIncident *self, const WeftIncident 
          || is_in_chain (self, b->work.thread);
 }
 
+/* Whether it waited for a CPU behind the other threads of its own pool. */
+static gboolean
+is_pile_up (const WeftTrace *trace, const WeftIncident *self)
+{
+  const WeftDelay *delay = &self->delay;
+
+  return self->harm.kind >= WEFT_HARM_STALL
+         && (delay->cause == WEFT_DELAY_PLACEMENT || delay->cause == WEFT_DELAY_CPU_CONTENTION)
+         && (delay->culprit == WEFT_NO_THREAD
+             || weft_threads_are_peers (trace, delay->culprit, self->harm.work.thread));
+}
+
 static gboolean
 is_repeat (const WeftTrace *trace, const WeftIncident *self, const WeftIncident *other)
 {
   const WeftDelay *a = &self->delay, *b = &other->delay;
 
+  if (is_pile_up (trace, self) && is_pile_up (trace, other))
+    return weft_threads_are_peers (trace, self->harm.work.thread, other->harm.work.thread);
   if (a->cause != b->cause || get_tier (self->harm.kind) != get_tier (other->harm.kind)
       || (self->harm.kind == WEFT_HARM_SLOW_STARTUP) != (other->harm.kind == WEFT_HARM_SLOW_STARTUP)
-      || !are_peers (trace, self->harm.work.thread, other->harm.work.thread)
+      || !weft_threads_are_peers (trace, self->harm.work.thread, other->harm.work.thread)
       || (self->harm.work.thread == WEFT_NO_THREAD && self->harm.process != other->harm.process))
     return FALSE;
 
+  if (a->cause == WEFT_DELAY_OWN_WORK)
+    return weft_threads_are_peers (trace, a->thread, b->thread);
   /* Who has a lock or serves a call changes from one time to the next. */
   if (a->cause == WEFT_DELAY_LOCK || a->cause == WEFT_DELAY_BINDER
       || a->cause == WEFT_DELAY_INTERRUPTS)
     return g_strcmp0 (a->name, b->name) == 0;
-  return are_peers (trace, a->is_shared ? WEFT_NO_THREAD : a->culprit,
-                    b->is_shared ? WEFT_NO_THREAD : b->culprit)
+  return weft_threads_are_peers (trace, a->is_shared ? WEFT_NO_THREAD : a->culprit,
+                                 b->is_shared ? WEFT_NO_THREAD : b->culprit)
          || a->cause == WEFT_DELAY_THROTTLED;
 }
 
@@ -174,7 +182,8 @@ static void
 add_effect (WeftIncident *story, WeftIncident *effect)
 {
   WeftThreadId thread = effect->harm.work.thread;
-  gboolean is_told = thread == story->harm.work.thread || thread == story->delay.thread;
+  gboolean is_told = thread == story->harm.work.thread || thread == story->delay.thread
+                     || (effect->harm.name != NULL && is_in_chain (story, thread));
 
   if (get_tier (effect->harm.kind) > 0)
     story->harm.severity = MAX (story->harm.severity, effect->harm.severity);
@@ -216,6 +225,8 @@ fold (WeftTrace *trace, WeftIncident **incidents, guint n, GPtrArray *entries)
       story->cost += incident->cost;
     }
   g_ptr_array_sort (entries, compare_entries);
+  for (guint i = 0; i < MIN (entries->len, MOST_LOADS_MEASURED); i++)
+    weft_incident_measure_load (entries->pdata[i], trace);
 }
 
 typedef struct
@@ -253,6 +264,13 @@ keep_worst (WeftIncidents *self, GArray *harms)
 WeftIncidents *
 weft_incidents_find (WeftMarkers *markers, GCancellable *cancellable)
 {
+  return weft_incidents_find_full (markers, NULL, NULL, cancellable);
+}
+
+WeftIncidents *
+weft_incidents_find_full (WeftMarkers *markers, WeftWorkFunc work_func, gpointer data,
+                          GCancellable *cancellable)
+{
   g_autoptr (GArray) harms = g_array_new (FALSE, FALSE, sizeof (WeftHarm));
   g_autoptr (GPtrArray) checked = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GHashTable) judged = g_hash_table_new (NULL, NULL);
@@ -271,7 +289,9 @@ weft_incidents_find (WeftMarkers *markers, GCancellable *cancellable)
                              cancellable,
                              harms,
                              checked,
-                             judged };
+                             judged,
+                             .work_func = work_func,
+                             data };
   self = g_atomic_rc_box_new (WeftIncidents);
   *self = (WeftIncidents){ weft_markers_ref (markers),
                            g_ptr_array_new_with_free_func ((GDestroyNotify) weft_incident_free),

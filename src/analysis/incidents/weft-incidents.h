@@ -19,6 +19,9 @@ typedef struct
 
 /* It may block. NULL if it is cancelled. */
 WeftIncidents *weft_incidents_find (WeftMarkers *markers, GCancellable *cancellable);
+/* Also calls `work_func`, on this thread, for each frame, cycle and start that is judged. */
+WeftIncidents *weft_incidents_find_full (WeftMarkers *markers, WeftWorkFunc work_func,
+                                         gpointer data, GCancellable *cancellable);
 WeftIncidents *weft_incidents_ref (WeftIncidents *self);
 void weft_incidents_unref (WeftIncidents *self);
 

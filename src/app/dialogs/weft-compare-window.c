@@ -140,9 +140,9 @@ show_distributions (WeftCompareWindow *self, const WeftDifference *difference)
   g_autofree char *name = weft_dup_printable_name (entity->name);
   g_autofree char *title =
       g_strdup_printf (entity->topic == WEFT_TOPIC_FINDING ? _ ("%s: findings have no distribution")
-                       : entity->topic == WEFT_TOPIC_SLICE ? _ ("%s: durations")
-                       : is_blocked                        ? _ ("%s: blocked stretches")
-                                                           : _ ("%s: exact waits for a CPU"),
+                       : entity->topic != WEFT_TOPIC_THREAD ? _ ("%s: durations")
+                       : is_blocked                         ? _ ("%s: blocked stretches")
+                                                            : _ ("%s: exact waits for a CPU"),
                        name);
   WeftHistogram histograms[WEFT_N_SIDES] = { 0 };
 
@@ -222,8 +222,10 @@ show_worst_case (WeftCompareWindow *self, const WeftDifference *difference)
   adw_tab_view_set_selected_page (self->tabs, get_choice (self, side));
   if (difference->entities[side]->topic == WEFT_TOPIC_FINDING)
     weft_document_show_marker (document, &difference->entities[side]->worst_finding);
-  else
+  else if (worst.kind != WEFT_SUBJECT_NONE)
     weft_document_show (document, &worst);
+  else if (weft_range_length (difference->entities[side]->worst_range) > 0)
+    weft_document_set_range (document, difference->entities[side]->worst_range);
 }
 
 static void

@@ -54,23 +54,34 @@ survey (Series *self)
   self->is_regular = n_regular >= self->n - self->n / 20;
 }
 
+static gboolean
+is_urgent (const Series *self)
+{
+  return self->is_users || self->urgency == WEFT_URGENCY_REAL_TIME;
+}
+
+static gboolean
+has_deadline (const Series *self)
+{
+  return is_urgent (self)
+         || (!self->search->knows_subject && self->cycles->period <= LONGEST_ORDINARY_PERIOD);
+}
+
 static void
 add_miss (Series *self, guint index)
 {
   const WeftCycle *cycle = &self->cycles[index];
   WeftHarm harm = weft_harm_new (self->search->trace, WEFT_HARM_MISSED_PERIOD, get_work (cycle));
-  gboolean is_urgent = self->is_users || self->urgency == WEFT_URGENCY_REAL_TIME;
 
   harm.cost = weft_cycle_get_lateness (cycle);
   harm.allowed = cycle->period;
-  harm.needs = self->is_users ? WEFT_HARM_ALWAYS
-               : is_urgent    ? WEFT_HARM_IF_AWAKE
-                              : WEFT_HARM_IF_HELD_UP;
-  if (is_urgent && harm.cost >= (CRITICAL_PERIODS - 1) * cycle->period)
+  harm.needs = self->is_users     ? WEFT_HARM_ALWAYS
+               : is_urgent (self) ? WEFT_HARM_IF_AWAKE
+                                  : WEFT_HARM_IF_HELD_UP;
+  if (is_urgent (self) && harm.cost >= (CRITICAL_PERIODS - 1) * cycle->period)
     harm.severity = WEFT_SEVERITY_CRITICAL;
-  if (!is_urgent
-      && (harm.cost < MAX (self->search->budget, cycle->period) || self->search->knows_subject
-          || cycle->period > LONGEST_ORDINARY_PERIOD))
+  if (!has_deadline (self)
+      || (!is_urgent (self) && harm.cost < MAX (self->search->budget, cycle->period)))
     return;
 
   for (guint i = 1; i <= WEFT_NORMAL_WORK_REACH && harm.n_normal < WEFT_MAX_NORMAL_WORKS; i++)
@@ -147,10 +158,19 @@ judge (WeftHarmSearch *search, const GArray *cycles, gboolean is_users)
 
   g_hash_table_add (search->judged, GUINT_TO_POINTER (middle->row.thread));
   for (guint i = 0; i < self.n; i++)
-    if (weft_cycle_get_lateness (&self.cycles[i]) > 0)
-      add_miss (&self, i);
-    else if (self.urgency == WEFT_URGENCY_REAL_TIME)
-      check_latency (&self, i);
+    {
+      const WeftCycle *cycle = &self.cycles[i];
+      gint64 late = weft_cycle_get_lateness (cycle);
+
+      if (has_deadline (&self))
+        weft_harm_search_count (search,
+                                &(WeftJudgedWork){ WEFT_HARM_MISSED_PERIOD, get_work (cycle),
+                                                   cycle->row.process, .late = late });
+      if (late > 0)
+        add_miss (&self, i);
+      else if (self.urgency == WEFT_URGENCY_REAL_TIME)
+        check_latency (&self, i);
+    }
 }
 
 void

@@ -55,6 +55,9 @@ add_late_frame (WeftHarmSearch *search, guint64 index)
   harm.severity = harm.cost < frame->period / 2                   ? WEFT_SEVERITY_INFO
                   : harm.cost >= CRITICAL_PERIODS * frame->period ? WEFT_SEVERITY_CRITICAL
                                                                   : WEFT_SEVERITY_WARNING;
+  if (frame->jank & (WEFT_JANK_DISPLAY_HAL | WEFT_JANK_COMPOSITOR_GPU)
+      && !(frame->jank & WEFT_JANK_APP_DEADLINE_MISSED))
+    harm.blamed = WEFT_DELAY_GPU;
   find_normal_frames (search->trace, index, &harm);
   weft_harm_search_add (search, &harm);
 }
@@ -68,8 +71,14 @@ weft_find_frame_harms (WeftHarmSearch *search)
     {
       const WeftAppFrame *frame = weft_slice_table_get (search->trace, &weft_frames_domain, i);
 
-      g_hash_table_add (search->judged, GUINT_TO_POINTER (get_work (search->trace, frame).thread));
+      WeftJudgedWork judged = { WEFT_HARM_LATE_FRAME, get_work (search->trace, frame),
+                                frame->row.process };
+
       if (weft_frame_missed_own_deadline (frame))
+        judged.late = MAX (frame->row.range.end - frame->deadline, 1);
+      g_hash_table_add (search->judged, GUINT_TO_POINTER (judged.work.thread));
+      weft_harm_search_count (search, &judged);
+      if (judged.late > 0)
         add_late_frame (search, i);
     }
   if (n == 0)

@@ -10,9 +10,12 @@
 /* The bits of the frame timeline's `jank_type` that matter by name. */
 enum
 {
+  WEFT_JANK_DISPLAY_HAL = 8,
+  WEFT_JANK_COMPOSITOR_GPU = 32,
   WEFT_JANK_APP_DEADLINE_MISSED = 64,
   /* What Perfetto counts as missed: the display's faults, the app's, and dropped frames. */
-  WEFT_JANK_MISSED = 2 | 4 | 8 | 16 | 32 | WEFT_JANK_APP_DEADLINE_MISSED | 1024 | 4096,
+  WEFT_JANK_MISSED = 2 | 4 | WEFT_JANK_DISPLAY_HAL | 16 | WEFT_JANK_COMPOSITOR_GPU
+                     | WEFT_JANK_APP_DEADLINE_MISSED | 1024 | 4096,
 };
 
 typedef struct

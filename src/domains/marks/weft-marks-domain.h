@@ -12,3 +12,4 @@ extern const WeftDecoder weft_program_decoder;
 extern const WeftMarkerKind weft_vsync_markers;
 
 void weft_find_slice_harms (WeftHarmSearch *search);
+void weft_find_outlier_harms (WeftHarmSearch *search);

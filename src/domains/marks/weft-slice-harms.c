@@ -92,8 +92,18 @@ judge (WeftHarmSearch *search, const char *stem, gint64 period, Standing standin
     return FALSE;
 
   for (guint i = 0; i < slices->len; i++)
-    if (weft_range_length (g_array_index (slices, WeftSpan, i).range) > period)
-      add_late_slice (search, slices, i, period, standing);
+    {
+      WeftWork work = weft_work_of_slice (search->trace, &g_array_index (slices, WeftSpan, i));
+      gint64 late = MAX (weft_range_length (work.range) - period, 0);
+
+      if (standing != ONLY_STEADY)
+        weft_harm_search_count (
+            search, &(WeftJudgedWork){ WEFT_HARM_LATE_FRAME, work,
+                                       weft_trace_get_thread_process (search->trace, work.thread),
+                                       .late = late });
+      if (late > 0)
+        add_late_slice (search, slices, i, period, standing);
+    }
   if (standing != ONLY_STEADY)
     weft_harm_search_add_checked (
         search, g_strdup_printf (ngettext ("%s frame (“%s”)", "%s frames (“%s”)", slices->len),
@@ -124,4 +134,6 @@ weft_find_slice_harms (WeftHarmSearch *search)
           judge (search, rhythm->name, rhythm->period, is_frame ? CALLED_FRAME : ONLY_STEADY)
           && is_frame;
     }
+  if (!search->knows_subject)
+    weft_find_outlier_harms (search);
 }

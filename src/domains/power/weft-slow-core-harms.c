@@ -8,6 +8,7 @@
 
 /* The scheduler needs some tens of milliseconds to see that a thread has outgrown its core. */
 #define SHORTEST_STRETCH (250 * WEFT_MS)
+#define CRITICAL_STRETCH WEFT_SECOND
 #define MOST_PAUSE_SHARE 10
 #define LONGEST_PAUSE (20 * WEFT_MS)
 
@@ -56,6 +57,8 @@ judge (WeftHarmSearch *search, WeftThreadId thread, const Stretch *stretch)
                                                   : (double) little.max_khz / (double) big.max_khz;
   harm.cost = MAX ((gint64) ((double) stretch->run_time * (1 - CLAMP (ratio, 0, 1))), 1);
   harm.cpu = stretch->cpu;
+  if (length >= CRITICAL_STRETCH)
+    harm.severity = WEFT_SEVERITY_CRITICAL;
   harm.known_delay = (WeftDelay){ WEFT_DELAY_SLOW_CORE, WEFT_NO_THREAD, NULL,        harm.cost,
                                   stretch->range,       thread,         stretch->cpu };
   weft_harm_search_add (search, &harm);

@@ -32,7 +32,6 @@ add_overload (WeftHarmSearch *search, WeftRange range)
   const WeftTrace *trace = search->trace;
   WeftHarm harm = weft_harm_new (trace, WEFT_HARM_SYSTEM, (WeftWork){ range, WEFT_NO_THREAD });
   WeftDelay delay = WEFT_DELAY_OF (WEFT_DELAY_CPU_CONTENTION, WEFT_NO_THREAD);
-  gint64 most_run = weft_range_length (range) / 2;
 
   for (WeftThreadId thread = 0; thread < weft_trace_count_threads (trace); thread++)
     {
@@ -43,11 +42,6 @@ add_overload (WeftHarmSearch *search, WeftRange range)
           || !weft_range_overlaps (weft_trace_get_thread_life (trace, thread), range))
         continue;
       sum = weft_state_track_sum (&view, range);
-      if (sum.time[WEFT_STATE_RUNNING] > most_run)
-        {
-          most_run = sum.time[WEFT_STATE_RUNNING];
-          delay.culprit = thread;
-        }
       if (sum.peak > search->budget
           && weft_thread_get_urgency (trace, thread, range.start) != WEFT_URGENCY_BACKGROUND)
         delay.time += sum.time[WEFT_STATE_WOKEN] + sum.time[WEFT_STATE_PREEMPTED];

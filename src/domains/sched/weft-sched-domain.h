@@ -7,6 +7,7 @@
 #include "model/weft-domain.h"
 
 extern const WeftDecoder weft_lifetime_decoder;
+extern const WeftDecoder weft_nr_running_decoder;
 extern const WeftDecoder weft_state_decoder;
 extern const WeftDecoder weft_switch_decoder;
 extern const WeftDecoder weft_wakeup_decoder;
@@ -22,3 +23,4 @@ extern const WeftMarkerKind weft_wakeup_latency_markers;
 
 void weft_find_stall_harms (WeftHarmSearch *search);
 void weft_find_overload_harms (WeftHarmSearch *search);
+void weft_find_imbalance_harms (WeftHarmSearch *search);

@@ -119,8 +119,13 @@ add_long_waits (WeftHarmSearch *search)
 void
 weft_find_stall_harms (WeftHarmSearch *search)
 {
-  if (search->budget == 0 || !weft_markers_could_judge (search->markers))
+  if (search->budget == 0)
     return;
+  if (!weft_markers_could_judge (search->markers))
+    {
+      weft_find_imbalance_harms (search);
+      return;
+    }
 
   weft_markers_query (search->markers, (WeftMarkerKinds){ .with_any = WEFT_MARKERS_USE_BUDGET },
                       WEFT_RANGE_ALL, WEFT_EVERY_MARKER, marker_cb, search);

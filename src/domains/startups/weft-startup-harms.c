@@ -29,6 +29,8 @@ weft_find_startup_harms (WeftHarmSearch *search)
       harm.needs = harm.cost < harm.allowed ? WEFT_HARM_IF_MOSTLY_IDLE : WEFT_HARM_ALWAYS;
       if (harm.cost >= harm.allowed / 2)
         weft_harm_search_add (search, &harm);
+      weft_harm_search_count (search,
+                              &(WeftJudgedWork){ harm.kind, harm.work, harm.process, harm.name });
       g_hash_table_add (search->judged, GUINT_TO_POINTER (startup->row.thread));
     }
   if (n == 0)
