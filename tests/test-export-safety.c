@@ -83,10 +83,13 @@ test_what_is_left_out_is_said (void)
                        "*JSON keeps only the first\n");
   weft_assert_command ("weft export " CASE ("export-flows.pftrace") " -o a.txt", 0, "",
                        "*leaves out flows*");
+  /* An empty packet of inode_file_map is added. */
   weft_assert_command (
-      "weft export " CASE (
-          "export-other-data.pftrace") " -o a.pftrace && weft info a.pftrace --format csv",
-      0, "*\nevent_counts.signal_generate,1\n*", "*What Weft does not read is left out: *log*");
+      "{ cat " CASE ("export-other-data.pftrace") "; printf '\\n\\002\\042\\000'; } > b.pftrace"
+                                                  " && weft export b.pftrace -o a.pftrace && weft "
+                                                  "info a.pftrace --format csv",
+      0, "*\nevent_counts.signal_generate,1\n*",
+      "*What Weft does not read is left out: *inode_file_map*");
 }
 
 static void

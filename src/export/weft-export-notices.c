@@ -3,8 +3,9 @@
 /* What an export tells the user: how it was split, and what it leaves out. */
 
 #include "base/weft-save.h"
-#include "export/weft-conversion-private.h"
+#include "export/weft-perfetto-output.h"
 #include "import/common/weft-event-names.h"
+#include "model/weft-events.h"
 
 #include <glib/gi18n.h>
 
@@ -125,12 +126,11 @@ count_other_events (const WeftConversion *self)
   return counts;
 }
 
-static void
-report_other_events (const WeftConversion *self, GString *lines)
+/* Lists the most frequent types, whose counts it clears. Returns the sum of all the counts. */
+static guint64
+name_events (const WeftConversion *self, guint64 *counts, GString *names)
 {
   guint n_types = weft_trace_count_event_types (self->trace);
-  g_autofree guint64 *counts = count_other_events (self);
-  g_autoptr (GString) names = g_string_new (NULL);
   guint64 total = 0, n_named = 0;
 
   for (guint type = 0; type < n_types; type++)
@@ -149,13 +149,57 @@ report_other_events (const WeftConversion *self, GString *lines)
       n_named += counts[most];
       counts[most] = 0;
     }
+  g_string_append (names, n_named < total ? ", …" : "");
+  return total;
+}
+
+static void
+report_other_events (const WeftConversion *self, GString *lines)
+{
+  g_autofree guint64 *counts = count_other_events (self);
+  g_autoptr (GString) names = g_string_new (NULL);
+  guint64 total = name_events (self, counts, names);
 
   if (total > 0)
     add_line (lines,
-              ngettext ("JSON leaves out %s kernel event (%s%s). A Perfetto export keeps it",
-                        "JSON leaves out %s kernel events (%s%s). A Perfetto export keeps them",
+              ngettext ("JSON leaves out %s kernel event (%s). A Perfetto export keeps it",
+                        "JSON leaves out %s kernel events (%s). A Perfetto export keeps them",
                         total),
-              weft_format_count (total).text, names->str, n_named < total ? ", …" : "");
+              weft_format_count (total).text, names->str);
+}
+
+static void
+report_packet_events (const WeftConversion *self, GString *lines)
+{
+  const WeftTrace *trace = self->trace;
+  g_autofree guint64 *counts = g_new0 (guint64, weft_trace_count_event_types (trace));
+  g_autoptr (GString) names = g_string_new (NULL);
+  guint64 total;
+
+  for (guint type = 0; type < weft_trace_count_event_types (trace); type++)
+    {
+      const WeftPerfettoEvent *listed =
+          weft_perfetto_find_packet_event (weft_trace_get_event_type_name (trace, type));
+
+      /* JSON has the counters that were made of the readings. */
+      if (listed == NULL
+          || (self->format == WEFT_AS_CHROME_JSON
+              && weft_perfetto_event_is_reading (listed->number)))
+        continue;
+      for (WeftEventIter iter = weft_event_iter (trace, type, self->filter->range);
+           weft_event_iter_next (&iter);)
+        counts[type] += iter.event.cpu == WEFT_NO_CPU;
+    }
+
+  total = name_events (self, counts, names);
+  if (total > 0)
+    add_line (lines,
+              ngettext ("This format leaves out %s event that is not the kernel’s (%s). A Perfetto "
+                        "export keeps it",
+                        "This format leaves out %s events that are not the kernel’s (%s). A "
+                        "Perfetto export keeps them",
+                        total),
+              weft_format_count (total).text, names->str);
 }
 
 static gboolean
@@ -177,6 +221,8 @@ report_format (const WeftConversion *self, GString *lines)
     add_line (lines, _ ("This trace counts ticks. Each is written as a nanosecond"));
   if (self->format == WEFT_AS_CHROME_JSON && !is_foreign)
     report_other_events (self, lines);
+  if (self->format != WEFT_AS_PERFETTO)
+    report_packet_events (self, lines);
   if (self->format != WEFT_AS_CHROME_JSON && is_foreign)
     add_line (lines, _ ("The scheduling is written as Linux’s events, in which a CPU that is not "
                         "known is idle"));

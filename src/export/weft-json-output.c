@@ -175,12 +175,13 @@ weft_json_output_place_slice (WeftJsonOutput *self, const WeftSliceEdge *edge)
   if (!lookup_or_add (self, KEY_LANE, edge->stack, &place))
     return *place;
 
-  place->pid = lane->owner_type == WEFT_OWNER_THREAD
-                   ? weft_json_output_place_thread (self, lane->owner).pid
-               : lane->owner_type == WEFT_OWNER_PROCESS ? place_process (self, lane->owner)
-               : lane->owner_type == WEFT_OWNER_CPU
-                   ? place_group (self, KEY_CPUS, "Interrupts")
-                   : place_group (self, KEY_DEVICES, weft_lane_kind_get_info (lane->kind)->heading);
+  place->pid =
+      lane->owner_type == WEFT_OWNER_THREAD ? weft_json_output_place_thread (self, lane->owner).pid
+      : lane->owner_type == WEFT_OWNER_PROCESS ? place_process (self, lane->owner)
+      : lane->owner_type == WEFT_OWNER_CPU
+          ? place_group (self, KEY_CPUS, "Interrupts")
+          : place_group (self, KEY_DEVICES,
+                         weft_lane_kind_get_info (weft_lane_get_heading_kind (lane))->heading);
   place->tid = weft_ids_take (self->ids, 0);
   name = weft_dup_lane_name (self->trace, edge->stack);
   if (!weft_json_lane_is_async (lane) && lane->kind != WEFT_LANE_COUNTER)

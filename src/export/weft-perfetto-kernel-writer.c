@@ -263,7 +263,8 @@ write_lines (Writer *self, GError **error)
 
       if (adds_wakings && line.type->kind == WEFT_RECORD_WAKEUP)
         put_event (self, &line, "sched_waking");
-      put_event (self, &line, line.type->parent.name);
+      if (!g_str_equal (line.type->parent.name, WEFT_HILOG_EVENT))
+        put_event (self, &line, line.type->parent.name);
     }
 
   for (guint cpu = 0; cpu < self->bundles->len; cpu++)

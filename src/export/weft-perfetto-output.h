@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The two halves of a Perfetto trace.
+/* The parts of a Perfetto trace.
  *
  * For the thread that runs the export. Arguments are borrowed. */
 
 #pragma once
 
 #include "export/weft-conversion-private.h"
+#include "import/perfetto/weft-perfetto-events.h"
 #include "import/perfetto/weft-perfetto-fields.h"
 #include "import/perfetto/weft-proto.h"
 
@@ -27,3 +28,11 @@ weft_perfetto_begin_packet (GString *text)
 
 gboolean weft_perfetto_write_kernel_events (WeftOutput *out, GError **error);
 gboolean weft_perfetto_write_track_events (WeftOutput *out, GError **error);
+/* The events that have packets of their own: frames, logs, the list of CPUs and polled counters. */
+gboolean weft_perfetto_write_packet_events (WeftOutput *out, GError **error);
+
+/* The event that those of this name are written as, if they have packets of their own. */
+const WeftPerfettoEvent *weft_perfetto_find_packet_event (const char *name);
+
+/* Perfetto has no place for OpenHarmony's log but Android's. */
+#define WEFT_HILOG_EVENT "hilog"

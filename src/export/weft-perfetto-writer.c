@@ -75,7 +75,8 @@ weft_write_perfetto (WeftOutput *out, GError **error)
   WeftRange progress = out->progress;
 
   write_system_info (out->text);
-  if (weft_trace_count_cpus (out->trace) > 0)
+  if (weft_trace_count_cpus (out->trace) > 0 || weft_trace_has_event (out->trace, "process_stats")
+      || weft_trace_has_event (out->trace, "frame_end"))
     write_process_tree (out);
 
   out->progress.end = weft_trace_count_cpus (out->trace) > 0
@@ -83,6 +84,9 @@ weft_write_perfetto (WeftOutput *out, GError **error)
                           : progress.start;
   if (!weft_perfetto_write_kernel_events (out, error))
     return FALSE;
-  out->progress = (WeftRange){ out->progress.end, progress.end };
+  out->progress.start = out->progress.end;
+  if (!weft_perfetto_write_packet_events (out, error))
+    return FALSE;
+  out->progress.end = progress.end;
   return weft_perfetto_write_track_events (out, error);
 }

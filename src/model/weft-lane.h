@@ -87,6 +87,15 @@ typedef struct
   guint task_counter;  /* for a counter of a process's tasks: its order among them, from 1 */
 } WeftLane;
 
+/* The kind whose heading a device's lane is under. All counters are of one kind, so a device's
+ * counter has that of its heading as its owner. */
+static inline WeftLaneKind
+weft_lane_get_heading_kind (const WeftLane *self)
+{
+  return self->kind == WEFT_LANE_COUNTER && self->owner_type == WEFT_OWNER_DEVICE ? self->owner
+                                                                                  : self->kind;
+}
+
 typedef struct
 {
   WeftString category;

@@ -70,8 +70,8 @@ static const WeftProblemKindInfo kinds[WEFT_N_COMMON_PROBLEM_KINDS] = {
   [WEFT_PROBLEM_NEGATIVE_TIMES] = { "negative-times",
                                     N_ ("Some times are below zero, so all were moved") },
   [WEFT_PROBLEM_UNPAIRED] = { "unpaired", N_ ("Records that lack their other half were left out") },
-  [WEFT_PROBLEM_OLD_LOGS] = { "old-logs",
-                              N_ ("Log lines from before the recording were left out") },
+  [WEFT_PROBLEM_OLD_LOGS] = { "old-logs", N_ ("Log lines or counter values from before the "
+                                              "recording were left out") },
   [WEFT_PROBLEM_ORPHAN] = { "orphan", N_ ("Ends or arguments of slices that did not begin in the "
                                           "trace were left out") },
   [WEFT_PROBLEM_LIMIT] = { "limit", N_ ("Part of the trace is past a limit and was skipped") },

@@ -52,7 +52,7 @@ weft_group_of_track (const WeftTrace *trace, WeftTrackId track)
 
   lane = weft_trace_get_lane (trace, track.index);
   if (lane.owner_type == WEFT_OWNER_DEVICE)
-    return weft_group_of_device_kind (lane.kind);
+    return weft_group_of_device_kind (weft_lane_get_heading_kind (&lane));
   if (lane.task_counter != 0)
     return WEFT_FIRST_COUNTS_GROUP + lane.owner;
   if (lane.owner_type != WEFT_OWNER_CPU)

@@ -168,6 +168,10 @@ add_devices (Builder *self)
 
   for (WeftLaneKind kind = 0; kind < weft_count_lane_kinds () && self->filter->tids == NULL; kind++)
     {
+      const GArray *counters = weft_lane_index_get (self->lanes, WEFT_OWNER_DEVICE, kind);
+
+      for (guint i = 0; kind >= WEFT_N_COMMON_LANE_KINDS && i < counters->len; i++)
+        gather (self, (WeftTrackId){ WEFT_TRACK_LANE, g_array_index (counters, WeftLaneId, i) });
       for (guint i = 0; i < lanes->len; i++)
         {
           WeftLaneId lane = g_array_index (lanes, WeftLaneId, i);

@@ -48,6 +48,36 @@ def exports(cli: str, traces: list[bytes], form: str) -> Iterator[bytes]:
         yield subprocess.run(command, input=trace, capture_output=True).stdout
 
 
+def varint(number: int) -> bytes:
+    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + varint(number >> 7)
+
+
+def message(*fields: tuple[int, int | bytes]) -> bytes:
+    return b"".join(varint(number << 3) + varint(value) if isinstance(value, int)
+                    else varint(number << 3 | 2) + varint(len(value)) + value
+                    for number, value in fields)
+
+
+def android_packets() -> Iterator[bytes]:
+    """The packets that no export of the recordings has, each twice with rising values."""
+    def payloads(n: int) -> list[tuple[int, bytes]]:
+        pair = message((1, 2), (2, n))
+        frame = message((1, 1), (2, 7), (3, 8), (4, 9), (5, b"layer"), (9, 64))
+        line = message((2, 9), (3, 9), (5, n), (6, b"tag"), (9, message((1, b"n"), (2, n))))
+        return [
+            (76, message((4, frame) if n == 1 else (5, message((1, 1))))),
+            (39, message((1, line))),
+            (67, message((1, message((2, 300), (3, n))))),
+            (40, message((1, message((1, 2), (2, b"rail"))), (2, pair + message((3, n))))),
+            (38, message((1, n), (3, n))),
+            (7, message((1, pair), (2, pair), (10, message((1, b"ddr"), (2, n))), (11, n),
+                        (14, pair), (15, message((2, n), (3, b"skin"))), (17, n))),
+            (9, message((1, message((1, 9), (3, n), (10, n))))),
+        ]
+
+    yield message(*((1, message((8, n), payload)) for n in (1, 2) for payload in payloads(n)))
+
+
 class Tracefs:
     def __init__(self) -> None:
         files = read_archive("forms-tracefs.tar.gz")
@@ -149,7 +179,7 @@ def main(cli: str, corpus: Path) -> None:
         "dat": list(tracefs.dats()),
         "pages": list(tracefs.folders()),
         "json": list(exports(cli, text[::6] + tasks + dtrace, "chrome-json")),
-        "perfetto": list(exports(cli, text[::3] + tasks + dtrace, "perfetto")),
+        "perfetto": [*exports(cli, text[::3] + tasks + dtrace, "perfetto"), *android_packets()],
         "packing": list(packings((TRACES / "early-waking.txt").read_bytes()[:PIECE])),
         "notes": list(notes()),
         "cache": [b"", b"\x80", b"\0\0\x03\xff", b"\0\xc0\0\xff" * 3],

@@ -1,25 +1,19 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
-
 /* Android's frame timeline, its log and its list of CPUs. Each becomes events that have no CPU. */
 
 #include "import/perfetto/weft-perfetto-private.h"
-
-/* logcat hands over what it already had. Older lines than this would stretch the trace. */
-#define OLDEST_LOG_LINE WEFT_SECOND
 
 void
 weft_perfetto_take_frame_event (WeftPerfettoReader *self, WeftText message, WeftClockReading time)
 {
   WeftProtoField event;
 
-  while (weft_proto_take (&message, &event))
+  while (weft_staging_has_room (&self->staging) && weft_proto_take (&message, &event))
     if (event.number <= WEFT_PERFETTO_N_FRAME_EVENTS)
       weft_perfetto_take_kernel_packet (self, WEFT_PERFETTO_FRAME_EVENT (event.number), event.bytes,
                                         time);
-  if (message.length > 0)
-    weft_perfetto_report (self, WEFT_PROBLEM_UNREADABLE_EVENT, NULL);
+  weft_perfetto_report_rest (self, message);
 }
 
 /* A line of the events buffer has these in place of a message. */
@@ -28,14 +22,12 @@ append_log_argument (GString *text, WeftText argument)
 {
   WeftProtoField fields[PB_LOG_ARGUMENT_STRING + 1];
   WeftText name, string;
-  guint32 bits;
   float real;
 
   weft_proto_index (argument, fields, G_N_ELEMENTS (fields));
   name = fields[PB_LOG_ARGUMENT_NAME].bytes;
   string = fields[PB_LOG_ARGUMENT_STRING].bytes;
-  bits = (guint32) fields[PB_LOG_ARGUMENT_FLOAT].value;
-  memcpy (&real, &bits, sizeof real);
+  real = weft_proto_get_float (&fields[PB_LOG_ARGUMENT_FLOAT]);
 
   g_string_append (text, text->len > 0 ? " " : "");
   if (name.length > 0)
@@ -83,73 +75,42 @@ weft_perfetto_take_log (WeftPerfettoReader *self, WeftText message)
   while (weft_staging_has_room (&self->staging) && weft_proto_take (&message, &line))
     if (line.number == PB_LOG_PACKET_EVENT)
       take_log_line (self, line.bytes);
+  weft_perfetto_report_rest (self, message);
+}
+
+static void
+take_cpu (WeftPerfettoReader *self, guint number, WeftText cpu, WeftClockReading time)
+{
+  WeftProtoNumbers speeds = { cpu, PB_CPU_FREQUENCIES };
+  GString *event = g_string_truncate (self->buffer, 0);
+  WeftProtoField fields[PB_CPU_CAPACITY + 1];
+  guint64 top = 0;
+
+  if (!weft_proto_index (cpu, fields, G_N_ELEMENTS (fields)))
+    weft_perfetto_report (self, WEFT_PROBLEM_UNREADABLE_EVENT, NULL);
+  for (guint64 speed; weft_proto_numbers_next (&speeds, &speed);)
+    top = MAX (top, speed);
+
+  /* The fields of the event cpu_info, in their order. */
+  weft_proto_put_number (event, 1, number);
+  if (top != 0)
+    weft_proto_put_number (event, 2, top);
+  if (fields[PB_CPU_CAPACITY].value != 0)
+    weft_proto_put_number (event, 3, fields[PB_CPU_CAPACITY].value);
+  weft_perfetto_take_kernel_packet (self, WEFT_PERFETTO_CPU_EVENT, weft_text_of_string (event),
+                                    time);
 }
 
 void
 weft_perfetto_take_cpu_info (WeftPerfettoReader *self, WeftText message, WeftClockReading time)
 {
-  WeftProtoField cpu, fields[PB_CPU_CAPACITY + 1];
+  WeftProtoField cpu;
 
   /* It often has no time. It is moved to the start of the trace later. */
   time.time = MAX (time.time, 0);
-  for (guint number = 0; number < WEFT_MAX_CPUS && weft_staging_has_room (&self->staging)
-                         && weft_proto_take (&message, &cpu);)
-    if (cpu.number == PB_CPU_INFO_CPU
-        && weft_proto_index (cpu.bytes, fields, G_N_ELEMENTS (fields)))
-      {
-        WeftProtoNumbers speeds = { cpu.bytes, PB_CPU_FREQUENCIES };
-        GString *event = g_string_truncate (self->buffer, 0);
-        guint64 top = 0;
-
-        for (guint64 speed; weft_proto_numbers_next (&speeds, &speed);)
-          top = MAX (top, speed);
-        /* The fields of the event cpu_info, in their order. */
-        weft_proto_put_number (event, 1, number++);
-        weft_proto_put_number (event, 2, top);
-        weft_proto_put_number (event, 3, fields[PB_CPU_CAPACITY].value);
-        weft_perfetto_take_kernel_packet (self, WEFT_PERFETTO_CPU_EVENT,
-                                          weft_text_of_string (event), time);
-      }
-}
-
-static gboolean
-is_event (const WeftStaging *staging, const WeftStagedEvent *event, guint32 number)
-{
-  const WeftKernelBody *body = weft_staging_get_body (staging, event);
-
-  return body->parent.type == WEFT_BODY_LISTED && body->number == number;
-}
-
-void
-weft_perfetto_trim_early_packets (WeftPerfettoReader *self)
-{
-  WeftStaging *staging = &self->staging;
-  gint64 start = WEFT_TIME_MAX;
-
-  gsize kept = 0;
-
-  if (self->listed[WEFT_PERFETTO_LOG_EVENT] == NULL
-      && self->listed[WEFT_PERFETTO_CPU_EVENT] == NULL)
-    return;
-
-  for (gsize i = 0; weft_staging_has_event_at (staging, i); i++)
-    if (!is_event (staging, &staging->events[i], WEFT_PERFETTO_LOG_EVENT)
-        && !is_event (staging, &staging->events[i], WEFT_PERFETTO_CPU_EVENT))
-      start = MIN (start, staging->events[i].time);
-
-  for (gsize i = 0; weft_staging_has_event_at (staging, i); i++)
-    {
-      WeftStagedEvent event = staging->events[i];
-      gboolean is_cpu = is_event (staging, &event, WEFT_PERFETTO_CPU_EVENT);
-
-      if (is_cpu)
-        event.time = start;
-      if (start == WEFT_TIME_MAX ? !is_cpu : event.time >= start - OLDEST_LOG_LINE)
-        staging->events[kept++] = event;
-    }
-
-  if (kept < staging->n_events && start != WEFT_TIME_MAX)
-    weft_batch_add_problem (
-        self->batch, (WeftProblem){ WEFT_PROBLEM_OLD_LOGS, .count = staging->n_events - kept });
-  staging->n_events = kept;
+  for (guint number = 0;
+       weft_staging_has_room (&self->staging) && weft_proto_take (&message, &cpu);)
+    if (cpu.number == PB_CPU_INFO_CPU && number < WEFT_MAX_CPUS)
+      take_cpu (self, number++, cpu.bytes, time);
+  weft_perfetto_report_rest (self, message);
 }

@@ -614,6 +614,18 @@ const WeftPerfettoEvent weft_perfetto_events[] = {
   { WEFT_PERFETTO_FRAME_EVENT (3), "expected_surface_frame", "cookie:i token:i display_frame_token:i pid:n layer_name:s" },
   { WEFT_PERFETTO_FRAME_EVENT (4), "actual_surface_frame", "cookie:i token:i display_frame_token:i pid:n layer_name:s present_type on_time_finish gpu_composition jank_type:n prediction_type is_buffer jank_severity_type" },
   { WEFT_PERFETTO_FRAME_EVENT (5), "frame_end", "cookie:i" },
+
+  /* Polled counters. The reader adds the names of a rail and of a key, and the id of a CPU or GPU. */
+  { WEFT_PERFETTO_PROCESS_EVENT, "process_stats", "pid:n vm_size_kb vm_rss_kb rss_anon_kb rss_file_kb rss_shmem_kb vm_swap_kb vm_locked_kb vm_hwm_kb oom_score_adj:i" },
+  { WEFT_PERFETTO_BATTERY_EVENT, "battery", "charge_counter_uah:i capacity_percent:f current_ua:i current_avg_ua:i name:s energy_counter_uwh:i voltage_uv:i" },
+  { WEFT_PERFETTO_RAIL_EVENT, "power_rail", "index - energy_uws rail_name:s subsys_name:s" },
+  { WEFT_PERFETTO_SYS_EVENT (1), "sys_meminfo", "key value name:s" },
+  { WEFT_PERFETTO_SYS_EVENT (2), "sys_vmstat", "key value name:s" },
+  { WEFT_PERFETTO_SYS_EVENT (10), "sys_devfreq", "name:s value" },
+  { WEFT_PERFETTO_SYS_EVENT (11), "sys_cpufreq", "cpu_id khz" },
+  { WEFT_PERFETTO_SYS_EVENT (14), "sys_psi", "key total_ns name:s" },
+  { WEFT_PERFETTO_SYS_EVENT (15), "sys_thermal_zone", "name:s temp type:s" },
+  { WEFT_PERFETTO_SYS_EVENT (17), "sys_gpufreq", "gpu_id mhz" },
 };
 /* clang-format on */
 

@@ -16,6 +16,11 @@
 /* `field` is that of FrameTimelineEvent. */
 #define WEFT_PERFETTO_FRAME_EVENT(field) WEFT_PERFETTO_PACKET_EVENT (240 + (field))
 #define WEFT_PERFETTO_N_FRAME_EVENTS 5
+#define WEFT_PERFETTO_PROCESS_EVENT WEFT_PERFETTO_PACKET_EVENT (9)
+#define WEFT_PERFETTO_BATTERY_EVENT WEFT_PERFETTO_PACKET_EVENT (38)
+#define WEFT_PERFETTO_RAIL_EVENT WEFT_PERFETTO_PACKET_EVENT (40)
+/* `field` is that of SysStats, and is below 20. */
+#define WEFT_PERFETTO_SYS_EVENT(field) WEFT_PERFETTO_PACKET_EVENT (220 + (field))
 
 /* Each is the letter that follows a field's name in the table. */
 typedef enum
@@ -25,6 +30,7 @@ typedef enum
   WEFT_PERFETTO_INT32 = 'n', /* some writers do not extend its sign */
   WEFT_PERFETTO_HEX = 'x',
   WEFT_PERFETTO_HERTZ = 'k', /* given as kHz */
+  WEFT_PERFETTO_FLOAT = 'f',
   WEFT_PERFETTO_REPEATED = 'r',
   WEFT_PERFETTO_STRING = 's',
   WEFT_PERFETTO_BYTES = 'b',
@@ -75,4 +81,13 @@ static inline gboolean
 weft_perfetto_type_is_bytes (WeftPerfettoType type)
 {
   return type == WEFT_PERFETTO_STRING || type == WEFT_PERFETTO_BYTES;
+}
+
+/* Whether the event is a polled value of a counter. */
+static inline gboolean
+weft_perfetto_event_is_reading (guint32 number)
+{
+  return number == WEFT_PERFETTO_PROCESS_EVENT || number == WEFT_PERFETTO_BATTERY_EVENT
+         || number == WEFT_PERFETTO_RAIL_EVENT
+         || (number > WEFT_PERFETTO_SYS_EVENT (0) && number < WEFT_PERFETTO_FRAME_EVENT (0));
 }

@@ -204,6 +204,7 @@ reader_close (WeftReader *reader)
   weft_staging_clear (&self->staging, TRUE);
   g_clear_pointer (&self->block, g_byte_array_unref);
   g_clear_pointer (&self->sequences, g_hash_table_unref);
+  g_clear_pointer (&self->rails, g_hash_table_unref);
   g_clear_pointer (&self->clocks, weft_clocks_free);
 }
 
@@ -256,6 +257,7 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
   self->flows = g_array_new (FALSE, FALSE, sizeof (WeftPerfettoFlow));
   self->sequences =
       g_hash_table_new_full (g_int_hash, g_int_equal, (GDestroyNotify) weft_sequence_free, NULL);
+  self->rails = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_bytes_unref);
   self->clocks = weft_clocks_new ();
   self->primary_clock = WEFT_CLOCK_BOOT;
   self->lost_at_start = -1;

@@ -300,6 +300,9 @@ emit_listed (const WeftPerfettoReader *self, const WeftKernelBody *body, Receive
         continue;
       if (type == WEFT_PERFETTO_REPEATED)
         emit_array (receiver, name, (WeftProtoNumbers){ rest, fields[i].number }, buffer);
+      else if (type == WEFT_PERFETTO_FLOAT)
+        emit_field (receiver, (WeftField){ name, .number = weft_number_of_real (
+                                                     weft_proto_get_float (&fields[i])) });
       else if ((text = get_text (self, body, type, &fields[i], buffer)).data != NULL)
         emit_field (receiver, (WeftField){ name, text });
       else

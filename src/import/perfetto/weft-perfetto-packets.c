@@ -33,6 +33,13 @@ weft_perfetto_report (WeftPerfettoReader *self, WeftProblemKind kind, const char
 }
 
 void
+weft_perfetto_report_rest (WeftPerfettoReader *self, WeftText rest)
+{
+  if (rest.length > 0 && self->staging.failure == NULL)
+    weft_perfetto_report (self, WEFT_PROBLEM_UNREADABLE_EVENT, NULL);
+}
+
+void
 weft_sequence_free (WeftSequence *self)
 {
   g_hash_table_unref (self->interned);
@@ -245,6 +252,14 @@ take_payload (WeftPerfettoReader *self, WeftSequence *sequence, const Packet *pa
     weft_perfetto_take_log (self, packet->payload);
   else if (packet->payload_number == PB_PACKET_CPU_INFO)
     weft_perfetto_take_cpu_info (self, packet->payload, time);
+  else if (packet->payload_number == PB_PACKET_POWER_RAILS)
+    weft_perfetto_take_power_rails (self, packet->payload, time);
+  else if (packet->payload_number == PB_PACKET_BATTERY)
+    weft_perfetto_take_battery (self, packet->payload, time);
+  else if (packet->payload_number == PB_PACKET_SYS_STATS)
+    weft_perfetto_take_sys_stats (self, packet->payload, time);
+  else if (packet->payload_number == PB_PACKET_PROCESS_STATS)
+    weft_perfetto_take_process_stats (self, packet->payload, time);
   else if (packet->payload_number == PB_PACKET_CLOCK_SNAPSHOT)
     take_snapshot (self, sequence, packet->payload);
   else if (packet->payload_number == PB_PACKET_SYSTEM_INFO)
@@ -310,6 +325,10 @@ note_field (Packet *self, const WeftProtoField *field)
     case PB_PACKET_TRACK_DESCRIPTOR:
     case PB_PACKET_ANDROID_LOG:
     case PB_PACKET_CPU_INFO:
+    case PB_PACKET_POWER_RAILS:
+    case PB_PACKET_BATTERY:
+    case PB_PACKET_SYS_STATS:
+    case PB_PACKET_PROCESS_STATS:
     case PB_PACKET_FRAME_TIMELINE:
     case PB_PACKET_GENERIC_TASK_STATE:
     case PB_PACKET_GENERIC_FREQUENCY:

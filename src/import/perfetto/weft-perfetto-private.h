@@ -147,6 +147,7 @@ typedef struct
   WeftStringCache cache;
   GString *buffer;
   GArray *flows;
+  GHashTable *rails; /* the descriptor of a power rail, as a GBytes, by its index */
   GHashTable *sequences;
   WeftSequence *last_sequence;
   WeftPerfettoTrack *last_track;
@@ -184,6 +185,8 @@ weft_perfetto_keep (WeftPerfettoReader *self, WeftText text)
 /* weft-perfetto-packets.c */
 void weft_perfetto_take_packets (WeftPerfettoReader *self, WeftText *rest, guint depth);
 void weft_perfetto_report (WeftPerfettoReader *self, WeftProblemKind kind, const char *detail);
+/* Reports damage if reading a message stopped before its end. */
+void weft_perfetto_report_rest (WeftPerfettoReader *self, WeftText rest);
 void weft_sequence_free (WeftSequence *self);
 
 /* NULL if the sequence has not defined it. */
@@ -208,6 +211,20 @@ void weft_perfetto_take_frame_event (WeftPerfettoReader *self, WeftText message,
 void weft_perfetto_take_log (WeftPerfettoReader *self, WeftText message);
 void weft_perfetto_take_cpu_info (WeftPerfettoReader *self, WeftText message,
                                   WeftClockReading time);
+
+/* weft-perfetto-readings.c */
+void weft_perfetto_take_power_rails (WeftPerfettoReader *self, WeftText message,
+                                     WeftClockReading time);
+void weft_perfetto_take_battery (WeftPerfettoReader *self, WeftText message, WeftClockReading time);
+void weft_perfetto_take_sys_stats (WeftPerfettoReader *self, WeftText message,
+                                   WeftClockReading time);
+void weft_perfetto_take_process_stats (WeftPerfettoReader *self, WeftText message,
+                                       WeftClockReading time);
+
+/* weft-perfetto-keys.c: the name of a key in the field `number` of SysStats, else no text. */
+WeftText weft_perfetto_get_key_name (guint32 number, guint64 key);
+
+/* weft-perfetto-start.c */
 /* Once the times are on one clock: keeps the trace from starting long before its recording did. */
 void weft_perfetto_trim_early_packets (WeftPerfettoReader *self);
 

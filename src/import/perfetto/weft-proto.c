@@ -79,6 +79,16 @@ weft_proto_put_double (GString *out, guint32 number, double value)
 }
 
 void
+weft_proto_put_float (GString *out, guint32 number, float value)
+{
+  guint32 bits;
+
+  memcpy (&bits, &value, sizeof bits);
+  put_varint (out, (guint64) number << 3 | WEFT_WIRE_FIXED32);
+  g_string_append_len (out, (const char *) &(guint32){ GUINT32_TO_LE (bits) }, sizeof bits);
+}
+
+void
 weft_proto_put_bytes (GString *out, guint32 number, WeftText bytes)
 {
   weft_proto_begin (out, number);

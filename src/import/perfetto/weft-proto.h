@@ -135,6 +135,17 @@ weft_proto_get_double (const WeftProtoField *field)
   return value;
 }
 
+static inline float
+weft_proto_get_float (const WeftProtoField *field)
+{
+  guint32 bits = (guint32) field->value;
+  float value;
+
+  memcpy (&value, &bits, sizeof value);
+  return value;
+}
+
+void weft_proto_put_float (GString *out, guint32 number, float value);
 void weft_proto_put_number (GString *out, guint32 number, guint64 value);
 void weft_proto_put_fixed64 (GString *out, guint32 number, guint64 value);
 void weft_proto_put_double (GString *out, guint32 number, double value);

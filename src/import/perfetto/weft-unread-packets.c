@@ -22,14 +22,13 @@ struct _WeftUnreadPackets
 static const char *const names[N_FIELDS] = {
   [4] = "inode_file_map",
   [5] = "chrome_events",
-  [7] = "sys_stats",
-  [9] = "process_stats",
+  [7] = "sys_stats in part",
+  [9] = "process_stats in part",
   [33] = "",
   [35] = "",
   [36] = "",
   [37] = "profile_packet",
-  [38] = "battery",
-  [40] = "power_rails",
+  [38] = "battery in part",
   [46] = "",
   [47] = "packages_list",
   [48] = "",
@@ -83,6 +82,15 @@ weft_unread_packets_add (WeftUnreadPackets *self, guint32 unread_field)
     return;
   self->n_unread++;
   self->counts[index]++;
+}
+
+void
+weft_unread_packets_add_part (WeftUnreadPackets *self, guint32 field)
+{
+  g_return_if_fail (field < N_FIELDS);
+
+  self->n_unread++;
+  self->counts[field]++;
 }
 
 void

@@ -14,6 +14,8 @@ void weft_unread_packets_free (WeftUnreadPackets *self);
 
 /* Counts a packet. `unread_field` is the number of its payload if that is not read, else 0. */
 void weft_unread_packets_add (WeftUnreadPackets *self, guint32 unread_field);
+/* The last packet was read, but for some of what it has in `field`. */
+void weft_unread_packets_add_part (WeftUnreadPackets *self, guint32 field);
 /* Counts a track event that has typed arguments. */
 void weft_unread_packets_add_arguments (WeftUnreadPackets *self);
 
