@@ -59,6 +59,7 @@ typedef struct
   WeftCellType type;
   guint exact_column; /* the index of the column that says whether this one is exact, or 0 */
   gboolean leads;     /* the window moves it to just after the first text column */
+  guint characters;   /* how wide the window makes a text that is always short, or 0 */
 } WeftTableColumn;
 
 /* A walk over a table's rows. Set the first three members and leave the rest zero. */
@@ -131,6 +132,9 @@ const char *weft_cursor_keep (WeftCursor *self, char *text);
 const char *weft_cursor_name_thread (WeftCursor *self, WeftThreadId thread);
 /* For a domain's WeftSliceTable: the next row that passes the filter, or NULL. Sets the subject. */
 gconstpointer weft_cursor_next_slice_row (WeftCursor *self, const WeftDomain *domain);
+/* For tables of sums: pointers to all those rows, sorted. The caller frees the array. */
+GArray *weft_cursor_sort_slice_rows (WeftCursor *self, const WeftDomain *domain,
+                                     GCompareFunc compare);
 
 /* Frees the row's texts, for callers that advance without weft_cursor_next(). */
 void weft_cursor_forget_texts (WeftCursor *self);

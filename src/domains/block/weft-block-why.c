@@ -6,9 +6,11 @@
 #include "analysis/weft-wake-links.h"
 #include "base/weft-error.h"
 #include "domains/block/weft-block-domain.h"
+#include "model/weft-kernel-threads.h"
 
 /* A request and the sleep for it are microseconds apart. */
 #define MAX_EVENTS_SEARCHED 256
+#define MAX_REQUESTS_SEARCHED 1024
 #define REQUEST_LEAD (2 * WEFT_MS)
 /* Likewise a completion and its wake-up. */
 #define COMPLETION_LEAD (100 * WEFT_US)
@@ -51,15 +53,17 @@ weft_block_dup_awaited_device (const WeftTrace *trace, const WeftSpan *blocked, 
 
   if (blocked->value.of_blocked.io_wait == WEFT_IO_WAIT_NO)
     return NULL;
-  if (was_woken
-      && weft_detail_is_timer (weft_trace_get_wakeup_detail (trace, other.value.of_thread.cause)))
-    return NULL;
+
   if (was_woken)
     wakeup = weft_span_get_wakeup (trace, &other);
   if (was_woken && wakeup.context != WEFT_CONTEXT_TASK)
     device = dup_device (trace, (WeftRange){ wakeup.time - COMPLETION_LEAD, wakeup.time },
                          wakeup.cpu, TRUE, &failure);
+  /* A timer ends a plain delay, unless it completed a request, as that of some devices does. */
   if (device == NULL && failure == NULL
+      && !(was_woken
+           && weft_detail_is_timer (
+               weft_trace_get_wakeup_detail (trace, other.value.of_thread.cause)))
       && weft_span_get (trace, blocked->track, blocked->index - 1, &other)
       && other.state == WEFT_STATE_RUNNING)
     device = dup_device (
@@ -68,4 +72,39 @@ weft_block_dup_awaited_device (const WeftTrace *trace, const WeftSpan *blocked, 
         other.cpu, FALSE, &failure);
   weft_propagate_if_error (failure, error);
   return device;
+}
+
+/* Its requests were in flight meanwhile, or had just been, and were most of the device's load. */
+WeftThreadId
+weft_block_find_device_user (const WeftTrace *trace, const WeftSpan *blocked, const char *device)
+{
+  g_autoptr (GHashTable) sectors = g_hash_table_new (NULL, NULL);
+  guint64 end = weft_block_count_requests_before (trace, blocked->range.end);
+  gint64 since = blocked->range.start - weft_range_length (blocked->range) / 2;
+  WeftThreadId user = WEFT_NO_THREAD;
+  gsize most = 0, total = 0;
+
+  for (guint64 i = end; i > 0 && end - i < MAX_REQUESTS_SEARCHED; i--)
+    {
+      const WeftBlockRequest *request = weft_block_get_request (trace, i - 1);
+      gpointer thread = GUINT_TO_POINTER (request->thread);
+      g_autofree char *name =
+          request->completed >= since ? weft_block_dup_device_name (trace, request->device) : NULL;
+      gsize size = (gsize) CLAMP (request->n_sectors, 0, G_MAXUINT16),
+            sum = GPOINTER_TO_SIZE (g_hash_table_lookup (sectors, thread)) + size;
+
+      if (g_strcmp0 (name, device) != 0)
+        continue;
+      g_hash_table_insert (sectors, thread, GSIZE_TO_POINTER (sum));
+      total += size;
+      user = sum > most ? request->thread : user;
+      most = MAX (most, sum);
+    }
+  /* A worker issues requests for others, whom only block_rq_insert shows. */
+  return user != blocked->thread && user != WEFT_NO_THREAD
+                 && !weft_comm_waits_for_work (
+                     weft_trace_get_thread_name (trace, user, blocked->range.start))
+                 && most > total / 3 * 2
+             ? user
+             : WEFT_NO_THREAD;
 }

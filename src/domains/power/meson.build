@@ -2,4 +2,6 @@ domain_sources += files(
   'weft-clusters.c',
   'weft-cpus-table.c',
   'weft-power-domain.c',
+  'weft-slow-core-harms.c',
 )
+domain_tests += {'power': files('test-power.c')}

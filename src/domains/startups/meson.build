@@ -1,5 +1,7 @@
 domain_sources += files(
   'weft-android-startups.c',
   'weft-harmony-startups.c',
+  'weft-startup-harms.c',
   'weft-startups-domain.c',
 )
+domain_tests += {'startups': files('test-startups.c')}
