@@ -86,6 +86,29 @@ test_version_1_opens_whole (void)
 }
 
 static void
+test_a_bookmark_keeps_its_task (void)
+{
+  WeftBookmark saved = { .tid = WEFT_UNKNOWN, .is_on_task = TRUE, .pid = 7, .gid = 5 };
+  g_autoptr (WeftNotes) notes = weft_notes_new (FINGERPRINT);
+  g_autoptr (WeftNotes) read_back = NULL;
+  g_autoptr (GArray) edits = weft_edits_new ();
+  g_autoptr (WeftMarkerOptions) options = NULL;
+  g_autofree char *json = NULL;
+  const WeftBookmark *bookmark;
+
+  weft_notes_plan (notes, WEFT_SECTION_BOOKMARKS, "b", weft_bookmark_to_entry (&saved), edits);
+  weft_notes_apply (notes, edits);
+  json = weft_notes_to_string (notes);
+  read_back = weft_notes_parse (weft_text_of (json), NULL);
+  options = weft_notes_dup_marker_options (read_back);
+  bookmark = &g_array_index (options->bookmarks, WeftBookmark, 0);
+
+  g_assert_true (bookmark->is_on_task);
+  g_assert_cmpint (bookmark->pid, ==, 7);
+  g_assert_cmpint (bookmark->gid, ==, 5);
+}
+
+static void
 test_damage_is_refused (void)
 {
   g_autofree char *deep = g_strnfill (100000, '[');
@@ -274,6 +297,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
 
   g_test_add_func ("/notes/version-1-opens-whole", test_version_1_opens_whole);
+  g_test_add_func ("/notes/a-bookmark-keeps-its-task", test_a_bookmark_keeps_its_task);
   g_test_add_func ("/notes/damage-is-refused", test_damage_is_refused);
   g_test_add_func ("/notes/two-writers-lose-nothing", test_two_writers_lose_nothing);
   g_test_add_func ("/notes/undo-and-import", test_undo_and_import);

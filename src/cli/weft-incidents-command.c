@@ -107,11 +107,17 @@ weft_run_incidents (const WeftRequest *request, GError **error)
   WeftFilter filter = request->filter;
   int worst = -1;
 
-  if ((request->markers.fail_on != NULL && !weft_request_check_filter (request, error))
-      || (request->process != NULL
-          && (filter.threads = threads = find_threads_of (request->trace, request->process, error))
-                 == NULL)
-      || (markers = weft_request_find_markers (request, error)) == NULL)
+  if (request->markers.fail_on != NULL && !weft_request_check_filter (request, error))
+    return FALSE;
+  if (request->process != NULL)
+    {
+      threads = find_threads_of (request->trace, request->process, error);
+      if (threads == NULL)
+        return FALSE;
+      filter.threads = threads;
+    }
+  markers = weft_request_find_markers (request, error);
+  if (markers == NULL)
     return FALSE;
 
   incidents = weft_incidents_find (markers, NULL);

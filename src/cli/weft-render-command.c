@@ -35,7 +35,8 @@ weft_run_render (const WeftRequest *request, GError **error)
     return FALSE;
 
   weft_document_make_rows_sync (document, &request->filter);
-  if ((markers = weft_request_find_markers (request, error)) == NULL)
+  markers = weft_request_find_markers (request, error);
+  if (markers == NULL)
     return FALSE;
   weft_document_set_size (
       document, request->width,

@@ -36,8 +36,10 @@ weft_event_registry_new (void)
 
   self->tables = g_hash_table_new (g_str_hash, g_str_equal);
   for (gsize i = 0; i < G_N_ELEMENTS (built_in); i++)
-    if (!weft_event_registry_add (self, &built_in[i], &error))
-      g_error ("%s", error->message);
+    {
+      weft_event_registry_add (self, &built_in[i], &error);
+      g_assert_no_error (error);
+    }
   return self;
 }
 

@@ -368,7 +368,7 @@ show_page_of (WeftTableModelView *self, guint64 row)
 void
 weft_table_model_view_set_model (WeftTableModelView *self, WeftTableModel *model)
 {
-  g_autoptr (WeftTableModel) old = NULL;
+  WeftTableModel *old;
 
   g_return_if_fail (WEFT_IS_TABLE_MODEL_VIEW (self));
 
@@ -376,6 +376,7 @@ weft_table_model_view_set_model (WeftTableModelView *self, WeftTableModel *model
   weft_lazy_list_reset (self->list, 0);
   self->model = model != NULL ? weft_table_model_ref (model) : NULL;
   show_page_of (self, 0);
+  g_clear_pointer (&old, weft_table_model_unref);
 }
 
 WeftTableModel *

@@ -263,7 +263,7 @@ finish (gpointer state, WeftScope *scope)
   Decoder *self = state;
   WeftLaneKind kind = weft_lane_kind_of (&weft_binder_slices);
   g_autoptr (GArray) sides = list_sides (self);
-  g_autofree WeftSlicePoint *served = g_new (WeftSlicePoint, self->calls->len);
+  g_autofree WeftSlicePoint *served = g_new0 (WeftSlicePoint, self->calls->len);
 
   for (guint i = 0; i < self->calls->len && weft_scope_make_room (scope); i++)
     get_call (self, i)->name = find_name (scope->trace, get_call (self, i));

@@ -2,9 +2,9 @@
 
 /* FFRT tasks: simulated traces against their answers, and made-up ones for each rule. */
 
+#include "analysis/markers/weft-marker-options.h"
 #include "export/weft-conversion.h"
 #include "model/weft-task.h"
-#include "notes/weft-note-entries.h"
 #include "weft-answers.h"
 
 #define ALL WEFT_UNKNOWN
@@ -415,23 +415,12 @@ test_a_bookmark_stays_on_its_task (void)
   g_autoptr (WeftTrace) trace = weft_test_load_text (
       MARK ("100", "B|7|FFRTsew|5") MARK ("200", "F|7|F|5") MARK ("200", "E|7"));
   WeftThreadId task = weft_trace_find_task (trace, 7, 5);
-  g_autoptr (WeftNotes) notes = weft_notes_new ("abc");
-  g_autoptr (WeftNotes) read_back = NULL;
-  g_autoptr (GArray) edits = weft_edits_new ();
-  g_autofree char *json = NULL;
-  g_autoptr (WeftMarkerOptions) options = NULL;
   WeftBookmark bookmark = { 0 };
 
   g_assert_cmpuint (task, !=, WEFT_NO_THREAD);
   weft_bookmark_set_row (&bookmark, trace, task);
-  weft_notes_plan (notes, WEFT_SECTION_BOOKMARKS, "b", weft_bookmark_to_entry (&bookmark), edits);
-  weft_notes_apply (notes, edits);
-  json = weft_notes_to_string (notes);
-  read_back = weft_notes_parse (weft_text_of (json), NULL);
-  options = weft_notes_dup_marker_options (read_back);
-  g_assert_cmpuint (
-      weft_bookmark_find_row (&g_array_index (options->bookmarks, WeftBookmark, 0), trace), ==,
-      task);
+  g_assert_true (bookmark.is_on_task);
+  g_assert_cmpuint (weft_bookmark_find_row (&bookmark, trace), ==, task);
 }
 
 int
