@@ -90,8 +90,9 @@ static const Case cases[] = {
   { "renumbered.pftrace", "SELECT DISTINCT event FROM events",
     "tracing_mark_write; event_4; event_18; event_5", "renumbered" },
   { "export-other-data.pftrace", "SELECT DISTINCT event FROM events",
-    "sched_switch; workqueue_execute_start; signal_generate; workqueue_execute_end; android_log",
-    "unread-data unknown-clock" },
+    "sched_switch; workqueue_execute_start; signal_generate; workqueue_execute_end; android_log; "
+    "sys_meminfo",
+    "unknown-clock" },
 
   /* Chrome JSON */
   { "flow-fan-out.json", "SELECT from_name, to_name FROM flows", "post first; post second", "" },

@@ -171,8 +171,8 @@ test_hit_snap_and_follow (void)
   g_assert_cmpuint (view.selection.index, ==, hit.span.index);
   g_assert_true (weft_view_step_along (&view, 1) && weft_view_get_selected_span (&view, &span));
   g_assert_cmpint (span.range.start, ==, hit.span.range.end);
-  /* Past the three rows of its slices. */
-  for (guint i = 0; i < 4; i++)
+  /* Past the row of its cycles, and the three of its slices. */
+  for (guint i = 0; i < 5; i++)
     g_assert_true (weft_view_step_across (&view, -1));
   g_assert_true (weft_track_id_equal (view.selection.track, track_of (trace, UI)));
 }

@@ -428,7 +428,7 @@ typedef struct
 {
   WeftRange range;
   guint count;
-  gint64 worst;
+  WeftMarker worst;
 } Tally;
 
 static void
@@ -438,8 +438,8 @@ tally_cb (const WeftMarker *marker, gpointer data)
 
   if (marker->range.end < tally->range.start || marker->range.start > tally->range.end)
     return;
-  tally->count++;
-  tally->worst = MAX (tally->worst, marker->cost);
+  if (tally->count++ == 0 || weft_marker_is_worse (marker, &tally->worst))
+    tally->worst = *marker;
 }
 
 static void
@@ -462,7 +462,7 @@ test_a_coarse_query_keeps_the_worst (Story *s, gconstpointer data)
       weft_markers_query (markers, kinds, range, weft_range_length (range) / 10, tally_cb, &coarse);
       g_assert_cmpuint (fine.count, ==, all.count);
       g_assert_cmpuint (coarse.count, <, 60);
-      g_assert_cmpint (coarse.worst, ==, all.worst);
+      g_assert_cmpint (coarse.worst.cost, ==, all.worst.cost);
     }
 }
 
