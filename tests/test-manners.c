@@ -103,6 +103,7 @@ test_preferences_take_effect (WeftDriver *driver, gconstpointer data)
   int height;
 
   weft_driver_load_demo (driver);
+  weft_driver_show_findings (driver);
   height = driver->view->rows->height;
   g_settings_set_string (settings, "row-height", "tall");
   weft_wait_until (driver->view->rows->height > height);

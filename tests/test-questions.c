@@ -95,6 +95,7 @@ test_a_result_is_kept_and_comes_back (void)
                    == 1);
   press (&driver, "Keep as Rule");
   weft_driver_fill_form (&driver, "sql SELECT * FROM runs LIMIT 1");
+  weft_driver_show_findings (&driver);
   weft_wait_until (find_label (&driver, "t7 · *"));
   stop (&driver);
 

@@ -14,3 +14,4 @@ extern const WeftMarkerKind weft_vsync_markers;
 void weft_find_slice_harms (WeftHarmSearch *search);
 /* Those, as corrected by the user's deadlines for slices. */
 void weft_find_marks_harms (WeftHarmSearch *search);
+void weft_find_outlier_harms (WeftHarmSearch *search);
