@@ -101,6 +101,7 @@ test_a_result_is_kept_and_comes_back (void)
 
   weft_driver_start (&driver, application);
   weft_driver_load (&driver, file);
+  weft_driver_show_findings (&driver);
   weft_wait_until (weft_document_get_row_options (weft_page_get_document (driver.page))->pinned->len
                        == 1
                    && find_label (&driver, "t7 · *"));

@@ -126,7 +126,7 @@ test_select_and_follow (WeftDriver *driver, gconstpointer data)
   weft_wait_until (find_label (driver, "ui (123, player) · Running*") != NULL);
   weft_driver_send ("key bracketright Right");
   weft_wait_until (find_label (driver, "render (124, player) · Running*") != NULL);
-  weft_driver_send ("key Up Up Up Up");
+  weft_driver_send ("key Up Up Up Up Up");
   weft_wait_until (find_label (driver, "ui (123, player) · *") != NULL);
   weft_driver_send ("key Escape");
   weft_wait_until (driver->view->selection.kind == WEFT_SELECTION_NONE);

@@ -92,7 +92,7 @@ weft_document_update_incidents (WeftDocument *self)
   g_auto (GStrv) terms = weft_document_dup_terms (self);
   g_autoptr (WeftScopedIncidents) before = NULL;
   const WeftIncident *shown = state->shown;
-  gboolean was_selected = self->view.selection.is_incident;
+  gboolean was_selected = self->view.trace != NULL && self->view.selection.is_incident;
 
   if (state->list != NULL
           ? state->list->incidents == found

@@ -217,7 +217,7 @@ offer_deadline (GMenu *menu, const WeftHarm *harm, const WeftTrace *trace)
   const char *thread = weft_trace_get_thread_name (trace, harm->work.thread, WEFT_TIME_MAX);
   g_autofree char *slice = NULL, *key = NULL;
 
-  if (is_periodic && harm->name != NULL)
+  if (harm->name != NULL && (is_periodic || harm->kind == WEFT_HARM_STALL))
     {
       WeftText stem = weft_slice_name_get_stem (weft_text_of (harm->name));
 

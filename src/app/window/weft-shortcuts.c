@@ -62,6 +62,7 @@ static const WeftShortcut shortcuts[] = {
   { N_ ("The next incident"), "n", "incidents.next", PAGE },
   { N_ ("The incident before"), "<Shift>n", "incidents.previous", PAGE },
   { N_ ("Compare it with normal work"), "c", "incidents.compare", PAGE },
+  { N_ ("Close the incident"), "x", "incidents.close", PAGE },
   { N_ ("Why?"), "y", "page.why", PAGE },
   { N_ ("The marker before"), "comma", "graph.previous-marker", PAGE },
   { N_ ("The marker after"), "period", "graph.next-marker", PAGE },
