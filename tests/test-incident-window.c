@@ -94,7 +94,7 @@ test_correct_a_deadline (WeftDriver *driver, gconstpointer data)
   weft_driver_fill_form (driver, "70ms");
   weft_wait_until (find_label (driver, "“frame” may take 70.0 ms") != NULL);
   weft_wait_until (find_label (driver, DISK "70.0 ms*") != NULL);
-  g_assert_null (find_label (driver, INVERSION));
+  weft_wait_until (find_label (driver, INVERSION) == NULL);
 }
 
 static void

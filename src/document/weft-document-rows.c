@@ -272,13 +272,16 @@ add_thread (GArray *threads, WeftThreadId thread)
 void
 weft_document_gather_story (WeftDocument *self, const WeftIncident *incident)
 {
-  g_autoptr (GArray) threads = incident->why != NULL
-                                   ? weft_why_list_threads (incident->why, MOST_CHAIN_ROWS)
-                                   : g_array_new (FALSE, FALSE, sizeof (WeftThreadId));
+  g_autoptr (GArray) threads = g_array_new (FALSE, FALSE, sizeof (WeftThreadId));
+  g_autoptr (GArray) chain =
+      incident->why != NULL ? weft_why_list_threads (incident->why, MOST_CHAIN_ROWS) : NULL;
 
+  /* Those that the entry names come first, for a small window has no room for the rest. */
   add_thread (threads, incident->harm.work.thread);
   add_thread (threads, incident->delay.thread);
   add_thread (threads, incident->delay.culprit);
+  for (guint i = 0; chain != NULL && i < chain->len; i++)
+    add_thread (threads, g_array_index (chain, WeftThreadId, i));
   self->rows.pending.reveal_selection = FALSE;
   if (self->view.trace == self->rows.trace)
     gather (self, threads);

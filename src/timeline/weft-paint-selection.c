@@ -13,6 +13,8 @@
 #define ARROW_HEAD 7
 #define PAST_EDGE 60
 #define RANGE_OPACITY 0.14
+/* Fainter, for it covers most of the view */
+#define WORK_OPACITY 0.06
 #define BADGE_PADDING 6
 /* Of the steps within this many pixels, one is drawn. */
 #define CHAIN_RESOLUTION 3
@@ -39,14 +41,14 @@ paint_badge (WeftPainter *self, const char *text, WeftColor color, double left, 
 }
 
 static void
-paint_band (WeftPainter *self, WeftRange range, const char *text, WeftColor color)
+paint_band (WeftPainter *self, WeftRange range, const char *text, WeftColor color, double opacity)
 {
   double left = floor (weft_painter_locate (self, range.start));
   double right = floor (weft_painter_locate (self, range.end));
   cairo_t *cr;
 
   clip_to_plot (self, WEFT_OVERVIEW_HEIGHT);
-  cr = weft_canvas_get_cairo (self->canvas, color, RANGE_OPACITY);
+  cr = weft_canvas_get_cairo (self->canvas, color, opacity);
   cairo_rectangle (cr, left, 0, right - left, self->view.height);
   cairo_fill (cr);
   weft_canvas_fill (self->canvas, left, 0, 1, self->view.height, color);
@@ -62,7 +64,8 @@ paint_range (WeftPainter *self, WeftRange range)
                         ? weft_format_duration (weft_range_length (range), clock)
                         : weft_trace_format_time (self->view.trace, range.start);
 
-  paint_band (self, range, label.text, self->theme.accent);
+  paint_band (self, range, label.text, self->theme.accent,
+              self->view.selection.is_incident ? WORK_OPACITY : RANGE_OPACITY);
 }
 
 static void
@@ -74,8 +77,8 @@ paint_comparison (WeftPainter *self, WeftRange late, WeftRange normal)
   g_autofree char *normal_text = g_strdup_printf (
       _ ("Normal: %s"), weft_format_duration (weft_range_length (normal), clock).text);
 
-  paint_band (self, late, late_text, self->theme.severities[WEFT_SEVERITY_CRITICAL]);
-  paint_band (self, normal, normal_text, self->theme.accent);
+  paint_band (self, late, late_text, self->theme.severities[WEFT_SEVERITY_CRITICAL], WORK_OPACITY);
+  paint_band (self, normal, normal_text, self->theme.accent, WORK_OPACITY);
 }
 
 static void
