@@ -41,7 +41,8 @@ core_tests = [
   'false-findings',
   'faults',
   'graph',
-  'input',
+  'incidents',
+'input',
   'json',
   'loader',
   'markers',
@@ -63,7 +64,8 @@ helper_sources = [
   'weft-block-check.c',
   'weft-dat-writer.c',
   'weft-dtrace-log.c',
-  'weft-simulator.c',
+  'weft-script.c',
+'weft-simulator.c',
   'weft-test.c',
 ]
 test_sources = domain_tests

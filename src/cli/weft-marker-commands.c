@@ -188,8 +188,8 @@ suggest_deadline (const WeftTrace *trace)
   const WeftRhythm *rhythm = rhythms->len > 0 ? &g_array_index (rhythms, WeftRhythm, 0) : NULL;
   g_autofree char *notice =
       rhythm != NULL ? g_strdup_printf (
-          _ ("“%s” repeats every %s. Name it with --frames to find the late ones"), rhythm->name,
-          weft_format_duration (rhythm->period, weft_trace_get_clock (trace)).text)
+          _ ("“%s” repeats every %s. “incidents” explains the late ones, and --frames marks them"),
+          rhythm->name, weft_format_duration (rhythm->period, weft_trace_get_clock (trace)).text)
                      : NULL;
 
   weft_print_stderr (notice);

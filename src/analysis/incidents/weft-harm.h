@@ -40,7 +40,11 @@ typedef struct
   WeftSubject slice;   /* if it is one; then Why follows that slice's threads */
 } WeftWork;
 
-typedef struct
+typedef struct _WeftHarm WeftHarm;
+/* Adds all the time of the work to `delays`, which is of WeftDelay. */
+typedef void (*WeftSplitFunc) (const WeftTrace *trace, const WeftHarm *harm, GArray *delays);
+
+struct _WeftHarm
 {
   WeftHarmKind kind;
   WeftSeverity severity;
@@ -59,11 +63,13 @@ typedef struct
 
   /* If its time is not 0, this is the cause, and Why is not asked. */
   WeftDelay known_delay;
+  WeftSplitFunc split; /* likewise, if it is not NULL */
   /* What the platform blames. It stands for the time that the events leave unexplained. */
   WeftDelayCause blamed;
   WeftHarmCondition needs;
   gboolean stopped_trace; /* a tracer's threshold ended the recording here */
-} WeftHarm;
+  gboolean is_gap;        /* in the run of a tracer's thread, and not a late wake-up */
+};
 
 /* A frame, a cycle or a start, late or not. */
 typedef struct

@@ -59,6 +59,11 @@ weft_incident_dup_headline (const WeftIncident *self, const WeftTrace *trace)
     case WEFT_HARM_SLOW_STARTUP:
       return g_strdup_printf (_ ("%s took %s to start"), name != NULL ? name : app, took.text);
     case WEFT_HARM_LATENCY_SPIKE:
+      if (harm->is_gap)
+        return g_strdup_printf (_ ("%s lost CPU %u for %s"), thread, harm->cpu, took.text);
+      if (harm->work.thread == WEFT_NO_THREAD)
+        return g_strdup_printf (_ ("A timer on CPU %u fired %s late, where %s is usual"), harm->cpu,
+                                took.text, allowed.text);
       return g_strdup_printf (_ ("%s ran %s late, where %s is usual"), thread, took.text,
                               allowed.text);
     case WEFT_HARM_STALL:
@@ -87,6 +92,7 @@ typedef struct
   const char *thread, *culprit, *name, *time; /* the culprit and the name may be NULL */
   gboolean is_system;
   gboolean has_runs;
+  gboolean is_spike;
 } Words;
 
 static char *
@@ -204,7 +210,8 @@ dup_other_cause (const Words *self)
     case WEFT_DELAY_IDLE_EXIT:
       return g_strdup_printf (_ ("CPU %u took %s to leave idle"), self->delay->cpu, self->time);
     default:
-      if (self->delay->thread == WEFT_NO_THREAD)
+      if (self->delay->thread == WEFT_NO_THREAD
+          || (!self->has_runs && self->name == NULL && self->is_spike))
         return g_strdup (self->name != NULL ? self->name : _ ("the trace does not say why"));
       if (self->name != NULL)
         return g_strdup_printf (_ ("%s was blocked for %s (%s)"), self->thread, self->time,
@@ -279,7 +286,8 @@ weft_incident_dup_cause (const WeftIncident *self, const WeftTrace *trace)
   g_autofree char *cause = dup_bare_cause (
       &(Words){ delay, thread, culprit, name,
                 weft_format_duration (delay->time, weft_trace_get_clock (trace)).text,
-                self->harm.kind == WEFT_HARM_SYSTEM, weft_trace_has_runs (trace) });
+                self->harm.kind == WEFT_HARM_SYSTEM, weft_trace_has_runs (trace),
+                self->harm.kind == WEFT_HARM_LATENCY_SPIKE });
   GString *text = g_string_new (cause);
 
   if (slice != NULL && slice_tells (delay->cause))
@@ -309,6 +317,9 @@ weft_incident_dup_summary (const WeftIncident *self, const WeftTrace *trace)
 char *
 weft_incident_dup_culprit (const WeftIncident *self, const WeftTrace *trace)
 {
+  /* Then the name is a sentence of a tracer's. */
+  if (self->delay.cause == WEFT_DELAY_UNKNOWN && self->delay.thread == WEFT_NO_THREAD)
+    return NULL;
   return self->delay.culprit != WEFT_NO_THREAD ? weft_dup_row_name (trace, self->delay.culprit)
                                                : g_strdup (self->delay.name);
 }

@@ -19,6 +19,11 @@ measure (WeftTrace *trace, const WeftHarm *harm, GArray *delays, GCancellable *c
   WeftWork work = harm->work;
   WeftWhy *why;
 
+  if (harm->split != NULL)
+    {
+      harm->split (trace, harm, delays);
+      return weft_trace_has_runs (trace) ? weft_work_explain (&work, trace, cancellable) : NULL;
+    }
   if (harm->timer_fired != 0)
     {
       weft_delays_add_late_timer (delays, trace, work.thread, harm->cpu,

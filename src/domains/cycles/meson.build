@@ -4,3 +4,4 @@ domain_sources += files(
   'weft-cycles-domain.c',
   'weft-cycles-table.c',
 )
+domain_tests += {'cycles': files('test-cycles.c')}

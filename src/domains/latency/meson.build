@@ -1,3 +1,2 @@
-domain_sources += files(
-  'weft-latency-domain.c',
-)
+domain_sources += files('weft-latency-domain.c', 'weft-noise-split.c')
+domain_tests += {'latency': files('test-latency.c')}

@@ -2,7 +2,7 @@
 
 /* The samples of the kernel's latency tracers: timerlat, osnoise and hwlat. */
 
-#include "analysis/incidents/weft-harm.h"
+#include "domains/latency/weft-noise-split.h"
 #include "model/weft-events.h"
 #include "model/weft-field-list.h"
 
@@ -63,6 +63,17 @@ read_timerlat (Reader *self, Sample *sample, const WeftFieldList *fields)
   return weft_text_is (context->text, "user-ret") || context->number.whole == 2 ? 0 : latency;
 }
 
+/* A text has "start 5789.857529929 duration 8812 ns interference 2". */
+static gint64
+read_gap (const Sample *sample, const WeftFieldList *fields)
+{
+  const WeftField *string = weft_field_list_find (fields, "", "string");
+  gint64 duration = string != NULL ? weft_text_number_after (string->text, "duration")
+                                   : weft_field_list_get_number (fields, "", "duration");
+
+  return CLAMP (duration, 0, sample->event.time);
+}
+
 static GArray *
 read_samples (WeftHarmSearch *search, const char *tracer)
 {
@@ -81,6 +92,8 @@ read_samples (WeftHarmSearch *search, const char *tracer)
       sample = (Sample){ iter.event };
       if (g_str_equal (tracer, "timerlat"))
         sample.latency = read_timerlat (reader, &sample, fields);
+      else if (g_str_equal (tracer, "sample_threshold"))
+        sample.latency = read_gap (&sample, fields);
       else if (g_str_equal (tracer, "osnoise"))
         sample.latency = get_time (fields, "max_sample");
       else
@@ -121,6 +134,7 @@ harm_of (const WeftTrace *trace, const Sample *sample, gint64 usual)
   WeftHarm harm = weft_harm_new (trace, WEFT_HARM_LATENCY_SPIKE, work);
 
   harm.allowed = usual;
+
   harm.cpu = sample->event.cpu;
   harm.timer_fired = sample->irq_latency > 0 ? work.range.start + sample->irq_latency : 0;
   if (sample->latency >= CRITICAL_LATENCY)
@@ -144,7 +158,7 @@ judge (WeftHarmSearch *search, const char *tracer, const char *blame)
 {
   g_autoptr (GArray) samples = read_samples (search, tracer);
   gint64 end = weft_trace_get_range (search->trace).end, usual, limit;
-  gboolean is_hwlat = g_str_equal (tracer, "hwlat");
+  gboolean is_hwlat = g_str_equal (tracer, "hwlat"), is_timerlat = g_str_equal (tracer, "timerlat");
   const Sample *last;
 
   if (samples->len == 0)
@@ -165,13 +179,18 @@ judge (WeftHarmSearch *search, const char *tracer, const char *blame)
                            && sample->latency > 2 * usual;
       if (blame != NULL)
         blame_tracer (&harm, blame);
+      else if (!is_timerlat || !weft_trace_has_runs (search->trace))
+        harm.split = weft_split_by_noise;
+      /* The others' threads spin, and measure the gaps in that. */
+      harm.is_gap = !is_timerlat;
       if (sample->latency > limit || harm.stopped_trace)
         weft_harm_search_add (search, &harm);
       g_hash_table_add (search->judged, GUINT_TO_POINTER (sample->event.thread));
     }
   weft_harm_search_add_checked (
       search, g_strdup_printf (ngettext ("%s sample of %s", "%s samples of %s", samples->len),
-                               weft_format_count (samples->len).text, tracer));
+                               weft_format_count (samples->len).text,
+                               is_hwlat || is_timerlat ? tracer : "osnoise"));
 }
 
 static void
@@ -180,7 +199,12 @@ find_harms (WeftHarmSearch *search)
   if (weft_trace_get_clock (search->trace) != WEFT_CLOCK_NANOSECONDS)
     return;
   judge (search, "timerlat", NULL);
-  judge (search, "osnoise", _ ("osnoise measured this gap at some time in its period"));
+  if (weft_trace_has_event (search->trace, "sample_threshold"))
+    judge (search, "sample_threshold", NULL);
+  else
+    judge (
+        search, "osnoise",
+        _ ("osnoise measured this at some time in its period. Its events would say when and why"));
   judge (search, "hwlat", _ ("the hardware or the firmware took the CPU, as an SMI does"));
 }
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "weft-phone-lines.h"
+#include "weft-script.h"
 #include "weft-test.h"
 
 #define COLUMNS "cluster class max_khz"
@@ -60,6 +61,29 @@ test_a_trace_without_speeds (void)
   weft_assert_rows (trace, "cpus", WEFT_UNKNOWN, COLUMNS, "- - -");
 }
 
+static void
+test_a_busy_little_core_beside_an_idle_big_one (void)
+{
+  for (int cpu = 0; cpu <= 2; cpu += 2)
+    {
+      g_autoptr (WeftScript) script = weft_script_new ();
+
+      weft_script_name (script, 1, "encoder", 120);
+      weft_script_name (script, 2, "sh", 120);
+      for (int i = 0; i < 4; i++)
+        {
+          weft_script_switch (script, i, 0, "R", 2);
+          weft_script_write (script, i, 10 * i + 1, "cpu_frequency_devlib: state=%d cpu_id=%d",
+                             i < 2 ? 950000 : 1200000, i);
+          weft_script_switch (script, i, 10 * i + 2, "S", 0);
+        }
+      weft_script_switch (script, cpu, 1000, "R", 1);
+      weft_script_switch (script, cpu, 2001000, "S", 0);
+      weft_script_assert_incidents (script, cpu == 0 ? "stall critical encoder slow-core - 1" : "",
+                                    NULL);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -71,5 +95,7 @@ main (int argc, char **argv)
                    test_close_or_reversed_tops_tell_nothing);
   g_test_add_func ("/power/a-trace-without-speeds", test_a_trace_without_speeds);
 
+  g_test_add_func ("/power/a-busy-little-core-beside-an-idle-big-one",
+                   test_a_busy_little_core_beside_an_idle_big_one);
   return g_test_run ();
 }

@@ -1,0 +1,269 @@
+/* SPDX-License-Identifier: MIT */
+
+/* SPDX-License-Identifier: MIT */
+
+/* What was late, and why. But for the demo, the traces are made up. */
+
+#include "analysis/compare/weft-comparison.h"
+#include "weft-script.h"
+#include "weft-test.h"
+
+#define MS 1000
+
+enum
+{
+  VICTIM = 1,
+  OTHER,
+  THIRD,
+  POOL = 10,
+};
+
+static void
+test_the_demo_has_five_stories (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_demo ();
+
+  weft_assert_incidents (trace,
+                         "late-frame critical gpu:submit priority-inversion indexer 2; "
+                         "late-frame critical gpu:submit io 254,16 1; "
+                         "missed-period critical audio own-work - 1; "
+                         "late-frame warning gpu:submit sleep Web Content 1; "
+                         "late-frame warning gpu:submit cpu-contention audio 1",
+                         "A frame of player took 60.8 ms, *indexer (player, RT 5) kept off CPU 1*");
+}
+
+/* The victim runs briefly at uneven times, and then is woken at 1 s. */
+static WeftScript *
+script_with_victim (const char *name, int priority)
+{
+  WeftScript *script = weft_script_new ();
+
+  weft_script_name (script, VICTIM, name, priority);
+  weft_script_name (script, OTHER, "hog", 9);
+  for (int i = 1; i <= 12; i++)
+    {
+      weft_script_wake_by_interrupt (script, 0, i * i * MS, VICTIM);
+      weft_script_switch (script, 0, i * i * MS + 10, "R", VICTIM);
+      weft_script_switch (script, 0, i * i * MS + 200, "S", 0);
+    }
+  return script;
+}
+
+static WeftScript *
+script_with_hog (const char *name, int priority, int wait)
+{
+  WeftScript *script = script_with_victim (name, priority);
+
+  weft_script_switch (script, 0, 999 * MS, "R", OTHER);
+  weft_script_wake_by_interrupt (script, 0, 1000 * MS, VICTIM);
+  weft_script_switch (script, 0, 1000 * MS + wait, "S", VICTIM);
+  weft_script_switch (script, 0, 1400 * MS, "S", 0);
+  return script;
+}
+
+static void
+test_a_long_wait_names_who_had_the_cpu (void)
+{
+  g_autoptr (WeftScript) script = script_with_hog ("editor", 120, 40 * MS);
+
+  weft_script_assert_incidents (
+      script, "stall warning editor cpu-contention hog 1",
+      "editor (nice 0) was held up for 40.0 ms: *behind hog (RT 90) on CPU 0");
+}
+
+static void
+test_background_work_is_no_victim (void)
+{
+  g_autoptr (WeftScript) build = script_with_hog ("cc1", 139, 300 * MS);
+  g_autoptr (WeftScript) daemon = script_with_hog ("kworker/0:1", 120, 300 * MS);
+
+  weft_script_assert_incidents (build, "", NULL);
+  weft_script_assert_incidents (daemon, "", NULL);
+}
+
+static void
+test_an_inversion_is_told_once (void)
+{
+  g_autoptr (WeftScript) script = script_with_victim ("motor", 29);
+
+  weft_script_name (script, OTHER, "telemetry", 69);
+  weft_script_name (script, THIRD, "logger", 120);
+  weft_script_switch (script, 0, 990 * MS, "R", THIRD);
+  weft_script_wake_by_interrupt (script, 0, 1000 * MS, VICTIM);
+  weft_script_switch (script, 0, 1000 * MS + 10, "R", VICTIM);
+  weft_script_wake_by_interrupt (script, 0, 1000 * MS + 50, OTHER);
+  weft_script_switch (script, 0, 1000 * MS + 100, "S", OTHER);
+  weft_script_switch (script, 0, 1060 * MS, "S", THIRD);
+  weft_script_wake (script, 0, 1061 * MS, VICTIM);
+  weft_script_switch (script, 0, 1061 * MS + 10, "R", VICTIM);
+  weft_script_switch (script, 0, 1062 * MS, "S", THIRD);
+  weft_script_switch (script, 0, 1063 * MS, "S", 0);
+  weft_script_assert_incidents (script, "stall critical motor priority-inversion telemetry 1",
+                                "*it waited for logger (nice 0), which telemetry (RT 30) kept*");
+}
+
+static void
+test_only_a_long_unexplained_block_counts (void)
+{
+  for (int length = 50 * MS; length <= 500 * MS; length *= 10)
+    {
+      g_autoptr (WeftScript) script = script_with_victim ("scp", 120);
+
+      weft_script_switch (script, 0, 999 * MS, "R", VICTIM);
+      weft_script_switch (script, 0, 1000 * MS, "D", 0);
+      weft_script_wake_by_interrupt (script, 0, 1000 * MS + length, VICTIM);
+      weft_script_switch (script, 0, 1000 * MS + length + 10, "R", VICTIM);
+      weft_script_switch (script, 0, 2000 * MS, "S", 0);
+      if (length < 100 * MS)
+        weft_script_assert_incidents (script, "", NULL);
+      else
+        weft_script_assert_incidents (script, "stall critical scp unknown - 1",
+                                      "*uninterruptible sleep*does not say for what");
+    }
+}
+
+static void
+test_throttling_is_told_by_its_timer (void)
+{
+  g_autoptr (WeftScript) script = script_with_victim ("api", 120);
+
+  weft_script_switch (script, 0, 970 * MS, "R", VICTIM);
+  weft_script_switch (script, 0, 1000 * MS, "R", 0);
+  weft_script_write (
+      script, 0, 1070 * MS,
+      "hrtimer_expire_entry: hrtimer=00000000a1 function=sched_cfs_period_timer now=1");
+  weft_script_write (script, 0, 1070 * MS + 5, "hrtimer_expire_exit: hrtimer=00000000a1");
+  weft_script_switch (script, 0, 1070 * MS + 20, "R", VICTIM);
+  weft_script_switch (script, 0, 1080 * MS, "S", 0);
+  weft_script_assert_incidents (script, "stall warning api throttled cpu.max 1",
+                                "*throttled for 70.0 ms*");
+}
+
+static void
+test_an_overload_is_one_story (void)
+{
+  g_autoptr (WeftScript) script = weft_script_new ();
+
+  for (int i = 0; i < 5; i++)
+    weft_script_name (script, POOL + i, "stress", 120);
+  for (int i = 0; i < 200; i++)
+    weft_script_switch (script, 0, i * 5 * MS, "R", POOL + i % 5);
+  weft_script_assert_incidents (script, "system warning - cpu-contention stress 1",
+                                "*100 % busy, and 100 % of that was stress* and 4 more threads*");
+}
+
+/* Idle leaves in S on these kernels, so only the kernel's own counts can be trusted. */
+static void
+test_an_imbalance_shows_despite_wrong_letters (void)
+{
+  for (int queued = 0; queued <= 1; queued++)
+    {
+      g_autoptr (WeftScript) script = weft_script_new ();
+
+      weft_script_name (script, POOL, "solver", 120);
+      weft_script_name (script, POOL + 1, "solver", 120);
+      weft_script_write (script, 1, 0, "sched_update_nr_running: cpu=1 change=-1 nr_running=0");
+      for (int i = 0; i < 100; i++)
+        {
+          weft_script_write (script, 0, i * 10 * MS,
+                             "sched_update_nr_running: cpu=0 change=1 nr_running=%d", 1 + queued);
+          weft_script_switch (script, 0, i * 10 * MS + 1, "S", POOL + i % 2);
+        }
+      weft_script_assert_incidents (script, queued ? "system warning solver placement - 1" : "",
+                                    NULL);
+    }
+}
+
+/* Slices at uneven times, of which the last ones take 30 ms and not 1. */
+static WeftScript *
+script_with_slices (int n_long)
+{
+  WeftScript *script = weft_script_new ();
+
+  weft_script_name (script, VICTIM, "server", 120);
+  weft_script_switch (script, 0, 0, "R", VICTIM);
+  for (int i = 1; i <= 40; i++)
+    {
+      int start = (i * i + 40 * i) * MS;
+
+      weft_script_write (script, 0, start, "tracing_mark_write: B|1|request %d", i);
+      weft_script_write (script, 0, start + (i > 40 - n_long ? 30 : 1) * MS,
+                         "tracing_mark_write: E|1");
+    }
+  weft_script_switch (script, 0, 4000 * MS, "S", 0);
+  return script;
+}
+
+static void
+test_a_slice_that_outlasts_its_kind (void)
+{
+  g_autoptr (WeftScript) rare = script_with_slices (1), common = script_with_slices (10);
+
+  weft_script_assert_incidents (rare, "stall warning server own-work - 1",
+                                "“request 40” of server * took 30.0 ms, where 1.00 ms is usual*");
+  weft_script_assert_incidents (common, "", NULL);
+}
+
+static void
+test_what_was_not_recorded_is_said (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_lines (MARK ("100", "hello"), NULL);
+  g_autoptr (WeftIncidents) incidents = weft_test_find_incidents (trace);
+
+  g_assert_null (incidents->checked);
+  g_assert_cmpuint (incidents->gaps->len, >, 0);
+}
+
+static void
+test_compare_leads_with_a_new_incident (void)
+{
+  g_autoptr (WeftScript) good = script_with_hog ("editor", 120, MS),
+                         bad = script_with_hog ("editor", 120, 40 * MS);
+  g_autoptr (WeftTrace) before = weft_script_load (good), after = weft_script_load (bad);
+  g_autoptr (WeftIncidents) of_before = weft_test_find_incidents (before),
+                            of_after = weft_test_find_incidents (after);
+  g_autoptr (WeftComparison) comparison =
+      weft_comparison_new (of_before->markers, of_after->markers, NULL, NULL, NULL);
+  const WeftDifference *first = &g_array_index (comparison->differences, WeftDifference, 0);
+
+  g_assert_cmpstr (weft_difference_get_entity (first)->name, ==, "editor: stall, cpu-contention");
+  g_assert_cmpfloat (first->values[WEFT_BEFORE], ==, 0);
+  g_assert_cmpfloat (first->values[WEFT_AFTER], ==, 1);
+}
+
+static void
+test_the_command (void)
+{
+  weft_assert_command ("weft incidents \"$WEFT_DEMO\" --fail-on critical --format csv", 3,
+                       "kind,severity,*\nlate-frame,critical,*", "*Checked: *154 frames*");
+  weft_assert_command ("weft incidents \"$WEFT_DEMO\" --process nobody", 2, "", "*No process has*");
+  weft_assert_command (
+      "weft compare \"$WEFT_DEMO\" \"$WEFT_DEMO\" --to +0.4s --after-from +0.4s --format csv", 0,
+      "name,*\nplayer,late_frames,0,*\naudio,missed_cycles,0,*", "*");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/incidents/the-demo-has-five-stories", test_the_demo_has_five_stories);
+  g_test_add_func ("/incidents/a-long-wait-names-who-had-the-cpu",
+                   test_a_long_wait_names_who_had_the_cpu);
+  g_test_add_func ("/incidents/background-work-is-no-victim", test_background_work_is_no_victim);
+  g_test_add_func ("/incidents/an-inversion-is-told-once", test_an_inversion_is_told_once);
+  g_test_add_func ("/incidents/only-a-long-unexplained-block-counts",
+                   test_only_a_long_unexplained_block_counts);
+  g_test_add_func ("/incidents/throttling-is-told-by-its-timer",
+                   test_throttling_is_told_by_its_timer);
+  g_test_add_func ("/incidents/an-overload-is-one-story", test_an_overload_is_one_story);
+  g_test_add_func ("/incidents/an-imbalance-shows-despite-wrong-letters",
+                   test_an_imbalance_shows_despite_wrong_letters);
+  g_test_add_func ("/incidents/a-slice-that-outlasts-its-kind",
+                   test_a_slice_that_outlasts_its_kind);
+  g_test_add_func ("/incidents/what-was-not-recorded-is-said", test_what_was_not_recorded_is_said);
+  g_test_add_func ("/incidents/compare-leads-with-a-new-incident",
+                   test_compare_leads_with_a_new_incident);
+  g_test_add_func ("/incidents/the-command", test_the_command);
+
+  return g_test_run ();
+}
