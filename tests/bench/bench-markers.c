@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Prints, in milliseconds: loading a trace, all detectors, the slowest Why of any finding, and Why
- * of the whole life of the thread that has the most states. */
+/* Prints, in milliseconds: loading a trace, all detectors, all incidents, the slowest Why of any
+ * finding, and Why of the whole life of the thread that has the most states. */
 
+#include "analysis/incidents/weft-incidents.h"
 #include "analysis/markers/weft-findings.h"
 #include "analysis/weft-rhythm.h"
 #include "analysis/weft-why.h"
@@ -45,6 +46,8 @@ main (int argc, char **argv)
   markers = weft_markers_find (trace, weft_marker_options_new (), NULL, NULL);
   findings = weft_findings_new (markers, &WEFT_FILTER_ALL, WEFT_ALL_KINDS, WEFT_MARKERS_USE_BUDGET);
   g_array_unref (weft_find_rhythms (trace, NULL));
+  printf ("%.1f ", lap ());
+  weft_incidents_unref (weft_incidents_find (markers, NULL));
   printf ("%.1f ", lap ());
 
   for (guint i = 0; i < findings->members->len; i++)

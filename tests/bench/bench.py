@@ -187,9 +187,11 @@ class Bench:
     def markers(self) -> None:
         for trace in self.binary(1), self.binary(10):
             runs = [run([self.program("bench-markers"), trace]).output.split() for _ in range(5)]
-            load, find, why, life = (statistics.median(map(float, x)) for x in zip(*runs))
+            load, find, told, why, life = (statistics.median(map(float, x)) for x in zip(*runs))
             self.report(f"detectors on {trace.name}, in loads", find / load, 0.5, f"{find} ms")
-            note = f"a whole life {life} ms"
+            what = f"incidents of {trace.name} with their markers, in loads"
+            self.report(what, (find + told) / load, 1, f"{told} ms more")
+note = f"a whole life {life} ms"
             self.report(f"why of any finding in {trace.name}, ms", why, 50, note)
 
     def sql(self) -> None:
