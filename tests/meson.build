@@ -42,6 +42,7 @@ core_tests = [
   'faults',
   'graph',
   'incident-scope',
+  'incidents',
   'input',
   'json',
   'loader',
@@ -64,7 +65,8 @@ helper_sources = [
   'weft-block-check.c',
   'weft-dat-writer.c',
   'weft-dtrace-log.c',
-  'weft-simulator.c',
+  'weft-script.c',
+'weft-simulator.c',
   'weft-test.c',
 ]
 test_sources = domain_tests

@@ -554,6 +554,7 @@ test_frames_pane (WeftDriver *driver, gconstpointer data)
 
   g_object_set (weft_page_get_document (driver->page), "search", "system", NULL);
   weft_wait_until (find_label (driver, "Frames: 1 · Late: 0 (0.0 %) · P50: 4.00 ms*") != NULL);
+  weft_driver_show_findings (driver);
   weft_driver_click (driver, find_label (driver, "Late frame"));
   weft_wait_until (find_label (driver, "Frames: *") == NULL);
 }
