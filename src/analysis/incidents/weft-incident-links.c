@@ -33,13 +33,13 @@ dup_step_text (const WeftShare *share, const WeftTrace *trace)
 }
 
 static void
-add_steps (GArray *links, const WeftWhy *why)
+add_steps (GArray *links, const WeftWhy *why, gint64 whole)
 {
   for (guint i = 0; i < MIN (why->shares->len, MOST_STEPS); i++)
     {
       const WeftShare *share = &g_array_index (why->shares, WeftShare, i);
 
-      if (i == 0 || share->time >= weft_range_length (why->range) / LEAST_STEP_SHARE)
+      if (links->len == 0 || share->time >= whole / LEAST_STEP_SHARE)
         g_array_append_vals (links,
                              &(WeftIncidentLink){ WEFT_LINK_STEP,
                                                   dup_step_text (share, why->trace),
@@ -47,6 +47,20 @@ add_steps (GArray *links, const WeftWhy *why)
                                                   { share->longest, share->reason.thread } },
                              1);
     }
+}
+
+/* Why knows nothing of a late timer, nor of what a domain found by other means. */
+static void
+add_own_delay (GArray *links, const WeftIncident *self, const WeftTrace *trace)
+{
+  const WeftDelay *delay = &self->delay;
+  gboolean is_in_why = self->why != NULL && self->harm.known_delay.time == 0 && self->harm.split == NULL
+                       && delay->longest.start >= self->why->range.start;
+  WeftWork place = { delay->longest, delay->culprit != WEFT_NO_THREAD ? delay->culprit : delay->thread };
+
+  if (!is_in_why && delay->longest.start < delay->longest.end)
+    g_array_append_vals (
+        links, &(WeftIncidentLink){ WEFT_LINK_STEP, weft_incident_dup_cause (self, trace), delay->time, place }, 1);
 }
 
 static void
@@ -75,8 +89,9 @@ weft_incident_list_links (const WeftIncident *self, const WeftTrace *trace)
 
   links = g_array_new (FALSE, FALSE, sizeof (WeftIncidentLink));
   g_array_set_clear_func (links, clear_link);
+  add_own_delay (links, self, trace);
   if (self->why != NULL)
-    add_steps (links, self->why);
+    add_steps (links, self->why, weft_range_length (self->harm.work.range));
   add_others (links, WEFT_LINK_EFFECT, self->effects, trace);
   add_others (links, WEFT_LINK_REPEAT, self->repeats, trace);
   return links;
