@@ -14,21 +14,21 @@ typedef struct
   guint n_threads;
 } Pool;
 
-/* Each app has a RenderThread, but each compiler of a build is a process. NULL if it has no name.
- */
-static char *
-dup_pool_key (const WeftTrace *trace, WeftThreadId thread)
+/* Each app has a RenderThread, but each compiler of a build is a process. */
+static WeftProcessId
+get_pool_process (const WeftTrace *trace, WeftThreadId thread)
 {
-  const char *name = weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX);
   WeftProcessId process = weft_trace_get_thread_process (trace, thread);
-  WeftText stem;
 
-  if (name == NULL)
-    return NULL;
-  if (weft_trace_get_main_thread (trace, process) == thread)
-    process = WEFT_NO_PROCESS;
-  stem = weft_slice_name_get_stem (weft_text_of (name));
-  return g_strdup_printf ("%u %.*s", process, (int) stem.length, stem.data);
+  return weft_trace_get_main_thread (trace, process) != thread ? process : WEFT_NO_PROCESS;
+}
+
+static const char *
+skip_digits (const char *text)
+{
+  while (g_ascii_isdigit (*text))
+    text++;
+  return text;
 }
 
 gboolean
@@ -36,15 +36,33 @@ weft_threads_are_peers (const WeftTrace *trace, WeftThreadId a, WeftThreadId b)
 {
   const char *first = weft_trace_get_thread_name (trace, a, WEFT_TIME_MAX);
   const char *second = weft_trace_get_thread_name (trace, b, WEFT_TIME_MAX);
-  WeftProcessId process = weft_trace_get_thread_process (trace, a);
 
   if (a == b || first == NULL || second == NULL)
     return a == b;
-  if (process != weft_trace_get_thread_process (trace, b)
-      && weft_trace_get_main_thread (trace, process) != a)
+  if (weft_trace_get_thread_process (trace, a) != weft_trace_get_thread_process (trace, b)
+      && get_pool_process (trace, a) != get_pool_process (trace, b))
     return FALSE;
-  return weft_text_equal (weft_slice_name_get_stem (weft_text_of (first)),
-                          weft_slice_name_get_stem (weft_text_of (second)));
+
+  for (; *(first = skip_digits (first)) == *(second = skip_digits (second)); first++, second++)
+    if (*first == '\0')
+      return TRUE;
+  return FALSE;
+}
+
+/* NULL if it has no name. */
+static char *
+dup_pool_key (const WeftTrace *trace, WeftThreadId thread)
+{
+  const char *name = weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX);
+  GString *key;
+
+  if (name == NULL)
+    return NULL;
+  key = g_string_new (NULL);
+  g_string_printf (key, "%u ", get_pool_process (trace, thread));
+  for (; *(name = skip_digits (name)) != '\0'; name++)
+    g_string_append_c (key, *name);
+  return g_string_free (key, FALSE);
 }
 
 static const Pool *

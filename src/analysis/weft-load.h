@@ -20,5 +20,5 @@ typedef struct
 /* It visits every thread. */
 WeftLoad weft_trace_measure_load (const WeftTrace *trace, WeftRange range);
 
-/* Whether they are one thread, or threads of a pool: their names differ only in a number. */
+/* Whether they are one thread, or threads of a pool: their names differ only in their numbers. */
 gboolean weft_threads_are_peers (const WeftTrace *trace, WeftThreadId a, WeftThreadId b);

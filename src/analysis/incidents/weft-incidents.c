@@ -49,6 +49,19 @@ get_depth (const WeftIncident *self)
                                                             : self->delay.culprit != WEFT_NO_THREAD;
 }
 
+static gboolean
+is_overload (const WeftIncident *self)
+{
+  return self->harm.kind == WEFT_HARM_SYSTEM && self->delay.cause == WEFT_DELAY_CPU_CONTENTION;
+}
+
+/* An overload comes before the stalls that it makes. */
+static int
+get_teller_order (const WeftIncident *self)
+{
+  return is_overload (self) ? 2 * WEFT_HARM_STALL - 1 : 2 * (int) self->harm.kind;
+}
+
 /* Who tells a story best: a frame rather than the cycle of the thread that draws it, the urgent
  * thread at the head of a chain rather than a link, and a bystander rather than the culprit. */
 static int
@@ -62,11 +75,11 @@ compare_tellers (gconstpointer first, gconstpointer second, gpointer trace)
 
   if (a->stopped_trace != b->stopped_trace || a_warns != b_warns)
     return compare_costs (a, b);
-  return a->kind != b->kind               ? (int) a->kind - (int) b->kind
-         : a->kind != WEFT_HARM_STALL     ? compare_costs (a, b)
-         : a_urgency != b_urgency         ? (int) b_urgency - (int) a_urgency
-         : get_depth (x) != get_depth (y) ? get_depth (y) - get_depth (x)
-                                          : compare_costs (a, b);
+  return get_teller_order (x) != get_teller_order (y) ? get_teller_order (x) - get_teller_order (y)
+         : a->kind != WEFT_HARM_STALL                 ? compare_costs (a, b)
+         : a_urgency != b_urgency                     ? (int) b_urgency - (int) a_urgency
+         : get_depth (x) != get_depth (y)             ? get_depth (y) - get_depth (x)
+                                                      : compare_costs (a, b);
 }
 
 /* A wait that nothing explains may well have been meant. */
@@ -112,6 +125,10 @@ is_effect (const WeftTrace *trace, const WeftIncident *self, const WeftIncident 
     return FALSE;
   if (a->work.thread != WEFT_NO_THREAD && a->work.thread == b->work.thread)
     return TRUE;
+  if (is_overload (self))
+    return (other->delay.cause == WEFT_DELAY_CPU_CONTENTION
+            || other->delay.cause == WEFT_DELAY_PLACEMENT)
+           && (other->delay.is_shared || other->delay.culprit == WEFT_NO_THREAD);
   /* A culprit that overran its own period has that story too. */
   if (get_tier (b->kind) > 0 && other->delay.cause == WEFT_DELAY_OWN_WORK)
     return other->delay.thread == self->delay.thread;

@@ -108,9 +108,7 @@ test_hwlat_blames_the_hardware (void)
   weft_script_name (script, TRACER, "hwlatd", 120);
   write_as (script, TRACER, DUE,
             "#1     inner/outer(us):  230/12    ts:1700000000.000000001 count:2");
-  weft_script_assert_incidents (script,
-                                "latency-spike warning hwlatd unknown the hardware or the firmware "
-                                "took the CPU, as an SMI does 1",
+  weft_script_assert_incidents (script, "latency-spike warning hwlatd unknown - 1",
                                 "hwlatd lost CPU 0 for 230 µs: the hardware or the firmware*");
 }
 
