@@ -15,12 +15,13 @@ typedef struct
 } Pool;
 
 /* Each app has a RenderThread, but each compiler of a build is a process. */
-static WeftProcessId
+static const char *
 get_pool_process (const WeftTrace *trace, WeftThreadId thread)
 {
   WeftProcessId process = weft_trace_get_thread_process (trace, thread);
+  const char *name = weft_trace_get_process_name (trace, process);
 
-  return weft_trace_get_main_thread (trace, process) != thread ? process : WEFT_NO_PROCESS;
+  return name != NULL && weft_trace_get_main_thread (trace, process) != thread ? name : "";
 }
 
 static const char *
@@ -40,7 +41,7 @@ weft_threads_are_peers (const WeftTrace *trace, WeftThreadId a, WeftThreadId b)
   if (a == b || first == NULL || second == NULL)
     return a == b;
   if (weft_trace_get_thread_process (trace, a) != weft_trace_get_thread_process (trace, b)
-      && get_pool_process (trace, a) != get_pool_process (trace, b))
+      && !g_str_equal (get_pool_process (trace, a), get_pool_process (trace, b)))
     return FALSE;
 
   for (; *(first = skip_digits (first)) == *(second = skip_digits (second)); first++, second++)
@@ -59,7 +60,7 @@ dup_pool_key (const WeftTrace *trace, WeftThreadId thread)
   if (name == NULL)
     return NULL;
   key = g_string_new (NULL);
-  g_string_printf (key, "%u ", get_pool_process (trace, thread));
+  g_string_printf (key, "%s\n", get_pool_process (trace, thread));
   for (; *(name = skip_digits (name)) != '\0'; name++)
     g_string_append_c (key, *name);
   return g_string_free (key, FALSE);
