@@ -389,6 +389,19 @@ test_the_overview_hatches_lost_time (void)
   g_assert_cmpuint (n_hatched[TRUE], >, 0);
 }
 
+static void
+test_a_row_gives_its_class (void)
+{
+  g_autoptr (GFile) file = weft_test_write (
+      "plain", weft_text_of (SWITCH (0, "100", 9, "S", 8) SWITCH (0, "900", 8, "S", 9)));
+
+  g_assert_nonnull (file);
+  weft_assert_command ("sed s/prio=120/prio=29/g plain >urgent && for name in plain urgent; do "
+                       "cp $name trace && weft render trace --no-cache -o $name.png || exit; done; "
+                       "cmp -s plain.png urgent.png || echo differ",
+                       0, "differ\n", "*");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -410,5 +423,6 @@ main (int argc, char **argv)
   g_test_add_func ("/graph/any-view-can-be-painted", test_any_view_can_be_painted);
   g_test_add_func ("/graph/the-overview-hatches-lost-time", test_the_overview_hatches_lost_time);
 
+  g_test_add_func ("/graph/a-row-gives-its-class", test_a_row_gives_its_class);
   return g_test_run ();
 }

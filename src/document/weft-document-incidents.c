@@ -90,7 +90,7 @@ weft_document_update_incidents (WeftDocument *self)
   WeftDocumentIncidents *state = &self->incidents;
   WeftIncidents *found = self->search.incidents;
   g_auto (GStrv) terms = weft_document_dup_terms (self);
-  g_autoptr (WeftScopedIncidents) before = NULL;
+  WeftScopedIncidents *before;
   const WeftIncident *shown = state->shown;
   gboolean was_selected = self->view.trace != NULL && self->view.selection.is_incident;
 
@@ -114,6 +114,7 @@ weft_document_update_incidents (WeftDocument *self)
   choose (state, find_same_story (state->list, state->chosen));
   if (state->chosen == NULL || !is_same_story (state->chosen, shown))
     self->view.selection.is_incident = FALSE;
+  g_clear_pointer (&before, weft_scoped_incidents_unref);
   if (was_selected)
     weft_document_selection_changed (self);
   if (found != NULL && !weft_markers_are_early (found->markers))

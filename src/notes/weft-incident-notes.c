@@ -3,7 +3,6 @@
 #include "notes/weft-incident-notes.h"
 
 #include "analysis/incidents/weft-incident-scope.h"
-#include "notes/weft-note-entries.h"
 
 static const char *const prefixes[WEFT_N_DEADLINE_KINDS] = {
   [WEFT_DEADLINE_OF_THREAD] = "deadline-thread:",
@@ -48,12 +47,13 @@ weft_deadline_to_entry (gint64 allowed)
 gint64
 weft_notes_get_deadline (const WeftNotes *self, const char *key)
 {
-  JsonObject *entry;
+  JsonNode *entry;
 
   g_return_val_if_fail (self != NULL && key != NULL, WEFT_UNKNOWN);
 
-  entry = weft_notes_get_setting (self, key);
-  return entry != NULL ? json_object_get_int_member_with_default (entry, "period_ns", WEFT_UNKNOWN)
+  entry = json_object_get_member (weft_notes_get_section (self, WEFT_SECTION_SETTINGS), key);
+  return entry != NULL ? json_object_get_int_member_with_default (json_node_get_object (entry),
+                                                                  "period_ns", WEFT_UNKNOWN)
                        : WEFT_UNKNOWN;
 }
 

@@ -54,13 +54,17 @@ static void
 add_own_delay (GArray *links, const WeftIncident *self, const WeftTrace *trace)
 {
   const WeftDelay *delay = &self->delay;
-  gboolean is_in_why = self->why != NULL && self->harm.known_delay.time == 0 && self->harm.split == NULL
+  gboolean is_in_why = self->why != NULL && self->harm.known_delay.time == 0
+                       && self->harm.split == NULL
                        && delay->longest.start >= self->why->range.start;
-  WeftWork place = { delay->longest, delay->culprit != WEFT_NO_THREAD ? delay->culprit : delay->thread };
+  WeftWork place = { delay->longest,
+                     delay->culprit != WEFT_NO_THREAD ? delay->culprit : delay->thread };
 
   if (!is_in_why && delay->longest.start < delay->longest.end)
-    g_array_append_vals (
-        links, &(WeftIncidentLink){ WEFT_LINK_STEP, weft_incident_dup_cause (self, trace), delay->time, place }, 1);
+    g_array_append_vals (links,
+                         &(WeftIncidentLink){ WEFT_LINK_STEP, weft_incident_dup_cause (self, trace),
+                                              delay->time, place },
+                         1);
 }
 
 static void
