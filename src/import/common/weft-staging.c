@@ -6,6 +6,7 @@
 
 #define BATCH_EVENTS 2048
 #define CAPACITY_STEP 4096
+#define MOST_UNCHECKED_BYTES ((gsize) 1 << 20)
 /* Cancellation is checked after moving this many events. */
 #define MERGE_STEP 65536
 /* A run this short is likely to be sorted already. */
@@ -40,6 +41,30 @@ weft_staging_clear (WeftStaging *self, gboolean keeps_bodies)
   g_clear_error (&self->failure);
   if (!keeps_bodies)
     weft_arena_clear (&self->bodies);
+}
+
+const WeftStagedPart *
+weft_staging_begin_parse (WeftStaging *self, const WeftBatch *batch)
+{
+  const WeftStagedPart *part = batch->scratch;
+
+  if (part->n_events == 0)
+    {
+      weft_arena_prefault (&self->bodies);
+      weft_arena_prefault (&self->order);
+    }
+  return part;
+}
+
+gboolean
+weft_staging_make_room (WeftStaging *self)
+{
+  self->check_at = self->bodies.used + self->order.used + MOST_UNCHECKED_BYTES;
+  return !g_cancellable_set_error_if_cancelled (self->cancellable, &self->failure)
+         && weft_arena_make_room (&self->bodies, &self->failure)
+         && weft_arena_make_room (&self->order, &self->failure)
+         /* Enough memory must remain to decode the events. */
+         && (self->n_unchecked % 4096 != 1 || weft_check_memory_left (1, &self->failure));
 }
 
 void

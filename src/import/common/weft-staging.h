@@ -52,6 +52,7 @@ struct _WeftStaging
   WeftStagedEvent *spare;    /* while sorting */
   double progress;           /* of the scan */
   guint n_unchecked;         /* calls of weft_staging_has_room(), to check memory now and then */
+  gsize check_at;            /* the size from which it checks sooner */
   gboolean is_sorted;
   gsize n_claimed;
   GError *failure; /* ended the scan; reported after the events read so far */
@@ -62,17 +63,22 @@ gboolean weft_staging_init (WeftStaging *self, const WeftReadOptions *options, G
 /* Frees the events, and their bodies unless `keeps_bodies` is set. It may be called again. */
 void weft_staging_clear (WeftStaging *self, gboolean keeps_bodies);
 
+/* The batch's events. It has none during the scan, and this then prefaults pages for the scan. */
+const WeftStagedPart *weft_staging_begin_parse (WeftStaging *self, const WeftBatch *batch);
+
+/* For weft_staging_has_room(). */
+gboolean weft_staging_make_room (WeftStaging *self);
+
 /* Reserves memory for the next few events. FALSE, which ends the scan, if that fails or the load is
  * cancelled. */
 static inline gboolean
 weft_staging_has_room (WeftStaging *self)
 {
+  /* Each check makes room for far more than is used until the next. */
   return self->failure == NULL
-         && !g_cancellable_set_error_if_cancelled (self->cancellable, &self->failure)
-         && weft_arena_make_room (&self->bodies, &self->failure)
-         && weft_arena_make_room (&self->order, &self->failure)
-         /* Enough memory must remain to decode the events. */
-         && (self->n_unchecked++ % 4096 != 0 || weft_check_memory_left (1, &self->failure));
+         && ((self->n_unchecked++ % 64 != 0
+              && self->bodies.used + self->order.used < self->check_at)
+             || weft_staging_make_room (self));
 }
 
 /* The loop condition for iterating over all events. Cancellation ends the loop, and then no event

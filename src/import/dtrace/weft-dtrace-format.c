@@ -258,12 +258,8 @@ static void
 parse (WeftReader *reader, WeftBatch *batch)
 {
   DtraceReader *self = (DtraceReader *) reader;
-  const WeftStagedPart *part = batch->scratch;
+  const WeftStagedPart *part = weft_staging_begin_parse (&self->staging, batch);
   WeftDtraceTranslator translator = { batch, self->strings };
-
-  /* Batches are empty during the scan, so use the time to prefault pages for the next one. */
-  if (part->n_events == 0)
-    weft_arena_prefault (&self->staging.bodies);
 
   for (gsize i = 0; i < part->n_events; i++)
     {

@@ -155,7 +155,7 @@ static void
 parse (WeftReader *reader, WeftBatch *batch)
 {
   WeftJsonReader *self = (WeftJsonReader *) reader;
-  const WeftStagedPart *part = batch->scratch;
+  const WeftStagedPart *part = weft_staging_begin_parse (&self->staging, batch);
 
   for (gsize i = 0; i < part->n_events; i++)
     {

@@ -154,7 +154,7 @@ static void
 parse (WeftReader *reader, WeftBatch *batch)
 {
   WeftPerfettoReader *self = (WeftPerfettoReader *) reader;
-  const WeftStagedPart *part = batch->scratch;
+  const WeftStagedPart *part = weft_staging_begin_parse (&self->staging, batch);
   WeftNameCache cache = { 0 };
 
   for (gsize i = 0; i < part->n_events; i++)

@@ -179,7 +179,8 @@ enum
 {
   HAS_EXTRA_VALUES = 1 << 0,
   HAS_EXTRA_DOUBLE_VALUES = 1 << 1,
-  HAS_TYPED_ARGUMENTS = 1 << 2,
+  HAS_EXTRA_TRACKS = 1 << 2,
+  HAS_TYPED_ARGUMENTS = 1 << 3,
 };
 
 static guint
@@ -226,7 +227,7 @@ take_field (WeftPerfettoReader *self, const WeftSequence *sequence, WeftTrackBod
       return HAS_EXTRA_DOUBLE_VALUES;
     case PB_TRACK_EVENT_EXTRA_TRACKS:
     case PB_TRACK_EVENT_EXTRA_DOUBLE_TRACKS:
-      break;
+      return HAS_EXTRA_TRACKS;
     default:
       return field->wire == WEFT_WIRE_BYTES ? HAS_TYPED_ARGUMENTS : 0;
     }
@@ -236,7 +237,7 @@ take_field (WeftPerfettoReader *self, const WeftSequence *sequence, WeftTrackBod
 /* Samples for the tracks that the event lists, or else for those in the sequence's defaults. */
 static void
 take_extra_values (WeftPerfettoReader *self, const WeftSequence *sequence, WeftText event,
-                   WeftClockReading time, gboolean is_real)
+                   WeftClockReading time, guint extras, gboolean is_real)
 {
   guint32 tracks_field = is_real ? PB_TRACK_EVENT_EXTRA_DOUBLE_TRACKS : PB_TRACK_EVENT_EXTRA_TRACKS;
   WeftProtoNumbers values = { event,
@@ -246,8 +247,9 @@ take_extra_values (WeftPerfettoReader *self, const WeftSequence *sequence, WeftT
   WeftProtoNumbers tracks = { event, tracks_field };
   guint64 value, uuid;
 
-  if (!weft_proto_numbers_next (&(WeftProtoNumbers){ event, tracks_field }, &uuid)
-      && sequence->event_defaults != NULL)
+  if (sequence->event_defaults != NULL
+      && (!(extras & HAS_EXTRA_TRACKS)
+          || !weft_proto_numbers_next (&(WeftProtoNumbers){ event, tracks_field }, &uuid)))
     tracks.message = weft_text_of_bytes (sequence->event_defaults);
 
   while (weft_proto_numbers_next (&values, &value) && weft_staging_has_room (&self->staging))
@@ -275,9 +277,9 @@ take_extras (WeftPerfettoReader *self, const WeftSequence *sequence, WeftText ev
              WeftClockReading time, guint extras)
 {
   if (extras & HAS_EXTRA_VALUES)
-    take_extra_values (self, sequence, event, time, FALSE);
+    take_extra_values (self, sequence, event, time, extras, FALSE);
   if (extras & HAS_EXTRA_DOUBLE_VALUES)
-    take_extra_values (self, sequence, event, time, TRUE);
+    take_extra_values (self, sequence, event, time, extras, TRUE);
   if (extras & HAS_TYPED_ARGUMENTS)
     weft_unread_packets_add_arguments (self->unread);
 }
@@ -290,7 +292,7 @@ weft_perfetto_take_track_event (WeftPerfettoReader *self, const WeftSequence *se
                          sequence->default_track,
                          .generation = sequence->generation },
                 *kept;
-  WeftText whole = event, legacy = { 0 };
+  WeftText samples = { 0 }, legacy = { 0 };
   guint extras = 0;
   WeftProtoField field;
 
@@ -298,15 +300,22 @@ weft_perfetto_take_track_event (WeftPerfettoReader *self, const WeftSequence *se
     g_string_truncate (self->buffer, 0);
   if (self->flows->len > 0)
     g_array_set_size (self->flows, 0);
-  while (weft_proto_take (&event, &field))
-    if (field.number == PB_TRACK_EVENT_LEGACY)
-      legacy = field.bytes;
-    else
-      extras |= take_field (self, sequence, &body, &field);
+  for (const char *start = event.data; weft_proto_take (&event, &field); start = event.data)
+    {
+      guint extra = 0;
+
+      if (field.number == PB_TRACK_EVENT_LEGACY)
+        legacy = field.bytes;
+      else
+        extras |= extra = take_field (self, sequence, &body, &field);
+      /* Chrome puts a sample in nearly every event, so only that part is read again. */
+      if (extra & ~HAS_TYPED_ARGUMENTS)
+        samples = weft_text_between (samples.data != NULL ? samples.data : start, event.data);
+    }
   if (legacy.data != NULL)
     take_legacy (self, sequence, &body, legacy);
 
-  take_extras (self, sequence, whole, time, extras);
+  take_extras (self, sequence, samples, time, extras);
 
   /* The names in Chrome's metadata are in its descriptors too. */
   if (body.letter == 'M' || g_strcmp0 (body.category, WEFT_DERIVED_CATEGORY) == 0)
@@ -347,6 +356,23 @@ get_value (const WeftTrackBody *body)
                        : weft_number_of ((gint64) body->value);
 }
 
+typedef struct
+{
+  guint64 key;
+  const WeftTrackBody *body;
+} LastSample;
+
+static LastSample *
+get_last_sample (GHashTable *lasts, const WeftTrackBody *body)
+{
+  LastSample wanted = { weft_id_add (body->track->uuid, body->generation) };
+  LastSample *last = g_hash_table_lookup (lasts, &wanted);
+
+  if (last == NULL)
+    g_hash_table_add (lasts, last = g_memdup2 (&wanted, sizeof wanted));
+  return last;
+}
+
 /* In the order of the file, since a value may be a step from the sequence's last. */
 void
 weft_perfetto_settle_counters (WeftPerfettoReader *self)
@@ -356,14 +382,18 @@ weft_perfetto_settle_counters (WeftPerfettoReader *self)
   for (gsize i = 0; self->has_counters && weft_staging_has_event_at (&self->staging, i); i++)
     {
       WeftTrackBody *body = weft_staging_get_body (&self->staging, &self->staging.events[i]);
-      guint64 key;
-      const WeftTrackBody *last;
+      const WeftTrackBody *last = NULL;
 
       if (body->parent.type != WEFT_BODY_TRACK || body->letter != 'C' || body->is_legacy)
         continue;
 
-      key = weft_id_add (body->track->uuid, body->generation);
-      last = body->track->is_incremental ? g_hash_table_lookup (lasts, &key) : NULL;
+      if (body->track->is_incremental)
+        {
+          LastSample *sample = get_last_sample (lasts, body);
+
+          last = sample->body;
+          sample->body = body;
+        }
       if (body->is_real || (last != NULL && last->is_real))
         {
           body->value = weft_counter_bits (get_value (body).real * (double) body->track->multiplier
@@ -373,8 +403,6 @@ weft_perfetto_settle_counters (WeftPerfettoReader *self)
       else
         body->value =
             body->value * (guint64) body->track->multiplier + (last != NULL ? last->value : 0);
-      if (body->track->is_incremental)
-        g_hash_table_insert (lasts, g_memdup2 (&key, sizeof key), body);
     }
 }
 
