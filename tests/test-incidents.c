@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
-
 /* What was late, and why. But for the demo, the traces are made up. */
 
 #include "analysis/compare/weft-comparison.h"
@@ -29,7 +27,7 @@ test_the_demo_has_five_stories (void)
                          "missed-period critical audio own-work - 1; "
                          "late-frame warning gpu:submit sleep Web Content 1; "
                          "late-frame warning gpu:submit cpu-contention audio 1",
-                         "A frame of player took 60.8 ms, *indexer (player, RT 5) kept off CPU 1*");
+                         "A frame of player took 60.8 ms, *indexer (RT 5) kept off CPU 1*");
 }
 
 /* The victim runs briefly at uneven times, and then is woken at 1 s. */
@@ -117,7 +115,7 @@ test_only_a_long_unexplained_block_counts (void)
       if (length < 100 * MS)
         weft_script_assert_incidents (script, "", NULL);
       else
-        weft_script_assert_incidents (script, "stall critical scp unknown - 1",
+        weft_script_assert_incidents (script, "stall warning scp unknown - 1",
                                       "*uninterruptible sleep*does not say for what");
     }
 }
@@ -137,6 +135,27 @@ test_throttling_is_told_by_its_timer (void)
   weft_script_switch (script, 0, 1080 * MS, "S", 0);
   weft_script_assert_incidents (script, "stall warning api throttled cpu.max 1",
                                 "*throttled for 70.0 ms*");
+}
+
+/* Only throttling gives an ordinary thread the CPU of a real-time one that is still runnable. */
+static void
+test_the_fair_server_is_not_taken_for_preemption_off (void)
+{
+  g_autoptr (WeftScript) script = script_with_victim ("servo", 4);
+
+  weft_script_name (script, THIRD, "make", 139);
+  weft_script_switch (script, 0, 200 * MS, "R", OTHER);
+  weft_script_write (script, 0, 990 * MS,
+                     "hrtimer_expire_entry: hrtimer=00000000a1 function=dl_task_timer now=1");
+  weft_script_write (script, 0, 990 * MS + 5, "hrtimer_expire_exit: hrtimer=00000000a1");
+  weft_script_switch (script, 0, 990 * MS + 10, "R", THIRD);
+  weft_script_wake_by_interrupt (script, 0, 991 * MS, VICTIM);
+  weft_script_switch (script, 0, 1030 * MS, "R", VICTIM);
+  weft_script_switch (script, 0, 1031 * MS, "S", OTHER);
+  weft_script_switch (script, 0, 1100 * MS, "S", THIRD);
+  weft_script_switch (script, 0, 1101 * MS, "S", 0);
+  weft_script_assert_incidents (script, "stall warning servo throttled hog 1",
+                                "*their quota fair_server");
 }
 
 static void
@@ -169,8 +188,7 @@ test_an_imbalance_shows_despite_wrong_letters (void)
                              "sched_update_nr_running: cpu=0 change=1 nr_running=%d", 1 + queued);
           weft_script_switch (script, 0, i * 10 * MS + 1, "S", POOL + i % 2);
         }
-      weft_script_assert_incidents (script, queued ? "system warning solver placement - 1" : "",
-                                    NULL);
+      weft_script_assert_incidents (script, queued ? "system warning - placement - 1" : "", NULL);
     }
 }
 
@@ -255,6 +273,8 @@ main (int argc, char **argv)
                    test_only_a_long_unexplained_block_counts);
   g_test_add_func ("/incidents/throttling-is-told-by-its-timer",
                    test_throttling_is_told_by_its_timer);
+  g_test_add_func ("/incidents/the-fair-server-is-not-taken-for-preemption-off",
+                   test_the_fair_server_is_not_taken_for_preemption_off);
   g_test_add_func ("/incidents/an-overload-is-one-story", test_an_overload_is_one_story);
   g_test_add_func ("/incidents/an-imbalance-shows-despite-wrong-letters",
                    test_an_imbalance_shows_despite_wrong_letters);

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
-
 #include "weft-script.h"
 
 #include "analysis/incidents/weft-incident-words.h"

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
-
 /* Writes a made-up trace step by step. Times are microseconds after 1 s, and each CPU's steps are
  * given in order. */
 

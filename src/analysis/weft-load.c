@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
-
 #include "analysis/weft-load.h"
 
 #include "model/weft-span.h"

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
-
 /* How busy the CPUs were, and with whom. Any thread may call these. */
 
 #pragma once

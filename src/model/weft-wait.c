@@ -27,8 +27,8 @@ find_open (const WeftTrace *self, guint32 number, WeftThreadId thread, gint64 ti
   return number;
 }
 
-const WeftWait *
-weft_trace_find_wait (const WeftTrace *self, WeftThreadId thread, gint64 time)
+guint64
+weft_trace_count_waits_until (const WeftTrace *self, WeftThreadId thread, gint64 time)
 {
   guint32 low = 0, high = (guint32) weft_column_length (&self->root->waits);
 
@@ -42,8 +42,16 @@ weft_trace_find_wait (const WeftTrace *self, WeftThreadId thread, gint64 time)
       else
         high = middle;
     }
-  low = find_open (self, low, thread, time);
-  return low != 0 ? weft_trace_get_wait (self, low - 1) : NULL;
+  return low;
+}
+
+const WeftWait *
+weft_trace_find_wait (const WeftTrace *self, WeftThreadId thread, gint64 time)
+{
+  guint32 number =
+      find_open (self, (guint32) weft_trace_count_waits_until (self, thread, time), thread, time);
+
+  return number != 0 ? weft_trace_get_wait (self, number - 1) : NULL;
 }
 
 static int

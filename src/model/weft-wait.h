@@ -31,6 +31,8 @@ typedef struct
 /* By thread, and then by start. */
 guint64 weft_trace_count_waits (const WeftTrace *self);
 const WeftWait *weft_trace_get_wait (const WeftTrace *self, guint64 index);
+/* The index of the first that is of a later thread, or of this one and begins after `time`. */
+guint64 weft_trace_count_waits_until (const WeftTrace *self, WeftThreadId thread, gint64 time);
 /* The innermost that is under way at `time`, or NULL. */
 const WeftWait *weft_trace_find_wait (const WeftTrace *self, WeftThreadId thread, gint64 time);
 

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
-
 #include "analysis/compare/weft-harm-profile.h"
 
 #include "analysis/incidents/weft-incidents.h"

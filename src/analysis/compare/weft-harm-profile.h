@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
-
 /* The part of a profile that is about late work and incidents. Any thread. */
 
 #pragma once

@@ -19,8 +19,9 @@
 /* The default period of cpu.max */
 #define QUOTA_PERIOD (100 * WEFT_MS)
 #define MOST_CPUS_SEARCHED 64
-/* A long run is checked at this many places for whether it was reclaiming memory. */
-#define PARTS_OF_A_RUN 8
+/* The fair server's timer is sought this far back. */
+#define SERVER_REACH (200 * WEFT_MS)
+#define MOST_RUNS_SEARCHED 16
 
 static const struct
 {
@@ -78,7 +79,7 @@ weft_delays_add (GArray *delays, WeftDelay delay, WeftRange range)
 
   while (i < delays->len
          && (like[i].cause != delay.cause || like[i].culprit != delay.culprit
-             || g_strcmp0 (like[i].name, delay.name) != 0))
+             || like[i].thread != delay.thread || g_strcmp0 (like[i].name, delay.name) != 0))
     i++;
   delay.longest = range;
   delay.time = weft_range_length (range);
@@ -106,7 +107,16 @@ typedef struct
   const char *quota;
   WeftThreadId quota_user;
   gboolean had_idle_cpu;
+  int had_server; /* -1 until it is needed */
 } Sorter;
+
+static gboolean
+is_timer_of (const WeftTrace *trace, const WeftEvent *expiry, const char *function)
+{
+  g_autofree char *text = weft_trace_dup_event_text (trace, expiry, NULL);
+
+  return text != NULL && strstr (text, function) != NULL;
+}
 
 /* Throttling has no event, but a throttled thread runs again just after one of these timers. */
 static const char *
@@ -119,13 +129,9 @@ find_quota (const WeftTrace *trace, const WeftSpan *wait)
                        (WeftRange){ wait->range.end - UNTHROTTLE_DELAY, wait->range.end });
 
   while (weft_event_iter_next (&iter))
-    {
-      g_autofree char *text = weft_trace_dup_event_text (trace, &iter.event, NULL);
-
-      for (gsize i = 0; i < G_N_ELEMENTS (timers) && text != NULL; i++)
-        if (strstr (text, timers[i][0]) != NULL)
-          return timers[i][1];
-    }
+    for (gsize i = 0; i < G_N_ELEMENTS (timers); i++)
+      if (is_timer_of (trace, &iter.event, timers[i][0]))
+        return timers[i][1];
   return NULL;
 }
 
@@ -190,7 +196,56 @@ examine_wait (Sorter *self, const WeftStep *step)
   self->quota = is_long ? find_quota (self->trace, &self->wait) : NULL;
   self->quota_user =
       self->quota != NULL ? find_quota_user (self->trace, &self->wait) : WEFT_NO_THREAD;
+  self->had_server = -1;
   self->had_idle_cpu = is_long && has_idle_cpu (self->trace, &self->wait);
+}
+
+/* Goes back from `run` to the last run of a real-time thread on its CPU. Gives that thread if it
+ * was made to leave, which only throttling does in favour of an ordinary one. */
+static WeftThreadId
+find_ousted_thread (const WeftTrace *trace, WeftSpan run)
+{
+  WeftSpan after;
+
+  for (guint i = 0; i < MOST_RUNS_SEARCHED && weft_span_get (trace, run.track, run.index - 1, &run)
+                    && run.state == WEFT_STATE_RUNNING;
+       i++)
+    if (weft_priority_is_real_time (trace, run.value.of_cpu.priority))
+      return weft_span_find (trace, (WeftTrackId){ WEFT_TRACK_THREAD, run.thread }, run.range.end,
+                             &after)
+                     && after.state == WEFT_STATE_PREEMPTED
+                     && after.range.end > run.range.end + LONGEST_IDLE_EXIT
+                     && after.cpu == run.track.index
+                 ? run.thread
+                 : WEFT_NO_THREAD;
+  return WEFT_NO_THREAD;
+}
+
+static gboolean
+has_server_timer (const WeftTrace *trace, guint cpu, gint64 time)
+{
+  WeftEventIter iter =
+      weft_event_iter (trace, weft_trace_find_event_type (trace, "hrtimer_expire_entry"),
+                       (WeftRange){ time - SERVER_REACH, time });
+
+  while (weft_event_iter_next (&iter))
+    if (iter.event.cpu == cpu && is_timer_of (trace, &iter.event, "dl_task_timer"))
+      return TRUE;
+  return FALSE;
+}
+
+/* From Linux 6.12 on, the fair server stands in for sched_rt_runtime_us. */
+static void
+blame_real_time_quota (Sorter *self, WeftDelay *delay, WeftThreadId ousted, gint64 time)
+{
+  if (self->had_server < 0)
+    self->had_server = has_server_timer (self->trace, delay->cpu, time);
+  *delay = (WeftDelay){ WEFT_DELAY_THROTTLED,
+                        ousted != delay->thread ? ousted : WEFT_NO_THREAD,
+                        self->had_server ? "fair_server" : "sched_rt_runtime_us / fair_server",
+                        .thread = delay->thread,
+                        .cpu = delay->cpu,
+                        .is_unsure = !self->had_server };
 }
 
 static void
@@ -210,17 +265,20 @@ sort_held_cpu (Sorter *self, const WeftStep *step, WeftDelay *delay)
   if (is_real_time && weft_priority_is_lower (trace, holder, self->priority)
       && !weft_trace_has_trait (trace, WEFT_TRAIT_HARMONY_KERNEL))
     {
-      if (run.range.start <= self->wait.range.start)
+      gboolean is_fair = !weft_priority_is_real_time (trace, holder);
+      WeftThreadId ousted = is_fair ? find_ousted_thread (trace, run) : WEFT_NO_THREAD;
+
+      if (ousted == WEFT_NO_THREAD && run.range.start <= self->wait.range.start)
         delay->cause = WEFT_DELAY_PREEMPTION_OFF;
-      else if (!weft_priority_is_real_time (trace, holder)
-               && weft_range_length (self->wait.range) > LONGEST_IDLE_EXIT)
-        *delay = (WeftDelay){ WEFT_DELAY_THROTTLED,    WEFT_NO_THREAD,    "sched_rt_runtime_us",
-                              .thread = delay->thread, .cpu = delay->cpu, .is_unsure = TRUE };
+      else if (ousted != WEFT_NO_THREAD
+               || (is_fair && weft_range_length (self->wait.range) > LONGEST_IDLE_EXIT))
+        blame_real_time_quota (self, delay, ousted, step->range.start);
     }
   else if (step->depth > 0 && weft_priority_is_lower (trace, self->priority, self->victim_priority)
            && weft_priority_is_lower (trace, holder, self->victim_priority))
     delay->cause = WEFT_DELAY_PRIORITY_INVERSION;
-  else if (self->had_idle_cpu && !is_real_time && !weft_priority_is_real_time (trace, holder))
+  else if (self->had_idle_cpu && !is_real_time
+           && !weft_priority_is_lower (trace, self->priority, holder))
     delay->cause = WEFT_DELAY_PLACEMENT;
 }
 
@@ -341,7 +399,10 @@ sort_step (Sorter *self, const WeftStep *step)
       delay.name = reason->detail;
     }
   else if (reason->cause == WEFT_CAUSE_THROTTLED)
-    delay.cause = WEFT_DELAY_THROTTLED;
+    {
+      delay.cause = WEFT_DELAY_THROTTLED;
+      delay.name = "sched_runtime";
+    }
   else if (reason->cause == WEFT_CAUSE_GPU)
     delay.cause = WEFT_DELAY_GPU;
   else if (reason->cause == WEFT_CAUSE_WORKER_BUSY)
@@ -384,28 +445,42 @@ apply_waits (WeftDelay delay, const WeftWaitLink *wait)
                       .thread = first->waiter, .cpu = WEFT_NO_CPU };
 }
 
-/* A thread reclaims memory as it runs. */
+/* A thread reclaims memory as it runs, and spins for a lock whose holder is running. If `wait` is
+ * such, this adds `range` up to its end. Gives the time from which the rest is still to be added.
+ */
+static gint64
+add_inner_wait (GArray *delays, const WeftTrace *trace, WeftDelay run, WeftRange range,
+                const WeftWait *wait)
+{
+  WeftDelay inner = WEFT_DELAY_OF (WEFT_DELAY_UNKNOWN, run.thread);
+  WeftRange part;
+
+  if (wait == NULL || wait->range.end <= range.start)
+    return range.start;
+  inner.cause = weft_delay_cause_from_name (weft_lane_kind_get_info (wait->kind)->wait->name);
+  if (inner.cause != WEFT_DELAY_MEMORY && inner.cause != WEFT_DELAY_LOCK)
+    return range.start;
+
+  inner.name = weft_trace_get_string (trace, wait->name);
+  inner.culprit = wait->holder;
+  part = weft_range_intersect (range, wait->range);
+  weft_delays_add (delays, run, (WeftRange){ range.start, part.start });
+  weft_delays_add (delays, inner, part);
+  return part.end;
+}
 static void
 add_run (GArray *delays, const WeftTrace *trace, WeftDelay run, WeftRange range)
 {
-  gint64 length = weft_range_length (range) / PARTS_OF_A_RUN + 1, start = range.start;
+  const WeftWait *wait = weft_trace_find_wait (trace, run.thread, range.start);
+  guint64 next = weft_trace_count_waits_until (trace, run.thread, range.start);
 
-  for (gint64 time = start; time < range.end; time += length)
-    {
-      WeftRange part = { time, MIN (time + length, range.end) };
-      const WeftWait *wait = weft_trace_find_wait (trace, run.thread, (part.start + part.end) / 2);
-      WeftDelay reclaim = WEFT_DELAY_OF (WEFT_DELAY_MEMORY, run.thread);
-
-      if (wait == NULL
-          || weft_delay_cause_from_name (weft_lane_kind_get_info (wait->kind)->wait->name)
-                 != WEFT_DELAY_MEMORY)
-        continue;
-      reclaim.name = weft_trace_get_string (trace, wait->name);
-      weft_delays_add (delays, run, (WeftRange){ start, part.start });
-      weft_delays_add (delays, reclaim, part);
-      start = part.end;
-    }
-  weft_delays_add (delays, run, (WeftRange){ start, range.end });
+  for (range.start = add_inner_wait (delays, trace, run, range, wait);
+       next < weft_trace_count_waits (trace)
+       && (wait = weft_trace_get_wait (trace, next))->thread == run.thread
+       && wait->range.start < range.end;
+       next++)
+    range.start = add_inner_wait (delays, trace, run, range, wait);
+  weft_delays_add (delays, run, range);
 }
 
 void

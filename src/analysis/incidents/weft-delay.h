@@ -27,7 +27,7 @@ typedef enum
   WEFT_N_DELAY_CAUSES,
 } WeftDelayCause;
 
-/* Time that was lost to one cause and one culprit. */
+/* Time that was lost to one cause and one culprit, by one thread. */
 typedef struct
 {
   WeftDelayCause cause;
@@ -45,6 +45,7 @@ typedef struct
   gboolean is_timer_late; /* the time passed before the timer's interrupt */
 
   gboolean is_shared; /* the culprit had the largest part of the time, but not most of it */
+  gboolean is_spread; /* much of the time was that of other threads in the chain than `thread` */
 } WeftDelay;
 
 #define WEFT_DELAY_OF(of_cause, of_thread)                                                         \

@@ -22,6 +22,25 @@ dup_with_class (const WeftTrace *trace, WeftThreadId thread, gint64 time)
              : g_strdup_printf ("%.*s, %s)", (int) strlen (name) - 1, name, label.text);
 }
 
+/* As dup_with_class(), but without the name of an app that the headline has given. */
+static char *
+dup_in_story (const WeftHarm *harm, const WeftTrace *trace, WeftThreadId thread, gint64 time)
+{
+  WeftLabel label = weft_format_priority (trace, weft_thread_find_priority (trace, thread, time));
+  g_autofree char *name = NULL;
+
+  if ((harm->kind != WEFT_HARM_LATE_FRAME && harm->kind != WEFT_HARM_SLOW_STARTUP)
+      || harm->process == WEFT_NO_PROCESS
+      || weft_trace_get_thread_process (trace, thread) != harm->process)
+    return dup_with_class (trace, thread, time);
+
+  name = weft_trace_get_main_thread (trace, harm->process) == thread
+             ? g_strdup (_ ("its main thread"))
+             : weft_dup_row_name (trace, thread);
+  return *label.text != '\0' ? g_strdup_printf ("%s (%s)", name, label.text)
+                             : g_steal_pointer (&name);
+}
+
 static char *
 dup_app (const WeftHarm *harm, const WeftTrace *trace)
 {
@@ -52,7 +71,7 @@ weft_incident_dup_headline (const WeftIncident *self, const WeftTrace *trace)
       return g_strdup_printf (_ ("A frame of %s took %s, where %s were allowed"), app, took.text,
                               allowed.text);
     case WEFT_HARM_MISSED_PERIOD:
-      return name != NULL ? g_strdup_printf (_ ("“%s” of %s took %s, and its period is %s"), name,
+      return name != NULL ? g_strdup_printf (_ ("“%s” of %s took %s, where %s were allowed"), name,
                                              app, took.text, allowed.text)
                           : g_strdup_printf (_ ("A cycle of %s took %s, and its period is %s"),
                                              thread, took.text, allowed.text);
@@ -75,8 +94,12 @@ weft_incident_dup_headline (const WeftIncident *self, const WeftTrace *trace)
                  : g_strdup_printf (_ ("%s was held up for %s"), thread, took.text);
     default:
       if (harm->cpu == WEFT_NO_CPU && self->delay.cause == WEFT_DELAY_PLACEMENT)
-        return g_strdup_printf (_ ("Threads queued on some CPUs while others were idle, for %s"),
-                                took.text);
+        return name != NULL
+                   ? g_strdup_printf (
+                       _ ("Threads of %s queued on some CPUs while others were idle, for %s"), name,
+                       took.text)
+                   : g_strdup_printf (
+                       _ ("Threads queued on some CPUs while others were idle, for %s"), took.text);
       return harm->cpu != WEFT_NO_CPU
                  ? g_strdup_printf (self->delay.cause == WEFT_DELAY_INTERRUPTS
                                         ? _ ("Interrupts flooded CPU %u for %s")
@@ -128,9 +151,8 @@ dup_cpu_cause (const Words *self)
           others, cpu, self->time);
     default:
       if (self->culprit != NULL && self->delay->is_shared)
-        return g_strdup_printf (
-            _ ("%s waited %s for a CPU behind several threads, longest behind %s"), self->thread,
-            self->time, others);
+        return g_strdup_printf (_ ("%s waited %s for a CPU, longest behind %s"), self->thread,
+                                self->time, others);
       return self->culprit != NULL && cpu != WEFT_NO_CPU
                  ? g_strdup_printf (_ ("%s waited %s for a CPU, mostly behind %s on CPU %u"),
                                     self->thread, self->time, others, cpu)
@@ -254,13 +276,24 @@ slice_tells (WeftDelayCause cause)
          || cause == WEFT_DELAY_IO || cause == WEFT_DELAY_MEMORY;
 }
 
+/* The kernel's events know a disk only by its numbers. */
+static char *
+dup_delay_name (const WeftDelay *delay)
+{
+  if (delay->name == NULL)
+    return NULL;
+  return delay->cause == WEFT_DELAY_IO && delay->name[strspn (delay->name, "0123456789,")] == '\0'
+             ? g_strdup_printf (_ ("device %s"), delay->name)
+             : weft_dup_printable_name (delay->name);
+}
+
 static void
 append_load (GString *text, const WeftLoad *load, const WeftTrace *trace)
 {
   g_autofree char *top = weft_dup_thread_name (trace, load->top);
 
-  g_string_append (text, "; ");
-  g_string_append_printf (text, _ ("the CPUs were %.0f %% busy, and %.0f %% of that was %s"),
+  g_string_append (text, ". ");
+  g_string_append_printf (text, _ ("The CPUs were %.0f %% busy, and %.0f %% of that was %s"),
                           100 * MIN (load->busy, 1), 100 * load->top_share, top);
   if (load->n_peers > 1)
     g_string_append_printf (g_string_append_c (text, ' '),
@@ -269,19 +302,39 @@ append_load (GString *text, const WeftLoad *load, const WeftTrace *trace)
                             load->n_peers - 1);
 }
 
+/* Who was held up, as the subject of the cause's sentence. */
+static char *
+dup_subject (const WeftIncident *self, const WeftTrace *trace)
+{
+  const WeftHarm *harm = &self->harm;
+  const WeftDelay *delay = &self->delay;
+  g_autofree char *name = NULL;
+
+  if (delay->is_spread)
+    return g_strdup (_ ("the threads that it needed"));
+  if (delay->thread == harm->work.thread && harm->kind >= WEFT_HARM_MISSED_PERIOD
+      && harm->name == NULL && harm->kind != WEFT_HARM_SYSTEM)
+    return g_strdup (_ ("it"));
+
+  name = dup_in_story (harm, trace, delay->thread, delay->longest.start);
+  if (delay->thread == harm->work.thread || delay->cause == WEFT_DELAY_PRIORITY_INVERSION
+      || (harm->kind == WEFT_HARM_LATE_FRAME
+          && weft_trace_get_thread_process (trace, delay->thread) == harm->process))
+    return g_steal_pointer (&name);
+  /* Translators: the subject of a sentence, which goes on as in “waited 5 ms for a CPU”. */
+  return g_strdup_printf (_ ("%s, on which it depended,"), name);
+}
+
 char *
 weft_incident_dup_cause (const WeftIncident *self, const WeftTrace *trace)
 {
   const WeftDelay *delay = &self->delay;
   gint64 time = delay->longest.start;
-  gboolean is_victim = delay->thread == self->harm.work.thread
-                       && self->harm.kind >= WEFT_HARM_MISSED_PERIOD && self->harm.name == NULL
-                       && self->harm.kind != WEFT_HARM_SYSTEM;
-  g_autofree char *thread =
-      is_victim ? g_strdup (_ ("it")) : dup_with_class (trace, delay->thread, time);
-  g_autofree char *culprit =
-      delay->culprit != WEFT_NO_THREAD ? dup_with_class (trace, delay->culprit, time) : NULL;
-  g_autofree char *name = delay->name != NULL ? weft_dup_printable_name (delay->name) : NULL;
+  g_autofree char *thread = dup_subject (self, trace);
+  g_autofree char *culprit = delay->culprit != WEFT_NO_THREAD
+                                 ? dup_in_story (&self->harm, trace, delay->culprit, time)
+                                 : NULL;
+  g_autofree char *name = dup_delay_name (delay);
   g_autofree char *slice = self->slice != NULL ? weft_dup_printable_name (self->slice) : NULL;
   g_autofree char *cause = dup_bare_cause (
       &(Words){ delay, thread, culprit, name,
@@ -290,15 +343,16 @@ weft_incident_dup_cause (const WeftIncident *self, const WeftTrace *trace)
                 self->harm.kind == WEFT_HARM_LATENCY_SPIKE });
   GString *text = g_string_new (cause);
 
-  if (slice != NULL && slice_tells (delay->cause))
+  if (slice != NULL && !delay->is_spread && slice_tells (delay->cause))
     g_string_append_printf (g_string_append (text, ", "), _ ("in “%s”"), slice);
-  if (self->load.busy > 0)
-    append_load (text, &self->load, trace);
+
   if (delay->is_unsure)
     g_string_append_printf (text, " (%s)",
                             delay->cause == WEFT_DELAY_THROTTLED
                                 ? _ ("likely: no event shows the quota")
-                                : _ ("likely: the trace does not tell wakers from interrupts"));
+                                : _ ("likely: a waker on the way may have been an interrupt"));
+  if (self->load.busy > 0)
+    append_load (text, &self->load, trace);
   return g_string_free (text, FALSE);
 }
 
@@ -308,10 +362,9 @@ weft_incident_dup_summary (const WeftIncident *self, const WeftTrace *trace)
   g_autofree char *headline = weft_incident_dup_headline (self, trace);
   g_autofree char *cause = weft_incident_dup_cause (self, trace);
 
-  return self->count > 1 ? g_strdup_printf (
-             ngettext ("%s: %s. It happened %u time", "%s: %s. It happened %u times", self->count),
-             headline, cause, self->count)
-                         : g_strdup_printf ("%s: %s", headline, cause);
+  return self->count > 1
+             ? g_strdup_printf (_ ("%s: %s. This is the worst of %u"), headline, cause, self->count)
+             : g_strdup_printf ("%s: %s", headline, cause);
 }
 
 char *
@@ -328,7 +381,8 @@ const char *
 weft_incident_get_advice (const WeftIncident *self)
 {
   static const char *const advice[WEFT_N_DELAY_CAUSES] = {
-    [WEFT_DELAY_UNKNOWN] = N_ ("Record the “sched”, “irq” and “block” events to see the cause"),
+    [WEFT_DELAY_UNKNOWN] = N_ (
+        "Record again with more events, such as “irq”, “block” and kernel stacks at each switch"),
     [WEFT_DELAY_OWN_WORK] = N_ ("Profile that work, and shorten it or move it to another thread"),
     [WEFT_DELAY_SLEEP] = N_ ("Take that wait off the path that the user waits for"),
     [WEFT_DELAY_CPU_CONTENTION] = N_ (
@@ -353,6 +407,8 @@ weft_incident_get_advice (const WeftIncident *self)
     [WEFT_DELAY_PLACEMENT] = N_ ("Check the affinity and the cpuset of the threads that queued"),
   };
 
+  if (self->harm.kind == WEFT_HARM_SYSTEM && self->delay.cause == WEFT_DELAY_CPU_CONTENTION)
+    return _ ("Run less at once, or give the work that can wait a weaker priority");
   return self->delay.cause == WEFT_DELAY_SLEEP && self->delay.culprit != WEFT_NO_THREAD
              ? _ ("Shorten the other thread’s work, or do not wait for it here")
              : _ (advice[self->delay.cause]);

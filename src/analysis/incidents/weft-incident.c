@@ -53,9 +53,11 @@ get_khz (const WeftWhy *why)
   return 0;
 }
 
-/* Sets each cause's median over the normal work, and gives its speed. */
+/* Sets each cause's median over the normal work, adds the threads that did it to `workers`, and
+ * gives its speed. */
 static double
-measure_normal (WeftTrace *trace, const WeftHarm *harm, gint64 *usual, GCancellable *cancellable)
+measure_normal (WeftTrace *trace, const WeftHarm *harm, gint64 *usual, GHashTable *workers,
+                GCancellable *cancellable)
 {
   gint64 times[WEFT_N_DELAY_CAUSES][WEFT_MAX_NORMAL_WORKS] = { 0 };
   double khz = 0;
@@ -68,8 +70,12 @@ measure_normal (WeftTrace *trace, const WeftHarm *harm, gint64 *usual, GCancella
                    cancellable);
 
       for (guint j = 0; j < delays->len; j++)
-        times[g_array_index (delays, WeftDelay, j).cause][i] +=
-            g_array_index (delays, WeftDelay, j).time;
+        {
+          const WeftDelay *delay = &g_array_index (delays, WeftDelay, j);
+
+          times[delay->cause][i] += delay->time;
+          g_hash_table_add (workers, GUINT_TO_POINTER (delay->thread));
+        }
       khz = i == 0 ? get_khz (why) : MIN (khz, get_khz (why));
     }
   for (WeftDelayCause cause = 0; cause < WEFT_N_DELAY_CAUSES; cause++)
@@ -80,23 +86,47 @@ measure_normal (WeftTrace *trace, const WeftHarm *harm, gint64 *usual, GCancella
   return khz;
 }
 
+/* The one of the culprit that had most of the cause's time. */
+static WeftDelay
+find_greatest (const GArray *delays, WeftDelayCause cause)
+{
+  g_autoptr (GHashTable) sums = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  const WeftDelay *all = (const WeftDelay *) delays->data;
+  WeftDelay most = WEFT_DELAY_OF (cause, WEFT_NO_THREAD);
+  WeftThreadId culprit = WEFT_NO_THREAD;
+  gint64 greatest = 0;
+
+  for (guint i = 0; i < delays->len; i++)
+    if (all[i].cause == cause)
+      {
+        gint64 *sum = g_hash_table_lookup (sums, GUINT_TO_POINTER (all[i].culprit));
+
+        if (sum == NULL)
+          g_hash_table_insert (sums, GUINT_TO_POINTER (all[i].culprit), sum = g_new0 (gint64, 1));
+        culprit = (*sum += all[i].time) > greatest ? all[i].culprit : culprit;
+        greatest = MAX (greatest, *sum);
+      }
+  for (guint i = 0; i < delays->len; i++)
+    if (all[i].cause == cause && all[i].culprit == culprit && all[i].time >= most.time)
+      most = all[i];
+  return most;
+}
+
 /* A name is given only if it has most of the cause's time, and so is a culprit but for a CPU's. */
 static WeftDelay
 choose_delay (const GArray *delays, WeftDelayCause cause)
 {
   const WeftDelay *all = (const WeftDelay *) delays->data;
-  WeftDelay most = WEFT_DELAY_OF (cause, WEFT_NO_THREAD);
-  gint64 total = 0, of_culprit = 0, of_name = 0;
+  WeftDelay most = find_greatest (delays, cause);
+  gint64 total = 0, of_culprit = 0, of_name = 0, of_thread = 0;
 
-  for (guint i = 0; i < delays->len; i++)
-    if (all[i].cause == cause && all[i].time >= most.time)
-      most = all[i];
   for (guint i = 0; i < delays->len; i++)
     if (all[i].cause == cause)
       {
         total += all[i].time;
         of_culprit += all[i].culprit == most.culprit ? all[i].time : 0;
         of_name += g_strcmp0 (all[i].name, most.name) == 0 ? all[i].time : 0;
+        of_thread += all[i].thread == most.thread ? all[i].time : 0;
       }
 
   most.is_shared = of_culprit <= total / 2;
@@ -105,7 +135,9 @@ choose_delay (const GArray *delays, WeftDelayCause cause)
     most.culprit = WEFT_NO_THREAD;
   if (of_name <= total / 2)
     most.name = NULL;
-  most.time = total;
+  /* A thread is given only the time that was its own. */
+  most.is_spread = of_thread <= total / 3 * 2;
+  most.time = most.is_spread ? total : of_thread;
   return most;
 }
 
@@ -168,16 +200,25 @@ get_weight (const WeftIncident *self, WeftDelayCause cause)
 }
 
 static void
-find_cause (WeftIncident *self, WeftTrace *trace, const GArray *delays, GCancellable *cancellable)
+find_cause (WeftIncident *self, WeftTrace *trace, GArray *delays, GCancellable *cancellable)
 {
+  g_autoptr (GHashTable) workers = g_hash_table_new (NULL, NULL);
   gint64 usual[WEFT_N_DELAY_CAUSES];
-  double usual_khz = measure_normal (trace, &self->harm, usual, cancellable);
+  double usual_khz = measure_normal (trace, &self->harm, usual, workers, cancellable);
   double khz = get_khz (self->why);
   WeftDelayCause most = WEFT_DELAY_UNKNOWN;
 
   for (guint i = 0; i < delays->len; i++)
-    self->lost[g_array_index (delays, WeftDelay, i).cause] +=
-        g_array_index (delays, WeftDelay, i).time;
+    {
+      WeftDelay *delay = &g_array_index (delays, WeftDelay, i);
+
+      /* A thread of its process that normal cycles do not wait for is not doing its work. */
+      if (delay->cause == WEFT_DELAY_OWN_WORK && delay->culprit != WEFT_NO_THREAD
+          && self->harm.kind != WEFT_HARM_LATE_FRAME && self->harm.n_normal > 0
+          && !g_hash_table_contains (workers, GUINT_TO_POINTER (delay->thread)))
+        delay->cause = WEFT_DELAY_SLEEP;
+      self->lost[delay->cause] += delay->time;
+    }
   for (WeftDelayCause cause = 0; cause < WEFT_N_DELAY_CAUSES; cause++)
     self->lost[cause] = MAX (self->lost[cause] - usual[cause], 0);
   for (WeftDelayCause cause = 0; cause < WEFT_N_DELAY_CAUSES; cause++)
@@ -215,6 +256,11 @@ weft_incident_new (WeftTrace *trace, const WeftHarm *harm, GCancellable *cancell
   if (g_cancellable_is_cancelled (cancellable) || !is_harm (self))
     return NULL;
 
+  if (harm->kind == WEFT_HARM_STALL && self->delay.cause == WEFT_DELAY_UNKNOWN)
+    self->harm.severity = MIN (harm->severity, WEFT_SEVERITY_WARNING);
+  /* It was within its aim, so only the wait was lost. */
+  if (harm->needs == WEFT_HARM_IF_MOSTLY_IDLE)
+    self->cost = self->harm.cost = self->delay.time;
   if (self->why != NULL)
     self->slice = dup_slice (self);
   return g_steal_pointer (&self);

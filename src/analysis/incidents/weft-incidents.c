@@ -82,21 +82,12 @@ compare_tellers (gconstpointer first, gconstpointer second, gpointer trace)
                                                       : compare_costs (a, b);
 }
 
-/* A wait that nothing explains may well have been meant. */
-static gint64
-get_weighed_cost (const WeftIncident *self)
-{
-  return self->harm.kind == WEFT_HARM_STALL && self->delay.cause == WEFT_DELAY_UNKNOWN
-             ? self->cost / 4
-             : self->cost;
-}
-
 static int
 compare_entries (gconstpointer first, gconstpointer second)
 {
   const WeftIncident *a = *(WeftIncident *const *) first, *b = *(WeftIncident *const *) second;
 
-  return compare_ranks (&a->harm, get_weighed_cost (a), &b->harm, get_weighed_cost (b));
+  return compare_ranks (&a->harm, a->cost, &b->harm, b->cost);
 }
 
 static gboolean
@@ -164,7 +155,9 @@ is_repeat (const WeftTrace *trace, const WeftIncident *self, const WeftIncident 
 
   if (is_pile_up (trace, self) && is_pile_up (trace, other))
     return weft_threads_are_peers (trace, self->harm.work.thread, other->harm.work.thread);
-  if (a->cause != b->cause || get_tier (self->harm.kind) != get_tier (other->harm.kind)
+  if (a->cause != b->cause
+      || (get_tier (self->harm.kind) != get_tier (other->harm.kind)
+          && self->harm.work.thread != other->harm.work.thread)
       || (self->harm.kind == WEFT_HARM_SLOW_STARTUP) != (other->harm.kind == WEFT_HARM_SLOW_STARTUP)
       || !weft_threads_are_peers (trace, self->harm.work.thread, other->harm.work.thread)
       || (self->harm.work.thread == WEFT_NO_THREAD && self->harm.process != other->harm.process))
@@ -200,7 +193,8 @@ add_effect (WeftIncident *story, WeftIncident *effect)
 {
   WeftThreadId thread = effect->harm.work.thread;
   gboolean is_told = thread == story->harm.work.thread || thread == story->delay.thread
-                     || (effect->harm.name != NULL && is_in_chain (story, thread));
+                     || ((effect->harm.name != NULL || get_tier (effect->harm.kind) > 0)
+                         && is_in_chain (story, thread));
 
   if (get_tier (effect->harm.kind) > 0)
     story->harm.severity = MAX (story->harm.severity, effect->harm.severity);

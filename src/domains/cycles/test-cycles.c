@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
-
 #include "weft-script.h"
 #include "weft-test.h"
 
@@ -19,7 +17,7 @@ enum
 typedef int (*Trouble) (WeftScript *script);
 
 static WeftScript *
-play (int priority, Trouble trouble)
+play_with_work (int priority, Trouble trouble, int work)
 {
   WeftScript *script = weft_script_new ();
   int busy_until = 0;
@@ -33,9 +31,28 @@ play (int priority, Trouble trouble)
       {
         weft_script_wake_by_interrupt (script, 0, start, AUDIO);
         weft_script_switch (script, 0, start + 10, "R", AUDIO);
-        weft_script_switch (script, 0, start + 300, "S", 0);
+        weft_script_switch (script, 0, start + work, "S", 0);
       }
   return script;
+}
+
+static WeftScript *
+play (int priority, Trouble trouble)
+{
+  return play_with_work (priority, trouble, 300);
+}
+
+static int
+spin (WeftScript *script)
+{
+  weft_script_switch (script, 1, ODD_START - 100, "R", HOG);
+  weft_script_wake_by_interrupt (script, 0, ODD_START, AUDIO);
+  weft_script_switch (script, 0, ODD_START + 10, "R", AUDIO);
+  weft_script_write (script, 0, ODD_START + 100, "sys_futex(uaddr: 4be480, op: 86, val: 0)");
+  weft_script_write (script, 1, ODD_START + 2800, "sys_futex(uaddr: 4be480, op: 87, val: 0)");
+  weft_script_switch (script, 1, ODD_START + 2850, "S", 0);
+  weft_script_write (script, 0, ODD_START + 2900, "sys_futex -> 0x0");
+  return ODD_START + 3000;
 }
 
 static int
@@ -114,11 +131,20 @@ test_own_work_names_the_slice (void)
 }
 
 static void
-test_an_ordinary_thread_may_work_longer (void)
+test_a_poll_may_work_longer_but_not_a_producer (void)
 {
-  g_autoptr (WeftScript) script = play (120, overrun);
+  g_autoptr (WeftScript) poll = play_with_work (120, overrun, 30), game = play (120, overrun);
 
-  weft_script_assert_incidents (script, "", NULL);
+  weft_script_assert_incidents (poll, "", NULL);
+  weft_script_assert_incidents (game, "missed-period warning audio own-work - 1", NULL);
+}
+
+static void
+test_spinning_for_a_lock_is_not_own_work (void)
+{
+  g_autoptr (WeftScript) script = play (29, spin);
+
+  weft_script_assert_incidents (script, "missed-period warning audio lock usb 1", NULL);
 }
 
 static void
@@ -138,8 +164,10 @@ main (int argc, char **argv)
   g_test_add_func ("/cycles/a-thread-is-judged-by-its-own-period",
                    test_a_thread_is_judged_by_its_own_period);
   g_test_add_func ("/cycles/own-work-names-the-slice", test_own_work_names_the_slice);
-  g_test_add_func ("/cycles/an-ordinary-thread-may-work-longer",
-                   test_an_ordinary_thread_may_work_longer);
+  g_test_add_func ("/cycles/a-poll-may-work-longer-but-not-a-producer",
+                   test_a_poll_may_work_longer_but_not_a_producer);
+  g_test_add_func ("/cycles/spinning-for-a-lock-is-not-own-work",
+                   test_spinning_for_a_lock_is_not_own_work);
   g_test_add_func ("/cycles/reclaim-is-not-own-work", test_reclaim_is_not_own_work);
 
   return g_test_run ();

@@ -15,6 +15,9 @@
 #define LONGEST_ORDINARY_PERIOD (35 * WEFT_MS)
 /* One that is often late has no deadline, or else nobody minds. */
 #define MOST_LATE_SHARE 4
+/* One whose usual cycle fills this part of its period is producing something, as a game's loop is.
+ */
+#define LEAST_WORKING_SHARE 20
 
 typedef struct
 {
@@ -26,6 +29,7 @@ typedef struct
   gint64 usual_latency;
   gboolean is_regular; /* nearly all its intervals are within a tenth of the period */
   guint n_late;
+  guint n_working;
 } Series;
 
 static WeftWork
@@ -48,6 +52,8 @@ survey (Series *self)
       latencies[i] = cycle->latency;
       n_regular += ABS (cycle->interval - cycle->period) <= cycle->period / 10;
       self->n_late += weft_cycle_get_lateness (cycle) > 0;
+      self->n_working += weft_range_length (cycle->row.range) - cycle->latency
+                         >= cycle->period / LEAST_WORKING_SHARE;
     }
   qsort (latencies, self->n, sizeof *latencies, weft_compare_times);
   self->usual_latency = latencies[self->n / 2];
@@ -58,6 +64,13 @@ static gboolean
 is_urgent (const Series *self)
 {
   return self->is_users || self->urgency == WEFT_URGENCY_REAL_TIME;
+}
+
+static gboolean
+is_producer (const Series *self)
+{
+  return self->is_regular && self->n_working > self->n / 2
+         && self->urgency != WEFT_URGENCY_BACKGROUND;
 }
 
 static gboolean
@@ -75,13 +88,14 @@ add_miss (Series *self, guint index)
 
   harm.cost = weft_cycle_get_lateness (cycle);
   harm.allowed = cycle->period;
-  harm.needs = self->is_users     ? WEFT_HARM_ALWAYS
-               : is_urgent (self) ? WEFT_HARM_IF_AWAKE
-                                  : WEFT_HARM_IF_HELD_UP;
+  harm.needs = self->is_users                           ? WEFT_HARM_ALWAYS
+               : is_urgent (self) || is_producer (self) ? WEFT_HARM_IF_AWAKE
+                                                        : WEFT_HARM_IF_HELD_UP;
   if (is_urgent (self) && harm.cost >= (CRITICAL_PERIODS - 1) * cycle->period)
     harm.severity = WEFT_SEVERITY_CRITICAL;
   if (!has_deadline (self)
-      || (!is_urgent (self) && harm.cost < MAX (self->search->budget, cycle->period)))
+      || (!is_urgent (self)
+          && harm.cost < MAX (self->search->budget, cycle->period / (is_producer (self) ? 2 : 1))))
     return;
 
   for (guint i = 1; i <= WEFT_NORMAL_WORK_REACH && harm.n_normal < WEFT_MAX_NORMAL_WORKS; i++)

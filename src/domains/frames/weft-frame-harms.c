@@ -8,6 +8,7 @@
 #include <glib/gi18n.h>
 
 #define CRITICAL_PERIODS 3
+#define LEAST_OVERRUN_SHARE 10
 /* Other processes' frames lie between one's own. */
 #define MOST_FRAMES_SEARCHED 2000
 
@@ -50,7 +51,7 @@ add_late_frame (WeftHarmSearch *search, guint64 index)
   harm.cost = frame->row.range.end - frame->deadline;
   harm.allowed = MAX (frame->deadline - frame->row.range.start, 0);
   /* Buffering hides a small overrun. Only the timeline knows whether it did. */
-  if (harm.cost < frame->period / 2 && !frame->is_from_timeline)
+  if (harm.cost < frame->period / (frame->is_from_timeline ? LEAST_OVERRUN_SHARE : 2))
     return;
   harm.severity = harm.cost < frame->period / 2                   ? WEFT_SEVERITY_INFO
                   : harm.cost >= CRITICAL_PERIODS * frame->period ? WEFT_SEVERITY_CRITICAL

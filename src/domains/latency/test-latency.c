@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
-
 /* Made-up traces with only the tracers' own events, as rtla records them. */
 
 #include "weft-script.h"

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
-
 #include "domains/latency/weft-noise-split.h"
 
 #include "analysis/weft-holders.h"

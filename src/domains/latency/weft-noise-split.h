@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
-
 /* Explains a spike from the tracer's own events, which are all that rtla records. */
 
 #pragma once

@@ -74,6 +74,7 @@ test_futex_calls_in_each_form (void)
           "sys_futex(uaddr: 0x55d0c0de1040, op: 0x86, val: 0, utime: 0, uaddr2: 0, val3: 0)",
           "sys_enter_futex: uaddr: 0x55d0c0de1040, op: 0x00000080, val: 0x00000002, utime: 0x0",
           "sys_enter_futex: op=FUTEX_WAIT|FUTEX_PRIVATE_FLAG uaddr=0x55d0c0de1040 val=0x00000002",
+          "sys_futex(uaddr: 55d0c0de1040, op: 189, val: 3, utime: 0, uaddr2: 0, val3: ffffffff)",
           "sys_enter: NR 202 (55d0c0de1040, 80, 2, 0, 0, 0)"))
     assert_futex_wait (entry, "7 100 520 futex 0x55d0c0de1040 8");
 }

@@ -23,13 +23,18 @@ enum
 enum
 {
   FUTEX_WAIT = 0,
+
   FUTEX_LOCK_PI = 6,
+  FUTEX_UNLOCK_PI = 7,
+  FUTEX_WAIT_BITSET = 9,
   FUTEX_LOCK_PI2 = 13,
   FUTEX_OPERATION_MASK = 0x7f,
 };
 
 /* What a mutex of glibc, bionic or Rust holds while it has waiters. */
 #define CONTENDED 2
+/* What glibc's rwlock does. A condition variable's value is even, and a semaphore's is 0. */
+#define CONTENDED_RWLOCK 3
 #define LOWEST_ADDRESS 0x10000
 #define MOST_SPANS_SEARCHED 8
 
@@ -37,14 +42,15 @@ typedef struct
 {
   GArray *waits;    /* of WeftLockWait; the range of one that is under way ends at WEFT_UNKNOWN */
   GHashTable *open; /* by a thread and a lock's name: the index of the wait */
+  GHashTable *waiters; /* by a futex's address: the index of the last wait for it */
 } Decoder;
 
 static void
 init (gpointer state)
 {
-  *(Decoder *) state =
-      (Decoder){ g_array_new (FALSE, FALSE, sizeof (WeftLockWait)),
-                 g_hash_table_new_full (weft_id_hash, g_int64_equal, g_free, NULL) };
+  *(Decoder *) state = (Decoder){ g_array_new (FALSE, FALSE, sizeof (WeftLockWait)),
+                                  g_hash_table_new_full (weft_id_hash, g_int64_equal, g_free, NULL),
+                                  g_hash_table_new (NULL, NULL) };
 }
 
 static void
@@ -52,6 +58,7 @@ clear (gpointer state)
 {
   g_array_unref (((Decoder *) state)->waits);
   g_hash_table_unref (((Decoder *) state)->open);
+  g_hash_table_unref (((Decoder *) state)->waiters);
 }
 
 static WeftString
@@ -185,16 +192,39 @@ read_contention (Decoder *self, WeftScope *scope, gboolean begins, const WeftFie
 }
 
 /* Condition variables, semaphores and barriers wait on futexes too, but are no locks. */
+static gboolean
+is_lock_wait (guint64 operation, guint32 value)
+{
+  return (operation == FUTEX_WAIT && value == CONTENDED)
+         || (operation == FUTEX_WAIT_BITSET && value == CONTENDED_RWLOCK)
+         || operation == FUTEX_LOCK_PI || operation == FUTEX_LOCK_PI2;
+}
+
 static void
 read_futex_call (Decoder *self, WeftScope *scope, const guint64 arguments[3])
 {
   guint64 operation = arguments[1] & FUTEX_OPERATION_MASK;
+  gpointer address = GSIZE_TO_POINTER (arguments[0]), index;
 
   take_wait (self, scope, 0);
-  if (arguments[0] >= LOWEST_ADDRESS && arguments[0] % sizeof (guint32) == 0
-      && ((operation == FUTEX_WAIT && (guint32) arguments[2] == CONTENDED)
-          || operation == FUTEX_LOCK_PI || operation == FUTEX_LOCK_PI2))
-    begin_wait (self, scope, 0, WEFT_LOCK_FUTEX, intern_address (scope, arguments[0]));
+  if (arguments[0] < LOWEST_ADDRESS || arguments[0] % sizeof (guint32) != 0)
+    return;
+
+  if (is_lock_wait (operation, (guint32) arguments[2]))
+    {
+      g_hash_table_insert (self->waiters, address, GUINT_TO_POINTER (self->waits->len));
+      begin_wait (self, scope, 0, WEFT_LOCK_FUTEX, intern_address (scope, arguments[0]));
+    }
+  /* The waiter for such a lock may spin, and then nobody has to wake it. */
+  else if (operation == FUTEX_UNLOCK_PI
+           && g_hash_table_lookup_extended (self->waiters, address, NULL, &index))
+    {
+      WeftLockWait *wait = &g_array_index (self->waits, WeftLockWait, GPOINTER_TO_UINT (index));
+
+      if (wait->row.range.end == WEFT_UNKNOWN
+          && wait->row.process == scope->writer->stored->process)
+        wait->owner = scope->writer->id;
+    }
 }
 
 /* trace-cmd's plugin prints a name, such as "FUTEX_WAIT|FUTEX_PRIVATE_FLAG". */
@@ -208,6 +238,8 @@ get_futex_operation (const WeftFieldList *fields, const char *text)
     return get_number (fields, "op", text, "op:");
   name = weft_text_split (&flags, '|');
   return weft_text_is (name, "WAIT")              ? FUTEX_WAIT
+         : weft_text_is (name, "WAIT_BITSET")     ? FUTEX_WAIT_BITSET
+         : weft_text_is (name, "UNLOCK_PI")       ? FUTEX_UNLOCK_PI
          : weft_text_has_prefix (name, "LOCK_PI") ? FUTEX_LOCK_PI
                                                   : FUTEX_OPERATION_MASK;
 }
@@ -307,7 +339,8 @@ complete_waits (WeftTrace *trace, GArray *waits)
         wait->row.range.end = find_end_of_sleep (trace, &wait->row);
       if (wait->row.range.end == WEFT_UNKNOWN)
         continue;
-      wait->owner = find_last_waker (trace, &wait->row);
+      if (wait->owner == WEFT_NO_THREAD)
+        wait->owner = find_last_waker (trace, &wait->row);
       wait->owner_tid = weft_trace_get_tid (trace, wait->owner);
     }
 }

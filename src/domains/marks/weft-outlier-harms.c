@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
-
 /* Slices that have no deadline, but took far longer than nearly all others of their name. */
 
 #include "analysis/incidents/weft-harm.h"

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
-
 /* The kernel's own count of the runnable threads on each CPU, from sched_update_nr_running. It
  * shows an imbalance also where the threads' states cannot be trusted. */
 
@@ -78,7 +76,7 @@ typedef struct
 static void
 judge (WeftHarmSearch *search, const Stretch *stretch, gint64 window)
 {
-  WeftThreadId victim;
+
   WeftHarm harm;
   WeftLoad load;
 
@@ -87,12 +85,14 @@ judge (WeftHarmSearch *search, const Stretch *stretch, gint64 window)
 
   /* The counts do not say who queued, but a pool that did most of the work must have. */
   load = weft_trace_measure_load (search->trace, stretch->range);
-  victim = load.n_peers > 1 && load.top_share > 0.5 ? load.top : WEFT_NO_THREAD;
-  harm = weft_harm_new (search->trace, WEFT_HARM_SYSTEM, (WeftWork){ stretch->range, victim });
+  harm =
+      weft_harm_new (search->trace, WEFT_HARM_SYSTEM, (WeftWork){ stretch->range, WEFT_NO_THREAD });
+  if (load.n_peers > 1 && load.top_share > 0.5)
+    harm.name = weft_trace_get_thread_name (search->trace, load.top, WEFT_TIME_MAX);
   harm.cost = stretch->wasted;
   harm.cpu = WEFT_NO_CPU;
   harm.known_delay = (WeftDelay){ WEFT_DELAY_PLACEMENT, WEFT_NO_THREAD, NULL,       harm.cost,
-                                  stretch->range,       victim,         WEFT_NO_CPU };
+                                  stretch->range,       WEFT_NO_THREAD, WEFT_NO_CPU };
   weft_harm_search_add (search, &harm);
 }
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Stretches in which no CPU was idle, and threads that are no background work queued for long. */
+/* Stretches in which the CPUs were hardly idle, and threads that are no background work queued for
+ * long. */
 
 #include "analysis/incidents/weft-harm.h"
 #include "analysis/weft-priority.h"
@@ -10,20 +11,22 @@
 #define WINDOW 20
 #define LEAST_WINDOWS 2
 #define MOST_WINDOWS 10000
-#define MOST_IDLE_SHARE 20
+#define MOST_IDLE_SHARE 10
 
 static gboolean
 is_full (const WeftTrace *trace, WeftRange range)
 {
-  for (guint cpu = 0; cpu < weft_trace_count_cpus (trace); cpu++)
+  double spare =
+      (double) weft_range_length (range) * weft_trace_count_cpus (trace) / MOST_IDLE_SHARE;
+
+  for (guint cpu = 0; cpu < weft_trace_count_cpus (trace) && spare >= 0; cpu++)
     {
       WeftTrackView view = weft_trace_view_cpu (trace, cpu);
 
-      if (weft_state_track_sum (&view, range).time[WEFT_STATE_RUNNING]
-          < weft_range_length (range) - weft_range_length (range) / MOST_IDLE_SHARE)
-        return FALSE;
+      spare -= (double) (weft_range_length (range)
+                         - weft_state_track_sum (&view, range).time[WEFT_STATE_RUNNING]);
     }
-  return TRUE;
+  return spare >= 0;
 }
 
 static void
@@ -32,23 +35,27 @@ add_overload (WeftHarmSearch *search, WeftRange range)
   const WeftTrace *trace = search->trace;
   WeftHarm harm = weft_harm_new (trace, WEFT_HARM_SYSTEM, (WeftWork){ range, WEFT_NO_THREAD });
   WeftDelay delay = WEFT_DELAY_OF (WEFT_DELAY_CPU_CONTENTION, WEFT_NO_THREAD);
+  gint64 harmful = 0;
 
   for (WeftThreadId thread = 0; thread < weft_trace_count_threads (trace); thread++)
     {
       WeftTrackView view = weft_trace_view_thread (trace, thread);
       WeftStateSummary sum;
+      gint64 waited;
 
       if (!weft_trace_is_thread (trace, thread)
           || !weft_range_overlaps (weft_trace_get_thread_life (trace, thread), range))
         continue;
       sum = weft_state_track_sum (&view, range);
+      waited = sum.time[WEFT_STATE_WOKEN] + sum.time[WEFT_STATE_PREEMPTED];
+      delay.time = weft_add_times (delay.time, waited);
       if (sum.peak > search->budget
           && weft_thread_get_urgency (trace, thread, range.start) != WEFT_URGENCY_BACKGROUND)
-        delay.time += sum.time[WEFT_STATE_WOKEN] + sum.time[WEFT_STATE_PREEMPTED];
+        harmful = weft_add_times (harmful, waited);
     }
 
   /* As many wait as run, at the least. */
-  if (delay.time / weft_trace_count_cpus (trace) < weft_range_length (range))
+  if (harmful / weft_trace_count_cpus (trace) < weft_range_length (range))
     return;
   delay.longest = range;
   harm.known_delay = delay;

@@ -27,7 +27,9 @@ weft_find_startup_harms (WeftHarmSearch *search)
         harm.severity = WEFT_SEVERITY_CRITICAL;
       /* A start within its aim is still slow if it mostly waited. */
       harm.needs = harm.cost < harm.allowed ? WEFT_HARM_IF_MOSTLY_IDLE : WEFT_HARM_ALWAYS;
-      if (harm.cost >= harm.allowed / 2)
+      if (harm.needs == WEFT_HARM_ALWAYS)
+        harm.cost = MAX (harm.cost - harm.allowed, 1);
+      if (weft_range_length (harm.work.range) >= harm.allowed / 2)
         weft_harm_search_add (search, &harm);
       weft_harm_search_count (search,
                               &(WeftJudgedWork){ harm.kind, harm.work, harm.process, harm.name });
