@@ -10,10 +10,10 @@ domains = [
   'memory',
   'cycles',
   'latency',
-'frames',
+  'frames',
   'startups',
   'logs',
-'block',
+  'block',
   'ffrt',
   'gpu',
   'notes',
@@ -307,8 +307,8 @@ domain_sources += configure_file(
 
 cache_version = vcs_tag(
   command: [meson.project_source_root() / 'build-aux' / 'cache-version'],
-  input: 'cache-version.h.in',
-  output: 'cache-version.h',
+  input: 'cache-version.c.in',
+  output: 'cache-version.c',
 )
 
 core_dependencies = [

@@ -2,7 +2,7 @@
 
 /* Facts that are read from the file: an event, and the switch and stacks behind a span. */
 
-#include "analysis/weft-facts-private.h"
+#include "analysis/weft-facts.h"
 #include "analysis/weft-stacks.h"
 #include "model/weft-schema.h"
 #include "model/weft-time-display.h"

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "analysis/weft-facts-private.h"
+#include "analysis/weft-facts.h"
 #include "analysis/weft-holders.h"
 #include "analysis/weft-statistics.h"
 #include "analysis/weft-wake-links.h"

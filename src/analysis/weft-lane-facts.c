@@ -2,7 +2,7 @@
 
 /* Facts about slices and counters. */
 
-#include "analysis/weft-facts-private.h"
+#include "analysis/weft-facts.h"
 #include "analysis/weft-statistics.h"
 #include "base/weft-json.h"
 #include "base/weft-symbol.h"

@@ -2,7 +2,7 @@
 
 #include "domains/binder/weft-binder-domain.h"
 
-#include "analysis/weft-facts-private.h"
+#include "analysis/weft-facts.h"
 #include "model/weft-wait.h"
 
 #include <glib/gi18n.h>

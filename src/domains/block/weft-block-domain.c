@@ -2,7 +2,7 @@
 
 #include "domains/block/weft-block-domain.h"
 
-#include "analysis/weft-facts-private.h"
+#include "analysis/weft-facts.h"
 
 #include <glib/gi18n.h>
 

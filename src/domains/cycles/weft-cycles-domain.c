@@ -2,7 +2,7 @@
 
 #include "domains/cycles/weft-cycles-domain.h"
 
-#include "analysis/weft-facts-private.h"
+#include "analysis/weft-facts.h"
 #include "analysis/weft-priority.h"
 #include "import/decode/weft-lanes.h"
 

@@ -2,7 +2,7 @@
 
 /* Facts about FFRT tasks. */
 
-#include "analysis/weft-facts-private.h"
+#include "analysis/weft-facts.h"
 #include "analysis/weft-wake-links.h"
 #include "domains/ffrt/weft-ffrt-domain.h"
 #include "domains/ffrt/weft-task-mark.h"

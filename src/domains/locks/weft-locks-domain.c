@@ -2,7 +2,7 @@
 
 #include "domains/locks/weft-locks-domain.h"
 
-#include "analysis/weft-facts-private.h"
+#include "analysis/weft-facts.h"
 #include "query/weft-table.h"
 
 #include <glib/gi18n.h>

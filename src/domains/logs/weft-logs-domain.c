@@ -2,7 +2,7 @@
 
 /* The lines of logcat, hilog and printk, as a table and as instants on a row for each level. */
 
-#include "analysis/weft-facts-private.h"
+#include "analysis/weft-facts.h"
 #include "import/decode/weft-lanes.h"
 #include "model/weft-slice-table.h"
 #include "query/weft-table.h"

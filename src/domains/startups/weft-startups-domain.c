@@ -2,7 +2,7 @@
 
 #include "domains/startups/weft-startups-domain.h"
 
-#include "analysis/weft-facts-private.h"
+#include "analysis/weft-facts.h"
 #include "analysis/weft-why.h"
 #include "import/decode/weft-lanes.h"
 #include "query/weft-table.h"

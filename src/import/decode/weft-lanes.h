@@ -40,11 +40,14 @@ guint64 weft_lanes_measure_flows (const WeftLanes *self);
 /* Stores the flows. */
 void weft_lanes_finish (WeftScope *scope);
 
+/* One row of the graph, which is made if it is new. `owner` is a WeftThreadId, a WeftProcessId or a
+ * CPU's number, and 0 for a device. `name` is the row's title, and tells an owner's rows apart. */
 WeftLaneSet *weft_lane_set_get (WeftScope *scope, WeftLaneKind kind, WeftOwnerType owner_type,
                                 guint32 owner, WeftString name);
 void weft_lane_set_sample (WeftLaneSet *self, WeftScope *scope, WeftNumber value);
 
-/* These give the start of the slice, or no slice if there is no room for it. */
+/* These give the start of the slice, or no slice if there is no room for it. Slices that overlap
+ * are stacked, and take the fewest lanes if they are added in the order of their starts. */
 WeftSlicePoint weft_lane_set_add (WeftLaneSet *self, WeftScope *scope, WeftRange range,
                                   WeftSliceLabel label);
 WeftSlicePoint weft_lane_set_open (WeftLaneSet *self, WeftScope *scope, guint64 id,

@@ -4,7 +4,6 @@
 
 #include "base/weft-error.h"
 #include "base/weft-scratch.h"
-#include "cache-version.h"
 #include "import/weft-input.h"
 #include "model/weft-trace-private.h"
 
@@ -154,7 +153,7 @@ dup_key (const WeftSourceFile *self, WeftByteSource *store)
 {
   g_autofree char *samples = weft_byte_source_dup_fingerprint (store);
   g_autofree char *facts =
-      g_strdup_printf ("%s %d %zu %s %ju %jd.%09ld %jd.%09ld %zu %s %s", WEFT_CACHE_VERSION,
+      g_strdup_printf ("%s %d %zu %s %ju %jd.%09ld %jd.%09ld %zu %s %s", weft_cache_version,
                        G_BYTE_ORDER, sizeof (gpointer), samples, (uintmax_t) self->status.st_ino,
                        (intmax_t) self->status.st_mtim.tv_sec, self->status.st_mtim.tv_nsec,
                        (intmax_t) self->status.st_ctim.tv_sec, self->status.st_ctim.tv_nsec,

@@ -23,3 +23,7 @@ gboolean weft_source_file_check (const WeftSourceFile *self, GError **error);
 
 /* Freeing the returned source frees `self`. */
 WeftEventSource *weft_source_file_as_source (WeftSourceFile *self);
+
+/* The build makes it, and it changes with any of the code that decides what a loaded trace holds.
+ */
+extern const char weft_cache_version[];
