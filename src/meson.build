@@ -24,6 +24,7 @@ core_sources = files(
   'analysis/compare/weft-distribution.c',
   'analysis/compare/weft-harm-profile.c',
   'analysis/compare/weft-profile.c',
+  'analysis/incidents/weft-backlog.c',
   'analysis/incidents/weft-coverage.c',
   'analysis/incidents/weft-delay.c',
   'analysis/incidents/weft-harm.c',

@@ -3,6 +3,8 @@
 /* What was late, and why. But for the demo, the traces are made up. */
 
 #include "analysis/compare/weft-comparison.h"
+#include "analysis/incidents/weft-backlog.h"
+#include "weft-phone-lines.h"
 #include "weft-script.h"
 #include "weft-test.h"
 
@@ -222,6 +224,36 @@ test_a_slice_that_outlasts_its_kind (void)
   weft_script_assert_incidents (common, "", NULL);
 }
 
+/* The main thread is preempted for 20 ms, and then waits for a thread that was busy all along. */
+static void
+test_a_backlog_takes_the_time_before_it (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_lines (
+      ON_CPU (1, RENDER_THREAD, "000000",
+              "sched_switch: prev_comm=i prev_pid=0 prev_prio=120 prev_state=R ==> "
+              "next_comm=RenderThread next_pid=501 next_prio=120"),
+      ON (APP, "001000",
+          "sched_switch: prev_comm=a prev_pid=500 prev_prio=120 prev_state=R ==> next_comm=s "
+          "next_pid=300 next_prio=120"),
+      ON (SYSTEM, "021000",
+          "sched_switch: prev_comm=s prev_pid=300 prev_prio=120 prev_state=S ==> next_comm=a "
+          "next_pid=500 next_prio=120"),
+      ON (APP, "022000",
+          "sched_switch: prev_comm=a prev_pid=500 prev_prio=120 prev_state=S ==> next_comm=i "
+          "next_pid=0 next_prio=120"),
+      ON_CPU (1, RENDER_THREAD, "030000", "sched_waking: comm=a pid=500 prio=120 target_cpu=000"),
+      NULL);
+  g_autoptr (GArray) parts = g_array_new (FALSE, FALSE, sizeof (WeftWhyPart));
+  WeftWhyPart frame = { weft_test_find_thread (trace, 500), { 1001 * WEFT_MS, 1030 * WEFT_MS } };
+  g_autoptr (WeftWhy) why = weft_why_new (trace, frame.thread, frame.range, NULL);
+
+  g_assert_true (weft_why_parts_follow_backlog (g_array_append_val (parts, frame), why));
+  g_assert_cmpuint (g_array_index (parts, WeftWhyPart, 1).thread, ==,
+                    weft_test_find_thread (trace, 501));
+  g_assert_cmpint (weft_range_length (g_array_index (parts, WeftWhyPart, 1).range), ==,
+                   21 * WEFT_MS);
+}
+
 static void
 test_what_was_not_recorded_is_said (void)
 {
@@ -283,6 +315,8 @@ main (int argc, char **argv)
   g_test_add_func ("/incidents/what-was-not-recorded-is-said", test_what_was_not_recorded_is_said);
   g_test_add_func ("/incidents/compare-leads-with-a-new-incident",
                    test_compare_leads_with_a_new_incident);
+  g_test_add_func ("/incidents/a-backlog-takes-the-time-before-it",
+                   test_a_backlog_takes_the_time_before_it);
   g_test_add_func ("/incidents/the-command", test_the_command);
 
   return g_test_run ();

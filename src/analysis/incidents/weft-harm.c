@@ -2,6 +2,8 @@
 
 #include "analysis/incidents/weft-harm.h"
 
+#include "analysis/incidents/weft-backlog.h"
+
 WeftHarm
 weft_harm_new (const WeftTrace *trace, WeftHarmKind kind, WeftWork work)
 {
@@ -23,10 +25,20 @@ weft_work_of_slice (const WeftTrace *trace, const WeftSpan *slice)
                      weft_subject_of_span (slice) };
 }
 
+static gboolean
+is_app_frame (const WeftTrace *trace, const WeftSpan *slice)
+{
+  WeftLane lane = weft_trace_get_lane (trace, slice->track.index);
+
+  return lane.owner_type == WEFT_OWNER_PROCESS
+         && weft_lane_kind_has_flag (lane.kind, WEFT_SLICES_HAVE_DEADLINES);
+}
+
 WeftWhy *
 weft_work_explain (const WeftWork *self, WeftTrace *trace, GCancellable *cancellable)
 {
   g_autoptr (GArray) parts = NULL;
+  g_autoptr (WeftWhy) why = NULL;
   WeftSpan slice;
 
   g_return_val_if_fail (self != NULL && trace != NULL, NULL);
@@ -37,7 +49,10 @@ weft_work_explain (const WeftWork *self, WeftTrace *trace, GCancellable *cancell
       || !weft_span_get (trace, self->slice.track, self->slice.index, &slice))
     return weft_why_new (trace, self->thread, self->range, cancellable);
   parts = weft_span_list_why_parts (trace, &slice);
-  return parts->len > 0 ? weft_why_new_for_parts (trace, parts, cancellable) : NULL;
+  why = parts->len > 0 ? weft_why_new_for_parts (trace, parts, cancellable) : NULL;
+  if (why != NULL && is_app_frame (trace, &slice) && weft_why_parts_follow_backlog (parts, why))
+    return weft_why_new_for_parts (trace, parts, cancellable);
+  return g_steal_pointer (&why);
 }
 
 void
