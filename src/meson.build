@@ -312,6 +312,8 @@ cache_version = vcs_tag(
   output: 'cache-version.c',
 )
 
+subdir('record')
+
 core_dependencies = [
   dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system'),
   dependency('pangocairo', include_type: 'system'),
@@ -334,6 +336,7 @@ core = declare_dependency(
     core_sources,
     domain_sources,
     cache_version,
+    record_sources,
     c_pch: 'pch/weft-core-pch.h',
     include_directories: includes,
     dependencies: core_dependencies,

@@ -17,6 +17,7 @@
 struct _WeftDraft
 {
   GFile *file; /* NULL once it is published */
+  gboolean is_private;
 };
 
 typedef struct
@@ -105,9 +106,9 @@ write_unnamed (int fd, GFile *place, WeftWriteFunc write, gpointer data, GCancel
 
 /* g_file_replace() is not atomic for a new file or for one with hard links: it writes those in
  * place. */
-WeftDraft *
-weft_draft_write (GFile *file, WeftWriteFunc write, gpointer data, GCancellable *cancellable,
-                  GError **error)
+static WeftDraft *
+write_draft (GFile *file, gboolean is_private, WeftWriteFunc write, gpointer data,
+             GCancellable *cancellable, GError **error)
 {
   g_autoptr (GFile) target = NULL;
   g_autoptr (GFile) folder = NULL;
@@ -127,10 +128,14 @@ weft_draft_write (GFile *file, WeftWriteFunc write, gpointer data, GCancellable 
   folder = g_file_get_parent (target);
   place = g_file_get_child (folder != NULL ? folder : target, name);
   fd = folder != NULL && g_file_is_native (folder)
-           ? g_open (g_file_peek_path (folder), O_TMPFILE | O_WRONLY | O_CLOEXEC, DEFFILEMODE)
+           ? g_open (g_file_peek_path (folder), O_TMPFILE | O_WRONLY | O_CLOEXEC,
+                     is_private ? S_IRUSR | S_IWUSR : DEFFILEMODE)
            : -1;
   /* NFS and the document portal have no unnamed files. */
-  if (fd < 0 && (stream = g_file_create (place, G_FILE_CREATE_NONE, cancellable, &failure)) == NULL)
+  if (fd < 0
+      && (stream = g_file_create (place, is_private ? G_FILE_CREATE_PRIVATE : G_FILE_CREATE_NONE,
+                                  cancellable, &failure))
+             == NULL)
     {
       /* Its message would name the draft, which means nothing to the user. */
       const char *cause = strrchr (failure->message, ':');
@@ -141,24 +146,32 @@ weft_draft_write (GFile *file, WeftWriteFunc write, gpointer data, GCancellable 
       return NULL;
     }
 
-  self = g_memdup2 (&(WeftDraft){ g_object_ref (place) }, sizeof *self);
+  self = g_memdup2 (&(WeftDraft){ g_object_ref (place), is_private }, sizeof *self);
   return (fd >= 0 ? write_unnamed (fd, place, write, data, cancellable, error)
                   : write_and_close (stream, write, data, cancellable, error))
              ? g_steal_pointer (&self)
              : NULL;
 }
 
+WeftDraft *
+weft_draft_write (GFile *file, WeftWriteFunc write, gpointer data, GCancellable *cancellable,
+                  GError **error)
+{
+  return write_draft (file, FALSE, write, data, cancellable, error);
+}
+
 /* The new content must be on the disk before the old is given up. */
 static void
-prepare_to_replace (GFile *draft, GFile *target)
+prepare_to_replace (const WeftDraft *draft, GFile *target)
 {
   GStatBuf old;
   int fd;
 
   if (!g_file_is_native (target) || g_stat (g_file_peek_path (target), &old) != 0
-      || (fd = g_open (g_file_peek_path (draft), O_RDONLY | O_CLOEXEC, 0)) < 0)
+      || (fd = g_open (g_file_peek_path (draft->file), O_RDONLY | O_CLOEXEC, 0)) < 0)
     return;
-  fchmod (fd, old.st_mode & ACCESSPERMS);
+  if (!draft->is_private)
+    fchmod (fd, old.st_mode & ACCESSPERMS);
   g_fsync (fd);
   g_close (fd, NULL);
 }
@@ -174,7 +187,7 @@ weft_draft_publish (WeftDraft *self, GFile *file, GError **error)
   g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
 
   target = follow_links (file);
-  prepare_to_replace (self->file, target);
+  prepare_to_replace (self, target);
   if (!g_file_move (self->file, target, G_FILE_COPY_OVERWRITE, NULL, NULL, NULL, error))
     return FALSE;
   g_clear_object (&self->file);
@@ -229,9 +242,9 @@ weft_file_is_stream (GFile *file)
          || is_descriptor (file);
 }
 
-gboolean
-weft_save (GFile *file, WeftWriteFunc write, gpointer data, GCancellable *cancellable,
-           GError **error)
+static gboolean
+save (GFile *file, gboolean is_private, WeftWriteFunc write, gpointer data,
+      GCancellable *cancellable, GError **error)
 {
   g_autoptr (GFileOutputStream) stream = NULL;
   g_autoptr (WeftDraft) draft = NULL;
@@ -245,8 +258,21 @@ weft_save (GFile *file, WeftWriteFunc write, gpointer data, GCancellable *cancel
     return (stream = g_file_append_to (file, G_FILE_CREATE_NONE, cancellable, error)) != NULL
            && write_and_close (stream, write, data, cancellable, error);
   return weft_check_replaceable (file, error)
-         && (draft = weft_draft_write (file, write, data, cancellable, error)) != NULL
+         && (draft = write_draft (file, is_private, write, data, cancellable, error)) != NULL
          && weft_draft_publish (draft, file, error);
+}
+
+gboolean
+weft_save (GFile *file, WeftWriteFunc write, gpointer data, GCancellable *cancellable,
+           GError **error)
+{
+  return save (file, FALSE, write, data, cancellable, error);
+}
+
+gboolean
+weft_save_private (GFile *file, WeftWriteFunc write, gpointer data, GError **error)
+{
+  return save (file, TRUE, write, data, NULL, error);
 }
 
 static char *

@@ -15,6 +15,9 @@ typedef gboolean (*WeftWriteFunc) (FILE *out, gpointer data, GError **error);
 gboolean weft_save (GFile *file, WeftWriteFunc write, gpointer data, GCancellable *cancellable,
                     GError **error);
 
+/* Likewise, but only the file's owner can ever read it. */
+gboolean weft_save_private (GFile *file, WeftWriteFunc write, gpointer data, GError **error);
+
 /* The document portal exposes only the chosen file, so files written next to it would not reach the
  * real folder. */
 gboolean weft_file_is_in_document_portal (GFile *file);

@@ -1,0 +1,11 @@
+record_sources = files(
+  'weft-host.c',
+  'weft-presets.c',
+  'weft-record-error.c',
+  'weft-record-job.c',
+  'weft-record-options.c',
+  'weft-recorder.c',
+)
+
+subdir('devices')
+subdir('tracefs')
