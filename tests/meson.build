@@ -51,6 +51,7 @@ core_tests = [
   'notes',
   'openharmony',
   'perfetto',
+  'record-devices',
   'released',
   'scheduling',
   'sql',
