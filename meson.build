@@ -21,6 +21,7 @@ config.set_quoted('WEFT_RESOURCE_PATH', resource_path)
 config.set_quoted('WEFT_VERSION', meson.project_version())
 config.set_quoted('WEFT_LOCALEDIR', get_option('prefix') / get_option('localedir'))
 config.set_quoted('WEFT_SCHEMADIR', get_option('prefix') / get_option('datadir') / 'glib-2.0' / 'schemas')
+config.set_quoted('WEFT_LIBEXECDIR', get_option('prefix') / get_option('libexecdir'))
 config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
 configure_file(output: 'config.h', configuration: config)
 

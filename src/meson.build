@@ -354,12 +354,25 @@ cli_sources = files(
   'cli/weft-marker-commands.c',
   'cli/weft-options.c',
   'cli/weft-question-commands.c',
-  'cli/weft-render-command.c',
+  'cli/weft-record-command.c',
+'cli/weft-render-command.c',
   'cli/weft-request.c',
   'cli/weft-terminal.c',
 )
 
 weft_cli = executable('weft-cli', cli_sources, dependencies: core, install: true)
+
+# In a Flatpak it runs outside the sandbox, where the runtime's libraries are not.
+is_static = get_option('static_helper')
+record_helper = executable(
+  'weft-record-helper',
+  helper_program_sources,
+  include_directories: includes,
+  dependencies: dependency('libtracefs', version: '>= 1.6', static: is_static, include_type: 'system'),
+  link_args: is_static ? ['-static'] : [],
+  install: true,
+  install_dir: get_option('libexecdir'),
+)
 
 app_sources = files(
   'app/dialogs/weft-compare-window.c',

@@ -96,7 +96,10 @@ list_commands (void)
   };
   static const WeftCommand why = { "why", N_ ("Where one thread’s time went, step by step"),
                                    WEFT_TAKES_FILTER | WEFT_TAKES_ONE_THREAD, weft_run_why };
-  GArray *commands = g_array_new (FALSE, FALSE, sizeof (WeftCommand));
+    static const WeftCommand record = { "record", WEFT_RECORD_SUMMARY, .run_alone = weft_run_record };
+GArray *commands = g_array_new (FALSE, FALSE, sizeof (WeftCommand));
+
+  g_array_append_val (commands, record);
 
   g_array_append_val (commands, info);
   g_array_append_val (commands, incidents);
@@ -133,6 +136,8 @@ run (const WeftCommand *command, char **arguments, GError **error)
   g_auto (WeftRequest) request = { 0 };
 
   g_set_prgname (program);
+  if (command->run_alone != NULL)
+    return command->run_alone (arguments, error);
   if (!weft_request_parse (&request, command, arguments, error)
       || (request.document = weft_request_load (&request, request.path, error)) == NULL)
     return FALSE;

@@ -39,6 +39,8 @@ typedef struct
   WeftOptionSet options;
   gboolean (*run) (const WeftRequest *request, GError **error);
   const WeftTable *table;
+  /* In place of `run`, for one that opens no trace. `arguments` starts with its name. */
+  gboolean (*run_alone) (char **arguments, GError **error);
 } WeftCommand;
 
 /* Kept as strings, because their meaning depends on the trace's clock. */
@@ -147,6 +149,9 @@ gboolean weft_run_incidents (const WeftRequest *request, GError **error);
 gboolean weft_run_why (const WeftRequest *request, GError **error);
 gboolean weft_run_info (const WeftRequest *request, GError **error);
 gboolean weft_run_render (const WeftRequest *request, GError **error);
+
+#define WEFT_RECORD_SUMMARY N_ ("Record a trace of this machine, another one, or a phone")
+gboolean weft_run_record (char **arguments, GError **error);
 
 /* "The kernel lost events… (3 times, first at line 12)" */
 char *weft_dup_problem_line (const WeftTrace *trace, const WeftProblem *problem);

@@ -62,7 +62,7 @@ gboolean
 weft_comm_is_recorder (const char *comm)
 {
   static const char *const prefixes[] = { "trace-cmd", "traced",  "perfetto",   "atrace",
-                                          "hitrace",   "bytrace", "hiprofiler", NULL };
+                                          "hitrace",   "bytrace", "hiprofiler", "weft-record", NULL };
 
   return has_any_prefix (comm, prefixes) || g_strcmp0 (comm, "perf") == 0;
 }

@@ -9,3 +9,10 @@ record_sources = files(
 
 subdir('devices')
 subdir('tracefs')
+
+helper_program_sources = files(
+  'helper/main.c',
+  'helper/weft-instance.c',
+  'helper/weft-replies.c',
+  'helper/weft-tracer.c',
+)

@@ -34,16 +34,33 @@ weft_dup_sandbox_grant (void)
   return g_strdup ("flatpak override --user --talk-name=org.freedesktop.Flatpak " WEFT_APP_ID);
 }
 
+/* NULL if there is none. */
+static char *
+dup_sandbox_value (const char *group, const char *key)
+{
+  g_autoptr (GKeyFile) info = g_key_file_new ();
+
+  return g_key_file_load_from_file (info, "/.flatpak-info", G_KEY_FILE_NONE, NULL) ? g_key_file_get_string (info, group, key, NULL) : NULL;
+}
+
+char *
+weft_host_dup_path (const char *path)
+{
+  g_autofree char *app = dup_sandbox_value ("Instance", "app-path");
+
+  g_return_val_if_fail (path != NULL, NULL);
+
+  return app != NULL && g_str_has_prefix (path, "/app/") ? g_build_filename (app, path + strlen ("/app"), NULL) : g_strdup (path);
+}
+
 static gboolean
 check_sandbox (GError **error)
 {
-  g_autoptr (GKeyFile) info = g_key_file_new ();
   g_autofree char *policy = NULL, *grant = NULL;
 
   if (!weft_is_in_sandbox ())
     return TRUE;
-  if (g_key_file_load_from_file (info, "/.flatpak-info", G_KEY_FILE_NONE, NULL))
-    policy = g_key_file_get_string (info, "Session Bus Policy", "org.freedesktop.Flatpak", NULL);
+    policy = dup_sandbox_value ("Session Bus Policy", "org.freedesktop.Flatpak");
   if (g_strcmp0 (policy, "talk") == 0 || g_strcmp0 (policy, "own") == 0)
     return TRUE;
 

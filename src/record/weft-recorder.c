@@ -96,9 +96,11 @@ tick_cb (gpointer data)
   return G_SOURCE_CONTINUE;
 }
 
-static void
-record_in_thread (GTask *task, gpointer source, gpointer job, GCancellable *cancellable)
+static gpointer
+record_in_thread (gpointer data)
 {
+  g_autoptr (GTask) task = data;
+  WeftRecordJob *job = g_task_get_task_data (task);
   const WeftRecordOptions *options = weft_record_job_get_options (job);
   GError *error = NULL;
 
@@ -106,7 +108,8 @@ record_in_thread (GTask *task, gpointer source, gpointer job, GCancellable *canc
       && targets[options->target]->record (job, &error))
     g_task_return_boolean (task, TRUE);
   else
-    g_task_return_error (task, error);
+        g_task_return_error (task, error);
+  return NULL;
 }
 
 static void
@@ -137,7 +140,8 @@ weft_recorder_run_async (WeftRecorder *self, GAsyncReadyCallback callback, gpoin
   self->tick = g_timeout_add (TICK_MS, tick_cb, self);
   work = g_task_new (self, NULL, recorded_cb, g_task_new (self, NULL, callback, data));
   g_task_set_task_data (work, self->job, NULL);
-  g_task_run_in_thread (work, record_in_thread);
+    /* No thread of a pool: it lasts for hours, and the helper raises its priority. */
+  g_thread_unref (g_thread_new ("weft-record", record_in_thread, g_steal_pointer (&work)));
 }
 
 gboolean

@@ -1,1 +1,18 @@
-record_sources += files('weft-tracefs-target.c')
+record_sources += files(
+  'weft-capture.c',
+  'weft-connection.c',
+  'weft-dat-output.c',
+  'weft-late-watch.c',
+  'weft-link.c',
+  'weft-page-store.c',
+  'weft-tracefs-target.c',
+  'weft-used-symbols.c',
+)
+
+# Only the source: a generated header would make all of the core wait for it.
+record_sources += gnome.compile_resources(
+  'weft-scripts',
+  'scripts.gresource.xml',
+  c_name: 'weft_scripts',
+  extra_args: '--manual-register',
+)[0]
