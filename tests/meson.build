@@ -31,6 +31,7 @@ core_tests = [
   'cases',
   'cli',
   'compare',
+  'description',
   'dialects',
   'document',
   'dtrace',

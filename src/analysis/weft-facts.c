@@ -5,6 +5,7 @@
 #include "analysis/weft-statistics.h"
 #include "analysis/weft-wake-links.h"
 #include "model/weft-cpu-info.h"
+#include "model/weft-description.h"
 #include "model/weft-task.h"
 #include "model/weft-time-display.h"
 
@@ -221,6 +222,20 @@ weft_trace_get_caveat (const WeftTrace *trace)
              : NULL;
 }
 
+static void
+add_system (WeftFacts *self, const WeftTrace *trace)
+{
+  g_autoptr (GArray) system = weft_trace_list_system_facts (trace);
+
+  for (guint i = 0; i < system->len; i++)
+    {
+      const WeftSystemFact *fact = &g_array_index (system, WeftSystemFact, i);
+
+      weft_facts_take (self, weft_system_fact_get_title (fact),
+                       weft_dup_printable_name (fact->value));
+    }
+}
+
 WeftFacts *
 weft_facts_of_trace (const WeftTrace *trace)
 {
@@ -237,6 +252,7 @@ weft_facts_of_trace (const WeftTrace *trace)
   if (weft_trace_get_clock (trace) == WEFT_CLOCK_TICKS)
     weft_facts_add (self, _ ("Clock"),
                     _ ("Counts ticks, of a length that the trace does not state"));
+  add_system (self, trace);
 
   if (weft_trace_get_caveat (trace) != NULL)
     weft_facts_add (self, _ ("Note"), weft_trace_get_caveat (trace));

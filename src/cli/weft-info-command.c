@@ -2,6 +2,7 @@
 
 #include "analysis/weft-facts.h"
 #include "cli/weft-command.h"
+#include "model/weft-description.h"
 
 #include <glib/gi18n.h>
 #include <inttypes.h>
@@ -114,6 +115,22 @@ print_json_lines (const WeftTrace *trace, WeftProblemKind kind)
 }
 
 static void
+print_json_system (const WeftTrace *trace)
+{
+  g_autoptr (GArray) system = weft_trace_list_system_facts (trace);
+
+  for (guint i = 0; i < system->len; i++)
+    {
+      const WeftSystemFact *fact = &g_array_index (system, WeftSystemFact, i);
+
+      printf ("%s\n    \"%s\": ", i > 0 ? "," : ",\n  \"system\": {", fact->key);
+      weft_write_json_text (stdout, fact->value);
+    }
+  if (system->len > 0)
+    printf ("\n  }");
+}
+
+static void
 print_json (const WeftTrace *trace, const GArray *counts, const GArray *problems)
 {
   Count totals[N_TOTALS];
@@ -122,6 +139,7 @@ print_json (const WeftTrace *trace, const GArray *counts, const GArray *problems
   printf ("{\n  \"format\": \"%s\",\n  \"time_unit\": \"%s\",", weft_trace_get_format (trace),
           get_unit (trace));
   print_json_counts (totals, N_TOTALS, "  ");
+  print_json_system (trace);
   printf (",\n  \"event_counts\": {");
   print_json_counts ((const Count *) counts->data, counts->len, "    ");
 
@@ -156,6 +174,21 @@ print_csv_counts (const char *prefix, const Count *counts, guint n)
 }
 
 static void
+print_csv_system (const WeftTrace *trace)
+{
+  g_autoptr (GArray) system = weft_trace_list_system_facts (trace);
+
+  for (guint i = 0; i < system->len; i++)
+    {
+      const WeftSystemFact *fact = &g_array_index (system, WeftSystemFact, i);
+
+      printf ("system.%s,", fact->key);
+      weft_write_csv_text (stdout, fact->value);
+      printf ("\n");
+    }
+}
+
+static void
 print_csv (const WeftTrace *trace, const GArray *counts, const GArray *problems)
 {
   Count totals[N_TOTALS];
@@ -163,6 +196,7 @@ print_csv (const WeftTrace *trace, const GArray *counts, const GArray *problems)
   list_totals (trace, totals);
   printf ("key,value\nformat,%s\ntime_unit,%s\n", weft_trace_get_format (trace), get_unit (trace));
   print_csv_counts ("", totals, N_TOTALS);
+  print_csv_system (trace);
   print_csv_counts ("event_counts.", (const Count *) counts->data, counts->len);
   for (guint i = 0; i < problems->len; i++)
     {

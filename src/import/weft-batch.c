@@ -32,6 +32,7 @@ weft_batch_reset (WeftBatch *self)
     self->scratch_reset (self->scratch);
   self->n_records = 0;
   self->n_cpus = 0;
+  self->description = (WeftText){ 0 };
   g_array_set_size (self->problems, 0);
   g_array_set_size (self->lost_tails, 0);
   g_array_set_size (self->tasks, 0);

@@ -41,10 +41,11 @@ typedef struct
   GArray *lost_tails; /* of WeftLostTail */
   GArray *tasks;      /* of WeftListedThread */
 
-  GArray *call_means; /* of WeftListedCall */
-  guint n_cpus;       /* that the file declares, or 0 */
-  WeftClock clock;    /* of its first record */
-  double progress;    /* from 0 to 1, or -1 if unknown */
+  GArray *call_means;   /* of WeftListedCall */
+  WeftText description; /* lines for weft_trace_add_description(); the reader owns them */
+  guint n_cpus;         /* that the file declares, or 0 */
+  WeftClock clock;      /* of its first record */
+  double progress;      /* from 0 to 1, or -1 if unknown */
 
   /* The reader's own. It holds the bytes that the records' texts point into. */
   gpointer scratch;

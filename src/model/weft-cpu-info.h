@@ -17,15 +17,18 @@ typedef enum
 
 typedef struct
 {
-  gint64 cluster; /* from 0; like the next two, it may be WEFT_UNKNOWN */
+  gint64 cluster; /* from 0; like the next four, it may be WEFT_UNKNOWN */
   gint64 max_khz;
   gint64 capacity;
+  gint64 core; /* within its package; CPUs that share one are its hardware threads */
+  gint64 package;
   WeftCpuClass cpu_class;
   WeftLaneId frequency; /* may be WEFT_NO_LANE */
 } WeftCpuInfo;
 
 #define WEFT_CPU_INFO_UNKNOWN                                                                      \
-  ((WeftCpuInfo){ WEFT_UNKNOWN, WEFT_UNKNOWN, WEFT_UNKNOWN, WEFT_CPU_CLASS_NONE, WEFT_NO_LANE })
+  ((WeftCpuInfo){ WEFT_UNKNOWN, WEFT_UNKNOWN, WEFT_UNKNOWN, WEFT_UNKNOWN, WEFT_UNKNOWN,            \
+                  WEFT_CPU_CLASS_NONE, WEFT_NO_LANE })
 
 /* `cpu` may be one that the trace does not have. */
 WeftCpuInfo weft_trace_get_cpu_info (const WeftTrace *self, guint cpu);

@@ -166,6 +166,7 @@ typedef struct
   WeftColumn vsyncs; /* gint64 */
   WeftColumn call_means;
   WeftColumn cpu_infos;
+  WeftColumn description;  /* WeftString: a line each */
   WeftColumn waits;        /* by thread, and then by start */
   WeftColumn task_wakeups; /* WeftThreadNote: who wrote each wake-up of a task */
   WeftColumn domain_data;  /* the WeftOffset of each domain's */

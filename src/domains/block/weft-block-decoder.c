@@ -4,6 +4,7 @@
 
 #include "domains/block/weft-block-domain.h"
 #include "import/decode/weft-lanes.h"
+#include "model/weft-description.h"
 
 #include <inttypes.h>
 
@@ -64,12 +65,10 @@ note_disk (Decoder *self, WeftScope *scope, const WeftFieldList *fields)
 }
 
 static void
-name_device (Decoder *self, WeftScope *scope, guint32 device)
+name_device (Decoder *self, WeftScope *scope, guint32 device, WeftString name)
 {
   WeftBlockData *data = weft_trace_get_domain_data (scope->trace, &weft_block_domain);
-  WeftString name = GPOINTER_TO_UINT (g_hash_table_lookup (self->disks, scope->cpu));
 
-  g_hash_table_remove (self->disks, scope->cpu);
   if (name != 0 && g_hash_table_size (self->named) < MAX_NAMED_DEVICES
       && g_hash_table_add (self->named, GUINT_TO_POINTER (device)))
     weft_column_append (&scope->trace->arena, &data->names, WeftBlockName,
@@ -95,7 +94,9 @@ issue (Decoder *self, WeftScope *scope, WeftBlockRequest request, const char *ke
     g_hash_table_insert (self->in_flight, g_strdup (key), in_flight = g_queue_new ());
   g_queue_push_tail (in_flight, GUINT_TO_POINTER (self->requests->len));
   g_array_append_val (self->requests, request);
-  name_device (self, scope, request.device);
+  name_device (self, scope, request.device,
+               GPOINTER_TO_UINT (g_hash_table_lookup (self->disks, scope->cpu)));
+  g_hash_table_remove (self->disks, scope->cpu);
 }
 
 /* Takes the latest matching request, since an earlier one's completion may have been lost. NULL
@@ -175,12 +176,40 @@ add_slice (WeftScope *scope, const WeftBlockRequest *request)
       .lane;
 }
 
+/* Of the devices that the recorder listed, those in `only`, or all if that is NULL. */
+static void
+name_described (Decoder *self, WeftScope *scope, GHashTable *only)
+{
+  WeftText values;
+  guint32 device;
+
+  for (guint position = 0; weft_trace_next_described (scope->trace, "device", &position, &values)
+                           && weft_scope_make_room (scope);)
+    if (weft_block_parse_device (weft_text_split (&values, ' '), ':', &device) && values.length > 0
+        && (only == NULL || g_hash_table_contains (only, GUINT_TO_POINTER (device))))
+      name_device (self, scope, device, weft_trace_intern (scope->trace, values));
+}
+
+/* Only so many get a name, so those with requests go first. */
+static void
+apply_description (Decoder *self, WeftScope *scope)
+{
+  g_autoptr (GHashTable) used = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < self->requests->len; i++)
+    g_hash_table_add (
+        used, GUINT_TO_POINTER (g_array_index (self->requests, WeftBlockRequest, i).device));
+  name_described (self, scope, used);
+  name_described (self, scope, NULL);
+}
+
 static void
 finish (gpointer state, WeftScope *scope)
 {
   const GArray *requests = ((Decoder *) state)->requests;
   WeftBlockData *data = weft_trace_get_domain_data (scope->trace, &weft_block_domain);
 
+  apply_description (state, scope);
   for (guint i = 0; i < requests->len && weft_scope_make_room (scope); i++)
     {
       WeftBlockRequest request = g_array_index (requests, WeftBlockRequest, i);

@@ -43,6 +43,8 @@ extern const WeftDecoder weft_block_decoder;
 extern const WeftLaneKindInfo weft_block_slices;
 extern const WeftTable weft_block_table;
 
+/* From its major and minor numbers, such as "8,16". */
+gboolean weft_block_parse_device (WeftText text, char separator, guint32 *device);
 /* Takes what one of the block layer's events says. FALSE if it names no device. */
 gboolean weft_block_request_parse (WeftBlockRequest *self, const WeftFieldList *fields);
 /* "read", "write", "discard", "flush" or "other". */

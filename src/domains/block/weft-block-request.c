@@ -6,10 +6,10 @@
 #include "domains/block/weft-block-domain.h"
 #include "model/weft-trace-private.h"
 
-static gboolean
-parse_device (WeftText text, guint32 *device)
+gboolean
+weft_block_parse_device (WeftText text, char separator, guint32 *device)
 {
-  gint64 major = weft_text_to_number (weft_text_split (&text, ',')),
+  gint64 major = weft_text_to_number (weft_text_split (&text, separator)),
          minor = weft_text_to_number (text);
 
   if (MIN (major, minor) < 0 || major >> (32 - WEFT_MINOR_BITS) != 0
@@ -34,7 +34,7 @@ parse_text (WeftBlockRequest *self, WeftText text)
 {
   WeftText word = { 0 }, before = { 0 };
 
-  if (!parse_device (weft_text_split (&text, ' '), &self->device))
+  if (!weft_block_parse_device (weft_text_split (&text, ' '), ',', &self->device))
     return FALSE;
   set_rwbs (self, weft_text_split (&text, ' '));
   for (; text.length > 0 && !weft_text_is (word = weft_text_split (&text, ' '), "+"); before = word)
@@ -69,7 +69,8 @@ weft_block_request_parse (WeftBlockRequest *self, const WeftFieldList *fields)
   if (rwbs != NULL)
     set_rwbs (self, rwbs->text);
   self->device = (guint32) device->number.whole;
-  return device->number.type == WEFT_NUMBER_WHOLE || parse_device (device->text, &self->device);
+  return device->number.type == WEFT_NUMBER_WHOLE
+         || weft_block_parse_device (device->text, ',', &self->device);
 }
 
 /* A first "F" asks for a flush before the operation. */

@@ -108,6 +108,21 @@ speeds_tell_classes (const GArray *clusters)
                 >= LEAST_RATIO_OF_TOPS * (double) g_array_index (clusters, Cluster, 0).rank;
 }
 
+/* Some processors let their best cores run a little faster than the others, which are no less big.
+ */
+static gboolean
+declared_tops_tell_classes (const GArray *clusters)
+{
+  gint64 least = G_MAXINT64, most = 0;
+
+  for (guint i = 0; i < clusters->len; i++)
+    {
+      least = MIN (least, g_array_index (clusters, Cluster, i).rank);
+      most = MAX (most, g_array_index (clusters, Cluster, i).rank);
+    }
+  return (double) most >= LEAST_RATIO_OF_TOPS * (double) least;
+}
+
 static WeftCpuClass
 get_class (const GArray *clusters, gint64 rank)
 {
@@ -141,7 +156,9 @@ weft_find_clusters (const WeftTrace *trace, GArray *cpus, gboolean declared_max)
     else if (!declared_max && cpu->frequency != WEFT_NO_LANE && cpu->max_khz > 0)
       cpu->cluster = join_cluster (clusters, (Cluster){ cpu->max_khz, list_speeds (trace, cpu) });
 
-  has_classes = has_capacities || declared_max || speeds_tell_classes (clusters);
+  has_classes =
+      has_capacities
+      || (declared_max ? declared_tops_tell_classes (clusters) : speeds_tell_classes (clusters));
   for (WeftCpuInfo *cpu = first; cpu < end; cpu++)
     {
       gint64 rank =

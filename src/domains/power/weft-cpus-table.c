@@ -11,6 +11,8 @@ static const WeftTableColumn columns[] = {
   { "class", N_ ("Class"), WEFT_CELL_TEXT },
   { "max_khz", N_ ("Top Speed in kHz"), WEFT_CELL_COUNT },
   { "capacity", N_ ("Capacity"), WEFT_CELL_COUNT },
+  { "core", N_ ("Core"), WEFT_CELL_ID },
+  { "package", N_ ("Package"), WEFT_CELL_ID },
 };
 
 static gboolean
@@ -30,7 +32,9 @@ next (WeftCursor *cursor, WeftCell *row)
   (row++)->number = info.cluster;
   (row++)->text = weft_cpu_class_get_name (info.cpu_class);
   (row++)->number = info.max_khz;
-  row->number = info.capacity;
+  (row++)->number = info.capacity;
+  (row++)->number = info.core;
+  row->number = info.package;
   return TRUE;
 }
 

@@ -5,6 +5,8 @@
 
 #include "domains/power/weft-power-domain.h"
 
+#include "model/weft-description.h"
+
 #include <glib/gi18n.h>
 
 typedef struct
@@ -78,6 +80,39 @@ describe_cpu (Power *self, const WeftTrace *trace, guint cpu)
   return info;
 }
 
+/* WEFT_UNKNOWN unless it is at least `least`. */
+static gint64
+take_number (WeftText *values, gint64 least)
+{
+  gint64 number = weft_text_to_number (weft_text_split (values, ' '));
+
+  return number >= least && number < G_MAXINT32 ? number : WEFT_UNKNOWN;
+}
+
+/* The recorder's word goes before what the events suggest. */
+static void
+apply_description (Power *self, const WeftTrace *trace, GArray *cpus)
+{
+  WeftText values;
+
+  for (guint position = 0; weft_trace_next_described (trace, "cpu", &position, &values);)
+    {
+      guint64 cpu = (guint64) take_number (&values, 0);
+      gint64 capacity = take_number (&values, 1);
+      gint64 max_khz = take_number (&values, 1);
+      WeftCpuInfo *info;
+
+      if (cpu >= cpus->len)
+        continue;
+      info = &g_array_index (cpus, WeftCpuInfo, cpu);
+      info->capacity = capacity;
+      info->max_khz = max_khz != WEFT_UNKNOWN ? max_khz : info->max_khz;
+      info->core = take_number (&values, 0);
+      info->package = take_number (&values, 0);
+      self->has_declared_max |= max_khz != WEFT_UNKNOWN;
+    }
+}
+
 static void
 finish (gpointer state, WeftScope *scope)
 {
@@ -85,6 +120,7 @@ finish (gpointer state, WeftScope *scope)
 
   for (guint cpu = 0; cpu < scope->n_cpus; cpu++)
     g_array_append_vals (cpus, (WeftCpuInfo[]){ describe_cpu (state, scope->trace, cpu) }, 1);
+  apply_description (state, scope->trace, cpus);
   if (cpus->len > 0)
     weft_find_clusters (scope->trace, cpus, ((Power *) state)->has_declared_max);
   for (guint cpu = 0; cpu < cpus->len && weft_scope_make_room (scope); cpu++)

@@ -92,8 +92,13 @@ weft_binary_reader_claim (WeftReader *reader, WeftBatch *batch, GError **error)
     return weft_propagate_if_error (g_error_copy (self->progress.error), error);
 
   if (!self->has_started)
-    g_array_append_vals (batch->problems, self->recording->problems->data,
-                         self->recording->problems->len);
+    {
+      g_array_append_vals (batch->problems, self->recording->problems->data,
+                           self->recording->problems->len);
+      g_array_append_vals (batch->tasks, self->recording->threads->data,
+                           self->recording->threads->len);
+      batch->description = weft_text_of_string (self->recording->description);
+    }
   self->has_started = TRUE;
   batch->n_cpus = self->recording->n_cpus;
   batch->clock = weft_recording_get_clock (self->recording);

@@ -163,7 +163,10 @@ weft_dat_apply_option (WeftDat *self, guint id, GBytes *content)
       understood = weft_time_shift_set_tsc (&recording->time_shift, bytes);
       break;
     case WEFT_DAT_UNAME:
-      weft_kernel_set_uname (&recording->kernel, bytes.rest);
+      weft_dat_read_uname (self, bytes.rest);
+      break;
+    case WEFT_DAT_DESCRIPTION:
+      weft_dat_read_description (self, bytes.rest);
       break;
     case WEFT_DAT_BUFFER:
       g_ptr_array_add (self->buffers, g_bytes_ref (content));

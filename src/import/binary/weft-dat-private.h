@@ -44,6 +44,9 @@ char *weft_dat_take_string (WeftDatCursor *self);
 gboolean weft_dat_read_part (WeftDat *self, guint id, WeftDatCursor *cursor, GError **error);
 /* Applies an option that means the same in both versions, and skips one that it does not know. */
 void weft_dat_apply_option (WeftDat *self, guint id, GBytes *content);
+/* Each takes the content of its option. */
+void weft_dat_read_description (WeftDat *self, WeftText content);
+void weft_dat_read_uname (WeftDat *self, WeftText content);
 /* Applies the options that are about one buffer, once all streams are known. */
 void weft_dat_apply_buffer_options (WeftDat *self);
 gboolean weft_dat_fail_cut (GError **error);

@@ -25,6 +25,8 @@ weft_recording_new (WeftByteSource *store)
   weft_kernel_init (&self->kernel);
   for (guint i = 0; i < WEFT_MAX_INSTANCES; i++)
     self->kernels[i] = &self->kernel;
+  self->description = g_string_new (NULL);
+  self->threads = g_array_new (FALSE, FALSE, sizeof (WeftListedThread));
   self->streams = g_array_new (FALSE, FALSE, sizeof (WeftStream));
   self->extents = g_array_new (FALSE, FALSE, sizeof (WeftExtent));
   self->problems = g_array_new (FALSE, FALSE, sizeof (WeftProblem));
@@ -41,6 +43,8 @@ weft_recording_free (WeftRecording *self)
   weft_kernel_clear (&self->kernel);
   weft_time_shift_clear (&self->time_shift);
   g_free (self->clock_name);
+  g_string_free (self->description, TRUE);
+  g_array_unref (self->threads);
   g_array_unref (self->streams);
   g_array_unref (self->extents);
   g_array_unref (self->problems);

@@ -11,6 +11,7 @@
 #include "import/binary/weft-time-shift.h"
 #include "import/input/weft-byte-source.h"
 #include "import/input/weft-unpacker.h"
+#include "import/weft-batch.h"
 #include "model/weft-record.h"
 
 #define WEFT_MAX_PAGE_SIZE (16 << 20)
@@ -48,7 +49,9 @@ typedef struct
   WeftTimeShift time_shift;
   WeftCompression packing;
   guint n_cpus;
-  char *clock_name; /* NULL if the file does not say */
+  char *clock_name;     /* NULL if the file does not say */
+  GString *description; /* of the machine: see weft-description.h */
+  GArray *threads;      /* of WeftListedThread, without names */
 
   GArray *streams;
   GArray *extents;

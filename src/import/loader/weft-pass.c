@@ -5,6 +5,7 @@
 #include "base/weft-memory.h"
 #include "import/loader/weft-cpu-merge.h"
 #include "import/loader/weft-pipeline.h"
+#include "model/weft-description.h"
 
 /* A thread's stack and batches, which count against a memory limit. */
 #define BYTES_FOR_A_THREAD ((gsize) 24 << 20)
@@ -74,6 +75,7 @@ apply_batch_metadata (WeftPass *self, const WeftBatch *batch)
 {
   weft_decoding_declare_cpus (self->decoding, batch->n_cpus);
   weft_trace_add_problems (self->trace, batch->problems);
+  weft_trace_add_description (self->trace, batch->description);
 
   for (guint i = 0; i < batch->lost_tails->len; i++)
     {
