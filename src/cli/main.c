@@ -96,8 +96,8 @@ list_commands (void)
   };
   static const WeftCommand why = { "why", N_ ("Where one thread’s time went, step by step"),
                                    WEFT_TAKES_FILTER | WEFT_TAKES_ONE_THREAD, weft_run_why };
-    static const WeftCommand record = { "record", WEFT_RECORD_SUMMARY, .run_alone = weft_run_record };
-GArray *commands = g_array_new (FALSE, FALSE, sizeof (WeftCommand));
+  static const WeftCommand record = { "record", WEFT_RECORD_SUMMARY, .run_alone = weft_run_record };
+  GArray *commands = g_array_new (FALSE, FALSE, sizeof (WeftCommand));
 
   g_array_append_val (commands, record);
 

@@ -35,7 +35,9 @@ dup_preset_help (void)
 
   for (const WeftPreset *preset = weft_presets; preset->name != NULL; preset++)
     g_string_append_printf (help, "\n  %-14s%s", preset->name, _ (preset->summary));
-  g_string_append_printf (help, "\n\n%s", _ ("Ctrl+C stops the recording. SIGUSR1 saves a ring to a numbered file, and goes on."));
+  g_string_append_printf (
+      help, "\n\n%s",
+      _ ("Ctrl+C stops the recording. SIGUSR1 saves a ring to a numbered file, and goes on."));
   return g_string_free (help, FALSE);
 }
 
@@ -44,15 +46,24 @@ parse_words (Words *words, WeftRecordOptions *options, char ***arguments, GError
 {
   const GOptionEntry entries[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &words->output, _ ("Write this file"), _ ("OUT") },
-    { "preset", 0, 0, G_OPTION_ARG_STRING, &words->preset, _ ("Record the events for this problem (stutter)"), _ ("NAME") },
-    { "event", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->events, _ ("Record this event; with no preset, only such"), _ ("SYSTEM:NAME") },
-    { "list-events", 0, 0, G_OPTION_ARG_NONE, &words->lists_events, _ ("Print the events that the target has"), NULL },
-    { "stacks", 0, 0, G_OPTION_ARG_NONE, &options->stacks, _ ("Add kernel stacks at sleeps and wake-ups"), NULL },
-    { "duration", 0, 0, G_OPTION_ARG_FILENAME, &words->duration, _ ("Stop after this long"), _ ("DURATION") },
-    { "ring", 0, 0, G_OPTION_ARG_FILENAME, &words->ring, _ ("Keep only this much of the latest time"), _ ("DURATION") },
-    { "stop-on-late", 0, 0, G_OPTION_ARG_FILENAME, &words->late, _ ("Stop when a thread of this name waits longer for a CPU"), _ ("NAME=DURATION") },
-    { "keep-watching", 0, 0, G_OPTION_ARG_NONE, &options->keep_watching, _ ("Save each such wait to a numbered file, and go on"), NULL },
-    { "target", 0, 0, G_OPTION_ARG_STRING, &words->target, _ ("local (the default), ssh:HOST, adb[:SERIAL], hdc[:KEY] or macos:HOST"), _ ("TARGET") },
+    { "preset", 0, 0, G_OPTION_ARG_STRING, &words->preset,
+      _ ("Record the events for this problem (stutter)"), _ ("NAME") },
+    { "event", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->events,
+      _ ("Record this event; with no preset, only such"), _ ("SYSTEM:NAME") },
+    { "list-events", 0, 0, G_OPTION_ARG_NONE, &words->lists_events,
+      _ ("Print the events that the target has"), NULL },
+    { "stacks", 0, 0, G_OPTION_ARG_NONE, &options->stacks,
+      _ ("Add kernel stacks at sleeps and wake-ups"), NULL },
+    { "duration", 0, 0, G_OPTION_ARG_FILENAME, &words->duration, _ ("Stop after this long"),
+      _ ("DURATION") },
+    { "ring", 0, 0, G_OPTION_ARG_FILENAME, &words->ring,
+      _ ("Keep only this much of the latest time"), _ ("DURATION") },
+    { "stop-on-late", 0, 0, G_OPTION_ARG_FILENAME, &words->late,
+      _ ("Stop when a thread of this name waits longer for a CPU"), _ ("NAME=DURATION") },
+    { "keep-watching", 0, 0, G_OPTION_ARG_NONE, &options->keep_watching,
+      _ ("Save each such wait to a numbered file, and go on"), NULL },
+    { "target", 0, 0, G_OPTION_ARG_STRING, &words->target,
+      _ ("local (the default), ssh:HOST, adb[:SERIAL], hdc[:KEY] or macos:HOST"), _ ("TARGET") },
     G_OPTION_ENTRY_NULL,
   };
   g_autoptr (GOptionContext) context = g_option_context_new (_ ("[-- COMMAND…]"));
@@ -63,7 +74,8 @@ parse_words (Words *words, WeftRecordOptions *options, char ***arguments, GError
   g_option_context_set_description (context, presets);
   g_option_context_set_strict_posix (context, TRUE);
   g_option_context_add_main_entries (context, entries, NULL);
-  return g_option_context_parse_strv (context, arguments, &failure) || weft_fail (error, WEFT_ERROR_USAGE, "%s", failure->message);
+  return g_option_context_parse_strv (context, arguments, &failure)
+         || weft_fail (error, WEFT_ERROR_USAGE, "%s", failure->message);
 }
 
 /* A bare number would be nanoseconds, which nobody means here. */
@@ -76,7 +88,8 @@ parse_span (const char *text, gint64 *span, GError **error)
     return TRUE;
   with_unit = g_strconcat (text, text[strspn (text, G_CSET_DIGITS ".")] == '\0' ? "s" : "", NULL);
   return weft_parse_duration (with_unit, WEFT_CLOCK_NANOSECONDS, span, error)
-         && (*span > 0 || weft_fail (error, WEFT_ERROR_USAGE, _ ("A duration must be more than 0")));
+         && (*span > 0
+             || weft_fail (error, WEFT_ERROR_USAGE, _ ("A duration must be more than 0")));
 }
 
 static gboolean
@@ -85,19 +98,23 @@ apply_words (const Words *words, char **command, WeftRecordOptions *options, GEr
   if (words->preset != NULL || options->events != NULL)
     options->preset = weft_preset_find (words->preset);
   if (words->preset != NULL && options->preset == NULL)
-    return weft_fail (error, WEFT_ERROR_USAGE, _ ("There is no preset “%s”. “weft-cli record --help” lists them"), words->preset);
+    return weft_fail (error, WEFT_ERROR_USAGE,
+                      _ ("There is no preset “%s”. “weft-cli record --help” lists them"),
+                      words->preset);
   if (words->output == NULL && !words->lists_events)
     return weft_fail (error, WEFT_ERROR_USAGE, _ ("Name the file to write, with -o"));
 
   if (words->output != NULL)
-    options->output = g_file_new_for_commandline_arg (g_str_equal (words->output, "-") ? "/dev/stdout" : words->output);
+    options->output = g_file_new_for_commandline_arg (
+        g_str_equal (words->output, "-") ? "/dev/stdout" : words->output);
   command += g_strcmp0 (*command, "--") == 0;
   if (*command != NULL)
     options->command = g_strdupv (command);
   return (words->target == NULL || weft_record_options_set_target (options, words->target, error))
          && (words->late == NULL || weft_record_options_set_late (options, words->late, error))
          && parse_span (words->duration, &options->duration, error)
-         && parse_span (words->ring, &options->ring, error) && weft_record_options_check (options, error);
+         && parse_span (words->ring, &options->ring, error)
+         && weft_record_options_check (options, error);
 }
 
 static gboolean
@@ -155,8 +172,10 @@ notice_cb (WeftRecorder *recorder, const char *text, Run *self)
 static void
 saved_cb (WeftRecorder *recorder, GFile *file, const char *reason, Run *self)
 {
-  g_autofree char *name = g_file_get_parse_name (file), *status = weft_recorder_dup_status (recorder);
-  g_autofree char *text = g_strdup_printf (_ ("Saved %s: %s"), name, reason != NULL ? reason : status);
+  g_autofree char *name = g_file_get_parse_name (file),
+                  *status = weft_recorder_dup_status (recorder);
+  g_autofree char *text =
+      g_strdup_printf (_ ("Saved %s: %s"), name, reason != NULL ? reason : status);
 
   say (self, text);
 }
@@ -185,8 +204,10 @@ static gboolean
 record (const WeftRecordOptions *options, GError **error)
 {
   g_autoptr (WeftRecorder) recorder = weft_recorder_new (options);
-  guint sources[] = { g_unix_signal_add (SIGINT, stop_cb, recorder), g_unix_signal_add (SIGTERM, stop_cb, recorder),
-                      g_unix_signal_add (SIGHUP, stop_cb, recorder), g_unix_signal_add (SIGUSR1, save_cb, recorder) };
+  guint sources[] = { g_unix_signal_add (SIGINT, stop_cb, recorder),
+                      g_unix_signal_add (SIGTERM, stop_cb, recorder),
+                      g_unix_signal_add (SIGHUP, stop_cb, recorder),
+                      g_unix_signal_add (SIGUSR1, save_cb, recorder) };
   g_autoptr (GAsyncResult) result = NULL;
   Run run = { options->command != NULL };
 
@@ -211,6 +232,7 @@ weft_run_record (char **arguments, GError **error)
   g_auto (GStrv) rest = g_strdupv (arguments);
   g_auto (Words) words = { 0 };
 
-  return parse_words (&words, options, &rest, error) && apply_words (&words, rest + 1, options, error)
+  return parse_words (&words, options, &rest, error)
+         && apply_words (&words, rest + 1, options, error)
          && (words.lists_events ? list_events (options, error) : record (options, error));
 }

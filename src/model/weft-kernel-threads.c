@@ -61,8 +61,9 @@ weft_comm_is_housekeeper (const char *comm)
 gboolean
 weft_comm_is_recorder (const char *comm)
 {
-  static const char *const prefixes[] = { "trace-cmd", "traced",  "perfetto",   "atrace",
-                                          "hitrace",   "bytrace", "hiprofiler", "weft-record", NULL };
+  static const char *const prefixes[] = { "trace-cmd",  "traced",      "perfetto",
+                                          "atrace",     "hitrace",     "bytrace",
+                                          "hiprofiler", "weft-record", NULL };
 
   return has_any_prefix (comm, prefixes) || g_strcmp0 (comm, "perf") == 0;
 }

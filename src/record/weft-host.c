@@ -40,7 +40,9 @@ dup_sandbox_value (const char *group, const char *key)
 {
   g_autoptr (GKeyFile) info = g_key_file_new ();
 
-  return g_key_file_load_from_file (info, "/.flatpak-info", G_KEY_FILE_NONE, NULL) ? g_key_file_get_string (info, group, key, NULL) : NULL;
+  return g_key_file_load_from_file (info, "/.flatpak-info", G_KEY_FILE_NONE, NULL)
+             ? g_key_file_get_string (info, group, key, NULL)
+             : NULL;
 }
 
 char *
@@ -50,7 +52,9 @@ weft_host_dup_path (const char *path)
 
   g_return_val_if_fail (path != NULL, NULL);
 
-  return app != NULL && g_str_has_prefix (path, "/app/") ? g_build_filename (app, path + strlen ("/app"), NULL) : g_strdup (path);
+  return app != NULL && g_str_has_prefix (path, "/app/")
+             ? g_build_filename (app, path + strlen ("/app"), NULL)
+             : g_strdup (path);
 }
 
 static gboolean
@@ -60,7 +64,7 @@ check_sandbox (GError **error)
 
   if (!weft_is_in_sandbox ())
     return TRUE;
-    policy = dup_sandbox_value ("Session Bus Policy", "org.freedesktop.Flatpak");
+  policy = dup_sandbox_value ("Session Bus Policy", "org.freedesktop.Flatpak");
   if (g_strcmp0 (policy, "talk") == 0 || g_strcmp0 (policy, "own") == 0)
     return TRUE;
 

@@ -108,7 +108,7 @@ record_in_thread (gpointer data)
       && targets[options->target]->record (job, &error))
     g_task_return_boolean (task, TRUE);
   else
-        g_task_return_error (task, error);
+    g_task_return_error (task, error);
   return NULL;
 }
 
@@ -140,7 +140,7 @@ weft_recorder_run_async (WeftRecorder *self, GAsyncReadyCallback callback, gpoin
   self->tick = g_timeout_add (TICK_MS, tick_cb, self);
   work = g_task_new (self, NULL, recorded_cb, g_task_new (self, NULL, callback, data));
   g_task_set_task_data (work, self->job, NULL);
-    /* No thread of a pool: it lasts for hours, and the helper raises its priority. */
+  /* No thread of a pool: it lasts for hours, and the helper raises its priority. */
   g_thread_unref (g_thread_new ("weft-record", record_in_thread, g_steal_pointer (&work)));
 }
 

@@ -65,7 +65,9 @@ favour_reader (const char *text)
 
   snprintf (path, sizeof path, "/proc/%d/task/%ld", getppid (), tid);
   if (tid > 0 && getppid () > 1 && access (path, F_OK) == 0
-      && sched_setscheduler ((pid_t) tid, SCHED_OTHER | SCHED_RESET_ON_FORK, &(struct sched_param){ 0 }) == 0)
+      && sched_setscheduler ((pid_t) tid, SCHED_OTHER | SCHED_RESET_ON_FORK,
+                             &(struct sched_param){ 0 })
+             == 0)
     setpriority (PRIO_PROCESS, (id_t) tid, NICE);
 }
 

@@ -64,7 +64,9 @@ top_has_reader (void)
 static bool
 top_suits (void)
 {
-  static const char *const clocks[] = { "local", "global", "mono", "mono_raw", "boot", "perf", "tai" };
+  static const char *const clocks[] = {
+    "local", "global", "mono", "mono_raw", "boot", "perf", "tai"
+  };
   char *clock = tracefs_get_clock (NULL);
   long long page_kb = 0;
   bool counts_time = false;
@@ -111,7 +113,8 @@ weft_instance_choose_name (char *name, size_t size)
   tracefs_instances_walk (tidy_cb, &other_has_marks);
   is_on = weft_file_starts_with (NULL, "tracing_on", "1");
   snprintf (name, size, WEFT_INSTANCE_PREFIX "%d%s", getpid (),
-            other_has_marks || weft_top_is_taken () || !top_suits () || top_has_reader () || top_holds_a_trace (is_on)
+            other_has_marks || weft_top_is_taken () || !top_suits () || top_has_reader ()
+                    || top_holds_a_trace (is_on)
                 ? ""
             : is_on ? "-marks"
                     : "-marks-on");

@@ -85,7 +85,9 @@ weft_tracer_init (WeftTracer *self)
 
   self->instance = tracefs_instance_create (self->name);
   if (self->instance == NULL
-      || (self->keeper = tracefs_instance_file_open (self->instance, "free_buffer", O_WRONLY | O_CLOEXEC)) < 0
+      || (self->keeper =
+              tracefs_instance_file_open (self->instance, "free_buffer", O_WRONLY | O_CLOEXEC))
+             < 0
       || !set_up (self))
     return weft_reply_failure ("instances");
   if (!self->has_marks)
@@ -103,8 +105,12 @@ weft_tracer_add_event (WeftTracer *self, const char *event)
 void
 weft_tracer_add_stacks (WeftTracer *self)
 {
-  if (tracefs_event_file_append (self->instance, "sched", "sched_switch", "trigger", "stacktrace if prev_state & 3") <= 0
-      || tracefs_event_file_append (self->instance, "sched", "sched_waking", "trigger", "stacktrace") <= 0)
+  if (tracefs_event_file_append (self->instance, "sched", "sched_switch", "trigger",
+                                 "stacktrace if prev_state & 3")
+          <= 0
+      || tracefs_event_file_append (self->instance, "sched", "sched_waking", "trigger",
+                                    "stacktrace")
+             <= 0)
     weft_reply ("note no-stacks");
 }
 
@@ -138,7 +144,8 @@ send_format (const char *system, const char *event)
 static bool
 send_formats (WeftTracer *self)
 {
-  static const char *const built_in[] = { "print", "bprint", "bputs", "kernel_stack", "user_stack" };
+  static const char *const built_in[] = { "print", "bprint", "bputs", "kernel_stack",
+                                          "user_stack" };
   char *enabled = tracefs_instance_file_read (self->instance, "set_event", NULL), *rest = enabled;
   int n = 0;
 
@@ -181,9 +188,11 @@ prepare_marks (WeftTracer *self)
   char *size = tracefs_instance_file_read (NULL, "buffer_size_kb", NULL);
   const char *expanded = size != NULL ? strstr (size, "expanded:") : NULL;
 
-  /* Until its first use the buffer has only a page or two. This is the size that any use gives it. */
+  /* Until its first use the buffer has only a page or two. This is the size that any use gives it.
+   */
   if (expanded != NULL)
-    tracefs_instance_set_buffer_size (NULL, strtoul (expanded + strlen ("expanded:"), NULL, 10), -1);
+    tracefs_instance_set_buffer_size (NULL, strtoul (expanded + strlen ("expanded:"), NULL, 10),
+                                      -1);
   free (size);
   tracefs_instance_file_clear (NULL, "trace");
   self->lost_marks_before = count_lost (NULL, self->n_cpus);
@@ -193,7 +202,8 @@ bool
 weft_tracer_start (WeftTracer *self)
 {
   self->n_cpus = count_cpus ();
-  if (!size_buffers (self) || (self->raws = calloc ((size_t) self->n_cpus + 1, sizeof *self->raws)) == NULL)
+  if (!size_buffers (self)
+      || (self->raws = calloc ((size_t) self->n_cpus + 1, sizeof *self->raws)) == NULL)
     return weft_reply_failure ("buffer_size_kb");
   for (int cpu = 0; cpu < self->n_cpus; cpu++)
     self->raws[cpu] = open_raw (self->instance, cpu);
@@ -262,7 +272,8 @@ weft_tracer_send_tick (WeftTracer *self, bool all)
 {
   if (self->has_marks)
     send_marks (self, all);
-  weft_reply ("tick %lld", count_lost (self->instance, self->n_cpus) + (self->lost_marks > 0 ? self->lost_marks : 0));
+  weft_reply ("tick %lld", count_lost (self->instance, self->n_cpus)
+                               + (self->lost_marks > 0 ? self->lost_marks : 0));
 }
 
 void

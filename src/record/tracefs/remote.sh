@@ -68,9 +68,10 @@ choose_instance() {
   done
   clock=$(sed 's/.*\[\(.*\)\].*/\1/' trace_clock)
   read -r is_on <tracing_on
-  first_line buffer_subbuf_size_kb 4
+  page_kb=4
+  [ ! -e buffer_subbuf_size_kb ] || read -r page_kb <buffer_subbuf_size_kb
   case $clock in local | global | mono | mono_raw | boot | perf | tai) ;; *) marks= ;; esac
-  if [ "$value" != 4 ] || top_is_taken || ! (: <trace_pipe) || top_holds_a_trace "$is_on"; then
+  if [ "$page_kb" != 4 ] || top_is_taken || ! (: <trace_pipe) || top_holds_a_trace "$is_on"; then
     marks=
   fi
 
@@ -84,8 +85,8 @@ start_listener() {
   exec 3<&0
   (
     trap '' HUP PIPE
-    while read -r request; do
-      if [ "$request" = sync ]; then kill -USR1 $$; else kill -USR2 $$; fi
+    while read -r wish; do
+      if [ "$wish" = sync ]; then kill -USR1 $$; else kill -USR2 $$; fi
     done
     kill -TERM $$
     remove_own_instance
@@ -181,7 +182,7 @@ send_cpu() {
     [ $count -gt 0 ] || [ -n "$4" ] || return 0
     [ $count -gt 0 ] || count=1
     echo "pages $1 $3 $((count * page))"
-    dd if="$2/per_cpu/cpu$3/trace_pipe_raw" bs=$page count=$count conv=sync 4>&- || exit 1
+    dd if="$2/per_cpu/cpu$3/trace_pipe_raw" bs="$page" count=$count conv=sync 4>&- || exit 1
     [ -n "$4" ] || return 0
     read_stats "$2/per_cpu/cpu$3/stats"
   done

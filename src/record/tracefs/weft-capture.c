@@ -18,7 +18,8 @@ weft_capture_new (void)
   WeftCapture *self = g_new0 (WeftCapture, 1);
 
   self->texts = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, free_string);
-  self->formats = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
+  self->formats =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
   self->pages = WEFT_PAGE_STORE_INIT;
   return self;
 }
@@ -39,7 +40,8 @@ add_format (WeftCapture *self, const char *system, WeftText text)
   GPtrArray *formats = g_hash_table_lookup (self->formats, system);
 
   if (formats == NULL)
-    g_hash_table_insert (self->formats, g_strdup (system), formats = g_ptr_array_new_with_free_func (g_free));
+    g_hash_table_insert (self->formats, g_strdup (system),
+                         formats = g_ptr_array_new_with_free_func (g_free));
   if (formats->len < MOST_FORMATS && text.length > 0)
     g_ptr_array_add (formats, g_strndup (text.data, text.length));
 }
@@ -47,8 +49,9 @@ add_format (WeftCapture *self, const char *system, WeftText text)
 gboolean
 weft_capture_add_text (WeftCapture *self, const char *name, WeftText text, GError **error)
 {
-  static const char *const kept[] = { "header_page", "header_event", "trace_clock", "printk_formats",
-                                      "saved_cmdlines", "saved_tgids", "description" };
+  static const char *const kept[] = { "header_page",    "header_event",   "trace_clock",
+                                      "printk_formats", "saved_cmdlines", "saved_tgids",
+                                      "description" };
 
   g_return_val_if_fail (self != NULL && name != NULL, FALSE);
 
@@ -58,7 +61,8 @@ weft_capture_add_text (WeftCapture *self, const char *name, WeftText text, GErro
     self->symbols = weft_used_symbols_new (text);
   for (gsize i = 0; i < G_N_ELEMENTS (kept); i++)
     if (g_str_equal (name, kept[i]))
-      g_hash_table_insert (self->texts, (gpointer) kept[i], g_string_new_len (text.data, (gssize) text.length));
+      g_hash_table_insert (self->texts, (gpointer) kept[i],
+                           g_string_new_len (text.data, (gssize) text.length));
   return !g_str_equal (name, "header_page") || self->kernel.page_size != 0
          || weft_kernel_set_header_page (&self->kernel, text, error);
 }
@@ -67,7 +71,8 @@ gboolean
 weft_capture_add_pages (WeftCapture *self, guint buffer, guint cpu, WeftText pages, GError **error)
 {
   g_return_val_if_fail (buffer < WEFT_N_BUFFERS && cpu < self->n_cpus, FALSE);
-  g_return_val_if_fail (self->kernel.page_size > 0 && pages.length >= self->kernel.page_size, FALSE);
+  g_return_val_if_fail (self->kernel.page_size > 0 && pages.length >= self->kernel.page_size,
+                        FALSE);
 
   if (!weft_page_store_add (&self->pages, buffer, cpu, pages, error))
     return FALSE;
@@ -106,10 +111,14 @@ WeftRingPage
 weft_capture_open_page (const WeftCapture *self, const char *page)
 {
   const WeftKernel *kernel = &self->kernel;
-  guint64 length = weft_get_unsigned (page + kernel->commit_offset, kernel->long_size, kernel->big_endian) & WEFT_RING_LENGTH_MASK;
+  guint64 length =
+      weft_get_unsigned (page + kernel->commit_offset, kernel->long_size, kernel->big_endian)
+      & WEFT_RING_LENGTH_MASK;
 
   return weft_ring_page_of (
-      kernel, (WeftText){ page + kernel->data_offset, MIN (length, kernel->page_size - kernel->data_offset) },
+      kernel,
+      (WeftText){ page + kernel->data_offset,
+                  MIN (length, kernel->page_size - kernel->data_offset) },
       weft_get_unsigned (page + kernel->timestamp_offset, 8, kernel->big_endian));
 }
 

@@ -3,6 +3,7 @@
 #include "record/tracefs/weft-connection.h"
 
 #include "config.h"
+#include "import/input/weft-byte-source.h"
 #include "record/tracefs/weft-tracefs-protocol.h"
 #include "record/weft-host.h"
 
@@ -27,7 +28,8 @@ static char *
 dup_script (const char *name)
 {
   g_autofree char *path = g_strconcat ("/weft/record/", name, NULL);
-  g_autoptr (GBytes) bytes = g_resource_lookup_data (weft_scripts_get_resource (), path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
+  g_autoptr (GBytes) bytes = g_resource_lookup_data (weft_scripts_get_resource (), path,
+                                                     G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
 
   return g_strdup (g_bytes_get_data (bytes, NULL));
 }
@@ -35,9 +37,11 @@ dup_script (const char *name)
 char *
 weft_dup_local_description (void)
 {
-  g_autofree char *function = dup_script ("describe.sh"), *script = g_strconcat (function, "describe", NULL);
-  g_autoptr (GSubprocess) shell = weft_host_spawn ((const char *[]){ "sh", "-c", script, NULL },
-                                                   G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE, NULL);
+  g_autofree char *function = dup_script ("describe.sh"),
+                  *script = g_strconcat (function, "describe", NULL);
+  g_autoptr (GSubprocess) shell =
+      weft_host_spawn ((const char *[]){ "sh", "-c", script, NULL },
+                       G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE, NULL);
   g_autoptr (GBytes) lines = NULL;
 
   return shell != NULL && g_subprocess_communicate (shell, NULL, NULL, &lines, NULL, NULL)
@@ -54,8 +58,9 @@ dup_helper_path (void)
 
   if (g_getenv ("WEFT_RECORD_HELPER") != NULL)
     return g_strdup (g_getenv ("WEFT_RECORD_HELPER"));
-  return g_file_test (beside, G_FILE_TEST_IS_EXECUTABLE) ? g_steal_pointer (&beside)
-                                                         : weft_host_dup_path (WEFT_LIBEXECDIR "/" HELPER);
+  return g_file_test (beside, G_FILE_TEST_IS_EXECUTABLE)
+             ? g_steal_pointer (&beside)
+             : weft_host_dup_path (WEFT_LIBEXECDIR "/" HELPER);
 }
 
 WeftReply
@@ -74,7 +79,9 @@ weft_connection_await (WeftRecordJob *job, WeftLink *link)
 static gboolean
 fail_for_root (GError **error)
 {
-  return weft_record_fail (error, _ ("Even root may not use the kernel’s tracer here. In a container, record on its host"));
+  return weft_record_fail (
+      error,
+      _ ("Even root may not use the kernel’s tracer here. In a container, record on its host"));
 }
 
 /* G_IO_ERROR_PERMISSION_DENIED means that polkit is worth a try. */
@@ -82,8 +89,11 @@ static gboolean
 fail_for_permission (const WeftRecordOptions *options, GError **error)
 {
   if (options->target == WEFT_TARGET_SSH)
-    return weft_record_fail (error, _ ("That user may not use the kernel’s tracer on %s. Log in as root, with root@ before the host"), options->address);
-    if (geteuid () == 0)
+    return weft_record_fail (error,
+                             _ ("That user may not use the kernel’s tracer on %s. Log in as root, "
+                                "with root@ before the host"),
+                             options->address);
+  if (geteuid () == 0)
     return fail_for_root (error);
   g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED, "");
   return FALSE;
@@ -97,14 +107,21 @@ fail_for_reply (const WeftRecordOptions *options, const char *argument, GError *
   if (g_str_equal (text, "permission"))
     return fail_for_permission (options, error);
   if (g_str_equal (text, "no-tracefs"))
-    return weft_record_fail (error, _ ("There is no tracefs. Mount it, with “mount -t tracefs tracefs /sys/kernel/tracing”, or use a kernel that was built with CONFIG_FTRACE"));
+    return weft_record_fail (
+        error, _ ("There is no tracefs. Mount it, with “mount -t tracefs tracefs "
+                  "/sys/kernel/tracing”, or use a kernel that was built with CONFIG_FTRACE"));
   if (g_str_equal (text, "lockdown"))
-    return weft_record_fail (error, _ ("The kernel is locked down, which forbids tracing. Boot with “lockdown=integrity”, or without Secure Boot"));
+    return weft_record_fail (error, _ ("The kernel is locked down, which forbids tracing. Boot "
+                                       "with “lockdown=integrity”, or without Secure Boot"));
   if (g_str_equal (text, "memory"))
-    return weft_record_fail (error, _ ("The kernel has no memory for the trace buffers. Close some programs, and try again"));
+    return weft_record_fail (
+        error,
+        _ ("The kernel has no memory for the trace buffers. Close some programs, and try again"));
   if (g_str_equal (text, "no-events"))
-    return weft_record_fail (error, _ ("The kernel has none of those events. Choose from the ones that it lists"));
-  return weft_record_fail (error, _ ("The kernel’s tracer could not be set up (%s)"), g_str_has_prefix (text, "other ") ? text + strlen ("other ") : text);
+    return weft_record_fail (
+        error, _ ("The kernel has none of those events. Choose from the ones that it lists"));
+  return weft_record_fail (error, _ ("The kernel’s tracer could not be set up (%s)"),
+                           g_str_has_prefix (text, "other ") ? text + strlen ("other ") : text);
 }
 
 gboolean
@@ -122,16 +139,24 @@ weft_connection_fail (WeftRecordJob *job, WeftLink *link, const WeftReply *reply
   status = weft_link_get_status (link);
   complaint = weft_link_dup_complaint (link);
   if (options->target == WEFT_TARGET_SSH)
-    return weft_record_fail (error, status == STATUS_SSH_FAILED
-                                 ? _ ("ssh could not connect. Check that “ssh %s” works in a terminal.\n%s")
-                                 : _ ("The shell on %s ended before it could record.\n%s"), options->address, complaint);
+    return weft_record_fail (
+        error,
+        status == STATUS_SSH_FAILED
+            ? _ ("ssh could not connect. Check that “ssh %s” works in a terminal.\n%s")
+            : _ ("The shell on %s ended before it could record.\n%s"),
+        options->address, complaint);
   if (status == STATUS_DISMISSED || status == STATUS_REFUSED)
-    return weft_record_fail (error, _ ("There is no permission to record this machine. Authenticate as an administrator when you are asked, or run “sudo weft-cli record”.\n%s"), complaint);
+    return weft_record_fail (
+        error,
+        _ ("There is no permission to record this machine. Authenticate as an administrator when "
+           "you are asked, or run “sudo weft-cli record”.\n%s"),
+        complaint);
   return weft_record_fail (error, _ ("Weft’s helper ended before it could record.\n%s"), complaint);
 }
 
 static WeftLink *
-try_link (WeftRecordJob *job, const char *const *argv, const char *script, WeftConnectedFunc func, gpointer data, GError **error)
+try_link (WeftRecordJob *job, const char *const *argv, const char *script, WeftConnectedFunc func,
+          gpointer data, GError **error)
 {
   g_autoptr (WeftLink) link = weft_link_new (argv, script, error);
 
@@ -164,7 +189,8 @@ connect_locally (WeftRecordJob *job, WeftConnectedFunc func, gpointer data, GErr
   g_clear_error (&failure);
   if (pkexec == NULL && !weft_is_in_sandbox ())
     {
-      weft_record_fail (error, _ ("There is no permission to record this machine, and no pkexec to ask for it. Install pkexec, or run “sudo weft-cli record”"));
+      weft_record_fail (error, _ ("There is no permission to record this machine, and no pkexec to "
+                                  "ask for it. Install pkexec, or run “sudo weft-cli record”"));
       return NULL;
     }
   link = try_link (job, (const char *[]){ "pkexec", helper, NULL }, NULL, func, data, &failure);
@@ -191,5 +217,6 @@ weft_connect (WeftRecordJob *job, WeftConnectedFunc func, gpointer data, GError 
   remote = dup_script ("remote.sh");
   /* Nothing may follow the call, or it would be read as a request. */
   script = g_strconcat (describe, remote, "main; exit", NULL);
-  return try_link (job, (const char *[]){ "ssh", "-T", "--", options->address, "sh", NULL }, script, func, data, error);
+  return try_link (job, (const char *[]){ "ssh", "-T", "--", options->address, "sh", NULL }, script,
+                   func, data, error);
 }

@@ -7,8 +7,8 @@
 #include "record/tracefs/weft-link.h"
 #include "record/weft-record-job.h"
 
-/* Makes its requests, and takes the replies until it has what it wants. It may be called again, with
- * more rights. On a failure it passes the last reply to weft_connection_fail(). */
+/* Makes its requests, and takes the replies until it has what it wants. It may be called again,
+ * with more rights. On a failure it passes the last reply to weft_connection_fail(). */
 typedef gboolean (*WeftConnectedFunc) (WeftLink *link, gpointer data, GError **error);
 
 /* NULL on a failure, whose message names the cause and the remedy. */
@@ -16,7 +16,8 @@ WeftLink *weft_connect (WeftRecordJob *job, WeftConnectedFunc func, gpointer dat
 /* Blocks until a reply comes. A stop before the start gives the end. */
 WeftReply weft_connection_await (WeftRecordJob *job, WeftLink *link);
 /* Explains an "error", or the end of the replies. Returns FALSE. */
-gboolean weft_connection_fail (WeftRecordJob *job, WeftLink *link, const WeftReply *reply, GError **error);
+gboolean weft_connection_fail (WeftRecordJob *job, WeftLink *link, const WeftReply *reply,
+                               GError **error);
 
 /* This machine's lines for Weft's option in a trace.dat. The caller frees them. */
 char *weft_dup_local_description (void);

@@ -24,7 +24,8 @@ static void
 set_number (const Header *self, gsize at, guint64 number, guint size)
 {
   for (guint i = 0; i < size; i++)
-    self->bytes->str[at + (self->capture->kernel.big_endian ? size - 1 - i : i)] = (char) (number >> 8 * i);
+    self->bytes->str[at + (self->capture->kernel.big_endian ? size - 1 - i : i)] =
+        (char) (number >> 8 * i);
 }
 
 static void
@@ -111,7 +112,8 @@ put_description (const Header *self, const char *more)
 
   if (kernel != NULL)
     {
-      WeftText rest = weft_text_between (kernel + strlen ("system kernel "), weft_text_end (description));
+      WeftText rest =
+          weft_text_between (kernel + strlen ("system kernel "), weft_text_end (description));
       g_autofree char *uname = weft_text_dup_utf8 (weft_text_split (&rest, '\n'));
 
       put_text_option (self, WEFT_DAT_UNAME, uname);
@@ -188,7 +190,8 @@ list_parts (const WeftDatOutput *self)
       Part part = { link->data };
 
       while (part.chunk->pages != NULL && part.skipped < part.chunk->size
-             && weft_capture_get_page_end (self->capture, part.chunk->pages + part.skipped) < self->since)
+             && weft_capture_get_page_end (self->capture, part.chunk->pages + part.skipped)
+                    < self->since)
         part.skipped += self->capture->kernel.page_size;
       if (part.skipped < part.chunk->size)
         g_array_append_val (parts, part);
@@ -222,7 +225,9 @@ weft_dat_output_write (FILE *out, gpointer data, GError **error)
   g_autoptr (GString) bytes = g_string_new (NULL);
   g_autoptr (GArray) parts = list_parts (self);
   Header header = { self->capture, bytes };
-  gboolean has_marks = parts->len > 0 && g_array_index (parts, Part, parts->len - 1).chunk->buffer == WEFT_BUFFER_MARKS;
+  gboolean has_marks =
+      parts->len > 0
+      && g_array_index (parts, Part, parts->len - 1).chunk->buffer == WEFT_BUFFER_MARKS;
   gsize tables[WEFT_N_BUFFERS] = { 0 };
 
   g_return_val_if_fail (self->capture->kernel.page_size > 0, FALSE);
@@ -236,7 +241,8 @@ weft_dat_output_write (FILE *out, gpointer data, GError **error)
 
   fwrite (bytes->str, 1, bytes->len, out);
   for (guint i = 0; i < parts->len && !ferror (out); i++)
-    if (!weft_page_store_write (&self->capture->pages, g_array_index (parts, Part, i).chunk, g_array_index (parts, Part, i).skipped, out, error))
+    if (!weft_page_store_write (&self->capture->pages, g_array_index (parts, Part, i).chunk,
+                                g_array_index (parts, Part, i).skipped, out, error))
       return FALSE;
   return TRUE;
 }

@@ -51,7 +51,8 @@ struct _WeftLateWatch
 static gboolean
 find_task (const WeftEventFormat *format, const char *comm, const char *pid, Task *task)
 {
-  *task = (Task){ weft_event_format_find (format, weft_text_of (comm)), weft_event_format_find (format, weft_text_of (pid)) };
+  *task = (Task){ weft_event_format_find (format, weft_text_of (comm)),
+                  weft_event_format_find (format, weft_text_of (pid)) };
   return task->comm != NULL && task->pid != NULL && weft_kernel_field_is_number (task->pid);
 }
 
@@ -60,7 +61,9 @@ weft_late_watch_new (const WeftCapture *capture, const char *name, gint64 limit)
 {
   g_autoptr (WeftLateWatch) self = g_new (WeftLateWatch, 1);
 
-  *self = (WeftLateWatch){ capture, g_strdup (name), limit,
+  *self = (WeftLateWatch){ capture,
+                           g_strdup (name),
+                           limit,
                            weft_capture_parse_format (capture, "sched", "sched_switch"),
                            weft_capture_parse_format (capture, "sched", "sched_waking"),
                            .changes = g_array_new (FALSE, FALSE, sizeof (Change)),
@@ -71,7 +74,9 @@ weft_late_watch_new (const WeftCapture *capture, const char *name, gint64 limit)
       || !find_task (self->wakeups, "comm", "pid", &self->woken))
     return NULL;
   self->prev_state = weft_event_format_find (self->switches, weft_text_of ("prev_state"));
-  return self->prev_state != NULL && weft_kernel_field_is_number (self->prev_state) ? g_steal_pointer (&self) : NULL;
+  return self->prev_state != NULL && weft_kernel_field_is_number (self->prev_state)
+             ? g_steal_pointer (&self)
+             : NULL;
 }
 
 void
@@ -88,25 +93,37 @@ weft_late_watch_free (WeftLateWatch *self)
 static void
 add_if_watched (WeftLateWatch *self, const WeftRingPage *page, const Task *task, Step step)
 {
-  if (weft_text_is (weft_kernel_field_get_string (task->comm, page->payload, page->big_endian), self->name))
-    g_array_append_vals (self->changes,
-                         &(Change){ (gint64) (page->time & G_MAXINT64), weft_kernel_field_get_number (task->pid, page->payload, page->big_endian), step }, 1);
+  if (weft_text_is (weft_kernel_field_get_string (task->comm, page->payload, page->big_endian),
+                    self->name))
+    g_array_append_vals (
+        self->changes,
+        &(Change){ (gint64) (page->time & G_MAXINT64),
+                   weft_kernel_field_get_number (task->pid, page->payload, page->big_endian),
+                   step },
+        1);
 }
 
 void
 weft_late_watch_scan (WeftLateWatch *self, WeftText pages)
 {
   for (gsize at = 0; at < pages.length; at += self->capture->kernel.page_size)
-    for (WeftRingPage page = weft_capture_open_page (self->capture, pages.data + at); weft_ring_page_step (&page) == WEFT_RING_EVENT;)
+    for (WeftRingPage page = weft_capture_open_page (self->capture, pages.data + at);
+         weft_ring_page_step (&page) == WEFT_RING_EVENT;)
       {
-        gint64 id = page.payload.length >= 2 ? (gint64) weft_get_unsigned (page.payload.data, 2, page.big_endian) : -1;
+        gint64 id = page.payload.length >= 2
+                        ? (gint64) weft_get_unsigned (page.payload.data, 2, page.big_endian)
+                        : -1;
 
         if (id == self->wakeups->id)
           add_if_watched (self, &page, &self->woken, WOKEN);
         if (id != self->switches->id)
           continue;
-        add_if_watched (self, &page, &self->prev,
-                        weft_kernel_field_get_number (self->prev_state, page.payload, page.big_endian) & SLEEP_BITS ? SLEPT : PREEMPTED);
+        add_if_watched (
+            self, &page, &self->prev,
+            weft_kernel_field_get_number (self->prev_state, page.payload, page.big_endian)
+                    & SLEEP_BITS
+                ? SLEPT
+                : PREEMPTED);
         add_if_watched (self, &page, &self->next, RAN);
       }
 }

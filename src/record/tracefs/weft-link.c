@@ -39,8 +39,11 @@ get_fd (GInputStream *stream)
 WeftLink *
 weft_link_new (const char *const *argv, const char *script, GError **error)
 {
-  GSubprocess *process = weft_host_spawn (
-      argv, G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE, error);
+  GSubprocess *process =
+      weft_host_spawn (argv,
+                       G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE
+                           | G_SUBPROCESS_FLAGS_STDERR_PIPE,
+                       error);
   WeftLink *self;
 
   if (process == NULL)
@@ -50,7 +53,10 @@ weft_link_new (const char *const *argv, const char *script, GError **error)
   *self = (WeftLink){ process,
                       { { get_fd (g_subprocess_get_stdout_pipe (process)), POLLIN },
                         { get_fd (g_subprocess_get_stderr_pipe (process)), POLLIN } },
-                      g_string_new (NULL), g_malloc (INBOX_SIZE), .line = g_string_new (NULL), g_string_new (NULL) };
+                      g_string_new (NULL),
+                      g_malloc (INBOX_SIZE),
+                      .line = g_string_new (NULL),
+                      g_string_new (NULL) };
   self->unread.data = self->inbox;
   if (script != NULL)
     weft_link_send (self, "%s", script);
@@ -97,13 +103,14 @@ weft_link_send (WeftLink *self, const char *format, ...)
   g_string_vprintf (line, format, arguments);
   va_end (arguments);
   g_string_append_c (line, '\n');
-  g_output_stream_write_all (g_subprocess_get_stdin_pipe (self->process), line->str, line->len, NULL, NULL, NULL);
+  g_output_stream_write_all (g_subprocess_get_stdin_pipe (self->process), line->str, line->len,
+                             NULL, NULL, NULL);
 }
 
 void
 weft_link_set_page_size (WeftLink *self, gsize size)
 {
-    g_return_if_fail (size <= INBOX_SIZE);
+  g_return_if_fail (size <= INBOX_SIZE);
 
   self->page_size = size;
 }
@@ -135,7 +142,8 @@ fill_inbox (WeftLink *self, int timeout_ms)
     return FALSE;
 
   self->unread.data = memmove (self->inbox, self->unread.data, self->unread.length);
-  size = read (self->fds[0].fd, self->inbox + self->unread.length, INBOX_SIZE - self->unread.length);
+  size =
+      read (self->fds[0].fd, self->inbox + self->unread.length, INBOX_SIZE - self->unread.length);
   if (size == 0 || (size < 0 && errno != EINTR))
     self->fds[0].fd = -1;
   self->unread.length += (gsize) MAX (size, 0);
@@ -147,13 +155,15 @@ make_reply (const WeftLink *self, WeftText content)
 {
   gsize length = strlen (self->line->str);
 
-  return (WeftReply){ self->line->str, self->line->str + MIN (length + 1, self->line->len), content };
+  return (WeftReply){ self->line->str, self->line->str + MIN (length + 1, self->line->len),
+                      content };
 }
 
 static WeftReply
 take_pages (WeftLink *self)
 {
-  WeftText pages = { self->unread.data, MIN (self->unread.length, self->pages_left) / self->page_size * self->page_size };
+  WeftText pages = { self->unread.data, MIN (self->unread.length, self->pages_left)
+                                            / self->page_size * self->page_size };
 
   self->unread = weft_text_after (self->unread, pages.length);
   self->pages_left -= pages.length;
@@ -198,7 +208,9 @@ parse (WeftLink *self)
           return make_reply (self, weft_text_of_string (self->text));
         }
 
-      line = (WeftText){ self->unread.data, (gsize) ((const char *) rawmemchr (self->unread.data, '\n') - self->unread.data) };
+      line =
+          (WeftText){ self->unread.data, (gsize) ((const char *) rawmemchr (self->unread.data, '\n')
+                                                  - self->unread.data) };
       self->unread = weft_text_after (self->unread, line.length + 1);
       if (!self->is_in_text && begin_reply (self, line))
         return make_reply (self, (WeftText){ 0 });
@@ -226,14 +238,17 @@ weft_link_take_reply (WeftLink *self, int timeout_ms)
 int
 weft_link_get_status (WeftLink *self)
 {
-  return await_exit (self) && g_subprocess_get_if_exited (self->process) ? g_subprocess_get_exit_status (self->process) : -1;
+  return await_exit (self) && g_subprocess_get_if_exited (self->process)
+             ? g_subprocess_get_exit_status (self->process)
+             : -1;
 }
 
 char *
 weft_link_dup_complaint (WeftLink *self)
 {
   await_exit (self);
-  for (guint i = 0; i < LONGEST_COMPLAINT && self->fds[1].fd >= 0 && poll (&self->fds[1], 1, 0) > 0; i++)
+  for (guint i = 0; i < LONGEST_COMPLAINT && self->fds[1].fd >= 0 && poll (&self->fds[1], 1, 0) > 0;
+       i++)
     read_complaint (self);
   return g_strstrip (weft_text_dup_utf8 (weft_text_of_string (self->complaint)));
 }

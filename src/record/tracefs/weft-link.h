@@ -17,7 +17,7 @@ typedef struct
 {
   const char *word;     /* NULL if none came in time, and "" at the end */
   const char *argument; /* the rest of its line */
-  WeftText content;     /* of a text; or some whole pages, and then the rest follows as a like reply */
+  WeftText content; /* of a text; or some whole pages, and then the rest follows as a like reply */
 } WeftReply;
 
 /* `script` is sent first, and may be NULL. */

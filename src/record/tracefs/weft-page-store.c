@@ -50,7 +50,8 @@ append_to_file (WeftPageStore *self, WeftText pages, GError **error)
   errno = ENOSPC;
   return ((fstatvfs (self->fd, &disk) != 0 || disk.f_blocks == 0
            || (guint64) disk.f_bavail * disk.f_frsize >= RESERVE + pages.length)
-          && pwrite (self->fd, pages.data, pages.length, (off_t) self->size) == (gssize) pages.length)
+          && pwrite (self->fd, pages.data, pages.length, (off_t) self->size)
+                 == (gssize) pages.length)
          || weft_fail_errno (error, _ ("The recording was stopped early"));
 }
 
@@ -76,7 +77,8 @@ weft_page_store_trim (WeftPageStore *self, gint64 time)
 
   g_return_val_if_fail (self->fd < 0, FALSE);
 
-  while ((oldest = g_queue_peek_head (&self->chunks)) != NULL && (oldest->arrival < time || self->size > WEFT_LARGEST_RING))
+  while ((oldest = g_queue_peek_head (&self->chunks)) != NULL
+         && (oldest->arrival < time || self->size > WEFT_LARGEST_RING))
     {
       has_fitted &= oldest->arrival < time;
       self->size -= oldest->size;
@@ -86,7 +88,8 @@ weft_page_store_trim (WeftPageStore *self, gint64 time)
 }
 
 gboolean
-weft_page_store_write (WeftPageStore *self, const WeftChunk *chunk, gsize skipped, FILE *out, GError **error)
+weft_page_store_write (WeftPageStore *self, const WeftChunk *chunk, gsize skipped, FILE *out,
+                       GError **error)
 {
   g_autofree char *copy = chunk->pages == NULL ? g_malloc (chunk->size) : NULL;
 
@@ -96,7 +99,8 @@ weft_page_store_write (WeftPageStore *self, const WeftChunk *chunk, gsize skippe
     {
       if (pread (self->fd, copy, chunk->size, (off_t) chunk->offset) != (gssize) chunk->size)
         return weft_fail_errno (error, _ ("Cannot read the recorded events back"));
-      fallocate (self->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t) chunk->offset, (off_t) chunk->size);
+      fallocate (self->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t) chunk->offset,
+                 (off_t) chunk->size);
     }
   fwrite ((copy != NULL ? copy : chunk->pages) + skipped, 1, chunk->size - skipped, out);
   return TRUE;

@@ -36,10 +36,12 @@ gboolean weft_page_store_open_file (WeftPageStore *self, GFile *output, GError *
 void weft_page_store_clear (WeftPageStore *self);
 
 /* Fails while the disk still has the room to save the rest. */
-gboolean weft_page_store_add (WeftPageStore *self, guint buffer, guint cpu, WeftText pages, GError **error);
+gboolean weft_page_store_add (WeftPageStore *self, guint buffer, guint cpu, WeftText pages,
+                              GError **error);
 /* Drops what arrived before `time`, and what exceeds the largest ring. FALSE if there was such. */
 gboolean weft_page_store_trim (WeftPageStore *self, gint64 time);
 
 /* Writes a chunk from `skipped` bytes on. One in the file can be written only once: it gives up its
  * room, so that saving needs next to none. */
-gboolean weft_page_store_write (WeftPageStore *self, const WeftChunk *chunk, gsize skipped, FILE *out, GError **error);
+gboolean weft_page_store_write (WeftPageStore *self, const WeftChunk *chunk, gsize skipped,
+                                FILE *out, GError **error);

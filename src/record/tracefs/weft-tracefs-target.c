@@ -55,11 +55,16 @@ static void
 take_note (Recording *self, const char *note)
 {
   if (g_str_equal (note, "no-marks"))
-    weft_record_job_notify (self->job, "%s", _ ("Another tracer is using the top-level buffer, so programs’ marks are not recorded"));
+    weft_record_job_notify (
+        self->job, "%s",
+        _ ("Another tracer is using the top-level buffer, so programs’ marks are not recorded"));
   else if (g_str_equal (note, "marks-taken"))
-    weft_record_job_notify (self->job, "%s", _ ("Another tracer has taken the top-level buffer, so programs’ marks are no longer recorded"));
+    weft_record_job_notify (self->job, "%s",
+                            _ ("Another tracer has taken the top-level buffer, so programs’ marks "
+                               "are no longer recorded"));
   else if (g_str_equal (note, "no-stacks"))
-    weft_record_job_notify (self->job, "%s", _ ("This kernel cannot add stacks to events, so there are none"));
+    weft_record_job_notify (self->job, "%s",
+                            _ ("This kernel cannot add stacks to events, so there are none"));
 }
 
 static gboolean
@@ -100,13 +105,15 @@ set_up_cb (WeftLink *link, gpointer data, GError **error)
     else if (g_str_equal (reply.word, "missing"))
       take_missing (self, reply.argument);
     else if (g_str_equal (reply.word, "cpus"))
-      capture->n_cpus = (guint) MIN (g_ascii_strtoull (reply.argument, NULL, 10), WEFT_TRACEFS_MAX_CPUS);
+      capture->n_cpus =
+          (guint) MIN (g_ascii_strtoull (reply.argument, NULL, 10), WEFT_TRACEFS_MAX_CPUS);
     else if (g_str_equal (reply.word, "big-endian"))
       capture->kernel.big_endian = TRUE;
     else if (!take_metadata (self, &reply, error))
       return FALSE;
 
-  if (capture->n_cpus == 0 || capture->kernel.page_size < SMALLEST_PAGE || capture->kernel.page_size > WEFT_LARGEST_PAGE)
+  if (capture->n_cpus == 0 || capture->kernel.page_size < SMALLEST_PAGE
+      || capture->kernel.page_size > WEFT_LARGEST_PAGE)
     return weft_record_fail (error, _ ("The target did not describe its trace buffers"));
   weft_link_set_page_size (link, capture->kernel.page_size);
   return TRUE;
@@ -132,22 +139,30 @@ static void
 take_pages (Recording *self, const WeftReply *reply)
 {
   char *rest;
-  guint64 buffer = g_ascii_strtoull (reply->argument, &rest, 10), cpu = g_ascii_strtoull (rest, NULL, 10);
+  guint64 buffer = g_ascii_strtoull (reply->argument, &rest, 10),
+          cpu = g_ascii_strtoull (rest, NULL, 10);
 
-  if (buffer >= WEFT_N_BUFFERS || cpu >= self->capture->n_cpus || reply->content.length == 0 || self->failure != NULL
-      || !weft_capture_add_pages (self->capture, (guint) buffer, (guint) cpu, reply->content, &self->failure))
+  if (buffer >= WEFT_N_BUFFERS || cpu >= self->capture->n_cpus || reply->content.length == 0
+      || self->failure != NULL
+      || !weft_capture_add_pages (self->capture, (guint) buffer, (guint) cpu, reply->content,
+                                  &self->failure))
     return;
   if (self->watch != NULL && buffer == WEFT_BUFFER_EVENTS)
     weft_late_watch_scan (self->watch, reply->content);
 
   if (self->options->ring > 0
-      && !weft_page_store_trim (&self->capture->pages, g_get_monotonic_time () - self->options->ring / WEFT_US - RING_SLACK / WEFT_US)
+      && !weft_page_store_trim (&self->capture->pages, g_get_monotonic_time ()
+                                                           - self->options->ring / WEFT_US
+                                                           - RING_SLACK / WEFT_US)
       && !self->has_overflowed)
     {
       g_autofree char *size = g_format_size_full (WEFT_LARGEST_RING, G_FORMAT_SIZE_IEC_UNITS);
 
       self->has_overflowed = TRUE;
-      weft_record_job_notify (self->job, _ ("The ring is limited to %s, which may hold less time than you asked for. Record fewer events"), size);
+      weft_record_job_notify (self->job,
+                              _ ("The ring is limited to %s, which may hold less time than you "
+                                 "asked for. Record fewer events"),
+                              size);
     }
 }
 
@@ -184,16 +199,21 @@ save (Recording *self, gboolean is_last, GError **error)
 {
   const WeftRecordOptions *options = self->options;
   g_autoptr (GString) description = g_string_new ("system recorder Weft " WEFT_VERSION "\n");
-  WeftDatOutput output = { self->capture, options->ring > 0 ? self->capture->latest - options->ring : 0 };
+  WeftDatOutput output = { self->capture,
+                           options->ring > 0 ? self->capture->latest - options->ring : 0 };
   g_autofree char *reason = NULL;
 
   if (weft_range_length (self->caught) > 0)
     {
-      g_autofree char *text = weft_text_dup_utf8 (weft_text_of (options->late_thread)), *name = weft_dup_printable_name (text);
+      g_autofree char *text = weft_text_dup_utf8 (weft_text_of (options->late_thread)),
+                      *name = weft_dup_printable_name (text);
 
-      reason = g_strdup_printf (_ ("%s waited %s for a CPU"), name, weft_format_duration (weft_range_length (self->caught), WEFT_CLOCK_NANOSECONDS).text);
-      g_string_append_printf (description, "system caught %s\nlate %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s\n", reason,
-                              self->caught.start, self->caught.end, name);
+      reason = g_strdup_printf (
+          _ ("%s waited %s for a CPU"), name,
+          weft_format_duration (weft_range_length (self->caught), WEFT_CLOCK_NANOSECONDS).text);
+      g_string_append_printf (
+          description, "system caught %s\nlate %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s\n",
+          reason, self->caught.start, self->caught.end, name);
       output.since = self->caught.start - options->ring;
       self->saved_until = self->capture->latest;
       self->caught = (WeftRange){ 0 };
@@ -238,7 +258,8 @@ receive (Recording *self, WeftLink *link)
         sync_names (self, link);
 
       reply = weft_link_take_reply (link, POLL_MS);
-      if (reply.word == NULL && self->is_stopping && g_get_monotonic_time () - last_heard > LONGEST_SILENCE)
+      if (reply.word == NULL && self->is_stopping
+          && g_get_monotonic_time () - last_heard > LONGEST_SILENCE)
         return FALSE;
       if (reply.word == NULL)
         continue;
@@ -255,12 +276,19 @@ begin (Recording *self, GError **error)
   const WeftRecordOptions *options = self->options;
 
   if (self->missing->len > 0)
-    weft_record_job_notify (self->job, _ ("The kernel lacks these events, so the rest is recorded without them: %s"), self->missing->str);
+    weft_record_job_notify (
+        self->job, _ ("The kernel lacks these events, so the rest is recorded without them: %s"),
+        self->missing->str);
   if (self->capture->symbols == NULL)
-    weft_record_job_notify (self->job, "%s", _ ("The kernel hides its addresses, so its functions have no names. Set kernel.kptr_restrict to 1"));
+    weft_record_job_notify (self->job, "%s",
+                            _ ("The kernel hides its addresses, so its functions have no names. "
+                               "Set kernel.kptr_restrict to 1"));
   if (options->late_thread != NULL
-      && (self->watch = weft_late_watch_new (self->capture, options->late_thread, options->late_limit)) == NULL)
-    return weft_record_fail (error, _ ("The kernel lacks sched_switch or sched_waking, so Weft cannot watch a thread"));
+      && (self->watch =
+              weft_late_watch_new (self->capture, options->late_thread, options->late_limit))
+             == NULL)
+    return weft_record_fail (
+        error, _ ("The kernel lacks sched_switch or sched_waking, so Weft cannot watch a thread"));
   return weft_record_job_started (self->job, error);
 }
 
@@ -268,16 +296,21 @@ static void
 tell_outcome (Recording *self)
 {
   if (self->lost > 0)
-    weft_record_job_notify (self->job, ngettext ("%s event was lost. Record fewer events", "%s events were lost. Record fewer events", (gulong) self->lost),
+    weft_record_job_notify (self->job,
+                            ngettext ("%s event was lost. Record fewer events",
+                                      "%s events were lost. Record fewer events",
+                                      (gulong) self->lost),
                             weft_format_count ((guint64) self->lost).text);
   if (self->watch == NULL)
     return;
 
   judge (self, self->capture->latest);
   if (!weft_late_watch_has_seen (self->watch))
-    weft_record_job_notify (self->job, "%s", _ ("No thread of the name that was watched ran. Check the name"));
+    weft_record_job_notify (self->job, "%s",
+                            _ ("No thread of the name that was watched ran. Check the name"));
   else if (weft_range_length (self->caught) == 0 && self->saved_until == 0)
-    weft_record_job_notify (self->job, "%s", _ ("The thread that was watched never waited that long"));
+    weft_record_job_notify (self->job, "%s",
+                            _ ("The thread that was watched never waited that long"));
 }
 
 static gboolean
@@ -285,7 +318,8 @@ run (Recording *self, GError **error)
 {
   g_autoptr (WeftLink) link = NULL;
 
-  if (self->options->ring == 0 && !weft_page_store_open_file (&self->capture->pages, self->options->output, error))
+  if (self->options->ring == 0
+      && !weft_page_store_open_file (&self->capture->pages, self->options->output, error))
     return FALSE;
   if (self->options->target == WEFT_TARGET_LOCAL)
     {
@@ -298,22 +332,26 @@ run (Recording *self, GError **error)
 
   if (!receive (self, link) && self->failure == NULL)
     weft_record_fail (&self->failure, self->options->target == WEFT_TARGET_SSH
-                          ? _ ("The connection was lost")
-                          : _ ("Weft’s helper was killed"));
+                                          ? _ ("The connection was lost")
+                                          : _ ("Weft’s helper was killed"));
   tell_outcome (self);
   if (self->capture->pages.size == 0)
-    return self->failure != NULL ? weft_propagate_if_error (g_steal_pointer (&self->failure), error)
-                                 : weft_record_fail (error, _ ("None of those events happened. Record for longer, or choose others"));
+    return self->failure != NULL
+               ? weft_propagate_if_error (g_steal_pointer (&self->failure), error)
+               : weft_record_fail (
+                   error, _ ("None of those events happened. Record for longer, or choose others"));
   if (!save (self, TRUE, error))
     return FALSE;
-  return self->failure == NULL || weft_record_fail (error, _ ("%s. What had arrived is saved"), self->failure->message);
+  return self->failure == NULL
+         || weft_record_fail (error, _ ("%s. What had arrived is saved"), self->failure->message);
 }
 
 static gboolean
 record (WeftRecordJob *job, GError **error)
 {
   const WeftRecordOptions *options = weft_record_job_get_options (job);
-  Recording self = { job, options, weft_record_options_dup_events (options), weft_capture_new (), g_string_new (NULL) };
+  Recording self = { job, options, weft_record_options_dup_events (options), weft_capture_new (),
+                     g_string_new (NULL) };
   gboolean is_recorded = run (&self, error);
 
   g_clear_pointer (&self.watch, weft_late_watch_free);

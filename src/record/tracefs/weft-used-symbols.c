@@ -46,7 +46,10 @@ weft_used_symbols_new (WeftText kallsyms)
 
       if (type != NULL && address != 0 && weft_text_end (line) - type > 2
           && weft_letter_is_among (type[1], "tTwW") && line.length <= G_MAXUINT16)
-        g_array_append_vals (self->symbols, &(Symbol){ (guint64) address, (guint32) (line.data - kallsyms.data), (guint16) line.length }, 1);
+        g_array_append_vals (self->symbols,
+                             &(Symbol){ (guint64) address, (guint32) (line.data - kallsyms.data),
+                                        (guint16) line.length },
+                             1);
     }
   g_array_sort (self->symbols, compare_addresses);
   return self->symbols->len > 0 ? g_steal_pointer (&self) : NULL;
@@ -81,7 +84,8 @@ static inline void
 scan_as (WeftUsedSymbols *self, WeftText pages, guint long_size, gboolean big_endian)
 {
   guint64 first = g_array_index (self->symbols, Symbol, 0).address;
-  guint64 span = g_array_index (self->symbols, Symbol, self->symbols->len - 1).address - first + LARGEST_FUNCTION;
+  guint64 span = g_array_index (self->symbols, Symbol, self->symbols->len - 1).address - first
+                 + LARGEST_FUNCTION;
 
   /* Events are aligned only to 4 bytes. */
   for (gsize i = 0; i + long_size <= pages.length; i += 4)
@@ -110,6 +114,7 @@ weft_used_symbols_append (const WeftUsedSymbols *self, GString *out)
       const Symbol *symbol = &g_array_index (self->symbols, Symbol, i);
 
       if (symbol->is_used)
-        g_string_append_c (g_string_append_len (out, self->text + symbol->start, symbol->length), '\n');
+        g_string_append_c (g_string_append_len (out, self->text + symbol->start, symbol->length),
+                           '\n');
     }
 }

@@ -16,5 +16,6 @@ void weft_used_symbols_free (WeftUsedSymbols *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftUsedSymbols, weft_used_symbols_free)
 
 /* Takes every word that points into the kernel's code for an address. */
-void weft_used_symbols_scan (WeftUsedSymbols *self, WeftText pages, guint long_size, gboolean big_endian);
+void weft_used_symbols_scan (WeftUsedSymbols *self, WeftText pages, guint long_size,
+                             gboolean big_endian);
 void weft_used_symbols_append (const WeftUsedSymbols *self, GString *out);
