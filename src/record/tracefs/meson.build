@@ -14,5 +14,4 @@ record_sources += gnome.compile_resources(
   'weft-scripts',
   'scripts.gresource.xml',
   c_name: 'weft_scripts',
-  extra_args: '--manual-register',
 )[0]
