@@ -345,6 +345,22 @@ test_list (Run *run, gconstpointer data)
   assert_matches (names, ((const Case *) data)->expected);
 }
 
+static void
+test_not_installed (void)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!g_test_subprocess ())
+    {
+      g_test_trap_subprocess (NULL, 0, G_TEST_SUBPROCESS_INHERIT_STDERR);
+      g_test_trap_assert_passed ();
+      return;
+    }
+  g_setenv ("PATH", "/no/such/folder", TRUE);
+  g_assert_null (weft_list_target_events (&(WeftRecordOptions){ WEFT_TARGET_ADB }, NULL, &error));
+  assert_matches (error->message, "There is no program “adb”. Install it*");
+}
+
 #define MAC "macos:me@mac"
 #define CASES(...) ((const Case[]){ __VA_ARGS__, { NULL } })
 
@@ -449,6 +465,7 @@ main (int argc, char **argv)
       g_assert_true (found != NULL && g_str_has_prefix (found, stand_ins));
     }
 
+  g_test_add_func ("/record-devices/not-installed", test_not_installed);
   for (gsize i = 0; i < G_N_ELEMENTS (groups); i++)
     for (const Case *test = groups[i].cases; test->name != NULL; test++)
       {
