@@ -39,18 +39,19 @@ static const WeftDeviceFault faults[] = {
 static const WeftDeviceClient adb = { "adb", NULL, "-s", "shell", faults };
 
 /* The arguments are the session's name and the config. SELinux lets Perfetto's service write only
- * in this folder. The file loses its name as soon as it is open, and is sent as it grows. */
+ * in this folder. The file loses its name as soon as it is open, and is sent as it grows. To
+ * SELinux "kill -0" is a right of its own, which the shell may lack. */
 static const char perfetto_script[] =
     "file=/data/misc/perfetto-traces/$1; "
     "trap 'kill $tool $watcher 2>/dev/null; rm -f \"$file\"' EXIT; trap exit HUP PIPE TERM; "
     "echo \"$2\" | perfetto --txt -c - -o \"$file\" >&2 & tool=$!; "
-    "until [ -e \"$file\" ]; do kill -0 $tool 2>/dev/null || exit; sleep 0.1; done; "
+    "until [ -e \"$file\" ]; do [ -d /proc/$tool ] || exit; sleep 0.1; done; "
     "exec 3<\"$file\"; rm \"$file\"; "
-    "tries=50; while sleep 0.1; kill -0 $tool 2>/dev/null || exit; [ $((tries -= 1)) -gt 0 ]; do "
+    "tries=50; while sleep 0.1; [ -d /proc/$tool ] || exit; [ $((tries -= 1)) -gt 0 ]; do "
     "grep -qs 1 " IN_TRACEFS (
         "tracing_on") " && break; done; "
                       "echo " WEFT_SAY_STARTED " $$ >&2; " WEFT_SCRIPT_TO_WATCH_INPUT
-                      "while kill -0 $tool 2>/dev/null; do cat <&3 || exit; sleep 0.2; done; "
+                      "while [ -d /proc/$tool ]; do cat <&3 || exit; sleep 0.2; done; "
                       "cat <&3 && wait $tool && echo " WEFT_SAY_COMPLETE " >&2; tool=";
 
 static const WeftDevicePlan streamed_atrace = {
