@@ -64,3 +64,15 @@ completion_file = files('completion/weft.bash')
 foreach command : ['weft', 'weft-cli']
   install_data(completion_file, rename: command, install_dir: share_dir / 'bash-completion/completions')
 endforeach
+
+# polkit reads an action's translations from the file itself, and its id must be in lower case.
+configure_file(
+  input: 'weft.policy.in',
+  output: app_id + '.policy',
+  configuration: {
+    'ACTION_ID': app_id.to_lower() + '.record',
+    'APP_ID': app_id,
+    'HELPER': get_option('prefix') / get_option('libexecdir') / 'weft-record-helper',
+  },
+  install_dir: share_dir / 'polkit-1/actions',
+)

@@ -147,3 +147,6 @@ subdir('packaging')
 
 # All that the suite `core` needs, which is nothing of GTK.
 alias_target('core-tests', core_programs, compiled_schemas)
+
+# For the tests in tests/guest.
+executable('plant-stall', 'guest/plant-stall.c', dependencies: dependency('threads'))
