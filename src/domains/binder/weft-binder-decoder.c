@@ -13,6 +13,8 @@
 #define START_MARGIN (500 * WEFT_MS)
 /* Nothing ends a one-way call, so the slice that names it must follow its receipt at once. */
 #define ONE_WAY_NAME_DELAY WEFT_MS
+/* Calls whose replies were lost pile up, and a reply must not search them all. */
+#define MOST_CALLS_SEARCHED 64
 #define NO_CALL G_MAXUINT
 
 typedef struct
@@ -105,7 +107,7 @@ add_reply (Decoder *self, WeftScope *scope, gint64 client_tid)
 {
   GArray *serving = get_serving (self, scope->writer);
 
-  for (guint i = serving->len; i-- > 0;)
+  for (guint i = serving->len; i-- > 0 && serving->len - i <= MOST_CALLS_SEARCHED;)
     {
       guint index = g_array_index (serving, guint, i);
 
