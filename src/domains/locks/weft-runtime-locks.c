@@ -13,6 +13,8 @@
 #define LOCK_PREFIX "Lock contention on "
 #define OWNER_TID " (owner tid: "
 #define MONITOR_LOCK "a monitor lock"
+/* Each wait may search its process for a name. No app has as many threads as this. */
+#define MOST_THREADS_SEARCHED 2048
 
 static gboolean
 is_contention (const char *name, gconstpointer unused)
@@ -43,11 +45,32 @@ has_name (const WeftTrace *trace, WeftThreadId thread, gint64 time, WeftText nam
                  && (weft_text_has_prefix (name, comm) || weft_text_has_suffix (name, comm))));
 }
 
+/* By process: a GPtrArray of its WeftLiveThread. */
+static GHashTable *
+group_threads (const WeftScope *scope)
+{
+  GHashTable *groups = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ptr_array_unref);
+
+  for (guint i = 0; i < scope->threads.threads->len; i++)
+    {
+      WeftLiveThread *thread = scope->threads.threads->pdata[i];
+      gpointer key = GUINT_TO_POINTER (thread->stored->process);
+      GPtrArray *group = g_hash_table_lookup (groups, key);
+
+      if (group == NULL)
+        g_hash_table_insert (groups, key, group = g_ptr_array_new ());
+      g_ptr_array_add (group, thread);
+    }
+  return groups;
+}
+
 /* `number` is a tid in some versions, and the runtime's own count of threads in others. */
 static WeftLiveThread *
-find_owner (WeftScope *scope, const WeftSliceRow *row, WeftText name, gint64 number)
+find_owner (WeftScope *scope, GHashTable *groups, const WeftSliceRow *row, WeftText name,
+            gint64 number)
 {
   WeftLiveThread *owner = weft_thread_table_find (&scope->threads, number);
+  const GPtrArray *group = g_hash_table_lookup (groups, GUINT_TO_POINTER (row->process));
   guint n_found = 0;
 
   if (row->process == WEFT_NO_PROCESS)
@@ -58,13 +81,14 @@ find_owner (WeftScope *scope, const WeftSliceRow *row, WeftText name, gint64 num
   if (owner != NULL && owner->stored->process == row->process
       && has_name (scope->trace, owner->id, row->range.start, name))
     return owner;
+  if (group == NULL || group->len > MOST_THREADS_SEARCHED)
+    return NULL;
 
-  for (guint i = 0; i < scope->threads.threads->len; i++)
+  for (guint i = 0; i < group->len; i++)
     {
-      WeftLiveThread *thread = scope->threads.threads->pdata[i];
+      WeftLiveThread *thread = group->pdata[i];
 
-      if (thread->stored->process == row->process && thread->id != row->thread
-          && has_name (scope->trace, thread->id, row->range.start, name))
+      if (thread->id != row->thread && has_name (scope->trace, thread->id, row->range.start, name))
         {
           owner = thread;
           n_found++;
@@ -81,7 +105,7 @@ set_owner (WeftLockWait *wait, const WeftLiveThread *owner, gint64 tid)
 }
 
 static void
-parse_monitor (WeftScope *scope, WeftLockWait *wait, const char *text)
+parse_monitor (WeftScope *scope, GHashTable *groups, WeftLockWait *wait, const char *text)
 {
   const char *end = text + strlen (text), *from = strstr (text, " blocking from ");
   const char *at = strstr (text, ") at "), *waiters = strstr (text, ") waiters=");
@@ -90,7 +114,7 @@ parse_monitor (WeftScope *scope, WeftLockWait *wait, const char *text)
 
   if (number != NULL)
     set_owner (wait,
-               find_owner (scope, &wait->row, weft_text_between (text, number),
+               find_owner (scope, groups, &wait->row, weft_text_between (text, number),
                            weft_text_to_number (weft_text_between (number + 2, number_end))),
                0);
   if (from != NULL)
@@ -122,6 +146,7 @@ weft_find_runtime_lock_waits (WeftScope *scope, GArray *waits)
   g_autoptr (GArray) slices = weft_trace_list_slices (scope->trace, is_contention);
   /* By thread, 1 + the index of its last wait for a monitor. */
   g_autoptr (GHashTable) monitors = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) groups = slices->len > 0 ? group_threads (scope) : NULL;
 
   for (guint i = 0; i < slices->len && weft_scope_make_room (scope); i++)
     {
@@ -135,7 +160,7 @@ weft_find_runtime_lock_waits (WeftScope *scope, GArray *waits)
         continue;
       if (g_str_has_prefix (slice->name, MONITOR_PREFIX))
         {
-          parse_monitor (scope, &wait, slice->name + strlen (MONITOR_PREFIX));
+          parse_monitor (scope, groups, &wait, slice->name + strlen (MONITOR_PREFIX));
           g_hash_table_insert (monitors, key, GUINT_TO_POINTER (waits->len + 1));
           g_array_append_val (waits, wait);
           continue;
