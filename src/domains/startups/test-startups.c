@@ -59,6 +59,19 @@ test_android_9 (void)
 }
 
 static void
+test_outcomes_out_of_order (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_lines (
+      ASYNC ("001000", "010000", "launchingActivity#1"), ASYNC ("002000", "009000", "launching: a"),
+      ASYNC ("012000", "019000", "launching: b"), ASYNC ("021000", "030000", "launchingActivity#2"),
+      ASYNC ("022000", "029000", "launching: c"), OUTCOME ("030010", "2:completed:c"),
+      OUTCOME ("030020", "1:completed:a"), NULL);
+
+  weft_assert_rows (trace, "startups", WEFT_UNKNOWN, "package start_ns",
+                    "a 1000; b 12000; c 21000");
+}
+
+static void
 test_openharmony (void)
 {
   g_autoptr (WeftTrace) trace = weft_test_load_lines (
@@ -80,6 +93,7 @@ main (int argc, char **argv)
   g_test_add_func ("/startups/android-13", test_android_13);
   g_test_add_func ("/startups/android-10", test_android_10);
   g_test_add_func ("/startups/android-9", test_android_9);
+  g_test_add_func ("/startups/outcomes-out-of-order", test_outcomes_out_of_order);
   g_test_add_func ("/startups/openharmony", test_openharmony);
 
   return g_test_run ();

@@ -80,13 +80,16 @@ find_main_thread (const WeftTrace *trace, const WeftNamedSlice *slice, const Wef
   startup->row.process = weft_trace_get_thread_process (trace, startup->row.thread);
 }
 
+/* Only the slices that start before `limit` count. */
 static void
-find_phases (const WeftTrace *trace, const GArray *slices, WeftStartup *startup)
+find_phases (const WeftTrace *trace, const GArray *slices, gint64 limit, WeftStartup *startup)
 {
   const WeftNamedSlice *all = (const WeftNamedSlice *) slices->data;
   const WeftNamedSlice *slice =
                            all + weft_named_slices_count_before (slices, startup->row.range.start),
-                       *end = all + weft_named_slices_count_before (slices, startup->row.range.end);
+                       *end = all
+                              + weft_named_slices_count_before (
+                                  slices, MIN (startup->row.range.end, limit));
   WeftStartupPhase last = WEFT_STARTUP_LAUNCH;
 
   find_main_thread (trace, slice, end, startup);
@@ -159,7 +162,7 @@ is_confirmed (const GArray *slices, guint index)
 {
   gint64 end = g_array_index (slices, WeftNamedSlice, index).row.range.end;
 
-  while (++index < slices->len)
+  for (guint n_passed = 0; ++index < slices->len && n_passed < WEFT_MAX_STARTUPS_PASSED;)
     {
       const WeftNamedSlice *slice = &g_array_index (slices, WeftNamedSlice, index);
 
@@ -168,6 +171,23 @@ is_confirmed (const GArray *slices, guint index)
         break;
       if (g_str_equal (slice->name, LAUNCH_FINISHED))
         return TRUE;
+      n_passed += g_str_has_prefix (slice->name, LAUNCHING) ? 1 : 0;
+    }
+  return FALSE;
+}
+
+/* `ranges` are in the order of their starts, and so are the calls, which share `*next`. */
+static gboolean
+overlaps_any (const GArray *ranges, guint *next, WeftRange range)
+{
+  for (; *next < ranges->len; ++*next)
+    {
+      WeftRange other = g_array_index (ranges, WeftRange, *next);
+
+      if (weft_range_overlaps (other, range))
+        return TRUE;
+      if (other.end > range.start)
+        break;
     }
   return FALSE;
 }
@@ -176,18 +196,17 @@ static void
 add_launching (WeftTrace *trace, const GArray *slices, const GArray *numbered, GArray *startups)
 {
   gint64 intent = WEFT_UNKNOWN;
+  guint next = 0;
 
   for (guint i = 0; i < slices->len; i++)
     {
       const WeftNamedSlice *slice = &g_array_index (slices, WeftNamedSlice, i);
       WeftStartup startup = { { slice->row.range } };
-      gboolean is_new = slice->has_end && g_str_has_prefix (slice->name, LAUNCHING);
+      gboolean is_launching = slice->has_end && g_str_has_prefix (slice->name, LAUNCHING);
 
       if (g_str_equal (slice->name, INTENT_STARTED))
         intent = slice->row.range.start;
-      for (guint j = 0; j < numbered->len && is_new; j++)
-        is_new = !weft_range_overlaps (g_array_index (numbered, WeftRange, j), slice->row.range);
-      if (!is_new)
+      if (!is_launching || overlaps_any (numbered, &next, slice->row.range))
         continue;
 
       if (intent != WEFT_UNKNOWN && slice->row.range.start - intent < LONGEST_INTENT)
@@ -205,13 +224,23 @@ weft_find_android_startups (WeftTrace *trace, GArray *startups)
 {
   g_autoptr (GArray) slices = weft_trace_list_slices (trace, is_system_slice);
   g_autoptr (GArray) numbered = g_array_new (FALSE, FALSE, sizeof (WeftRange));
+  g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (WeftStartup));
   g_autoptr (GArray) phases = NULL;
-  guint first = startups->len;
 
-  add_numbered (trace, slices, numbered, startups);
-  add_launching (trace, slices, numbered, startups);
-  if (startups->len > first)
+  add_numbered (trace, slices, numbered, found);
+  g_array_sort (numbered, weft_compare_times);
+  add_launching (trace, slices, numbered, found);
+  g_array_sort (found, weft_slice_row_compare);
+  if (found->len > 0)
     phases = weft_trace_list_slices (trace, is_phase_slice);
-  for (guint i = first; i < startups->len; i++)
-    find_phases (trace, phases, &g_array_index (startups, WeftStartup, i));
+  for (guint i = 0; i < found->len; i++)
+    {
+      WeftStartup *startup = &g_array_index (found, WeftStartup, i);
+      gint64 limit = i + WEFT_MAX_STARTUPS_PASSED < found->len
+                         ? startup[WEFT_MAX_STARTUPS_PASSED].row.range.start
+                         : WEFT_TIME_MAX;
+
+      find_phases (trace, phases, limit, startup);
+      g_array_append_vals (startups, startup, 1);
+    }
 }

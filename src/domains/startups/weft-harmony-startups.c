@@ -61,7 +61,7 @@ look_back (const GArray *slices, guint index, WeftStartup *startup)
 {
   Step last = LAUNCH_ABILITY;
 
-  while (index-- > 0)
+  for (guint n_passed = 0; index-- > 0 && n_passed < WEFT_MAX_STARTUPS_PASSED;)
     {
       const WeftNamedSlice *slice = &g_array_index (slices, WeftNamedSlice, index);
       Step step = get_step (slice->name);
@@ -70,6 +70,7 @@ look_back (const GArray *slices, guint index, WeftStartup *startup)
       if (startup->row.range.start - slice->row.range.end > LONGEST_PAUSE
           || (step == LAUNCH_ABILITY && (is_own || last <= LOAD_ABILITY)))
         return;
+      n_passed += step == LAUNCH_ABILITY;
       if (step >= last || (step == LAUNCH_APPLICATION && !is_own))
         continue;
       last = step;
@@ -85,14 +86,20 @@ look_back (const GArray *slices, guint index, WeftStartup *startup)
 static void
 look_ahead (const GArray *slices, guint index, WeftStartup *startup)
 {
-  for (Step last = LAUNCH_ABILITY; ++index < slices->len && last < FRAME;)
+  Step last = LAUNCH_ABILITY;
+
+  for (guint n_passed = 0;
+       ++index < slices->len && last < FRAME && n_passed < WEFT_MAX_STARTUPS_PASSED;)
     {
       const WeftNamedSlice *slice = &g_array_index (slices, WeftNamedSlice, index);
-      Step step = slice->row.thread == startup->row.thread ? get_step (slice->name) : TOUCH;
+      Step step = get_step (slice->name);
+      gboolean is_own = slice->row.thread == startup->row.thread;
 
-      if (slice->row.range.start - startup->row.range.end > LONGEST_PAUSE || step == LAUNCH_ABILITY)
+      if (slice->row.range.start - startup->row.range.end > LONGEST_PAUSE
+          || (step == LAUNCH_ABILITY && is_own))
         return;
-      if (step <= last || !slice->has_end)
+      n_passed += step == LAUNCH_ABILITY;
+      if (!is_own || step <= last || !slice->has_end)
         continue;
       last = step;
       startup->row.range.end = MAX (startup->row.range.end, slice->row.range.end);

@@ -7,6 +7,9 @@
 #include "analysis/weft-slice-walk.h"
 #include "import/decode/weft-decoder.h"
 
+/* The search for a start's steps passes only so many other starts, or it would be quadratic. */
+#define WEFT_MAX_STARTUPS_PASSED 16
+
 typedef enum
 {
   WEFT_STARTUP_UNKNOWN,
