@@ -22,6 +22,8 @@
 /* The fair server's timer is sought this far back. */
 #define SERVER_REACH (200 * WEFT_MS)
 #define MOST_RUNS_SEARCHED 16
+/* One piece of work may wait for any number of different locks. */
+#define MOST_DELAYS_SEARCHED 256
 
 static const struct
 {
@@ -75,7 +77,7 @@ void
 weft_delays_add (GArray *delays, WeftDelay delay, WeftRange range)
 {
   WeftDelay *like = (WeftDelay *) delays->data;
-  guint i = 0;
+  guint i = delays->len - MIN (delays->len, MOST_DELAYS_SEARCHED);
 
   while (i < delays->len
          && (like[i].cause != delay.cause || like[i].culprit != delay.culprit
@@ -310,12 +312,11 @@ follows_page_fault (const WeftTrace *trace, const WeftSpan *blocked)
   WeftEventIter iter =
       weft_event_iter (trace, weft_trace_find_event_type (trace, "page_fault_user"),
                        (WeftRange){ blocked->range.start - FAULT_LEAD, blocked->range.start });
-  gint64 fault = WEFT_UNKNOWN;
 
   while (weft_event_iter_next (&iter))
     if (iter.event.thread == blocked->thread)
-      fault = iter.event.time;
-  return fault != WEFT_UNKNOWN;
+      return TRUE;
+  return FALSE;
 }
 
 static gboolean
@@ -430,6 +431,7 @@ static WeftDelay
 apply_waits (WeftDelay delay, const WeftWaitLink *wait)
 {
   const WeftWaitLink *first;
+
   if (wait == NULL || delay.cause == WEFT_DELAY_PRIORITY_INVERSION
       || delay.cause == WEFT_DELAY_THROTTLED)
     return delay;
@@ -468,6 +470,7 @@ add_inner_wait (GArray *delays, const WeftTrace *trace, WeftDelay run, WeftRange
   weft_delays_add (delays, inner, part);
   return part.end;
 }
+
 static void
 add_run (GArray *delays, const WeftTrace *trace, WeftDelay run, WeftRange range)
 {

@@ -51,7 +51,8 @@ typedef struct
 #define WEFT_DELAY_OF(of_cause, of_thread)                                                         \
   ((WeftDelay){ of_cause, WEFT_NO_THREAD, .thread = (of_thread), .cpu = WEFT_NO_CPU })
 
-/* Adds `range` to the like one of `delays`, which is of WeftDelay. */
+/* Adds `range` to the like one of `delays`, which is of WeftDelay. Among very many, like ones may
+ * stay apart. */
 void weft_delays_add (GArray *delays, WeftDelay delay, WeftRange range);
 /* The names are those of `why`, and last as long as it does. */
 void weft_delays_add_why (GArray *delays, const WeftWhy *why);
