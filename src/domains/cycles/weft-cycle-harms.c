@@ -144,7 +144,8 @@ check_latency (Series *self, guint index)
   WeftHarm harm;
 
   range.start = began_late ? delay.start : range.start;
-  if (weft_range_length (range) <= MAX (cycle->period / 2, SPIKE_RATIO * self->usual_latency))
+  if (weft_range_length (range) <= cycle->period / 2
+      || weft_range_length (range) / SPIKE_RATIO <= self->usual_latency)
     return;
 
   harm = weft_harm_new (self->search->trace, WEFT_HARM_LATENCY_SPIKE,

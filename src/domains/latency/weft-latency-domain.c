@@ -12,6 +12,8 @@
 #define SPIKE_RATIO 10
 #define OUTLIER_RATIO 3
 #define CRITICAL_LATENCY WEFT_MS
+/* So that the multiples above cannot overflow. */
+#define LONGEST_LATENCY (WEFT_TIME_MAX / SPIKE_RATIO)
 /* A tracer that reaches its threshold stops the trace at once. */
 #define STOP_DELAY (200 * WEFT_US)
 
@@ -101,13 +103,15 @@ read_samples (WeftHarmSearch *search, const char *tracer)
                          * CLAMP (MAX (weft_field_list_get_number (fields, "", "duration"),
                                        weft_field_list_get_number (fields, "", "outer_duration")),
                                   0, G_MAXINT32);
+      /* Nothing starts before the clock does. */
+      sample.latency = MIN (sample.latency, MIN (iter.event.time, LONGEST_LATENCY));
       if (sample.latency > 0)
         g_array_append_val (reader->samples, sample);
     }
 
   if (sample.latency < 0)
     {
-      sample.latency = -sample.latency;
+      sample.latency = MIN (-sample.latency, LONGEST_LATENCY);
       sample.event.thread = WEFT_NO_THREAD;
       g_array_append_val (reader->samples, sample);
     }
