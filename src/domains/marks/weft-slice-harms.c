@@ -3,7 +3,6 @@
 /* Slices that repeat steadily, or that the user named as frames, and that outlasted their period.
  */
 
-#include "analysis/incidents/weft-harm.h"
 #include "analysis/weft-priority.h"
 #include "analysis/weft-rhythm.h"
 #include "analysis/weft-slice-walk.h"
@@ -23,18 +22,18 @@ typedef enum
   ONLY_STEADY,
 } Standing;
 
-static gboolean
-has_stem (const char *name, gconstpointer stem)
+gboolean
+weft_slice_name_has_stem (const char *name, gconstpointer stem)
 {
   return g_str_equal (name, stem)
          || weft_text_is (weft_slice_name_get_stem (weft_text_of (name)), stem);
 }
 
-static GArray *
-list_slices (WeftHarmSearch *search, const char *stem)
+GArray *
+weft_list_slices_of_stem (WeftHarmSearch *search, const char *stem)
 {
-  g_auto (WeftSliceWalk) walk = weft_slice_walk (search->trace, weft_lane_kind_is_marked, has_stem,
-                                                 stem, search->cancellable);
+  g_auto (WeftSliceWalk) walk = weft_slice_walk (
+      search->trace, weft_lane_kind_is_marked, weft_slice_name_has_stem, stem, search->cancellable);
   GArray *slices = g_array_new (FALSE, FALSE, sizeof (WeftSpan));
   WeftSpan slice;
 
@@ -44,45 +43,54 @@ list_slices (WeftHarmSearch *search, const char *stem)
   return slices;
 }
 
-static void
-add_late_slice (WeftHarmSearch *search, const GArray *slices, guint index, gint64 period,
-                Standing standing)
+WeftHarm
+weft_harm_of_late_slice (const WeftTrace *trace, WeftHarmKind kind, const GArray *slices,
+                         guint index, gint64 allowed)
 {
   const WeftSpan *all = (const WeftSpan *) slices->data, *slice = all + index;
-  WeftHarm harm = weft_harm_new (
-      search->trace, standing == ONLY_STEADY ? WEFT_HARM_MISSED_PERIOD : WEFT_HARM_LATE_FRAME,
-      weft_work_of_slice (search->trace, slice));
+  WeftHarm harm = weft_harm_new (trace, kind, weft_work_of_slice (trace, slice));
 
-  harm.cost -= period;
-  harm.allowed = period;
-  harm.name = weft_trace_get_string (search->trace, slice->value.of_slice.name);
-  if (standing == ONLY_STEADY)
-    {
-      harm.needs = WEFT_HARM_IF_AWAKE;
-      if (harm.cost < MAX (period, search->budget)
-          || weft_thread_get_urgency (search->trace, harm.work.thread, slice->range.start)
-                 == WEFT_URGENCY_BACKGROUND)
-        return;
-    }
-  else if (harm.cost >= (CRITICAL_PERIODS - 1) * period)
+  if (harm.cost / CRITICAL_PERIODS >= allowed)
     harm.severity = WEFT_SEVERITY_CRITICAL;
-  else if (harm.cost < period / 4 && standing != NAMED_BY_USER)
-    harm.severity = WEFT_SEVERITY_INFO;
-
+  harm.cost -= allowed;
+  harm.allowed = allowed;
+  harm.name = weft_trace_get_string (trace, slice->value.of_slice.name);
   for (guint i = 1; i <= WEFT_NORMAL_WORK_REACH && harm.n_normal < WEFT_MAX_NORMAL_WORKS; i++)
     {
       const WeftSpan *other = i <= index ? slice - i : i < slices->len ? all + i : slice;
 
-      if (weft_range_length (other->range) <= period)
-        harm.normal[harm.n_normal++] = weft_work_of_slice (search->trace, other);
+      if (weft_range_length (other->range) <= allowed)
+        harm.normal[harm.n_normal++] = weft_work_of_slice (trace, other);
     }
+  return harm;
+}
+
+static void
+add_late_slice (WeftHarmSearch *search, const GArray *slices, guint index, gint64 period,
+                Standing standing)
+{
+  WeftHarm harm = weft_harm_of_late_slice (
+      search->trace, standing == ONLY_STEADY ? WEFT_HARM_MISSED_PERIOD : WEFT_HARM_LATE_FRAME,
+      slices, index, period);
+
+  if (standing == ONLY_STEADY)
+    {
+      harm.needs = WEFT_HARM_IF_AWAKE;
+      harm.severity = WEFT_SEVERITY_WARNING;
+      if (harm.cost < MAX (period, search->budget)
+          || weft_thread_get_urgency (search->trace, harm.work.thread, harm.work.range.start)
+                 == WEFT_URGENCY_BACKGROUND)
+        return;
+    }
+  else if (harm.cost < period / 4 && standing != NAMED_BY_USER)
+    harm.severity = WEFT_SEVERITY_INFO;
   weft_harm_search_add (search, &harm);
 }
 
 static gboolean
 judge (WeftHarmSearch *search, const char *stem, gint64 period, Standing standing)
 {
-  g_autoptr (GArray) slices = list_slices (search, stem);
+  g_autoptr (GArray) slices = weft_list_slices_of_stem (search, stem);
   g_autofree char *name = weft_dup_printable_name (stem);
   guint n_late = 0;
 
