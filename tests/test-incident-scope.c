@@ -385,6 +385,25 @@ test_odd_settings_are_ignored (Fixture *self, gconstpointer data)
 }
 
 static void
+test_an_unused_deadline_is_said (Fixture *self, gconstpointer data)
+{
+  const GPtrArray *gaps;
+
+  open_demo (self);
+  set_deadline (self, "deadline-thread:audio", 10 * WEFT_MS);
+  set_deadline (self, "deadline-slice:needs none", 0);
+  g_assert_false (get_list (self)->incidents->has_unused_deadline);
+
+  set_deadline (self, "deadline-slice:absent", WEFT_MS);
+  set_deadline (self, "deadline-thread:absent", WEFT_MS);
+  g_assert_true (get_list (self)->incidents->has_unused_deadline);
+  gaps = get_list (self)->incidents->gaps;
+  g_assert_cmpuint (gaps->len, >=, 2);
+  for (guint i = 0; i < 2; i++)
+    g_assert_true (g_str_has_prefix (gaps->pdata[i], "Your deadline for “absent” was not"));
+}
+
+static void
 add_test (const char *name, void (*test) (Fixture *self, gconstpointer data))
 {
   g_autofree char *path = g_strconcat ("/incident-scope/", name, NULL);
@@ -408,6 +427,7 @@ main (int argc, char **argv)
   add_test ("a-stopped-trace-opens-at-its-end", test_a_stopped_trace_opens_at_its_end);
   add_test ("the-command-follows-the-notes", test_the_command_follows_the_notes);
   add_test ("odd-settings-are-ignored", test_odd_settings_are_ignored);
+  add_test ("an-unused-deadline-is-said", test_an_unused_deadline_is_said);
 
   return g_test_run ();
 }

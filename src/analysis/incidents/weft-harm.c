@@ -2,6 +2,8 @@
 
 #include "analysis/incidents/weft-harm.h"
 
+#include "analysis/incidents/weft-coverage.h"
+
 WeftHarm
 weft_harm_new (const WeftTrace *trace, WeftHarmKind kind, WeftWork work)
 {
@@ -58,6 +60,14 @@ weft_harm_search_add_checked (WeftHarmSearch *self, char *phrase)
   g_return_if_fail (phrase != NULL);
 
   g_ptr_array_add (self->checked, phrase);
+}
+
+void
+weft_harm_search_add_unused_deadline (WeftHarmSearch *self, const char *name)
+{
+  g_return_if_fail (name != NULL);
+
+  g_ptr_array_add (self->gaps, weft_dup_unused_deadline_sentence (name));
 }
 
 const WeftDeadline *

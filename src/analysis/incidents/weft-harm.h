@@ -99,6 +99,8 @@ struct _WeftHarmSearch
 
   WeftWorkFunc work_func; /* may be NULL */
   gpointer work_data;
+
+  GPtrArray *gaps; /* sentences on what could not be checked */
 };
 
 /* With its process and CPU filled in, and the work's whole time as the cost. */
@@ -118,6 +120,8 @@ weft_harm_search_count (const WeftHarmSearch *self, const WeftJudgedWork *work)
 
 /* Takes `phrase`. */
 void weft_harm_search_add_checked (WeftHarmSearch *self, char *phrase);
+/* Says that the user's deadline for `name` had nothing to judge. */
+void weft_harm_search_add_unused_deadline (WeftHarmSearch *self, const char *name);
 /* NULL if the user has set none for this thread. */
 const WeftDeadline *weft_harm_search_find_deadline (const WeftHarmSearch *self,
                                                     WeftThreadId thread);

@@ -307,11 +307,13 @@ weft_incidents_find_full (WeftMarkers *markers, WeftWorkFunc work_func, gpointer
   *self = (WeftIncidents){ weft_markers_ref (markers),
                            g_ptr_array_new_with_free_func ((GDestroyNotify) weft_incident_free),
                            .gaps = g_ptr_array_new_with_free_func (g_free) };
+  search.gaps = self->gaps;
 
   /* Later domains know more of what matters, and those that they stand on then see what is left. */
   for (guint i = weft_list_length (weft_domains); i-- > 0;)
     if (weft_domains[i]->find_harms != NULL)
       weft_domains[i]->find_harms (&search);
+  self->has_unused_deadline = self->gaps->len > 0;
   keep_worst (self, harms);
 
   incidents = g_new0 (WeftIncident *, harms->len + 1);

@@ -15,6 +15,7 @@ typedef struct
   GPtrArray *entries; /* of WeftIncident, worst first */
   char *checked;      /* a sentence, or NULL if nothing could be */
   GPtrArray *gaps;    /* sentences: what could not be checked, and what to record next time */
+  gboolean has_unused_deadline; /* one of the user's, which is then among the gaps */
 } WeftIncidents;
 
 /* It may block. NULL if it is cancelled. */

@@ -86,7 +86,7 @@ show_summary (WeftIncidentList *self)
   gtk_label_set_text (self->gaps_title, title);
   gtk_label_set_text (self->gaps_text, gaps->str);
   gtk_widget_set_visible (GTK_WIDGET (self->gaps), n_gaps > 0);
-  if (list != NULL && list->incidents->entries->len == 0
+  if (list != NULL && (list->incidents->entries->len == 0 || list->incidents->has_unused_deadline)
       && !weft_markers_are_early (list->incidents->markers))
     gtk_expander_set_expanded (self->gaps, TRUE);
 }

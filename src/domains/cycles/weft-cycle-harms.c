@@ -187,6 +187,39 @@ judge (WeftHarmSearch *search, const GArray *cycles, gboolean is_users)
     }
 }
 
+/* Gives the number of threads that had cycles. */
+static guint
+judge_by_deadlines (WeftHarmSearch *search)
+{
+  const GArray *deadlines = weft_markers_get_options (search->markers)->deadlines;
+  g_autoptr (GHashTable) used = g_hash_table_new (NULL, NULL);
+  guint n_judged = 0;
+
+  for (WeftThreadId thread = 0;
+       deadlines->len > 0 && thread < weft_trace_count_threads (search->trace); thread++)
+    {
+      const WeftDeadline *deadline = weft_harm_search_find_deadline (search, thread);
+      g_autoptr (GArray) cycles = g_array_new (FALSE, FALSE, sizeof (WeftCycle));
+
+      if (deadline != NULL && deadline->allowed > 0)
+        weft_thread_find_cycles (search->trace, thread, deadline->allowed, cycles);
+      if (cycles->len == 0)
+        continue;
+      judge (search, cycles, TRUE);
+      g_hash_table_add (used, (gpointer) deadline);
+      n_judged++;
+    }
+
+  for (guint i = 0; i < deadlines->len; i++)
+    {
+      const WeftDeadline *deadline = &g_array_index (deadlines, WeftDeadline, i);
+
+      if (deadline->allowed > 0 && !g_hash_table_contains (used, deadline))
+        weft_harm_search_add_unused_deadline (search, deadline->thread);
+    }
+  return n_judged;
+}
+
 void
 weft_find_cycle_harms (WeftHarmSearch *search)
 {
@@ -204,20 +237,7 @@ weft_find_cycle_harms (WeftHarmSearch *search)
       n_judged++;
     }
 
-  for (WeftThreadId thread = 0; weft_markers_get_options (search->markers)->deadlines->len > 0
-                                && thread < weft_trace_count_threads (search->trace);
-       thread++)
-    {
-      const WeftDeadline *deadline = weft_harm_search_find_deadline (search, thread);
-      g_autoptr (GArray) cycles = g_array_new (FALSE, FALSE, sizeof (WeftCycle));
-
-      if (deadline != NULL && deadline->allowed > 0)
-        weft_thread_find_cycles (search->trace, thread, deadline->allowed, cycles);
-      if (cycles->len > 0)
-        judge (search, cycles, TRUE);
-      n_judged += cycles->len > 0;
-    }
-
+  n_judged += judge_by_deadlines (search);
   if (n_judged > 0)
     weft_harm_search_add_checked (
         search, g_strdup_printf (ngettext ("the cycles of %u periodic thread",

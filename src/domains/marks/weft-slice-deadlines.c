@@ -41,6 +41,8 @@ judge (WeftHarmSearch *search, const WeftSliceDeadline *deadline)
         search, g_strdup_printf (ngettext ("%s slice “%s” against your deadline",
                                            "%s slices “%s” against your deadline", slices->len),
                                  weft_format_count (slices->len).text, name));
+  else
+    weft_harm_search_add_unused_deadline (search, deadline->slice);
 }
 
 void
