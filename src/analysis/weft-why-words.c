@@ -53,6 +53,11 @@ dup_cause (const WeftReason *self, const WeftTrace *trace)
     case WEFT_CAUSE_THROTTLED:
       return g_strdup_printf (
           _ ("%s had yielded or used up its runtime, and waited for its next period"), link);
+    case WEFT_CAUSE_LATE_TIMER:
+      if (detail == NULL && self->culprit == WEFT_NO_THREAD)
+        return g_strdup_printf (_ ("the timer of %s was due, and its interrupt was late"), link);
+      return g_strdup_printf (_ ("the timer of %s was due while %s held CPU %u"), link,
+                              detail != NULL ? detail : culprit, self->cpu);
     case WEFT_CAUSE_HANDLER:
       return g_strdup_printf (_ ("%s lost CPU %u to an interrupt (%s)"), link, self->cpu, detail);
     case WEFT_CAUSE_REMOTE_WAKER:

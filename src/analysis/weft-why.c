@@ -430,6 +430,42 @@ advance (Walk *self)
     explain_span (self, &span, ++link->index);
 }
 
+WeftReason
+weft_cut_late_timer (const WeftTrace *trace, guint cpu, WeftRange *part)
+{
+  WeftReason reason = blameless (WEFT_STATE_SLEEPING, WEFT_CAUSE_LATE_TIMER,
+                                 weft_cut_at_handler (trace, cpu, part));
+  WeftSpan run;
+
+  reason.cpu = cpu;
+  if (reason.detail == NULL
+      && weft_span_find (trace, (WeftTrackId){ WEFT_TRACK_CPU, cpu }, part->start, &run)
+      && run.range.end > part->start)
+    {
+      part->end = MIN (part->end, run.range.end);
+      reason.culprit = run.state == WEFT_STATE_RUNNING    ? run.thread
+                       : run.state == WEFT_STATE_SLEEPING ? WEFT_IDLE_THREAD
+                                                          : WEFT_NO_THREAD;
+    }
+  return reason;
+}
+
+static void
+explain_late_timer (Walk *self, guint cpu)
+{
+  const Link *link = get_link (self);
+
+  while (link->rest.start < link->rest.end)
+    {
+      WeftRange part = link->rest;
+      WeftReason reason = weft_cut_late_timer (self->trace, cpu, &part);
+
+      if (reason.culprit == WEFT_IDLE_THREAD)
+        reason.culprit = WEFT_NO_THREAD;
+      add_step (self, part.end, reason);
+    }
+}
+
 static gboolean
 explain_part (Walk *self, const WeftWhyPart *part, GCancellable *cancellable)
 {
@@ -440,6 +476,8 @@ explain_part (Walk *self, const WeftWhyPart *part, GCancellable *cancellable)
     g_array_append_val (self->why->steps, gpu);
   else
     push_link (self, part->thread, part->range, G_MAXUINT64, FALSE);
+  if (part->is_late_timer)
+    explain_late_timer (self, part->cpu);
   while (self->chain->len > 0 && !g_cancellable_is_cancelled (cancellable))
     advance (self);
   return self->chain->len == 0;

@@ -31,6 +31,7 @@ typedef enum
   WEFT_CAUSE_WORKER_BUSY, /* the worker that finally ran the task was busy with another */
   WEFT_CAUSE_QUEUED,      /* no thread was free to take a call */
   WEFT_CAUSE_GPU,         /* a frame was drawn, and was not on the display yet */
+  WEFT_CAUSE_LATE_TIMER,  /* its timer was due, and the interrupt had not come */
 } WeftCause;
 
 /* A lock or a call that the chain passes through. */
@@ -83,6 +84,8 @@ typedef struct
 {
   WeftThreadId thread;
   WeftRange range;
+  gboolean is_late_timer; /* the thread's timer on `cpu` was due throughout */
+  guint cpu;
 } WeftWhyPart;
 
 typedef struct
@@ -104,6 +107,10 @@ WeftWhy *weft_why_new_for_parts (WeftTrace *trace, const GArray *parts, GCancell
 WeftWhy *weft_why_ref (WeftWhy *self);
 void weft_why_unref (WeftWhy *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftWhy, weft_why_unref)
+
+/* What had `cpu` as `part` began, while a timer was due there: the handler as the detail, or else
+ * the culprit, which may be the idle thread or none. Cuts `part` to how long that lasted. */
+WeftReason weft_cut_late_timer (const WeftTrace *trace, guint cpu, WeftRange *part);
 
 /* Up to `most` WeftThreadId that bear most on the answer, from the asked thread down the chain. */
 GArray *weft_why_list_threads (const WeftWhy *self, guint most);

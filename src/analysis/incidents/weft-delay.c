@@ -497,7 +497,10 @@ weft_delays_add_why (GArray *delays, const WeftWhy *why)
       const WeftStep *step = &g_array_index (why->steps, WeftStep, i);
       WeftDelay delay = apply_waits (sort_step (&sorter, step), step->reason.wait);
 
-      if (delay.cause == WEFT_DELAY_OWN_WORK)
+      if (step->reason.cause == WEFT_CAUSE_LATE_TIMER)
+        weft_delays_add_late_timer (delays, why->trace, step->reason.thread, step->reason.cpu,
+                                    step->range);
+      else if (delay.cause == WEFT_DELAY_OWN_WORK)
         add_run (delays, why->trace, delay, step->range);
       else
         weft_delays_add (delays, delay, step->range);
@@ -513,20 +516,19 @@ weft_delays_add_late_timer (GArray *delays, const WeftTrace *trace, WeftThreadId
   for (WeftRange part = range; part.start < range.end; part = (WeftRange){ part.end, range.end })
     {
       WeftDelay delay = WEFT_DELAY_OF (WEFT_DELAY_UNKNOWN, thread);
-      WeftSpan run;
+      WeftReason reason = weft_cut_late_timer (trace, cpu, &part);
 
       delay.cpu = cpu;
       delay.is_timer_late = TRUE;
-      if ((delay.name = weft_cut_at_handler (trace, cpu, &part)) != NULL)
+      delay.name = reason.detail;
+      if (reason.detail != NULL)
         delay.cause = WEFT_DELAY_INTERRUPTS;
-      else if (weft_span_find (trace, (WeftTrackId){ WEFT_TRACK_CPU, cpu }, part.start, &run)
-               && run.range.end > part.start)
+      else if (reason.culprit == WEFT_IDLE_THREAD)
+        delay.cause = WEFT_DELAY_IDLE_EXIT;
+      else if (reason.culprit != WEFT_NO_THREAD)
         {
-          part.end = MIN (part.end, run.range.end);
-          delay.culprit = run.state == WEFT_STATE_RUNNING ? run.thread : WEFT_NO_THREAD;
-          delay.cause = run.state == WEFT_STATE_RUNNING    ? WEFT_DELAY_PREEMPTION_OFF
-                        : run.state == WEFT_STATE_SLEEPING ? WEFT_DELAY_IDLE_EXIT
-                                                           : WEFT_DELAY_UNKNOWN;
+          delay.cause = WEFT_DELAY_PREEMPTION_OFF;
+          delay.culprit = reason.culprit;
         }
       weft_delays_add (delays, delay, part);
     }

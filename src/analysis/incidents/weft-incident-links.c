@@ -49,14 +49,13 @@ add_steps (GArray *links, const WeftWhy *why, gint64 whole)
     }
 }
 
-/* Why knows nothing of a late timer, nor of what a domain found by other means. */
+/* Why knows nothing of what a domain found by other means. */
 static void
 add_own_delay (GArray *links, const WeftIncident *self, const WeftTrace *trace)
 {
   const WeftDelay *delay = &self->delay;
-  gboolean is_in_why = self->why != NULL && self->harm.known_delay.time == 0
-                       && self->harm.split == NULL
-                       && delay->longest.start >= self->why->range.start;
+  gboolean is_in_why =
+      self->why != NULL && self->harm.known_delay.time == 0 && self->harm.split == NULL;
   WeftWork place = { delay->longest,
                      delay->culprit != WEFT_NO_THREAD ? delay->culprit : delay->thread };
 

@@ -12,6 +12,23 @@
 #define LEAST_CULPRIT_SHARE 5
 #define SATURATED 0.85
 
+static WeftWhy *
+explain (WeftTrace *trace, const WeftHarm *harm, GCancellable *cancellable)
+{
+  const WeftWork *work = &harm->work;
+  gint64 fired = MIN (harm->timer_fired, work->range.end);
+  WeftWhyPart both[] = { { work->thread, { work->range.start, fired }, TRUE, harm->cpu },
+                         { work->thread, { fired, work->range.end } } };
+  g_autoptr (GArray) parts = NULL;
+
+  if (harm->timer_fired == 0 || work->thread == WEFT_NO_THREAD
+      || harm->cpu >= weft_trace_count_cpus (trace))
+    return weft_work_explain (work, trace, cancellable);
+  parts = g_array_new (FALSE, FALSE, sizeof (WeftWhyPart));
+  g_array_append_vals (parts, both, G_N_ELEMENTS (both));
+  return weft_why_new_for_parts (trace, parts, cancellable);
+}
+
 /* Of WeftDelay. Gives the Why that owns their names, if any. */
 static WeftWhy *
 measure (WeftTrace *trace, const WeftHarm *harm, GArray *delays, GCancellable *cancellable)
@@ -22,15 +39,16 @@ measure (WeftTrace *trace, const WeftHarm *harm, GArray *delays, GCancellable *c
   if (harm->split != NULL)
     {
       harm->split (trace, harm, delays);
-      return weft_trace_has_runs (trace) ? weft_work_explain (&work, trace, cancellable) : NULL;
+      return weft_trace_has_runs (trace) ? explain (trace, harm, cancellable) : NULL;
     }
-  if (harm->timer_fired != 0)
+  why = explain (trace, harm, cancellable);
+  /* A tracer that stops in the interrupt leaves no thread to ask about. */
+  if (why == NULL && harm->timer_fired != 0)
     {
       weft_delays_add_late_timer (delays, trace, work.thread, harm->cpu,
                                   (WeftRange){ work.range.start, harm->timer_fired });
-      work = (WeftWork){ { harm->timer_fired, work.range.end }, work.thread };
+      work.range.start = harm->timer_fired;
     }
-  why = weft_work_explain (&work, trace, cancellable);
   if (harm->known_delay.time > 0)
     g_array_append_val (delays, harm->known_delay);
   else if (why != NULL)

@@ -2,6 +2,7 @@
 
 /* Made-up traces with only the tracers' own events, as rtla records them. */
 
+#include "analysis/weft-why-words.h"
 #include "weft-script.h"
 #include "weft-test.h"
 
@@ -75,6 +76,28 @@ test_the_parts_sum_to_the_spike (void)
 }
 
 static void
+test_why_covers_the_late_timer (void)
+{
+  g_autoptr (WeftScript) script = begin_timerlat ();
+  g_autoptr (WeftIncidents) incidents = NULL;
+  g_autoptr (WeftTrace) trace = NULL;
+  const WeftIncident *spike;
+
+  weft_script_switch (script, 0, DUE - 100, "R", DRIVER);
+  write_as (script, DRIVER, DUE + 3000, "#50 context irq timer_latency 3000000 ns");
+  weft_script_wake (script, 0, DUE + 3001, TRACER);
+  weft_script_switch (script, 0, DUE + 3005, "R", TRACER);
+  write_as (script, TRACER, DUE + 3006, "#50 context thread timer_latency 3006000 ns");
+  trace = weft_script_load (script);
+  incidents = weft_test_find_incidents (trace);
+  spike = incidents->entries->pdata[0];
+
+  g_assert_cmpint (weft_range_length (spike->why->range), ==, 3006 * WEFT_US);
+  weft_assert_text (weft_why_dup_verdict (spike->why),
+                    "for 99 % of it, the timer of timerlat/0 was due while flash held CPU 0");
+}
+
+static void
 test_steady_latency_is_no_incident (void)
 {
   g_autoptr (WeftScript) script = begin_timerlat ();
@@ -119,6 +142,7 @@ main (int argc, char **argv)
   g_test_add_func ("/latency/the-parts-sum-to-the-spike", test_the_parts_sum_to_the_spike);
   g_test_add_func ("/latency/steady-latency-is-no-incident", test_steady_latency_is_no_incident);
   g_test_add_func ("/latency/a-gap-of-osnoise", test_a_gap_of_osnoise);
+  g_test_add_func ("/latency/why-covers-the-late-timer", test_why_covers_the_late_timer);
   g_test_add_func ("/latency/hwlat-blames-the-hardware", test_hwlat_blames_the_hardware);
 
   return g_test_run ();
