@@ -370,6 +370,22 @@ test_any_view_can_be_painted (void)
 }
 
 static void
+test_memory_starts_folded (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_lines (
+      LINE ("t7-7 (7)", 0, "....", "100", "rss_stat: member=0 size=4096B"),
+      LINE ("t7-7 (7)", 0, "....", "200", "rss_stat: member=1 size=4096B"),
+      LINE ("t7-7 (7)", 0, "....", "300", "tracing_mark_write: C|7|queue|1"), NULL);
+  g_autoptr (WeftRowOptions) options = weft_row_options_new ();
+  g_autofree char *folded = dup_first_rows (trace, options, 99), *open = NULL;
+
+  g_assert_true (g_str_has_suffix (folded, " lane +2"));
+  weft_row_options_toggle_fold (options, WEFT_FIRST_MEMORY_GROUP);
+  open = dup_first_rows (trace, options, 99);
+  g_assert_true (g_str_has_suffix (open, " lane -2 lane lane"));
+}
+
+static void
 test_the_overview_hatches_lost_time (void)
 {
   g_autoptr (WeftTrace) trace = weft_test_load_text (SWITCH (0, "000", 7, "S", 0) LINE (
@@ -423,6 +439,7 @@ main (int argc, char **argv)
   g_test_add_func ("/graph/any-view-can-be-painted", test_any_view_can_be_painted);
   g_test_add_func ("/graph/the-overview-hatches-lost-time", test_the_overview_hatches_lost_time);
 
+  g_test_add_func ("/graph/memory-starts-folded", test_memory_starts_folded);
   g_test_add_func ("/graph/a-row-gives-its-class", test_a_row_gives_its_class);
   return g_test_run ();
 }

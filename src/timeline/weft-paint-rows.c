@@ -21,11 +21,17 @@
 /* Past this, a thread's runs are marked only where they are a pixel's longest. */
 #define MAX_FOCUS_ITEMS 50000
 
+static char *
+dup_process_title (const WeftTrace *trace, WeftProcessId process)
+{
+  const char *name = weft_trace_get_process_name (trace, process);
+
+  return weft_dup_printable_name (name != NULL ? name : _ ("Process"));
+}
+
 char *
 weft_dup_group_title (const WeftTrace *trace, WeftGroupId group)
 {
-  const char *name;
-
   if (group == WEFT_GROUP_PINNED)
     return g_strdup (_ ("Pinned"));
   if (group == WEFT_GROUP_CHAIN)
@@ -52,11 +58,15 @@ weft_dup_group_title (const WeftTrace *trace, WeftGroupId group)
     return g_strdup (_ ("Process not recorded"));
   if (weft_group_is_counts (group))
     return g_strdup (_ ("Task Counters"));
+  if (weft_group_is_memory (group))
+    {
+      g_autofree char *process = dup_process_title (trace, group - WEFT_FIRST_MEMORY_GROUP);
+
+      return g_strdup_printf ("%s · %s", _ ("Memory"), process);
+    }
   if (weft_group_is_label (group))
     return weft_dup_row_name (trace, group - WEFT_FIRST_LABEL_GROUP);
-
-  name = weft_trace_get_process_name (trace, group);
-  return weft_dup_printable_name (name != NULL ? name : _ ("Process"));
+  return dup_process_title (trace, group);
 }
 
 static void
@@ -90,6 +100,10 @@ paint_heading (WeftPainter *self, const WeftRow *row, int y, gboolean selected)
     g_string_append_printf (
         note, "%" G_GINT64_FORMAT,
         weft_trace_get_pid (self->view.trace, row->group - WEFT_FIRST_COUNTS_GROUP));
+  if (weft_group_is_memory (row->group))
+    g_string_append_printf (
+        note, "%" G_GINT64_FORMAT,
+        weft_trace_get_pid (self->view.trace, row->group - WEFT_FIRST_MEMORY_GROUP));
   if (weft_group_is_label (row->group))
     g_string_append_printf (
         note, _ ("tasks of %d"),

@@ -35,6 +35,15 @@ weft_track_get_pinnable (const WeftTrace *trace, WeftTrackId track)
              : track;
 }
 
+/* These are Perfetto's names, which every format gives them. */
+static gboolean
+is_process_memory (const WeftLane *lane)
+{
+  return lane->kind == WEFT_LANE_COUNTER && lane->owner_type == WEFT_OWNER_PROCESS
+         && lane->owner != WEFT_NO_PROCESS && lane->name != NULL
+         && (g_str_has_prefix (lane->name, "mem.") || g_str_equal (lane->name, "oom_score_adj"));
+}
+
 WeftGroupId
 weft_group_of_track (const WeftTrace *trace, WeftTrackId track)
 {
@@ -55,6 +64,8 @@ weft_group_of_track (const WeftTrace *trace, WeftTrackId track)
     return weft_group_of_device_kind (weft_lane_get_heading_kind (&lane));
   if (lane.task_counter != 0)
     return WEFT_FIRST_COUNTS_GROUP + lane.owner;
+  if (is_process_memory (&lane))
+    return WEFT_FIRST_MEMORY_GROUP + lane.owner;
   if (lane.owner_type != WEFT_OWNER_CPU)
     return weft_lane_get_process (&lane, trace);
   for (gsize kind = 0; kind < WEFT_N_CPU_COUNTER_GROUPS; kind++)

@@ -32,6 +32,8 @@ typedef guint32 WeftGroupId;
 #define WEFT_FIRST_DEVICE_GROUP (5U << 29)
 /* This plus a process: the counters of its tasks. It starts folded. */
 #define WEFT_FIRST_COUNTS_GROUP (3U << 30)
+/* This plus a process: the counters of its memory. It starts folded. */
+#define WEFT_FIRST_MEMORY_GROUP (7U << 29)
 
 static inline gboolean
 weft_group_is_process (WeftGroupId group)
@@ -54,7 +56,13 @@ weft_group_is_devices (WeftGroupId group)
 static inline gboolean
 weft_group_is_counts (WeftGroupId group)
 {
-  return group >= WEFT_FIRST_COUNTS_GROUP && group < WEFT_GROUP_IDLE_STATES;
+  return group >= WEFT_FIRST_COUNTS_GROUP && group < WEFT_FIRST_MEMORY_GROUP;
+}
+
+static inline gboolean
+weft_group_is_memory (WeftGroupId group)
+{
+  return group >= WEFT_FIRST_MEMORY_GROUP && group < WEFT_GROUP_IDLE_STATES;
 }
 
 static inline WeftGroupId

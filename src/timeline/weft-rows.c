@@ -4,7 +4,6 @@
 
 #include "analysis/weft-search.h"
 #include "analysis/weft-statistics.h"
-#include "model/weft-task.h"
 #include "timeline/weft-lane-index.h"
 #include "timeline/weft-thread-order.h"
 
@@ -196,7 +195,7 @@ is_in_filter (const Builder *self, WeftLaneId id)
 }
 
 static void
-gather_process_lanes (Builder *self, WeftProcessId process, gboolean task_counters)
+gather_process_lanes (Builder *self, WeftProcessId process, WeftGroupId group)
 {
   const GArray *lanes = weft_lane_index_get (self->lanes, WEFT_OWNER_PROCESS, process);
 
@@ -206,8 +205,9 @@ gather_process_lanes (Builder *self, WeftProcessId process, gboolean task_counte
       WeftLane lane = weft_trace_get_lane (self->trace, track.index);
       gboolean comes_first = weft_lane_kind_has_flag (lane.kind, WEFT_ROWS_COME_FIRST);
 
-      if ((comes_first || !self->options->hide_slices) && (lane.task_counter != 0) == task_counters
-          && is_in_filter (self, track.index) && !weft_row_options_is_pinned (self->options, track)
+      if ((comes_first || !self->options->hide_slices)
+          && weft_group_of_track (self->trace, track) == group && is_in_filter (self, track.index)
+          && !weft_row_options_is_pinned (self->options, track)
           && weft_process_matches (self->trace, process, lane.name, self->options->search))
         g_array_insert_val (self->tracks, comes_first ? n_first++ : self->tracks->len, track);
     }
@@ -220,7 +220,7 @@ add_process (Builder *self, WeftProcessId process)
   WeftTrackId first = self->tracks->len == 1 ? g_array_index (self->tracks, WeftTrackId, 0)
                                              : (WeftTrackId){ WEFT_TRACK_THREAD, WEFT_NO_THREAD };
 
-  gather_process_lanes (self, process, FALSE);
+  gather_process_lanes (self, process, process);
   if (self->tracks->len == 1 && process != WEFT_NO_PROCESS && first.index != WEFT_NO_THREAD
       && !weft_trace_has_trait (self->trace, WEFT_TRAIT_FOREIGN_KERNEL)
       && weft_trace_get_pid (self->trace, process) != WEFT_UNKNOWN
@@ -233,9 +233,11 @@ add_process (Builder *self, WeftProcessId process)
   else
     add_group (self, process);
 
-  if (!weft_trace_process_has_tasks (self->trace, process))
+  if (process == WEFT_NO_PROCESS)
     return;
-  gather_process_lanes (self, process, TRUE);
+  gather_process_lanes (self, process, WEFT_FIRST_MEMORY_GROUP + process);
+  add_group (self, WEFT_FIRST_MEMORY_GROUP + process);
+  gather_process_lanes (self, process, WEFT_FIRST_COUNTS_GROUP + process);
   add_group (self, WEFT_FIRST_COUNTS_GROUP + process);
 }
 
