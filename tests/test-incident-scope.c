@@ -404,6 +404,16 @@ test_an_unused_deadline_is_said (Fixture *self, gconstpointer data)
 }
 
 static void
+test_it_opens_where_the_scheduling_is (Fixture *self, gconstpointer data)
+{
+  open_text (self, "a-7 [000] ..... 10.000000: tracing_mark_write: C|7|old|1\n"
+                   "a-7 [000] d..2. 40.000000: sched_switch: a:7 [120] S ==> b:8 [120]\n"
+                   "b-8 [000] d..2. 50.000000: sched_switch: b:8 [120] S ==> a:7 [120]\n");
+  g_assert_cmpint (weft_view_get_range (self->view).start, ==, 40 * WEFT_SECOND);
+  g_assert_cmpint (weft_view_get_bounds (self->view).start, ==, 10 * WEFT_SECOND);
+}
+
+static void
 add_test (const char *name, void (*test) (Fixture *self, gconstpointer data))
 {
   g_autofree char *path = g_strconcat ("/incident-scope/", name, NULL);
@@ -428,6 +438,7 @@ main (int argc, char **argv)
   add_test ("the-command-follows-the-notes", test_the_command_follows_the_notes);
   add_test ("odd-settings-are-ignored", test_odd_settings_are_ignored);
   add_test ("an-unused-deadline-is-said", test_an_unused_deadline_is_said);
+  add_test ("it-opens-where-the-scheduling-is", test_it_opens_where_the_scheduling_is);
 
   return g_test_run ();
 }

@@ -3,11 +3,13 @@
 /* The incidents within the user's scope, and the one that is chosen and shown in the graph. */
 
 #include "document/weft-document-private.h"
+#include "model/weft-events.h"
 #include "notes/weft-incident-notes.h"
 #include "timeline/weft-navigation.h"
 
 /* Normal work is shown beside the late one if both fit in this many times the late one's length. */
 #define WIDEST_COMPARISON 5
+#define LEAST_SKIPPED_START WEFT_SECOND
 
 static gboolean
 is_same_story (const WeftIncident *a, const WeftIncident *b)
@@ -71,17 +73,38 @@ weft_document_is_common_term (WeftDocument *self, const char *term)
   return g_strv_contains ((const char *const *) self->incidents.common_terms, term);
 }
 
-/* The end is why such a trace was kept. A user who has gone elsewhere is left there. */
+/* Another source may have a record from long before the scheduler's first. */
 static void
-open_where_tracer_stopped (WeftDocument *self)
+skip_unscheduled_start (WeftDocument *self)
+{
+  const WeftTrace *trace = self->view.trace;
+  WeftRange whole = weft_trace_get_range (trace);
+  WeftEventIter iter =
+      weft_event_iter (trace, weft_trace_find_event_type (trace, "sched_switch"), WEFT_RANGE_ALL);
+
+  if (!weft_event_iter_next (&iter) || iter.event.time >= whole.end
+      || iter.event.time - whole.start < MAX (whole.end - iter.event.time, LEAST_SKIPPED_START))
+    return;
+  weft_view_set_range (&self->view, (WeftRange){ iter.event.time, whole.end });
+  weft_document_view_changed (self);
+}
+
+/* If a tracer stopped the trace, the end is why it was kept. A user who has gone elsewhere is left
+ * there. */
+static void
+choose_first_view (WeftDocument *self)
 {
   const GPtrArray *entries = self->incidents.list->entries;
   gboolean is_first = !self->incidents.has_opened;
 
   self->incidents.has_opened = TRUE;
-  if (is_first && entries->len > 0 && ((const WeftIncident *) entries->pdata[0])->harm.stopped_trace
-      && !self->view.zoomed && self->view.selection.kind == WEFT_SELECTION_NONE)
+  if (!is_first || !can_show (self) || self->view.zoomed
+      || self->view.selection.kind != WEFT_SELECTION_NONE)
+    return;
+  if (entries->len > 0 && ((const WeftIncident *) entries->pdata[0])->harm.stopped_trace)
     weft_document_show_incident (self, 0);
+  else
+    skip_unscheduled_start (self);
 }
 
 void
@@ -118,7 +141,7 @@ weft_document_update_incidents (WeftDocument *self)
   if (was_selected)
     weft_document_selection_changed (self);
   if (found != NULL && !weft_markers_are_early (found->markers))
-    open_where_tracer_stopped (self);
+    choose_first_view (self);
 }
 
 void
