@@ -5,6 +5,7 @@
 #include "document/weft-document.h"
 #include "notes/weft-incident-notes.h"
 #include "notes/weft-note-entries.h"
+#include "timeline/weft-marker-lane.h"
 #include "timeline/weft-navigation.h"
 #include "weft-test.h"
 
@@ -414,6 +415,26 @@ test_it_opens_where_the_scheduling_is (Fixture *self, gconstpointer data)
 }
 
 static void
+test_the_lane_has_every_incident (Fixture *self, gconstpointer data)
+{
+  const WeftIncident *frame;
+  WeftHit hit;
+  double x;
+
+  open_demo (self);
+  frame = get_entry (self, (guint) find_cause (self, WEFT_DELAY_SLEEP));
+  x = weft_view_time_to_x (self->view, frame->harm.work.range.start);
+  hit = weft_view_hit (self->view, x, WEFT_MARKERS_TOP + 1);
+  g_assert_cmpint (hit.kind, ==, WEFT_HIT_INCIDENT);
+  weft_document_show_repeat (self->document, hit.incident);
+  g_assert_true (weft_document_get_selected_incident (self->document) == frame);
+
+  activate (self, "add-term", g_variant_new_string ("mute-cause:sleep"));
+  x = weft_view_time_to_x (self->view, frame->harm.work.range.start);
+  g_assert_null (weft_view_find_incident (self->view, x));
+}
+
+static void
 add_test (const char *name, void (*test) (Fixture *self, gconstpointer data))
 {
   g_autofree char *path = g_strconcat ("/incident-scope/", name, NULL);
@@ -439,6 +460,7 @@ main (int argc, char **argv)
   add_test ("odd-settings-are-ignored", test_odd_settings_are_ignored);
   add_test ("an-unused-deadline-is-said", test_an_unused_deadline_is_said);
   add_test ("it-opens-where-the-scheduling-is", test_it_opens_where_the_scheduling_is);
+  add_test ("the-lane-has-every-incident", test_the_lane_has_every_incident);
 
   return g_test_run ();
 }

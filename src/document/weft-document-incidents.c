@@ -138,8 +138,13 @@ weft_document_update_incidents (WeftDocument *self)
   if (state->chosen == NULL || !is_same_story (state->chosen, shown))
     self->view.selection.is_incident = FALSE;
   g_clear_pointer (&before, weft_scoped_incidents_unref);
+  g_clear_pointer (&self->view.incidents, weft_scoped_incidents_unref);
+  if (can_show (self))
+    self->view.incidents = weft_scoped_incidents_ref (state->list);
   if (was_selected)
     weft_document_selection_changed (self);
+  else
+    weft_document_view_changed (self);
   if (found != NULL && !weft_markers_are_early (found->markers))
     choose_first_view (self);
 }
@@ -221,6 +226,24 @@ weft_document_show_incident (WeftDocument *self, guint index)
     return;
   choose (&self->incidents, self->incidents.list->entries->pdata[index]);
   show (self, self->incidents.chosen);
+}
+
+void
+weft_document_show_repeat (WeftDocument *self, const WeftIncident *incident)
+{
+  g_return_if_fail (WEFT_IS_DOCUMENT (self));
+
+  for (guint i = 0; can_show (self) && i < self->incidents.list->entries->len; i++)
+    {
+      const WeftIncident *entry = self->incidents.list->entries->pdata[i];
+
+      if (entry == incident || g_ptr_array_find (entry->repeats, incident, NULL))
+        {
+          choose (&self->incidents, entry);
+          show (self, incident);
+          return;
+        }
+    }
 }
 
 void

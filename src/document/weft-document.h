@@ -134,6 +134,8 @@ void weft_document_gather_chain (WeftDocument *self, const WeftWhy *why);
 WeftScopedIncidents *weft_document_get_incidents (WeftDocument *self);
 /* Chooses that entry, selects its work, zooms to it, and gathers its threads. */
 void weft_document_show_incident (WeftDocument *self, guint index);
+/* Likewise, for one of the list's entries or one of their repeats. */
+void weft_document_show_repeat (WeftDocument *self, const WeftIncident *incident);
 /* The entry that the user is reading. It stays while they look around. May be NULL. */
 const WeftIncident *weft_document_get_chosen_incident (WeftDocument *self);
 /* Its WeftIncidentLink, which the action "follow" takes by index. NULL if none is chosen. */

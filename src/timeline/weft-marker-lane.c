@@ -21,10 +21,23 @@ weft_marker_is_on_top (const WeftMarker *a, const WeftMarker *b)
   return a->severity != b->severity ? a->severity > b->severity : longer < 0;
 }
 
+gboolean
+weft_marker_is_under_incidents (const WeftMarker *self)
+{
+  return self->note_id == NULL && self->severity == WEFT_SEVERITY_INFO;
+}
+
 WeftMarkerKinds
 weft_view_get_lane_kinds (const WeftView *self)
 {
   return (WeftMarkerKinds){ .without = WEFT_MARKERS_USE_GRID, .hidden = self->hidden_kinds };
+}
+
+static WeftRange
+get_near (const WeftView *self, double x)
+{
+  return (WeftRange){ weft_view_x_to_time (self, x - REACH),
+                      weft_view_x_to_time (self, x + REACH) };
 }
 
 static void
@@ -40,12 +53,47 @@ point_cb (const WeftMarker *marker, gpointer data)
 gboolean
 weft_view_find_marker (const WeftView *self, double x, WeftMarker *marker)
 {
-  WeftRange near = { weft_view_x_to_time (self, x - REACH), weft_view_x_to_time (self, x + REACH) };
+  WeftRange near = get_near (self, x);
   Pointing pointing = { .best = marker };
 
   weft_markers_query (self->markers, weft_view_get_lane_kinds (self), near,
                       weft_range_length (near) / (2 * REACH), point_cb, &pointing);
   return pointing.found;
+}
+
+void
+weft_view_query_incidents (const WeftView *self, WeftRange range, WeftIncidentFunc func,
+                           gpointer data)
+{
+  for (WeftSeverity severity = 0; self->incidents != NULL && severity <= WEFT_SEVERITY_CRITICAL;
+       severity++)
+    for (guint i = 0; i < self->incidents->entries->len; i++)
+      {
+        const WeftIncident *entry = self->incidents->entries->pdata[i];
+
+        for (guint j = 0; j <= entry->repeats->len; j++)
+          {
+            const WeftIncident *one = j < entry->repeats->len ? entry->repeats->pdata[j] : entry;
+
+            if (one->harm.severity == severity && weft_range_overlaps (one->harm.work.range, range))
+              func (one, data);
+          }
+      }
+}
+
+static void
+keep_last_cb (const WeftIncident *incident, gpointer last)
+{
+  *(const WeftIncident **) last = incident;
+}
+
+const WeftIncident *
+weft_view_find_incident (const WeftView *self, double x)
+{
+  const WeftIncident *last = NULL;
+
+  weft_view_query_incidents (self, get_near (self, x), keep_last_cb, (gpointer) &last);
+  return last;
 }
 
 void

@@ -73,6 +73,17 @@ find_track (const WeftView *self, const WeftRow *row, double y)
              : row->track;
 }
 
+static WeftHitKind
+hit_marker_lane (const WeftView *self, double x, WeftHit *hit)
+{
+  gboolean has_marker = weft_view_find_marker (self, x, &hit->marker);
+
+  hit->incident = weft_view_find_incident (self, x);
+  if (hit->incident != NULL && (!has_marker || weft_marker_is_under_incidents (&hit->marker)))
+    return WEFT_HIT_INCIDENT;
+  return has_marker ? WEFT_HIT_MARKER : WEFT_HIT_RULER;
+}
+
 WeftHit
 weft_view_hit (const WeftView *self, double x, double y)
 {
@@ -81,9 +92,8 @@ weft_view_hit (const WeftView *self, double x, double y)
 
   if (y < WEFT_OVERVIEW_HEIGHT)
     hit.kind = WEFT_HIT_OVERVIEW;
-  else if (y >= WEFT_MARKERS_TOP && y < WEFT_ROWS_TOP && in_plot
-           && weft_view_find_marker (self, x, &hit.marker))
-    hit.kind = WEFT_HIT_MARKER;
+  else if (y >= WEFT_MARKERS_TOP && y < WEFT_ROWS_TOP && in_plot)
+    hit.kind = hit_marker_lane (self, x, &hit);
   else if (y < WEFT_ROWS_TOP)
     hit.kind = in_plot ? WEFT_HIT_RULER : WEFT_HIT_NOTHING;
   else if (hit.row == NULL)

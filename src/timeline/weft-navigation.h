@@ -14,6 +14,7 @@ typedef enum
   WEFT_HIT_OVERVIEW,
   WEFT_HIT_RULER,
   WEFT_HIT_MARKER,
+  WEFT_HIT_INCIDENT,
   WEFT_HIT_HEADING,
   WEFT_HIT_NAME,
   WEFT_HIT_PIN,
@@ -28,6 +29,7 @@ typedef struct
   WeftSpan span;
   WeftMarker marker;
   gint64 time;
+  const WeftIncident *incident;
 } WeftHit;
 
 /* A span too short to point at is hit from a few pixels away. */

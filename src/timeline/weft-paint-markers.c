@@ -2,6 +2,7 @@
 
 /* Markers: their lane, their ticks on the overview, and the bands that lie behind the rows. */
 
+#include "analysis/incidents/weft-incident-words.h"
 #include "timeline/weft-marker-lane.h"
 #include "timeline/weft-painter-private.h"
 
@@ -17,11 +18,30 @@
 #define TINT_STRENGTH 34
 #define SELECTED_TINT_STRENGTH 22
 #define GRID_STRENGTH 110
+#define COVERED_STRENGTH 130
 
 static WeftColor
 get_color (const WeftTheme *theme, const WeftMarker *marker)
 {
   return marker->note_id != NULL ? theme->hues[marker->hue] : theme->severities[marker->severity];
+}
+
+typedef struct
+{
+  WeftPainter *painter;
+  int y;
+} Ticks;
+
+static void
+paint_incident_tick_cb (const WeftIncident *incident, gpointer data)
+{
+  const Ticks *ticks = data;
+  WeftPainter *self = ticks->painter;
+  WeftStripe place =
+      weft_axis_locate (&self->ticks.axis, incident->harm.work.range, WEFT_LEAST_MARKER_WIDTH);
+
+  weft_canvas_fill (self->canvas, place.x, ticks->y, place.width, TICK_HEIGHT,
+                    self->theme.severities[incident->harm.severity]);
 }
 
 void
@@ -34,6 +54,8 @@ weft_painter_paint_marker_ticks (WeftPainter *self, int y)
        (marker = weft_marker_layout_take_run (&self->ticks, &place)) != NULL;)
     weft_canvas_fill (self->canvas, place.x, y, place.width, TICK_HEIGHT,
                       get_color (&self->theme, marker));
+  weft_view_query_incidents (&self->view, WEFT_RANGE_ALL, paint_incident_tick_cb,
+                             &(Ticks){ self, y });
 }
 
 static void
@@ -75,18 +97,64 @@ add_period_cb (const WeftMarker *marker, gpointer data)
 }
 
 static void
+paint_box (WeftPainter *self, WeftStripe place, WeftColor color, const char *label)
+{
+  weft_canvas_fill (self->canvas, place.x, WEFT_MARKERS_TOP + LANE_INSET,
+                    place.width - (place.width > WEFT_LEAST_MARKER_WIDTH),
+                    WEFT_MARKERS_HEIGHT - 2 * LANE_INSET, color);
+  if (label != NULL)
+    weft_canvas_draw_text (self->canvas, label, WEFT_FONT_SMALL, self->theme.background,
+                           place.x + LABEL_PADDING, WEFT_MARKERS_TOP + WEFT_MARKERS_HEIGHT / 2,
+                           place.width - 2 * LABEL_PADDING);
+}
+
+static void
 paint_marker (WeftPainter *self, const WeftMarker *marker, WeftStripe place)
 {
   g_autofree char *label =
       place.width >= LEAST_LABELLED_WIDTH ? weft_marker_dup_label (marker, self->view.trace) : NULL;
 
-  weft_canvas_fill (self->canvas, place.x, WEFT_MARKERS_TOP + LANE_INSET,
-                    place.width - (place.width > WEFT_LEAST_MARKER_WIDTH),
-                    WEFT_MARKERS_HEIGHT - 2 * LANE_INSET, get_color (&self->theme, marker));
-  if (label != NULL)
-    weft_canvas_draw_text (self->canvas, label, WEFT_FONT_SMALL, self->theme.background,
-                           place.x + LABEL_PADDING, WEFT_MARKERS_TOP + WEFT_MARKERS_HEIGHT / 2,
-                           place.width - 2 * LABEL_PADDING);
+  paint_box (self, place, get_color (&self->theme, marker), label);
+}
+
+static void
+paint_layer (WeftPainter *self, gboolean under_incidents)
+{
+  WeftStripe place = { 0 };
+
+  for (const WeftMarker *marker;
+       (marker = weft_marker_layout_take_run (&self->lane, &place)) != NULL;)
+    if (weft_marker_is_under_incidents (marker) == under_incidents)
+      paint_marker (self, marker, place);
+}
+
+static gboolean
+is_covered (const WeftPainter *self, WeftStripe place)
+{
+  WeftStripe next = { place.x };
+
+  for (const WeftMarker *marker; (marker = weft_marker_layout_take_run (&self->lane, &next)) != NULL
+                                 && next.x < place.x + place.width;)
+    if (!weft_marker_is_under_incidents (marker))
+      return TRUE;
+  return FALSE;
+}
+
+/* Under a marker it is paler, so that the marker's own ends can be seen. */
+static void
+paint_incident_cb (const WeftIncident *incident, gpointer data)
+{
+  WeftPainter *self = data;
+  WeftStripe place =
+      weft_axis_locate (&self->lane.axis, incident->harm.work.range, WEFT_LEAST_MARKER_WIDTH);
+  WeftColor color = self->theme.severities[incident->harm.severity];
+  g_autofree char *label = NULL;
+
+  if (is_covered (self, place))
+    color = weft_color_mix (self->theme.background, color, COVERED_STRENGTH);
+  else if (place.width >= LEAST_LABELLED_WIDTH)
+    label = weft_incident_dup_headline (incident, self->view.trace);
+  paint_box (self, place, color, label);
 }
 
 void
@@ -103,9 +171,9 @@ weft_painter_paint_markers (WeftPainter *self)
   weft_canvas_draw_text (self->canvas, _ ("Markers"), WEFT_FONT_SMALL, self->theme.dim_text,
                          WEFT_MARGIN, WEFT_MARKERS_TOP + WEFT_MARKERS_HEIGHT / 2,
                          self->plot_x - WEFT_MARGIN);
-  for (const WeftMarker *marker;
-       (marker = weft_marker_layout_take_run (&self->lane, &place)) != NULL;)
-    paint_marker (self, marker, place);
+  paint_layer (self, TRUE);
+  weft_view_query_incidents (view, view->range, paint_incident_cb, self);
+  paint_layer (self, FALSE);
 
   g_array_set_size (self->tints, 0);
   if (selected != NULL)

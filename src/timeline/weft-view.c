@@ -13,6 +13,7 @@ weft_view_clear (WeftView *self)
 {
   g_clear_pointer (&self->rows, weft_rows_free);
   g_clear_pointer (&self->markers, weft_markers_unref);
+  g_clear_pointer (&self->incidents, weft_scoped_incidents_unref);
   g_clear_pointer (&self->why, weft_why_unref);
   g_clear_pointer (&self->trace, weft_trace_unref);
 }

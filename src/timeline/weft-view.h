@@ -3,10 +3,11 @@
 /* What part of a trace is visible, and where. Lengths are logical pixels.
  *
  * Any thread, but only one at a time for each view. A view owns its rows, and holds references
- * to its trace, its markers and its chain. */
+ * to its trace, its markers, its incidents and its chain. */
 
 #pragma once
 
+#include "analysis/incidents/weft-incident-scope.h"
 #include "analysis/markers/weft-markers.h"
 #include "analysis/weft-why.h"
 #include "timeline/weft-rows.h"
@@ -52,7 +53,8 @@ typedef struct
 {
   WeftTrace *trace;
   WeftRows *rows;
-  WeftMarkers *markers; /* may be NULL */
+  WeftMarkers *markers;           /* may be NULL */
+  WeftScopedIncidents *incidents; /* may be NULL */
   const char *hidden_kinds;
   WeftWhy *why; /* the chain to draw; may be NULL */
   int width;

@@ -2,6 +2,7 @@
 
 /* Clicks, drags, the wheel, pinching and tooltips. */
 
+#include "analysis/incidents/weft-incident-words.h"
 #include "analysis/weft-facts.h"
 #include "app/graph/weft-graph-private.h"
 #include "model/weft-time-display.h"
@@ -29,6 +30,8 @@ select_hit (WeftGraph *self, const WeftHit *hit)
     weft_view_select_span (self->view, &hit->span, hit->time);
   else if (hit->kind == WEFT_HIT_MARKER)
     weft_view_select_marker (self->view, &hit->marker);
+  else if (hit->kind == WEFT_HIT_INCIDENT)
+    weft_document_show_repeat (self->document, hit->incident);
   else if (hit->kind == WEFT_HIT_RULER)
     weft_view_select_range (self->view, hit->time, hit->time);
   else if (hit->row != NULL && hit->kind != WEFT_HIT_PLOT)
@@ -292,6 +295,8 @@ dup_tooltip (const WeftView *view, const WeftHit *hit)
     return g_strdup (weft_trace_format_time (view->trace, hit->time).text);
   if (hit->kind == WEFT_HIT_MARKER)
     return weft_marker_dup_sentence (&hit->marker, view->trace);
+  if (hit->kind == WEFT_HIT_INCIDENT)
+    return weft_incident_dup_summary (hit->incident, view->trace);
   if (hit->kind == WEFT_HIT_PIN)
     return g_strdup (hit->row->group == WEFT_GROUP_PINNED ? _ ("Unpin") : _ ("Pin to the Top"));
   if (hit->kind == WEFT_HIT_SPAN)
