@@ -46,6 +46,17 @@ dup_answer (WeftTrace *trace, const char *sql)
 }
 
 static void
+test_moments_are_not_durations (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_text (TRACE);
+  g_autoptr (WeftTableModel) result =
+      ask (trace, &(WeftQuery){ "SELECT 1 AS deadline_ns, 1 AS period_ns" }, NULL);
+
+  g_assert_cmpint (result->table.columns[0].type, ==, WEFT_CELL_TIME);
+  g_assert_cmpint (result->table.columns[1].type, ==, WEFT_CELL_DURATION);
+}
+
+static void
 assert_has_rows (WeftTrace *trace, const char *sql)
 {
   g_autoptr (GError) error = NULL;
@@ -267,6 +278,7 @@ main (int argc, char **argv)
   g_test_add_func ("/sql/results-are-kept-as-markers-and-counters",
                    test_results_are_kept_as_markers_and_counters);
 
+  g_test_add_func ("/sql/moments-are-not-durations", test_moments_are_not_durations);
   g_test_add_func ("/sql/names-that-differ-in-case", test_names_that_differ_in_case);
 
   return g_test_run ();

@@ -104,9 +104,10 @@ next (WeftCursor *cursor, WeftCell *row)
 static WeftCellType
 guess_type (const char *name)
 {
-  if (g_strv_contains (
-          (const char *[]){ "time_ns", "start_ns", "end_ns", "submit_ns", "finish_ns", NULL },
-          name))
+  if (g_strv_contains ((const char *[]){ "time_ns", "start_ns", "end_ns", "submit_ns", "finish_ns",
+                                         "first_ready_ns", "first_run_ns", "most_at_ns",
+                                         "deadline_ns", "server_start_ns", "server_end_ns", NULL },
+                       name))
     return WEFT_CELL_TIME;
   return g_str_has_suffix (name, "_ns") ? WEFT_CELL_DURATION : WEFT_CELL_ID;
 }
