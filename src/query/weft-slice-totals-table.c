@@ -33,6 +33,16 @@ add_saturating (gint64 sum, gint64 more)
   return sum + MIN (more, G_MAXINT64 - sum);
 }
 
+/* OpenHarmony puts a frame's numbers among other arguments, which follow the first word. */
+static gboolean
+has_number_inside (const char *name)
+{
+  WEFT_FOREACH (sign, WEFT_LIST (char, " vsyncId:", " transactionFlag:", "ProcessCommandUni ["))
+    if (strstr (name, sign) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
 /* "doFrame 17" and "doFrame 18" are one, but "crc16" and "crc32" are not, nor two interrupts. */
 static WeftText
 get_stem (const char *name, WeftLaneKind kind)
@@ -40,10 +50,11 @@ get_stem (const char *name, WeftLaneKind kind)
   WeftText whole = weft_text_of (name != NULL ? name : "");
   WeftText stem = weft_slice_name_get_stem (whole);
 
-  return weft_lane_kind_has_flag (kind, WEFT_SLICES_ARE_MARKED) && stem.length < whole.length
-                 && whole.data[stem.length] == ' '
-             ? stem
-             : whole;
+  if (!weft_lane_kind_has_flag (kind, WEFT_SLICES_ARE_MARKED))
+    return whole;
+  if (has_number_inside (whole.data))
+    return (WeftText){ whole.data, strcspn (whole.data, " ") };
+  return stem.length < whole.length && whole.data[stem.length] == ' ' ? stem : whole;
 }
 
 static GArray *

@@ -94,10 +94,11 @@ test_slices_are_summed_without_frame_numbers (void)
   g_autoptr (WeftTrace) trace = weft_test_load_lines (
       IN_APP ("000000", "000100", "draw 11"), IN_APP ("000200", "000500", "draw 12"),
       IN_APP ("000600", "000610", "crc16"), IN_APP ("000700", "000720", "crc32"),
-      IN_APP ("000800", "000830", "layer 7"), NULL);
+      IN_APP ("000800", "000830", "layer 7"), VSYNC ("001000", "001100", "now:5 vsyncId:900, fd:9"),
+      VSYNC ("002000", "002100", "now:6 vsyncId:901, fd:9"), NULL);
 
   weft_assert_rows (trace, "slice-totals", WEFT_UNKNOWN, "name count total_ns",
-                    "draw 2 400; crc16 1 10; crc32 1 20; layer 7 1 30");
+                    "draw 2 400; crc16 1 10; crc32 1 20; layer 7 1 30; ReceiveVsync 2 200");
 }
 
 int
