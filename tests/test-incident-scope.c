@@ -5,6 +5,7 @@
 #include "document/weft-document.h"
 #include "notes/weft-incident-notes.h"
 #include "notes/weft-note-entries.h"
+#include "timeline/weft-marker-lane.h"
 #include "timeline/weft-navigation.h"
 #include "weft-test.h"
 
@@ -385,6 +386,55 @@ test_odd_settings_are_ignored (Fixture *self, gconstpointer data)
 }
 
 static void
+test_an_unused_deadline_is_said (Fixture *self, gconstpointer data)
+{
+  const GPtrArray *gaps;
+
+  open_demo (self);
+  set_deadline (self, "deadline-thread:audio", 10 * WEFT_MS);
+  set_deadline (self, "deadline-slice:needs none", 0);
+  g_assert_false (get_list (self)->incidents->has_unused_deadline);
+
+  set_deadline (self, "deadline-slice:absent", WEFT_MS);
+  set_deadline (self, "deadline-thread:absent", WEFT_MS);
+  g_assert_true (get_list (self)->incidents->has_unused_deadline);
+  gaps = get_list (self)->incidents->gaps;
+  g_assert_cmpuint (gaps->len, >=, 2);
+  for (guint i = 0; i < 2; i++)
+    g_assert_true (g_str_has_prefix (gaps->pdata[i], "Your deadline for “absent” was not"));
+}
+
+static void
+test_it_opens_where_the_scheduling_is (Fixture *self, gconstpointer data)
+{
+  open_text (self, "a-7 [000] ..... 10.000000: tracing_mark_write: C|7|old|1\n"
+                   "a-7 [000] d..2. 40.000000: sched_switch: a:7 [120] S ==> b:8 [120]\n"
+                   "b-8 [000] d..2. 50.000000: sched_switch: b:8 [120] S ==> a:7 [120]\n");
+  g_assert_cmpint (weft_view_get_range (self->view).start, ==, 40 * WEFT_SECOND);
+  g_assert_cmpint (weft_view_get_bounds (self->view).start, ==, 10 * WEFT_SECOND);
+}
+
+static void
+test_the_lane_has_every_incident (Fixture *self, gconstpointer data)
+{
+  const WeftIncident *frame;
+  WeftHit hit;
+  double x;
+
+  open_demo (self);
+  frame = get_entry (self, (guint) find_cause (self, WEFT_DELAY_SLEEP));
+  x = weft_view_time_to_x (self->view, frame->harm.work.range.start);
+  hit = weft_view_hit (self->view, x, WEFT_MARKERS_TOP + 1);
+  g_assert_cmpint (hit.kind, ==, WEFT_HIT_INCIDENT);
+  weft_document_show_repeat (self->document, hit.incident);
+  g_assert_true (weft_document_get_selected_incident (self->document) == frame);
+
+  activate (self, "add-term", g_variant_new_string ("mute-cause:sleep"));
+  x = weft_view_time_to_x (self->view, frame->harm.work.range.start);
+  g_assert_null (weft_view_find_incident (self->view, x));
+}
+
+static void
 add_test (const char *name, void (*test) (Fixture *self, gconstpointer data))
 {
   g_autofree char *path = g_strconcat ("/incident-scope/", name, NULL);
@@ -408,6 +458,9 @@ main (int argc, char **argv)
   add_test ("a-stopped-trace-opens-at-its-end", test_a_stopped_trace_opens_at_its_end);
   add_test ("the-command-follows-the-notes", test_the_command_follows_the_notes);
   add_test ("odd-settings-are-ignored", test_odd_settings_are_ignored);
+  add_test ("an-unused-deadline-is-said", test_an_unused_deadline_is_said);
+  add_test ("it-opens-where-the-scheduling-is", test_it_opens_where_the_scheduling_is);
+  add_test ("the-lane-has-every-incident", test_the_lane_has_every_incident);
 
   return g_test_run ();
 }

@@ -99,7 +99,16 @@ struct _WeftHarmSearch
 
   WeftWorkFunc work_func; /* may be NULL */
   gpointer work_data;
+
+  GPtrArray *gaps; /* sentences on what could not be checked */
 };
+
+/* Work that took three periods in all is. */
+static inline gboolean
+weft_overrun_is_critical (gint64 overrun, gint64 period)
+{
+  return overrun / 2 >= period;
+}
 
 /* With its process and CPU filled in, and the work's whole time as the cost. */
 WeftHarm weft_harm_new (const WeftTrace *trace, WeftHarmKind kind, WeftWork work);
@@ -118,6 +127,8 @@ weft_harm_search_count (const WeftHarmSearch *self, const WeftJudgedWork *work)
 
 /* Takes `phrase`. */
 void weft_harm_search_add_checked (WeftHarmSearch *self, char *phrase);
+/* Says that the user's deadline for `name` had nothing to judge. */
+void weft_harm_search_add_unused_deadline (WeftHarmSearch *self, const char *name);
 /* NULL if the user has set none for this thread. */
 const WeftDeadline *weft_harm_search_find_deadline (const WeftHarmSearch *self,
                                                     WeftThreadId thread);

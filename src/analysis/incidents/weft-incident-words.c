@@ -204,6 +204,9 @@ dup_other_cause (const Words *self)
     case WEFT_DELAY_OWN_WORK:
       return g_strdup_printf (_ ("%s ran for %s"), self->thread, self->time);
     case WEFT_DELAY_SLEEP:
+      if (self->culprit == NULL && self->delay->is_spread)
+        return g_strdup_printf (
+            _ ("it waited %s for threads that were themselves asleep or at work"), self->time);
       return self->culprit != NULL ? g_strdup_printf (_ ("it waited for %s, which ran for %s"),
                                                       self->culprit, self->time)
                                    : g_strdup_printf (_ ("%s slept for %s, and no thread woke it"),
@@ -407,6 +410,12 @@ weft_incident_get_advice (const WeftIncident *self)
     [WEFT_DELAY_PLACEMENT] = N_ ("Check the affinity and the cpuset of the threads that queued"),
   };
 
+  if (self->delay.cause == WEFT_DELAY_INTERRUPTS
+      && g_strcmp0 (self->delay.name, "local_timer") == 0)
+    return _ ("Find the timers that fire on that CPU, in the events “hrtimer_expire_entry”");
+  if (self->delay.cause == WEFT_DELAY_THROTTLED && g_strcmp0 (self->delay.name, "cpu.max") != 0
+      && self->delay.name != NULL)
+    return _ ("Keep real-time work within its runtime, or raise that");
   if (self->harm.kind == WEFT_HARM_SYSTEM && self->delay.cause == WEFT_DELAY_CPU_CONTENTION)
     return _ ("Run less at once, or give the work that can wait a weaker priority");
   return self->delay.cause == WEFT_DELAY_SLEEP && self->delay.culprit != WEFT_NO_THREAD

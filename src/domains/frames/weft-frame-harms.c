@@ -7,7 +7,6 @@
 
 #include <glib/gi18n.h>
 
-#define CRITICAL_PERIODS 3
 #define LEAST_OVERRUN_SHARE 10
 /* Other processes' frames lie between one's own. */
 #define MOST_FRAMES_SEARCHED 2000
@@ -53,9 +52,9 @@ add_late_frame (WeftHarmSearch *search, guint64 index)
   /* Buffering hides a small overrun. Only the timeline knows whether it did. */
   if (harm.cost < frame->period / (frame->is_from_timeline ? LEAST_OVERRUN_SHARE : 2))
     return;
-  harm.severity = harm.cost < frame->period / 2                   ? WEFT_SEVERITY_INFO
-                  : harm.cost >= CRITICAL_PERIODS * frame->period ? WEFT_SEVERITY_CRITICAL
-                                                                  : WEFT_SEVERITY_WARNING;
+  harm.severity = harm.cost < frame->period / 2                         ? WEFT_SEVERITY_INFO
+                  : weft_overrun_is_critical (harm.cost, frame->period) ? WEFT_SEVERITY_CRITICAL
+                                                                        : WEFT_SEVERITY_WARNING;
   if (frame->jank & (WEFT_JANK_DISPLAY_HAL | WEFT_JANK_COMPOSITOR_GPU)
       && !(frame->jank & WEFT_JANK_APP_DEADLINE_MISSED))
     harm.blamed = WEFT_DELAY_GPU;

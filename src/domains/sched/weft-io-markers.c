@@ -4,6 +4,7 @@
 
 #include "analysis/markers/weft-marker-search.h"
 #include "analysis/weft-devices.h"
+#include "analysis/weft-priority.h"
 #include "analysis/weft-rhythm.h"
 #include "analysis/weft-wake-links.h"
 #include "domains/sched/weft-sched-domain.h"
@@ -12,6 +13,7 @@
 
 #define LEAST_POLLS 3
 #define MOST_AWAKE_SHARE 20
+#define USUAL_RATIO 3
 
 /* Kept in a marker's amount. */
 enum
@@ -59,11 +61,29 @@ is_parked (const WeftTrace *trace, const GArray *markers)
          && sum.time[WEFT_STATE_BLOCKED] > weft_range_length (weft_trace_get_range (trace)) / 2;
 }
 
+/* The median of an ordinary thread that often sleeps so, as a driver does for its device. Else 0.
+ */
+static gint64
+get_usual_sleep (const WeftTrace *trace, const GArray *markers)
+{
+  const WeftMarker *all = (const WeftMarker *) markers->data;
+  g_autofree gint64 *costs = g_new (gint64, markers->len + 1);
+
+  if (markers->len < LEAST_POLLS
+      || weft_thread_get_urgency (trace, all->victim, all->range.start) > WEFT_URGENCY_NORMAL)
+    return 0;
+  for (guint i = 0; i < markers->len; i++)
+    costs[i] = all[i].cost;
+  qsort (costs, markers->len, sizeof *costs, weft_compare_times);
+  return costs[markers->len / 2];
+}
+
 static void
 judge_suspects (WeftMarkerSearch *search, Suspects *self)
 {
   gint64 period = self->starts->len >= LEAST_POLLS ? weft_find_steady_period (self->starts) : 0;
   gboolean parks = period == 0 && is_parked (search->trace, self->markers);
+  gint64 usual = get_usual_sleep (search->trace, self->markers);
 
   for (guint i = 0; i < self->markers->len; i++)
     {
@@ -72,7 +92,7 @@ judge_suspects (WeftMarkerSearch *search, Suspects *self)
       /* A sleep that is much longer than the thread's usual period is still a stall. */
       if (marker.cost <= period + period / 2)
         marker.amount = EVIDENCE_POLLING;
-      if (marker.amount == EVIDENCE_POLLING || parks)
+      if (marker.amount == EVIDENCE_POLLING || parks || marker.cost / USUAL_RATIO <= usual)
         marker.severity = WEFT_SEVERITY_INFO;
       weft_marker_search_add (search, marker);
     }
