@@ -22,6 +22,8 @@
 /* The fair server's timer is sought this far back. */
 #define SERVER_REACH (200 * WEFT_MS)
 #define MOST_RUNS_SEARCHED 16
+/* One piece of work may wait for any number of different locks. */
+#define MOST_DELAYS_SEARCHED 256
 
 static const struct
 {
@@ -75,7 +77,7 @@ void
 weft_delays_add (GArray *delays, WeftDelay delay, WeftRange range)
 {
   WeftDelay *like = (WeftDelay *) delays->data;
-  guint i = 0;
+  guint i = delays->len - MIN (delays->len, MOST_DELAYS_SEARCHED);
 
   while (i < delays->len
          && (like[i].cause != delay.cause || like[i].culprit != delay.culprit
@@ -310,12 +312,11 @@ follows_page_fault (const WeftTrace *trace, const WeftSpan *blocked)
   WeftEventIter iter =
       weft_event_iter (trace, weft_trace_find_event_type (trace, "page_fault_user"),
                        (WeftRange){ blocked->range.start - FAULT_LEAD, blocked->range.start });
-  gint64 fault = WEFT_UNKNOWN;
 
   while (weft_event_iter_next (&iter))
     if (iter.event.thread == blocked->thread)
-      fault = iter.event.time;
-  return fault != WEFT_UNKNOWN;
+      return TRUE;
+  return FALSE;
 }
 
 static gboolean
@@ -430,6 +431,7 @@ static WeftDelay
 apply_waits (WeftDelay delay, const WeftWaitLink *wait)
 {
   const WeftWaitLink *first;
+
   if (wait == NULL || delay.cause == WEFT_DELAY_PRIORITY_INVERSION
       || delay.cause == WEFT_DELAY_THROTTLED)
     return delay;
@@ -468,6 +470,7 @@ add_inner_wait (GArray *delays, const WeftTrace *trace, WeftDelay run, WeftRange
   weft_delays_add (delays, inner, part);
   return part.end;
 }
+
 static void
 add_run (GArray *delays, const WeftTrace *trace, WeftDelay run, WeftRange range)
 {
@@ -497,7 +500,10 @@ weft_delays_add_why (GArray *delays, const WeftWhy *why)
       const WeftStep *step = &g_array_index (why->steps, WeftStep, i);
       WeftDelay delay = apply_waits (sort_step (&sorter, step), step->reason.wait);
 
-      if (delay.cause == WEFT_DELAY_OWN_WORK)
+      if (step->reason.cause == WEFT_CAUSE_LATE_TIMER)
+        weft_delays_add_late_timer (delays, why->trace, step->reason.thread, step->reason.cpu,
+                                    step->range);
+      else if (delay.cause == WEFT_DELAY_OWN_WORK)
         add_run (delays, why->trace, delay, step->range);
       else
         weft_delays_add (delays, delay, step->range);
@@ -513,20 +519,19 @@ weft_delays_add_late_timer (GArray *delays, const WeftTrace *trace, WeftThreadId
   for (WeftRange part = range; part.start < range.end; part = (WeftRange){ part.end, range.end })
     {
       WeftDelay delay = WEFT_DELAY_OF (WEFT_DELAY_UNKNOWN, thread);
-      WeftSpan run;
+      WeftReason reason = weft_cut_late_timer (trace, cpu, &part);
 
       delay.cpu = cpu;
       delay.is_timer_late = TRUE;
-      if ((delay.name = weft_cut_at_handler (trace, cpu, &part)) != NULL)
+      delay.name = reason.detail;
+      if (reason.detail != NULL)
         delay.cause = WEFT_DELAY_INTERRUPTS;
-      else if (weft_span_find (trace, (WeftTrackId){ WEFT_TRACK_CPU, cpu }, part.start, &run)
-               && run.range.end > part.start)
+      else if (reason.culprit == WEFT_IDLE_THREAD)
+        delay.cause = WEFT_DELAY_IDLE_EXIT;
+      else if (reason.culprit != WEFT_NO_THREAD)
         {
-          part.end = MIN (part.end, run.range.end);
-          delay.culprit = run.state == WEFT_STATE_RUNNING ? run.thread : WEFT_NO_THREAD;
-          delay.cause = run.state == WEFT_STATE_RUNNING    ? WEFT_DELAY_PREEMPTION_OFF
-                        : run.state == WEFT_STATE_SLEEPING ? WEFT_DELAY_IDLE_EXIT
-                                                           : WEFT_DELAY_UNKNOWN;
+          delay.cause = WEFT_DELAY_PREEMPTION_OFF;
+          delay.culprit = reason.culprit;
         }
       weft_delays_add (delays, delay, part);
     }

@@ -8,7 +8,6 @@
 
 #include <glib/gi18n.h>
 
-#define CRITICAL_PERIODS 3
 /* A wake-up is a spike at this many times the usual latency, and half the period. */
 #define SPIKE_RATIO 10
 /* The rhythm of an ordinary thread that is slower than a display's is likely a poll's. */
@@ -91,7 +90,7 @@ add_miss (Series *self, guint index)
   harm.needs = self->is_users                           ? WEFT_HARM_ALWAYS
                : is_urgent (self) || is_producer (self) ? WEFT_HARM_IF_AWAKE
                                                         : WEFT_HARM_IF_HELD_UP;
-  if (is_urgent (self) && harm.cost >= (CRITICAL_PERIODS - 1) * cycle->period)
+  if (is_urgent (self) && weft_overrun_is_critical (harm.cost, cycle->period))
     harm.severity = WEFT_SEVERITY_CRITICAL;
   if (!has_deadline (self)
       || (!is_urgent (self)
@@ -144,7 +143,8 @@ check_latency (Series *self, guint index)
   WeftHarm harm;
 
   range.start = began_late ? delay.start : range.start;
-  if (weft_range_length (range) <= MAX (cycle->period / 2, SPIKE_RATIO * self->usual_latency))
+  if (weft_range_length (range) <= cycle->period / 2
+      || weft_range_length (range) / SPIKE_RATIO <= self->usual_latency)
     return;
 
   harm = weft_harm_new (self->search->trace, WEFT_HARM_LATENCY_SPIKE,
@@ -153,7 +153,7 @@ check_latency (Series *self, guint index)
   harm.cost -= self->usual_latency;
   harm.cpu = cycle->cpu;
   harm.timer_fired = began_late ? delay.end : 0;
-  if (harm.cost >= CRITICAL_PERIODS * cycle->period)
+  if (weft_overrun_is_critical (harm.cost, cycle->period))
     harm.severity = WEFT_SEVERITY_CRITICAL;
   weft_harm_search_add (self->search, &harm);
 }
@@ -187,6 +187,39 @@ judge (WeftHarmSearch *search, const GArray *cycles, gboolean is_users)
     }
 }
 
+/* Gives the number of threads that had cycles. */
+static guint
+judge_by_deadlines (WeftHarmSearch *search)
+{
+  const GArray *deadlines = weft_markers_get_options (search->markers)->deadlines;
+  g_autoptr (GHashTable) used = g_hash_table_new (NULL, NULL);
+  guint n_judged = 0;
+
+  for (WeftThreadId thread = 0;
+       deadlines->len > 0 && thread < weft_trace_count_threads (search->trace); thread++)
+    {
+      const WeftDeadline *deadline = weft_harm_search_find_deadline (search, thread);
+      g_autoptr (GArray) cycles = g_array_new (FALSE, FALSE, sizeof (WeftCycle));
+
+      if (deadline != NULL && deadline->allowed > 0)
+        weft_thread_find_cycles (search->trace, thread, deadline->allowed, cycles);
+      if (cycles->len == 0)
+        continue;
+      judge (search, cycles, TRUE);
+      g_hash_table_add (used, (gpointer) deadline);
+      n_judged++;
+    }
+
+  for (guint i = 0; i < deadlines->len; i++)
+    {
+      const WeftDeadline *deadline = &g_array_index (deadlines, WeftDeadline, i);
+
+      if (deadline->allowed > 0 && !g_hash_table_contains (used, deadline))
+        weft_harm_search_add_unused_deadline (search, deadline->thread);
+    }
+  return n_judged;
+}
+
 void
 weft_find_cycle_harms (WeftHarmSearch *search)
 {
@@ -204,20 +237,7 @@ weft_find_cycle_harms (WeftHarmSearch *search)
       n_judged++;
     }
 
-  for (WeftThreadId thread = 0; weft_markers_get_options (search->markers)->deadlines->len > 0
-                                && thread < weft_trace_count_threads (search->trace);
-       thread++)
-    {
-      const WeftDeadline *deadline = weft_harm_search_find_deadline (search, thread);
-      g_autoptr (GArray) cycles = g_array_new (FALSE, FALSE, sizeof (WeftCycle));
-
-      if (deadline != NULL && deadline->allowed > 0)
-        weft_thread_find_cycles (search->trace, thread, deadline->allowed, cycles);
-      if (cycles->len > 0)
-        judge (search, cycles, TRUE);
-      n_judged += cycles->len > 0;
-    }
-
+  n_judged += judge_by_deadlines (search);
   if (n_judged > 0)
     weft_harm_search_add_checked (
         search, g_strdup_printf (ngettext ("the cycles of %u periodic thread",
