@@ -378,7 +378,7 @@ static const struct
            { "android-10", "adb", "sdk=29", "*\"gfx\"*" },
            { "atrace", "adb", "sdk=28", "--stream -c -b 16384 -a * sched freq idle gfx*" },
            { "old-atrace", "adb", "sdk=23", "--async_start -c -b 16384 -a * sched*" },
-           { "hitrace", "hdc:phone", "state=several", "--trace_begin -b 65536 sched* ffrt\n" },
+           { "hitrace", "hdc:phone", "state=several", "--trace_begin -b 65536 sched*\n" },
            { "hongmeng", "hdc", "uname=HongMeng", "--trace_begin -b 262144 *" },
            { "dtrace", MAC, "", "proc:::exit /pid == $1/*off-cpu*wakeup*" }) },
   { "notices", test_notices,

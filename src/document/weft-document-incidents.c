@@ -101,7 +101,7 @@ choose_first_view (WeftDocument *self)
   if (!is_first || !can_show (self) || self->view.zoomed
       || self->view.selection.kind != WEFT_SELECTION_NONE)
     return;
-  if (entries->len > 0 && ((const WeftIncident *) entries->pdata[0])->harm.stopped_trace)
+  if (entries->len > 0 && weft_harm_is_subject (&((const WeftIncident *) entries->pdata[0])->harm))
     weft_document_show_incident (self, 0);
   else
     skip_unscheduled_start (self);

@@ -8,6 +8,7 @@ fi
 
 tracefs=/sys/kernel/tracing
 # Each event takes the emulator a while to switch on.
+# shellcheck disable=SC2034  # the tests use it
 few_events=(--event sched:sched_switch --event sched:sched_waking)
 n_failed=0
 

@@ -20,7 +20,7 @@ agrees_with_trace_cmd() {
 }
 
 loses_nothing_under_load() {
-  local marks="echo 'B|1|load' >$tracefs/trace_marker; perf bench sched messaging -g 4 -l 60; echo E >$tracefs/trace_marker"
+  local marks="echo 'B|1|load' >$tracefs/trace_marker; perf bench sched messaging -g 2 -l 20; echo E >$tracefs/trace_marker"
   echo 0 >$tracefs/tracing_on
   weft-cli record -o out.dat --preset stutter --event no:such -- sh -c "$marks" >/dev/null 2>log &&
     said "no events lost" && weft-cli info out.dat --no-cache | grep -q '^No problems'

@@ -68,6 +68,7 @@ struct _WeftHarm
   WeftDelayCause blamed;
   WeftHarmCondition needs;
   gboolean stopped_trace; /* a tracer's threshold ended the recording here */
+  gboolean is_caught;     /* Weft's flight recorder saved the trace for it */
   gboolean is_gap;        /* in the run of a tracer's thread, and not a late wake-up */
 };
 
@@ -102,6 +103,13 @@ struct _WeftHarmSearch
 
   GPtrArray *gaps; /* sentences on what could not be checked */
 };
+
+/* Whether the trace was saved because of it. */
+static inline int
+weft_harm_is_subject (const WeftHarm *self)
+{
+  return self->stopped_trace || self->is_caught;
+}
 
 /* Work that took three periods in all is. */
 static inline gboolean

@@ -28,7 +28,8 @@ compare_ranks (const WeftHarm *a, gint64 a_cost, const WeftHarm *b, gint64 b_cos
 {
   gboolean a_warns = a->severity > WEFT_SEVERITY_INFO, b_warns = b->severity > WEFT_SEVERITY_INFO;
 
-  return a->stopped_trace != b->stopped_trace       ? b->stopped_trace - a->stopped_trace
+  return weft_harm_is_subject (a) != weft_harm_is_subject (b)
+             ? weft_harm_is_subject (b) - weft_harm_is_subject (a)
          : a_warns != b_warns                       ? b_warns - a_warns
          : get_tier (a->kind) != get_tier (b->kind) ? get_tier (b->kind) - get_tier (a->kind)
          : a->severity != b->severity               ? (int) b->severity - (int) a->severity
@@ -73,7 +74,7 @@ compare_tellers (gconstpointer first, gconstpointer second, gpointer trace)
   WeftUrgency b_urgency = weft_thread_get_urgency (trace, b->work.thread, b->work.range.start);
   gboolean a_warns = a->severity > WEFT_SEVERITY_INFO, b_warns = b->severity > WEFT_SEVERITY_INFO;
 
-  if (a->stopped_trace != b->stopped_trace || a_warns != b_warns)
+  if (weft_harm_is_subject (a) != weft_harm_is_subject (b) || a_warns != b_warns)
     return compare_costs (a, b);
   return get_teller_order (x) != get_teller_order (y) ? get_teller_order (x) - get_teller_order (y)
          : a->kind != WEFT_HARM_STALL                 ? compare_costs (a, b)

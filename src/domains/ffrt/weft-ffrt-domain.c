@@ -50,6 +50,7 @@ const WeftDomain weft_ffrt_domain = {
                        &weft_task_labels_table, &weft_task_workers_table, &weft_task_counts_table),
   .export_formats = WEFT_LIST (WeftExportFormat, &weft_recovered_format),
   .pane = &pane,
+  .hitrace_category = "ffrt",
   .facts_of_span = facts_of_span,
   .facts_of_track = facts_of_track,
   .dup_task_block_reason = weft_ffrt_dup_block_reason,

@@ -1,5 +1,6 @@
 domain_sources += files(
-  'weft-churn-markers.c',
+  'weft-caught-harms.c',
+'weft-churn-markers.c',
   'weft-idle-markers.c',
   'weft-inversion-markers.c',
   'weft-io-markers.c',

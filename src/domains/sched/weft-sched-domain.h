@@ -24,3 +24,4 @@ extern const WeftMarkerKind weft_wakeup_latency_markers;
 void weft_find_stall_harms (WeftHarmSearch *search);
 void weft_find_overload_harms (WeftHarmSearch *search);
 void weft_find_imbalance_harms (WeftHarmSearch *search);
+void weft_find_caught_harm (WeftHarmSearch *search);

@@ -119,6 +119,7 @@ add_long_waits (WeftHarmSearch *search)
 void
 weft_find_stall_harms (WeftHarmSearch *search)
 {
+  weft_find_caught_harm (search);
   if (search->budget == 0)
     return;
   if (!weft_markers_could_judge (search->markers))

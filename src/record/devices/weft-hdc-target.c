@@ -2,6 +2,7 @@
 
 /* OpenHarmony, through hdc, with hitrace. */
 
+#include "model/weft-domain.h"
 #include "record/devices/weft-categories.h"
 #include "record/devices/weft-device-plan.h"
 #include "record/devices/weft-device-targets.h"
@@ -73,19 +74,29 @@ examine (WeftRecordJob *job, gboolean *is_hongmeng, GError **error)
   return weft_categories_parse (answer);
 }
 
+static char *
+dup_categories (const WeftPreset *preset)
+{
+  GString *words = g_string_new (preset != NULL ? preset->hitrace : "");
+
+  WEFT_FOREACH (domain, weft_domains)
+    if (preset != NULL && domain->hitrace_category != NULL)
+      g_string_append_printf (words, " %s", domain->hitrace_category);
+  return g_string_free (words, FALSE);
+}
+
 static gboolean
 record (WeftRecordJob *job, GError **error)
 {
   const WeftRecordOptions *options = weft_record_job_get_options (job);
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_auto (GStrv) offered = NULL, categories = NULL, arguments = NULL;
-  g_autofree char *size = NULL;
+  g_autofree char *size = NULL, *wanted = dup_categories (options->preset);
   gboolean is_hongmeng;
 
   if ((offered = examine (job, &is_hongmeng, error)) == NULL)
     return FALSE;
-  categories = weft_categories_choose (job, options->preset != NULL ? options->preset->hitrace : "",
-                                       (const char *const *) offered, error);
+  categories = weft_categories_choose (job, wanted, (const char *const *) offered, error);
   if (categories == NULL)
     return FALSE;
   weft_categories_decline_stacks (job);
