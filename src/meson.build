@@ -62,6 +62,7 @@ core_sources = files(
   'analysis/weft-why-words.c',
   'analysis/weft-why.c',
   'base/weft-error.c',
+  'base/weft-handover.c',
   'base/weft-heap.c',
   'base/weft-json.c',
   'base/weft-memory.c',

@@ -2,6 +2,8 @@
 
 #include "document/weft-load-task.h"
 
+#include "base/weft-handover.h"
+
 #include "import/loader/weft-cache.h"
 #include "import/loader/weft-loader.h"
 
@@ -45,6 +47,7 @@ load_clear (gpointer data)
 {
   Load *load = data;
 
+  weft_handover ();
   g_object_unref (load->file);
   g_free (load->encoding);
   weft_set_trace (&load->trace, NULL);
@@ -55,6 +58,7 @@ load_clear (gpointer data)
 static void
 load_unref (gpointer load)
 {
+  weft_handover ();
   g_atomic_rc_box_release_full (load, load_clear);
 }
 
@@ -73,13 +77,15 @@ static void
 load_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Load *load = data;
-  WeftLoadOptions options = { .read.encoding = load->encoding,
-                              .progress = progress_cb,
-                              .progress_data = load };
+  WeftLoadOptions options = { .progress = progress_cb, .progress_data = load };
   GError *error = NULL;
-  WeftTrace *trace =
-      weft_cache_load (load->file, &options, WEFT_CACHE_RULES, &load->entry, cancellable, &error);
+  WeftTrace *trace;
 
+  weft_handover ();
+  options.read.encoding = load->encoding;
+  trace =
+      weft_cache_load (load->file, &options, WEFT_CACHE_RULES, &load->entry, cancellable, &error);
+  weft_handover ();
   if (trace != NULL)
     g_task_return_pointer (task, trace, (GDestroyNotify) weft_trace_unref);
   else
@@ -118,6 +124,8 @@ take_self (GWeakRef *weak)
 {
   WeftLoadTask *self = g_weak_ref_get (weak);
 
+  weft_handover ();
+
   g_weak_ref_clear (weak);
   g_free (weak);
   return self;
@@ -126,9 +134,13 @@ take_self (GWeakRef *weak)
 static void
 cache_thread (GTask *task, gpointer source, gpointer entry, GCancellable *cancellable)
 {
+  gboolean is_written;
   GError *error = NULL;
 
-  if (weft_cache_entry_write (entry, &error))
+  weft_handover ();
+  is_written = weft_cache_entry_write (entry, &error);
+  weft_handover ();
+  if (is_written)
     g_task_return_boolean (task, TRUE);
   else
     g_task_return_error (task, error);
@@ -150,14 +162,21 @@ cached_cb (GObject *source, GAsyncResult *result, gpointer data)
 }
 
 static void
+entry_free (gpointer entry)
+{
+  weft_handover ();
+  weft_cache_entry_free (entry);
+}
+
+static void
 write_cache (WeftLoadTask *self)
 {
   g_autoptr (GTask) task = task_new (self, cached_cb);
 
   self->is_caching = TRUE;
   g_task_set_source_tag (task, write_cache);
-  g_task_set_task_data (task, g_steal_pointer (&self->load->entry),
-                        (GDestroyNotify) weft_cache_entry_free);
+  g_task_set_task_data (task, g_steal_pointer (&self->load->entry), entry_free);
+  weft_handover ();
   g_task_run_in_thread (task, cache_thread);
 }
 
@@ -195,6 +214,7 @@ weft_load_task_new (GFile *file, const char *encoding)
   g_task_set_source_tag (task, weft_load_task_new);
   g_task_set_check_cancellable (task, FALSE);
   g_task_set_task_data (task, g_atomic_rc_box_acquire (self->load), load_unref);
+  weft_handover ();
   g_task_run_in_thread (task, load_thread);
   return self;
 }

@@ -3,6 +3,7 @@
 #include "document/weft-refresher.h"
 
 #include "base/weft-cancel.h"
+#include "base/weft-handover.h"
 
 typedef struct
 {
@@ -25,7 +26,9 @@ work_free (gpointer data)
 {
   Work *work = data;
 
+  weft_handover ();
   work->funcs->free_job (work->job);
+  weft_handover ();
   g_free (work);
 }
 
@@ -35,7 +38,9 @@ work_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancella
   const Work *work = data;
   WEFT_CANCEL_SCOPE (cancellable);
 
+  weft_handover ();
   work->funcs->work (work->job, cancellable);
+  weft_handover ();
   g_task_return_boolean (task, TRUE);
 }
 
@@ -48,6 +53,7 @@ done_cb (GObject *source, GAsyncResult *result, gpointer data)
   WeftRefresher *self = data;
   gboolean outdated;
 
+  weft_handover ();
   /* Once cancelled, `self` may be gone. */
   if (!g_task_propagate_boolean (G_TASK (result), NULL))
     return;
@@ -56,6 +62,7 @@ done_cb (GObject *source, GAsyncResult *result, gpointer data)
   g_clear_object (&self->running);
   outdated = self->asked_again;
   self->funcs->apply (self->owner, work->job, outdated);
+  weft_handover ();
   if (outdated)
     weft_refresher_queue (self);
 }
@@ -77,6 +84,7 @@ weft_refresher_queue (WeftRefresher *self)
   task = g_task_new (NULL, self->running, done_cb, self);
   g_task_set_source_tag (task, weft_refresher_queue);
   g_task_set_task_data (task, g_memdup2 (&work, sizeof work), work_free);
+  weft_handover ();
   g_task_run_in_thread (task, work_thread);
 }
 

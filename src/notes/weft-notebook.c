@@ -2,6 +2,8 @@
 
 #include "notes/weft-notebook.h"
 
+#include "base/weft-handover.h"
+
 #include "notes/weft-grown-trace.h"
 #include "notes/weft-notes-file.h"
 
@@ -37,20 +39,10 @@ static guint n_updating;
 
 static void queue_update (WeftNotebook *self);
 
-/* GTask synchronizes the two threads with a GMutex, which ThreadSanitizer cannot see. This makes
- * the ordering visible to it. */
-static void
-hand_over (void)
-{
-  static _Atomic guint count;
-
-  count++;
-}
-
 static void
 update_free (gpointer data)
 {
-  hand_over ();
+  weft_handover ();
   g_free (((Update *) data)->fingerprint);
   g_clear_object (&((Update *) data)->source);
   g_array_unref (((Update *) data)->edits);
@@ -64,11 +56,11 @@ update_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancel
   GError *error = NULL;
   WeftNotes *notes;
 
-  hand_over ();
+  weft_handover ();
   if (update->source != NULL)
     weft_keep_notes_with_file (update->fingerprint, update->source);
   notes = weft_notes_update (update->fingerprint, update->edits, &error);
-  hand_over ();
+  weft_handover ();
 
   if (notes != NULL)
     g_task_return_pointer (task, notes, (GDestroyNotify) weft_notes_free);
@@ -100,7 +92,7 @@ updated_cb (GObject *source, GAsyncResult *result, gpointer data)
   g_autofree char *before = dup_state (self), *after = NULL;
   WeftNotes *notes;
 
-  hand_over ();
+  weft_handover ();
   g_clear_error (&self->error);
   notes = g_task_propagate_pointer (G_TASK (result), &self->error);
   if (notes != NULL)
@@ -125,7 +117,7 @@ updated_cb (GObject *source, GAsyncResult *result, gpointer data)
     queue_update (self);
   n_updating--;
 
-  hand_over ();
+  weft_handover ();
   after = dup_state (self);
   if (!g_str_equal (before, after))
     g_signal_emit (self, changed_signal, 0);
@@ -153,7 +145,7 @@ queue_update (WeftNotebook *self)
                                    sizeof (Update)),
                         update_free);
   self->unsaved = weft_edits_new ();
-  hand_over ();
+  weft_handover ();
   g_task_run_in_thread (task, update_thread);
 }
 

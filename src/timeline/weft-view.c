@@ -18,6 +18,22 @@ weft_view_clear (WeftView *self)
   g_clear_pointer (&self->trace, weft_trace_unref);
 }
 
+WeftView
+weft_view_copy_without_rows (const WeftView *self)
+{
+  WeftView copy = *self;
+
+  copy.rows = NULL;
+  weft_trace_ref (copy.trace);
+  if (copy.markers != NULL)
+    weft_markers_ref (copy.markers);
+  if (copy.incidents != NULL)
+    weft_scoped_incidents_ref (copy.incidents);
+  if (copy.why != NULL)
+    weft_why_ref (copy.why);
+  return copy;
+}
+
 void
 weft_view_reset (WeftView *self, WeftTrace *trace, WeftRows *rows)
 {

@@ -73,6 +73,8 @@ void weft_view_reset (WeftView *self, WeftTrace *trace, WeftRows *rows);
 /* Takes `rows`. */
 void weft_view_set_rows (WeftView *self, WeftRows *rows);
 void weft_view_clear (WeftView *self);
+/* For another thread. The view must have a trace, and the caller clears the copy. */
+WeftView weft_view_copy_without_rows (const WeftView *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftView, weft_view_clear)
 

@@ -191,7 +191,7 @@ class Bench:
             self.report(f"detectors on {trace.name}, in loads", find / load, 0.5, f"{find} ms")
             what = f"incidents of {trace.name} with their markers, in loads"
             self.report(what, (find + told) / load, 1, f"{told} ms more")
-note = f"a whole life {life} ms"
+            note = f"a whole life {life} ms"
             self.report(f"why of any finding in {trace.name}, ms", why, 50, note)
 
     def sql(self) -> None:

@@ -49,18 +49,12 @@ weft_graph_save_image (WeftGraph *self, GFile *file, WeftPictureType type)
   g_return_if_fail (WEFT_IS_GRAPH (self));
   g_return_if_fail (G_IS_FILE (file));
 
-  job = (Job){ *self->view,
+  job = (Job){ weft_view_copy_without_rows (self->view),
                weft_row_options_copy (weft_document_get_row_options (self->document)),
                weft_get_style (),
                g_strdup (weft_graph_get_font_family (self)),
                type,
                gtk_widget_get_scale_factor (GTK_WIDGET (self)) };
-  job.view.rows = NULL;
-  weft_trace_ref (job.view.trace);
-  if (job.view.markers != NULL)
-    weft_markers_ref (job.view.markers);
-  if (job.view.why != NULL)
-    weft_why_ref (job.view.why);
   weft_export (self->document, file,
                (WeftExport){ write_picture, g_memdup2 (&job, sizeof job), job_free,
                              _ ("The image was saved"), _ ("The image cannot be saved") });
