@@ -14,16 +14,6 @@ weft_dup_checked_sentence (const GPtrArray *phrases)
   return list->len > 0 ? g_strdup_printf (_ ("Checked: %s"), list->str) : NULL;
 }
 
-char *
-weft_dup_unused_deadline_sentence (const char *name)
-{
-  g_autofree char *printable = weft_dup_printable_name (name);
-
-  return g_strdup_printf (
-      _ ("Your deadline for “%s” was not checked: no slices or cycles were found for it"),
-      printable);
-}
-
 static gboolean
 has_any_event (const WeftTrace *trace, const char *const *names)
 {

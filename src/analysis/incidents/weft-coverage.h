@@ -8,8 +8,6 @@
 
 /* From phrases such as "154 frames". NULL if there are none. The caller frees it. */
 char *weft_dup_checked_sentence (const GPtrArray *phrases);
-/* For a deadline of the user's that had nothing to judge. The caller frees it. */
-char *weft_dup_unused_deadline_sentence (const char *name);
 /* Appends a sentence to `gaps` for each kind of event that was missed. `incidents` is of
  * WeftIncident. */
 void weft_list_coverage_gaps (const WeftMarkers *markers, const GPtrArray *incidents,

@@ -4,7 +4,7 @@
 
 #include "analysis/incidents/weft-backlog.h"
 
-#include "analysis/incidents/weft-coverage.h"
+#include <glib/gi18n.h>
 
 WeftHarm
 weft_harm_new (const WeftTrace *trace, WeftHarmKind kind, WeftWork work)
@@ -75,6 +75,16 @@ weft_harm_search_add_checked (WeftHarmSearch *self, char *phrase)
   g_return_if_fail (phrase != NULL);
 
   g_ptr_array_add (self->checked, phrase);
+}
+
+char *
+weft_dup_unused_deadline_sentence (const char *name)
+{
+  g_autofree char *printable = weft_dup_printable_name (name);
+
+  return g_strdup_printf (
+      _ ("Your deadline for “%s” was not checked: no slices or cycles were found for it"),
+      printable);
 }
 
 void

@@ -135,3 +135,6 @@ const WeftDeadline *weft_harm_search_find_deadline (const WeftHarmSearch *self,
 
 /* The word in tables, which scripts rely on. */
 const char *weft_harm_kind_get_name (WeftHarmKind kind);
+
+/* For a deadline of the user's that had nothing to judge. The caller frees it. */
+char *weft_dup_unused_deadline_sentence (const char *name);
