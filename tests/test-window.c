@@ -57,7 +57,7 @@ drag (int button, int dx)
 static void
 test_welcome_offers_the_demo (WeftDriver *driver, gconstpointer data)
 {
-  g_assert_nonnull (find_label (driver, "*trace-cmd record*"));
+  g_assert_nonnull (find_label (driver, "Record…"));
   weft_driver_click (driver, find_label (driver, "Try the Demo"));
   weft_wait_until (find_label (driver, "4 CPUs · 2.73 s · 56*882 events") != NULL);
 }

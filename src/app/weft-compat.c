@@ -75,6 +75,59 @@ weft_show_message (GtkWidget *parent, const char *heading, const char *body,
 }
 
 void
+weft_close_message (GObject *dialog)
+{
+#if ADW_CHECK_VERSION(1, 5, 0)
+  adw_dialog_close (ADW_DIALOG (dialog));
+#else
+  gtk_window_close (GTK_WINDOW (dialog));
+#endif
+}
+
+static void
+say_where (GtkWidget *parent, GFile *folder)
+{
+  g_autofree char *name = g_file_get_parse_name (folder);
+
+  weft_show_message (parent, _ ("No File Manager Opened the Folder"), name,
+                     (const char *[]){ "close", _ ("_Close"), NULL });
+}
+
+static void
+folder_shown_cb (GObject *source, GAsyncResult *result, gpointer data)
+{
+  Choice *choice = data;
+  GFile *folder = G_FILE (choice->receiver);
+#if GTK_CHECK_VERSION(4, 10, 0)
+  g_autoptr (GError) error = NULL;
+  gboolean has_failed =
+      !gtk_file_launcher_launch_finish (GTK_FILE_LAUNCHER (source), result, &error)
+      && !g_error_matches (error, GTK_DIALOG_ERROR, GTK_DIALOG_ERROR_DISMISSED);
+#else
+  gboolean has_failed = !gtk_show_uri_full_finish (GTK_WINDOW (source), result, NULL);
+#endif
+
+  if (has_failed && gtk_widget_get_mapped (choice->parent))
+    say_where (choice->parent, folder);
+  choice_finish (choice, NULL);
+}
+
+void
+weft_show_folder (GtkWidget *parent, GFile *folder)
+{
+  Choice *choice = choice_new (parent, NULL, folder);
+#if GTK_CHECK_VERSION(4, 10, 0)
+  g_autoptr (GtkFileLauncher) launcher = gtk_file_launcher_new (folder);
+
+  gtk_file_launcher_launch (launcher, get_window (parent), NULL, folder_shown_cb, choice);
+#else
+  g_autofree char *uri = g_file_get_uri (folder);
+
+  gtk_show_uri_full (get_window (parent), uri, GDK_CURRENT_TIME, NULL, folder_shown_cb, choice);
+#endif
+}
+
+void
 weft_column_view_scroll_to (GtkColumnView *view, guint row)
 {
 #if GTK_CHECK_VERSION(4, 12, 0)

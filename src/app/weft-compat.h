@@ -21,6 +21,10 @@ void weft_choose_file_to_save (GtkWidget *parent, const char *title, const char 
  * dialog, which emits "response" with the id; Escape gives "close". */
 GObject *weft_show_message (GtkWidget *parent, const char *heading, const char *body,
                             const char *const *responses);
+void weft_close_message (GObject *dialog);
+
+/* In the file manager. If there is none, it says where the folder is. */
+void weft_show_folder (GtkWidget *parent, GFile *folder);
 
 void weft_column_view_scroll_to (GtkColumnView *view, guint row);
 /* Which column a view is sorted by, and which way. NULL if it is not sorted. Each column's sorter

@@ -46,7 +46,12 @@ write_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancell
       fclose (out);
     }
   else if (weft_check_not_input (self->file, self->input, &error))
-    weft_save (self->file, self->export.write, self->export.data, cancellable, &error);
+    {
+      if (self->export.is_private)
+        weft_save_private (self->file, self->export.write, self->export.data, &error);
+      else
+        weft_save (self->file, self->export.write, self->export.data, cancellable, &error);
+    }
 
   if (error != NULL)
     g_task_return_error (task, error);

@@ -17,6 +17,7 @@ typedef struct
   GDestroyNotify free_data;
   const char *success; /* these two are translated, and static */
   const char *failure;
+  gboolean is_private; /* only the user may read the file */
 } WeftExport;
 
 /* To `file`, or to the clipboard if that is NULL. It never replaces the trace. */

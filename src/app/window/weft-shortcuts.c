@@ -24,6 +24,11 @@ static const WeftShortcut shortcuts[] = {
   { N_ ("Keyboard shortcuts"), "<Control>question", "app.shortcuts" },
   { N_ ("Quit"), "<Control>q", "app.quit" },
 
+  { N_ ("Recording") },
+  { N_ ("Record a trace"), "<Control><Shift>r", "record.start" },
+  { N_ ("Stop recording"), "<Control>period", "record.stop" },
+  { N_ ("Save what the flight recorder holds"), "<Control>s", "record.save-now" },
+
   { N_ ("Zooming and Panning") },
   { N_ ("Zoom in or out"), "w s", NULL, ELSEWHERE },
   { N_ ("Pan left"), "a", "graph.pan-left", ELSEWHERE },

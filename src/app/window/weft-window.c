@@ -4,6 +4,8 @@
 
 #include "analysis/weft-facts.h"
 #include "app/dialogs/weft-compare-window.h"
+#include "app/record/weft-record-bar.h"
+#include "app/record/weft-recordings.h"
 #include "app/sidebar/weft-notes-exchange.h"
 #include "app/weft-compat.h"
 #include "app/weft-settings.h"
@@ -24,6 +26,7 @@ struct _WeftWindow
   AdwWindowTitle *window_title;
   GtkMenuButton *recent;
   WeftProblemsButton *problems;
+  WeftRecordBar *record_bar;
   GtkStack *stack;
   AdwBin *welcome_place;
   AdwTabView *tabs;
@@ -74,6 +77,9 @@ update_header (WeftWindow *self)
   weft_problems_button_show (self->problems, trace);
   weft_enable_action (self, "reload", tab != NULL);
   weft_enable_action (self, "compare", tab != NULL);
+  weft_enable_action (self, "save-copy",
+                      document != NULL
+                          && weft_recordings_contain (weft_document_get_file (document)));
   weft_enable_action (self, "encoding", tab != NULL);
   g_simple_action_set_state (
       G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), "encoding")),
@@ -167,6 +173,8 @@ close_page_cb (WeftWindow *self, AdwTabPage *page)
 static gboolean
 close_request_cb (WeftWindow *self)
 {
+  if (weft_record_bar_blocks_close (self->record_bar))
+    return GDK_EVENT_STOP;
   for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
     if (blocks_close (self, adw_tab_view_get_nth_page (self->tabs, i), "window.close"))
       return GDK_EVENT_STOP;
@@ -286,6 +294,12 @@ compare_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
+save_copy_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  weft_recordings_save_copy (GTK_WIDGET (get_tab (self)), weft_tab_get_document (get_tab (self)));
+}
+
+static void
 close_tab_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   WeftWindow *self = data;
@@ -341,10 +355,12 @@ weft_window_class_init (WeftWindowClass *klass)
   widget_class->unmap = weft_window_unmap;
 
   g_type_ensure (WEFT_TYPE_PROBLEMS_BUTTON);
+  g_type_ensure (WEFT_TYPE_RECORD_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCE_PATH "/weft-window.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, window_title);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, recent);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, problems);
+  gtk_widget_class_bind_template_child (widget_class, WeftWindow, record_bar);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, stack);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, welcome_place);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, tabs);
@@ -366,12 +382,15 @@ weft_window_init (WeftWindow *self)
     { "open-demo", open_uri_cb },  { "open-recent", open_uri_cb, "s" },
     { "reload", reload_cb },       { "encoding", NULL, "s", "''", encoding_cb },
     { "close-tab", close_tab_cb }, { "compare", compare_cb },
+    { "save-copy", save_copy_cb },
   };
   GtkDropTarget *drop = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
   int width, height;
 
   gtk_widget_init_template (GTK_WIDGET (self));
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "record",
+                                  weft_record_bar_get_actions (self->record_bar));
   gtk_menu_button_set_create_popup_func (self->recent, list_recent_cb, NULL, NULL);
   g_signal_connect_swapped (drop, "drop", G_CALLBACK (drop_cb), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));
