@@ -117,7 +117,15 @@ driver = declare_dependency(
   dependencies: [helpers, app],
 )
 
-window_tests = ['window', 'manners', 'questions', 'export-window', 'rough-use', 'incident-window']
+window_tests = [
+  'window',
+  'manners',
+  'questions',
+  'export-window',
+  'rough-use',
+  'incident-window',
+  'record-window',
+]
 foreach name : xvfb_run.found() ? window_tests : []
   # They run side by side, and each clears its notes and its recent files.
   own = home + '-' + name
@@ -140,6 +148,9 @@ foreach name : xvfb_run.found() ? window_tests : []
     timeout: 600,
   )
 endforeach
+
+# It traces the kernel, so it is in no suite.
+executable('test-record-button', 'guest/test-record-button.c', dependencies: driver)
 
 subdir('bench')
 subdir('fuzz')

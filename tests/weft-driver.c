@@ -57,6 +57,12 @@ focus (gpointer window)
   weft_wait_until (gtk_window_is_active (window));
 }
 
+void
+weft_driver_focus (gpointer widget)
+{
+  focus (gtk_widget_get_root (widget));
+}
+
 static GtkWindow *
 find_form (void)
 {
@@ -194,30 +200,43 @@ weft_driver_load_demo (WeftDriver *self)
 void
 weft_driver_point (WeftDriver *self, gpointer widget, double x, double y)
 {
+  GtkNative *window = GTK_NATIVE (gtk_widget_get_root (widget));
   graphene_point_t point;
   double left, top;
 
-  g_assert_true (gtk_widget_compute_point (widget, GTK_WIDGET (self->window),
+  g_assert_true (gtk_widget_compute_point (widget, GTK_WIDGET (window),
                                            &GRAPHENE_POINT_INIT ((float) x, (float) y), &point));
-  gtk_native_get_surface_transform (GTK_NATIVE (self->window), &left, &top);
-  weft_driver_send ("mousemove --window %lu %d %d", get_xid (self->window), (int) (point.x + left),
+  gtk_native_get_surface_transform (window, &left, &top);
+  weft_driver_send ("mousemove --window %lu %d %d", get_xid (window), (int) (point.x + left),
                     (int) (point.y + top));
 }
 
 void
 weft_driver_click (WeftDriver *self, gpointer widget)
 {
-  GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (self->window));
-  gint64 frame = gdk_frame_clock_get_frame_counter (clock);
+  GdkFrameClock *clock;
+  gint64 frame;
 
-  /* It may be about to move. */
   g_assert_nonnull (widget);
+  clock = gtk_widget_get_frame_clock (GTK_WIDGET (gtk_widget_get_root (widget)));
+  frame = gdk_frame_clock_get_frame_counter (clock);
+  /* It may be about to move. */
   gdk_frame_clock_request_phase (clock, GDK_FRAME_CLOCK_PHASE_PAINT);
   weft_wait_until (gdk_frame_clock_get_frame_counter (clock) > frame
                    && gtk_widget_get_width (widget) > 0);
   weft_driver_point (self, widget, gtk_widget_get_width (widget) / 2.0,
                      gtk_widget_get_height (widget) / 2.0);
   weft_driver_send ("click 1");
+}
+
+void
+weft_driver_press (WeftDriver *self, const char *glob)
+{
+  GtkWidget *label;
+
+  weft_wait_until ((label = find_label (self, glob)) != NULL && gtk_widget_is_sensitive (label));
+  weft_driver_focus (label);
+  weft_driver_click (self, label);
 }
 
 static const char *
@@ -247,6 +266,14 @@ find_below (GtkWidget *widget, GType type, const char *glob)
   return found;
 }
 
+static gboolean
+is_dialog_of (GtkWindow *dialog, gpointer window)
+{
+  while (dialog != NULL && (dialog = gtk_window_get_transient_for (dialog)) != window)
+    continue;
+  return dialog != NULL;
+}
+
 GtkWidget *
 weft_driver_find (WeftDriver *self, GType type, const char *glob)
 {
@@ -254,7 +281,7 @@ weft_driver_find (WeftDriver *self, GType type, const char *glob)
   GtkWidget *found = find_below (GTK_WIDGET (self->window), type, glob);
 
   for (const GList *link = windows; link != NULL && found == NULL; link = link->next)
-    if (gtk_window_get_transient_for (link->data) == GTK_WINDOW (self->window))
+    if (is_dialog_of (link->data, self->window))
       found = find_below (link->data, type, glob);
   return found;
 }

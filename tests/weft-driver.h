@@ -41,6 +41,10 @@ void weft_driver_show_findings (WeftDriver *self);
 void weft_driver_send (const char *format, ...) G_GNUC_PRINTF (1, 2);
 void weft_driver_point (WeftDriver *self, gpointer widget, double x, double y);
 void weft_driver_click (WeftDriver *self, gpointer widget);
+/* Waits for a label that can be clicked, in the window or a dialog of it, and clicks it. */
+void weft_driver_press (WeftDriver *self, const char *glob);
+/* Gives the keyboard to the widget's window. */
+void weft_driver_focus (gpointer widget);
 /* Waits for a form, types over its first row, and presses Enter. */
 void weft_driver_fill_form (WeftDriver *self, const char *text);
 /* Waits for the chooser of a file to save, and answers it, agreeing to replace. */

@@ -18,15 +18,14 @@ accepts (WeftTargetKind kind, WeftRecordOptions options)
   return weft_record_options_check (&options, NULL);
 }
 
-/* The recorder is asked, so that its rules are in one place. */
+/* The recorder is asked for what it refuses. It accepts stacks for a phone, but records none. */
 WeftTargetAbilities
 weft_target_kind_get_abilities (WeftTargetKind kind)
 {
   char thread[] = "any";
 
   return (WeftTargetAbilities){
-    .events = kind != WEFT_TARGET_MACOS,
-    .stacks = accepts (kind, (WeftRecordOptions){ .stacks = TRUE }),
+    .stacks = kind != WEFT_TARGET_ADB && kind != WEFT_TARGET_HDC,
     .ring = accepts (kind, (WeftRecordOptions){ .ring = WEFT_DEFAULT_RING }),
     .watch = accepts (kind, (WeftRecordOptions){ .late_thread = thread, .late_limit = WEFT_MS }),
   };
@@ -162,13 +161,10 @@ weft_record_choices_dup_options (GSettings *choices, GError **error)
 
   if (options == NULL)
     return NULL;
-  if (can.events)
-    {
-      options->preset = weft_record_choices_get_preset (choices);
-      options->events = weft_record_choices_dup_events (choices);
-      if (*options->events == NULL)
-        g_clear_pointer (&options->events, g_strfreev);
-    }
+  options->preset = weft_record_choices_get_preset (choices);
+  options->events = weft_record_choices_dup_events (choices);
+  if (*options->events == NULL)
+    g_clear_pointer (&options->events, g_strfreev);
   options->stacks = can.stacks && g_settings_get_boolean (choices, "record-stacks");
   if (end == WEFT_RECORD_FOR_A_TIME)
     options->duration = g_settings_get_int (choices, "record-seconds") * WEFT_SECOND;

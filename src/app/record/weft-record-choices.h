@@ -17,7 +17,7 @@ typedef enum
 
 typedef struct
 {
-  gboolean events, stacks, ring, watch;
+  gboolean stacks, ring, watch;
 } WeftTargetAbilities;
 
 WeftTargetAbilities weft_target_kind_get_abilities (WeftTargetKind kind);

@@ -60,7 +60,7 @@ weft_record_dialog_new (GtkWindow *parent)
 }
 
 static void
-update_events (WeftRecordDialog *self, WeftTargetAbilities can)
+update_events (WeftRecordDialog *self)
 {
   const WeftPreset *preset = weft_record_choices_get_preset (self->choices);
   g_auto (GStrv) events = weft_record_choices_dup_events (self->choices);
@@ -73,9 +73,6 @@ update_events (WeftRecordDialog *self, WeftTargetAbilities can)
                                  preset != NULL ? _ ("More _Events") : _ ("_Events"));
   adw_action_row_set_subtitle (ADW_ACTION_ROW (self->events_row), names);
   gtk_widget_set_visible (self->clear_events, *events != NULL);
-  gtk_widget_set_sensitive (GTK_WIDGET (self->preset), can.events);
-  gtk_widget_set_sensitive (self->events_row, can.events);
-  gtk_widget_set_sensitive (self->stacks_row, can.stacks);
 }
 
 static void
@@ -94,7 +91,8 @@ update_cb (WeftRecordDialog *self)
   if (targets[target].address != NULL)
     adw_preferences_row_set_title (ADW_PREFERENCES_ROW (self->address),
                                    _ (targets[target].address));
-  update_events (self, can);
+  update_events (self);
+  gtk_widget_set_sensitive (self->stacks_row, can.stacks);
   gtk_widget_set_visible (self->seconds_row, end == WEFT_RECORD_FOR_A_TIME);
   gtk_widget_set_visible (GTK_WIDGET (self->command), end == WEFT_RECORD_DURING_COMMAND);
   gtk_widget_set_sensitive (self->ring_row, can.ring);
