@@ -329,20 +329,30 @@ test_a_destroyed_window_saves (WeftDriver *driver, gconstpointer data)
   weft_wait_until (recording_is_kept ());
 }
 
-int
-main (int argc, char **argv)
+/* Even a test that goes wrong must not trace this machine, or call another. */
+static void
+use_stand_ins (void)
 {
-  g_autoptr (GtkApplication) application = NULL;
-  g_autofree char *path = NULL;
+  g_autofree char *folder = g_test_build_filename (G_TEST_DIST, "replay", NULL);
+  g_autofree char *path = g_strconcat (folder, ":", g_getenv ("PATH"), NULL);
+  g_autofree char *ssh = NULL;
 
-  g_test_init (&argc, &argv, NULL);
-  path =
-      g_strconcat (g_test_get_filename (G_TEST_DIST, "replay", NULL), ":", g_getenv ("PATH"), NULL);
   replay = g_test_build_filename (G_TEST_BUILT, "replayed-tracefs", NULL);
   g_setenv ("PATH", path, TRUE);
   g_setenv ("WEFT_REPLAY", replay, TRUE);
-  /* Even a test that goes wrong must not trace this machine. */
   g_setenv ("WEFT_RECORD_HELPER", "/bin/false", TRUE);
+  ssh = g_find_program_in_path ("ssh");
+  g_assert_true (ssh != NULL && g_str_has_suffix (ssh, "/replay/ssh"));
+}
+
+int
+main (int argc, char **argv)
+{
+  GtkApplication *application;
+  int status;
+
+  g_test_init (&argc, &argv, NULL);
+  use_stand_ins ();
   application = weft_driver_make_application ();
 
   weft_driver_add_test ("/record-window/record-stop-and-copy", test_record_stop_and_copy);
@@ -360,5 +370,7 @@ main (int argc, char **argv)
   weft_driver_add_test ("/record-window/quitting-asks-and-saves", test_quitting_asks_and_saves);
   weft_driver_add_test ("/record-window/a-destroyed-window-saves", test_a_destroyed_window_saves);
 
-  return g_test_run ();
+  status = g_test_run ();
+  g_object_unref (application);
+  return status;
 }

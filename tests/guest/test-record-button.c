@@ -111,7 +111,8 @@ set_environment (void)
 int
 main (int argc, char **argv)
 {
-  g_autoptr (GtkApplication) application = NULL;
+  GtkApplication *application;
+  int status;
 
   if (g_strcmp0 (g_getenv ("WEFT_IN_GUEST"), "1") != 0)
     {
@@ -124,5 +125,7 @@ main (int argc, char **argv)
   application = weft_driver_make_application ();
   weft_driver_add_test ("/record-button/record-and-stop", test_record_and_stop);
   weft_driver_add_test ("/record-button/a-catch-opens", test_a_catch_opens);
-  return g_test_run ();
+  status = g_test_run ();
+  g_object_unref (application);
+  return status;
 }

@@ -133,8 +133,9 @@ read_command (GSettings *choices, WeftRecordOptions *options, GError **error)
     return weft_fail (error, WEFT_ERROR_USAGE, _ ("Give the command to run"));
   if (!g_shell_parse_argv (text, NULL, &options->command, error))
     return FALSE;
+  program = g_find_program_in_path (options->command[0]);
   /* A sandbox does not see the host's programs. */
-  return weft_is_in_sandbox () || (program = g_find_program_in_path (options->command[0])) != NULL
+  return weft_is_in_sandbox () || program != NULL
          || weft_fail (error, WEFT_ERROR_USAGE, _ ("There is no program “%s”"),
                        options->command[0]);
 }
