@@ -101,7 +101,7 @@ test_record_stop_and_copy (WeftDriver *driver, gconstpointer data)
   weft_driver_press (driver, "Host, Such as*");
   weft_driver_send ("type busy");
   weft_driver_send ("key Return");
-  wait_for_label (driver, "0:0? · * kB · 7 events lost");
+  wait_for_label (driver, "0:0? · *kB · 7 events lost");
   g_assert_nonnull (find_label (driver, "The kernel lacks*timer:hrtimer_expire_exit"));
   g_assert_null (find_label (driver, "Save Now"));
   g_assert_false (gtk_widget_is_sensitive (find_label (driver, "Record")));

@@ -19,6 +19,7 @@ struct _WeftRecordDialog
 
   /* Template */
   GtkStack *pages;
+  GtkWidget *record;
   GtkLabel *error;
   WeftEventPicker *picker;
   AdwComboRow *target, *preset, *end;
@@ -163,7 +164,12 @@ pick_events_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 back_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  gtk_stack_set_visible_child_name (WEFT_RECORD_DIALOG (widget)->pages, "choices");
+  WeftRecordDialog *self = WEFT_RECORD_DIALOG (widget);
+
+  gtk_stack_set_visible_child_name (self->pages, "choices");
+  /* A window forgets a default that is hidden. */
+  gtk_window_set_default_widget (GTK_WINDOW (self), self->record);
+  gtk_widget_grab_focus (self->events_row);
 }
 
 static void
@@ -251,6 +257,7 @@ weft_record_dialog_class_init (WeftRecordDialogClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class,
                                                WEFT_RESOURCE_PATH "/weft-record-dialog.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftRecordDialog, pages);
+  gtk_widget_class_bind_template_child (widget_class, WeftRecordDialog, record);
   gtk_widget_class_bind_template_child (widget_class, WeftRecordDialog, error);
   gtk_widget_class_bind_template_child (widget_class, WeftRecordDialog, picker);
   gtk_widget_class_bind_template_child (widget_class, WeftRecordDialog, target);
@@ -329,5 +336,5 @@ weft_record_dialog_init (WeftRecordDialog *self)
   g_signal_connect_swapped (self->address, "changed", G_CALLBACK (address_changed_cb), self);
   g_signal_connect_swapped (self->choices, "changed", G_CALLBACK (update_cb), self);
   update_cb (self);
-  gtk_window_set_focus (GTK_WINDOW (self), gtk_window_get_default_widget (GTK_WINDOW (self)));
+  gtk_window_set_focus (GTK_WINDOW (self), self->record);
 }

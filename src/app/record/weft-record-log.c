@@ -13,8 +13,6 @@ struct _WeftRecordLog
 
   /* Template */
   GtkListBox *list;
-
-  int n_notices;
 };
 
 G_DEFINE_FINAL_TYPE (WeftRecordLog, weft_record_log, ADW_TYPE_BIN)
@@ -32,7 +30,7 @@ add_row (WeftRecordLog *self, GtkWidget *start, const char *text, GtkWidget *end
                                      "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL));
   if (end != NULL)
     gtk_box_append (box, end);
-  gtk_list_box_insert (self->list, row, self->n_notices);
+  gtk_list_box_prepend (self->list, row);
   gtk_widget_set_visible (GTK_WIDGET (self), TRUE);
   weft_announce (GTK_WIDGET (self), valid);
   return GTK_LIST_BOX_ROW (row);
@@ -49,7 +47,6 @@ weft_record_log_add_notice (WeftRecordLog *self, const char *text)
   icon = gtk_image_new_from_icon_name ("dialog-warning-symbolic");
   gtk_widget_add_css_class (icon, "warning");
   gtk_list_box_row_set_activatable (add_row (self, icon, text, NULL), FALSE);
-  self->n_notices++;
 }
 
 void
@@ -82,7 +79,6 @@ weft_record_log_clear (WeftRecordLog *self)
 
   for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (self->list, 0)) != NULL;)
     gtk_list_box_remove (self->list, GTK_WIDGET (row));
-  self->n_notices = 0;
   gtk_widget_set_visible (GTK_WIDGET (self), FALSE);
 }
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A recording's notices, and below them its catches, the newest first. It is hidden while empty.
+/* A recording's notices and catches, the newest first. It is hidden while empty.
  *
  * Main thread only. Arguments are borrowed, and are plain text. */
 
