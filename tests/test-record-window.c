@@ -272,13 +272,16 @@ test_a_stop_before_the_start_is_no_failure (WeftDriver *driver, gconstpointer da
 static void
 test_the_grant_is_copied (WeftDriver *driver, gconstpointer data)
 {
-  g_autoptr (GError) error = g_error_new_literal (WEFT_RECORD_ERROR, WEFT_RECORD_ERROR_SANDBOX,
-                                                  "Grant it:\nflatpak override <a>");
+  g_autoptr (GError) error = g_error_new_literal (
+      WEFT_RECORD_ERROR, WEFT_RECORD_ERROR_SANDBOX,
+      "Grant it:\nflatpak override --user --talk-name=org.freedesktop.Flatpak <a>");
   g_auto (GValue) copied = G_VALUE_INIT;
   GtkWidget *command;
 
   weft_show_record_failure (GTK_WIDGET (driver->window), "Cannot Record", error);
-  weft_wait_until ((command = find_label (driver, "flatpak override <a>")) != NULL);
+  weft_wait_until ((command = find_label (
+                        driver, "flatpak override --user --talk-name=org.freedesktop.Flatpak <a>"))
+                   != NULL);
   g_assert_nonnull (find_label (driver, "Grant it:"));
   g_assert_true (gtk_label_get_selectable (GTK_LABEL (command)));
   weft_driver_focus (command);
@@ -286,7 +289,8 @@ test_the_grant_is_copied (WeftDriver *driver, gconstpointer data)
   g_assert_true (gdk_content_provider_get_value (
       gdk_clipboard_get_content (gtk_widget_get_clipboard (command)),
       g_value_init (&copied, G_TYPE_STRING), NULL));
-  g_assert_cmpstr (g_value_get_string (&copied), ==, "flatpak override <a>");
+  g_assert_cmpstr (g_value_get_string (&copied), ==,
+                   "flatpak override --user --talk-name=org.freedesktop.Flatpak <a>");
 }
 
 /* It is the only recent trace. */

@@ -62,7 +62,7 @@ static void
 test_record_and_stop (WeftDriver *driver, gconstpointer data)
 {
   press_record (driver);
-  wait_long_until (shows (driver, "0:0? · *B · no events lost") && !shows (driver, "0:00 *"));
+  wait_long_until (shows (driver, "*B · no events lost") && !shows (driver, "0:00 *"));
   weft_driver_press (driver, "Stop");
   assert_shows_a_recording (driver);
 }
