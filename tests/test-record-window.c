@@ -249,6 +249,7 @@ test_failures_are_said (WeftDriver *driver, gconstpointer data)
 
   open_dialog (driver);
   gtk_widget_activate_action (find_dialog (driver), "dialog.pick-events", NULL);
+  wait_for_label (driver, "Cannot List the Events");
   weft_driver_press (driver, "Close");
   weft_driver_press (driver, "Cancel");
 
