@@ -2,6 +2,7 @@
 
 #include "record/weft-recorder.h"
 
+#include "base/weft-handover.h"
 #include "base/weft-number.h"
 #include "base/weft-time.h"
 #include "record/devices/weft-device-targets.h"
@@ -60,12 +61,14 @@ news_cb (const WeftRecordNews *news, gpointer queue)
 
   copy->text = g_strdup (news->text);
   copy->file = news->file != NULL ? g_object_ref (news->file) : NULL;
+  weft_handover ();
   g_async_queue_push (queue, copy);
 }
 
 static void
 take_news (WeftRecorder *self, const WeftRecordNews *news)
 {
+  weft_handover ();
   switch (news->kind)
     {
     case WEFT_RECORD_NEWS_STARTED:
@@ -103,9 +106,12 @@ record_in_thread (gpointer data)
   WeftRecordJob *job = g_task_get_task_data (task);
   const WeftRecordOptions *options = weft_record_job_get_options (job);
   GError *error = NULL;
+  gboolean is_recorded = weft_record_options_check (options, &error)
+                         && weft_record_job_check_output (job, &error)
+                         && targets[options->target]->record (job, &error);
 
-  if (weft_record_options_check (options, &error) && weft_record_job_check_output (job, &error)
-      && targets[options->target]->record (job, &error))
+  weft_handover ();
+  if (is_recorded)
     g_task_return_boolean (task, TRUE);
   else
     g_task_return_error (task, error);
@@ -119,6 +125,7 @@ recorded_cb (GObject *source, GAsyncResult *result, gpointer data)
   g_autoptr (GTask) task = data;
   GError *error = NULL;
 
+  weft_handover ();
   g_clear_handle_id (&self->tick, g_source_remove);
   self->state = WEFT_RECORDER_DONE;
   self->end = self->end != 0 ? self->end : g_get_monotonic_time ();
@@ -236,6 +243,7 @@ weft_recorder_finalize (GObject *object)
 {
   WeftRecorder *self = WEFT_RECORDER (object);
 
+  weft_handover ();
   weft_record_job_free (self->job);
   g_async_queue_unref (self->news);
   G_OBJECT_CLASS (weft_recorder_parent_class)->finalize (object);
