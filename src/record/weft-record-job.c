@@ -20,6 +20,7 @@ struct _WeftRecordJob
 
   gint64 deadline; /* on the monotonic clock, or 0 */
   GSubprocess *command;
+  gboolean is_stopping;
   guint n_saved;
 };
 
@@ -109,6 +110,16 @@ check_command (WeftRecordJob *self)
   self->wants_stop = TRUE;
 }
 
+void
+weft_record_job_stop (WeftRecordJob *self)
+{
+  g_return_if_fail (self != NULL);
+
+  if (!self->is_stopping)
+    tell (self, &(WeftRecordNews){ WEFT_RECORD_NEWS_STOPPING });
+  self->is_stopping = TRUE;
+}
+
 WeftRecordRequest
 weft_record_job_wait (WeftRecordJob *self, gint64 timeout)
 {
@@ -124,6 +135,8 @@ weft_record_job_wait (WeftRecordJob *self, gint64 timeout)
       if (atomic_exchange (&self->wants_save, FALSE))
         return WEFT_RECORD_SAVE;
       if (self->wants_stop || (self->deadline != 0 && now >= self->deadline))
+        weft_record_job_stop (self);
+      if (self->is_stopping)
         return WEFT_RECORD_STOP;
       if (now >= end)
         return WEFT_RECORD_GO_ON;

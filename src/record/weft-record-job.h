@@ -32,6 +32,8 @@ GCancellable *weft_record_job_get_cancellable (WeftRecordJob *self);
 
 /* Events are flowing. This starts the duration, and the user's command; FALSE if that fails. */
 gboolean weft_record_job_started (WeftRecordJob *self, GError **error);
+/* For a target that stops by itself. */
+void weft_record_job_stop (WeftRecordJob *self);
 /* Waits up to `timeout`, in microseconds, for a request: the user's, or the end of the duration or
  * of the command. A stop is given again and again, and a save once. */
 WeftRecordRequest weft_record_job_wait (WeftRecordJob *self, gint64 timeout);
@@ -49,6 +51,7 @@ gboolean weft_record_job_save (WeftRecordJob *self, gboolean is_last, const char
 typedef enum
 {
   WEFT_RECORD_NEWS_STARTED,
+  WEFT_RECORD_NEWS_STOPPING,
   WEFT_RECORD_NEWS_PROGRESS,
   WEFT_RECORD_NEWS_NOTICE,
   WEFT_RECORD_NEWS_SAVED,

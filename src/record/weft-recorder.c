@@ -75,6 +75,10 @@ take_news (WeftRecorder *self, const WeftRecordNews *news)
       self->state = MAX (self->state, WEFT_RECORDER_RECORDING);
       self->start = g_get_monotonic_time ();
       break;
+    case WEFT_RECORD_NEWS_STOPPING:
+      self->state = MAX (self->state, WEFT_RECORDER_FINISHING);
+      self->end = self->end != 0 ? self->end : g_get_monotonic_time ();
+      break;
     case WEFT_RECORD_NEWS_PROGRESS:
       self->size = news->bytes;
       self->lost_events = news->lost_events;

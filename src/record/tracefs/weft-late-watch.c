@@ -131,6 +131,7 @@ weft_late_watch_scan (WeftLateWatch *self, WeftText pages)
 void
 weft_late_watch_lose_events (WeftLateWatch *self)
 {
+  self->has_seen |= self->changes->len > 0;
   g_array_set_size (self->changes, 0);
   g_hash_table_remove_all (self->threads);
 }
@@ -150,7 +151,7 @@ apply (WeftLateWatch *self, const Change *change, WeftRange *longest)
 
   if (thread == NULL)
     g_hash_table_insert (self->threads, key, thread = g_new0 (Thread, 1));
-  self->has_seen = TRUE;
+
   if (change->step == RAN && thread->ready_since != 0)
     keep_longer (self, (WeftRange){ thread->ready_since, change->time }, longest);
 
@@ -169,6 +170,7 @@ weft_late_watch_judge (WeftLateWatch *self, gint64 time)
   gpointer value;
   guint n = 0;
 
+  self->has_seen |= self->changes->len > 0;
   g_array_sort (self->changes, weft_compare_times);
   for (; n < self->changes->len && g_array_index (self->changes, Change, n).time <= time; n++)
     apply (self, &g_array_index (self->changes, Change, n), &longest);

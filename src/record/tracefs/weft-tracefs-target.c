@@ -125,6 +125,7 @@ stop (Recording *self, WeftLink *link)
   if (!self->is_stopping)
     weft_link_send (link, "stop");
   self->is_stopping = TRUE;
+  weft_record_job_stop (self->job);
 }
 
 static void
