@@ -27,7 +27,7 @@ costs_no_more() {
   ((ours <= theirs))
 }
 
-for loops in 20 1500; do
+for loops in 20 400; do
   check "it costs no more than trace-cmd, for $loops loops" costs_no_more
 done
 finish

@@ -31,6 +31,23 @@ compare_addresses (gconstpointer a, gconstpointer b)
   return (first > second) - (first < second);
 }
 
+/* The kernel's own come first and in order, and mostly the modules lie above them. */
+static void
+sort_symbols (Symbol *symbols, guint n)
+{
+  guint n_sorted = 1;
+
+  while (n_sorted < n && symbols[n_sorted - 1].address <= symbols[n_sorted].address)
+    n_sorted++;
+  if (n_sorted >= n)
+    return;
+
+  for (guint i = n_sorted; i < n; i++)
+    while (n_sorted > 0 && symbols[n_sorted - 1].address > symbols[i].address)
+      n_sorted--;
+  qsort (symbols + n_sorted, n - n_sorted, sizeof *symbols, compare_addresses);
+}
+
 WeftUsedSymbols *
 weft_used_symbols_new (WeftText kallsyms)
 {
@@ -51,7 +68,7 @@ weft_used_symbols_new (WeftText kallsyms)
                                         (guint16) line.length },
                              1);
     }
-  g_array_sort (self->symbols, compare_addresses);
+  sort_symbols ((Symbol *) self->symbols->data, self->symbols->len);
   return self->symbols->len > 0 ? g_steal_pointer (&self) : NULL;
 }
 
