@@ -38,6 +38,13 @@ cli render @@ "$trace" @@ -o @@ forwarded.png @@
 cmp piped.png forwarded.png || fail "The forwarded output differs from standard output"
 echo "A picture goes to standard output and to a forwarded file"
 
+refusal=$(cli record -o - --duration 1 2>&1) && fail "It records without the permission"
+[[ $refusal == *"flatpak override --user --talk-name=org.freedesktop.Flatpak $app_id" ]] || fail "Recording gives: $refusal"
+# With an argument the helper only prints its usage, and touches no tracer.
+usage=$("$(flatpak info --show-location "$app_id")/files/libexec/weft-record-helper" --help 2>&1) || true
+[[ $usage == *"takes no arguments"* ]] || fail "Outside the sandbox the helper gives: $usage"
+echo "Recording names the permission that it needs, and its helper runs outside the sandbox"
+
 flatpak run --file-forwarding "$app_id" @@ "$trace" @@ &
 window=$(find_window 'forwarded\.dat')
 # The title comes before the graph, and nothing outside the window tells when that is drawn.
