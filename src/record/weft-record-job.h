@@ -27,7 +27,7 @@ typedef enum
 } WeftRecordRequest;
 
 const WeftRecordOptions *weft_record_job_get_options (WeftRecordJob *self);
-/* It is cancelled by a stop that comes before the start. Use it while connecting. */
+/* It is cancelled by a stop that comes before the start, and by a second stop. */
 GCancellable *weft_record_job_get_cancellable (WeftRecordJob *self);
 
 /* Events are flowing. This starts the duration, and the user's command; FALSE if that fails. */

@@ -12,6 +12,8 @@
 #include <signal.h>
 
 #define TICK_MS 250
+/* A second stop that comes sooner is taken for a slip. */
+#define PATIENCE (2 * G_TIME_SPAN_SECOND)
 
 struct _WeftRecorder
 {
@@ -168,6 +170,8 @@ weft_recorder_stop (WeftRecorder *self)
 {
   g_return_if_fail (WEFT_IS_RECORDER (self));
 
+  if (self->state == WEFT_RECORDER_FINISHING && g_get_monotonic_time () - self->end > PATIENCE)
+    g_cancellable_cancel (weft_record_job_get_cancellable (self->job));
   if (self->state >= WEFT_RECORDER_FINISHING)
     return;
   self->state = WEFT_RECORDER_FINISHING;

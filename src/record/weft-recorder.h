@@ -31,6 +31,7 @@ WeftRecorder *weft_recorder_new (const WeftRecordOptions *options);
 void weft_recorder_run_async (WeftRecorder *self, GAsyncReadyCallback callback, gpointer data);
 gboolean weft_recorder_run_finish (WeftRecorder *self, GAsyncResult *result, GError **error);
 
+/* A second one, some seconds later, does not wait for the rest of the events. */
 void weft_recorder_stop (WeftRecorder *self);
 /* Saves what a flight recorder holds to a numbered file, and goes on. */
 void weft_recorder_save (WeftRecorder *self);

@@ -25,6 +25,16 @@
 /* Enough to keep up beside hundreds of busy threads, and never in a real-time thread's way. */
 #define NICE (-20)
 
+static volatile sig_atomic_t is_told_to_end;
+static pid_t favoured_thread;
+static int its_nice;
+
+static void
+end_cb (int signal_number)
+{
+  is_told_to_end = true;
+}
+
 /* Byte by byte, so that poll() knows of all that is left. False at the end of the input. */
 static bool
 read_request (char line[LINE_SIZE])
@@ -56,7 +66,7 @@ is_event_name (const char *event)
          && (name[strspn (name, WORD)] == '\0' || strcmp (name, "*") == 0);
 }
 
-/* Only a thread of the program that started the helper, and none of what that thread starts. */
+/* Only one thread of the program that started the helper, and none of what that thread starts. */
 static void
 favour_reader (const char *text)
 {
@@ -64,11 +74,24 @@ favour_reader (const char *text)
   char path[LINE_SIZE];
 
   snprintf (path, sizeof path, "/proc/%d/task/%ld", getppid (), tid);
-  if (tid > 0 && getppid () > 1 && access (path, F_OK) == 0
-      && sched_setscheduler ((pid_t) tid, SCHED_OTHER | SCHED_RESET_ON_FORK,
+  if (favoured_thread != 0 || tid <= 0 || getppid () <= 1 || access (path, F_OK) != 0
+      || sched_setscheduler ((pid_t) tid, SCHED_OTHER | SCHED_RESET_ON_FORK,
                              &(struct sched_param){ 0 })
-             == 0)
-    setpriority (PRIO_PROCESS, (id_t) tid, NICE);
+             != 0)
+    return;
+  favoured_thread = (pid_t) tid;
+  its_nice = getpriority (PRIO_PROCESS, (id_t) tid);
+  setpriority (PRIO_PROCESS, (id_t) tid, NICE);
+}
+
+static void
+end_favour (void)
+{
+  char path[LINE_SIZE];
+
+  snprintf (path, sizeof path, "/proc/%d/task/%d", getppid (), favoured_thread);
+  if (favoured_thread != 0 && access (path, F_OK) == 0)
+    setpriority (PRIO_PROCESS, (id_t) favoured_thread, its_nice);
 }
 
 /* `line` is the first request. False unless the last is "start". */
@@ -106,13 +129,13 @@ send_all (WeftTracer *tracer)
   weft_tracer_send_names ();
 }
 
-/* True if it was asked to stop. */
+/* False if Weft is gone. */
 static bool
 record (WeftTracer *tracer, bool is_exact)
 {
   char line[LINE_SIZE];
 
-  for (unsigned n = 1; weft_replies_flush (); n++)
+  for (unsigned n = 1; !is_told_to_end && weft_replies_flush (); n++)
     if (poll (&(struct pollfd){ STDIN_FILENO, POLLIN }, 1, DRAIN_INTERVAL_MS) <= 0)
       {
         weft_tracer_send_events (tracer, is_exact && n % DRAINS_IN_A_TICK == 0);
@@ -127,12 +150,11 @@ record (WeftTracer *tracer, bool is_exact)
         weft_reply ("synced");
       }
     else
-      {
-        weft_tracer_stop (tracer);
-        send_all (tracer);
-        return true;
-      }
-  return false;
+      break;
+
+  weft_tracer_stop (tracer);
+  send_all (tracer);
+  return true;
 }
 
 static bool
@@ -177,9 +199,11 @@ main (int argc, char **argv)
       return EXIT_FAILURE;
     }
 
-  /* The end of its input is what ends it, so that the recording is whole. */
+  /* A signal to Weft's whole group must leave the recording whole. */
   signal (SIGINT, SIG_IGN);
   signal (SIGPIPE, SIG_IGN);
+  signal (SIGHUP, end_cb);
+  signal (SIGTERM, end_cb);
   tracefs_set_loglevel (TEP_LOG_NONE);
   weft_reply (WEFT_TRACEFS_GREETING);
   if (!check_access () || !weft_replies_flush () || !read_request (line))
@@ -195,6 +219,7 @@ main (int argc, char **argv)
   is_done = weft_tracer_init (&tracer) && take_requests (&tracer, line, &is_exact)
             && weft_tracer_start (&tracer) && record (&tracer, is_exact);
   weft_tracer_clear (&tracer);
+  end_favour ();
   if (is_done)
     weft_reply ("done");
   return is_done ? EXIT_SUCCESS : EXIT_FAILURE;

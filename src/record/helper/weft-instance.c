@@ -10,7 +10,6 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#define MOST_LINES_CHECKED 500
 #define REMOVAL_TRIES 100
 #define REMOVAL_PAUSE_US 50000
 
@@ -24,8 +23,8 @@ weft_file_starts_with (struct tracefs_instance *instance, const char *file, cons
   return starts;
 }
 
-bool
-weft_top_is_taken (void)
+static bool
+top_is_taken (void)
 {
   return !weft_file_starts_with (NULL, "events/enable", "0")
          || !weft_file_starts_with (NULL, "current_tracer", "nop\n");
@@ -33,8 +32,8 @@ weft_top_is_taken (void)
 
 /* Somebody may yet want to read events that are left there, or the marks of a trace that was
  * stopped. Marks in a buffer that is on are only what programs write all the time. */
-static bool
-top_holds_a_trace (bool is_on)
+bool
+weft_top_holds_a_trace (bool is_on)
 {
   int fd = tracefs_instance_file_open (NULL, "trace", O_RDONLY | O_CLOEXEC);
   FILE *file = fd >= 0 ? fdopen (fd, "r") : NULL;
@@ -42,7 +41,7 @@ top_holds_a_trace (bool is_on)
   char *line = NULL;
   size_t size = 0;
 
-  for (int i = 0; !holds && i < MOST_LINES_CHECKED && getline (&line, &size, file) > 0; i++)
+  while (!holds && getline (&line, &size, file) > 0)
     holds = *line != '#' && (!is_on || strstr (line, "tracing_mark_write") == NULL);
   free (line);
   if (file != NULL)
@@ -58,6 +57,12 @@ top_has_reader (void)
   if (fd >= 0)
     close (fd);
   return fd < 0;
+}
+
+bool
+weft_top_is_wanted (void)
+{
+  return top_is_taken () || top_has_reader ();
 }
 
 /* The instance takes the top's clock, since setting that would empty its buffer. */
@@ -85,11 +90,11 @@ weft_instance_remove (const char *name)
   struct tracefs_instance *instance = tracefs_instance_alloc (NULL, name);
   bool is_gone = instance == NULL || tracefs_instance_destroy (instance) == 0;
 
-  if (instance != NULL && is_gone && strstr (name, "-marks-on") != NULL && !weft_top_is_taken ())
+  if (instance != NULL && is_gone && strstr (name, "-marks-on") != NULL && !top_is_taken ())
     {
       tracefs_trace_off (NULL);
       /* A mark left there would look like a trace that somebody has stopped. */
-      if (!top_holds_a_trace (true))
+      if (!weft_top_holds_a_trace (true))
         tracefs_instance_file_clear (NULL, "trace");
     }
   tracefs_instance_free (instance);
@@ -113,8 +118,8 @@ weft_instance_choose_name (char *name, size_t size)
   tracefs_instances_walk (tidy_cb, &other_has_marks);
   is_on = weft_file_starts_with (NULL, "tracing_on", "1");
   snprintf (name, size, WEFT_INSTANCE_PREFIX "%d%s", getpid (),
-            other_has_marks || weft_top_is_taken () || !top_suits () || top_has_reader ()
-                    || top_holds_a_trace (is_on)
+            other_has_marks || weft_top_is_wanted () || !top_suits ()
+                    || weft_top_holds_a_trace (is_on)
                 ? ""
             : is_on ? "-marks"
                     : "-marks-on");

@@ -17,8 +17,9 @@
 /* `instance` is NULL for the top level. Whether the file starts with `text`. */
 bool weft_file_starts_with (struct tracefs_instance *instance, const char *file, const char *text);
 
-/* Whether another tracer has switched something on there. */
-bool weft_top_is_taken (void);
+/* Whether another tracer has switched something on there, or is reading it. */
+bool weft_top_is_wanted (void);
+bool weft_top_holds_a_trace (bool is_on);
 /* Removes the instances whose owners have died, and then names a new one. */
 void weft_instance_choose_name (char *name, size_t size);
 /* False if it is still in use. */

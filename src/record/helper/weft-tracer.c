@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 /* A CPU's buffer, in kB. The largest holds a second of the busiest scheduler. */
@@ -74,10 +75,9 @@ set_up (WeftTracer *self)
   return true;
 }
 
-bool
-weft_tracer_init (WeftTracer *self)
+static bool
+make_instance (WeftTracer *self)
 {
-  *self = (WeftTracer){ .keeper = -1, .page_size = getpagesize () };
   weft_instance_choose_name (self->name, sizeof self->name);
   self->has_marks = strstr (self->name, "-marks") != NULL;
   if (!weft_instance_guard (self->name))
@@ -93,6 +93,33 @@ weft_tracer_init (WeftTracer *self)
   if (!self->has_marks)
     weft_reply ("note no-marks");
   return true;
+}
+
+bool
+weft_tracer_init (WeftTracer *self)
+{
+  /* So that another helper does not take the new instance for one without an owner. */
+  int lock = tracefs_instance_file_open (NULL, "instances", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  bool is_made;
+
+  *self = (WeftTracer){ .keeper = -1, .page_size = getpagesize () };
+  if (lock >= 0)
+    flock (lock, LOCK_EX);
+  is_made = make_instance (self);
+  if (lock >= 0)
+    {
+      /* The guard has a copy of the descriptor. */
+      flock (lock, LOCK_UN);
+      close (lock);
+    }
+  return is_made;
+}
+
+static void
+let_go_of_marks (WeftTracer *self)
+{
+  self->has_marks = false;
+  weft_reply ("note marks-taken");
 }
 
 void
@@ -221,8 +248,8 @@ weft_tracer_start (WeftTracer *self)
   weft_reply_path ("kallsyms", "/proc/kallsyms");
   weft_replies_flush ();
 
-  if (self->has_marks && weft_top_is_taken ())
-    weft_tracer_send_tick (self, false);
+  if (self->has_marks && (weft_top_is_wanted () || weft_top_holds_a_trace (true)))
+    let_go_of_marks (self);
   if (self->has_marks)
     prepare_marks (self);
   if (tracefs_trace_on (self->instance) != 0)
@@ -251,10 +278,9 @@ weft_tracer_send_events (WeftTracer *self, bool all)
 static void
 send_marks (WeftTracer *self, bool all)
 {
-  if (weft_top_is_taken ())
+  if (weft_top_is_wanted ())
     {
-      self->has_marks = false;
-      weft_reply ("note marks-taken");
+      let_go_of_marks (self);
       return;
     }
 

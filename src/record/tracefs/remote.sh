@@ -39,12 +39,16 @@ top_is_taken() {
   [ "$enabled" != 0 ] || [ "$tracer" != nop ]
 }
 
+top_is_wanted() {
+  top_is_taken || ! (: <trace_pipe)
+}
+
 # top_holds_a_trace IS_ON
 top_holds_a_trace() {
   if [ "$1" = 1 ]; then
-    sed 500q trace | grep -qv -e '^#' -e tracing_mark_write
+    grep -qv -e '^#' -e tracing_mark_write trace
   else
-    sed 500q trace | grep -qv '^#'
+    grep -qv '^#' trace
   fi
 }
 
@@ -71,7 +75,7 @@ choose_instance() {
   page_kb=4
   [ ! -e buffer_subbuf_size_kb ] || read -r page_kb <buffer_subbuf_size_kb
   case $clock in local | global | mono | mono_raw | boot | perf | tai) ;; *) marks= ;; esac
-  if [ "$page_kb" != 4 ] || top_is_taken || ! (: <trace_pipe) || top_holds_a_trace "$is_on"; then
+  if [ "$page_kb" != 4 ] || top_is_wanted || top_holds_a_trace "$is_on"; then
     marks=
   fi
 
@@ -88,7 +92,8 @@ start_listener() {
     while read -r wish; do
       if [ "$wish" = sync ]; then kill -USR1 $$; else kill -USR2 $$; fi
     done
-    kill -TERM $$
+    echo 0 >"$instance/tracing_on"
+kill -TERM $$
     remove_own_instance
   ) <&3 >/dev/null 2>&1 4>&- &
 }
@@ -96,7 +101,8 @@ start_listener() {
 set_up() {
   choose_instance
   mkdir "$instance" || fail permission
-  trap 'exec 4>&-; remove_own_instance' EXIT
+  reader=
+  trap '[ -z "$reader" ] || kill $reader; exec 4>&-; remove_own_instance' EXIT
   trap 'exit 1' HUP INT TERM PIPE
   exec 4>"$instance/free_buffer"
   for setting in tracing_on=0 options/disable_on_free=1 options/overwrite=1 options/stacktrace=0 \
@@ -171,6 +177,15 @@ read_stats() {
   done
 }
 
+# copy_pages FILE COUNT. It blocks if somebody else has taken them, so signals must get through.
+copy_pages() {
+  dd if="$1" bs="$page" count="$2" conv=sync 4>&- &
+  reader=$!
+  while wait $reader; status=$?; [ $status -gt 128 ] && kill -0 $reader; do :; done
+  reader=
+  [ $status = 0 ] || [ $status -gt 128 ] || exit 1
+}
+
 # send_cpu BUFFER FOLDER CPU ALL. A read of an empty buffer would block, so this asks only for pages
 # that must be there. Some kernels count the bytes wrongly, and no event is smaller than 12 bytes.
 send_cpu() {
@@ -182,19 +197,21 @@ send_cpu() {
     [ $count -gt 0 ] || [ -n "$4" ] || return 0
     [ $count -gt 0 ] || count=1
     echo "pages $1 $3 $((count * page))"
-    dd if="$2/per_cpu/cpu$3/trace_pipe_raw" bs="$page" count=$count conv=sync 4>&- || exit 1
+    copy_pages "$2/per_cpu/cpu$3/trace_pipe_raw" $count
     [ -n "$4" ] || return 0
     read_stats "$2/per_cpu/cpu$3/stats"
   done
 }
 
+let_go_of_marks() {
+  marks=
+  echo note marks-taken
+}
+
 # send_pages ALL
 send_pages() {
   lost=0
-  if [ -n "$marks" ] && top_is_taken; then
-    marks=
-    echo note marks-taken
-  fi
+  if [ -n "$marks" ] && top_is_wanted; then let_go_of_marks; fi
   for cpu in $cpus; do
     send_cpu 0 "$instance" "$cpu" "$1"
     [ -z "$marks" ] || send_cpu 1 . "$cpu" "$1"
@@ -203,6 +220,7 @@ send_pages() {
 }
 
 record() {
+  if [ -n "$marks" ] && { top_is_wanted || top_holds_a_trace 1; }; then let_go_of_marks; fi
   if [ -n "$marks" ]; then
     expanded=$(sed -n 's/.*expanded: \([0-9]*\).*/\1/p' buffer_size_kb)
     [ -z "$expanded" ] || echo "$expanded" >buffer_size_kb

@@ -4,7 +4,9 @@
 
 #include "record/tracefs/weft-tracefs-protocol.h"
 
-#define MOST_FORMATS 65536
+/* All of a kernel's formats take a few megabytes. */
+#define MOST_FORMAT_BYTES ((gsize) 64 << 20)
+#define LEAST_FORMAT_BYTES 256
 
 static void
 free_string (gpointer string)
@@ -39,11 +41,14 @@ add_format (WeftCapture *self, const char *system, WeftText text)
 {
   GPtrArray *formats = g_hash_table_lookup (self->formats, system);
 
+  self->format_bytes += MAX (text.length + strlen (system), LEAST_FORMAT_BYTES);
+  if (self->format_bytes > MOST_FORMAT_BYTES || text.length == 0)
+    return;
   if (formats == NULL)
     g_hash_table_insert (self->formats, g_strdup (system),
                          formats = g_ptr_array_new_with_free_func (g_free));
-  if (formats->len < MOST_FORMATS && text.length > 0)
-    g_ptr_array_add (formats, g_strndup (text.data, text.length));
+
+  g_ptr_array_add (formats, g_strndup (text.data, text.length));
 }
 
 gboolean

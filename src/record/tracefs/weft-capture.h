@@ -16,6 +16,7 @@ typedef struct
   GHashTable *texts;        /* of GString, by the name in tracefs */
   GHashTable *formats;      /* of a GPtrArray of texts, by system */
   WeftUsedSymbols *symbols; /* may be NULL */
+  gsize format_bytes;
   WeftPageStore pages;
   gint64 latest; /* the time of the last event, if the pages are in a ring */
 } WeftCapture;

@@ -6,6 +6,7 @@
 #define LONGEST_OPEN_WAIT WEFT_SECOND
 /* In every kernel's `prev_state`, the bits of the sleeps. That of a preemption lies above. */
 #define SLEEP_BITS 0xff
+#define MOST_PENDING 1000000
 
 typedef enum
 {
@@ -106,6 +107,8 @@ add_if_watched (WeftLateWatch *self, const WeftRingPage *page, const Task *task,
 void
 weft_late_watch_scan (WeftLateWatch *self, WeftText pages)
 {
+  if (self->changes->len + g_hash_table_size (self->threads) > MOST_PENDING)
+    weft_late_watch_lose_events (self);
   for (gsize at = 0; at < pages.length; at += self->capture->kernel.page_size)
     for (WeftRingPage page = weft_capture_open_page (self->capture, pages.data + at);
          weft_ring_page_step (&page) == WEFT_RING_EVENT;)

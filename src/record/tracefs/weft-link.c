@@ -223,16 +223,12 @@ parse (WeftLink *self)
 WeftReply
 weft_link_take_reply (WeftLink *self, int timeout_ms)
 {
-  WeftReply reply;
+  WeftReply reply = parse (self);
 
-  while ((reply = parse (self)).word == NULL)
-    {
-      if (self->fds[0].fd < 0)
-        return (WeftReply){ "", "" };
-      if (!fill_inbox (self, timeout_ms))
-        break;
-    }
-  return reply;
+  /* Only one read, so that a text without an end cannot hold the caller. */
+  if (reply.word == NULL && self->fds[0].fd >= 0 && fill_inbox (self, timeout_ms))
+    reply = parse (self);
+  return reply.word == NULL && self->fds[0].fd < 0 ? (WeftReply){ "", "" } : reply;
 }
 
 int

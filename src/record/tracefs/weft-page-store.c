@@ -29,7 +29,11 @@ weft_page_store_open_file (WeftPageStore *self, GFile *output, GError **error)
   g_autoptr (GFile) folder = g_file_get_parent (output);
 
   if (folder != NULL && g_file_is_native (folder) && !weft_file_is_stream (output))
-    self->fd = open (g_file_peek_path (folder), O_TMPFILE | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    self->output_folder = open (g_file_peek_path (folder), O_PATH | O_DIRECTORY | O_CLOEXEC);
+  if (self->output_folder >= 0)
+    self->fd = openat (self->output_folder, ".", O_TMPFILE | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  self->makes_room =
+      self->fd >= 0 && fallocate (self->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, 1) == 0;
   return self->fd >= 0 || (self->fd = weft_open_unnamed_file (error)) >= 0;
 }
 
@@ -39,17 +43,29 @@ weft_page_store_clear (WeftPageStore *self)
   g_queue_clear_full (&self->chunks, chunk_free);
   if (self->fd >= 0)
     close (self->fd);
+  if (self->output_folder >= 0)
+    close (self->output_folder);
+}
+
+static gboolean
+has_room (int fd, guint64 size)
+{
+  struct statvfs disk;
+
+  return fd < 0 || fstatvfs (fd, &disk) != 0 || disk.f_blocks == 0
+         || (guint64) disk.f_bavail * disk.f_frsize >= size;
 }
 
 static gboolean
 append_to_file (WeftPageStore *self, WeftText pages, GError **error)
 {
-  struct statvfs disk;
+  gboolean fits = has_room (self->fd, RESERVE + pages.length)
+                  && (self->makes_room
+                      || has_room (self->output_folder, RESERVE + self->size + 2 * pages.length));
 
   /* A short write sets no errno. */
   errno = ENOSPC;
-  return ((fstatvfs (self->fd, &disk) != 0 || disk.f_blocks == 0
-           || (guint64) disk.f_bavail * disk.f_frsize >= RESERVE + pages.length)
+  return (fits
           && pwrite (self->fd, pages.data, pages.length, (off_t) self->size)
                  == (gssize) pages.length)
          || weft_fail_errno (error, _ ("The recording was stopped early"));

@@ -26,10 +26,12 @@ typedef struct
 {
   GQueue chunks; /* of WeftChunk, oldest first */
   guint64 size;
-  int fd; /* -1 for a ring */
+  int fd;              /* -1 for a ring */
+  int output_folder;   /* -1 if it is not known */
+  gboolean makes_room; /* on the output's disk, as it is written there */
 } WeftPageStore;
 
-#define WEFT_PAGE_STORE_INIT ((WeftPageStore){ .fd = -1 })
+#define WEFT_PAGE_STORE_INIT ((WeftPageStore){ .fd = -1, -1 })
 
 /* Without this it is a ring. The file has no name, and lies on the disk of `output`. */
 gboolean weft_page_store_open_file (WeftPageStore *self, GFile *output, GError **error);

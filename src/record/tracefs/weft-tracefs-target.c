@@ -19,8 +19,10 @@
 #define AFTERMATH (500 * WEFT_MS)
 /* A late wake-up is known only some ticks later, so the ring holds this much more. */
 #define RING_SLACK (3 * WEFT_SECOND)
-/* After a stop, a target that is silent for this long is taken for lost. */
-#define LONGEST_SILENCE (15 * G_TIME_SPAN_SECOND)
+/* A target that is silent for this long is taken for lost. */
+#define LONGEST_SILENCE (60 * G_TIME_SPAN_SECOND)
+#define MOST_NOTES 3
+#define MOST_EVENTS 100000
 #define SMALLEST_PAGE 4096
 
 typedef struct
@@ -30,6 +32,7 @@ typedef struct
   GStrv events;
   WeftCapture *capture;
   GString *missing;
+  guint n_notes;
   gint64 lost;
 
   WeftLateWatch *watch;
@@ -47,7 +50,8 @@ take_missing (Recording *self, const char *event)
   g_autofree char *name = weft_text_dup_utf8 (weft_text_of (event));
 
   /* The optional ones are listed with a "?". */
-  if (g_strv_contains ((const char *const *) self->events, name))
+  if (g_strv_contains ((const char *const *) self->events, name)
+      && self->missing->len < MOST_EVENTS)
     g_string_append_printf (self->missing, "%s%s", self->missing->len > 0 ? ", " : "", name);
 }
 
@@ -72,7 +76,7 @@ take_metadata (Recording *self, const WeftReply *reply, GError **error)
 {
   if (g_str_equal (reply->word, "text"))
     return weft_capture_add_text (self->capture, reply->argument, reply->content, error);
-  if (g_str_equal (reply->word, "note"))
+  if (g_str_equal (reply->word, "note") && self->n_notes++ < MOST_NOTES)
     take_note (self, reply->argument);
   return TRUE;
 }
@@ -152,9 +156,9 @@ take_pages (Recording *self, const WeftReply *reply)
     weft_late_watch_scan (self->watch, reply->content);
 
   if (self->options->ring > 0
-      && !weft_page_store_trim (&self->capture->pages, g_get_monotonic_time ()
-                                                           - self->options->ring / WEFT_US
-                                                           - RING_SLACK / WEFT_US)
+      && !weft_page_store_trim (&self->capture->pages,
+                                g_get_monotonic_time () - self->options->ring / WEFT_US
+                                    - self->options->late_limit / WEFT_US - RING_SLACK / WEFT_US)
       && !self->has_overflowed)
     {
       g_autofree char *size = g_format_size_full (WEFT_LARGEST_RING, G_FORMAT_SIZE_IEC_UNITS);
@@ -177,6 +181,13 @@ judge (Recording *self, gint64 time)
     self->caught = wait;
 }
 
+static gboolean
+is_catch_due (const Recording *self)
+{
+  return weft_range_length (self->caught) > 0
+         && self->capture->latest - self->caught.end >= AFTERMATH;
+}
+
 static void
 take_tick (Recording *self, WeftLink *link, const char *argument)
 {
@@ -191,7 +202,7 @@ take_tick (Recording *self, WeftLink *link, const char *argument)
     return;
 
   judge (self, known_until);
-  if (weft_range_length (self->caught) > 0 && self->capture->latest - self->caught.end >= AFTERMATH)
+  if (is_catch_due (self))
     (self->options->keep_watching ? sync_names : stop) (self, link);
 }
 
@@ -204,7 +215,8 @@ save (Recording *self, gboolean is_last, GError **error)
                            options->ring > 0 ? self->capture->latest - options->ring : 0 };
   g_autofree char *reason = NULL;
 
-  if (weft_range_length (self->caught) > 0)
+  if (is_last ? weft_range_length (self->caught) > 0
+              : options->keep_watching && is_catch_due (self))
     {
       g_autofree char *text = weft_text_dup_utf8 (weft_text_of (options->late_thread)),
                       *name = weft_dup_printable_name (text);
@@ -259,8 +271,8 @@ receive (Recording *self, WeftLink *link)
         sync_names (self, link);
 
       reply = weft_link_take_reply (link, POLL_MS);
-      if (reply.word == NULL && self->is_stopping
-          && g_get_monotonic_time () - last_heard > LONGEST_SILENCE)
+      if (g_cancellable_is_cancelled (weft_record_job_get_cancellable (self->job))
+          || (reply.word == NULL && g_get_monotonic_time () - last_heard > LONGEST_SILENCE))
         return FALSE;
       if (reply.word == NULL)
         continue;
@@ -380,7 +392,7 @@ list_cb (WeftLink *link, gpointer data, GError **error)
     {
       if (*reply.word == '\0' || g_str_equal (reply.word, "error"))
         return weft_connection_fail (self->job, link, &reply, error);
-      while (reply.content.length > 0)
+      while (reply.content.length > 0 && self->events->len < MOST_EVENTS)
         g_ptr_array_add (self->events, weft_text_dup_utf8 (weft_text_split (&reply.content, '\n')));
     }
   return TRUE;
