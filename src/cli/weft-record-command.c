@@ -204,10 +204,11 @@ static gboolean
 record (const WeftRecordOptions *options, GError **error)
 {
   g_autoptr (WeftRecorder) recorder = weft_recorder_new (options);
-  guint sources[] = { g_unix_signal_add (SIGINT, stop_cb, recorder),
-                      g_unix_signal_add (SIGTERM, stop_cb, recorder),
-                      g_unix_signal_add (SIGHUP, stop_cb, recorder),
-                      g_unix_signal_add (SIGUSR1, save_cb, recorder) };
+  guint sources[] = {
+    g_unix_signal_add (SIGINT, stop_cb, recorder), g_unix_signal_add (SIGTERM, stop_cb, recorder),
+    weft_signal_is_ignored (SIGHUP) ? 0 : g_unix_signal_add (SIGHUP, stop_cb, recorder),
+    g_unix_signal_add (SIGUSR1, save_cb, recorder)
+  };
   g_autoptr (GAsyncResult) result = NULL;
   Run run = { options->command != NULL };
 
@@ -221,7 +222,7 @@ record (const WeftRecordOptions *options, GError **error)
   result = run.result;
   say (&run, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (sources); i++)
-    g_source_remove (sources[i]);
+    g_clear_handle_id (&sources[i], g_source_remove);
   return weft_recorder_run_finish (recorder, result, error);
 }
 

@@ -59,29 +59,40 @@ cancel_cb (gpointer cancellable)
 }
 
 static gpointer
-wait_for_signal (gpointer unused)
+wait_for_signal (gpointer context)
 {
   for (;;)
-    g_main_context_iteration (NULL, TRUE);
+    g_main_context_iteration (context, TRUE);
   return NULL;
+}
+
+gboolean
+weft_signal_is_ignored (int number)
+{
+  struct sigaction action;
+
+  return sigaction (number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
 void
 weft_cancel_on_signals (GCancellable *cancellable)
 {
   static const int signals[] = { SIGINT, SIGTERM, SIGHUP };
+  /* Not the default one, whose callbacks belong on the main thread. */
+  GMainContext *context = g_main_context_new ();
 
   for (gsize i = 0; i < G_N_ELEMENTS (signals); i++)
     {
-      struct sigaction action;
+      g_autoptr (GSource) source = NULL;
 
-      /* A signal that is ignored, as under nohup, stays ignored. */
-      if (sigaction (signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-        g_unix_signal_add_full (G_PRIORITY_HIGH, signals[i], cancel_cb, g_object_ref (cancellable),
-                                g_object_unref);
+      if (weft_signal_is_ignored (signals[i]))
+        continue;
+      source = g_unix_signal_source_new (signals[i]);
+      g_source_set_callback (source, cancel_cb, g_object_ref (cancellable), g_object_unref);
+      g_source_attach (source, context);
     }
   /* A write past `ulimit -f` then fails instead of killing the process, so the temporary file is
    * deleted. */
   signal (SIGXFSZ, SIG_IGN);
-  g_thread_unref (g_thread_new ("signals", wait_for_signal, NULL));
+  g_thread_unref (g_thread_new ("signals", wait_for_signal, context));
 }

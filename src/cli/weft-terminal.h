@@ -19,5 +19,7 @@ WeftMeter *weft_meter_start (const char *label, const _Atomic int *permille);
 void weft_meter_stop (WeftMeter *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftMeter, weft_meter_stop)
 
+/* As SIGHUP is under nohup. It should then stay so. */
+gboolean weft_signal_is_ignored (int number);
 /* From now on SIGINT and SIGTERM cancel the work, so that it can remove what it began. */
 void weft_cancel_on_signals (GCancellable *cancellable);

@@ -202,7 +202,7 @@ main (int argc, char **argv)
   /* A signal to Weft's whole group must leave the recording whole. */
   signal (SIGINT, SIG_IGN);
   signal (SIGPIPE, SIG_IGN);
-  signal (SIGHUP, end_cb);
+  signal (SIGHUP, SIG_IGN);
   signal (SIGTERM, end_cb);
   tracefs_set_loglevel (TEP_LOG_NONE);
   weft_reply (WEFT_TRACEFS_GREETING);
