@@ -175,12 +175,13 @@ weft_record_job_check_output (WeftRecordJob *self, GError **error)
   g_autofree char *name = g_file_get_parse_name (output);
   g_autoptr (WeftDraft) draft = NULL;
 
-  if (weft_file_is_stream (output)
-      || (weft_check_replaceable (output, error)
-          && (draft = weft_draft_write (output, write_nothing, NULL, NULL, error)) != NULL))
+  if (weft_file_is_stream (output))
     return TRUE;
-  g_prefix_error (error, "%s: ", name);
-  return FALSE;
+  if (weft_check_replaceable (output, error))
+    draft = weft_draft_write (output, write_nothing, NULL, NULL, error);
+  if (draft == NULL)
+    g_prefix_error (error, "%s: ", name);
+  return draft != NULL;
 }
 
 /* "trace.dat" gives "trace-1.dat", or the first such name that is free. */
