@@ -10,6 +10,10 @@
 
 /* Twenty cycles have a sleep, a wait and a run each. */
 #define LEAST_SPANS 60
+/* A busy machine starts thousands of short-lived threads, and to try each would slow the load. */
+#define LEAST_LIFE WEFT_SECOND
+#define LEAST_LIFE_SHARE 4
+#define SHRINK_STEP 8192
 
 static const WeftLaneKindInfo cycle_slices = { "cycle", WEFT_SLICES_ARE_DERIVED
                                                             | WEFT_SLICES_HAVE_DEADLINES };
@@ -33,11 +37,52 @@ add_slices (WeftScope *scope, WeftCycle *cycle, const WeftCycle *end)
         (WeftSliceLabel){ name, weft_cycle_get_lateness (cycle) > 0 ? late : 0 });
 }
 
+static gboolean
+may_keep_a_rhythm (const WeftTrace *trace, WeftThreadId thread)
+{
+  WeftRange whole = weft_trace_get_range (trace);
+  WeftUrgency urgency;
+
+  if (!weft_trace_is_thread (trace, thread)
+      || weft_trace_view_thread (trace, thread).length < LEAST_SPANS)
+    return FALSE;
+  urgency = weft_thread_get_urgency (trace, thread, WEFT_TIME_MAX);
+  return urgency > WEFT_URGENCY_NORMAL
+         || (urgency == WEFT_URGENCY_NORMAL
+             && weft_range_length (
+                    weft_range_intersect (weft_trace_get_thread_life (trace, thread), whole))
+                    >= MIN (LEAST_LIFE, weft_range_length (whole) / LEAST_LIFE_SHARE));
+}
+
+/* From the last to the first, so that the array's memory is given back as the table takes its own.
+ */
+static int
+compare_latest_first (gconstpointer a, gconstpointer b)
+{
+  return weft_slice_row_compare (b, a);
+}
+
+static void
+store_cycles (WeftScope *scope, WeftCycle *cycles, guint n)
+{
+  if (n > 0)
+    qsort (cycles, n, sizeof *cycles, compare_latest_first);
+  while (n > 0 && weft_scope_make_room (scope))
+    {
+      weft_slice_table_append (scope->trace, &weft_cycles_domain, &cycles[--n], sizeof *cycles);
+      if (n % SHRINK_STEP == 0)
+        cycles = g_renew (WeftCycle, cycles, n);
+    }
+  g_free (cycles);
+}
+
 static void
 finish (gpointer state, WeftScope *scope)
 {
   WeftTrace *trace = scope->trace;
   g_autoptr (GArray) cycles = g_array_new (FALSE, FALSE, sizeof (WeftCycle));
+  WeftCycle *all;
+  gsize n;
 
   for (WeftThreadId thread = 0; thread < weft_trace_count_threads (trace)
                                 && weft_trace_get_clock (trace) == WEFT_CLOCK_NANOSECONDS;
@@ -45,9 +90,7 @@ finish (gpointer state, WeftScope *scope)
     {
       guint first = cycles->len;
 
-      if (!weft_trace_is_thread (trace, thread)
-          || weft_trace_view_thread (trace, thread).length < LEAST_SPANS
-          || weft_thread_get_urgency (trace, thread, WEFT_TIME_MAX) == WEFT_URGENCY_BACKGROUND)
+      if (!may_keep_a_rhythm (trace, thread))
         continue;
       weft_thread_find_cycles (trace, thread, 0, cycles);
       if (cycles->len > first)
@@ -55,10 +98,8 @@ finish (gpointer state, WeftScope *scope)
                     &g_array_index (cycles, WeftCycle, cycles->len));
     }
 
-  g_array_sort (cycles, weft_slice_row_compare);
-  for (guint i = 0; i < cycles->len && weft_scope_make_room (scope); i++)
-    weft_slice_table_append (trace, &weft_cycles_domain, &g_array_index (cycles, WeftCycle, i),
-                             sizeof (WeftCycle));
+  all = g_array_steal (cycles, &n);
+  store_cycles (scope, all, (guint) n);
 }
 
 GPtrArray *
