@@ -60,7 +60,10 @@ append_value (GString *out, const WeftSequence *sequence, WeftText annotation,
     weft_json_append_string (
         out, look_up (sequence, PB_INTERNED_STRINGS, fields[PB_ANNOTATION_STRING_IID].value));
   else if (fields[PB_ANNOTATION_INT].number != 0)
-    g_string_append_printf (out, "%" G_GINT64_FORMAT, (gint64) fields[PB_ANNOTATION_INT].value);
+    g_string_append (out,
+                     weft_number_format ((WeftNumber){ WEFT_NUMBER_WHOLE,
+                                                       (gint64) fields[PB_ANNOTATION_INT].value })
+                         .text);
   else if (fields[PB_ANNOTATION_UINT].number != 0)
     g_string_append_printf (out, "%" G_GUINT64_FORMAT, fields[PB_ANNOTATION_UINT].value);
   else if (fields[PB_ANNOTATION_POINTER].number != 0)

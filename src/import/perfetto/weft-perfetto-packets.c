@@ -12,6 +12,7 @@
 #define FIRST_PRIVATE_CLOCK 64
 #define LAST_PRIVATE_CLOCK 127
 #define MAX_SNAPSHOT_CLOCKS 32
+#define MAX_EXTRA_TRACKS 1024
 
 /* It is zeroed for every packet, which is quick only while it is small. */
 typedef struct
@@ -39,12 +40,19 @@ weft_perfetto_report_rest (WeftPerfettoReader *self, WeftText rest)
     weft_perfetto_report (self, WEFT_PROBLEM_UNREADABLE_EVENT, NULL);
 }
 
+static void
+forget_extra_tracks (WeftSequence *self)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (self->extra_tracks); i++)
+    g_clear_pointer (&self->extra_tracks[i], g_ptr_array_unref);
+}
+
 void
 weft_sequence_free (WeftSequence *self)
 {
   g_hash_table_unref (self->interned);
   g_array_unref (self->clocks);
-  g_clear_pointer (&self->event_defaults, g_bytes_unref);
+  forget_extra_tracks (self);
   g_free (self);
 }
 
@@ -95,9 +103,17 @@ take_defaults (WeftPerfettoReader *self, WeftSequence *sequence, WeftText messag
   weft_proto_index (message, fields, G_N_ELEMENTS (fields));
   weft_proto_index (fields[PB_DEFAULTS_TRACK_EVENT].bytes, event, G_N_ELEMENTS (event));
   sequence->default_clock = (guint32) fields[PB_DEFAULTS_CLOCK_ID].value;
-  g_clear_pointer (&sequence->event_defaults, g_bytes_unref);
-  sequence->event_defaults = g_bytes_new (fields[PB_DEFAULTS_TRACK_EVENT].bytes.data,
-                                          fields[PB_DEFAULTS_TRACK_EVENT].bytes.length);
+  forget_extra_tracks (sequence);
+  for (guint is_real = 0; is_real < G_N_ELEMENTS (sequence->extra_tracks); is_real++)
+    {
+      WeftProtoNumbers tracks = { fields[PB_DEFAULTS_TRACK_EVENT].bytes,
+                                  is_real ? PB_TRACK_EVENT_EXTRA_DOUBLE_TRACKS
+                                          : PB_TRACK_EVENT_EXTRA_TRACKS };
+      GPtrArray *all = sequence->extra_tracks[is_real] = g_ptr_array_new ();
+
+      for (guint64 uuid; all->len < MAX_EXTRA_TRACKS && weft_proto_numbers_next (&tracks, &uuid);)
+        g_ptr_array_add (all, weft_perfetto_get_track (self, uuid));
+    }
   if (event[PB_TRACK_EVENT_TRACK].number != 0)
     sequence->default_track = weft_perfetto_get_track (self, event[PB_TRACK_EVENT_TRACK].value);
 }
@@ -363,7 +379,7 @@ update_sequence (WeftPerfettoReader *self, WeftSequence *sequence, const Packet 
       g_hash_table_remove_all (sequence->interned);
       sequence->default_clock = 0;
       sequence->default_track = NULL;
-      g_clear_pointer (&sequence->event_defaults, g_bytes_unref);
+      forget_extra_tracks (sequence);
       sequence->generation = self->n_generations++;
       sequence->has_state = TRUE;
     }

@@ -106,7 +106,7 @@ typedef struct
   GArray *clocks;
   guint32 default_clock;
   WeftPerfettoTrack *default_track;
-  GBytes *event_defaults; /* may be NULL */
+  GPtrArray *extra_tracks[2]; /* the defaults for whole and for real samples; may be NULL */
 } WeftSequence;
 
 /* What is known of one of weft_perfetto_events in this load. */

@@ -245,16 +245,22 @@ take_extra_values (WeftPerfettoReader *self, const WeftSequence *sequence, WeftT
                                       : PB_TRACK_EVENT_EXTRA_VALUES,
                               is_real ? WEFT_WIRE_FIXED64 : WEFT_WIRE_VARINT };
   WeftProtoNumbers tracks = { event, tracks_field };
+  const GPtrArray *defaults = sequence->extra_tracks[is_real];
   guint64 value, uuid;
 
-  if (sequence->event_defaults != NULL
-      && (!(extras & HAS_EXTRA_TRACKS)
-          || !weft_proto_numbers_next (&(WeftProtoNumbers){ event, tracks_field }, &uuid)))
-    tracks.message = weft_text_of_bytes (sequence->event_defaults);
+  if (extras & HAS_EXTRA_TRACKS
+      && weft_proto_numbers_next (&(WeftProtoNumbers){ event, tracks_field }, &uuid))
+    defaults = NULL;
 
-  while (weft_proto_numbers_next (&values, &value) && weft_staging_has_room (&self->staging))
+  for (guint i = 0;
+       weft_proto_numbers_next (&values, &value) && weft_staging_has_room (&self->staging); i++)
     {
-      if (!weft_proto_numbers_next (&tracks, &uuid))
+      WeftPerfettoTrack *track = defaults != NULL ? (i < defaults->len ? defaults->pdata[i] : NULL)
+                                 : weft_proto_numbers_next (&tracks, &uuid)
+                                     ? weft_perfetto_get_track (self, uuid)
+                                     : NULL;
+
+      if (track == NULL)
         {
           weft_perfetto_report (self, WEFT_PROBLEM_UNREADABLE_EVENT,
                                 _ ("counter values that have no track"));
@@ -262,7 +268,7 @@ take_extra_values (WeftPerfettoReader *self, const WeftSequence *sequence, WeftT
         }
       *(WeftTrackBody *) weft_staging_add_body (&self->staging, time.time, sizeof (WeftTrackBody)) =
           (WeftTrackBody){ { time.clock, WEFT_BODY_TRACK },
-                           weft_perfetto_get_track (self, uuid),
+                           track,
                            .value = value,
                            .generation = sequence->generation,
                            .letter = 'C',
@@ -362,15 +368,18 @@ typedef struct
   const WeftTrackBody *body;
 } LastSample;
 
+#define N_RECENT_SAMPLES 64
+
 static LastSample *
-get_last_sample (GHashTable *lasts, const WeftTrackBody *body)
+get_last_sample (GHashTable *lasts, LastSample **recent, const WeftTrackBody *body)
 {
   LastSample wanted = { weft_id_add (body->track->uuid, body->generation) };
-  LastSample *last = g_hash_table_lookup (lasts, &wanted);
+  LastSample **last = &recent[wanted.key % N_RECENT_SAMPLES];
 
-  if (last == NULL)
-    g_hash_table_add (lasts, last = g_memdup2 (&wanted, sizeof wanted));
-  return last;
+  if ((*last == NULL || (*last)->key != wanted.key)
+      && (*last = g_hash_table_lookup (lasts, &wanted)) == NULL)
+    g_hash_table_add (lasts, *last = g_memdup2 (&wanted, sizeof wanted));
+  return *last;
 }
 
 /* In the order of the file, since a value may be a step from the sequence's last. */
@@ -378,6 +387,7 @@ void
 weft_perfetto_settle_counters (WeftPerfettoReader *self)
 {
   g_autoptr (GHashTable) lasts = g_hash_table_new_full (weft_id_hash, g_int64_equal, g_free, NULL);
+  LastSample *recent[N_RECENT_SAMPLES] = { NULL };
 
   for (gsize i = 0; self->has_counters && weft_staging_has_event_at (&self->staging, i); i++)
     {
@@ -389,7 +399,7 @@ weft_perfetto_settle_counters (WeftPerfettoReader *self)
 
       if (body->track->is_incremental)
         {
-          LastSample *sample = get_last_sample (lasts, body);
+          LastSample *sample = get_last_sample (lasts, recent, body);
 
           last = sample->body;
           sample->body = body;
