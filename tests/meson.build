@@ -41,6 +41,7 @@ core_tests = [
   'export-safety',
   'false-findings',
   'faults',
+  'flame',
   'graph',
   'incident-scope',
   'incidents',
@@ -52,15 +53,20 @@ core_tests = [
   'notes',
   'openharmony',
   'perfetto',
+  'perfetto-android',
+  'perfetto-samples',
   'record-devices',
   'record',
-'released',
+  'released',
+  'rows',
   'scheduling',
+  'share',
   'sql',
   'store',
   'summaries',
   'text',
   'verdicts',
+  'waits',
 ]
 
 helper_sources = [
@@ -68,11 +74,14 @@ helper_sources = [
   'weft-block-check.c',
   'weft-dat-writer.c',
   'weft-dtrace-log.c',
+  'weft-packets.c',
+  'weft-profile-script.c',
   'weft-script.c',
-'weft-simulator.c',
+  'weft-simulator.c',
+  'weft-test-program.c',
   'weft-test.c',
 ]
-test_sources = domain_tests
+test_sources = folder_tests
 foreach name : core_tests
   test_sources += {name: files('test-' + name + '.c')}
 endforeach
@@ -100,6 +109,7 @@ foreach name, source : test_sources
   core_programs += executable(
     'test-' + name,
     objects: objects.extract_objects(source),
+    link_depends: name in symbols_tests ? symbols_test_program : [],
     dependencies: helpers,
   )
   test(
@@ -125,8 +135,11 @@ window_tests = [
   'manners',
   'questions',
   'export-window',
+  'share-window',
   'rough-use',
   'incident-window',
+  'flame-window',
+  'waits-window',
   'record-window',
 ]
 foreach name : xvfb_run.found() ? window_tests : []
@@ -164,3 +177,4 @@ alias_target('core-tests', core_programs, compiled_schemas)
 
 # For the tests in tests/guest.
 executable('plant-stall', 'guest/plant-stall.c', dependencies: dependency('threads'))
+executable('plant-work', 'guest/plant-work.c', c_args: ['-O0', '-fno-omit-frame-pointer'])

@@ -44,7 +44,9 @@ test_columns_are_kept (void)
   assert_prints (
       TRACE, "for t in threads runs states wakeups; do weft $t trace --format csv | head -1; done",
       "tid,pid,name,running_ns,woken_ns,preempted_ns,sleeping_ns,blocked_ns,stopped_ns,unknown_ns,"
-      "switches,migrations,max_wait_ns,max_wait_exact\n"
+      "switches,migrations,max_wait_ns,max_wait_exact,wakeups,wakeup_min_ns,wakeup_mean_ns,wakeup_"
+      "p99_ns,wakeup_max_ns,preemptions,preemption_min_ns,preemption_mean_ns,preemption_p99_ns,"
+      "preemption_max_ns\n"
       "cpu,start_ns,end_ns,tid,priority,end_state,exact,name\n"
       "tid,start_ns,end_ns,state,cpu,waker_tid,waker_context,exact,blocked_reason,io_wait\n"
       "time_ns,cpu,tid,waker_tid,context,detail,address\n");

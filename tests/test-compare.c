@@ -4,6 +4,8 @@
 
 #include "analysis/compare/weft-comparison.h"
 #include "base/weft-error.h"
+#include "query/weft-comparison-model.h"
+#include "weft-script.h"
 #include "weft-test.h"
 
 /* Thread 8 is woken at 100 µs, and gets the CPU at `time`. */
@@ -59,11 +61,39 @@ test_a_longer_wait_comes_first (void)
   g_assert_cmpfloat (weft_difference_get_percent (wait), ==, 500);
   g_assert_cmpint (weft_difference_find_worst (wait, &worst), ==, WEFT_AFTER);
   g_assert_cmpint (worst.time, ==, 1000100000);
-  g_assert_true (weft_comparison_find_worse (comparison, 499) == wait);
-  g_assert_null (weft_comparison_find_worse (comparison, 500));
+  g_assert_true (weft_comparison_find_worse (comparison, 499, NULL) == wait);
+  g_assert_null (weft_comparison_find_worse (comparison, 500, NULL));
 
   g_assert_null (find (comparison, "t9", WEFT_METRIC_CPU_TIME)->entities[WEFT_AFTER]);
   g_assert_null (find (comparison, "t10", WEFT_METRIC_CPU_TIME)->entities[WEFT_BEFORE]);
+}
+
+static WeftTrace *
+load_beside_a_build (int wait, int build_time)
+{
+  g_autoptr (WeftScript) script = weft_script_new ();
+
+  weft_script_name (script, 1, "motor", 29);
+  weft_script_name (script, 2, "cc1", 139);
+  weft_script_switch (script, 1, 0, "R", 2);
+  weft_script_wake_by_interrupt (script, 0, 100, 1);
+  weft_script_switch (script, 0, 100 + wait, "R", 1);
+  weft_script_switch (script, 1, build_time, "S", 0);
+  weft_script_switch (script, 0, 900000, "S", 0);
+  return weft_script_load (script);
+}
+
+static void
+test_background_work_comes_later (void)
+{
+  g_autoptr (WeftTrace) before = load_beside_a_build (50, 100000);
+  g_autoptr (WeftTrace) after = load_beside_a_build (900, 800000);
+  g_autoptr (WeftComparison) comparison = compare (before, after, NULL);
+  const WeftDifference *wait = find (comparison, "motor", WEFT_METRIC_WAIT_MAX);
+  const WeftDifference *build = find (comparison, "cc1", WEFT_METRIC_CPU_TIME);
+
+  g_assert_cmpfloat (build->harm, >, wait->harm);
+  g_assert_true (wait < build);
 }
 
 static void
@@ -101,7 +131,7 @@ test_a_trace_equals_itself_in_another_format (void)
     g_assert_cmpfloat (
         weft_difference_get_percent (&g_array_index (comparison->differences, WeftDifference, i)),
         ==, 0);
-  g_assert_null (weft_comparison_find_worse (comparison, 0));
+  g_assert_null (weft_comparison_find_worse (comparison, 0, NULL));
 }
 
 static void
@@ -118,13 +148,12 @@ test_ticks_are_not_compared_with_nanoseconds (void)
 static void
 test_waits_are_counted_in_buckets (void)
 {
-  g_autoptr (WeftTrace) trace = weft_test_load_text (RUN ("228", 9));
-  WeftHistogram histogram = { 0 };
+  g_auto (WeftDistribution) waits = { 0 };
 
-  weft_histogram_add_waits (&histogram, trace, weft_test_find_thread (trace, 8), WEFT_RANGE_ALL);
-  g_assert_cmpuint (histogram.total, ==, 1);
+  weft_distribution_add (&waits, &(WeftSpan){ .range = { 0, 128 * WEFT_US } });
+  g_assert_cmpuint (waits.histogram.total, ==, 1);
   g_assert_cmpint (weft_bucket_get_limit (7), ==, 128 * WEFT_US);
-  g_assert_cmpuint (histogram.counts[8], ==, 1);
+  g_assert_cmpuint (waits.histogram.counts[8], ==, 1);
 }
 
 static int
@@ -183,6 +212,58 @@ test_each_side_takes_a_range (void)
   weft_assert_command ("weft compare run run --from +5us --to +5us", 2, "", "*The range is empty*");
 }
 
+static void
+test_the_system_and_its_cpus_are_compared (void)
+{
+  g_autoptr (WeftComparison) comparison =
+      compare_texts (SWITCH (1, "000", 0, "R", 5) RUN ("200", 9) SWITCH (1, "900", 5, "S", 0),
+                     SWITCH (1, "000", 5, "S", 0) RUN ("700", 9) SWITCH (1, "900", 0, "R", 5));
+  const WeftDifference *latency = find (comparison, "system", WEFT_METRIC_WAKEUP_P99);
+  WeftSubject worst;
+
+  g_assert_cmpfloat (latency->values[WEFT_AFTER], ==, 600000);
+  g_assert_cmpint (weft_difference_find_worst (latency, &worst), ==, WEFT_AFTER);
+  g_assert_cmpint (worst.time, ==, 1000100000);
+  g_assert_cmpfloat (find (comparison, "cpu1", WEFT_METRIC_BUSY)->values[WEFT_BEFORE], ==, 100);
+  g_assert_cmpfloat (find (comparison, "cpu1", WEFT_METRIC_BUSY)->values[WEFT_AFTER], ==, 0);
+  g_assert_cmpfloat (find (comparison, "system", WEFT_METRIC_IMBALANCE)->values[WEFT_AFTER], ==,
+                     100);
+
+  /* Such rows fail a test only if they are asked for. */
+  g_assert_null (weft_comparison_find_worse (comparison, 500, NULL));
+  g_assert_nonnull (weft_comparison_find_worse (comparison, 500, "system imbalance"));
+  g_assert_null (weft_comparison_find_worse (comparison, 0, "busy cpu1"));
+}
+
+static void
+test_rows_are_narrowed_and_sorted (void)
+{
+  g_autoptr (WeftComparison) comparison = compare_texts (RUN ("200", 9), RUN ("700", 9));
+  g_autoptr (WeftTableModel) model = weft_comparison_model_new (
+      comparison, WEFT_COMPARISON_FOR_WINDOW,
+      &(WeftComparisonQuery){ WEFT_SHOW_WORSE, "T8 wait_", TRUE, 1, FALSE });
+  g_auto (WeftCursor) cursor = { &model->table, model->trace };
+  g_autofree WeftCell *row = g_new0 (WeftCell, model->table.n_columns);
+
+  g_assert_cmpuint (model->n_rows, ==, 3);
+  g_assert_true (weft_cursor_next (&cursor, row));
+  g_assert_cmpstr (row[1].text, ==, "Median wait");
+  g_assert_cmpint (cursor.tone, ==, WEFT_TONE_BAD);
+}
+
+static void
+test_only_chooses_what_is_judged (void)
+{
+  g_autoptr (GFile) good = weft_test_write ("good", weft_text_of (RUN ("200", 9)));
+  g_autoptr (GFile) bad = weft_test_write ("bad", weft_text_of (RUN ("700", 9)));
+
+  weft_assert_command (
+      "weft compare good bad --only 'system wakeup_max' --fail-if-worse 50 --format csv", 3,
+      "name,*\nsystem,wakeup_max,100000,600000,500,ns,worse,system,\n", "*got worse*");
+  weft_assert_command ("weft compare good bad --only t9 --fail-if-worse 50", 0, "*", "");
+  weft_assert_command ("weft compare good bad --only typo --fail-if-worse 50", 1, "*", "*--only*");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -200,6 +281,12 @@ main (int argc, char **argv)
   g_test_add_func ("/compare/percentiles-equal-those-of-a-sorted-list",
                    test_percentiles_equal_those_of_a_sorted_list);
   g_test_add_func ("/compare/each-side-takes-a-range", test_each_side_takes_a_range);
+
+  g_test_add_func ("/compare/the-system-and-its-cpus-are-compared",
+                   test_the_system_and_its_cpus_are_compared);
+  g_test_add_func ("/compare/background-work-comes-later", test_background_work_comes_later);
+  g_test_add_func ("/compare/rows-are-narrowed-and-sorted", test_rows_are_narrowed_and_sorted);
+  g_test_add_func ("/compare/only-chooses-what-is-judged", test_only_chooses_what_is_judged);
 
   return g_test_run ();
 }

@@ -3,6 +3,7 @@
 /* DTrace logs: simulated ones against their answers, and made-up ones for each rule. */
 
 #include "analysis/weft-facts.h"
+#include "model/weft-stack.h"
 #include "weft-dtrace-log.h"
 
 #define ALL WEFT_UNKNOWN
@@ -164,7 +165,7 @@ test_a_return_cuts_what_is_open_inside (void)
 }
 
 static char *
-dup_fact (const WeftTrace *trace, WeftTrackId track, gint64 time, const char *label)
+dup_fact (WeftTrace *trace, WeftTrackId track, gint64 time, const char *label)
 {
   g_autoptr (WeftFacts) facts = NULL;
   WeftSpan span;
@@ -195,6 +196,31 @@ test_a_call_shows_its_stack_readably (void)
   weft_assert_text (dup_fact (trace, calls, 15, "Called from"),
                     "Demo`Pool::acquire(unsigned long)+0x5c\nDemo`long...name+0x1\n0x10f3c2a40");
   weft_assert_text (dup_fact (trace, (WeftTrackId){ WEFT_TRACK_CPU, 0 }, 15, "Called from"), NULL);
+}
+
+static void
+test_samples_have_both_stacks (void)
+{
+  g_autoptr (WeftTrace) trace = weft_dtrace_load (
+      ENTER (10, 2, 1, 1f), "12;cpu-clock;5;1;t1;2;3e8:", "    kernel`copyin+0x20",
+      " user:", "    Demo`_ZN4Pool7acquireEm+0x5c", "    Demo`0x4a10", "    0x10f3c2a40", "",
+      "14;cpu-clock;5;1;t1;2;3e8:", " user:", "    Demo`-[View draw:]+0x8", "",
+      LEAVE (20, 2, 1, 1f));
+  const WeftStack *stack = weft_trace_get_stack (trace, 0);
+
+  weft_assert_rows (trace, "samples", ALL, "time_ns cpu pid tid event weight frames",
+                    "12 2 5 1 cpu-clock 1000 copyin\nPool::acquire\n0x4a10 (Demo)\n0x10f3c2a40; "
+                    "14 2 5 1 cpu-clock 1000 -[View draw:]");
+  g_assert_cmpstr (weft_trace_get_frame (trace, stack->innermost[WEFT_STACK_KERNEL]).module, ==,
+                   "kernel");
+  g_assert_cmpstr (weft_trace_get_frame (trace, stack->innermost[WEFT_STACK_USER]).module, ==,
+                   "Demo");
+  weft_assert_rows (trace, "runs", 1, "start_ns end_ns exact", "10 20 1");
+  weft_assert_text (dup_fact (trace,
+                              (WeftTrackId){ WEFT_TRACK_THREAD, weft_test_find_thread (trace, 1) },
+                              15, "Left the CPU in"),
+                    NULL);
+  weft_assert_problems (trace, "");
 }
 
 static void
@@ -255,6 +281,7 @@ main (int argc, char **argv)
                    test_a_higher_priority_is_more_urgent);
   g_test_add_func ("/dtrace/a-return-cuts-what-is-open-inside",
                    test_a_return_cuts_what_is_open_inside);
+  g_test_add_func ("/dtrace/samples-have-both-stacks", test_samples_have_both_stacks);
   g_test_add_func ("/dtrace/a-call-shows-its-stack-readably", test_a_call_shows_its_stack_readably);
   g_test_add_func ("/dtrace/a-run-shows-the-stacks-before-its-switch",
                    test_a_run_shows_the_stacks_before_its_switch);

@@ -142,6 +142,8 @@ test_ruler_from_hours_to_nanoseconds (void)
   assert_ruler (2898022000, 2732065000, "|3 s|3.5 s");
   assert_ruler (4515000000, 85 * WEFT_MS, "|4.52 s|4.53 s");
   assert_ruler (4515000000, 40 * WEFT_MS, "4.5 s +|15 ms|20 ms");
+  assert_ruler (2870960000, 450 * WEFT_US, "2.871 s +|0|50 µs");
+  assert_ruler (2870900000, 450 * WEFT_US, "2.87 s +|0.9 ms|0.95 ms");
   assert_ruler (1700000000123456781, 20, "1700000000.1234567 s +|82 ns|84 ns");
 }
 

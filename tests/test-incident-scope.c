@@ -7,6 +7,7 @@
 #include "notes/weft-note-entries.h"
 #include "timeline/weft-marker-lane.h"
 #include "timeline/weft-navigation.h"
+#include "weft-script.h"
 #include "weft-test.h"
 
 #define INDEXER 129
@@ -176,6 +177,34 @@ test_evidence_and_normal_work (Fixture *self, gconstpointer data)
   assert_selected (self, incident->harm.normal[0].range);
   g_assert_cmpint (self->view->selection.late.end, ==, incident->harm.work.range.end);
   g_assert_cmpint (weft_view_get_range (self->view).end, >=, incident->harm.work.range.end);
+}
+
+/* Its one incident is a wait for a lock, which is a little longer than the sleep in it. */
+static void
+test_keys_lead_from_an_incident_and_back (Fixture *self, gconstpointer data)
+{
+  g_autoptr (WeftScript) script = weft_script_new ();
+
+  weft_script_name (script, 1, "editor", 120);
+  weft_script_name (script, 2, "saver", 120);
+  weft_script_switch (script, 1, 0, "R", 2);
+  weft_script_switch (script, 0, 10, "R", 1);
+  weft_script_write (script, 0, 20, "sys_futex(uaddr: 601040, op: 80, val: 2, utime: 0)");
+  weft_script_switch (script, 0, 30, "S", 0);
+  weft_script_wake (script, 1, 40000, 1);
+  weft_script_switch (script, 0, 40010, "R", 1);
+  weft_script_write (script, 0, 40020, "sys_futex -> 0x0");
+  weft_script_switch (script, 1, 41000, "S", 0);
+  open_text (self, script->text->str);
+  g_assert_cmpuint (get_list (self)->entries->len, ==, 1);
+
+  activate (self, "next", NULL);
+  g_action_group_activate_action (weft_document_get_view_actions (self->document), "go-to-waker",
+                                  NULL);
+  g_assert_cmpuint (weft_view_get_selected_thread (self->view), ==,
+                    weft_test_find_thread (self->view->trace, 2));
+  activate (self, "next", NULL);
+  g_assert_true (weft_document_get_selected_incident (self->document) == get_entry (self, 0));
 }
 
 static void
@@ -428,10 +457,31 @@ test_the_lane_has_every_incident (Fixture *self, gconstpointer data)
   g_assert_cmpint (hit.kind, ==, WEFT_HIT_INCIDENT);
   weft_document_show_repeat (self->document, hit.incident);
   g_assert_true (weft_document_get_selected_incident (self->document) == frame);
+  g_assert_true (weft_view_find_open_incident (self->view) == frame);
 
   activate (self, "add-term", g_variant_new_string ("mute-cause:sleep"));
   x = weft_view_time_to_x (self->view, frame->harm.work.range.start);
   g_assert_null (weft_view_find_incident (self->view, x));
+}
+
+static void
+test_a_row_option_keeps_the_selection_in_sight (Fixture *self, gconstpointer data)
+{
+  const WeftRow *row;
+  int y;
+
+  open_demo (self);
+  weft_document_show (
+      self->document,
+      &(WeftSubject){ WEFT_SUBJECT_TRACK,
+                      { WEFT_TRACK_THREAD, weft_test_find_thread (self->view->trace, INDEXER) } });
+  y = weft_view_get_selected_row (self->view)->y;
+  g_object_set (self->document, "nest-queues", TRUE, NULL);
+  weft_wait_until (weft_view_get_selected_row (self->view)->y != y);
+  row = weft_view_get_selected_row (self->view);
+  g_assert_true (
+      weft_view_find_row (self->view, weft_view_get_row_y (self->view, row) + row->height - 1)
+      == row);
 }
 
 static void
@@ -451,6 +501,8 @@ main (int argc, char **argv)
   add_test ("evidence-and-normal-work", test_evidence_and_normal_work);
   add_test ("a-mute-is-kept-and-undone", test_a_mute_is_kept_and_undone);
   add_test ("focus", test_focus);
+  add_test ("a-row-option-keeps-the-selection-in-sight",
+            test_a_row_option_keeps_the_selection_in_sight);
   add_test ("terms-for-all-traces", test_terms_for_all_traces);
   add_test ("processes-stay-together", test_processes_stay_together);
   add_test ("deadlines", test_deadlines);
@@ -460,6 +512,7 @@ main (int argc, char **argv)
   add_test ("odd-settings-are-ignored", test_odd_settings_are_ignored);
   add_test ("an-unused-deadline-is-said", test_an_unused_deadline_is_said);
   add_test ("it-opens-where-the-scheduling-is", test_it_opens_where_the_scheduling_is);
+  add_test ("keys-lead-from-an-incident-and-back", test_keys_lead_from_an_incident_and_back);
   add_test ("the-lane-has-every-incident", test_the_lane_has_every_incident);
 
   return g_test_run ();

@@ -38,6 +38,28 @@ choose_from_menu (WeftDriver *driver, const char *glob)
 }
 
 static void
+test_the_events_are_those_of_the_contended_cpu (WeftDriver *driver, gconstpointer data)
+{
+  const GPtrArray *entries;
+  g_autofree char *status = NULL;
+
+  weft_driver_load_demo (driver);
+  entries = weft_document_get_incidents (get_document (driver))->entries;
+  for (guint i = 0; status == NULL && i < entries->len; i++)
+    {
+      const WeftIncident *incident = entries->pdata[i];
+
+      if (incident->delay.cause != WEFT_DELAY_CPU_CONTENTION)
+        continue;
+      weft_document_show_incident (get_document (driver), i);
+      status = g_strdup_printf ("* events · CPU %u, in the *", incident->delay.cpu);
+    }
+  g_assert_nonnull (status);
+  weft_driver_show_pane (driver, "Lists", "Events");
+  weft_wait_until (find_label (driver, status) != NULL);
+}
+
+static void
 test_an_incident_is_explained (WeftDriver *driver, gconstpointer data)
 {
   weft_driver_load_demo (driver);
@@ -131,6 +153,9 @@ main (int argc, char **argv)
   weft_driver_add_test ("/incident-window/mute-and-undo", test_mute_and_undo);
   weft_driver_add_test ("/incident-window/correct-a-deadline", test_correct_a_deadline);
   weft_driver_add_test ("/incident-window/names-stay-text", test_names_stay_text);
+
+  weft_driver_add_test ("/incident-window/the-events-are-those-of-the-contended-cpu",
+                        test_the_events_are_those_of_the_contended_cpu);
 
   status = g_test_run ();
   g_object_unref (application);

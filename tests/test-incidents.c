@@ -4,6 +4,9 @@
 
 #include "analysis/compare/weft-comparison.h"
 #include "analysis/incidents/weft-backlog.h"
+#include "analysis/incidents/weft-incident-links.h"
+#include "analysis/incidents/weft-incident-words.h"
+#include "analysis/weft-facts.h"
 #include "weft-phone-lines.h"
 #include "weft-script.h"
 #include "weft-test.h"
@@ -100,6 +103,97 @@ test_an_inversion_is_told_once (void)
   weft_script_switch (script, 0, 1063 * MS, "S", 0);
   weft_script_assert_incidents (script, "stall critical motor priority-inversion telemetry 1",
                                 "*it waited for logger (nice 0), which telemetry (RT 30) kept*");
+}
+
+static void
+assert_matches (const char *text, const char *glob)
+{
+  if (!g_pattern_match_simple (glob, text))
+    g_assert_cmpstr (text, ==, glob);
+}
+
+static void
+assert_details (WeftTrace *trace, int tid, int time, const char *glob)
+{
+  WeftTrackId track = { WEFT_TRACK_THREAD, weft_test_find_thread (trace, tid) };
+  g_autoptr (WeftFacts) facts = NULL;
+  g_autofree char *text = NULL;
+  WeftSpan span;
+
+  g_assert_true (weft_span_find (trace, track, WEFT_SECOND + time * WEFT_US, &span));
+  facts = weft_facts_of_span (trace, &span);
+  weft_facts_add_event (facts, trace, &span);
+  text = weft_facts_to_string (facts, FALSE);
+  assert_matches (text, glob);
+}
+
+static void
+wait_for_futex (WeftScript *script, int cpu, int time, int tid)
+{
+  weft_script_switch (script, cpu, time - 20, "R", tid);
+  weft_script_write (script, cpu, time - 10,
+                     "sys_futex(uaddr: 601040, op: 80, val: 2, utime: 0, uaddr2: 0, val3: 0)");
+  weft_script_switch (script, cpu, time, "S", 0);
+}
+
+static void
+pass_futex (WeftScript *script, int from_cpu, int to_cpu, int time, int tid)
+{
+  weft_script_wake (script, from_cpu, time, tid);
+  weft_script_switch (script, to_cpu, time + 10, "R", tid);
+  weft_script_write (script, to_cpu, time + 15, "sys_futex -> 0x0");
+  weft_script_switch (script, from_cpu, time + 20, "S", 0);
+}
+
+/* "saver" has the lock for 30 ms of the victim's wait, and then "worker" for 10. */
+static void
+test_a_queue_for_a_lock_names_each_holder (void)
+{
+  g_autoptr (WeftScript) script = script_with_victim ("motor", 29);
+  g_autoptr (WeftTrace) trace = NULL;
+  g_autoptr (WeftIncidents) incidents = NULL;
+  g_autoptr (GArray) links = NULL;
+
+  weft_script_name (script, OTHER, "saver", 125);
+  weft_script_name (script, THIRD, "worker", 125);
+  weft_script_switch (script, 1, 990 * MS, "R", OTHER);
+  wait_for_futex (script, 2, 995 * MS, THIRD);
+  wait_for_futex (script, 0, 1000 * MS, VICTIM);
+  pass_futex (script, 1, 2, 1030 * MS, THIRD);
+  pass_futex (script, 2, 0, 1040 * MS, VICTIM);
+  weft_script_switch (script, 0, 1041 * MS, "S", 0);
+  trace = weft_script_load (script);
+
+  weft_assert_incidents (trace, "stall warning motor lock saver 1",
+                         "*waited 40.0 ms for a lock*held by saver (nice 5) for 30.0 ms of that");
+  incidents = weft_test_find_incidents (trace);
+  links = weft_incident_list_links (incidents->entries->pdata[0], trace);
+  assert_matches (g_array_index (links, WeftIncidentLink, 0).text,
+                  "motor waited for the futex 0x601040, held by saver; saver ran");
+  assert_matches (weft_incident_get_advice (incidents->entries->pdata[0]),
+                  "*priority inheritance*");
+  assert_details (trace, VICTIM, 1010 * MS,
+                  "*Lock: futex 0x601040\nLock held by:*saver*for 30*ms\n*worker*for 10*ms\n*");
+}
+
+static void
+test_details_blame_no_bystander (void)
+{
+  g_autoptr (WeftScript) script = script_with_victim ("editor", 120);
+  g_autoptr (WeftTrace) trace = NULL;
+
+  weft_script_switch (script, 0, 999 * MS, "R", OTHER);
+  weft_script_wake_by_interrupt (script, 0, 1000 * MS, VICTIM);
+  weft_script_switch (script, 0, 1002 * MS, "S", 0);
+  weft_script_write (script, 0, 1003 * MS, "irq_handler_entry: irq=5 name=can0");
+  weft_script_write (script, 0, 1008 * MS, "irq_handler_exit: irq=5 ret=handled");
+  weft_script_switch (script, 0, 1020 * MS, "R", VICTIM);
+  weft_script_switch (script, 0, 1021 * MS, "S", 0);
+  trace = weft_script_load (script);
+
+  assert_details (trace, VICTIM, 1010 * MS,
+                  "*Waits for: CPU 0\n*CPU held by:*Nothing (idle), for 13*ms\n"
+                  "*An interrupt (can0), for 5*ms\n*hog (2), at RT 90, for 2*ms\n*");
 }
 
 static void
@@ -292,6 +386,29 @@ test_the_command (void)
       "name,*\nplayer,late_frames,0,*\naudio,missed_cycles,0,*", "*");
 }
 
+static void
+test_a_stall_may_outlast_the_trace (void)
+{
+  for (guint is_seen = FALSE; is_seen <= TRUE; is_seen++)
+    {
+      g_autoptr (WeftScript) script = weft_script_new ();
+
+      weft_script_name (script, 7, "victim", 120);
+      weft_script_name (script, 8, "hog", 49);
+      weft_script_name (script, 9, "other", 120);
+      weft_script_switch (script, 0, 0, "R", 7);
+      weft_script_switch (script, 0, 1000, "R", 8);
+      weft_script_switch (script, 1, 0, "R", 9);
+      /* Without this, the first CPU's recording may simply have stopped. */
+      if (is_seen)
+        weft_script_write (script, 0, 499000, "heddle: lift=3");
+      weft_script_switch (script, 1, 500000, "S", 0);
+      weft_script_assert_incidents (script,
+                                    is_seen ? "stall critical victim cpu-contention hog 1" : "",
+                                    is_seen ? "*still held up when the trace ended*" : NULL);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -318,6 +435,10 @@ main (int argc, char **argv)
   g_test_add_func ("/incidents/a-backlog-takes-the-time-before-it",
                    test_a_backlog_takes_the_time_before_it);
   g_test_add_func ("/incidents/the-command", test_the_command);
+  g_test_add_func ("/incidents/a-queue-for-a-lock-names-each-holder",
+                   test_a_queue_for_a_lock_names_each_holder);
+  g_test_add_func ("/incidents/details-blame-no-bystander", test_details_blame_no_bystander);
 
+  g_test_add_func ("/incidents/a-stall-may-outlast-the-trace", test_a_stall_may_outlast_the_trace);
   return g_test_run ();
 }

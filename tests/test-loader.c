@@ -160,7 +160,7 @@ paint_until_told (gpointer data)
       weft_findings_unref (
           weft_findings_new (markers, &WEFT_FILTER_ALL, WEFT_ALL_KINDS, WEFT_MARKERS_USE_BUDGET));
       weft_view_set_markers (&view, markers);
-      g_assert_true (weft_picture_write (painter, &view, WEFT_PICTURE_PNG, 1, out, NULL));
+      g_assert_true (weft_picture_write (painter, &view, NULL, WEFT_PICTURE_PNG, 1, out, NULL));
       fclose (out);
       weft_trace_unref (trace);
     }

@@ -141,6 +141,30 @@ test_preferences_clear_the_cache (WeftDriver *driver, gconstpointer data)
 }
 
 static void
+test_symbol_preferences_reload_stacks (WeftDriver *driver, gconstpointer data)
+{
+  g_autoptr (GFile) file = weft_test_write (
+      "trace", weft_text_of (SHORT_TRACE EVENT ("900", "<stack trace>") " => schedule\n"));
+  g_auto (GStrv) folders = NULL;
+  WeftDocument *without;
+
+  weft_driver_load_demo (driver);
+  without = weft_page_get_document (driver->page);
+  weft_driver_load (driver, file);
+  g_settings_set_strv (weft_get_settings (), "symbol-folders", (const char *[]){ "/no/<b>", NULL });
+  g_assert_true (weft_document_is_loading (weft_page_get_document (driver->page)));
+  g_assert_false (weft_document_is_loading (without));
+
+  activate (driver, "app.preferences", NULL);
+  weft_wait_until (find_label (driver, "/no/<b>") != NULL);
+  gtk_widget_activate_action (find_label (driver, "/no/<b>"), "preferences.remove-symbol-folder",
+                              "s", "/no/<b>");
+  folders = g_settings_get_strv (weft_get_settings (), "symbol-folders");
+  g_assert_null (*folders);
+  g_assert_null (find_label (driver, "/no/<b>"));
+}
+
+static void
 test_about_and_shortcuts (WeftDriver *driver, gconstpointer data)
 {
   g_assert_true (gtk_icon_theme_has_icon (
@@ -233,13 +257,13 @@ test_images_are_saved_but_not_over_the_trace (WeftDriver *driver, gconstpointer 
   g_autoptr (GFile) trace = weft_test_write ("trace", weft_text_of (SHORT_TRACE));
 
   weft_driver_load (driver, trace);
-  weft_graph_save_image (get_graph (driver), trace, WEFT_PICTURE_PNG);
+  weft_graph_save_image (get_graph (driver), trace, WEFT_PICTURE_PNG, FALSE);
   weft_wait_until (find_label (driver, "The image cannot be saved") != NULL);
   for (WeftPictureType type = 0; type < G_N_ELEMENTS (starts); type++)
     {
       g_autoptr (GFile) file = weft_test_write ("image", weft_text_of (""));
 
-      weft_graph_save_image (get_graph (driver), file, type);
+      weft_graph_save_image (get_graph (driver), file, type, FALSE);
       weft_wait_until (starts_with (file, starts[type]));
     }
 }
@@ -317,6 +341,8 @@ main (int argc, char **argv)
   weft_driver_add_test ("/manners/reloading-keeps-the-view-and-the-pins",
                         test_reloading_keeps_the_view_and_the_pins);
   weft_driver_add_test ("/manners/preferences-take-effect", test_preferences_take_effect);
+  weft_driver_add_test ("/manners/symbol-preferences-reload-stacks",
+                        test_symbol_preferences_reload_stacks);
   weft_driver_add_test ("/manners/preferences-clear-the-cache", test_preferences_clear_the_cache);
   weft_driver_add_test ("/manners/about-and-shortcuts", test_about_and_shortcuts);
   weft_driver_add_test ("/manners/fits-a-small-screen-throughout",

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The Query tab, the wait histogram and the Compare window. */
+/* The Query tab and the Compare window. */
 
 #include "app/dialogs/weft-compare-window.h"
 #include "app/weft-settings.h"
@@ -108,19 +108,87 @@ test_a_result_is_kept_and_comes_back (void)
   stop (&driver);
 }
 
+static gboolean
+fits (GtkWidget *cell)
+{
+  g_autoptr (PangoLayout) layout =
+      gtk_widget_create_pango_layout (cell, gtk_inscription_get_text (GTK_INSCRIPTION (cell)));
+  int width;
+
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  return gtk_widget_get_width (cell) >= width;
+}
+
 static void
-test_the_histogram_follows_the_selected_thread (void)
+test_a_result_fits_sorts_and_follows_the_filter (void)
 {
   WeftDriver driver;
 
   start (&driver, RUN ("200"));
-  weft_driver_send ("key ctrl+4");
-  weft_wait_until (find_label (&driver, "All threads: 1 exact wait for a CPU")
-                   && find_cell (&driver, "t7"));
-  weft_driver_click (&driver, find_cell (&driver, "t7"));
-  weft_wait_until (find_label (&driver, "t7: 0 exact waits for a CPU"));
-  g_object_set (weft_page_get_document (driver.page), "search", "t8", NULL);
-  weft_wait_until (find_cell (&driver, "t8") && !find_cell (&driver, "t7"));
+  run_query (&driver, "SELECT tid * 1000000000001 AS n FROM threads ORDER BY n");
+  weft_wait_until (find_cell (&driver, "7*007") && fits (find_cell (&driver, "7*007")));
+  g_assert_null (find_cell (&driver, "7000000000007"));
+  g_assert_true (find_cell (&driver, "*") == find_cell (&driver, "7*007"));
+
+  weft_driver_click (&driver, find_label (&driver, "n"));
+  weft_wait_until (find_cell (&driver, "8*008")
+                   && find_cell (&driver, "*") == find_cell (&driver, "8*008"));
+
+  g_object_set (weft_page_get_document (driver.page), "search", "t7", NULL);
+  weft_wait_until (find_label (&driver, "1 row in *“t7”*"));
+  weft_driver_click (&driver, find_label (&driver, "Selection Only"));
+  weft_wait_until (find_label (&driver, "2 rows in *s"));
+  stop (&driver);
+}
+
+static void
+test_find_takes_enter_at_once_and_starts_at_the_view (void)
+{
+  WeftDriver driver;
+
+  start (&driver, RUN ("200") EVENT ("910", "heddle: lift=1") EVENT ("950", "heddle: lift=2")
+                      EVENT ("990", "shuttle: end=1"));
+  weft_document_set_range (weft_page_get_document (driver.page),
+                           (WeftRange){ 1000930000, 1000990000 });
+  weft_driver_send ("key ctrl+f");
+  weft_wait_until (GTK_IS_TEXT (gtk_window_get_focus (GTK_WINDOW (driver.window))));
+  weft_driver_send ("key --delay 0 l i f t Return");
+  weft_wait_until (find_label (&driver, "2 of 2"));
+  g_assert_cmpint (driver.view->selection.time, ==, 1000950000);
+  weft_driver_send ("key Return");
+  weft_wait_until (driver.view->selection.time == 1000910000);
+  stop (&driver);
+}
+
+static void
+clipboard_read_cb (GObject *clipboard, GAsyncResult *result, gpointer text)
+{
+  *(char **) text = gdk_clipboard_read_text_finish (GDK_CLIPBOARD (clipboard), result, NULL);
+}
+
+static void
+test_a_copy_of_why_has_its_headline (void)
+{
+  g_autofree char *copied = NULL;
+  PangoAttrList *unbroken;
+  WeftDriver driver;
+
+  start (&driver, RUN ("700"));
+  weft_document_show (
+      weft_page_get_document (driver.page),
+      &(WeftSubject){ WEFT_SUBJECT_TRACK,
+                      { WEFT_TRACK_THREAD, weft_test_find_thread (driver.view->trace, 8) } });
+  weft_driver_send ("key ctrl+3");
+  weft_wait_until (find_cell (&driver, "600 µs") && find_cell (&driver, "nice 0"));
+  unbroken = gtk_label_get_attributes (GTK_LABEL (find_label (&driver, "*t8*µs*")));
+  g_assert_nonnull (unbroken);
+
+  gtk_widget_activate_action (find_cell (&driver, "600 µs"), "panes.copy-table", NULL);
+  weft_wait_until (find_label (&driver, "The table was copied"));
+  gdk_clipboard_read_text_async (gtk_widget_get_clipboard (GTK_WIDGET (driver.page)), NULL,
+                                 clipboard_read_cb, &copied);
+  weft_wait_until (copied != NULL);
+  g_assert_true (g_pattern_match_simple ("*t8*µs*\n\npercent,time_ns,*", copied));
   stop (&driver);
 }
 
@@ -147,17 +215,20 @@ test_a_comparison_leads_to_the_worst_case (void)
   weft_wait_until (find_label (&beside, "Open Another Trace"));
 
   weft_driver_load (&driver, bad);
-  weft_wait_until (find_cell (&beside, "6.0 times as much")
+  weft_wait_until (find_cell (&beside, "× 6.0") && find_cell (&beside, "▲ Worse")
                    && find_label (&beside, "t8: exact waits*"));
   weft_driver_send ("search --name Compare.Traces windowraise");
-  weft_driver_click (&beside, find_cell (&beside, "6.0 times as much"));
+  weft_driver_click (&beside, find_cell (&beside, "× 6.0"));
   weft_wait_until (find_label (&driver, "t8 (8) · Woken · 600 µs") && find_label (&beside, "bad"));
 
   gtk_widget_activate_action (GTK_WIDGET (beside.window), "compare.copy", NULL);
   weft_wait_until (find_label (&driver, "The table was copied"));
 
   gtk_widget_activate_action (GTK_WIDGET (beside.window), "compare.swap", NULL);
-  weft_wait_until (find_cell (&beside, "83.3*less"));
+  weft_wait_until (find_label (&beside, "Better*"));
+  weft_driver_click (&beside, find_label (&beside, "Better*"));
+  weft_wait_until (find_cell (&beside, "−83.3*"));
+  g_assert_true (gtk_widget_has_css_class (find_cell (&beside, "−83.3*"), "success"));
   weft_driver_click (&beside, find_label (&beside, "Range"));
   weft_wait_until (find_label (&beside, "*\nBefore: from 1.000* to 1.000*"));
   gtk_widget_activate_action (GTK_WIDGET (beside.window), "compare.swap", NULL);
@@ -178,10 +249,15 @@ main (int argc, char **argv)
                    test_a_query_answers_fails_and_is_cancelled);
   g_test_add_func ("/questions/a-result-is-kept-and-comes-back",
                    test_a_result_is_kept_and_comes_back);
-  g_test_add_func ("/questions/the-histogram-follows-the-selected-thread",
-                   test_the_histogram_follows_the_selected_thread);
   g_test_add_func ("/questions/a-comparison-leads-to-the-worst-case",
                    test_a_comparison_leads_to_the_worst_case);
+
+  g_test_add_func ("/questions/a-result-fits-sorts-and-follows-the-filter",
+                   test_a_result_fits_sorts_and_follows_the_filter);
+  g_test_add_func ("/questions/find-takes-enter-at-once-and-starts-at-the-view",
+                   test_find_takes_enter_at_once_and_starts_at_the_view);
+  g_test_add_func ("/questions/a-copy-of-why-has-its-headline",
+                   test_a_copy_of_why_has_its_headline);
 
   return g_test_run ();
 }

@@ -219,6 +219,34 @@ test_notices (Run *run, gconstpointer data)
 }
 
 static void
+test_samples (Run *run, gconstpointer data)
+{
+  g_autoptr (WeftTrace) trace = NULL;
+  g_autofree char *samples = NULL;
+
+  run->options->stacks = TRUE;
+  record_briefly (run);
+  g_assert_no_error (run->error);
+  assert_saved (run, 1);
+  trace = weft_test_load_file (run->saved->pdata[0]);
+  samples = weft_test_dup_rows (trace, "samples", WEFT_UNKNOWN, "tid weight frames");
+  assert_matches (samples, ((const Case *) data)->expected);
+}
+
+/* What is expected is the notices, and then the config. */
+static void
+test_stacks (Run *run, gconstpointer data)
+{
+  g_auto (GStrv) expected = g_strsplit (((const Case *) data)->expected, "|", 2);
+
+  run->options->stacks = TRUE;
+  record_briefly (run);
+  g_assert_no_error (run->error);
+  assert_matches (run->notices->str, expected[0]);
+  assert_file ("asked", expected[1]);
+}
+
+static void
 test_picked (Run *run, gconstpointer data)
 {
   run->options->preset = NULL;
@@ -382,10 +410,21 @@ static const struct
            { "hongmeng", "hdc", "uname=HongMeng", "--trace_begin -b 262144 *" },
            { "dtrace", MAC, "", "proc:::exit /pid == $1/*off-cpu*wakeup*" }) },
   { "notices", test_notices,
-    CASES ({ "perfetto", "adb", "", "*not offer aidl, nothing. *no stacks*" },
+    CASES ({ "perfetto", "adb", "", "*not offer aidl, nothing. *profileable*" },
            { "atrace", "adb", "no-traced", "*not offer aidl, irq:*, nothing.*traced.enable 1*" },
            { "hitrace", "hdc", "", "*not offer irq, irq:*, nothing. *no stacks*" },
            { "dtrace", MAC, "", "*not offer irq:*, nothing. The rest is recorded\n" }) },
+  { "samples", test_samples, CASES ({ "dtrace", MAC, "", "410 1003009 weave*" }) },
+  { "stacks", test_stacks,
+    CASES ({ "debug-build", "adb", "userdebug",
+             "*aidl. The rest is "
+             "recorded\n|*SW_CPU_CLOCK*BOOTTIME*kernel_frames*sched_switch*sched_waking*" },
+           { "android-12", "adb", "sdk=31",
+             "*profileable*|*200 } callstack_sampling { }*sched_waking*" },
+           { "android-11", "adb", "sdk=30", "*no stacks at sleeps*|*sampling_frequency*" },
+           { "android-10", "adb", "sdk=29",
+             "*Android 11 or later*|*} } } data_sources { config { name: "
+             "\"linux.process_stats\"*" }) },
   { "picked", test_picked,
     CASES ({ "perfetto", "adb", "",
              "*true atrace_categories: \"sched\" ftrace_events: \"irq/*\" "

@@ -3,11 +3,13 @@
 /* Recording through tracefs, against a stand-in for the helper that replays made-up replies. It
  * never touches the kernel; tests/guest does that. */
 
+#include "analysis/weft-stacks.h"
 #include "record/tracefs/weft-tracefs-protocol.h"
 #include "weft-dat-writer.h"
 #include "weft-test.h"
 
 #include <glib/gstdio.h>
+#include <linux/perf_event.h>
 
 #define PAGE 4096
 #define SWITCH_ID 7
@@ -180,6 +182,16 @@ test_a_catch_stops_it_and_is_the_first_incident (void)
                        "*No thread of the name*");
 }
 
+/* The target goes on for ten times the ring before it stops. */
+static void
+test_a_catch_keeps_the_ring_before_it (void)
+{
+  install_helper (make_cycles (30, 5), "stop", "done\\n");
+  weft_assert_command (RECORD "--ring 1s --stop-on-late audio=500us", 0, "", "*Saved*");
+  weft_assert_command ("weft query out.dat 'SELECT min(time_ns) FROM events' --format csv", 0,
+                       "*\n2200000000\n", "*");
+}
+
 static void
 test_each_failure_names_its_remedy (void)
 {
@@ -218,6 +230,91 @@ test_names_are_never_shell_text (void)
                        "*Cannot make a file*");
 }
 
+typedef struct
+{
+  guint32 type;
+  guint16 misc, size;
+  gint32 pid, tid;
+  guint64 words[12];
+} PerfRecord;
+
+#define PERF_RECORD(type, misc, pid, tid, ...)                                                     \
+  (PerfRecord)                                                                                     \
+  {                                                                                                \
+    type, misc, sizeof (PerfRecord), pid, tid, { __VA_ARGS__ }                                     \
+  }
+/* perf's clock is 7 s ahead of the trace's. */
+#define PERF_TIME(us) (8 * WEFT_SECOND + (us) *WEFT_US)
+#define PERF_SAMPLE(pid, tid, us, n, ...)                                                          \
+  PERF_RECORD (PERF_RECORD_SAMPLE, 0, pid, tid, PERF_TIME (us), n, __VA_ARGS__)
+
+static void
+add_perf_page (GString *replies, guint stream, guint cpu, PerfRecord record)
+{
+  char page[PAGE] = { 0 };
+
+  memcpy (page, &record, sizeof record);
+  g_string_append_printf (replies, "pages %u %u %d\n", stream, cpu, PAGE);
+  g_string_append_len (replies, page, PAGE);
+}
+
+static GString *
+make_samples (void)
+{
+  const guint64 kernel = (guint64) PERF_CONTEXT_KERNEL, user = (guint64) PERF_CONTEXT_USER;
+  GString *replies = begin_replies ();
+
+  g_string_replace (replies, "started\n",
+                    "sampling perf\ntext maps 19\n 1000-2000 r-xp 00005000 fe:01 77  /no/lib loom\n"
+                    "started\nclocks 8000000000 1000000000\n",
+                    1);
+  add_cycle (replies, 1000, 100);
+  add_perf_page (replies, WEFT_STREAM_CLOCK, 0,
+                 PERF_SAMPLE (19, AUDIO, 1150, 7, kernel, 0xffffffff81000210, user, 0x1010, 0x1021,
+                              0x9999, 0x1030));
+  /* The child is born on the CPU whose records come last, and loses its maps with an exec. */
+  add_perf_page (replies, WEFT_STREAM_CLOCK, 0, PERF_SAMPLE (HOG, HOG, 1400, 2, user, 0x1040));
+  add_perf_page (replies, WEFT_STREAM_CLOCK, 0, PERF_SAMPLE (HOG, HOG, 300000, 2, user, 0x1040));
+  add_perf_page (replies, WEFT_STREAM_CLOCK, 1,
+                 PERF_RECORD (PERF_RECORD_FORK, 0, HOG, 19, [11] = PERF_TIME (1300)));
+  add_perf_page (replies, WEFT_STREAM_CLOCK, 1,
+                 PERF_RECORD (PERF_RECORD_COMM, PERF_RECORD_MISC_COMM_EXEC, HOG,
+                              HOG, [11] = PERF_TIME (1500)));
+  add_perf_page (replies, WEFT_STREAM_SWITCH, 0, PERF_SAMPLE (19, AUDIO, 1204, 2, user, 0x1050));
+  /* Its switch was not recorded. */
+  add_perf_page (replies, WEFT_STREAM_SWITCH, 1, PERF_SAMPLE (19, AUDIO, 1900, 2, user, 0x1060));
+  add_perf_page (replies, WEFT_STREAM_WAKING, 1, PERF_RECORD (PERF_RECORD_LOST, 0, 0, 0, 3));
+  return g_string_append (replies, "clocks 8500000000 1500000000\n");
+}
+
+static void
+test_samples_and_user_stacks (void)
+{
+  g_autoptr (GFile) file = g_file_new_build_filename (weft_test_get_folder (), "out.dat", NULL);
+  g_autoptr (WeftTrace) trace = NULL;
+
+  install_helper (make_samples (), "stop", "done\\n");
+  weft_assert_command (RECORD "--stacks --duration 0.01", 0, "",
+                       "*3 samples or user stacks were lost*");
+  trace = weft_test_load_file (file);
+  weft_assert_rows (
+      trace, "samples", WEFT_UNKNOWN, "time_ns cpu tid event weight",
+      "1150 0 20 cpu-clock 1003009; 1400 0 21 cpu-clock 1003009; 300000 0 21 cpu-clock 1003009");
+  weft_assert_command (
+      "weft samples out.dat", 0,
+      "*after < 0x5010 (lib loom) < 0x5020 (lib loom)\n*0x5040 (lib loom)\n*0x1040\n",
+      "*dropped samples*");
+  weft_assert_text (weft_dup_attached_frames (trace, 3, WEFT_STACK_USER), "0x5050 (lib loom)");
+  g_assert_cmpuint (weft_trace_count_events (trace), ==, 7);
+}
+
+static void
+test_a_kernel_without_samples_is_named (void)
+{
+  install_helper (make_cycles (1, -1), "stop", "done\\n");
+  weft_assert_command (RECORD "--stacks --duration 0.01", 0, "", "*no CPU samples*Saved*");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -229,6 +326,11 @@ main (int argc, char **argv)
   g_test_add_func ("/record/a-ring-keeps-the-latest", test_a_ring_keeps_the_latest);
   g_test_add_func ("/record/a-catch-stops-it-and-is-the-first-incident",
                    test_a_catch_stops_it_and_is_the_first_incident);
+  g_test_add_func ("/record/a-catch-keeps-the-ring-before-it",
+                   test_a_catch_keeps_the_ring_before_it);
+  g_test_add_func ("/record/samples-and-user-stacks", test_samples_and_user_stacks);
+  g_test_add_func ("/record/a-kernel-without-samples-is-named",
+                   test_a_kernel_without_samples_is_named);
   g_test_add_func ("/record/each-failure-names-its-remedy", test_each_failure_names_its_remedy);
   g_test_add_func ("/record/names-are-never-shell-text", test_names_are_never_shell_text);
 

@@ -5,6 +5,7 @@
 #include "base/weft-error.h"
 #include "query/sql/weft-database.h"
 #include "query/sql/weft-kept-queries.h"
+#include "query/weft-sorted-model.h"
 #include "query/weft-table-writer.h"
 #include "weft-test.h"
 
@@ -262,6 +263,68 @@ test_names_that_differ_in_case (void)
   g_assert_cmpstr (error->message, ==, "no such table: Spin");
 }
 
+static WeftSubject
+find_subject (WeftTrace *trace, const char *sql)
+{
+  g_autoptr (WeftTableModel) result = ask (trace, &(WeftQuery){ sql }, NULL);
+  g_auto (WeftCursor) cursor = { &result->table, trace };
+  g_autofree WeftCell *row = g_new0 (WeftCell, result->table.n_columns);
+
+  g_assert_true (weft_cursor_next (&cursor, row));
+  return cursor.subject;
+}
+
+static void
+test_a_row_leads_to_its_slice (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_lines (
+      SWITCH (0, "100", 0, "R", 7), MARK ("100", "B|7|outer"), MARK ("100", "B|7|inner"),
+      MARK ("200", "E|7"), MARK ("300", "E|7"), SWITCH (0, "400", 7, "S", 0), NULL);
+  WeftSubject inner =
+      find_subject (trace, "SELECT start_ns, name FROM slices WHERE name = 'inner'");
+  WeftSubject outer =
+      find_subject (trace, "SELECT tid, start_ns, end_ns FROM slices WHERE depth = 0");
+
+  g_assert_cmpint (inner.track.type, ==, WEFT_TRACK_LANE);
+  g_assert_cmpuint (weft_trace_get_lane (trace, inner.track.index).depth, ==, 1);
+  g_assert_cmpint (outer.track.type, ==, WEFT_TRACK_LANE);
+  g_assert_cmpuint (weft_trace_get_lane (trace, outer.track.index).depth, ==, 0);
+  g_assert_cmpint (find_subject (trace, "SELECT * FROM runs WHERE tid = 7").track.type, ==,
+                   WEFT_TRACK_THREAD);
+}
+
+static void
+test_a_result_is_sorted (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_text (TRACE);
+  g_autoptr (WeftTableModel) result = ask (
+      trace, &(WeftQuery){ "SELECT column1 AS n FROM (VALUES (9), (NULL), (10), (-1.5))" }, NULL);
+  g_autoptr (WeftTableModel) sorted = weft_sorted_model_new (result, 0, TRUE, NULL);
+
+  weft_assert_text (dup_csv (&sorted->table, trace), "n\n10\n9\n-1.5\n\n");
+}
+
+static void
+test_tables_keep_within_a_filter (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_text (TRACE);
+  g_auto (WeftFilter) filter = { { 1000155000, 1000250000 },
+                                 .threads = g_hash_table_new (NULL, NULL) };
+  g_autoptr (WeftDatabase) database =
+      weft_database_new (trace, &(WeftDatabaseExtras){ .within = &filter });
+  g_autoptr (WeftTableModel) result = NULL;
+
+  g_hash_table_add (filter.threads, GUINT_TO_POINTER (weft_test_find_thread (trace, 8)));
+  result = weft_database_run (database,
+                              &(WeftQuery){ "SELECT (SELECT group_concat(tid) FROM runs) AS runs, "
+                                            "(SELECT count(*) FROM runs WHERE tid = 7) AS others, "
+                                            "(SELECT group_concat(state, ' ') FROM states) AS "
+                                            "states, (SELECT count(*) FROM events) AS events" },
+                              NULL, NULL);
+  weft_assert_text (dup_csv (&result->table, trace),
+                    "runs,others,states,events\n8,0,woken running,0\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -280,6 +343,10 @@ main (int argc, char **argv)
 
   g_test_add_func ("/sql/moments-are-not-durations", test_moments_are_not_durations);
   g_test_add_func ("/sql/names-that-differ-in-case", test_names_that_differ_in_case);
+
+  g_test_add_func ("/sql/a-row-leads-to-its-slice", test_a_row_leads_to_its_slice);
+  g_test_add_func ("/sql/a-result-is-sorted", test_a_result_is_sorted);
+  g_test_add_func ("/sql/tables-keep-within-a-filter", test_tables_keep_within_a_filter);
 
   return g_test_run ();
 }

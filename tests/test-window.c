@@ -63,6 +63,16 @@ test_welcome_offers_the_demo (WeftDriver *driver, gconstpointer data)
 }
 
 static void
+test_help_has_the_jobs (WeftDriver *driver, gconstpointer data)
+{
+  weft_driver_send ("key F1");
+  weft_driver_press (driver, "Who is stealing my CPU?");
+  weft_wait_until (find_label (driver, "*its Intruders*") != NULL);
+  weft_driver_send ("key Escape");
+  weft_wait_until (find_label (driver, "Who is stealing my CPU?") == NULL);
+}
+
+static void
 test_zoom_and_pan (WeftDriver *driver, gconstpointer data)
 {
   gint64 whole, length, start;
@@ -142,7 +152,7 @@ test_threads_of_a_range (WeftDriver *driver, gconstpointer data)
   drag (GDK_BUTTON_PRIMARY, 60);
   weft_wait_until (driver->view->selection.kind == WEFT_SELECTION_RANGE);
 
-  weft_driver_click (driver, find_label (driver, "Threads"));
+  weft_driver_show_pane (driver, "Summary", "Threads");
   weft_wait_until (weft_driver_find (driver, GTK_TYPE_INSCRIPTION, "*") != NULL);
   weft_driver_click (driver, find_label (driver, "Worst Wait"));
   /* Over the whole trace, another thread waited longer. */
@@ -173,22 +183,27 @@ test_events_follow_the_graph_both_ways (WeftDriver *driver, gconstpointer data)
   guint64 event;
 
   weft_driver_load_demo (driver);
-  weft_driver_click (driver, find_label (driver, "Events"));
+  weft_driver_show_pane (driver, "Lists", "Events");
   weft_wait_until (find_cell (driver, "task_newtask") != NULL);
 
   point_at (driver, RENDER, IN_LONG_WAIT);
   weft_driver_send ("click 1");
-  weft_wait_until (find_cell (driver, "3.466289919 s") != NULL);
-  weft_driver_click (driver, find_cell (driver, "3.466288011 s"));
+  weft_wait_until (find_label (driver, "* events · render (124*") != NULL
+                   && find_cell (driver, "3.466289919 s") != NULL);
+  g_assert_null (find_cell (driver, "3.466294413 s"));
+  weft_driver_click (driver, find_label (driver, "Selection Only"));
+  weft_wait_until (find_cell (driver, "3.466294413 s") != NULL
+                   && gtk_widget_get_width (find_cell (driver, "3.466294413 s")) > 0);
+  weft_driver_click (driver, find_cell (driver, "3.466294413 s"));
   weft_wait_until (driver->view->selection.kind == WEFT_SELECTION_EVENT);
-  g_assert_cmpint (driver->view->selection.time, ==, 3466288011);
+  g_assert_cmpint (driver->view->selection.time, ==, 3466294413);
 
   /* The list stays at the event that was chosen in it. */
   event = driver->view->selection.index;
   weft_driver_send ("key Down");
   weft_wait_until (driver->view->selection.index != event);
   g_assert_cmpuint (driver->view->selection.index, ==, event + 1);
-  g_assert_cmpuint (get_selected_position (find_cell (driver, "3.466288011 s")), ==, event + 1);
+  g_assert_cmpuint (get_selected_position (find_cell (driver, "3.466294413 s")), ==, event + 1);
 }
 
 static gboolean
@@ -220,7 +235,7 @@ test_pages_reach_the_last_row (WeftDriver *driver, gconstpointer data)
   guint64 chosen = G_MAXUINT64;
 
   weft_driver_load_demo (driver);
-  weft_driver_click (driver, find_label (driver, "Events"));
+  weft_driver_show_pane (driver, "Lists", "Events");
   weft_wait_until (find_cell (driver, "task_newtask") != NULL);
   view = WEFT_TABLE_MODEL_VIEW (
       gtk_widget_get_ancestor (find_cell (driver, "task_newtask"), WEFT_TYPE_TABLE_MODEL_VIEW));
@@ -261,11 +276,13 @@ test_field_becomes_a_counter_and_csv (WeftDriver *driver, gconstpointer data)
   g_autofree char *copied = NULL;
 
   weft_driver_load (driver, file);
-  weft_driver_click (driver, find_label (driver, "Events"));
+  weft_driver_show_pane (driver, "Lists", "Events");
   weft_wait_until (find_cell (driver, "heddle") != NULL);
-  gtk_drop_down_set_selected (GTK_DROP_DOWN (gtk_widget_get_ancestor (
-                                  find_label (driver, "All Events"), GTK_TYPE_DROP_DOWN)),
-                              1);
+  weft_driver_click (driver, find_label (driver, "All Events"));
+  weft_wait_until (find_label (driver, "heddle") != NULL);
+  gtk_widget_activate (
+      gtk_widget_get_ancestor (find_label (driver, "heddle"), GTK_TYPE_CHECK_BUTTON));
+  gtk_popover_popdown (GTK_POPOVER (weft_driver_find (driver, GTK_TYPE_POPOVER, "*")));
   weft_wait_until (find_cell (driver, "<b>=x") != NULL);
 
   gtk_widget_activate_action (find_label (driver, "Events"), "panes.copy-table", NULL);
@@ -274,9 +291,10 @@ test_field_becomes_a_counter_and_csv (WeftDriver *driver, gconstpointer data)
                                  clipboard_read_cb, &copied);
   weft_wait_until (copied != NULL);
   g_assert_cmpstr (copied, ==,
-                   "time_ns,event_cpu,event_tid,event_comm,lift,yarn\n"
-                   "1000100000,0,7,t7,3,<b>=x\n"
-                   "1000200000,0,7,t7,5,\"'@sum\"\n");
+                   "time_ns,event_cpu,event_tid,event_comm,lift,yarn,since_previous_ns,event_"
+                   "context,event_flags\n"
+                   "1000100000,0,7,t7,3,<b>=x,,thread,....\n"
+                   "1000200000,0,7,t7,5,\"'@sum\",100000,thread,....\n");
 
   gtk_menu_button_popup (GTK_MENU_BUTTON (
       gtk_widget_get_ancestor (find_label (driver, "Add Counter"), GTK_TYPE_MENU_BUTTON)));
@@ -302,7 +320,7 @@ test_find_and_slice_totals (WeftDriver *driver, gconstpointer data)
   weft_wait_until (find_label (driver, "1 of 1") != NULL);
   g_assert_cmpint (driver->view->selection.kind, ==, WEFT_SELECTION_SPAN);
 
-  weft_driver_click (driver, find_label (driver, "Slices"));
+  weft_driver_show_pane (driver, "Summary", "Slices");
   weft_wait_until (find_cell (driver, "decode picture") != NULL);
 }
 
@@ -314,7 +332,7 @@ test_choice_of_encoding (WeftDriver *driver, gconstpointer data)
 
   weft_driver_load (driver, file);
   gtk_widget_activate_action (GTK_WIDGET (driver->window), "win.encoding", "s", "WINDOWS-1252");
-  weft_driver_click (driver, find_label (driver, "Events"));
+  weft_driver_show_pane (driver, "Lists", "Events");
   weft_wait_until (find_cell (driver, "café") != NULL);
 }
 
@@ -338,6 +356,19 @@ test_pin_fold_and_filter (WeftDriver *driver, gconstpointer data)
   point_at (driver, RENDER, IN_LONG_WAIT);
   weft_driver_send ("click 1 key bracketleft");
   weft_wait_until (find_row (driver, UI) != NULL);
+}
+
+static void
+test_the_filter_says_its_mistake (WeftDriver *driver, gconstpointer data)
+{
+  weft_driver_load_demo (driver);
+  weft_driver_send ("key ctrl+l type class:r");
+  weft_wait_until (find_label (driver, "The classes are *") != NULL);
+  g_assert_nonnull (find_row (driver, UI));
+
+  weft_driver_send ("type t");
+  weft_wait_until (find_label (driver, "The classes are *") == NULL
+                   && find_row (driver, UI) == NULL);
 }
 
 static void
@@ -368,6 +399,30 @@ test_problems_and_failures (WeftDriver *driver, gconstpointer data)
   weft_driver_click (driver, find_label (driver, "1 Problem"));
   weft_wait_until (find_label (driver, "42 times, at lines 1, 13, *") != NULL);
   weft_driver_send ("key Escape");
+}
+
+static void
+test_a_narrow_window (WeftDriver *driver, gconstpointer data)
+{
+  g_autoptr (GFile) lossy = weft_test_find ("lost-pipe.txt.zst");
+  GtkWidget *window = GTK_WIDGET (driver->window), *sidebar;
+  int least;
+
+  gtk_window_set_default_size (GTK_WINDOW (window), 800, 600);
+  weft_wait_until (gtk_widget_get_width (window) <= 800);
+  weft_driver_load_demo (driver);
+  /* Until the page has learnt its width, the sidebar is still beside the graph. */
+  weft_wait_until (
+      (sidebar = weft_driver_find (driver, g_type_from_name ("WeftSidebar"), "*")) != NULL
+      && gtk_widget_has_css_class (gtk_widget_get_parent (sidebar), "weft-floating-sidebar"));
+  weft_driver_send ("key ctrl+i Escape");
+  weft_wait_until (find_label (driver, "Findings") == NULL);
+  g_assert_true (gtk_window_get_focus (GTK_WINDOW (window))
+                 == GTK_WIDGET (weft_page_get_graph (driver->page)));
+
+  weft_driver_load (driver, lossy);
+  gtk_widget_measure (window, GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL, NULL, NULL);
+  g_assert_cmpint (least, <=, 800);
 }
 
 static void
@@ -556,7 +611,7 @@ test_frames_pane (WeftDriver *driver, gconstpointer data)
   weft_wait_until (find_label (driver, "Frames: 1 · Late: 0 (0.0 %) · P50: 4.00 ms*") != NULL);
   weft_driver_show_findings (driver);
   weft_driver_click (driver, find_label (driver, "Late frame"));
-  weft_wait_until (find_label (driver, "Frames: *") == NULL);
+  weft_wait_until (find_label (driver, "Frames: 1 · Late: 1 *") != NULL);
 }
 
 static void
@@ -595,6 +650,7 @@ main (int argc, char **argv)
   application = weft_driver_make_application ();
 
   weft_driver_add_test ("/window/welcome-offers-the-demo", test_welcome_offers_the_demo);
+  weft_driver_add_test ("/window/help-has-the-jobs", test_help_has_the_jobs);
   weft_driver_add_test ("/window/zoom-and-pan", test_zoom_and_pan);
   weft_driver_add_test ("/window/overview-viewport", test_overview_viewport);
   weft_driver_add_test ("/window/select-and-follow", test_select_and_follow);
@@ -605,6 +661,7 @@ main (int argc, char **argv)
   weft_driver_add_test ("/window/use-while-loading-then-cancel",
                         test_use_while_loading_then_cancel);
   weft_driver_add_test ("/window/close-while-loading", test_close_while_loading);
+  weft_driver_add_test ("/window/a-narrow-window", test_a_narrow_window);
   weft_driver_add_test ("/window/open-a-folder", test_open_a_folder);
   weft_driver_add_test ("/window/events-follow-the-graph-both-ways",
                         test_events_follow_the_graph_both_ways);
@@ -612,6 +669,7 @@ main (int argc, char **argv)
   weft_driver_add_test ("/window/field-becomes-a-counter-and-csv",
                         test_field_becomes_a_counter_and_csv);
   weft_driver_add_test ("/window/find-and-slice-totals", test_find_and_slice_totals);
+  weft_driver_add_test ("/window/the-filter-says-its-mistake", test_the_filter_says_its_mistake);
   weft_driver_add_test ("/window/choice-of-encoding", test_choice_of_encoding);
   weft_driver_add_test ("/window/a-finding-is-explained", test_a_finding_is_explained);
   weft_driver_add_test ("/window/repeats-expand", test_repeats_expand);

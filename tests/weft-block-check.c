@@ -27,8 +27,8 @@ assert_same_rows (const WeftArena *arena, const WeftPackedColumn *column, guint 
       guint64 unpacked[WEFT_MAX_ROW_WORDS][WEFT_UNPACKED_ROWS];
       Row row;
 
-      weft_packed_column_unpack (arena, column, n_words, i - i % 7 % (i % WEFT_UNPACKED_ROWS + 1),
-                                 rows->len, unpacked);
+      weft_packed_column_unpack (arena, column, n_words, 0,
+                                 i - i % 7 % (i % WEFT_UNPACKED_ROWS + 1), rows->len, unpacked);
       for (guint word = 0; word < n_words; word++)
         g_assert_cmpuint (unpacked[word][i % WEFT_UNPACKED_ROWS], ==, expected[word]);
       g_assert_cmpuint (weft_packed_column_read_key (arena, column, n_words, i), ==, expected[0]);

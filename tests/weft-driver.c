@@ -9,6 +9,25 @@
 
 #include <gdk/x11/gdkx.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <dlfcn.h>
+#include <sanitizer/lsan_interface.h>
+
+/* GTK 4.22's file chooser leaks the error of a listing that it cancelled, as when a path is typed
+ * quickly. A suppression cannot name it, since the fast unwinder stops in g_malloc(). Weft itself
+ * never calls this function. */
+GFileEnumerator *
+g_file_enumerate_children_finish (GFile *file, GAsyncResult *result, GError **error)
+{
+  __typeof__ (g_file_enumerate_children_finish) *finish = dlsym (RTLD_NEXT, G_STRFUNC);
+  GFileEnumerator *enumerator = finish (file, result, error);
+
+  if (error != NULL && *error != NULL)
+    __lsan_ignore_object (*error);
+  return enumerator;
+}
+#endif
+
 static void
 set_true_cb (GObject *source, GAsyncResult *result, gpointer flag)
 {
@@ -237,6 +256,13 @@ weft_driver_press (WeftDriver *self, const char *glob)
   weft_wait_until ((label = find_label (self, glob)) != NULL && gtk_widget_is_sensitive (label));
   weft_driver_focus (label);
   weft_driver_click (self, label);
+}
+
+void
+weft_driver_show_pane (WeftDriver *self, const char *group, const char *title)
+{
+  weft_driver_press (self, group);
+  weft_driver_press (self, title);
 }
 
 static const char *

@@ -37,6 +37,9 @@ void weft_driver_load_demo (WeftDriver *self);
 /* Turns the sidebar from the incidents to the findings. */
 void weft_driver_show_findings (WeftDriver *self);
 
+/* Clicks the group's button below the graph, and then the pane's tab. */
+void weft_driver_show_pane (WeftDriver *self, const char *group, const char *title);
+
 /* Words for xdotool. */
 void weft_driver_send (const char *format, ...) G_GNUC_PRINTF (1, 2);
 void weft_driver_point (WeftDriver *self, gpointer widget, double x, double y);

@@ -2,6 +2,8 @@
 
 #include "weft-test.h"
 
+#include "timeline/weft-painter.h"
+
 #include <inttypes.h>
 #include <signal.h>
 #include <sys/resource.h>
@@ -307,4 +309,30 @@ weft_test_spin (gint64 deadline, const char *awaited)
     g_error ("Gave up waiting at %s", awaited);
   if (!g_main_context_iteration (NULL, FALSE))
     g_usleep (1000);
+}
+
+gboolean
+weft_test_is_painted_whole (WeftTrace *trace, gint64 tid)
+{
+  g_autoptr (WeftRowOptions) options = weft_row_options_new ();
+  g_autoptr (WeftPainter) painter = weft_painter_new (NULL);
+  g_auto (WeftView) view = { .width = 1200, .height = 400 };
+  cairo_surface_t *surface =
+      cairo_image_surface_create (CAIRO_FORMAT_ARGB32, view.width, view.height);
+  WeftTrackId cpu = { WEFT_TRACK_CPU, 0 };
+  const guint32 *pixels = (const guint32 *) cairo_image_surface_get_data (surface);
+  gboolean is_whole;
+  WeftSpan run;
+
+  for (guint64 i = 0;
+       weft_span_get (trace, cpu, i, &run) && weft_trace_get_tid (trace, run.thread) != tid;)
+    i++;
+  weft_view_reset (&view, trace, weft_rows_new (trace, options, &WEFT_FILTER_ALL));
+  weft_painter_paint (painter, &view, surface);
+  pixels += (weft_view_get_row_y (&view, weft_rows_find_track (view.rows, cpu)) + WEFT_BAR_INSET)
+                * view.width
+            + (int) weft_view_time_to_x (&view, run.range.end) - 20;
+  is_whole = memcmp (pixels, pixels + 1, 16 * sizeof *pixels) == 0;
+  cairo_surface_destroy (surface);
+  return is_whole;
 }

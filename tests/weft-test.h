@@ -48,6 +48,8 @@ char *weft_test_dup_problems (const WeftTrace *trace);
 /* Every event and every row of every table. */
 char *weft_test_dup_history (const WeftTrace *trace);
 WeftThreadId weft_test_find_thread (const WeftTrace *trace, gint64 tid);
+/* Whether the first run of `tid` on CPU 0 has one colour near the end of its bar's first line. */
+gboolean weft_test_is_painted_whole (WeftTrace *trace, gint64 tid);
 
 /* Runs the main loop until `condition` holds, and fails the test if it never does. */
 #define weft_wait_until(condition)                                                                 \

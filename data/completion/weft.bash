@@ -50,10 +50,13 @@ _weft_cli() {
     --as,*)
       if [[ ${words[1]} == export ]]; then
         _weft_offer 'chrome-json perfetto ftrace ffrt-recovered'
+      elif [[ ${words[1]} == report ]]; then
+        _weft_offer 'html markdown'
       else
         _weft_offer 'png svg pdf'
       fi
       ;;
+    --symbols,*) _filedir -d ;;
     --fail-on,*) _weft_offer 'info warning critical' ;;
     *,-*) _weft_offer_options "$1" "${words[1]}" ;;
     *) _filedir ;;

@@ -29,7 +29,7 @@ WeftFacts *weft_facts_of_range (const WeftTrace *trace, WeftRange range);
 WeftFacts *weft_facts_of_track (const WeftTrace *trace, WeftTrackId track, WeftRange range);
 /* These two read the file, so they may block. The second adds the span's switch and its stack. */
 WeftFacts *weft_facts_of_event (const WeftTrace *trace, guint64 index);
-void weft_facts_add_event (WeftFacts *self, const WeftTrace *trace, const WeftSpan *span);
+void weft_facts_add_event (WeftFacts *self, WeftTrace *trace, const WeftSpan *span);
 void weft_facts_free (WeftFacts *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftFacts, weft_facts_free)
@@ -74,6 +74,12 @@ void weft_facts_add_times (WeftFacts *self, const WeftTrace *trace, WeftRange ra
 char *weft_dup_duration (const WeftTrace *trace, gint64 duration, gboolean exact);
 
 void weft_facts_add_process (WeftFacts *self, const WeftTrace *trace, WeftThreadId thread);
+
+/* `wait` is on its thread's track. */
+void weft_facts_add_queues (WeftFacts *self, const WeftTrace *trace, const WeftSpan *wait);
+void weft_facts_add_cpu_holders (WeftFacts *self, const WeftTrace *trace, const WeftSpan *wait);
+/* The lock or the call that a thread slept for, if any, and who had it. It may block. */
+void weft_facts_add_awaited (WeftFacts *self, WeftTrace *trace, const WeftSpan *sleep);
 
 WeftFacts *weft_facts_of_lane_span (const WeftTrace *trace, const WeftSpan *span);
 WeftFacts *weft_facts_of_lane (const WeftTrace *trace, WeftLaneId lane);

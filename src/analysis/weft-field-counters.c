@@ -4,7 +4,7 @@
 
 #include "base/weft-error.h"
 
-#include "model/weft-derived-counter.h"
+#include "model/weft-derived-lanes.h"
 #include "model/weft-events.h"
 #include "model/weft-schema.h"
 #include <glib/gi18n.h>
@@ -75,9 +75,9 @@ collect_series (const WeftTrace *trace, guint type, Sampler *sampler, GTree *ser
                               _ ("“%s” has more than %d values, which is too many rows"),
                               sampler->split, WEFT_MAX_SERIES);
           g_tree_insert (series, g_strdup (sampler->series->str),
-                         samples = g_array_new (FALSE, FALSE, sizeof (WeftSample)));
+                         samples = g_array_new (FALSE, FALSE, sizeof (WeftCounterSample)));
         }
-      g_array_append_vals (samples, &(WeftSample){ iter.event.time, sampler->value }, 1);
+      g_array_append_vals (samples, &(WeftCounterSample){ iter.event.time, sampler->value }, 1);
     }
   return g_tree_nnodes (series) > 0
          || weft_fail (error, WEFT_ERROR_USAGE, _ ("“%s” is never a number"), sampler->field);

@@ -72,6 +72,34 @@ weft_filter_has_lane (const WeftFilter *self, const WeftTrace *trace, const Weft
                                  lane->owner_type == WEFT_OWNER_CPU ? lane->owner : WEFT_NO_CPU);
 }
 
+WeftFilter
+weft_filter_match_names (const WeftFilter *self, const WeftTrace *trace, const WeftTrace *other)
+{
+  g_autoptr (GHashTable) names = g_hash_table_new (g_str_hash, g_str_equal);
+  WeftFilter like = { WEFT_RANGE_ALL,
+                      .cpus = self->cpus != NULL ? g_array_copy (self->cpus) : NULL };
+
+  if (!weft_filter_restricts_threads (self))
+    return like;
+
+  like.threads = g_hash_table_new (NULL, NULL);
+  for (WeftThreadId thread = 0; thread < weft_trace_count_threads (trace); thread++)
+    {
+      const char *name = weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX);
+
+      if (name != NULL && weft_filter_matches_thread (self, trace, thread))
+        g_hash_table_add (names, (gpointer) name);
+    }
+  for (WeftThreadId thread = 0; thread < weft_trace_count_threads (other); thread++)
+    {
+      const char *name = weft_trace_get_thread_name (other, thread, WEFT_TIME_MAX);
+
+      if (name != NULL && g_hash_table_contains (names, name))
+        g_hash_table_add (like.threads, GUINT_TO_POINTER (thread));
+    }
+  return like;
+}
+
 gboolean
 weft_filter_has_cpu (const WeftFilter *self, guint cpu)
 {

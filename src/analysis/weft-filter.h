@@ -33,6 +33,11 @@ weft_filter_restricts_threads (const WeftFilter *self)
   return self->tids != NULL || self->pids != NULL || self->gids != NULL || self->threads != NULL;
 }
 
+/* For another recording of the same programs: all of its time, and the threads that are named as
+ * those that `self` chooses in `trace`. */
+WeftFilter weft_filter_match_names (const WeftFilter *self, const WeftTrace *trace,
+                                    const WeftTrace *other);
+
 /* Fails, naming the id, if the trace lacks a requested thread, process, task or CPU. Otherwise a
  * mistyped id would look like one with no activity. */
 gboolean weft_filter_check_ids (const WeftFilter *self, const WeftTrace *trace, GError **error);

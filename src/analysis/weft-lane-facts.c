@@ -4,6 +4,7 @@
 
 #include "analysis/weft-facts.h"
 #include "analysis/weft-statistics.h"
+#include "base/weft-digits.h"
 #include "base/weft-json.h"
 #include "base/weft-symbol.h"
 #include "model/weft-flow.h"
@@ -46,7 +47,7 @@ weft_dup_counter_label (const WeftLane *lane, WeftNumber value)
     return g_strdup_printf (_ ("%.0f MHz"), value.real / 1000);
   if (g_str_equal (cpu_counter, WEFT_COUNTER_IDLE) && value.whole == -1)
     return g_strdup (_ ("Not idle"));
-  return g_strdup (weft_number_format (value).text);
+  return weft_dup_grouped_digits (weft_number_format (value).text);
 }
 
 static void
@@ -136,13 +137,13 @@ facts_of_slice (const WeftTrace *trace, const WeftLane *lane, const WeftSpan *sp
 
   weft_facts_add_times (self, trace, span->range);
   weft_facts_add (self,
-                  lane->owner_type != WEFT_OWNER_THREAD || lane->name != NULL ? _ ("Track")
+                  lane->owner_type != WEFT_OWNER_THREAD || lane->name != NULL ? _ ("Row")
                   : weft_trace_is_thread (trace, lane->owner)                 ? _ ("Thread")
                                                                               : _ ("Task"),
                   lane_name);
   if (lane->deeper != WEFT_NO_LANE)
     weft_facts_take (
-        self, _ ("Self"),
+        self, _ ("Outside nested slices"),
         weft_dup_duration (trace, weft_slice_measure_self (trace, lane, span->range), span->exact));
   add_details (self, trace, span->value);
   add_flows (self, trace, span);
@@ -183,10 +184,10 @@ weft_facts_of_lane (const WeftTrace *trace, WeftLaneId id)
     {
       WeftCounterSummary sum = weft_counter_track_sum (&view, WEFT_RANGE_ALL);
 
-      weft_facts_add (self, _ ("Samples"), weft_format_count (view.length).text);
-      weft_facts_take (self, _ ("Least"),
+      weft_facts_add (self, _ ("Values"), weft_format_count (view.length).text);
+      weft_facts_take (self, _ ("Minimum"),
                        weft_dup_counter_label (&lane, weft_number_of_real (sum.least)));
-      weft_facts_take (self, _ ("Most"),
+      weft_facts_take (self, _ ("Maximum"),
                        weft_dup_counter_label (&lane, weft_number_of_real (sum.most)));
     }
   else
@@ -195,7 +196,7 @@ weft_facts_of_lane (const WeftTrace *trace, WeftLaneId id)
 
       weft_facts_add (self, _ ("Slices"), weft_format_count (sum.runs).text);
       weft_facts_take (
-          self, _ ("Total"),
+          self, _ ("Total time"),
           weft_dup_duration (trace, sum.time[WEFT_STATE_RUNNING], sum.inexact_time == 0));
       weft_facts_take (
           self, _ ("Longest"),

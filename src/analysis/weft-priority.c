@@ -41,6 +41,21 @@ weft_thread_find_priority (const WeftTrace *trace, WeftThreadId thread, gint64 t
   return WEFT_NO_PRIORITY;
 }
 
+gint64
+weft_thread_find_last_run (const WeftTrace *trace, WeftThreadId thread, gint64 time)
+{
+  WeftTrackId track = { WEFT_TRACK_THREAD, thread };
+  WeftSpan span;
+
+  if (!weft_thread_id_is_real (thread) || !weft_span_find (trace, track, time, &span))
+    return WEFT_UNKNOWN;
+  for (int i = 0; i < MOST_SPANS_TO_A_RUN && weft_span_get (trace, track, span.index - 1, &span);
+       i++)
+    if (span.state == WEFT_STATE_RUNNING)
+      return span.range.start;
+  return WEFT_UNKNOWN;
+}
+
 static gboolean
 has_linux_scale (const WeftTrace *trace)
 {
@@ -54,6 +69,27 @@ weft_priority_is_real_time (const WeftTrace *trace, int priority)
   if (weft_trace_has_trait (trace, WEFT_TRAIT_HARMONY_KERNEL))
     return weft_priority_is_lower (trace, HARMONY_LAST_FAIR, priority);
   return has_linux_scale (trace) && priority != WEFT_NO_PRIORITY && priority < FIRST_FAIR;
+}
+
+WeftSchedulingClass
+weft_thread_find_class (const WeftTrace *trace, WeftThreadId thread)
+{
+  WeftTrackView view;
+  int priority;
+
+  if (!weft_thread_id_is_real (thread)
+      || (view = weft_trace_view_thread (trace, thread)).length == 0)
+    return WEFT_CLASS_UNKNOWN;
+
+  priority =
+      weft_thread_find_priority (trace, thread, weft_track_view_get_start (&view, view.length / 2));
+  if (weft_priority_is_real_time (trace, priority))
+    return priority < 0 ? WEFT_CLASS_DEADLINE : WEFT_CLASS_REAL_TIME;
+  return priority != WEFT_NO_PRIORITY
+                 && (has_linux_scale (trace)
+                     || weft_trace_has_trait (trace, WEFT_TRAIT_HARMONY_KERNEL))
+             ? WEFT_CLASS_FAIR
+             : WEFT_CLASS_UNKNOWN;
 }
 
 WeftUrgency
@@ -84,9 +120,9 @@ weft_format_priority (const WeftTrace *trace, int priority)
 
   if (priority == WEFT_NO_PRIORITY)
     return label;
-  if (!has_linux_scale (trace) || priority < -1 || priority > LAST_FAIR)
+  if (!has_linux_scale (trace) || priority < WEFT_DEADLINE_PRIORITY || priority > LAST_FAIR)
     g_snprintf (label.text, sizeof label.text, _ ("priority %d"), priority);
-  else if (priority == -1)
+  else if (priority == WEFT_DEADLINE_PRIORITY)
     g_strlcpy (label.text, "deadline", sizeof label.text);
   else
     g_snprintf (label.text, sizeof label.text, priority < FIRST_FAIR ? "RT %d" : "nice %d",

@@ -13,31 +13,39 @@
 
 typedef struct
 {
-  char *name;
+  const char *name;
   GArray *starts;
   gint64 total;
   gint64 period;
 } Series;
 
 gint64
-weft_find_steady_period (const GArray *times)
+weft_find_loop_period (const GArray *times, const GArray *ends)
 {
   g_autoptr (GArray) intervals = g_array_new (FALSE, FALSE, sizeof (gint64));
-  guint n_strays = 0;
+  const gint64 *time = (const gint64 *) times->data;
+  guint n_strays = 0, n_overruns = 0;
   gint64 median;
 
   for (guint i = 1; i < times->len; i++)
-    g_array_append_vals (
-        intervals,
-        &(gint64){ g_array_index (times, gint64, i) - g_array_index (times, gint64, i - 1) }, 1);
+    g_array_append_vals (intervals, &(gint64){ time[i] - time[i - 1] }, 1);
   if (intervals->len == 0)
     return 0;
 
   g_array_sort (intervals, weft_compare_times);
   median = g_array_index (intervals, gint64, intervals->len / 2);
   for (guint i = 0; i < intervals->len; i++)
-    n_strays += ABS (g_array_index (intervals, gint64, i) - median) > median / TOLERANCE_SHARE;
-  return n_strays * STRAY_SHARE <= intervals->len ? median : 0;
+    if (ends != NULL && g_array_index (ends, gint64, i) - time[i] > median)
+      n_overruns++;
+    else
+      n_strays += ABS (time[i + 1] - time[i] - median) > median / TOLERANCE_SHARE;
+  return n_strays * STRAY_SHARE <= intervals->len - n_overruns ? median : 0;
+}
+
+gint64
+weft_find_steady_period (const GArray *times)
+{
+  return weft_find_loop_period (times, NULL);
 }
 
 /* Rounds a period to a common display refresh period if it is within 1% of one. */
@@ -55,32 +63,8 @@ snap (gint64 period)
 static void
 series_free (gpointer data)
 {
-  g_free (((Series *) data)->name);
   g_array_unref (((Series *) data)->starts);
   g_free (data);
-}
-
-static gboolean
-has_name (const char *name, gconstpointer unused)
-{
-  return *name != '\0';
-}
-
-static Series *
-get_series (GHashTable *by_stem, const char *name)
-{
-  WeftText stem = weft_slice_name_get_stem (weft_text_of (name));
-  g_autofree char *key = g_strndup (stem.data, stem.length);
-  Series *series = g_hash_table_lookup (by_stem, key);
-
-  if (series == NULL)
-    {
-      series = g_new0 (Series, 1);
-      series->name = g_steal_pointer (&key);
-      series->starts = g_array_new (FALSE, FALSE, sizeof (gint64));
-      g_hash_table_insert (by_stem, series->name, series);
-    }
-  return series;
 }
 
 static int
@@ -101,23 +85,18 @@ clear_rhythm (gpointer data)
 }
 
 static void
-gather_series (const WeftTrace *trace, GHashTable *by_stem, GCancellable *cancellable)
+gather_series (const WeftTrace *trace, WeftSliceGroups *groups, GCancellable *cancellable)
 {
   g_auto (WeftSliceWalk) walk =
-      weft_slice_walk (trace, weft_lane_kind_is_marked, has_name, NULL, cancellable);
-  g_autoptr (GPtrArray) by_string = g_ptr_array_new ();
+      weft_slice_walk (trace, weft_lane_kind_is_marked, weft_slice_name_is_set, NULL, cancellable);
   WeftSpan slice;
 
   while (weft_slice_walk_next (&walk, &slice))
     {
-      WeftString name = slice.value.of_slice.name;
-      Series *series;
+      Series *series = weft_slice_groups_get (groups, &slice);
 
-      if (name >= by_string->len)
-        g_ptr_array_set_size (by_string, (int) name + 1);
-      if ((series = by_string->pdata[name]) == NULL)
-        series = by_string->pdata[name] = get_series (by_stem, weft_trace_get_string (trace, name));
-
+      if (series->starts == NULL)
+        series->starts = g_array_new (FALSE, FALSE, sizeof (gint64));
       g_array_append_val (series->starts, slice.range.start);
       series->total += slice.exact ? weft_range_length (slice.range) : 0;
       if (slice.index / 2 >= MOST_SLICES_OF_A_LANE)
@@ -139,22 +118,23 @@ has_frames (const WeftTrace *trace)
 GArray *
 weft_find_rhythms (const WeftTrace *trace, GCancellable *cancellable)
 {
-  g_autoptr (GHashTable) by_stem =
-      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, series_free);
+  g_auto (WeftSliceGroups) groups = weft_slice_groups_new (trace, sizeof (Series), series_free);
   g_autoptr (GPtrArray) steady = g_ptr_array_new ();
   GArray *rhythms;
   GHashTableIter iter;
-  gpointer value;
+  gpointer stem, value;
 
   g_return_val_if_fail (trace != NULL, NULL);
 
   rhythms = g_array_new (FALSE, FALSE, sizeof (WeftRhythm));
   if (!has_frames (trace))
-    gather_series (trace, by_stem, cancellable);
-  for (g_hash_table_iter_init (&iter, by_stem); g_hash_table_iter_next (&iter, NULL, &value);)
+    gather_series (trace, &groups, cancellable);
+  for (g_hash_table_iter_init (&iter, groups.by_stem);
+       g_hash_table_iter_next (&iter, &stem, &value);)
     {
       Series *series = value;
 
+      series->name = stem;
       g_array_sort (series->starts, weft_compare_times);
       if (series->starts->len >= LEAST_SLICES
           && (series->period = weft_find_steady_period (series->starts)) > 0)

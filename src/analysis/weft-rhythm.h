@@ -12,6 +12,9 @@
 
 /* The usual time between these gint64, which are in order, or 0 if it is not steady. */
 gint64 weft_find_steady_period (const GArray *times);
+/* Likewise for a loop whose work ended at each of `ends`. Work that outlasts the period puts the
+ * next start off, and is no break of the rhythm. */
+gint64 weft_find_loop_period (const GArray *times, const GArray *ends);
 
 typedef struct
 {

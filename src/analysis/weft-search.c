@@ -20,53 +20,17 @@ weft_text_matches (const char *utf8, const char *sought)
   return strstr (folded, folded_sought) != NULL;
 }
 
-static gboolean
-matches_any_word (const char *search, const char *name, const char *other_name, gint64 id,
-                  gint64 other_id)
+char *
+weft_dup_with_numbers_as (const char *name, const char *sign)
 {
-  WeftText rest = weft_text_of (search != NULL ? search : "");
-  gboolean any_word = FALSE;
+  GString *out = g_string_new (NULL);
 
-  while (rest.length > 0)
-    {
-      WeftText text = weft_text_trim (weft_text_split (&rest, ','));
-      g_autofree char *word = g_strndup (text.data, text.length);
-      gint64 number = weft_text_to_number (text);
-
-      if (text.length == 0)
-        continue;
-      any_word = TRUE;
-      if ((number != WEFT_UNKNOWN && (number == id || number == other_id))
-          || weft_text_matches (name, word) || weft_text_matches (other_name, word))
-        return TRUE;
-    }
-  return !any_word;
-}
-
-gboolean
-weft_thread_matches (const WeftTrace *trace, WeftThreadId thread, const char *search)
-{
-  return weft_named_thread_matches (
-      trace, thread, weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX), search);
-}
-
-gboolean
-weft_named_thread_matches (const WeftTrace *trace, WeftThreadId thread, const char *name,
-                           const char *search)
-{
-  WeftProcessId process = weft_trace_get_thread_process (trace, thread);
-
-  return matches_any_word (search, name, weft_trace_get_process_name (trace, process),
-                           weft_trace_get_own_id (trace, thread),
-                           weft_trace_get_pid (trace, process));
-}
-
-gboolean
-weft_process_matches (const WeftTrace *trace, WeftProcessId process, const char *also_named,
-                      const char *search)
-{
-  return matches_any_word (search, also_named, weft_trace_get_process_name (trace, process),
-                           weft_trace_get_pid (trace, process), WEFT_UNKNOWN);
+  for (const char *p = name; *p != '\0'; p++)
+    if (!weft_is_digit (*p))
+      g_string_append_c (out, *p);
+    else if (!weft_is_digit (p[1]))
+      g_string_append (out, sign);
+  return g_string_free (out, FALSE);
 }
 
 gboolean
@@ -90,8 +54,7 @@ name_matches (const char *name, gconstpointer sought)
 static int
 compare_subjects (gconstpointer a, gconstpointer b)
 {
-  return (((const WeftSubject *) a)->time > ((const WeftSubject *) b)->time)
-         - (((const WeftSubject *) a)->time < ((const WeftSubject *) b)->time);
+  return WEFT_COMPARE (((const WeftSubject *) a)->time, ((const WeftSubject *) b)->time);
 }
 
 void
@@ -142,10 +105,11 @@ begins_slice (const WeftTrace *trace, const WeftEvent *event, const GArray *foun
 }
 
 gboolean
-weft_find_events (const WeftTrace *trace, const char *sought, GArray *found,
-                  GCancellable *cancellable, GError **error)
+weft_find_events (const WeftTrace *trace, const char *sought, gint64 from, guint most,
+                  GArray *found, GCancellable *cancellable, GError **error)
 {
   guint n_names, next_name = 0;
+  guint64 first, n_events;
   GError *failure = NULL;
 
   g_return_val_if_fail (trace != NULL, FALSE);
@@ -154,12 +118,16 @@ weft_find_events (const WeftTrace *trace, const char *sought, GArray *found,
   g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
 
   n_names = found->len;
-  for (guint64 i = 0;
-       i < weft_trace_count_events (trace) && failure == NULL && found->len < WEFT_MAX_FOUND
-       && !g_cancellable_set_error_if_cancelled (cancellable, &failure);
-       i++)
+  first = weft_trace_count_events_before (trace, from);
+  n_events = weft_trace_count_events (trace);
+  for (guint64 n = 0; n < n_events && failure == NULL && found->len < most
+                      && !g_cancellable_set_error_if_cancelled (cancellable, &failure);
+       n++)
     {
+      guint64 i = (first + n) % n_events;
       WeftEvent event = weft_trace_get_event (trace, i);
+
+      next_name = i > 0 ? next_name : 0;
 
       if (!begins_slice (trace, &event, found, n_names, &next_name)
           && weft_event_matches (trace, &event, sought, &failure))

@@ -12,13 +12,9 @@
 
 gboolean weft_text_matches (const char *utf8, const char *sought);
 
-/* `search` is words separated by commas, of which the thread, or the process, must match one: part
- * of a name, or an id. With no word, all match. */
-gboolean weft_thread_matches (const WeftTrace *trace, WeftThreadId thread, const char *search);
-gboolean weft_named_thread_matches (const WeftTrace *trace, WeftThreadId thread, const char *name,
-                                    const char *search);
-gboolean weft_process_matches (const WeftTrace *trace, WeftProcessId process,
-                               const char *also_named, const char *search);
+/* With `sign` in place of each run of digits, so that "worker-1" and "worker-12" are alike. The
+ * caller frees it. */
+char *weft_dup_with_numbers_as (const char *name, const char *sign);
 
 /* Whether the event's name or text has `sought`. Reads the file; FALSE also on failure. */
 gboolean weft_event_matches (const WeftTrace *trace, const WeftEvent *event, const char *sought,
@@ -31,5 +27,6 @@ gboolean weft_event_matches (const WeftTrace *trace, const WeftEvent *event, con
  * The event that begins a slice that was found is not found again. */
 void weft_find_names (const WeftTrace *trace, const char *sought, GArray *found,
                       GCancellable *cancellable);
-gboolean weft_find_events (const WeftTrace *trace, const char *sought, GArray *found,
-                           GCancellable *cancellable, GError **error);
+/* Looks from the time `from` to the end and then from the start, until `found` has `most`. */
+gboolean weft_find_events (const WeftTrace *trace, const char *sought, gint64 from, guint most,
+                           GArray *found, GCancellable *cancellable, GError **error);

@@ -82,6 +82,52 @@ is_marked_or_instant (WeftLaneKind kind)
   return weft_lane_kind_is_marked (kind) || kind == WEFT_LANE_INSTANT;
 }
 
+gboolean
+weft_slice_name_is_set (const char *name, gconstpointer unused)
+{
+  return *name != '\0';
+}
+
+WeftSliceGroups
+weft_slice_groups_new (const WeftTrace *trace, gsize value_size, GDestroyNotify free_value)
+{
+  return (WeftSliceGroups){ trace, value_size,
+                            g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_value),
+                            g_ptr_array_new () };
+}
+
+void
+weft_slice_groups_clear (WeftSliceGroups *self)
+{
+  g_hash_table_unref (self->by_stem);
+  g_ptr_array_unref (self->by_string);
+}
+
+static gpointer
+get_by_stem (WeftSliceGroups *self, const char *name)
+{
+  WeftText stem = weft_slice_name_get_stem (weft_text_of (name));
+  g_autofree char *key = g_strndup (stem.data, stem.length);
+  gpointer value = g_hash_table_lookup (self->by_stem, key);
+
+  if (value == NULL)
+    g_hash_table_insert (self->by_stem, g_steal_pointer (&key),
+                         value = g_malloc0 (self->value_size));
+  return value;
+}
+
+gpointer
+weft_slice_groups_get (WeftSliceGroups *self, const WeftSpan *slice)
+{
+  WeftString name = slice->value.of_slice.name;
+
+  if (name >= self->by_string->len)
+    g_ptr_array_set_size (self->by_string, (int) name + 1);
+  if (self->by_string->pdata[name] == NULL)
+    self->by_string->pdata[name] = get_by_stem (self, weft_trace_get_string (self->trace, name));
+  return self->by_string->pdata[name];
+}
+
 GArray *
 weft_trace_list_slices (const WeftTrace *trace, WeftNameFunc wants)
 {

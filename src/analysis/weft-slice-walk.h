@@ -42,6 +42,26 @@ weft_slice_walk_skip_lane (WeftSliceWalk *self)
 void weft_slice_walk_clear (WeftSliceWalk *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftSliceWalk, weft_slice_walk_clear)
 
+/* For a walk over all that have a name. */
+gboolean weft_slice_name_is_set (const char *name, gconstpointer unused);
+
+/* A value for each kind of slice: those whose names differ only in a number at the end share it. */
+typedef struct
+{
+  const WeftTrace *trace;
+  gsize value_size;
+  GHashTable *by_stem; /* owns the stems and the values */
+  GPtrArray *by_string;
+} WeftSliceGroups;
+
+WeftSliceGroups weft_slice_groups_new (const WeftTrace *trace, gsize value_size,
+                                       GDestroyNotify free_value);
+void weft_slice_groups_clear (WeftSliceGroups *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftSliceGroups, weft_slice_groups_clear)
+
+/* It starts zeroed. */
+gpointer weft_slice_groups_get (WeftSliceGroups *self, const WeftSpan *slice);
+
 typedef struct
 {
   WeftSliceRow row;

@@ -4,8 +4,11 @@
 
 #include "base/weft-symbol.h"
 
+#include <glib/gi18n.h>
+
 /* Other CPUs' events may come between an event and its stack, but not many. */
 #define MAX_EVENTS_BETWEEN 4096
+#define OUTLINED_FRAMES 6
 
 gboolean
 weft_event_is_stack_of_kind (const WeftTrace *trace, const WeftEvent *event, WeftStackKind kind)
@@ -35,15 +38,32 @@ weft_dup_frames (const WeftTrace *trace, WeftFrameId innermost)
   return dup_lines (trace, innermost, g_strdup);
 }
 
+char *
+weft_dup_whole_stack (const WeftTrace *trace, const WeftStack *stack)
+{
+  GString *lines = g_string_new (NULL);
+
+  for (WeftStackKind kind = 0; kind < WEFT_N_STACK_KINDS; kind++)
+    for (WeftFrameId id = stack->innermost[kind]; id != 0;
+         id = weft_trace_get_frame (trace, id).caller)
+      g_string_append (g_string_append (lines, lines->len > 0 ? "\n" : ""),
+                       weft_trace_get_frame (trace, id).name);
+  return g_string_free (lines, FALSE);
+}
+
+char *
+weft_dup_readable_frames (const WeftTrace *trace, WeftFrameId innermost)
+{
+  return innermost != 0 ? dup_lines (trace, innermost, weft_dup_readable_symbol) : NULL;
+}
+
 /* NULL if the event has no such frames. */
 static char *
 dup_readable (const WeftTrace *trace, guint64 event, WeftStackKind kind)
 {
   const WeftStack *stack = weft_trace_find_stack (trace, event);
 
-  return stack != NULL && stack->innermost[kind] != 0
-             ? dup_lines (trace, stack->innermost[kind], weft_dup_readable_symbol)
-             : NULL;
+  return stack != NULL ? weft_dup_readable_frames (trace, stack->innermost[kind]) : NULL;
 }
 
 char *
@@ -71,46 +91,59 @@ weft_dup_attached_frames (const WeftTrace *trace, guint64 index, WeftStackKind k
   return frames;
 }
 
-/* DTrace takes these in probes of their own, so they are the thread's last records before the
- * switch. Those that have the time of a call are that call's. */
-static char *
-dup_frames_before_switch (const WeftTrace *trace, guint64 index, gint64 since, WeftStackKind kind)
+char *
+weft_dup_sample_outline (const WeftTrace *trace, guint64 event)
 {
-  WeftThreadId thread = weft_trace_get_event (trace, index).thread;
-  WeftEvent stack = { .time = WEFT_UNKNOWN };
-  guint64 stack_index = 0;
+  g_autofree char *frames = weft_dup_whole_stack (trace, weft_trace_find_stack (trace, event));
+  g_auto (GStrv) lines = g_strsplit (frames, "\n", OUTLINED_FRAMES + 1);
+  g_autofree char *type = weft_dup_printable_name (
+      weft_trace_get_event_type_name (trace, weft_trace_get_event (trace, event).type));
+  GString *text = g_string_new (NULL);
 
-  for (guint64 i = index; i-- > index - MIN (index, MAX_EVENTS_BETWEEN);)
+  g_string_printf (text, _ ("Sample of %s"), type);
+  for (guint i = 0; lines[i] != NULL; i++)
     {
-      WeftEvent event = weft_trace_get_event (trace, i);
+      g_autofree char *name = weft_dup_printable_name (i < OUTLINED_FRAMES ? lines[i] : "…");
 
-      if (event.time < since || event.time < stack.time)
-        break;
-      if (event.thread != thread)
-        continue;
-      if (stack.time != WEFT_UNKNOWN)
-        {
-          if (g_str_equal (weft_trace_get_event_type_name (trace, event.type), "e"))
-            return NULL;
-        }
-      else if (weft_trace_find_stack (trace, i) == NULL)
-        break;
-      else if (weft_event_is_stack_of_kind (trace, &event, kind))
-        {
-          stack = event;
-          stack_index = i;
-        }
+      g_string_append (g_string_append_c (text, '\n'), name);
     }
-
-  return stack.time != WEFT_UNKNOWN ? dup_readable (trace, stack_index, kind) : NULL;
+  return g_string_free (text, FALSE);
 }
 
-char *
-weft_dup_leaving_frames (const WeftTrace *trace, guint64 index, gint64 since, WeftStackKind kind)
-{
-  char *frames = weft_dup_attached_frames (trace, index, kind);
+/* What every thread that sleeps, or that wakes another, passes through. */
+static const char *const scheduler_functions[] = {
+  "__schedule",
+  "schedule",
+  "__sched_text_start",
+  "context_switch",
+  "finish_task_switch",
+  "__switch_to",
+  "preempt_schedule",
+  "preempt_schedule_common",
+  "try_to_wake_up",
+  "ttwu_do_wakeup",
+  "ttwu_do_activate",
+  "default_wake_function",
+  NULL,
+};
 
-  return frames == NULL && weft_trace_has_trait (trace, WEFT_TRAIT_FOREIGN_KERNEL)
-             ? dup_frames_before_switch (trace, index, since, kind)
-             : frames;
+static gboolean
+is_tracing_function (const char *name)
+{
+  return g_str_has_prefix (name, "perf_trace_") || g_str_has_prefix (name, "trace_event_")
+         || g_str_has_prefix (name, "__traceiter_") || g_str_has_prefix (name, "trace_sched_")
+         || g_str_has_prefix (name, "event_trigger") || g_str_has_prefix (name, "stacktrace_");
+}
+
+WeftFrameId
+weft_skip_scheduler_frames (const WeftTrace *trace, WeftFrameId innermost)
+{
+  for (WeftFrameId id = innermost; id != 0; id = weft_trace_get_frame (trace, id).caller)
+    {
+      const char *name = weft_trace_get_frame (trace, id).name;
+
+      if (!is_tracing_function (name) && !g_strv_contains (scheduler_functions, name))
+        return id;
+    }
+  return innermost;
 }

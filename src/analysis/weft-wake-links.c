@@ -108,6 +108,38 @@ weft_wakeup_find_source (const WeftTrace *trace, const WeftWakeup *wakeup, WeftS
                             source);
 }
 
+/* Where times are rounded, a handler may end at the time of its wake-up. */
+static gboolean
+find_handler (const WeftTrace *trace, WeftLaneId lane, gint64 time, WeftSpan *handler)
+{
+  WeftSpan span;
+
+  if (lane == WEFT_NO_LANE
+      || !weft_span_find (trace, (WeftTrackId){ WEFT_TRACK_LANE, lane }, time, &span)
+      || (weft_span_is_space (&span) && !weft_span_get (trace, span.track, span.index - 1, &span))
+      || span.range.end < time)
+    return FALSE;
+  *handler = span;
+  return TRUE;
+}
+
+gboolean
+weft_wakeup_find_handler (const WeftTrace *trace, const WeftWakeup *wakeup, WeftSpan *handler)
+{
+  gboolean found = FALSE;
+
+  if (weft_thread_id_is_real (wakeup->waker) || wakeup->context == WEFT_CONTEXT_TASK
+      || wakeup->cpu >= weft_trace_count_cpus (trace))
+    return FALSE;
+
+  for (WeftLaneId lane = weft_trace_get_cpu_handlers (trace, wakeup->cpu,
+                                                      wakeup->context == WEFT_CONTEXT_SOFTIRQ);
+       find_handler (trace, lane, wakeup->time, handler);
+       lane = weft_trace_get_lane (trace, lane).deeper)
+    found = TRUE;
+  return found;
+}
+
 gboolean
 weft_wakeup_find_target (const WeftTrace *trace, const WeftWakeup *wakeup, WeftSpan *target)
 {

@@ -24,6 +24,10 @@ WeftThreadId weft_wakeup_find_waker (const WeftTrace *trace, const WeftWakeup *w
 /* What was running as the wake-up was written: the waker, or for an interrupt its CPU. */
 gboolean weft_wakeup_find_source (const WeftTrace *trace, const WeftWakeup *wakeup,
                                   WeftSpan *source);
+/* The innermost interrupt or softirq in which it was written. FALSE if a thread wrote it, or the
+ * trace lacks the handler. */
+gboolean weft_wakeup_find_handler (const WeftTrace *trace, const WeftWakeup *wakeup,
+                                   WeftSpan *handler);
 /* The wait that it began, or else what its thread was doing then. */
 gboolean weft_wakeup_find_target (const WeftTrace *trace, const WeftWakeup *wakeup,
                                   WeftSpan *target);

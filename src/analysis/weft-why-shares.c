@@ -2,6 +2,7 @@
 
 /* Sums the steps of an explanation by their reasons. */
 
+#include "analysis/flame/weft-hot-functions.h"
 #include "analysis/weft-call-slices.h"
 #include "analysis/weft-why-private.h"
 
@@ -61,19 +62,58 @@ describe_cores (WeftShare *share, const WeftTrace *trace, const GArray *ranges)
     share->khz = cycles / (double) time_with_speed;
 }
 
+/* Takes `text`, which may be NULL. */
+static const char *
+keep (WeftWhy *self, char *text)
+{
+  g_autofree char *taken = text;
+
+  return taken != NULL ? g_string_chunk_insert_const (self->texts, taken) : NULL;
+}
+
+static char *
+dup_function (WeftTrace *trace, const WeftReason *reason, const GArray *ranges)
+{
+  g_autoptr (GArray) parts = NULL;
+
+  if (weft_state_is_waiting (reason->state) || reason->cause == WEFT_CAUSE_GPU
+      || reason->cause == WEFT_CAUSE_HANDLER)
+    return NULL;
+  if (reason->cause != WEFT_CAUSE_RAN && weft_trace_has_runs (trace))
+    return weft_dup_blocking_function (trace, reason->thread, ranges);
+
+  parts = weft_flame_parts_new ();
+  for (guint i = 0; i < ranges->len; i++)
+    g_array_append_vals (
+        parts, &(WeftFlamePart){ reason->thread, g_array_index (ranges, WeftRange, i), 1 }, 1);
+  return weft_find_hot_function (trace, parts, NULL).names;
+}
+
+static void
+find_where_blocked (WeftWhy *self)
+{
+  g_autoptr (GArray) ranges = g_array_new (FALSE, FALSE, sizeof (WeftRange));
+
+  for (guint i = 0; i < self->steps->len; i++)
+    if (g_array_index (self->steps, WeftStep, i).depth > 0)
+      g_array_append_val (ranges, g_array_index (self->steps, WeftStep, i).range);
+  self->blocked_in = keep (self, weft_dup_blocking_function (self->trace, self->thread, ranges));
+}
+
 static void
 describe_share (WeftWhy *self, WeftShare *share)
 {
   g_autoptr (GArray) ranges = g_array_new (FALSE, FALSE, sizeof (WeftRange));
-  g_autofree char *slice = NULL;
 
   for (guint i = 0; i < self->steps->len; i++)
     if (weft_reasons_equal (&g_array_index (self->steps, WeftStep, i).reason, &share->reason))
       g_array_append_val (ranges, g_array_index (self->steps, WeftStep, i).range);
 
-  if (share->reason.cause != WEFT_CAUSE_GPU
-      && (slice = weft_thread_dup_main_call (self->trace, share->reason.thread, ranges, 1)) != NULL)
-    share->slice = g_string_chunk_insert_const (self->texts, slice);
+  if (share->reason.cause != WEFT_CAUSE_GPU)
+    share->slice =
+        keep (self, weft_thread_dup_main_call (self->trace, share->reason.thread, ranges, 1));
+  if (weft_trace_has_flame (self->trace))
+    share->function = keep (self, dup_function (self->trace, &share->reason, ranges));
   if (share->reason.cause == WEFT_CAUSE_RAN
       && weft_trace_get_cpu_info (self->trace, 0).cluster != WEFT_UNKNOWN)
     describe_cores (share, self->trace, ranges);
@@ -104,4 +144,6 @@ weft_why_sum_shares (WeftWhy *self)
   g_array_sort (self->shares, compare_shares);
   for (guint i = 0; i < MIN (self->shares->len, MOST_DESCRIBED_SHARES); i++)
     describe_share (self, &g_array_index (self->shares, WeftShare, i));
+  if (weft_trace_has_flame (self->trace))
+    find_where_blocked (self);
 }

@@ -107,16 +107,20 @@ dup_wait (const WeftWaitLink *wait, const WeftTrace *trace, gboolean is_queued)
 static char *
 dup_chain (const WeftReason *self, const WeftTrace *trace, const char *cause)
 {
-  const WeftWaitLink *first = self->wait, *last = self->wait;
+  const WeftWaitLink *last = self->wait;
   g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func (g_free);
   g_autofree char *text = NULL;
 
-  while (first != NULL && first->outer != NULL)
-    first = first->outer;
-  if (first != last)
-    g_ptr_array_add (parts, dup_wait (first, trace, FALSE));
   if (last != NULL)
-    g_ptr_array_add (parts, dup_wait (last, trace, self->cause == WEFT_CAUSE_QUEUED));
+    {
+      WeftWaitLink first = weft_wait_link_resolve (last);
+      gboolean is_one = last->outer == NULL || weft_wait_links_match (&first, last);
+      gboolean is_queued = self->cause == WEFT_CAUSE_QUEUED;
+
+      g_ptr_array_add (parts, dup_wait (&first, trace, is_one && is_queued));
+      if (!is_one)
+        g_ptr_array_add (parts, dup_wait (last, trace, is_queued));
+    }
   if (last == NULL || last->waiter != self->thread)
     g_ptr_array_add (parts, g_strdup (cause));
   g_ptr_array_add (parts, NULL);
@@ -146,6 +150,8 @@ weft_share_dup_text (const WeftShare *self, const WeftTrace *trace)
   /* After the name of whoever held the CPU, a slice would read as that thread's. */
   if (slice != NULL && !weft_state_is_waiting (self->reason.state))
     g_string_append_printf (g_string_append (text, ", "), _ ("in “%s”"), slice);
+  if (self->function != NULL)
+    g_string_append_printf (g_string_append (text, ", "), _ ("mostly in %s"), self->function);
   if (self->cpu_class != WEFT_CPU_CLASS_NONE)
     g_string_append_printf (text, ", %s", _ (cores[self->cpu_class]));
   if (self->khz > 0)
@@ -155,8 +161,8 @@ weft_share_dup_text (const WeftShare *self, const WeftTrace *trace)
   return dup_chain (&self->reason, trace, text->str);
 }
 
-char *
-weft_why_dup_verdict (const WeftWhy *self)
+static char *
+dup_largest_share (const WeftWhy *self)
 {
   const WeftShare *share =
       self->shares->len > 0 ? &g_array_index (self->shares, WeftShare, 0) : NULL;
@@ -174,6 +180,20 @@ weft_why_dup_verdict (const WeftWhy *self)
   return g_strdup_printf (percent > 50 ? _ ("for %.0f %% of it, %s")
                                        : _ ("for the largest part, %.0f %%, %s"),
                           percent, cause);
+}
+
+char *
+weft_why_dup_verdict (const WeftWhy *self)
+{
+  g_autofree char *share = dup_largest_share (self);
+  g_autofree char *name = weft_dup_thread_name (self->trace, self->thread);
+  g_autofree char *place = NULL;
+
+  if (self->blocked_in == NULL
+      || g_array_index (self->shares, WeftShare, 0).reason.thread == self->thread)
+    return g_steal_pointer (&share);
+  place = g_strdup_printf (_ ("%s blocked in %s"), name, self->blocked_in);
+  return g_strjoin (". ", share, place, NULL);
 }
 
 /* The state that the thread was in throughout, or else unknown. */

@@ -236,6 +236,27 @@ intern_wait (Walk *self, const WeftWait *wait)
   return kept;
 }
 
+gboolean
+weft_wait_links_match (const WeftWaitLink *a, const WeftWaitLink *b)
+{
+  /* Two calls of one name are still two calls. */
+  return a == b
+         || (a->kind == b->kind && a->kind->queued == NULL && a->name != NULL
+             && g_strcmp0 (a->name, b->name) == 0);
+}
+
+WeftWaitLink
+weft_wait_link_resolve (const WeftWaitLink *last)
+{
+  const WeftWaitLink *first = last;
+
+  while (first->outer != NULL)
+    first = first->outer;
+  while (!weft_wait_links_match (last, first))
+    last = last->outer;
+  return (WeftWaitLink){ first->kind, first->name, NULL, first->waiter, last->holder };
+}
+
 /* With no wake-up to lead there, a thread is followed only once, so that a deadlock ends. */
 static gboolean
 can_follow (const Walk *self, WeftThreadId thread)

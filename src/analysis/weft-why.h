@@ -73,7 +73,8 @@ typedef struct
   WeftRange longest;
 
   /* Only the largest shares have these. Each holds for most of the time, and may be unknown. */
-  const char *slice; /* that the thread was in */
+  const char *slice;    /* that the thread was in */
+  const char *function; /* that it ran or slept in, from stacks */
   WeftCpuClass cpu_class;
   double khz;
 } WeftShare;
@@ -96,7 +97,8 @@ typedef struct
   GArray *steps;  /* of WeftStep; they cover the range without gaps */
   GArray *shares; /* of WeftShare, largest first */
   GStringChunk *texts;
-  GHashTable *waits; /* a set of WeftWaitLink */
+  GHashTable *waits;      /* a set of WeftWaitLink */
+  const char *blocked_in; /* where `thread` slept while it waited for others; may be NULL */
 } WeftWhy;
 
 /* Reads the file, so it may block. NULL if it is cancelled. */
@@ -107,6 +109,12 @@ WeftWhy *weft_why_new_for_parts (WeftTrace *trace, const GArray *parts, GCancell
 WeftWhy *weft_why_ref (WeftWhy *self);
 void weft_why_unref (WeftWhy *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftWhy, weft_why_unref)
+
+/* The first wait on the way to `last`, with the holder of that moment. In a queue for one lock,
+ * those that later passed it on were still waiting too. */
+WeftWaitLink weft_wait_link_resolve (const WeftWaitLink *last);
+/* Whether both are known to be for one lock or one call. */
+gboolean weft_wait_links_match (const WeftWaitLink *a, const WeftWaitLink *b);
 
 /* What had `cpu` as `part` began, while a timer was due there: the handler as the detail, or else
  * the culprit, which may be the idle thread or none. Cuts `part` to how long that lasted. */

@@ -4,8 +4,11 @@
 
 #include "app/dialogs/weft-preferences.h"
 #include "app/weft-compat.h"
+#include "app/widgets/weft-unit-breaks.h"
+#include "app/window/weft-help-window.h"
 #include "app/window/weft-shortcuts.h"
 #include "app/window/weft-window.h"
+#include "base/weft-digits.h"
 #include "config.h"
 #include "import/loader/weft-loader.h"
 
@@ -48,6 +51,12 @@ shortcuts_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
+help_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  weft_present_help (get_window (self));
+}
+
+static void
 about_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   weft_present_about (GTK_WIDGET (get_window (self)), "application-name", _ ("Weft"),
@@ -75,11 +84,9 @@ static void
 weft_application_startup (GApplication *application)
 {
   static const GActionEntry actions[] = {
-    { "new-window", new_window_cb },
-    { "preferences", preferences_cb },
-    { "shortcuts", shortcuts_cb },
-    { "about", about_cb },
-    { "quit", quit_cb },
+    { "new-window", new_window_cb }, { "preferences", preferences_cb },
+    { "shortcuts", shortcuts_cb },   { "help", help_cb },
+    { "about", about_cb },           { "quit", quit_cb },
   };
 
   G_APPLICATION_CLASS (weft_application_parent_class)->startup (application);
@@ -89,6 +96,8 @@ weft_application_startup (GApplication *application)
                                    application);
   gtk_window_set_default_icon_name (WEFT_APP_ID);
   weft_name_controls_by_tooltip ();
+  weft_always_group_digits ();
+  weft_keep_numbers_with_units ();
   weft_bind_application_keys (GTK_APPLICATION (application));
   weft_follow_preferences ();
 }

@@ -140,13 +140,18 @@ weft_column_view_scroll_to (GtkColumnView *view, guint row)
 
 /* No GTK has a call for this. If its widgets are arranged otherwise, the heading stays as it is. */
 void
-weft_column_view_align_last_title_to_end (GtkColumnView *view)
+weft_column_view_style_last_title (GtkColumnView *view, gboolean aligns_to_end, const char *tooltip)
 {
   GtkWidget *title = gtk_widget_get_last_child (gtk_widget_get_first_child (GTK_WIDGET (view)));
   GtkWidget *content = title != NULL ? gtk_widget_get_first_child (title) : NULL;
 
-  if (GTK_IS_BOX (content))
-    gtk_widget_set_halign (content, GTK_ALIGN_END);
+  if (title != NULL)
+    gtk_widget_set_tooltip_text (title, tooltip);
+  if (!aligns_to_end || !GTK_IS_BOX (content))
+    return;
+  gtk_widget_set_halign (content, GTK_ALIGN_END);
+  /* The sorting arrow takes room even when it is not drawn. */
+  gtk_box_reorder_child_after (GTK_BOX (content), gtk_widget_get_last_child (content), NULL);
 }
 
 #if GTK_CHECK_VERSION(4, 10, 0)

@@ -30,8 +30,9 @@ void weft_column_view_scroll_to (GtkColumnView *view, guint row);
 /* Which column a view is sorted by, and which way. NULL if it is not sorted. Each column's sorter
  * must come from weft_column_sorter_new(). */
 GtkColumnViewColumn *weft_column_view_get_sort (GtkColumnView *view, GtkSortType *direction);
-/* Puts the last column's heading over the right of it, as its numbers are. */
-void weft_column_view_align_last_title_to_end (GtkColumnView *view);
+/* For the last column's heading: over numbers it stands at the right. `tooltip` may be NULL. */
+void weft_column_view_style_last_title (GtkColumnView *view, gboolean aligns_to_end,
+                                        const char *tooltip);
 /* Makes a column's heading sortable, for a model that does its own sorting. */
 GtkSorter *weft_column_sorter_new (GtkColumnViewColumn *column);
 

@@ -2,6 +2,9 @@
 
 #include "app/weft-export-job.h"
 
+#include "report/weft-renamed-trace.h"
+#include "report/weft-scene.h"
+
 #include <glib/gi18n.h>
 
 typedef struct
@@ -30,6 +33,18 @@ weft_export_job_new (WeftTrace *trace, WeftMarkers *markers, GFile *input)
   return self;
 }
 
+void
+weft_export_job_replace_names (WeftExportJob *self, const WeftView *view,
+                               const WeftRowOptions *rows, const WeftIncident *incident)
+{
+  g_return_if_fail (self->rows == NULL);
+
+  self->view = weft_view_copy_without_rows (view);
+  self->rows = weft_row_options_copy (rows);
+  self->incident = incident;
+  g_clear_pointer (&self->conversion.markers, weft_markers_unref);
+}
+
 static void
 job_clear (gpointer data)
 {
@@ -40,6 +55,8 @@ job_clear (gpointer data)
   weft_trace_unref (self->conversion.trace);
   g_object_unref (self->conversion.cancellable);
   weft_filter_clear (&self->filter);
+  weft_view_clear (&self->view);
+  g_clear_pointer (&self->rows, weft_row_options_free);
   g_object_unref (self->input);
 }
 
@@ -82,13 +99,26 @@ describe (Run *self, const GPtrArray *files)
 }
 
 static void
+rename_trace (WeftExportJob *self)
+{
+  g_autoptr (WeftScene) scene = weft_scene_new_for_view (&self->view, self->rows, self->incident,
+                                                         self->conversion.cancellable);
+  g_autoptr (WeftAliases) aliases = weft_scene_dup_aliases (scene);
+  g_autoptr (WeftTrace) original = self->conversion.trace;
+
+  self->conversion.trace = weft_trace_new_renamed (original, aliases);
+}
+
+static void
 run_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Run *self = data;
   GError *error = NULL;
-  g_autoptr (GPtrArray) files =
-      weft_conversion_save (&self->job->conversion, self->file, self->job->input, &error);
+  g_autoptr (GPtrArray) files = NULL;
 
+  if (self->job->rows != NULL)
+    rename_trace (self->job);
+  files = weft_conversion_save (&self->job->conversion, self->file, self->job->input, &error);
   if (files != NULL)
     g_task_return_pointer (task, describe (self, files), g_free);
   else

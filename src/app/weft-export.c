@@ -130,3 +130,40 @@ weft_export_table (WeftTableModel *model, GFile *file, WeftDocument *document)
                       file != NULL ? _ ("The table was saved") : _ ("The table was copied"),
                       _ ("The table cannot be written") });
 }
+
+typedef struct
+{
+  char *headline;
+  WeftTableModel *model;
+} HeadedTable;
+
+static gboolean
+write_headed_table (FILE *out, gpointer data, GError **error)
+{
+  const HeadedTable *self = data;
+
+  weft_write_csv_text (out, self->headline);
+  fputs (self->model != NULL ? "\n\n" : "\n", out);
+  return self->model == NULL || write_csv (out, self->model, error);
+}
+
+static void
+headed_table_free (gpointer data)
+{
+  HeadedTable *self = data;
+
+  g_clear_pointer (&self->model, weft_table_model_unref);
+  g_free (self->headline);
+  g_free (self);
+}
+
+void
+weft_copy_headed_table (const char *headline, WeftTableModel *model, WeftDocument *document)
+{
+  HeadedTable table = { g_strdup (headline), model != NULL ? weft_table_model_ref (model) : NULL };
+
+  weft_export (document, NULL,
+               (WeftExport){ write_headed_table, g_memdup2 (&table, sizeof table),
+                             headed_table_free, _ ("The table was copied"),
+                             _ ("The table cannot be written") });
+}

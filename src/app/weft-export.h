@@ -24,3 +24,5 @@ typedef struct
 void weft_export (WeftDocument *document, GFile *file, WeftExport export);
 /* As CSV. */
 void weft_export_table (WeftTableModel *model, GFile *file, WeftDocument *document);
+/* To the clipboard: `headline` as a row of its own, and then a short table, which may be NULL. */
+void weft_copy_headed_table (const char *headline, WeftTableModel *model, WeftDocument *document);

@@ -184,3 +184,15 @@ weft_id_hash (gconstpointer key)
 {
   return (guint) (weft_id_add (0, *(const guint64 *) key) >> 32);
 }
+
+guint
+weft_text_key_hash (gconstpointer key)
+{
+  return weft_text_hash (*(const WeftText *) key);
+}
+
+gboolean
+weft_text_key_equal (gconstpointer a, gconstpointer b)
+{
+  return weft_text_equal (*(const WeftText *) a, *(const WeftText *) b);
+}

@@ -221,6 +221,9 @@ char *weft_dup_printable (const char *utf8);
 char *weft_dup_printable_name (const char *utf8);
 
 guint32 weft_text_hash (WeftText text);
+/* For a GHashTable whose keys start with a WeftText. */
+guint weft_text_key_hash (gconstpointer key);
+gboolean weft_text_key_equal (gconstpointer a, gconstpointer b);
 
 /* Builds a 64-bit id by hashing its parts. An id is never 0, and collisions are very unlikely. */
 guint64 weft_id_add (guint64 id, guint64 number);

@@ -2,6 +2,7 @@
 
 #include "base/weft-time.h"
 
+#include "base/weft-digits.h"
 #include "base/weft-error.h"
 #include "base/weft-text.h"
 
@@ -46,7 +47,9 @@ G_GNUC_PRINTF (1, 2) static WeftLabel label_printf (const char *format, ...)
 WeftLabel
 weft_format_count (guint64 count)
 {
-  return label_printf ("%'" PRIu64, count);
+  g_autofree char *grouped = weft_dup_grouped_digits (label_printf ("%" PRIu64, count).text);
+
+  return label_printf ("%s", grouped);
 }
 
 static WeftLabel

@@ -79,6 +79,14 @@ list_commands (void)
     "export", N_ ("Write the trace for Perfetto, chrome://tracing or a bug report"),
     WEFT_TAKES_FILTER | WEFT_TAKES_EXPORT | WEFT_TAKES_MARKERS, weft_run_export
   };
+  static const WeftCommand report = {
+    "report", N_ ("Write the incidents and your notes as one web page, or as Markdown"),
+    WEFT_TAKES_FILTER | WEFT_TAKES_MARKERS | WEFT_TAKES_REPORT, weft_run_share
+  };
+  static const WeftCommand excerpt = {
+    "excerpt", N_ ("Cut out an incident or a time, as a small trace with your notes"),
+    WEFT_TAKES_FILTER | WEFT_TAKES_MARKERS | WEFT_TAKES_EXCERPT, weft_run_share
+  };
   static const WeftCommand query = { "query", N_ ("Ask in SQL, of any table or kind of event"),
                                      WEFT_TAKES_QUERY | WEFT_TAKES_MARKERS, weft_run_query };
   static const WeftCommand compare = { "compare", N_ ("What got worse from one trace to another"),
@@ -96,6 +104,13 @@ list_commands (void)
   };
   static const WeftCommand why = { "why", N_ ("Where one thread’s time went, step by step"),
                                    WEFT_TAKES_FILTER | WEFT_TAKES_ONE_THREAD, weft_run_why };
+  static const WeftCommand flame = { "flame", N_ ("Draw a flame graph of the stacks as SVG"),
+                                     WEFT_TAKES_FILTER | WEFT_TAKES_MARKERS | WEFT_TAKES_STACKS
+                                         | WEFT_TAKES_FLAME_FILE,
+                                     weft_run_flame };
+  static const WeftCommand functions = { "functions", N_ ("Each function’s time, from the stacks"),
+                                         WEFT_TAKES_FILTER | WEFT_TAKES_MARKERS | WEFT_TAKES_STACKS,
+                                         weft_run_functions };
   static const WeftCommand record = { "record", WEFT_RECORD_SUMMARY, .run_alone = weft_run_record };
   GArray *commands = g_array_new (FALSE, FALSE, sizeof (WeftCommand));
 
@@ -110,10 +125,14 @@ list_commands (void)
         commands,
         &(WeftCommand){ (*table)->name, (*table)->summary, WEFT_TAKES_FILTER, run_table, *table },
         1);
+  g_array_append_val (commands, functions);
   g_array_append_val (commands, events);
   g_array_append_val (commands, query);
   g_array_append_val (commands, compare);
   g_array_append_val (commands, render);
+  g_array_append_val (commands, flame);
+  g_array_append_val (commands, report);
+  g_array_append_val (commands, excerpt);
   g_array_append_val (commands, export);
   return commands;
 }

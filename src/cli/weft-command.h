@@ -14,6 +14,7 @@
 #include "document/weft-document.h"
 #include "export/weft-conversion.h"
 #include "query/weft-table-writer.h"
+#include "report/weft-scene.h"
 #include "timeline/weft-picture.h"
 
 typedef struct _WeftRequest WeftRequest;
@@ -30,6 +31,10 @@ typedef enum
   WEFT_TAKES_QUERY = 1 << 7,
   WEFT_TAKES_OTHER = 1 << 8,
   WEFT_TAKES_PROCESS = 1 << 9,
+  WEFT_TAKES_STACKS = 1 << 10,
+  WEFT_TAKES_FLAME_FILE = 1 << 11,
+  WEFT_TAKES_REPORT = 1 << 12,
+  WEFT_TAKES_EXCERPT = 1 << 13,
 } WeftOptionSet;
 
 typedef struct
@@ -65,7 +70,10 @@ struct _WeftRequest
   char *operand; /* the query, or the other trace */
   char *before;
   char *fail_if_worse;
+  char *only;
   char *encoding;
+  char **symbol_folders;
+  gboolean uses_debuginfod;
   gboolean no_cache;
   WeftOutputFormat format;
 
@@ -79,6 +87,18 @@ struct _WeftRequest
   char *text;
 
   WeftMarkerArguments markers;
+  struct
+  {
+    gboolean off_cpu, late;
+  } flame;
+  struct
+  {
+    char **incidents;
+    GArray *numbers; /* of gint64: those, parsed */
+    char *message;
+    char **kept_names;
+    gboolean replaces_names, no_system, is_dry_run;
+  } share;
 
   char *output;
   char *type;
@@ -89,6 +109,7 @@ struct _WeftRequest
   int height; /* 0 to fit the rows */
   int scale;
   gboolean dark;
+  gboolean with_caption;
 
   GCancellable *cancellable;
   GPtrArray *documents;   /* all that were opened */
@@ -119,6 +140,15 @@ WeftMarkers *weft_request_find_markers (const WeftRequest *self, GError **error)
 WeftMarkers *weft_request_find_incident_markers (const WeftRequest *self, GStrv *terms,
                                                  GError **error);
 
+/* Those of --notes, or else the user's own, or else those in the file. Empty with --no-notes. */
+WeftNotes *weft_request_load_notes (const WeftRequest *self, GError **error);
+/* Those within the notes' scope. Sets `listed` to the ones that `incidents` lists, in its order. */
+WeftScopedIncidents *weft_request_find_incidents (const WeftRequest *self, GPtrArray **listed,
+                                                  GError **error);
+/* The one that --tid, or --pid and --gid, name. */
+WeftThreadId weft_request_find_thread (const WeftRequest *self, GError **error);
+gboolean weft_request_names_one_thread (const WeftRequest *self);
+
 /* With only the budget and the frames that were asked for, and nobody's notes. */
 WeftMarkers *weft_request_find_plain_markers (const WeftRequest *self, WeftTrace *trace,
                                               GError **error);
@@ -142,6 +172,15 @@ gboolean weft_print_table (const WeftRequest *request, const WeftTable *table, G
 
 gboolean weft_export_arguments_parse (WeftRequest *request, GError **error);
 gboolean weft_run_export (const WeftRequest *request, GError **error);
+/* The range that was asked for, with Why if one thread was named. */
+WeftScene *weft_request_dup_scene (const WeftRequest *self);
+/* For all but the threads that were asked for, and those in that Why. NULL if names are kept. */
+WeftAliases *weft_request_dup_aliases (const WeftRequest *self);
+gboolean weft_share_arguments_check (const WeftRequest *request, GError **error);
+gboolean weft_run_share (const WeftRequest *request, GError **error);
+gboolean weft_flame_arguments_check (const WeftRequest *request, GError **error);
+gboolean weft_run_flame (const WeftRequest *request, GError **error);
+gboolean weft_run_functions (const WeftRequest *request, GError **error);
 gboolean weft_run_compare (const WeftRequest *request, GError **error);
 gboolean weft_run_query (const WeftRequest *request, GError **error);
 gboolean weft_run_markers (const WeftRequest *request, GError **error);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "cli/weft-command.h"
+#include "report/weft-renamed-trace.h"
 
 #include <glib/gi18n.h>
 
@@ -47,14 +48,32 @@ weft_export_arguments_parse (WeftRequest *request, GError **error)
   return request->max_size == NULL || parse_size (request->max_size, &conversion->max_size, error);
 }
 
+/* Their labels have the real names. */
+static gboolean
+holds_markers (const WeftRequest *request)
+{
+  return weft_export_format_get (request->conversion.format)->holds_markers
+         && !request->share.replaces_names;
+}
+
+static WeftTrace *
+dup_exported_trace (const WeftRequest *request)
+{
+  g_autoptr (WeftAliases) aliases = weft_request_dup_aliases (request);
+
+  return aliases != NULL ? weft_trace_new_renamed (request->trace, aliases)
+                         : weft_trace_ref (request->trace);
+}
+
 static void
 report_unused_options (const WeftRequest *request)
 {
   WeftConversionFormat format = request->conversion.format;
 
-  if (!weft_export_format_get (format)->holds_markers
-      && (request->markers.with_notes || request->markers.notes != NULL))
-    weft_print_stderr (_ ("Only chrome-json and perfetto hold markers and notes"));
+  if (!holds_markers (request) && (request->markers.with_notes || request->markers.notes != NULL))
+    weft_print_stderr (request->share.replaces_names
+                           ? _ ("--replace-names leaves out the markers and the notes")
+                           : _ ("Only chrome-json and perfetto hold markers and notes"));
   if (format != WEFT_AS_CHROME_JSON && (request->max_size != NULL || request->conversion.distinct))
     weft_print_stderr (_ ("--max-size and --distinct apply only to chrome-json"));
   else if (request->max_size != NULL && g_str_equal (request->output, "-"))
@@ -64,13 +83,13 @@ report_unused_options (const WeftRequest *request)
 gboolean
 weft_run_export (const WeftRequest *request, GError **error)
 {
-  gboolean holds_markers = weft_export_format_get (request->conversion.format)->holds_markers;
+  g_autoptr (WeftTrace) trace = dup_exported_trace (request);
   g_autoptr (WeftMarkers) markers =
-      holds_markers ? weft_request_find_markers (request, error) : NULL;
+      holds_markers (request) ? weft_request_find_markers (request, error) : NULL;
   g_autoptr (GFile) file = g_file_new_for_path (request->output),
                     input = weft_file_for_argument (request->path);
   /* The markers have only the notes that were asked for. */
-  WeftConversion conversion = { request->trace,
+  WeftConversion conversion = { trace,
                                 &request->filter,
                                 markers,
                                 request->conversion.format,
@@ -83,7 +102,7 @@ weft_run_export (const WeftRequest *request, GError **error)
   g_autofree char *notices = NULL;
   g_autoptr (GError) absence = NULL;
 
-  if (markers == NULL && holds_markers)
+  if (markers == NULL && holds_markers (request))
     return FALSE;
   if (!weft_conversion_check (&conversion, error))
     return FALSE;

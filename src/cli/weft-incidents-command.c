@@ -58,18 +58,18 @@ print_incident (const WeftIncident *incident, const WeftTrace *trace, guint numb
 }
 
 static gboolean
-print_incidents (const WeftRequest *request, const WeftScopedIncidents *scoped,
-                 const WeftFilter *filter, GError **error)
+print_incidents (const WeftRequest *request, const WeftScopedIncidents *scoped, GPtrArray *listed,
+                 GError **error)
 {
   WeftIncidents *incidents = scoped->incidents;
   g_autoptr (WeftTableModel) model =
-      weft_incident_model_new_for (incidents, scoped->entries, filter);
+      weft_incident_model_new_for (incidents, listed, &WEFT_FILTER_ALL);
   g_autofree char *hidden = g_strdup_printf (
       ngettext ("The focus and the mutes in the notes hide %u incident. --no-notes shows all",
                 "The focus and the mutes in the notes hide %u incidents. --no-notes shows all",
                 scoped->n_hidden),
       scoped->n_hidden);
-  guint n = 0;
+  guint n = listed->len;
 
   weft_print_stderr (incidents->checked);
   for (guint i = 0; i < incidents->gaps->len; i++)
@@ -78,14 +78,12 @@ print_incidents (const WeftRequest *request, const WeftScopedIncidents *scoped,
   if (request->format != WEFT_OUTPUT_TEXT)
     return weft_print_table (request, &model->table, error);
 
-  for (guint i = 0; i < scoped->entries->len; i++)
-    if (weft_incident_matches (scoped->entries->pdata[i], request->trace, filter))
-      print_incident (scoped->entries->pdata[i], request->trace, ++n);
+  for (guint i = 0; i < n; i++)
+    print_incident (listed->pdata[i], request->trace, i + 1);
   if (n == 0 && scoped->n_hidden > 0)
     puts (_ ("No incident is left to show."));
   else if (n == 0)
-    puts (incidents->checked != NULL ? _ ("Nothing that was checked was late.")
-                                     : _ ("The trace has nothing that Weft could check."));
+    printf ("%s.\n", incidents->empty_verdict);
   return TRUE;
 }
 
@@ -127,35 +125,49 @@ apply_scope (WeftIncidents *incidents, GStrv terms, const WeftFilter *filter)
   return weft_scoped_incidents_new (incidents, (const char *const *) kept->pdata);
 }
 
-gboolean
-weft_run_incidents (const WeftRequest *request, GError **error)
+WeftScopedIncidents *
+weft_request_find_incidents (const WeftRequest *self, GPtrArray **listed, GError **error)
 {
   g_autoptr (GHashTable) threads = NULL;
   g_autoptr (WeftMarkers) markers = NULL;
   g_autoptr (WeftIncidents) incidents = NULL;
-  g_autoptr (WeftScopedIncidents) scoped = NULL;
   g_auto (GStrv) terms = NULL;
-  WeftFilter filter = request->filter;
-  int worst = -1;
+  WeftFilter filter = self->filter;
+  WeftScopedIncidents *scoped;
 
-  if (request->markers.fail_on != NULL && !weft_request_check_filter (request, error))
-    return FALSE;
-  if (request->process != NULL)
+  if (self->process != NULL)
     {
-      threads = find_threads_of (request->trace, request->process, error);
+      threads = find_threads_of (self->trace, self->process, error);
       if (threads == NULL)
-        return FALSE;
+        return NULL;
       filter.threads = threads;
     }
-  markers = weft_request_find_incident_markers (request, &terms, error);
+  markers = weft_request_find_incident_markers (self, &terms, error);
   if (markers == NULL)
-    return FALSE;
+    return NULL;
 
   incidents = weft_incidents_find (markers, NULL);
   scoped = apply_scope (incidents, terms, &filter);
+  *listed = g_ptr_array_new ();
   for (guint i = 0; i < scoped->entries->len; i++)
-    if (weft_incident_matches (scoped->entries->pdata[i], request->trace, &filter))
-      worst = MAX (worst, (int) ((const WeftIncident *) scoped->entries->pdata[i])->harm.severity);
-  return print_incidents (request, scoped, &filter, error)
-         && weft_request_check_fail_on (request, worst, incidents->checked != NULL, error);
+    if (weft_incident_matches (scoped->entries->pdata[i], self->trace, &filter))
+      g_ptr_array_add (*listed, scoped->entries->pdata[i]);
+  return scoped;
+}
+
+gboolean
+weft_run_incidents (const WeftRequest *request, GError **error)
+{
+  g_autoptr (WeftScopedIncidents) scoped = NULL;
+  g_autoptr (GPtrArray) listed = NULL;
+  int worst = -1;
+
+  if ((request->markers.fail_on != NULL && !weft_request_check_filter (request, error))
+      || (scoped = weft_request_find_incidents (request, &listed, error)) == NULL)
+    return FALSE;
+
+  for (guint i = 0; i < listed->len; i++)
+    worst = MAX (worst, (int) ((const WeftIncident *) listed->pdata[i])->harm.severity);
+  return print_incidents (request, scoped, listed, error)
+         && weft_request_check_fail_on (request, worst, scoped->incidents->checked != NULL, error);
 }

@@ -57,6 +57,8 @@ weft_request_load (const WeftRequest *self, const char *path, GError **error)
   g_autofree char *name = NULL;
   gint64 next_time = g_get_monotonic_time () + WEFT_PROGRESS_DELAY;
   WeftLoadOptions options = { .read.encoding = self->encoding,
+                              .read.symbols = { (const char *const *) self->symbol_folders,
+                                                self->uses_debuginfod },
                               .progress = isatty (STDERR_FILENO) ? show_progress : NULL,
                               .progress_data = &next_time };
   g_autoptr (WeftDocument) document = weft_document_new ();

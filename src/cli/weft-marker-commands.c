@@ -13,6 +13,7 @@
 #include "notes/weft-incident-notes.h"
 #include "notes/weft-note-entries.h"
 #include "notes/weft-notes-file.h"
+#include "notes/weft-sent-notes.h"
 #include "query/sql/weft-kept-queries.h"
 #include "query/weft-answer-models.h"
 
@@ -59,17 +60,45 @@ weft_marker_arguments_check (const WeftMarkerArguments *self, GError **error)
          && parse_severity (self->fail_on, &severity, error);
 }
 
+static WeftNotes *
+load_own_notes (const WeftRequest *request, GError **error)
+{
+  g_autoptr (GFile) source = weft_file_for_argument (request->path);
+  g_autofree char *fingerprint =
+      weft_dup_fingerprint_with_notes (weft_trace_get_fingerprint (request->trace), source);
+  g_autoptr (WeftNotes) own = weft_notes_update (fingerprint, NULL, error);
+  g_autoptr (GError) damage = NULL;
+  WeftNotes *included = own != NULL && weft_notes_are_empty (own)
+                            ? weft_trace_dup_included_notes (request->trace, &damage)
+                            : NULL;
+
+  if (damage != NULL)
+    {
+      g_prefix_error (&damage, "%s: ", _ ("The notes in the excerpt cannot be read"));
+      weft_print_stderr (damage->message);
+    }
+  return included != NULL ? included : g_steal_pointer (&own);
+}
+
+WeftNotes *
+weft_request_load_notes (const WeftRequest *self, GError **error)
+{
+  g_autoptr (GFile) file = NULL;
+
+  if (self->markers.notes == NULL)
+    return self->markers.no_notes ? weft_notes_new ("") : load_own_notes (self, error);
+  file = weft_file_for_argument (self->markers.notes);
+  return weft_notes_load (file, error);
+}
+
 /* Only bookmarks and rules are taken from the user's own notes, and those never warn. So a
  * script's markers do not depend on what was last done in the window. Incidents, which pass
  * `terms`, are what the window shows. */
 static WeftMarkerOptions *
 read_own_notes (const WeftRequest *request, GStrv *terms)
 {
-  g_autoptr (GFile) source = weft_file_for_argument (request->path);
-  g_autofree char *fingerprint =
-      weft_dup_fingerprint_with_notes (weft_trace_get_fingerprint (request->trace), source);
   g_autoptr (GError) failure = NULL;
-  g_autoptr (WeftNotes) notes = weft_notes_update (fingerprint, NULL, &failure);
+  g_autoptr (WeftNotes) notes = load_own_notes (request, &failure);
   WeftMarkerOptions *options;
 
   if (notes != NULL && terms != NULL)
@@ -90,7 +119,7 @@ read_own_notes (const WeftRequest *request, GStrv *terms)
     weft_print_stderr (failure->message);
 
   /* An exported file is meant for other people, so it includes the user's notes only on request. */
-  if (request->output != NULL && !request->markers.with_notes
+  if (request->output != NULL && !request->markers.with_notes && !request->with_caption
       && options->bookmarks->len + options->rules->len > 0)
     {
       weft_print_stderr (_ ("Your bookmarks and rules are left out. --with-notes writes them too"));
@@ -103,18 +132,15 @@ read_own_notes (const WeftRequest *request, GStrv *terms)
 static WeftMarkerOptions *
 read_notes (const WeftRequest *request, GStrv *terms, GError **error)
 {
-  g_autoptr (GFile) file = NULL;
   g_autoptr (WeftNotes) notes = NULL;
   WeftMarkerOptions *options;
 
   if (request->markers.notes == NULL)
     return request->markers.no_notes ? weft_marker_options_new () : read_own_notes (request, terms);
 
-  file = weft_file_for_argument (request->markers.notes);
-  if ((notes = weft_notes_load (file, error)) == NULL)
+  if ((notes = weft_request_load_notes (request, error)) == NULL)
     return NULL;
-  if (!g_str_equal (weft_notes_get_fingerprint (notes),
-                    weft_trace_get_fingerprint (request->trace)))
+  if (!weft_notes_belong_to (notes, request->trace))
     weft_print_stderr (_ ("These notes were made on another trace"));
 
   if (terms != NULL)
@@ -287,8 +313,8 @@ mention_tid_reuse (const WeftTrace *trace, WeftThreadId thread)
       }
 }
 
-static WeftThreadId
-find_asked_thread (const WeftRequest *request, GError **error)
+WeftThreadId
+weft_request_find_thread (const WeftRequest *request, GError **error)
 {
   const WeftFilter *filter = &request->filter;
   gint64 id = g_array_index (filter->gids != NULL ? filter->gids : filter->tids, gint64, 0);
@@ -310,7 +336,7 @@ gboolean
 weft_run_why (const WeftRequest *request, GError **error)
 {
   WeftTrace *trace = request->trace;
-  WeftThreadId thread = find_asked_thread (request, error);
+  WeftThreadId thread = weft_request_find_thread (request, error);
   WeftRange whole = weft_trace_get_range (trace), range = request->filter.range;
   g_autoptr (WeftWhy) why = NULL;
   g_autoptr (WeftTableModel) steps = NULL;

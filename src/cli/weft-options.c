@@ -12,6 +12,10 @@ add_common (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
       _ ("Print text (the default), csv or json"), _ ("FORMAT") },
     { "encoding", 0, 0, G_OPTION_ARG_STRING, &self->encoding,
       _ ("Read text in this encoding instead of UTF-8"), _ ("NAME") },
+    { "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->symbol_folders,
+      _ ("Look for binaries and symbols in this folder too"), _ ("DIR") },
+    { "debuginfod", 0, 0, G_OPTION_ARG_NONE, &self->uses_debuginfod,
+      _ ("Download symbols from DEBUGINFOD_URLS"), NULL },
     { "no-cache", 0, 0, G_OPTION_ARG_NONE, &self->no_cache, _ ("Neither read nor write a cache"),
       NULL },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &words->files, NULL, _ ("FILE") },
@@ -119,6 +123,8 @@ add_picture (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
       _ ("Make it this high (as the rows need, up to 2000)"), "PX" },
     { "scale", 0, 0, G_OPTION_ARG_INT, &self->scale,
       _ ("Give a PNG this many times the pixels each way (1)"), "N" },
+    { "caption", 0, 0, G_OPTION_ARG_NONE, &self->with_caption,
+      _ ("Write your notes below it, and Why of the one thread that is named"), NULL },
     { "dark", 0, 0, G_OPTION_ARG_NONE, &self->dark, _ ("Use the dark colours"), NULL },
     G_OPTION_ENTRY_NULL,
   };
@@ -140,6 +146,102 @@ add_export (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
     { "distinct", 0, 0, G_OPTION_ARG_NONE, &self->conversion.distinct,
       _ ("Drop a JSON event that equals the one before it"), NULL },
 
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_add_main_entries (context, entries, NULL);
+}
+
+static void
+add_report (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
+{
+  const GOptionEntry entries[] = {
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
+      _ ("Write this .html or .md file, or - for standard output"), _ ("OUT") },
+    { "as", 0, 0, G_OPTION_ARG_STRING, &self->type,
+      _ ("Write html or markdown, whatever OUT is called"), _ ("TYPE") },
+    { "incident", 0, 0, G_OPTION_ARG_STRING_ARRAY, &self->share.incidents,
+      _ ("Tell of these, as “incidents” numbers them (1-5)"), "N[,N]" },
+    { "message", 0, 0, G_OPTION_ARG_FILENAME, &self->share.message,
+      _ ("Begin with these words to the reader"), _ ("TEXT") },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_add_main_entries (context, entries, NULL);
+}
+
+static void
+add_excerpt (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
+{
+  const GOptionEntry entries[] = {
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
+      _ ("Write this .weft file, or - for standard output"), _ ("OUT") },
+    { "incident", 0, 0, G_OPTION_ARG_STRING_ARRAY, &self->share.incidents,
+      _ ("Open on this one, as “incidents” numbers it (1)"), "N" },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_add_main_entries (context, entries, NULL);
+}
+
+static void
+add_aliases (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
+{
+  const GOptionEntry entries[] = {
+    { "replace-names", 0, 0, G_OPTION_ARG_NONE, &self->share.replaces_names,
+      _ ("Replace the names of the processes that are not involved"), NULL },
+    { "keep-name", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->share.kept_names,
+      _ ("Do not replace this one"), _ ("NAME") },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_add_main_entries (context, entries, NULL);
+}
+
+static void
+add_sharing (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
+{
+  const GOptionEntry entries[] = {
+    { "process", 0, 0, G_OPTION_ARG_STRING, &self->process,
+      _ ("Only the processes whose names have this"), _ ("NAME") },
+    { "no-system", 0, 0, G_OPTION_ARG_NONE, &self->share.no_system,
+      _ ("Leave out the system’s description"), NULL },
+    { "dry-run", 0, 0, G_OPTION_ARG_NONE, &self->share.is_dry_run,
+      _ ("Write nothing, and list all that the file would disclose"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_add_main_entries (context, entries, NULL);
+}
+
+static void
+add_flame_file (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
+{
+  const GOptionEntry entries[] = {
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
+      _ ("Write this .svg or .folded file, or - for standard output"), _ ("OUT") },
+    { "as", 0, 0, G_OPTION_ARG_STRING, &self->type,
+      _ ("Write svg or folded, whatever OUT is called"), _ ("TYPE") },
+    { "width", 0, 0, G_OPTION_ARG_INT, &self->width, _ ("Make it this wide (1600)"), "PX" },
+    { "dark", 0, 0, G_OPTION_ARG_NONE, &self->dark, _ ("Use the dark colours"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_add_main_entries (context, entries, NULL);
+}
+
+static void
+add_stacks (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
+{
+  const GOptionEntry entries[] = {
+    { "off-cpu", 0, 0, G_OPTION_ARG_NONE, &self->flame.off_cpu,
+      _ ("Sum where threads waited, and who woke them"), NULL },
+    { "late", 0, 0, G_OPTION_ARG_NONE, &self->flame.late,
+      _ ("Set the late frames and cycles against the normal ones"), NULL },
+    { "before", 0, 0, G_OPTION_ARG_FILENAME, &self->before, _ ("Set FILE against this trace"),
+      _ ("OTHER") },
+    { "event", 0, 0, G_OPTION_ARG_FILENAME, &self->event,
+      _ ("Sum the samples of this event, where several were sampled"), _ ("NAME") },
     G_OPTION_ENTRY_NULL,
   };
 
@@ -183,6 +285,8 @@ add_other (GOptionContext *context, WeftRequest *self, WeftRawOptions *words)
       _ ("Start here in the trace after (as --from)"), _ ("TIME") },
     { "after-to", 0, 0, G_OPTION_ARG_FILENAME, &self->after_to,
       _ ("End here in the trace after (as --to)"), _ ("TIME") },
+    { "only", 0, 0, G_OPTION_ARG_FILENAME, &self->only,
+      _ ("Only rows with each word in their name, process or metric"), _ ("WORDS") },
     { "fail-if-worse", 0, 0, G_OPTION_ARG_STRING, &self->fail_if_worse,
       _ ("Exit with 3 if anything got worse by more than this"), _ ("PERCENT") },
     { "budget", 0, 0, G_OPTION_ARG_FILENAME, &self->markers.budget,
@@ -208,6 +312,13 @@ weft_raw_options_parse (WeftRawOptions *self, WeftRequest *request, char **argum
     { WEFT_TAKES_OTHER, add_other },
     { WEFT_TAKES_PICTURE, add_picture },
     { WEFT_TAKES_EXPORT, add_export },
+    { WEFT_TAKES_REPORT, add_report },
+    { WEFT_TAKES_EXCERPT, add_excerpt },
+    { WEFT_TAKES_REPORT | WEFT_TAKES_EXCERPT, add_sharing },
+    { WEFT_TAKES_REPORT | WEFT_TAKES_EXCERPT | WEFT_TAKES_PICTURE | WEFT_TAKES_EXPORT,
+      add_aliases },
+    { WEFT_TAKES_FLAME_FILE, add_flame_file },
+    { WEFT_TAKES_STACKS, add_stacks },
     { WEFT_TAKES_PICTURE | WEFT_TAKES_EXPORT, add_with_notes },
     { WEFT_TAKES_FINDINGS, add_findings },
     { WEFT_TAKES_PROCESS, add_process },

@@ -70,12 +70,17 @@ weft_parse_percent (const char *text, double *percent, GError **error)
 }
 
 static gboolean
-has_match (const WeftComparison *comparison)
+has_match (const WeftComparison *comparison, const char *search)
 {
   for (guint i = 0; i < comparison->differences->len; i++)
-    if (g_array_index (comparison->differences, WeftDifference, i).entities[WEFT_BEFORE] != NULL
-        && g_array_index (comparison->differences, WeftDifference, i).entities[WEFT_AFTER] != NULL)
-      return TRUE;
+    {
+      const WeftDifference *row = &g_array_index (comparison->differences, WeftDifference, i);
+
+      if (row->entities[WEFT_BEFORE] != NULL && row->entities[WEFT_AFTER] != NULL
+          && (search != NULL ? weft_difference_matches (row, search)
+                             : !weft_entity_is_of_system (row->entities[WEFT_AFTER])))
+        return TRUE;
+    }
   return FALSE;
 }
 
@@ -88,7 +93,11 @@ weft_run_compare (const WeftRequest *request, GError **error)
       after != NULL ? compare_ranges (request, after, error) : NULL;
   g_autoptr (WeftTableModel) model =
       comparison != NULL
-          ? weft_comparison_model_new (comparison, request->format == WEFT_OUTPUT_TEXT)
+          ? weft_comparison_model_new (comparison,
+                                       request->format == WEFT_OUTPUT_TEXT
+                                           ? WEFT_COMPARISON_FOR_TERMINAL
+                                           : WEFT_COMPARISON_FOR_SCRIPTS,
+                                       &(WeftComparisonQuery){ .search = request->only })
           : NULL;
   g_autofree char *caveats = comparison != NULL ? weft_comparison_dup_caveats (comparison) : NULL;
   const WeftDifference *worse;
@@ -102,11 +111,14 @@ weft_run_compare (const WeftRequest *request, GError **error)
   if (request->fail_if_worse == NULL
       || !weft_parse_percent (request->fail_if_worse, &percent, NULL))
     return TRUE;
-  if (!has_match (comparison))
-    return weft_fail (error, WEFT_ERROR_UNUSABLE,
-                      _ ("The traces have nothing in common, so --fail-if-worse has no answer"));
+  if (!has_match (comparison, request->only))
+    return weft_fail (
+        error, WEFT_ERROR_UNUSABLE,
+        request->only != NULL
+            ? _ ("Nothing that both traces have fits --only, so --fail-if-worse has no answer")
+            : _ ("The traces have nothing in common, so --fail-if-worse has no answer"));
 
-  worse = weft_comparison_find_worse (comparison, percent);
+  worse = weft_comparison_find_worse (comparison, percent, request->only);
   if (worse != NULL)
     return weft_fail (error, WEFT_ERROR_CONDITION, _ ("“%s” got worse by more than %g %%: %s"),
                       weft_difference_get_entity (worse)->name, percent,
@@ -144,7 +156,7 @@ gather_extras (const WeftRequest *request, WeftMarkers **markers, WeftTableModel
   if (request->before != NULL && comparison == NULL)
     return FALSE;
   if (comparison != NULL)
-    *model = weft_comparison_model_new (comparison, FALSE);
+    *model = weft_comparison_model_new (comparison, WEFT_COMPARISON_FOR_SCRIPTS, NULL);
   /* Finding markers is slow, so skip it unless the query mentions them. */
   return (strcasestr (request->operand, "markers") == NULL
           && strcasestr (request->operand, "incidents") == NULL)

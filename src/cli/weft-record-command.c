@@ -53,7 +53,9 @@ parse_words (Words *words, WeftRecordOptions *options, char ***arguments, GError
     { "list-events", 0, 0, G_OPTION_ARG_NONE, &words->lists_events,
       _ ("Print the events that the target has"), NULL },
     { "stacks", 0, 0, G_OPTION_ARG_NONE, &options->stacks,
-      _ ("Add kernel stacks at sleeps and wake-ups"), NULL },
+      _ ("Add stacks at sleeps and wake-ups, and CPU samples where the target allows. Each switch "
+         "is slower, and the file larger"),
+      NULL },
     { "duration", 0, 0, G_OPTION_ARG_FILENAME, &words->duration, _ ("Stop after this long"),
       _ ("DURATION") },
     { "ring", 0, 0, G_OPTION_ARG_FILENAME, &words->ring,

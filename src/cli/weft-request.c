@@ -107,21 +107,43 @@ check_encoding (const char *encoding, GError **error)
   return TRUE;
 }
 
+/* Makes them absolute, since they are part of the cache's key. */
+static gboolean
+resolve_symbol_folders (char **folders, GError **error)
+{
+  for (char **folder = folders; folder != NULL && *folder != NULL; folder++)
+    {
+      g_autofree char *typed = *folder, *name = g_filename_display_name (typed);
+
+      if ((*folder = realpath (typed, NULL)) == NULL)
+        {
+          *folder = g_steal_pointer (&typed);
+          return weft_fail (error, WEFT_ERROR_USAGE, _ ("There is no symbol folder “%s”"), name);
+        }
+    }
+  return TRUE;
+}
+
 static gboolean
 is_one (const GArray *ids)
 {
   return ids != NULL && ids->len == 1;
 }
 
-static gboolean
-check_one_thread (const WeftRequest *self, GError **error)
+gboolean
+weft_request_names_one_thread (const WeftRequest *self)
 {
   const WeftFilter *filter = &self->filter;
 
-  return ((filter->gids != NULL
-               ? is_one (filter->gids) && is_one (filter->pids) && filter->tids == NULL
-               : is_one (filter->tids))
-          && filter->cpus == NULL)
+  return filter->gids != NULL
+             ? is_one (filter->gids) && is_one (filter->pids) && filter->tids == NULL
+             : is_one (filter->tids);
+}
+
+static gboolean
+check_one_thread (const WeftRequest *self, GError **error)
+{
+  return (weft_request_names_one_thread (self) && self->filter.cpus == NULL)
          || weft_fail (
              error, WEFT_ERROR_USAGE,
              _ ("Name one thread with --tid, or one task with --pid and --gid, and no CPU"));
@@ -166,17 +188,26 @@ weft_request_parse (WeftRequest *self, const WeftCommand *command, char **argume
   self->operand = g_strdup (words.files[1]);
 
   return parse_format (words.format, &self->format, error) && check_encoding (self->encoding, error)
-         && check_time (self->from, error) && check_time (self->to, error)
-         && check_time (self->after_from, error) && check_time (self->after_to, error)
+         && resolve_symbol_folders (self->symbol_folders, error) && check_time (self->from, error)
+         && check_time (self->to, error) && check_time (self->after_from, error)
+         && check_time (self->after_to, error)
          && parse_ids ("--tid", words.tids, &self->filter.tids, error)
          && parse_ids ("--pid", words.pids, &self->filter.pids, error)
          && parse_ids ("--gid", words.gids, &self->filter.gids, error)
          && parse_ids ("--cpu", words.cpus, &self->filter.cpus, error)
+         && parse_ids ("--incident", self->share.incidents, &self->share.numbers, error)
+         && (!(command->options & (WEFT_TAKES_REPORT | WEFT_TAKES_EXCERPT))
+             || weft_share_arguments_check (self, error))
+         && (self->share.kept_names == NULL || self->share.replaces_names
+             || weft_fail (error, WEFT_ERROR_USAGE, _ ("--keep-name needs --replace-names")))
          && weft_marker_arguments_check (&self->markers, error)
          && (self->fail_if_worse == NULL
              || weft_parse_percent (self->fail_if_worse, &(double){ 0 }, error))
          && (!(command->options & WEFT_TAKES_ONE_THREAD) || check_one_thread (self, error))
          && (!(command->options & WEFT_TAKES_EXPORT) || weft_export_arguments_parse (self, error))
+         && (!(command->options & WEFT_TAKES_STACKS)
+             || (weft_flame_arguments_check (self, error)
+                 && check_between ("--width", self->width, LEAST_SIZE, MOST_SIZE, error)))
          && (!(command->options & WEFT_TAKES_PICTURE) || parse_picture (self, &words, error));
 }
 
@@ -258,7 +289,9 @@ weft_request_clear (WeftRequest *self)
   g_free (self->operand);
   g_free (self->before);
   g_free (self->fail_if_worse);
+  g_free (self->only);
   g_free (self->encoding);
+  g_strfreev (self->symbol_folders);
   g_free (self->from);
   g_free (self->to);
   g_free (self->after_from);
@@ -266,6 +299,10 @@ weft_request_clear (WeftRequest *self)
   g_free (self->output);
   g_free (self->type);
   g_free (self->max_size);
+  g_strfreev (self->share.incidents);
+  g_clear_pointer (&self->share.numbers, g_array_unref);
+  g_free (self->share.message);
+  g_strfreev (self->share.kept_names);
   g_clear_object (&self->cancellable);
   g_free (self->process);
   g_free (self->event);

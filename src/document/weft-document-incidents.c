@@ -5,6 +5,7 @@
 #include "document/weft-document-private.h"
 #include "model/weft-events.h"
 #include "notes/weft-incident-notes.h"
+#include "timeline/weft-incident-view.h"
 #include "timeline/weft-navigation.h"
 
 /* Normal work is shown beside the late one if both fit in this many times the late one's length. */
@@ -160,52 +161,17 @@ weft_document_follow_incident_selection (WeftDocument *self)
 }
 
 static void
-select_range_on (WeftView *view, WeftRange range, WeftTrackId track)
-{
-  weft_view_select_range (view, range.end, range.start);
-  view->selection.has_track = TRUE;
-  view->selection.track = track;
-}
-
-static void
-select_work (WeftView *view, const WeftWork *work)
-{
-  WeftTrackId track = { WEFT_TRACK_THREAD, work->thread };
-  gboolean has_row = weft_thread_id_is_real (work->thread);
-  WeftSpan span;
-
-  if (work->slice.kind == WEFT_SUBJECT_SPAN
-          ? weft_span_get (view->trace, work->slice.track, work->slice.index, &span)
-          : has_row && weft_span_find (view->trace, track, work->range.start, &span)
-                && span.range.start == work->range.start && span.range.end == work->range.end)
-    weft_view_select_span (view, &span, span.range.start);
-  else if (has_row)
-    select_range_on (view, work->range, track);
-  else
-    weft_view_select_range (view, work->range.end, work->range.start);
-}
-
-static void
 show (WeftDocument *self, const WeftIncident *incident)
 {
-  const WeftHarm *harm = &incident->harm;
-  WeftRange range = harm->work.range;
-  gboolean is_on_cpu = harm->cpu < weft_trace_count_cpus (self->view.trace)
-                       && (harm->stopped_trace || harm->kind == WEFT_HARM_SYSTEM
-                           || harm->work.thread == WEFT_NO_THREAD);
+  gboolean is_on_cpu;
 
   weft_document_begin_jump (self);
-  if (is_on_cpu)
-    select_range_on (&self->view, range, (WeftTrackId){ WEFT_TRACK_CPU, harm->cpu });
-  else
-    select_work (&self->view, &harm->work);
-  self->view.selection.is_incident = TRUE;
+  weft_view_select_incident (&self->view, incident);
+  is_on_cpu = self->view.selection.has_track && self->view.selection.track.type == WEFT_TRACK_CPU;
   self->incidents.shown = incident;
   self->incidents.draws_chain = TRUE;
 
-  if (harm->stopped_trace)
-    range.end = MAX (range.end, weft_trace_get_range (self->view.trace).end);
-  weft_view_fit (&self->view, range);
+  weft_view_fit_incident (&self->view, incident);
   weft_document_gather_story (self, incident);
   weft_document_set_why (self, incident->why);
   if (is_on_cpu)
@@ -247,6 +213,26 @@ weft_document_show_repeat (WeftDocument *self, const WeftIncident *incident)
 }
 
 void
+weft_document_reopen_incident (WeftDocument *self)
+{
+  const WeftIncident *entry, *incident;
+  WeftRange range;
+
+  if (!can_show (self) || !weft_view_get_selected_range (&self->view, &range))
+    return;
+  incident = weft_incidents_find_at (self->incidents.list->entries, range, &entry);
+  if (incident == NULL)
+    return;
+
+  choose (&self->incidents, entry);
+  weft_view_select_incident (&self->view, incident);
+  self->incidents.shown = incident;
+  self->incidents.draws_chain = TRUE;
+  weft_document_set_why (self, incident->why);
+  weft_document_selection_changed (self);
+}
+
+void
 weft_document_close_incident (WeftDocument *self)
 {
   choose (&self->incidents, NULL);
@@ -270,7 +256,7 @@ weft_document_follow_link (WeftDocument *self, guint index)
 
   weft_document_begin_jump (self);
   self->incidents.shown = self->incidents.chosen;
-  select_work (&self->view, &link->place);
+  weft_view_select_work (&self->view, &link->place);
   weft_view_fit (&self->view, link->place.range);
   weft_document_gather_story (self, self->incidents.chosen);
   self->rows.pending.reveal_selection = TRUE;
@@ -291,7 +277,7 @@ weft_document_compare_incident (WeftDocument *self)
 
   weft_document_begin_jump (self);
   self->incidents.shown = incident;
-  select_work (&self->view, &incident->harm.normal[0]);
+  weft_view_select_work (&self->view, &incident->harm.normal[0]);
   self->view.selection.late = late;
   /* One that is far away keeps the scale, so that going back and forth compares them. */
   weft_view_fit (&self->view,

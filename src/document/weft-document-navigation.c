@@ -83,6 +83,7 @@ weft_document_show (WeftDocument *self, const WeftSubject *subject)
 
   weft_document_begin_jump (self);
   weft_view_show_subject (&self->view, subject);
+  self->last_selection = self->view.selection;
   weft_document_reveal_selection (self);
 }
 

@@ -4,20 +4,18 @@
 
 #include "document/weft-document-private.h"
 #include "notes/weft-note-entries.h"
+#include "notes/weft-sent-notes.h"
 
 #include <glib/gi18n.h>
 
 void
 weft_document_keep_notes_for_reload (WeftDocument *self)
 {
-  g_autofree char *text = NULL;
-
   if (self->notes.view_saver == NULL)
     return;
   weft_view_saver_flush (self->notes.view_saver);
-  text = weft_notes_to_string (weft_notebook_get_notes (self->notes.notebook));
   g_clear_pointer (&self->notes.before_reload, weft_notes_free);
-  self->notes.before_reload = weft_notes_parse (weft_text_of (text), NULL);
+  self->notes.before_reload = weft_notes_copy (weft_notebook_get_notes (self->notes.notebook));
   self->notes.start_before_reload = weft_trace_get_range (self->loaded).start;
 }
 
@@ -35,6 +33,25 @@ carry_over_reload (WeftDocument *self)
   weft_document_import_notes (self, notes);
 }
 
+/* From then on the notes are the user's own. */
+static void
+start_from_included_notes (WeftDocument *self)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (WeftNotes) included =
+      weft_notes_are_empty (weft_notebook_get_notes (self->notes.notebook))
+          ? weft_trace_dup_included_notes (self->loaded, &error)
+          : NULL;
+
+  if (error != NULL)
+    weft_document_report (self, _ ("The notes in the excerpt cannot be read"), error);
+  if (included == NULL)
+    return;
+  weft_view_saver_restore (self->notes.view_saver, included, TRUE);
+  weft_notebook_start_from (self->notes.notebook, included);
+  weft_document_markers_changed (self);
+}
+
 static void
 notebook_changed_cb (WeftDocument *self)
 {
@@ -45,6 +62,7 @@ notebook_changed_cb (WeftDocument *self)
   if (self->notes.view_saver == NULL)
     {
       self->notes.view_saver = weft_view_saver_new (self, notebook);
+      start_from_included_notes (self);
       carry_over_reload (self);
     }
 
@@ -92,6 +110,21 @@ weft_document_get_notebook (WeftDocument *self)
   g_return_val_if_fail (WEFT_IS_DOCUMENT (self), NULL);
 
   return self->notes.view_saver != NULL ? self->notes.notebook : NULL;
+}
+
+WeftNotes *
+weft_document_dup_notes (WeftDocument *self)
+{
+  WeftNotes *notes;
+
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (self), NULL);
+
+  if (self->notes.view_saver == NULL)
+    return NULL;
+  weft_view_saver_flush (self->notes.view_saver);
+  notes = weft_notes_copy (weft_notebook_get_notes (self->notes.notebook));
+  weft_notes_add_landmarks (notes, self->loaded);
+  return notes;
 }
 
 WeftMarkerOptions *

@@ -13,6 +13,7 @@ typedef struct _WeftViewSaver WeftViewSaver;
 typedef struct
 {
   gboolean reveal_selection;
+  gboolean keep_selection; /* its row stays in sight, if it is now */
   gboolean show_matches;
   gboolean show_chain;
   int scroll; /* or -1 */
@@ -79,6 +80,8 @@ struct _WeftDocument
   WeftTrace *loaded; /* see weft_document_get_loaded_trace() */
 
   WeftView view;
+  WeftSubset *subset;
+  WeftSelection last_selection; /* that the subset has been made of, or has ignored */
   WeftRange announced_range;
   double pointer_x;
   gint64 last_move_time;
@@ -108,8 +111,20 @@ void weft_document_queue_rows (WeftDocument *self);
 void weft_document_add_pins (WeftDocument *self, const WeftTrace *trace, const GArray *tracks);
 /* Also makes the selection's row appear if it is folded away or filtered out. */
 void weft_document_reveal_selection (WeftDocument *self);
+/* Brings the rows of these WeftTrackId together at the top. */
+void weft_document_gather_tracks (WeftDocument *self, const GArray *tracks);
 /* As weft_document_gather_chain(), with the incident's culprit too. */
 void weft_document_gather_story (WeftDocument *self, const WeftIncident *incident);
+
+/* weft-document-subset.c */
+typedef enum
+{
+  WEFT_SUBSET_OF_SELECTION,
+  WEFT_SUBSET_OF_FILTER,
+  WEFT_SUBSET_OF_LOAD, /* the trace is whole now, so even an equal subset has more in it */
+} WeftSubsetCause;
+
+void weft_document_update_subset (WeftDocument *self, WeftSubsetCause cause);
 
 /* weft-document-navigation.c */
 /* Makes the present range a step for "go-back". */
@@ -131,6 +146,8 @@ void weft_document_reset_search (WeftDocument *self, gboolean keep_result);
 void weft_document_update_incidents (WeftDocument *self);
 /* Takes an incident's chain out of the graph once something else is selected. */
 void weft_document_follow_incident_selection (WeftDocument *self);
+/* Opens the incident whose work is selected, if there is one, and leaves the view where it is. */
+void weft_document_reopen_incident (WeftDocument *self);
 void weft_document_close_incident (WeftDocument *self);
 void weft_document_follow_link (WeftDocument *self, guint index);
 void weft_document_compare_incident (WeftDocument *self);
@@ -157,5 +174,5 @@ void weft_view_saver_free (WeftViewSaver *self);
 
 /* Saves the view now. */
 void weft_view_saver_flush (WeftViewSaver *self);
-/* Without `force`, the view of a user who has zoomed already is left alone. */
+/* Without `force`, a user who has zoomed, filtered or selected already keeps that. */
 void weft_view_saver_restore (WeftViewSaver *self, const WeftNotes *notes, gboolean force);

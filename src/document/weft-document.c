@@ -18,6 +18,11 @@ enum
   PROP_SEARCH,
   PROP_ORDER,
   PROP_HIDE_SLICES,
+  PROP_HIDE_EMPTY,
+  PROP_MERGE_NAMES,
+  PROP_SUM_PROCESSES,
+  PROP_SPLIT_INTERRUPTS,
+  PROP_NEST_QUEUES,
   PROP_BAR_HEIGHT,
   PROP_DEFAULT_BUDGET,
   PROP_COMMON_TERMS,
@@ -30,6 +35,7 @@ enum
   VIEW_CHANGED,
   RANGE_CHANGED,
   SELECTION_CHANGED,
+  SUBSET_CHANGED,
   MARKERS_CHANGED,
   PIN_TOGGLED,
   STEP_FAILED,
@@ -89,6 +95,8 @@ weft_document_view_changed (WeftDocument *self)
   if (range.start != self->announced_range.start || range.end != self->announced_range.end)
     {
       self->announced_range = range;
+      if (weft_row_options_follow_view (self->rows.options))
+        weft_document_queue_rows (self);
       g_signal_emit (self, signals[RANGE_CHANGED], 0);
     }
 }
@@ -102,6 +110,7 @@ weft_document_selection_changed (WeftDocument *self)
   weft_document_view_changed (self);
   weft_document_update_marker_actions (self);
   weft_document_update_incident_actions (self);
+  weft_document_update_subset (self, WEFT_SUBSET_OF_SELECTION);
   g_signal_emit (self, signals[SELECTION_CHANGED], 0);
 }
 
@@ -125,7 +134,10 @@ set_loaded (WeftDocument *self, WeftTrace *trace)
   weft_document_close_notes (self);
   weft_set_trace (&self->loaded, trace);
   if (trace != NULL)
-    weft_document_open_notes (self);
+    {
+      weft_document_open_notes (self);
+      weft_document_update_subset (self, WEFT_SUBSET_OF_LOAD);
+    }
   weft_document_markers_changed (self);
 }
 
@@ -192,13 +204,13 @@ set_load (WeftDocument *self, WeftLoadTask *load)
 }
 
 void
-weft_document_load (WeftDocument *self, GFile *file, const char *encoding)
+weft_document_load (WeftDocument *self, GFile *file, const WeftReadOptions *options)
 {
   g_return_if_fail (WEFT_IS_DOCUMENT (self));
   g_return_if_fail (G_IS_FILE (file));
 
   weft_document_keep_notes_for_reload (self);
-  set_load (self, weft_load_task_new (file, encoding));
+  set_load (self, weft_load_task_new (file, options));
   load_changed_cb (self);
 }
 
@@ -314,6 +326,7 @@ weft_document_close (WeftDocument *self)
   weft_set_trace (&self->rows.trace, NULL);
   weft_set_trace (&self->loaded, NULL);
   weft_view_clear (&self->view);
+  weft_set_subset (&self->subset, NULL);
   weft_document_update_view_actions (self);
   weft_document_markers_changed (self);
 }
@@ -350,6 +363,21 @@ weft_document_get_property (GObject *object, guint id, GValue *value, GParamSpec
     case PROP_HIDE_SLICES:
       g_value_set_boolean (value, options->hide_slices);
       break;
+    case PROP_HIDE_EMPTY:
+      g_value_set_boolean (value, options->hide_empty);
+      break;
+    case PROP_MERGE_NAMES:
+      g_value_set_boolean (value, options->merge_names);
+      break;
+    case PROP_SUM_PROCESSES:
+      g_value_set_boolean (value, options->sum_processes);
+      break;
+    case PROP_SPLIT_INTERRUPTS:
+      g_value_set_boolean (value, options->split_interrupts);
+      break;
+    case PROP_NEST_QUEUES:
+      g_value_set_boolean (value, options->nest_queues);
+      break;
     case PROP_BAR_HEIGHT:
       g_value_set_int (value, options->bar_height);
       break;
@@ -375,12 +403,29 @@ weft_document_set_property (GObject *object, guint id, const GValue *value, GPar
     case PROP_SEARCH:
       g_free (options->search);
       options->search = g_value_dup_string (value);
+      weft_document_update_subset (self, WEFT_SUBSET_OF_FILTER);
       break;
     case PROP_ORDER:
       options->order = g_value_get_uint (value);
       break;
     case PROP_HIDE_SLICES:
       options->hide_slices = g_value_get_boolean (value);
+      break;
+    case PROP_HIDE_EMPTY:
+      options->hide_empty = g_value_get_boolean (value);
+      break;
+    case PROP_MERGE_NAMES:
+      options->merge_names = g_value_get_boolean (value);
+      break;
+    case PROP_SUM_PROCESSES:
+      options->sum_processes = g_value_get_boolean (value);
+      weft_row_options_set_folding (options, WEFT_FOLD_USUAL);
+      break;
+    case PROP_SPLIT_INTERRUPTS:
+      options->split_interrupts = g_value_get_boolean (value);
+      break;
+    case PROP_NEST_QUEUES:
+      options->nest_queues = g_value_get_boolean (value);
       break;
     case PROP_BAR_HEIGHT:
       options->bar_height = g_value_get_int (value);
@@ -399,7 +444,8 @@ weft_document_set_property (GObject *object, guint id, const GValue *value, GPar
       G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
     }
 
-  if (id == PROP_SEARCH || id == PROP_ORDER)
+  self->rows.pending.keep_selection = id != PROP_SEARCH && id != PROP_ORDER;
+  if (!self->rows.pending.keep_selection)
     {
       self->view.scroll = 0;
       self->rows.pending.show_matches = options->search != NULL && *options->search != '\0';
@@ -446,6 +492,13 @@ install_properties (GObjectClass *object_class)
   properties[PROP_ORDER] =
       g_param_spec_uint ("order", NULL, NULL, 0, WEFT_ROW_ORDER_ID, 0, writable);
   properties[PROP_HIDE_SLICES] = g_param_spec_boolean ("hide-slices", NULL, NULL, FALSE, writable);
+  properties[PROP_HIDE_EMPTY] = g_param_spec_boolean ("hide-empty", NULL, NULL, FALSE, writable);
+  properties[PROP_MERGE_NAMES] = g_param_spec_boolean ("merge-names", NULL, NULL, FALSE, writable);
+  properties[PROP_SUM_PROCESSES] =
+      g_param_spec_boolean ("sum-processes", NULL, NULL, FALSE, writable);
+  properties[PROP_SPLIT_INTERRUPTS] =
+      g_param_spec_boolean ("split-interrupts", NULL, NULL, FALSE, writable);
+  properties[PROP_NEST_QUEUES] = g_param_spec_boolean ("nest-queues", NULL, NULL, FALSE, writable);
   properties[PROP_BAR_HEIGHT] =
       g_param_spec_int ("bar-height", NULL, NULL, 1, G_MAXINT, WEFT_BAR_HEIGHT, writable);
   properties[PROP_DEFAULT_BUDGET] = g_param_spec_int64 ("default-budget", NULL, NULL, 0, G_MAXINT64,
@@ -474,6 +527,7 @@ weft_document_class_init (WeftDocumentClass *klass)
   signals[VIEW_CHANGED] = ADD_SIGNAL ("view-changed", 0);
   signals[RANGE_CHANGED] = ADD_SIGNAL ("range-changed", 0);
   signals[SELECTION_CHANGED] = ADD_SIGNAL ("selection-changed", 0);
+  signals[SUBSET_CHANGED] = ADD_SIGNAL ("subset-changed", 0);
   signals[MARKERS_CHANGED] = ADD_SIGNAL ("markers-changed", 0);
   signals[PIN_TOGGLED] = ADD_SIGNAL ("pin-toggled", 2, G_TYPE_POINTER, G_TYPE_BOOLEAN);
   signals[STEP_FAILED] = ADD_SIGNAL ("step-failed", 0);

@@ -9,7 +9,9 @@
  *
  * Properties
  *   file, trace, loading, progress, findings    read-only
- *   search, order, hide-slices, bar-height      as in WeftRowOptions
+ *   search, order, bar-height, hide-slices,     as in WeftRowOptions
+ *   hide-empty, merge-names, sum-processes,
+ *   split-interrupts, nest-queues
  *   default-budget                              the wait budget in ns, where the notes set none
  *   common-terms                                the part of the scope that holds for all traces
  *
@@ -18,6 +20,7 @@
  *   view-changed        the graph must be drawn again
  *   range-changed       the visible time range changed
  *   selection-changed   also when another trace comes into view
+ *   subset-changed      see weft_document_get_subset()
  *   markers-changed     a search began or ended, or the notes or the scope changed
  *   pin-toggled         (const WeftTrackId *track, gboolean is_pinned)
  *   step-failed         a key asked to move the selection past an end
@@ -31,7 +34,7 @@
 #include "config.h"
 #include "import/loader/weft-loader.h"
 #include "notes/weft-notebook.h"
-#include "timeline/weft-view.h"
+#include "timeline/weft-subset.h"
 
 #define WEFT_DEMO_URI "resource://" WEFT_RESOURCE_PATH "/demo"
 #define WEFT_TYPE_DOCUMENT (weft_document_get_type ())
@@ -65,8 +68,8 @@ GActionGroup *weft_document_get_incident_actions (WeftDocument *self);
 /* Loading */
 
 /* In the background. Loading again carries the view and the notes over to the new trace.
- * `encoding` is that of a text file, or NULL for the default. */
-void weft_document_load (WeftDocument *self, GFile *file, const char *encoding);
+ * `options` may be NULL. */
+void weft_document_load (WeftDocument *self, GFile *file, const WeftReadOptions *options);
 /* Stops loading, and keeps what has been read. */
 void weft_document_cancel (WeftDocument *self);
 GFile *weft_document_get_file (WeftDocument *self);
@@ -100,7 +103,12 @@ void weft_document_set_size (WeftDocument *self, int width, int height);
 void weft_document_set_range (WeftDocument *self, WeftRange range);
 /* Also scrolls, once the rows are up to date. */
 void weft_document_set_place (WeftDocument *self, WeftRange range, int scroll);
-/* Selects it, and zooms, unfolds and scrolls so that it is seen. */
+/* What the panes sum up. NULL until the view has a trace. */
+WeftSubset *weft_document_get_subset (WeftDocument *self);
+/* Narrows the subset to this thread, within the same range, until the selection changes. */
+void weft_document_choose_thread (WeftDocument *self, WeftThreadId thread);
+/* Selects it, and zooms, unfolds and scrolls so that it is seen. The subset stays, so that the user
+ * can go through a pane's rows. */
 void weft_document_show (WeftDocument *self, const WeftSubject *subject);
 /* Zooms to it, and selects its victim. */
 void weft_document_show_marker (WeftDocument *self, const WeftMarker *marker);
@@ -124,7 +132,7 @@ const WeftRowOptions *weft_document_get_row_options (WeftDocument *self);
 void weft_document_pin (WeftDocument *self, WeftTrackId track);
 void weft_document_toggle_pin (WeftDocument *self, WeftTrackId track);
 void weft_document_toggle_fold (WeftDocument *self, WeftGroupId group);
-/* Brings the rows of the chain's threads together at the top. NULL puts them back. */
+/* Brings the rows of the chain's threads and CPUs together at the top. NULL puts them back. */
 void weft_document_gather_chain (WeftDocument *self, const WeftWhy *why);
 
 /* Incidents */
@@ -159,11 +167,13 @@ gboolean weft_document_search_was_stopped (WeftDocument *self);
 
 /* NULL until the notes have been read. */
 WeftNotebook *weft_document_get_notebook (WeftDocument *self);
+/* For somebody else: with the view as it is now, and fit for any cut of the trace. */
+WeftNotes *weft_document_dup_notes (WeftDocument *self);
 /* What the notes now ask to be marked. Never NULL. */
 WeftMarkerOptions *weft_document_dup_marker_options (WeftDocument *self);
 /* The id of the selected bookmark. */
 const char *weft_document_get_selected_bookmark (WeftDocument *self);
-/* Also shows their view and their pinned rows. Returns whether there is anything to undo. */
+/* Also shows their view, selection and pinned rows. Returns whether there is anything to undo. */
 gboolean weft_document_import_notes (WeftDocument *self, const WeftNotes *notes);
 /* With an item for each kind of marker, which shows or hides it. The caller owns the menu. */
 GMenuModel *weft_marker_kinds_menu_new (void);

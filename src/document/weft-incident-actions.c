@@ -2,6 +2,7 @@
 
 /* The "incidents" actions: going to an incident and its evidence, and changing the scope. */
 
+#include "analysis/incidents/weft-incident-words.h"
 #include "document/weft-actions.h"
 #include "document/weft-document-private.h"
 #include "notes/weft-incident-notes.h"
@@ -28,6 +29,8 @@ step_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
     weft_document_show_incident (self, 0);
   else if (forward ? index + 1 < entries->len : index > 0)
     weft_document_show_incident (self, forward ? index + 1 : index - 1);
+  else if (weft_document_get_selected_incident (self) != self->incidents.chosen)
+    weft_document_show_incident (self, index);
   else
     weft_document_notice (self, forward ? _ ("This is the last incident")
                                         : _ ("This is the first incident"));
@@ -48,7 +51,12 @@ follow_cb (GSimpleAction *action, GVariant *index, gpointer self)
 static void
 compare_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  weft_document_compare_incident (self);
+  const char *lack = weft_incident_explain_no_normal (weft_document_get_chosen_incident (self));
+
+  if (lack != NULL)
+    weft_document_notice (self, lack);
+  else
+    weft_document_compare_incident (self);
 }
 
 /* Takes `entry`. Returns whether there is anything to undo. */
@@ -178,7 +186,9 @@ is_possible (WeftDocument *self, const GActionEntry *entry)
   if (entry->activate == close_cb || entry->activate == follow_cb)
     return state->chosen != NULL;
   if (entry->activate == compare_cb)
-    return state->chosen != NULL && state->chosen->harm.n_normal > 0;
+    return state->chosen != NULL
+           && (state->chosen->harm.n_normal > 0
+               || weft_incident_explain_no_normal (state->chosen) != NULL);
   if (weft_document_get_notebook (self) == NULL)
     return FALSE;
   term = entry->activate == focus_cb ? dup_selections_term (self, entry->name) : NULL;

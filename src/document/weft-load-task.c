@@ -6,6 +6,7 @@
 
 #include "import/loader/weft-cache.h"
 #include "import/loader/weft-loader.h"
+#include "import/loader/weft-read-options.h"
 
 #include <pthread.h>
 
@@ -17,7 +18,7 @@
 typedef struct
 {
   GFile *file;
-  char *encoding;
+  WeftReadOptions options;
   pthread_mutex_t lock;
   WeftTrace *trace;
   double progress;
@@ -49,7 +50,7 @@ load_clear (gpointer data)
 
   weft_handover ();
   g_object_unref (load->file);
-  g_free (load->encoding);
+  weft_read_options_clear (&load->options);
   weft_set_trace (&load->trace, NULL);
   g_clear_pointer (&load->entry, weft_cache_entry_free);
   pthread_mutex_destroy (&load->lock);
@@ -82,7 +83,7 @@ load_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancella
   WeftTrace *trace;
 
   weft_handover ();
-  options.read.encoding = load->encoding;
+  options.read = load->options;
   trace =
       weft_cache_load (load->file, &options, WEFT_CACHE_RULES, &load->entry, cancellable, &error);
   weft_handover ();
@@ -197,7 +198,7 @@ loaded_cb (GObject *source, GAsyncResult *result, gpointer data)
 }
 
 WeftLoadTask *
-weft_load_task_new (GFile *file, const char *encoding)
+weft_load_task_new (GFile *file, const WeftReadOptions *options)
 {
   WeftLoadTask *self;
   g_autoptr (GTask) task = NULL;
@@ -208,7 +209,8 @@ weft_load_task_new (GFile *file, const char *encoding)
   task = task_new (self, loaded_cb);
 
   self->load->file = g_object_ref (file);
-  self->load->encoding = g_strdup (encoding);
+  if (options != NULL)
+    self->load->options = weft_read_options_copy (options);
   self->poll_source = g_timeout_add (FIRST_POLL_MS, poll_cb, self);
 
   g_task_set_source_tag (task, weft_load_task_new);

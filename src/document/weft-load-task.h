@@ -14,8 +14,8 @@
 
 G_DECLARE_FINAL_TYPE (WeftLoadTask, weft_load_task, WEFT, LOAD_TASK, GObject)
 
-/* Starts loading in the background. `encoding` is that of a text file, or NULL for the default. */
-WeftLoadTask *weft_load_task_new (GFile *file, const char *encoding);
+/* Starts loading in the background. It copies `options`, which may be NULL. */
+WeftLoadTask *weft_load_task_new (GFile *file, const WeftReadOptions *options);
 /* Returns when the load has ended. The cache entry is still written in the background. */
 WeftLoadTask *weft_load_task_new_sync (GFile *file, const WeftLoadOptions *options,
                                        gboolean use_cache);

@@ -20,7 +20,7 @@ typedef enum
   NEEDS_ROW,
   NEEDS_TRACK,
   NEEDS_EXTENT,
-  NEEDS_SPAN,
+  NEEDS_SPAN_OR_INCIDENT,
   N_NEEDS,
 } Need;
 
@@ -90,7 +90,7 @@ go_back (WeftDocument *self, int unused)
 static void
 scroll_page (WeftDocument *self, int pages)
 {
-  int page = weft_view_get_rows_bottom (&self->view) - WEFT_ROWS_TOP
+  int page = weft_view_get_rows_bottom (&self->view) - weft_view_get_rows_top (&self->view)
              - weft_view_get_fixed_height (&self->view);
 
   weft_view_set_scroll (&self->view,
@@ -141,12 +141,35 @@ extend (WeftDocument *self, int direction)
   weft_document_reveal_selection (self);
 }
 
+/* What the CPU was doing is then all that can be selected, and it is not the waker. */
+static void
+warn_of_missing_handler (WeftDocument *self)
+{
+  const WeftSelection *selection = &self->view.selection;
+
+  if (selection->has_wakeup && selection->track.type == WEFT_TRACK_CPU)
+    weft_document_notice (
+        self, selection->wakeup.context >= WEFT_CONTEXT_SOFTIRQ
+                  ? _ ("An interrupt on this CPU woke it, but the trace lacks its handler")
+                  : _ ("It was woken from this CPU, but by no known thread"));
+}
+
 static void
 follow_wakeup (WeftDocument *self, int direction)
 {
+  WeftSpan span;
+
+  if (!weft_selection_find_span (&self->view.selection, self->view.trace, &span))
+    {
+      weft_document_notice (self, _ ("This incident has several spans. Select one of them first"));
+      return;
+    }
   weft_document_begin_jump (self);
   if (direction < 0 ? weft_view_go_to_waker (&self->view) : weft_view_go_to_woken (&self->view))
-    weft_document_reveal_selection (self);
+    {
+      weft_document_reveal_selection (self);
+      warn_of_missing_handler (self);
+    }
   else
     weft_document_notice (self, direction < 0 ? _ ("The trace has no wake-up for this")
                                               : _ ("It woke no thread here"));
@@ -192,10 +215,9 @@ toggle_fold (WeftDocument *self, int unused)
 }
 
 static void
-fold_all (WeftDocument *self, int folded)
+set_folding (WeftDocument *self, int folding)
 {
-  self->rows.options->fold_processes = folded;
-  g_array_set_size (self->rows.options->toggled, 0);
+  weft_row_options_set_folding (self->rows.options, folding);
   weft_document_queue_rows (self);
 }
 
@@ -217,15 +239,16 @@ static const Command commands[] = {
   { "step-down", step_across, 1 },
   { "extend-back", extend, -1 },
   { "extend-forward", extend, 1 },
-  { "go-to-waker", follow_wakeup, -1, NEEDS_SPAN },
-  { "go-to-woken", follow_wakeup, 1, NEEDS_SPAN },
+  { "go-to-waker", follow_wakeup, -1, NEEDS_SPAN_OR_INCIDENT },
+  { "go-to-woken", follow_wakeup, 1, NEEDS_SPAN_OR_INCIDENT },
   { "previous-marker", step_marker, -1 },
   { "next-marker", step_marker, 1 },
   { "select-nothing", select_nothing, 0, NEEDS_SELECTION },
   { "toggle-pin", toggle_pin, 0, NEEDS_TRACK },
   { "toggle-fold", toggle_fold, 0, NEEDS_ROW },
-  { "fold-all", fold_all, TRUE },
-  { "unfold-all", fold_all, FALSE },
+  { "fold-all", set_folding, WEFT_FOLD_ALL },
+  { "unfold-all", set_folding, WEFT_FOLD_NONE },
+  { "reset-folds", set_folding, WEFT_FOLD_USUAL },
 };
 
 static void
@@ -250,7 +273,7 @@ weft_document_update_view_actions (WeftDocument *self)
     [NEEDS_TRACK] = kind == WEFT_SELECTION_TRACK || kind == WEFT_SELECTION_SPAN
                     || self->view.selection.has_track,
     [NEEDS_EXTENT] = kind == WEFT_SELECTION_RANGE || kind == WEFT_SELECTION_SPAN,
-    [NEEDS_SPAN] = kind == WEFT_SELECTION_SPAN,
+    [NEEDS_SPAN_OR_INCIDENT] = kind == WEFT_SELECTION_SPAN || self->view.selection.is_incident,
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)

@@ -23,7 +23,7 @@ static const WeftExportFormat common_formats[WEFT_N_COMMON_EXPORT_FORMATS] = {
                             N_ ("Slices, scheduling and markers, for most viewers"),
                             weft_write_chrome_json, .holds_markers = TRUE },
   [WEFT_AS_PERFETTO] = { "perfetto", ".pftrace", N_ ("Perfetto"), N_ ("Every event, for Perfetto"),
-                         weft_write_perfetto, .holds_markers = TRUE },
+                         weft_write_perfetto, .holds_markers = TRUE, .holds_samples = TRUE },
   [WEFT_AS_FTRACE] = { "ftrace", ".txt", N_ ("Ftrace Text"), N_ ("Plain text, for a bug report"),
                        weft_write_ftrace },
 };

@@ -32,6 +32,7 @@ struct _WeftExportFormat
   gboolean holds_markers;
   /* Why this trace cannot be written in this format, or NULL. The function may be NULL. */
   const char *(*get_unsupported_reason) (const WeftTrace *trace);
+  gboolean holds_samples;
 };
 
 #define WEFT_DEFAULT_MAX_SIZE ((guint64) 150 << 20)
@@ -56,8 +57,11 @@ typedef struct
   guint64 max_size;  /* of one file of JSON; 0 for no limit */
   gboolean distinct; /* drops a JSON event that equals the one before it */
   GCancellable *cancellable;
-  GHashTable *lanes;       /* a set of WeftLaneId, to write besides the filter's; may be NULL */
-  gboolean with_notes;     /* bookmarks and rules are among the markers that are written */
+  GHashTable *lanes;   /* a set of WeftLaneId, to write besides the filter's; may be NULL */
+  gboolean with_notes; /* bookmarks and rules are among the markers that are written */
+  /* For an excerpt, as Perfetto. Either may be NULL. */
+  const char *description; /* lines, as weft-description.h reads them */
+  GHashTable *listed; /* a set of WeftThreadId: the only threads to list, with their processes */
   WeftOmissions omissions; /* the writers add to it */
   _Atomic int permille;    /* how far it has come; any thread may read it */
 } WeftConversion;

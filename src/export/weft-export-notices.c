@@ -6,6 +6,7 @@
 #include "export/weft-perfetto-output.h"
 #include "import/common/weft-event-names.h"
 #include "model/weft-events.h"
+#include "model/weft-sample.h"
 
 #include <glib/gi18n.h>
 
@@ -118,7 +119,8 @@ count_other_events (const WeftConversion *self)
     }
 
   for (guint type = 0; type < weft_trace_count_event_types (trace); type++)
-    if (is_kept_in_json (weft_event_names_look_up (
+    if (weft_trace_is_sample_type (trace, type)
+        || is_kept_in_json (weft_event_names_look_up (
             names, &cache, NULL, weft_text_of (weft_trace_get_event_type_name (trace, type)))))
       counts[type] = 0;
 
@@ -202,6 +204,25 @@ report_packet_events (const WeftConversion *self, GString *lines)
               weft_format_count (total).text, names->str);
 }
 
+static void
+report_samples (const WeftConversion *self, GString *lines)
+{
+  const WeftTrace *trace = self->trace;
+  WeftRange range = weft_range_intersect (self->filter->range, weft_trace_get_range (trace));
+
+  if (!weft_export_format_get (self->format)->holds_samples
+      && weft_trace_count_samples_before (trace, range.end + 1)
+             > weft_trace_count_samples_before (trace, range.start))
+    add_line (lines, _ ("This format leaves out the CPU samples. A Perfetto export keeps them"));
+
+  for (guint type = 0; type < weft_trace_count_event_types (trace); type++)
+    if (g_str_has_suffix (weft_trace_get_event_type_name (trace, type), WEFT_LONE_STACK_SUFFIX))
+      {
+        add_line (lines, _ ("Stacks whose events are not in the trace are left out"));
+        return;
+      }
+}
+
 static gboolean
 has_counted_loss (const WeftTrace *trace)
 {
@@ -223,6 +244,7 @@ report_format (const WeftConversion *self, GString *lines)
     report_other_events (self, lines);
   if (self->format != WEFT_AS_PERFETTO)
     report_packet_events (self, lines);
+  report_samples (self, lines);
   if (self->format != WEFT_AS_CHROME_JSON && is_foreign)
     add_line (lines, _ ("The scheduling is written as Linux’s events, in which a CPU that is not "
                         "known is idle"));

@@ -11,7 +11,7 @@
 #include "import/perfetto/weft-perfetto-fields.h"
 #include "import/perfetto/weft-proto.h"
 
-/* All packets are of one sequence, whose state the first clears. */
+/* All packets but samples are of one sequence, whose state the first clears. */
 #define WEFT_PERFETTO_SEQUENCE 1
 
 /* The layout of `prev_state` that is written. */
@@ -28,6 +28,7 @@ weft_perfetto_begin_packet (GString *text)
 
 gboolean weft_perfetto_write_kernel_events (WeftOutput *out, GError **error);
 gboolean weft_perfetto_write_track_events (WeftOutput *out, GError **error);
+gboolean weft_perfetto_write_samples (WeftOutput *out, GError **error);
 /* The events that have packets of their own: frames, logs, the list of CPUs and polled counters. */
 gboolean weft_perfetto_write_packet_events (WeftOutput *out, GError **error);
 

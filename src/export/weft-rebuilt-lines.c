@@ -30,6 +30,7 @@ struct _Rebuilt
   const WeftOutput *out;
   const WeftTrace *trace;
   gboolean for_chrome;
+  gboolean has_runs;
   WeftEventNames *names;
   WeftNameCache cache;
   WeftHeap sources;
@@ -172,8 +173,7 @@ take_run (Rebuilt *self, const Source *source, gint64 time)
 {
   WeftKernelLine line = { time, source->track.index, WEFT_IDLE_THREAD, WEFT_CONTEXT_TASK };
   WeftSpan prev = { 0 }, run = { 0 };
-  gboolean was_switched = TRUE,
-           tells_unknown = self->for_chrome && weft_trace_has_runs (self->trace);
+  gboolean was_switched = TRUE, tells_unknown = self->for_chrome && self->has_runs;
 
   weft_span_get (self->trace, source->track, source->index, &run);
   if (run.range.start == time
@@ -441,9 +441,13 @@ add_track (Rebuilt *self, Source source)
 WeftKernelLines *
 weft_rebuilt_lines_new (const WeftOutput *out, gboolean for_chrome)
 {
-  Rebuilt *self = g_memdup2 (
-      &(Rebuilt){ { next, lines_free }, out, out->trace, for_chrome, weft_event_names_new () },
-      sizeof *self);
+  Rebuilt *self = g_memdup2 (&(Rebuilt){ { next, lines_free },
+                                         out,
+                                         out->trace,
+                                         for_chrome,
+                                         weft_trace_has_runs (out->trace),
+                                         weft_event_names_new () },
+                             sizeof *self);
   guint64 first_wakeup = weft_trace_count_wakeups_before (out->trace, out->range.start);
   WeftMove move;
 

@@ -3,7 +3,7 @@
 #include "export/weft-kernel-lines.h"
 
 #include "export/weft-ftrace-text.h"
-#include "model/weft-stack.h"
+#include "model/weft-sample.h"
 #include "model/weft-task.h"
 
 typedef struct
@@ -168,7 +168,8 @@ next (WeftKernelLines *lines, WeftKernelLine *line, GError **error)
       guint64 index = self->next++;
       WeftEvent event = weft_trace_get_event (trace, index);
 
-      if (event.cpu == WEFT_NO_CPU || !weft_filter_has_cpu (self->out->filter, event.cpu))
+      if (event.cpu == WEFT_NO_CPU || !weft_filter_has_cpu (self->out->filter, event.cpu)
+          || weft_trace_is_sample_type (trace, event.type))
         continue;
 
       note_losses (self, event.time);

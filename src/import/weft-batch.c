@@ -9,6 +9,7 @@ weft_batch_init (WeftBatch *self)
 {
   *self = (WeftBatch){ .problems = g_array_new (FALSE, FALSE, sizeof (WeftProblem)),
                        .lost_tails = g_array_new (FALSE, FALSE, sizeof (WeftLostTail)),
+                       .wide_losses = g_array_new (FALSE, FALSE, sizeof (WeftWideLoss)),
                        .tasks = g_array_new (FALSE, FALSE, sizeof (WeftListedThread)),
                        .call_means = g_array_new (FALSE, FALSE, sizeof (WeftListedCall)) };
 }
@@ -20,6 +21,7 @@ weft_batch_clear (WeftBatch *self)
     self->scratch_free (self->scratch);
   g_array_unref (self->problems);
   g_array_unref (self->lost_tails);
+  g_array_unref (self->wide_losses);
   g_array_unref (self->tasks);
   g_array_unref (self->call_means);
   g_free (self->records);
@@ -35,6 +37,7 @@ weft_batch_reset (WeftBatch *self)
   self->description = (WeftText){ 0 };
   g_array_set_size (self->problems, 0);
   g_array_set_size (self->lost_tails, 0);
+  g_array_set_size (self->wide_losses, 0);
   g_array_set_size (self->tasks, 0);
   g_array_set_size (self->call_means, 0);
 }
@@ -43,6 +46,12 @@ void
 weft_batch_lose_tail (WeftBatch *self, guint cpu, guint instance)
 {
   g_array_append_vals (self->lost_tails, &(WeftLostTail){ cpu, instance }, 1);
+}
+
+void
+weft_batch_widen_loss (WeftBatch *self, guint cpu, gint64 since)
+{
+  g_array_append_vals (self->wide_losses, &(WeftWideLoss){ cpu, since }, 1);
 }
 
 void

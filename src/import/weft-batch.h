@@ -15,6 +15,13 @@ typedef struct
   guint instance;
 } WeftLostTail;
 
+/* The CPU's next loss may have begun as early as this, and not just after its last event. */
+typedef struct
+{
+  guint cpu;
+  gint64 since;
+} WeftWideLoss;
+
 /* An entry of the recorder's list of processes and threads. */
 typedef struct
 {
@@ -37,9 +44,10 @@ typedef struct
   WeftRecord *records;
   gsize n_records;
   gsize capacity;
-  GArray *problems;   /* of WeftProblem; the reader owns their texts */
-  GArray *lost_tails; /* of WeftLostTail */
-  GArray *tasks;      /* of WeftListedThread */
+  GArray *problems;    /* of WeftProblem; the reader owns their texts */
+  GArray *lost_tails;  /* of WeftLostTail */
+  GArray *wide_losses; /* of WeftWideLoss */
+  GArray *tasks;       /* of WeftListedThread */
 
   GArray *call_means;   /* of WeftListedCall */
   WeftText description; /* lines for weft_trace_add_description(); the reader owns them */
@@ -60,6 +68,7 @@ void weft_batch_grow (WeftBatch *self);
 void weft_batch_add_problem (WeftBatch *self, WeftProblem problem);
 /* Whatever followed this CPU's last event is missing. */
 void weft_batch_lose_tail (WeftBatch *self, guint cpu, guint instance);
+void weft_batch_widen_loss (WeftBatch *self, guint cpu, gint64 since);
 
 /* The place of the next record, not cleared. It counts once `n_records` is raised. */
 static inline WeftRecord *

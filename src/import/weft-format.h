@@ -5,6 +5,7 @@
 #pragma once
 
 #include "import/input/weft-bundle.h"
+#include "import/symbols/weft-symbol-options.h"
 #include "import/weft-batch.h"
 #include "model/weft-trace.h"
 
@@ -12,6 +13,7 @@ typedef struct
 {
   const char *encoding; /* of text; NULL for UTF-8, or what a byte-order mark says */
   gsize batch_size;     /* in bytes of input; 0 for the format's own choice */
+  WeftSymbolOptions symbols;
 } WeftReadOptions;
 
 #define WEFT_NO_EVENTS_MESSAGE                                                                     \
@@ -65,7 +67,7 @@ struct _WeftFormat
 
   /* Takes the next part of the input. FALSE at the end or, with `error` set, on failure. */
   gboolean (*claim) (WeftReader *reader, WeftBatch *batch, GError **error);
-  void (*parse) (WeftReader *reader, WeftBatch *batch);
+  void (*parse) (WeftReader *reader, WeftBatch *batch); /* NULL if `claim` fills the records */
   /* For a reader that has `cpus`, these replace `parse`, and `claim` gives no records. Each CPU is
    * started once, which sets its times, and different CPUs are read at once. `read_cpu` adds the
    * next record to the batch, and perhaps a few more whose times rise from there up to `until`. */

@@ -4,11 +4,14 @@
 
 #include "base/weft-error.h"
 #include "import/binary/weft-binary-formats.h"
+#include "import/ctf/weft-ctf-folder.h"
+#include "import/ctf/weft-ctf-format.h"
 #include "import/dtrace/weft-dtrace-format.h"
 #include "import/input/weft-archive.h"
 #include "import/input/weft-text-converter.h"
 #include "import/json/weft-json-format.h"
 #include "import/openharmony/weft-openharmony-formats.h"
+#include "import/perf/weft-perf-format.h"
 #include "import/perfetto/weft-perfetto-format.h"
 #include "import/text/weft-text-format.h"
 
@@ -19,8 +22,9 @@
 #define ZLIB_SAMPLE 64
 
 static const WeftFormat *const formats[] = {
-  &weft_dat_format,      &weft_pages_format, &weft_hitrace_format, &weft_profiler_format,
-  &weft_perfetto_format, &weft_json_format,  &weft_text_format,    &weft_dtrace_format,
+  &weft_dat_format,  &weft_pages_format,  &weft_hitrace_format,  &weft_profiler_format,
+  &weft_perf_format, &weft_ctf_format,    &weft_perfetto_format, &weft_json_format,
+  &weft_text_format, &weft_dtrace_format,
 };
 
 typedef struct
@@ -109,11 +113,13 @@ is_packed (WeftText head)
   return find_compression (head, &unused) != NULL || weft_archive_recognize (head);
 }
 
+/* Many files are called "metadata", so CTF is told by their content and not here. */
 static const WeftFormat *
 find_format_of_member (const char *path)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
-    if (formats[i]->judge_member != NULL && formats[i]->judge_member (path) == WEFT_MEMBER_TELLING)
+    if (formats[i] != &weft_ctf_format && formats[i]->judge_member != NULL
+        && formats[i]->judge_member (path) == WEFT_MEMBER_TELLING)
       return formats[i];
   return NULL;
 }
@@ -147,7 +153,9 @@ open_archive (WeftInput *self, gboolean packed, GError **error)
   while ((path = weft_archive_next (archive, &failure)) != NULL
          && weft_archive_peek (archive, &head, &failure))
     {
-      if ((self->format = find_format_of_member (path)) != NULL)
+      self->format =
+          weft_ctf_format.recognize (head) ? &weft_ctf_format : find_format_of_member (path);
+      if (self->format != NULL)
         return weft_bundle_gather_archive (self->store, self->format->judge_member, &self->members,
                                            error);
       if (is_per_cpu_file (path) || !(packed ? is_packed (head) : is_uncompressed_trace (head)))
@@ -208,10 +216,34 @@ open_uncompressed (WeftInput *self, WeftText head, const WeftReadOptions *option
          || replace_store (self, self->format->prepare (self->store, error));
 }
 
+/* The first file that tells a format decides. */
+static gboolean
+open_folder (WeftInput *self, GFile *folder, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GPtrArray) paths = weft_bundle_list_folder (folder, cancellable, error);
+
+  if (paths == NULL)
+    return FALSE;
+  for (guint i = 0; i < paths->len && self->format == NULL; i++)
+    self->format = weft_ctf_is_metadata (folder, paths->pdata[i], cancellable)
+                       ? &weft_ctf_format
+                       : find_format_of_member (paths->pdata[i]);
+  if (self->format == &weft_ctf_format)
+    weft_ctf_keep_files_of_traces (folder, paths, cancellable);
+  if (self->format == NULL)
+    return weft_fail (error, WEFT_ERROR_UNUSABLE,
+                      _ ("This folder is not a trace: it has no raw pages with their format files, "
+                         "and nothing recorded by LTTng or perf"));
+  return replace_store (self, weft_bundle_gather_folder (folder, paths, self->format->judge_member,
+                                                         &self->members, cancellable, error));
+}
+
 gboolean
 weft_input_open (WeftInput *self, GFile *file, const WeftReadOptions *options,
                  GCancellable *cancellable, GError **error)
 {
+  g_autoptr (GFile) folder = NULL;
+
   g_return_val_if_fail (self != NULL, FALSE);
   g_return_val_if_fail (self->store == NULL, FALSE);
   g_return_val_if_fail (G_IS_FILE (file), FALSE);
@@ -219,12 +251,10 @@ weft_input_open (WeftInput *self, GFile *file, const WeftReadOptions *options,
   g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), FALSE);
   g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
 
+  if ((folder = weft_ctf_find_folder (file, cancellable)) != NULL)
+    return open_folder (self, folder, cancellable, error);
   if (g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, cancellable) == G_FILE_TYPE_DIRECTORY)
-    {
-      self->format = &weft_pages_format;
-      return replace_store (self, weft_bundle_gather_folder (file, self->format->judge_member,
-                                                             &self->members, cancellable, error));
-    }
+    return open_folder (self, file, cancellable, error);
   if (!replace_store (self, weft_byte_source_open (file, cancellable, error)))
     return FALSE;
 

@@ -70,13 +70,17 @@ weft_system_fact_get_title (const WeftSystemFact *self)
   } titles[] = {
     { "kernel", N_ ("Kernel") }, { "os", N_ ("System") },         { "model", N_ ("Processor") },
     { "memory", N_ ("Memory") }, { "governor", N_ ("Governor") }, { "recorder", N_ ("Recorder") },
-    { "preset", N_ ("Preset") }, { "caught", N_ ("Caught") },
+    { "preset", N_ ("Preset") }, { "caught", N_ ("Caught") },     { "symbols", N_ ("Symbols") },
   };
+  WeftText name;
 
   g_return_val_if_fail (self != NULL, NULL);
 
+  /* Further lines on symbols are "symbols-2" and so on. */
+  name = weft_text_of (g_str_has_prefix (self->key, "symbols-") ? "symbols" : self->key);
+
   for (gsize i = 0; i < G_N_ELEMENTS (titles); i++)
-    if (g_str_equal (self->key, titles[i].key))
+    if (weft_text_is (name, titles[i].key))
       return _ (titles[i].title);
   return self->key;
 }

@@ -7,6 +7,9 @@
 
 #include "model/weft-trace.h"
 
+/* In bytes, of an excerpt's. */
+#define WEFT_LONGEST_DESCRIPTION ((gsize) 1 << 20)
+
 /* The values of the next line with this key. `position` starts at 0. FALSE after the last. */
 gboolean weft_trace_next_described (const WeftTrace *self, const char *key, guint *position,
                                     WeftText *values);

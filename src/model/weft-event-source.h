@@ -6,6 +6,7 @@
 
 #pragma once
 
+#include "model/weft-event-flags.h"
 #include "model/weft-field.h"
 #include "model/weft-record.h"
 #include "model/weft-state.h"
@@ -23,12 +24,13 @@ typedef struct
   WeftContext context;
 } WeftEvent;
 
-/* What is wanted of an event. Either may be NULL. */
+/* What is wanted of an event. Each may be NULL. */
 typedef struct
 {
   GString
       *text; /* receives what the kernel prints after the event's name, less a mark's wrappers */
   const WeftFieldVisitor *fields;
+  WeftEventFlags *flags; /* left as they are if the format has none */
 } WeftEventRequest;
 
 typedef struct _WeftEventSource WeftEventSource;

@@ -6,6 +6,9 @@
 
 #include "model/weft-trace-private.h"
 
+/* Of a type with less than this share of the events, it is quicker to read each by itself. */
+#define RARE_SHARE 16
+
 static inline guint
 get_type (guint64 word)
 {
@@ -96,9 +99,13 @@ weft_event_iter (const WeftTrace *trace, guint type, WeftRange range)
   else if (type >= weft_trace_count_event_types (trace))
     self.end = 0;
   else
-    self.entry = weft_packed_column_count_below (&trace->arena, get_index (&self), 1,
-                                                 weft_packed_column_length (get_index (&self)),
-                                                 (gint64) (self.next / WEFT_BLOCK_ROWS));
+    {
+      self.entry = weft_packed_column_count_below (&trace->arena, get_index (&self), 1,
+                                                   weft_packed_column_length (get_index (&self)),
+                                                   (gint64) (self.next / WEFT_BLOCK_ROWS));
+      self.is_rare = weft_trace_count_events_of_type (trace, type)
+                     < weft_trace_count_events (trace) / RARE_SHARE;
+    }
   return self;
 }
 
@@ -115,26 +122,56 @@ enter_next_block (WeftEventIter *self)
   return TRUE;
 }
 
+/* Moves on to the next event of the type, if there is one among those that are unpacked. */
+static inline gboolean
+seek_in_unpacked (WeftEventIter *self)
+{
+  guint64 next = self->next, end = MIN (self->unpacked_end, self->block_end);
+
+  while (self->type != WEFT_ANY_EVENT_TYPE && next < end
+         && get_type (self->words[2][next % WEFT_UNPACKED_ROWS]) != self->type)
+    next++;
+  self->next = next;
+  return next < end;
+}
+
 gboolean
 weft_event_iter_next (WeftEventIter *self)
 {
   while (self->next < self->end && (self->next < self->block_end || enter_next_block (self)))
     {
-      guint slot = self->next % WEFT_UNPACKED_ROWS;
+      guint slot;
 
       if (self->next >= self->block_end)
         continue;
       if (self->next >= self->unpacked_end)
         {
           weft_packed_column_unpack (&self->trace->arena, &self->trace->root->events,
-                                     WEFT_EVENT_WORDS, self->next, self->end, self->words);
-          self->unpacked_end = self->next - slot + WEFT_UNPACKED_ROWS;
+                                     WEFT_EVENT_WORDS, self->is_rare ? 2 : 0, self->next, self->end,
+                                     self->words);
+          self->unpacked_end = (self->next | (WEFT_UNPACKED_ROWS - 1)) + 1;
         }
-      self->index = self->next++;
-      if (self->type != WEFT_ANY_EVENT_TYPE && get_type (self->words[2][slot]) != self->type)
+      if (!seek_in_unpacked (self))
         continue;
-      self->event = decode (self->words[0][slot], self->words[1][slot], self->words[2][slot]);
+      self->index = self->next++;
+      slot = self->index % WEFT_UNPACKED_ROWS;
+      self->event = self->is_rare
+                        ? weft_trace_get_event (self->trace, self->index)
+                        : decode (self->words[0][slot], self->words[1][slot], self->words[2][slot]);
       return TRUE;
     }
+  return FALSE;
+}
+
+gboolean
+weft_trace_cpu_saw_end (const WeftTrace *trace, guint cpu, WeftRange range)
+{
+  WeftEventIter iter =
+      weft_event_iter (trace, WEFT_ANY_EVENT_TYPE,
+                       (WeftRange){ range.end - weft_range_length (range) / 2, WEFT_TIME_MAX });
+
+  while (weft_event_iter_next (&iter))
+    if (iter.event.cpu == cpu)
+      return TRUE;
   return FALSE;
 }

@@ -21,6 +21,7 @@ typedef struct
   guint64 block_end; /* `next` is in a block that has the type for as long as it is below this */
   guint64 entry;     /* the entry in the type's index for the next block */
   guint64 unpacked_end;
+  gboolean is_rare; /* then only the last word, which has the type, is unpacked */
   guint64 words[WEFT_EVENT_WORDS][WEFT_UNPACKED_ROWS];
   /* What weft_event_iter_next() found */
   guint64 index;
@@ -31,6 +32,10 @@ typedef struct
  * one that the trace does not have. */
 WeftEventIter weft_event_iter (const WeftTrace *trace, guint type, WeftRange range);
 gboolean weft_event_iter_next (WeftEventIter *self);
+
+/* Whether that CPU was still being recorded in the second half of `range`. A state that seems to
+ * last until the trace ends may only mean that its CPU's buffer filled up first. */
+gboolean weft_trace_cpu_saw_end (const WeftTrace *trace, guint cpu, WeftRange range);
 
 #define WEFT_EVENT_TYPE_SHIFT WEFT_THREAD_BITS
 #define WEFT_EVENT_CONTEXT_SHIFT (WEFT_EVENT_TYPE_SHIFT + 16)

@@ -21,5 +21,7 @@ gboolean weft_comm_is_stopper (const char *comm);
 gboolean weft_comm_waits_for_work (const char *comm);
 /* Any of those, or another of the kernel's daemons. Its waits are harm only through others'. */
 gboolean weft_comm_is_housekeeper (const char *comm);
+/* One of those, or an idle thread. */
+gboolean weft_comm_is_kernels (const char *comm);
 /* A program that records traces. */
 gboolean weft_comm_is_recorder (const char *comm);

@@ -18,6 +18,11 @@ static const WeftProblemKindInfo kinds[WEFT_N_COMMON_PROBLEM_KINDS] = {
                                                     "those gaps is unknown") },
   [WEFT_PROBLEM_LOST_PACKETS] = { "lost-packets", N_ ("The recorder dropped packets, and those "
                                                       "that depend on them were skipped") },
+  [WEFT_PROBLEM_LOST_SAMPLES] = { "lost-samples", N_ ("The kernel dropped samples") },
+  [WEFT_PROBLEM_THROTTLED_SAMPLING] = { "throttled-sampling",
+                                        N_ ("The kernel paused sampling because its rate was too "
+                                            "high, so threads ran for longer than their samples "
+                                            "show") },
   [WEFT_PROBLEM_OVERWRITTEN] = { "overwritten", N_ ("The buffer wrapped, so each CPU is unknown "
                                                     "before its first event") },
   [WEFT_PROBLEM_DAMAGED_CONTAINER] = { "damaged-container",

@@ -21,6 +21,19 @@
     name, WEFT_FIELD_NUMBER, offsetof (WeftRecord, member), TRUE                                   \
   }
 
+#define OPTIONAL_TEXT(name, member)                                                                \
+  {                                                                                                \
+    name, WEFT_FIELD_TEXT, offsetof (WeftRecord, member), TRUE                                     \
+  }
+
+/* `func` is bound twice, so that a function with no symbol still has its address. */
+#define FUNCTION_FIELDS                                                                            \
+  OPTIONAL_TEXT ("func", function.name), OPTIONAL_NUMBER ("func", function.address),               \
+      NUMBER ("depth", function.depth)
+#define RETURN_FIELDS                                                                              \
+  OPTIONAL_NUMBER ("calltime", function.calltime), OPTIONAL_NUMBER ("rettime", function.rettime),  \
+      OPTIONAL_NUMBER ("retval", function.retval)
+#define ARGUMENTS_FIELD OPTIONAL_TEXT ("arguments", function.arguments)
 #define TASK_FIELDS COMM ("comm", task.comm), NUMBER ("pid", task.pid)
 /* Only perf's records have it. */
 #define PROCESS_FIELD OPTIONAL_NUMBER ("tgid", task.process)
@@ -40,6 +53,7 @@ static const WeftRecordField fields[WEFT_N_RECORD_KINDS][WEFT_MAX_RECORD_FIELDS 
     TEXT ("direction", perf_switch.direction),
     OPTIONAL_NUMBER ("next_prev_pid", perf_switch.other_pid),
     OPTIONAL_NUMBER ("next_prev_tid", perf_switch.other_tid),
+    { "prev_state", WEFT_FIELD_TEXT, offsetof (WeftRecord, perf_switch.prev_state), TRUE },
   },
   [WEFT_RECORD_TASK_STATE] = { TASK_FIELDS, NUMBER ("cpu", task.cpu), NUMBER ("state", task.state), NUMBER ("prio", task.priority) },
   [WEFT_RECORD_WAKING] = { WAKEUP_FIELDS },
@@ -59,7 +73,11 @@ static const WeftRecordField fields[WEFT_N_RECORD_KINDS][WEFT_MAX_RECORD_FIELDS 
   [WEFT_RECORD_FREQUENCY] = { NUMBER ("state", power.state), NUMBER ("cpu_id", power.cpu) },
   [WEFT_RECORD_IDLE] = { NUMBER ("state", power.state), NUMBER ("cpu_id", power.cpu) },
   [WEFT_RECORD_WORK_START] = { TEXT ("function", mark.text) },
+    [WEFT_RECORD_FUNCTION_ENTRY] = { FUNCTION_FIELDS, ARGUMENTS_FIELD },
+  [WEFT_RECORD_FUNCTION_EXIT] = { FUNCTION_FIELDS, RETURN_FIELDS },
+  [WEFT_RECORD_FUNCTION_LEAF] = { FUNCTION_FIELDS, ARGUMENTS_FIELD, RETURN_FIELDS },
   [WEFT_RECORD_MARK] = { TEXT ("string", mark.text) },
+  [WEFT_RECORD_SAMPLE] = { OPTIONAL_NUMBER ("period", sample.period) },
 };
 
 static const struct
@@ -92,6 +110,9 @@ static const struct
   { "cpu_idle", WEFT_RECORD_IDLE },
   { "workqueue_execute_start", WEFT_RECORD_WORK_START },
   { "workqueue_execute_end", WEFT_RECORD_WORK_END },
+  { "funcgraph_entry", WEFT_RECORD_FUNCTION_ENTRY },
+  { "fgraph_retaddr_entry", WEFT_RECORD_FUNCTION_ENTRY },
+  { "funcgraph_exit", WEFT_RECORD_FUNCTION_EXIT },
   { "kernel_stack", WEFT_RECORD_STACK },
   { "user_stack", WEFT_RECORD_STACK },
   { "generic_task_state", WEFT_RECORD_TASK_STATE },
@@ -157,6 +178,20 @@ weft_record_clear_fields (WeftRecord *self)
       *weft_record_text (self, field->offset) = (WeftText){ 0 };
 }
 
+/* function_graph's text has a duration in place of the two times, also in a trace exported from it.
+ * An entry has one only if it is the whole call. */
+static void
+bind_duration (WeftRecord *self, gint64 duration)
+{
+  if (self->kind == WEFT_RECORD_FUNCTION_ENTRY)
+    {
+      self->kind = WEFT_RECORD_FUNCTION_LEAF;
+      self->function.retval = WEFT_UNKNOWN;
+    }
+  self->function.calltime = 0;
+  self->function.rettime = duration;
+}
+
 void
 weft_record_bind_field (WeftRecord *self, const WeftField *field, GStringChunk *texts)
 {
@@ -164,7 +199,9 @@ weft_record_bind_field (WeftRecord *self, const WeftField *field, GStringChunk *
   WeftLabel buffer;
   WeftText text;
 
-  if (wanted != NULL && wanted->type == WEFT_FIELD_NUMBER)
+  if (weft_record_kind_is_function (self->kind) && weft_text_is (field->name, "duration_ns"))
+    bind_duration (self, field->number.whole);
+  else if (wanted != NULL && wanted->type == WEFT_FIELD_NUMBER)
     *weft_record_number (self, wanted->offset) =
         field->text.data != NULL ? weft_text_to_number (field->text) : field->number.whole;
   else if (wanted != NULL)
@@ -187,10 +224,16 @@ weft_record_is_complete (WeftRecord *self)
   return TRUE;
 }
 
+static gboolean
+owns_frames (const WeftRecord *self)
+{
+  return self->has_frames && self->has_frames != WEFT_FRAMES_ARE_SHARED;
+}
+
 gsize
 weft_record_measure (const WeftRecord *self)
 {
-  gsize size = sizeof *self + self->comm.length + (self->has_frames ? self->frames.length : 0);
+  gsize size = sizeof *self + self->comm.length + (owns_frames (self) ? self->frames.length : 0);
 
   for (const WeftRecordField *field = fields[self->kind]; field->name != NULL; field++)
     if (field->type != WEFT_FIELD_NUMBER)
@@ -212,7 +255,7 @@ weft_record_copy_into (const WeftRecord *self, gpointer block)
   WeftRecord *copy = memcpy (block, self, sizeof *self);
   char *space = move_text (&copy->comm, (char *) (copy + 1));
 
-  if (self->has_frames)
+  if (owns_frames (self))
     space = move_text (&copy->frames, space);
 
   for (const WeftRecordField *field = fields[self->kind]; field->name != NULL; field++)

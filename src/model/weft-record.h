@@ -51,8 +51,13 @@ typedef enum
   WEFT_RECORD_IDLE,
   WEFT_RECORD_WORK_START,
   WEFT_RECORD_WORK_END,
+  WEFT_RECORD_FUNCTION_ENTRY,
+  WEFT_RECORD_FUNCTION_EXIT,
+  WEFT_RECORD_FUNCTION_LEAF, /* both in one line of text, at the time of the entry */
   WEFT_RECORD_STACK,
   WEFT_RECORD_MARK, /* text from a program or from trace_printk() */
+  /* From here on, records tell nothing about scheduling, and need no CPU. */
+  WEFT_RECORD_SAMPLE, /* a profiler's; its type is named after what was counted */
   WEFT_RECORD_PROGRAM,
   WEFT_RECORD_GPU,
   WEFT_N_RECORD_KINDS,
@@ -62,6 +67,12 @@ static inline gboolean
 weft_record_kind_is_wakeup (WeftRecordKind kind)
 {
   return kind >= WEFT_RECORD_WAKING && kind <= WEFT_RECORD_WAKEUP_NEW;
+}
+
+static inline gboolean
+weft_record_kind_is_function (WeftRecordKind kind)
+{
+  return kind >= WEFT_RECORD_FUNCTION_ENTRY && kind <= WEFT_RECORD_FUNCTION_LEAF;
 }
 
 /* An event type during one load. The format creates and owns it; the decoders number it. */
@@ -84,6 +95,10 @@ weft_add_lost (guint32 lost, guint64 more)
                                                        : WEFT_LOST_UNCOUNTED;
 }
 
+/* For `has_frames`: the list lives as long as the reader, and records with the same stack point to
+ * the same list. It is then parsed only once. */
+#define WEFT_FRAMES_ARE_SHARED 2
+
 /* A number that is missing is WEFT_UNKNOWN; a text that is missing has no data. */
 typedef struct
 {
@@ -95,7 +110,7 @@ typedef struct
   gint32 pid;        /* its process: 0 or less if unknown */
   guint32 lost;      /* events lost on this CPU just before this one */
   guint32 line;      /* only with WEFT_TRAIT_NUMBERED_LINES */
-  guint16 cpu;       /* may be WEFT_NO_CPU for a stack, and a program's or a GPU's record */
+  guint16 cpu;       /* may be WEFT_NO_CPU for stacks, functions, perf's tasks, samples and later */
   guint8 kind;       /* WeftRecordKind: which fields are filled */
   guint8 has_frames; /* `frames` is set */
   guint8 context;    /* WeftContext */
@@ -112,6 +127,7 @@ typedef struct
     {
       WeftText direction; /* "IN", "OUT" or "OUT preempt" */
       gint64 other_pid, other_tid;
+      WeftText prev_state; /* only where a sched_switch of the same thread came just before */
     } perf_switch;
     /* Wake-ups, migration, birth, renaming, exec and exit: all are about one thread. */
     struct
@@ -149,6 +165,17 @@ typedef struct
     {
       gint64 state, cpu;
     } power;
+    struct
+    {
+      gint64 period; /* how much of the event the sample stands for: cycles, or ns of a clock */
+    } sample;
+    struct
+    {
+      WeftText name;
+      gint64 address, depth;
+      WeftText arguments;               /* not of an exit */
+      gint64 calltime, rettime, retval; /* not of an entry; the times are on a clock of their own */
+    } function;
     /* A mark, or a work item's function */
     struct
     {
@@ -165,7 +192,7 @@ typedef struct
 #define WEFT_COMM_SIZE 16
 #define WEFT_MAX_INSTANCES 64
 #define WEFT_MAX_RECORD_FIELDS 7
-#define WEFT_MAX_RECORD_NUMBERS 4
+#define WEFT_MAX_RECORD_NUMBERS 5
 #define WEFT_MAX_RECORD_COMMS 2
 
 typedef enum

@@ -39,18 +39,6 @@ weft_event_visit_fields (const WeftTrace *trace, const WeftEvent *event,
       trace, event, &(WeftEventRequest){ .fields = is_idle ? &of_idle : visitor }, error);
 }
 
-static guint
-hash_name (gconstpointer name)
-{
-  return weft_text_hash (*(const WeftText *) name);
-}
-
-static gboolean
-names_equal (gconstpointer a, gconstpointer b)
-{
-  return weft_text_equal (*(const WeftText *) a, *(const WeftText *) b);
-}
-
 static void
 schema_clear (gpointer data)
 {
@@ -107,7 +95,7 @@ make_schema (const WeftTrace *trace, guint type, GCancellable *cancellable, GErr
   WeftEventIter iter = weft_event_iter (trace, type, WEFT_RANGE_ALL);
 
   *self = (WeftSchema){ g_ptr_array_new_with_free_func (g_free),
-                        g_hash_table_new (hash_name, names_equal) };
+                        g_hash_table_new (weft_text_key_hash, weft_text_key_equal) };
   while (weft_event_iter_next (&iter))
     {
       SchemaScan scan = { self,

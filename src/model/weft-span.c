@@ -2,6 +2,8 @@
 
 #include "model/weft-span.h"
 
+#include "model/weft-trace-private.h"
+
 #include <math.h>
 
 WeftTrackView
@@ -38,11 +40,41 @@ is_observed (const WeftTrace *trace, WeftRange range)
            && blind.start < range.end);
 }
 
+/* A format may not know when events were lost, and then a gap also covers runs that seem whole. */
+gboolean
+weft_trace_has_gap (const WeftTrace *trace, guint cpu, WeftRange range)
+{
+  guint64 n_gaps = weft_column_length (&trace->root->gaps);
+
+  for (guint64 i = weft_column_count_below (&trace->arena, &trace->root->gaps, n_gaps,
+                                            sizeof (WeftGap), range.start + 1);
+       i < n_gaps && weft_trace_row (trace, gaps, WeftGap, i)->blind_start < range.end; i++)
+    {
+      WeftLoss loss = weft_trace_get_loss (trace, i);
+
+      if (loss.cpu == cpu && loss.range.start < range.end)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+gboolean
+weft_run_is_exact (const WeftTrace *trace, const WeftSpan *run)
+{
+  return run->value.exact && !weft_trace_has_gap (trace, run->cpu, run->range);
+}
+
+gboolean
+weft_trace_cpu_has_runs (const WeftTrace *trace, guint cpu)
+{
+  return cpu < weft_trace_count_cpus (trace) && weft_trace_view_cpu (trace, cpu).length > 1;
+}
+
 gboolean
 weft_trace_has_runs (const WeftTrace *trace)
 {
   for (guint cpu = 0; cpu < weft_trace_count_cpus (trace); cpu++)
-    if (weft_trace_view_cpu (trace, cpu).length > 1)
+    if (weft_trace_cpu_has_runs (trace, cpu))
       return TRUE;
   return FALSE;
 }
@@ -99,6 +131,7 @@ weft_span_get (const WeftTrace *trace, WeftTrackId track, guint64 index, WeftSpa
     {
       span->thread = value.of_cpu.thread;
       span->cpu = track.index;
+      span->exact = weft_run_is_exact (trace, span);
       return TRUE;
     }
 
@@ -106,6 +139,8 @@ weft_span_get (const WeftTrace *trace, WeftTrackId track, guint64 index, WeftSpa
   span->cpu = value.of_thread.cpu;
   if (value.state != WEFT_STATE_RUNNING)
     span->exact = span->exact && weft_trace_trusts_off_cpu (trace, span->range);
+  else
+    span->exact = weft_run_is_exact (trace, span);
   span->has_wakeup =
       value.state == WEFT_STATE_WOKEN && value.of_thread.cause < weft_trace_count_wakeups (trace);
   return TRUE;

@@ -109,5 +109,10 @@ WeftRange weft_trace_get_thread_life (const WeftTrace *trace, WeftThreadId threa
 
 /* Whether any switch was recorded. */
 gboolean weft_trace_has_runs (const WeftTrace *trace);
+gboolean weft_trace_cpu_has_runs (const WeftTrace *trace, guint cpu);
+/* Whether that CPU lost events in `range`. No run there is exact. */
+gboolean weft_trace_has_gap (const WeftTrace *trace, guint cpu, WeftRange range);
+/* Of a span in which something ran on a CPU, whose `value`, `cpu` and `range` are set. */
+gboolean weft_run_is_exact (const WeftTrace *trace, const WeftSpan *run);
 /* Whether the off-CPU states of threads can be exact in `range`. */
 gboolean weft_trace_trusts_off_cpu (const WeftTrace *trace, WeftRange range);

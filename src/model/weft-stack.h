@@ -21,7 +21,16 @@ typedef struct
 {
   const char *name;
   WeftFrameId caller;
+  const char *module; /* the file name of its binary; NULL if that is not known */
 } WeftFrame;
+
+/* The same with the ids of its strings, which are quicker to compare. */
+typedef struct
+{
+  WeftString name;
+  WeftFrameId caller;
+  WeftString module;
+} WeftFrameKey;
 
 /* What one event holds. One of perf's can have a stack of each kind. */
 typedef struct
@@ -42,6 +51,7 @@ const WeftStack *weft_trace_find_stack (const WeftTrace *self, guint64 event);
 
 guint weft_trace_count_frames (const WeftTrace *self);
 WeftFrame weft_trace_get_frame (const WeftTrace *self, WeftFrameId frame);
+WeftFrameKey weft_trace_get_frame_key (const WeftTrace *self, WeftFrameId frame);
 
 /* A format passes a record's frames as text, one line each, innermost first. To add a frame, call
  * this, then append the function's name and a newline. */
@@ -51,6 +61,23 @@ weft_frame_list_begin_frame (GString *list, WeftStackKind kind)
   return g_string_append_c (list, (char) ('0' + kind));
 }
 
-/* For the thread that builds the trace. `known` is from weft_frame_table_new(). */
-GHashTable *weft_frame_table_new (void);
-void weft_trace_add_stack (WeftTrace *self, GHashTable *known, guint64 event, WeftText frame_list);
+/* Adds a whole frame. `module` is a path or a name, and may have no data. */
+void weft_frame_list_add (GString *list, WeftStackKind kind, WeftText name, WeftText module);
+/* Adds a frame that has no symbol, named like "0x4a10 (libc.so.6)". `address` is the offset in the
+ * module, if there is one. */
+void weft_frame_list_add_address (GString *list, WeftStackKind kind, guint64 address,
+                                  WeftText module);
+gboolean weft_frame_name_is_address (const char *name);
+/* What was running, by the names of the kernel's frames. */
+WeftContext weft_frame_list_find_context (WeftText list);
+
+/* The rest is for the thread that builds the trace. */
+
+typedef struct _WeftFrameTable WeftFrameTable;
+
+WeftFrameTable *weft_frame_table_new (void);
+void weft_frame_table_free (WeftFrameTable *self);
+
+/* Stores the record's frames as the stack of `event`. */
+void weft_trace_add_stack (WeftTrace *self, WeftFrameTable *table, guint64 event,
+                           const WeftRecord *record);

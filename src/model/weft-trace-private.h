@@ -47,12 +47,6 @@ typedef struct
   guint64 blocks_end;      /* the last of those numbers, plus 1 */
 } WeftEventType;
 
-typedef struct
-{
-  WeftString name;
-  WeftFrameId caller;
-} WeftStoredFrame;
-
 /* A thread's names are a list from the newest back, with jumps that make a search logarithmic. */
 typedef struct
 {
@@ -147,8 +141,13 @@ typedef struct
   _Atomic guint64 n_events;
 
   WeftPackedColumn events;
-  WeftColumn stacks; /* WeftStack */
-  WeftColumn frames; /* WeftStoredFrame */
+  WeftColumn stacks;            /* WeftStack */
+  WeftColumn frames;            /* WeftFrameKey */
+  WeftColumn samples;           /* WeftSample */
+  WeftColumn sample_types;      /* guint32: the types of their events */
+  WeftColumn samples_by_thread; /* guint32: indices of samples, by thread and then by time */
+  WeftColumn sample_starts;     /* guint32: where each thread's begin among those, and the end */
+  WeftColumn off_cpu;           /* WeftOffCpu */
   WeftColumn event_types;
 
   WeftColumn cpus;
@@ -191,6 +190,10 @@ struct _WeftTrace
   gboolean lanes_are_given; /* the `is_given` of new lanes */
   guint32 recent_details[256];
   WeftTrace *_Atomic derived; /* holds the lanes that are made after loading */
+
+  /* Only of a trace that shows another under other names */
+  WeftTrace *original;      /* which owns the arena */
+  GHashTable *replacements; /* the texts that differ, by WeftString */
 };
 
 /* A sealed trace, from the bytes of another. Takes both. */

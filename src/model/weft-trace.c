@@ -31,7 +31,11 @@ weft_trace_unref (WeftTrace *self)
   g_clear_pointer (&self->strings, weft_string_pool_free);
   g_clear_pointer (&self->interrupt_names, weft_string_pool_free);
   g_clear_pointer (&self->schemas, g_hash_table_unref);
-  weft_arena_clear (&self->arena);
+  g_clear_pointer (&self->replacements, g_hash_table_unref);
+  if (self->original != NULL)
+    weft_trace_unref (self->original);
+  else
+    weft_arena_clear (&self->arena);
   g_free (self);
 }
 
@@ -49,6 +53,12 @@ weft_set_trace (WeftTrace **holder, WeftTrace *trace)
 const char *
 weft_trace_get_string (const WeftTrace *self, WeftString string)
 {
+  const char *replacement;
+
+  if (G_UNLIKELY (self->replacements != NULL)
+      && (replacement = g_hash_table_lookup (self->replacements, GUINT_TO_POINTER (string)))
+             != NULL)
+    return replacement;
   return string > WEFT_MAX_INTERRUPT_NAMES
              ? weft_string_get (&self->arena, &self->root->strings,
                                 string - WEFT_MAX_INTERRUPT_NAMES)
@@ -61,7 +71,7 @@ weft_trace_has_string (const WeftTrace *self,
                        gconstpointer data)
 {
   for (WeftString string = 1; string <= weft_column_length (&self->root->strings); string++)
-    if (matches (weft_string_get (&self->arena, &self->root->strings, string), data))
+    if (matches (weft_trace_get_string (self, string + WEFT_MAX_INTERRUPT_NAMES), data))
       return TRUE;
   return FALSE;
 }
@@ -98,6 +108,15 @@ weft_trace_read_event (const WeftTrace *self, const WeftEvent *event,
                        const WeftEventRequest *request, GError **error)
 {
   return self->source->read (self->source, event, request, error);
+}
+
+WeftEventFlags
+weft_trace_read_event_flags (const WeftTrace *self, const WeftEvent *event)
+{
+  WeftEventFlags flags = { "" };
+
+  weft_trace_read_event (self, event, &(WeftEventRequest){ .flags = &flags }, NULL);
+  return flags;
 }
 
 char *

@@ -61,6 +61,7 @@ typedef enum
   WEFT_TRAIT_NUMBERED_LINES = 1 << 2, /* its records say which line they are from */
   WEFT_TRAIT_FOREIGN_KERNEL = 1 << 3, /* its events do not read as Linux's do */
   WEFT_TRAIT_HARMONY_KERNEL = 1 << 4,
+  WEFT_TRAIT_OUTSIDE_SYMBOLS = 1 << 5, /* its frames are named from binaries outside the file */
 } WeftTraits;
 
 typedef struct
@@ -121,6 +122,8 @@ WeftEvent weft_trace_get_event (const WeftTrace *self, guint64 index);
 /* Both read the file, so they may block. The second gives UTF-8. */
 gboolean weft_trace_read_event (const WeftTrace *self, const WeftEvent *event,
                                 const WeftEventRequest *request, GError **error);
+/* Empty also if the file cannot be read. */
+WeftEventFlags weft_trace_read_event_flags (const WeftTrace *self, const WeftEvent *event);
 char *weft_trace_dup_event_text (const WeftTrace *self, const WeftEvent *event, GError **error);
 
 guint weft_trace_count_event_types (const WeftTrace *self);

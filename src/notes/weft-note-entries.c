@@ -215,6 +215,12 @@ weft_notes_move_to_new_recording (WeftNotes *self, gint64 old_start, gint64 star
 
       json_object_remove_member (bookmarks, key);
     }
+  if (start != old_start)
+    {
+      weft_notes_put (self, WEFT_SECTION_SETTINGS, WEFT_SETTING_SELECTION, NULL);
+      weft_notes_put (self, WEFT_SECTION_SETTINGS, WEFT_SETTING_SELECTED_ROW, NULL);
+      weft_notes_put (self, WEFT_SECTION_SETTINGS, WEFT_SETTING_GATHERED, NULL);
+    }
   shift_time (weft_notes_get_setting (self, WEFT_SETTING_VIEW), "start_ns", start - old_start);
   shift_time (weft_notes_get_setting (self, WEFT_SETTING_VIEW), "end_ns", start - old_start);
 }
@@ -286,15 +292,17 @@ is_lane (JsonObject *entry, const WeftTrace *trace, WeftLaneId id)
 static WeftLaneId
 find_derived_lane (JsonObject *entry, WeftTrace *trace, GArray *derived, GCancellable *cancellable)
 {
+  guint type = weft_trace_find_event_type (trace, get_text (entry, "event", ""));
   g_autoptr (GArray) made = NULL;
 
+  if (type >= weft_trace_count_event_types (trace))
+    return WEFT_NO_LANE;
   for (guint i = 0;; i++)
     {
       if (i == derived->len && made == NULL
-          && (made = weft_derive_field_counters (
-                  trace, weft_trace_find_event_type (trace, get_text (entry, "event", "")),
-                  get_text (entry, "field", ""), get_text (entry, "split", NULL), cancellable,
-                  NULL))
+          && (made =
+                  weft_derive_field_counters (trace, type, get_text (entry, "field", ""),
+                                              get_text (entry, "split", NULL), cancellable, NULL))
                  != NULL)
         g_array_append_vals (derived, made->data, made->len);
       if (i == derived->len)
@@ -358,6 +366,17 @@ find_pin (JsonObject *entry, WeftTrace *trace, GArray *derived, GCancellable *ca
     }
   *track = (WeftTrackId){ WEFT_TRACK_CPU, (guint32) get_number (entry, "cpu") };
   return (guint64) get_number (entry, "cpu") < weft_trace_count_cpus (trace);
+}
+
+gboolean
+weft_pin_find (JsonObject *entry, WeftTrace *trace, GCancellable *cancellable, WeftTrackId *track)
+{
+  g_autoptr (GArray) derived = g_array_new (FALSE, FALSE, sizeof (WeftLaneId));
+
+  g_return_val_if_fail (entry != NULL, FALSE);
+  g_return_val_if_fail (trace != NULL, FALSE);
+
+  return find_pin (entry, trace, derived, cancellable, track);
 }
 
 void

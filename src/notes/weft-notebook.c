@@ -261,6 +261,16 @@ weft_notebook_import (WeftNotebook *self, const WeftNotes *other)
   return edits->len > 0;
 }
 
+void
+weft_notebook_start_from (WeftNotebook *self, const WeftNotes *included)
+{
+  g_return_if_fail (WEFT_IS_NOTEBOOK (self));
+
+  weft_notebook_import (self, included);
+  g_ptr_array_set_size (self->history[FALSE], 0);
+  self->has_unsaved_work = FALSE;
+}
+
 gboolean
 weft_notebook_has_unsaved_work (WeftNotebook *self)
 {

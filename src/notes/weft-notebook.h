@@ -35,6 +35,9 @@ void weft_notebook_replace (WeftNotebook *self, WeftSection section, const char 
 /* Returns whether there was anything new. */
 gboolean weft_notebook_import (WeftNotebook *self, const WeftNotes *other);
 
+/* Likewise, for the notes that came in the trace's own file. This is no step to undo. */
+void weft_notebook_start_from (WeftNotebook *self, const WeftNotes *included);
+
 /* Whether there are bookmarks or rules that could not be saved, and have not been dismissed
  * since. */
 gboolean weft_notebook_has_unsaved_work (WeftNotebook *self);

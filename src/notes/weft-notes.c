@@ -171,6 +171,15 @@ weft_notes_parse (WeftText json, GError **error)
                                                       : NULL;
 }
 
+WeftNotes *
+weft_notes_copy (const WeftNotes *self)
+{
+  g_autofree char *json = weft_notes_to_line (self);
+
+  /* JSON-GLib's own copies share their objects. */
+  return notes_new (json_from_string (json, NULL));
+}
+
 void
 weft_notes_free (WeftNotes *self)
 {
@@ -187,6 +196,23 @@ weft_notes_to_string (const WeftNotes *self)
 
   json = json_to_string (self->root, TRUE);
   return g_strconcat (json, "\n", NULL);
+}
+
+char *
+weft_notes_to_line (const WeftNotes *self)
+{
+  g_return_val_if_fail (self != NULL, NULL);
+
+  return json_to_string (self->root, FALSE);
+}
+
+gboolean
+weft_notes_are_empty (const WeftNotes *self)
+{
+  for (WeftSection section = 0; section < WEFT_N_SECTIONS; section++)
+    if (json_object_get_size (weft_notes_get_section (self, section)) > 0)
+      return FALSE;
+  return TRUE;
 }
 
 const char *
@@ -213,6 +239,17 @@ weft_notes_dup_entry (const WeftNotes *self, WeftSection section, const char *ke
   JsonNode *entry = json_object_get_member (weft_notes_get_section (self, section), key);
 
   return entry != NULL ? json_to_string (entry, FALSE) : NULL;
+}
+
+void
+weft_notes_put (WeftNotes *self, WeftSection section, const char *key, JsonObject *entry)
+{
+  JsonObject *entries = weft_notes_get_section (self, section);
+
+  if (entry != NULL)
+    json_object_set_object_member (entries, key, entry);
+  else if (json_object_has_member (entries, key))
+    json_object_remove_member (entries, key);
 }
 
 static void

@@ -43,16 +43,23 @@ typedef struct
 WeftNotes *weft_notes_new (const char *fingerprint);
 /* Fails on any input that could not be written back without loss. */
 WeftNotes *weft_notes_parse (WeftText json, GError **error);
+WeftNotes *weft_notes_copy (const WeftNotes *self);
 void weft_notes_free (WeftNotes *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftNotes, weft_notes_free)
 
 char *weft_notes_to_string (const WeftNotes *self);
+/* The same, on one line. */
+char *weft_notes_to_line (const WeftNotes *self);
+gboolean weft_notes_are_empty (const WeftNotes *self);
 const char *weft_notes_get_fingerprint (const WeftNotes *self);
 /* Its entries are objects, whose members have the types that the format gives them. */
 JsonObject *weft_notes_get_section (const WeftNotes *self, WeftSection section);
 
 /* As JSON, or NULL. */
 char *weft_notes_dup_entry (const WeftNotes *self, WeftSection section, const char *key);
+
+/* For notes that nobody else has. Takes `entry`, which is NULL to remove it. */
+void weft_notes_put (WeftNotes *self, WeftSection section, const char *key, JsonObject *entry);
 
 /* An empty array for WeftEdit. */
 GArray *weft_edits_new (void);

@@ -14,6 +14,8 @@ WeftTableModel *weft_marker_model_new (WeftFindings *findings);
 /* The steps in order of time, and their sums by reason, largest first. */
 WeftTableModel *weft_step_model_new (WeftWhy *why);
 WeftTableModel *weft_share_model_new (WeftWhy *why);
+/* The same, and each thread's priority, by which an inversion shows. */
+WeftTableModel *weft_share_model_new_with_priorities (WeftWhy *why);
 
 /* Only the columns of those two. */
 extern const WeftTable weft_markers_table;

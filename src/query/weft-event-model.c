@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "analysis/weft-arrivals.h"
 #include "analysis/weft-search.h"
+#include "analysis/weft-thread-pattern.h"
 #include "base/weft-error.h"
 #include "model/weft-events.h"
 #include "model/weft-schema.h"
@@ -72,9 +74,11 @@ add_field_columns (EventModel *self)
       char *name = dup_column_name (field->name);
 
       g_ptr_array_add (self->names, name);
-      g_array_append_vals (
-          self->columns,
-          &(WeftTableColumn){ name, name, field->is_number ? WEFT_CELL_VALUE : WEFT_CELL_TEXT }, 1);
+      g_array_append_vals (self->columns,
+                           &(WeftTableColumn){ name, name,
+                                               field->is_number ? WEFT_CELL_VALUE : WEFT_CELL_TEXT,
+                                               .flags = WEFT_COLUMN_IS_VERBATIM },
+                           1);
     }
 }
 
@@ -226,11 +230,11 @@ typedef struct
 /* `verdicts` caches the result for each thread until the thread is renamed. */
 static gboolean
 wants_writer (const WeftTrace *trace, const WeftEvent *event, const WeftFilter *filter,
-              const char *search, GArray *verdicts)
+              const WeftThreadPattern *pattern, GArray *verdicts)
 {
   guint slot =
       weft_thread_id_is_real (event->thread) ? event->thread + 2 : event->thread - WEFT_IDLE_THREAD;
-  const char *name = search != NULL ? get_writer_name (trace, event) : NULL;
+  const char *name = pattern != NULL ? get_writer_name (trace, event) : NULL;
   Verdict *verdict;
 
   if (slot >= verdicts->len)
@@ -239,9 +243,22 @@ wants_writer (const WeftTrace *trace, const WeftEvent *event, const WeftFilter *
   if (!verdict->is_made || verdict->name != name)
     *verdict = (Verdict){ TRUE,
                           weft_filter_matches_thread (filter, trace, event->thread)
-                              && weft_named_thread_matches (trace, event->thread, name, search),
+                              && (pattern == NULL
+                                  || weft_thread_pattern_matches_named (pattern, trace,
+                                                                        event->thread, name)),
                           name };
   return verdict->is_wanted;
+}
+
+/* A flag for each type that an event can have, or NULL for all. */
+static guint8 *
+dup_wanted_types (const GArray *types)
+{
+  guint8 *wanted = types != NULL ? g_new0 (guint8, WEFT_MAX_EVENT_TYPES + 1) : NULL;
+
+  for (guint i = 0; types != NULL && i < types->len; i++)
+    wanted[MIN (g_array_index (types, guint, i), WEFT_MAX_EVENT_TYPES)] = TRUE;
+  return wanted;
 }
 
 static gboolean
@@ -251,13 +268,20 @@ select_events (EventModel *self, const WeftFilter *filter, const WeftEventQuery 
   const WeftTrace *trace = self->parent.trace;
   WeftEventIter iter = weft_event_iter (trace, self->type, filter->range);
   g_autoptr (GArray) verdicts = g_array_new (FALSE, TRUE, sizeof (Verdict));
+  g_autoptr (WeftThreadPattern) pattern =
+      query->thread != NULL ? weft_thread_pattern_new (query->thread) : NULL;
+  g_autofree guint8 *types = dup_wanted_types (query->types);
+  g_autoptr (WeftArrivals) arrivals = query->with_arrivals && weft_filter_restricts_threads (filter)
+                                          ? weft_arrivals_new (trace, filter)
+                                          : NULL;
   GError *failure = NULL;
 
   weft_arena_init (&self->arena, &failure);
   while (failure == NULL && !g_cancellable_set_error_if_cancelled (cancellable, &failure)
          && weft_event_iter_next (&iter))
-    if (weft_filter_has_cpu (filter, iter.event.cpu)
-        && wants_writer (trace, &iter.event, filter, query->thread, verdicts)
+    if (weft_filter_has_cpu (filter, iter.event.cpu) && (types == NULL || types[iter.event.type])
+        && (wants_writer (trace, &iter.event, filter, pattern, verdicts)
+            || (arrivals != NULL && weft_arrivals_have (arrivals, &iter.event, &failure)))
         && (query->text == NULL || weft_event_matches (trace, &iter.event, query->text, &failure))
         && weft_arena_make_room (&self->arena, &failure))
       weft_column_append (&self->arena, &self->events, guint64, iter.index);
@@ -293,8 +317,9 @@ weft_event_model_new (WeftTrace *trace, const WeftFilter *filter, const WeftEven
 
   if (query->only_columns && self->type < weft_trace_count_event_types (trace))
     model->n_rows = weft_trace_count_events_of_type (trace, self->type);
-  else if ((query->event != NULL || query->thread != NULL || query->text != NULL
-            || weft_filter_restricts_threads (filter) || filter->cpus != NULL)
+  else if ((query->event != NULL || query->types != NULL || query->thread != NULL
+            || query->text != NULL || weft_filter_restricts_threads (filter)
+            || filter->cpus != NULL)
            && !select_events (self, filter, query, cancellable, error))
     return NULL;
 

@@ -90,16 +90,8 @@ static int
 compare_rows (gconstpointer first, gconstpointer second, gpointer data)
 {
   const Order *order = data;
-  WeftCell a = ((const Row *) first)->cells[order->column],
-           b = ((const Row *) second)->cells[order->column];
-
-  if (!weft_cell_is_known (a, order->type) || !weft_cell_is_known (b, order->type))
-    return weft_cell_is_known (b, order->type) - weft_cell_is_known (a, order->type);
-  if (order->type >= WEFT_CELL_TEXT)
-    return order->sign * g_ascii_strcasecmp (a.text, b.text);
-  if (weft_cell_type_is_value (order->type))
-    return order->sign * ((a.value.real > b.value.real) - (a.value.real < b.value.real));
-  return order->sign * ((a.number > b.number) - (a.number < b.number));
+  return weft_cell_compare (((const Row *) first)->cells[order->column],
+                            ((const Row *) second)->cells[order->column], order->type, order->sign);
 }
 
 static void
@@ -158,7 +150,7 @@ weft_table_model_collect_matching (const WeftTable *table, WeftTrace *trace,
 {
   guint row_size;
   Collected *self;
-  g_auto (WeftCursor) cursor = { table, trace, filter };
+  g_auto (WeftCursor) cursor = { table, trace, filter, .cancellable = cancellable };
   g_autofree Row *row = NULL;
 
   g_return_val_if_fail (table != NULL, NULL);

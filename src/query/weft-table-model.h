@@ -67,9 +67,11 @@ guint64 weft_table_model_find_row (const WeftTableModel *self, const WeftSubject
 typedef struct
 {
   const char *event;  /* a table's name or word */
-  const char *thread; /* as weft_thread_matches() takes it */
+  const char *thread; /* as weft_thread_pattern_new() takes it */
   const char *text;
-  gboolean only_columns; /* no rows are selected: the caller walks the events itself */
+  gboolean only_columns;  /* no rows are selected: the caller walks the events itself */
+  const GArray *types;    /* of guint: several kinds, in place of `event` */
+  gboolean with_arrivals; /* also the events by which others bring the filter's threads to a CPU */
 } WeftEventQuery;
 
 /* The columns that every event has, before its own. */

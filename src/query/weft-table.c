@@ -18,9 +18,12 @@ static void
 list_tables (void)
 {
   static const WeftTable *const common[] = {
-    &weft_threads_table, &weft_runs_table,         &weft_states_table,   &weft_wakeups_table,
-    &weft_slices_table,  &weft_slice_totals_table, &weft_counters_table, &weft_stacks_table,
-    &weft_flows_table,   &weft_call_means_table,
+    &weft_threads_table,     &weft_latency_table,      &weft_worst_waits_table,
+    &weft_intruders_table,   &weft_cpu_time_table,     &weft_frequencies_table,
+    &weft_idle_states_table, &weft_interrupts_table,   &weft_lost_time_table,
+    &weft_runs_table,        &weft_states_table,       &weft_wakeups_table,
+    &weft_slices_table,      &weft_slice_totals_table, &weft_counters_table,
+    &weft_stacks_table,      &weft_flows_table,        &weft_call_means_table,
   };
   GArray *all = g_array_new (TRUE, FALSE, sizeof (gconstpointer));
 
@@ -49,6 +52,21 @@ weft_table_find (const char *name)
   return NULL;
 }
 
+int
+weft_cell_compare (WeftCell a, WeftCell b, WeftCellType type, int sign)
+{
+  if (!weft_cell_is_known (a, type) || !weft_cell_is_known (b, type))
+    return weft_cell_is_known (b, type) - weft_cell_is_known (a, type);
+  if (type >= WEFT_CELL_TEXT)
+    return sign * g_ascii_strcasecmp (a.text, b.text);
+  if (!weft_cell_type_is_value (type))
+    return sign * WEFT_COMPARE (a.number, b.number);
+  /* A double cannot tell large whole numbers apart. */
+  return sign
+         * (a.value.real != b.value.real ? WEFT_COMPARE (a.value.real, b.value.real)
+                                         : WEFT_COMPARE (a.value.whole, b.value.whole));
+}
+
 static char *
 dup_list (const char *lines)
 {
@@ -69,6 +87,13 @@ weft_table_format_cell (const WeftTable *self, const WeftCell *row, guint column
 
   if (!weft_cell_is_known (cell, about->type))
     return g_strdup ("–");
+  /* Only a change is negative. */
+  if (cell.number < 0 && (about->type == WEFT_CELL_COUNT || about->type == WEFT_CELL_DURATION))
+    return g_strconcat ("−",
+                        about->type == WEFT_CELL_COUNT
+                            ? weft_format_count ((guint64) -cell.number).text
+                            : weft_format_duration (-cell.number, clock).text,
+                        NULL);
 
   switch (about->type)
     {
@@ -81,7 +106,9 @@ weft_table_format_cell (const WeftTable *self, const WeftCell *row, guint column
     case WEFT_CELL_PERCENT:
       return g_strdup_printf (_ ("%.1f %%"), cell.value.real);
     case WEFT_CELL_COUNT:
-      return g_strdup (weft_format_count ((guint64) cell.number).text);
+      return g_str_has_suffix (about->name, "khz")
+                 ? g_strdup_printf (_ ("%.0f MHz"), (double) cell.number / 1000)
+                 : g_strdup (weft_format_count ((guint64) cell.number).text);
     case WEFT_CELL_TIME:
       return g_strdup (weft_trace_format_time (trace, cell.number).text);
     case WEFT_CELL_DURATION:
@@ -212,6 +239,16 @@ weft_cursor_next_slice_row (WeftCursor *self, const WeftDomain *domain)
         }
     }
   return NULL;
+}
+
+gconstpointer
+weft_cursor_next_sum (WeftCursor *self, GArray *(*sum) (const WeftCursor *self))
+{
+  if (self->summed == NULL)
+    self->summed = sum (self);
+  return self->position < self->summed->len
+             ? self->summed->data + self->position++ * g_array_get_element_size (self->summed)
+             : NULL;
 }
 
 GArray *

@@ -10,6 +10,8 @@
 
 #include "analysis/weft-filter.h"
 
+#include <gio/gio.h>
+
 typedef enum
 {
   WEFT_CELL_ID,
@@ -45,12 +47,33 @@ weft_cell_is_known (WeftCell cell, WeftCellType type)
                                           : cell.number != WEFT_UNKNOWN;
 }
 
+/* For sorting: `sign` is 1, or -1 for the greatest first. What is not known comes last. */
+int weft_cell_compare (WeftCell a, WeftCell b, WeftCellType type, int sign);
+
 /* The columns whose SQL constraints can be turned into the cursor's filter. Each is a column's
  * name, or NULL. A table of sums has no `start` or `end`, since a range would change its values. */
 typedef struct
 {
   const char *start, *end, *tid, *cpu, *pid, *gid;
 } WeftTableKeys;
+
+/* How the window shows a column. */
+typedef enum
+{
+  WEFT_COLUMN_IS_AMOUNT = 1 << 0,    /* a text that is aligned and sorted like a number */
+  WEFT_COLUMN_IS_VERBATIM = 1 << 1,  /* a value that may be an id, and so gets no separators */
+  WEFT_COLUMN_IS_MONOSPACE = 1 << 2, /* each letter's place has a meaning */
+  WEFT_COLUMN_HAS_TONE = 1 << 3,     /* it has the colour of its row's tone, which it also says */
+  WEFT_COLUMN_COMES_SECOND = 1 << 4,
+  WEFT_COLUMN_IS_SENTENCE = 1 << 5, /* its middle is left out rather than make the table scroll */
+} WeftColumnFlags;
+
+typedef enum
+{
+  WEFT_TONE_NONE,
+  WEFT_TONE_GOOD,
+  WEFT_TONE_BAD,
+} WeftTone;
 
 typedef struct
 {
@@ -59,7 +82,8 @@ typedef struct
   WeftCellType type;
   guint exact_column; /* the index of the column that says whether this one is exact, or 0 */
   gboolean leads;     /* the window moves it to just after the first text column */
-  guint characters;   /* how wide the window makes a text that is always short, or 0 */
+  WeftColumnFlags flags;
+  const char *help; /* untranslated, for the heading's tooltip; may be NULL */
 } WeftTableColumn;
 
 /* A walk over a table's rows. Set the first three members and leave the rest zero. */
@@ -70,7 +94,13 @@ typedef struct
   const WeftFilter *filter;
 
   WeftSubject subject; /* what the row is about */
-  GError *error;       /* the first failure to read the file */
+  WeftTone tone;
+  GError *error; /* the first failure to read the file */
+
+  /* The caller may set these too, and keeps them. */
+  GCancellable *cancellable; /* once it is cancelled, the rows may be wrong */
+  guint32 unread_columns;    /* a bit for each column that may be left unfilled */
+  GHashTable *memo; /* of values to g_free(), for walks over one range that differ in their ids */
 
   /* Private to the table's next() */
   guint32 track;
@@ -108,6 +138,14 @@ extern const WeftTable weft_counters_table;
 extern const WeftTable weft_stacks_table;
 extern const WeftTable weft_flows_table;
 extern const WeftTable weft_call_means_table;
+extern const WeftTable weft_latency_table;
+extern const WeftTable weft_worst_waits_table;
+extern const WeftTable weft_intruders_table;
+extern const WeftTable weft_lost_time_table;
+extern const WeftTable weft_cpu_time_table;
+extern const WeftTable weft_frequencies_table;
+extern const WeftTable weft_idle_states_table;
+extern const WeftTable weft_interrupts_table;
 
 /* Ends with NULL. */
 const WeftTable *const *weft_table_list (void);
@@ -132,6 +170,8 @@ const char *weft_cursor_keep (WeftCursor *self, char *text);
 const char *weft_cursor_name_thread (WeftCursor *self, WeftThreadId thread);
 /* For a domain's WeftSliceTable: the next row that passes the filter, or NULL. Sets the subject. */
 gconstpointer weft_cursor_next_slice_row (WeftCursor *self, const WeftDomain *domain);
+/* For tables of sums: the next element of the array that `sum` makes on the first call, or NULL. */
+gconstpointer weft_cursor_next_sum (WeftCursor *self, GArray *(*sum) (const WeftCursor *self));
 /* For tables of sums: pointers to all those rows, sorted. The caller frees the array. */
 GArray *weft_cursor_sort_slice_rows (WeftCursor *self, const WeftDomain *domain,
                                      GCompareFunc compare);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "analysis/weft-facts.h"
+#include "analysis/weft-priority.h"
 #include "analysis/weft-why-words.h"
 #include "model/weft-task.h"
 #include "query/weft-answer-models.h"
@@ -17,9 +18,12 @@ static const WeftTableColumn step_columns[] = {
 };
 
 static const WeftTableColumn share_columns[] = {
-  { "percent", N_ ("Share"), WEFT_CELL_PERCENT }, { "time_ns", N_ ("Time"), WEFT_CELL_DURATION },
-  { "thread", N_ ("Thread"), WEFT_CELL_TEXT },    { "state", N_ ("State"), WEFT_CELL_TEXT },
-  { "cause", N_ ("Because"), WEFT_CELL_TEXT },
+  { "percent", N_ ("Share"), WEFT_CELL_PERCENT },
+  { "time_ns", N_ ("Time"), WEFT_CELL_DURATION },
+  { "thread", N_ ("Thread"), WEFT_CELL_TEXT },
+  { "state", N_ ("State"), WEFT_CELL_TEXT },
+  { "cause", N_ ("Because"), WEFT_CELL_TEXT, .flags = WEFT_COLUMN_IS_SENTENCE },
+  { "priority", N_ ("Priority"), WEFT_CELL_TEXT, .leads = TRUE }, /* only if it is asked for */
 };
 
 /* Shares are given to a tenth of a percent. */
@@ -61,6 +65,15 @@ next_step (WeftCursor *cursor, WeftCell *row)
   return TRUE;
 }
 
+static char *
+dup_priority (const WeftShare *share, const WeftTrace *trace)
+{
+  WeftLabel label = weft_format_priority (
+      trace, weft_thread_find_priority (trace, share->reason.thread, share->longest.start));
+
+  return *label.text != '\0' ? g_strdup (label.text) : NULL;
+}
+
 static gboolean
 next_share (WeftCursor *cursor, WeftCell *row)
 {
@@ -77,7 +90,9 @@ next_share (WeftCursor *cursor, WeftCell *row)
   (row++)->number = share->time;
   (row++)->text = weft_cursor_keep (cursor, weft_dup_thread_title (trace, share->reason.thread));
   (row++)->text = weft_thread_get_state_title (trace, share->reason.thread, share->reason.state);
-  row->text = weft_cursor_keep (cursor, weft_share_dup_text (share, trace));
+  (row++)->text = weft_cursor_keep (cursor, weft_share_dup_text (share, trace));
+  if (cursor->table->n_columns == G_N_ELEMENTS (share_columns))
+    row->text = weft_cursor_keep (cursor, dup_priority (share, trace));
 
   cursor->subject =
       (WeftSubject){ WEFT_SUBJECT_TRACK, { WEFT_TRACK_THREAD, share->reason.thread } };
@@ -137,7 +152,8 @@ weft_share_model_new (WeftWhy *why)
   g_return_val_if_fail (why != NULL, NULL);
 
   self = why_model_new (
-      why, (WeftTable){ "shares", NULL, share_columns, G_N_ELEMENTS (share_columns), next_share },
+      why,
+      (WeftTable){ "shares", NULL, share_columns, G_N_ELEMENTS (share_columns) - 1, next_share },
       why->shares->len);
   /* Largest remainder method: round all down, then round up by remainder until the sum is 100%. */
   self->tenths = g_array_new (FALSE, FALSE, sizeof (gint64));
@@ -155,4 +171,13 @@ weft_share_model_new (WeftWhy *why)
   for (guint i = 0; i < MIN (left, remainders->len); i++)
     g_array_index (self->tenths, gint64, g_array_index (remainders, Remainder, i).index)++;
   return &self->parent;
+}
+
+WeftTableModel *
+weft_share_model_new_with_priorities (WeftWhy *why)
+{
+  WeftTableModel *model = weft_share_model_new (why);
+
+  model->table.n_columns = G_N_ELEMENTS (share_columns);
+  return model;
 }

@@ -14,5 +14,6 @@ helper_program_sources = files(
   'helper/main.c',
   'helper/weft-instance.c',
   'helper/weft-replies.c',
+  'helper/weft-sampler.c',
   'helper/weft-tracer.c',
 )

@@ -82,7 +82,8 @@ weft_packed_column_read_open (const WeftArena *arena, const WeftPackedColumn *se
 
 void
 weft_packed_column_unpack (const WeftArena *arena, const WeftPackedColumn *self, guint n_words,
-                           guint64 index, guint64 length, guint64 (*words)[WEFT_UNPACKED_ROWS])
+                           guint first_word, guint64 index, guint64 length,
+                           guint64 (*words)[WEFT_UNPACKED_ROWS])
 {
   guint64 start = index - index % WEFT_BLOCK_STREAMS;
   guint64 end = MIN ((index | (WEFT_UNPACKED_ROWS - 1)) + 1, length);
@@ -92,12 +93,12 @@ weft_packed_column_unpack (const WeftArena *arena, const WeftPackedColumn *self,
   do
     {
       place = locate (arena, self, index);
-      for (guint i = 0; i < n_words && place.block != NULL; i++)
+      for (guint i = first_word; i < n_words && place.block != NULL; i++)
         weft_block_unpack (place.block, i, (guint) (start - place.first),
                            (guint) (padded_end - place.first),
                            &words[i][start % WEFT_UNPACKED_ROWS]);
       for (guint64 row = index; row < end && place.block == NULL; row++)
-        for (guint i = 0; i < n_words; i++)
+        for (guint i = first_word; i < n_words; i++)
           words[i][row % WEFT_UNPACKED_ROWS] =
               weft_ring_get_row (arena, place.ring, n_words, row)[i];
     }

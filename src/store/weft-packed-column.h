@@ -95,9 +95,9 @@ guint64 weft_packed_column_read_key (const WeftArena *arena, const WeftPackedCol
                                      guint n_words, guint64 index);
 
 /* Copies the rows from `index` up to the next multiple of WEFT_UNPACKED_ROWS or `length`. Each word
- * goes to words[word][row % WEFT_UNPACKED_ROWS]. */
+ * from `first_word` on goes to words[word][row % WEFT_UNPACKED_ROWS]. */
 void weft_packed_column_unpack (const WeftArena *arena, const WeftPackedColumn *self, guint n_words,
-                                guint64 index, guint64 length,
+                                guint first_word, guint64 index, guint64 length,
                                 guint64 (*words)[WEFT_UNPACKED_ROWS]);
 
 /* For a column whose first words rise, as gint64: how many of the first `length` lie below `key`.

@@ -113,7 +113,7 @@ weft_track_view_count_before (const WeftTrackView *self, gint64 time)
 void
 weft_range_iter_unpack_group (WeftRangeIter *self)
 {
-  weft_packed_column_unpack (self->view.arena, &self->view.track->items, WEFT_ITEM_WORDS,
+  weft_packed_column_unpack (self->view.arena, &self->view.track->items, WEFT_ITEM_WORDS, 0,
                              self->index, self->view.length, self->items);
   self->has_items = TRUE;
 }

@@ -6,9 +6,13 @@
 
 /* A block that lasts less than this many columns is spread evenly over them. */
 #define RESOLUTION_COLUMNS 7
-/* Out of 256: how strongly the briefest item shows, and what is left of a dimmed one. */
-#define LEAST_STRENGTH 90
+/* Out of 256: how strongly the briefest run on a CPU, state of a thread and slice show, and what is
+ * left of a dimmed run. */
+#define LEAST_CPU_STRENGTH 225
+#define LEAST_STRENGTH 165
+#define LEAST_SLICE_STRENGTH 130
 #define DIMMED_STRENGTH 60
+#define DOUBTED_STRENGTH 70
 /* A wait stands out when it is this many times the row's usual one, and at least half its worst. */
 #define RARE_WAIT_FACTOR 8
 
@@ -32,6 +36,7 @@ typedef struct
   gboolean is_lane;
   WeftLaneKind lane_kind;
   gint64 rare_wait;
+  gint64 column_time;
   int x;
   Column column;
 } Layout;
@@ -44,9 +49,9 @@ typedef struct
 } Look;
 
 static inline guint
-get_strength (float share)
+get_strength (float share, guint least)
 {
-  return LEAST_STRENGTH + (guint) ((256 - LEAST_STRENGTH) * MIN (share, 1));
+  return least + (guint) ((float) (256 - least) * MIN (share, 1));
 }
 
 static inline Look
@@ -62,18 +67,40 @@ style_background (const Layout *self, const Column *column)
   return (Look){ theme->states[state], blank ? 0 : weft_state_get_shape (state), !self->is_cpu };
 }
 
+/* Brief runs keep their colour, so their height tells how busy the CPU was. Each further height
+ * would cost another scanline. */
+static inline WeftShape
+get_load_shape (const Layout *self, const Column *column)
+{
+  float share = column->time[WEFT_STATE_RUNNING];
+
+  if (share >= 0.5F || column->peak >= self->column_time)
+    return WEFT_SHAPE_LINES;
+  return share >= 0.15F ? 0xffe0 : 0xfc00;
+}
+
 static inline Look
 style_cpu (const Layout *self, const Column *column)
 {
   const WeftBar *bar = self->bar;
   WeftThreadId thread = column->peak_value.of_cpu.thread;
-  guint strength = get_strength (column->time[WEFT_STATE_RUNNING]);
+  guint strength = get_strength (column->time[WEFT_STATE_RUNNING], LEAST_CPU_STRENGTH);
 
   if (bar->focus != WEFT_NO_THREAD && bar->focus != thread)
     strength = strength * DIMMED_STRENGTH / 256;
   return (Look){ weft_color_mix (bar->theme->background,
                                  weft_theme_get_thread_color (bar->theme, thread), strength),
-                 WEFT_SHAPE_LINES, FALSE };
+                 get_load_shape (self, column), FALSE };
+}
+
+static inline WeftShape
+get_handler_shape (const Layout *self, const Column *column)
+{
+  WeftShape shape = get_load_shape (self, column);
+
+  return self->bar->is_band && shape != WEFT_SHAPE_LINES
+             ? weft_band_get_brief_shape (self->lane_kind == WEFT_LANE_SOFTIRQ)
+             : shape;
 }
 
 static inline Look
@@ -81,8 +108,9 @@ style_lane (const Layout *self, const Column *column)
 {
   const WeftTheme *theme = self->bar->theme;
   WeftLaneFlags flags = weft_lane_kind_get_info (self->lane_kind)->flags;
-  gboolean is_band = self->lane_kind == WEFT_LANE_INTERRUPT || self->lane_kind == WEFT_LANE_SOFTIRQ;
-  WeftColor color = !is_band
+  gboolean is_handler =
+      self->lane_kind == WEFT_LANE_INTERRUPT || self->lane_kind == WEFT_LANE_SOFTIRQ;
+  WeftColor color = !is_handler
                         ? theme->slices[column->peak_value.of_slice.name % WEFT_N_THREAD_COLORS]
                     : self->lane_kind == WEFT_LANE_SOFTIRQ ? theme->softirq
                                                            : theme->interrupt;
@@ -94,11 +122,11 @@ style_lane (const Layout *self, const Column *column)
     return (Look){ color, WEFT_SHAPE_LINES, FALSE };
   if (flags & WEFT_SLICES_ARE_INSTANTS)
     return (Look){ theme->dim_text, WEFT_SHAPE_LINES, FALSE };
-  return (Look){
-    weft_color_mix (theme->background, color, get_strength (column->time[WEFT_STATE_RUNNING])),
-    is_band ? weft_band_get_shape (self->lane_kind == WEFT_LANE_SOFTIRQ) : WEFT_SHAPE_LINES,
-    (flags & WEFT_SLICES_NEED_ALL_CPUS) != 0
-  };
+  return (Look){ weft_color_mix (theme->background, color,
+                                 get_strength (column->time[WEFT_STATE_RUNNING],
+                                               is_handler ? LEAST_STRENGTH : LEAST_SLICE_STRENGTH)),
+                 is_handler ? get_handler_shape (self, column) : WEFT_SHAPE_LINES,
+                 (flags & WEFT_SLICES_NEED_ALL_CPUS) != 0 };
 }
 
 /* The state with the most time gives the shape, and with the runner-up the colour. */
@@ -111,7 +139,7 @@ style_thread (const Layout *self, const Column *column)
   float most = column->time[first], next = 0, total = most;
   WeftColor color;
 
-  if (column->peak >= self->rare_wait)
+  if (column->peak >= self->rare_wait && !self->bar->doubts_off_cpu)
     return (Look){ theme->states[column->peak_value.state],
                    weft_state_get_shape (column->peak_value.state), TRUE };
 
@@ -129,7 +157,10 @@ style_thread (const Layout *self, const Column *column)
 
   color = weft_color_mix (theme->states[first], theme->states[second],
                           next > 0 ? (guint) (256 * next / (most + next)) : 0);
-  return (Look){ weft_color_mix (theme->background, color, get_strength (total)),
+  return (Look){ weft_color_mix (theme->background, color,
+                                 self->bar->doubts_off_cpu && first != WEFT_STATE_RUNNING
+                                     ? DOUBTED_STRENGTH
+                                     : get_strength (total, LEAST_STRENGTH)),
                  weft_state_get_shape (first), first != WEFT_STATE_RUNNING };
 }
 
@@ -258,6 +289,7 @@ weft_bar_lay_out (WeftBar *bar, const WeftTrace *trace, WeftTrackId track)
   WeftPiece piece;
 
   g_array_set_size (bar->wide_items, 0);
+  self.column_time = (gint64) column_time;
   if (self.is_lane)
     self.lane_kind = weft_trace_get_lane (trace, track.index).kind;
   if (!self.is_cpu)

@@ -31,6 +31,10 @@ typedef struct
   /* Filled in; the caller gives the strip its arrays and its length */
   WeftStrip strip;
   GArray *wide_items;
+
+  /* Also given */
+  gboolean is_band;        /* the lane is drawn in a CPU's band */
+  gboolean doubts_off_cpu; /* no state off a CPU can be trusted anywhere, so they are all pale */
 } WeftBar;
 
 void weft_bar_lay_out (WeftBar *self, const WeftTrace *trace, WeftTrackId track);

@@ -58,6 +58,8 @@ weft_canvas_begin (WeftCanvas *self, cairo_surface_t *surface, int width, int he
   if (cairo_surface_get_type (surface) == CAIRO_SURFACE_TYPE_IMAGE)
     {
       cairo_surface_flush (surface);
+      /* Cairo takes a new surface for blank, and would wipe what lies behind the first text. */
+      cairo_surface_mark_dirty (surface);
       self->pixels = (guint32 *) cairo_image_surface_get_data (surface);
       self->stride = cairo_image_surface_get_stride (surface) / (int) sizeof (guint32);
       self->size = (cairo_rectangle_int_t){ 0, 0, cairo_image_surface_get_width (surface),
@@ -130,6 +132,13 @@ weft_canvas_fill (WeftCanvas *self, double x, int y, double width, int height, W
     }
 
   area = intersect (area, self->clip);
+  /* The overview is made of these, and the loop below is slow to start. */
+  if (area.width == 1)
+    {
+      for (int line = area.y; line < area.y + area.height; line++)
+        *get_pixel (self, area.x, line) = OPAQUE | color;
+      return;
+    }
   for (int line = area.y; line < area.y + area.height; line++)
     {
       guint32 *pixels = get_pixel (self, area.x, line);

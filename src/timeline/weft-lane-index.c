@@ -30,9 +30,23 @@ sort_cb (gpointer owner, gpointer lanes, gpointer trace)
   g_array_sort_with_data (lanes, compare_lanes, trace);
 }
 
-WeftLaneIndex *
-weft_lane_index_new (const WeftTrace *trace, guint n_lanes)
+static void
+add_lane (WeftLaneIndex *self, const WeftTrace *trace, WeftLaneId id)
 {
+  WeftLane lane = weft_trace_get_lane (trace, id);
+  GArray *lanes =
+      g_hash_table_lookup (self->by_owner[lane.owner_type], GUINT_TO_POINTER (lane.owner));
+
+  if (lanes == NULL)
+    g_hash_table_insert (self->by_owner[lane.owner_type], GUINT_TO_POINTER (lane.owner),
+                         lanes = g_array_new (FALSE, FALSE, sizeof id));
+  g_array_append_val (lanes, id);
+}
+
+WeftLaneIndex *
+weft_lane_index_new (const WeftTrace *trace, const GArray *derived)
+{
+  guint n_lanes = weft_trace_count_lanes (trace);
   WeftLaneIndex *self = g_new (WeftLaneIndex, 1);
 
   self->none = g_array_new (FALSE, FALSE, sizeof (WeftLaneId));
@@ -40,16 +54,9 @@ weft_lane_index_new (const WeftTrace *trace, guint n_lanes)
     self->by_owner[i] = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
 
   for (WeftLaneId id = 0; id < n_lanes; id++)
-    {
-      WeftLane lane = weft_trace_get_lane (trace, id);
-      GArray *lanes =
-          g_hash_table_lookup (self->by_owner[lane.owner_type], GUINT_TO_POINTER (lane.owner));
-
-      if (lanes == NULL)
-        g_hash_table_insert (self->by_owner[lane.owner_type], GUINT_TO_POINTER (lane.owner),
-                             lanes = g_array_new (FALSE, FALSE, sizeof id));
-      g_array_append_val (lanes, id);
-    }
+    add_lane (self, trace, id);
+  for (guint i = 0; derived != NULL && i < derived->len; i++)
+    add_lane (self, trace, g_array_index (derived, WeftLaneId, i));
   for (gsize i = 0; i < G_N_ELEMENTS (self->by_owner); i++)
     g_hash_table_foreach (self->by_owner[i], sort_cb, (gpointer) trace);
   return self;

@@ -10,7 +10,8 @@
 
 typedef struct _WeftLaneIndex WeftLaneIndex;
 
-WeftLaneIndex *weft_lane_index_new (const WeftTrace *trace, guint n_lanes);
+/* Of the trace's own lanes, and the WeftLaneId in `derived`, which may be NULL. */
+WeftLaneIndex *weft_lane_index_new (const WeftTrace *trace, const GArray *derived);
 void weft_lane_index_free (WeftLaneIndex *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftLaneIndex, weft_lane_index_free)

@@ -65,7 +65,7 @@ weft_marker_layout_update (WeftMarkerLayout *self, const WeftView *view, WeftRan
   int width = weft_view_get_plot_width (view);
   WeftMarkerLayout wanted = { { range, weft_view_get_plot_x (view), width },
                               view->markers != NULL ? weft_markers_get_serial (view->markers) : 0,
-                              weft_view_get_lane_kinds (view) };
+                              weft_view_get_finding_kinds (view) };
 
   if (shows_the_same (self, &wanted))
     return;

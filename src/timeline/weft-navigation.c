@@ -4,6 +4,7 @@
 
 #include "analysis/weft-statistics.h"
 #include "analysis/weft-wake-links.h"
+#include "model/weft-sample.h"
 #include "timeline/weft-marker-lane.h"
 
 #include <math.h>
@@ -61,16 +62,57 @@ find_span (const WeftView *self, WeftTrackId track, double x, WeftSpan *span)
   return found;
 }
 
-/* Below a CPU's runs are its bands. */
-static WeftTrackId
-find_track (const WeftView *self, const WeftRow *row, double y)
+static gboolean
+find_slice (const WeftView *self, WeftLaneId lane, double x, WeftSpan *span)
 {
-  int below = (int) y - weft_view_get_row_y (self, row) - (self->rows->bar_height + WEFT_BAR_INSET);
-  int band = below > WEFT_BAND_HEIGHT;
+  return lane != WEFT_NO_LANE && find_span (self, (WeftTrackId){ WEFT_TRACK_LANE, lane }, x, span)
+         && !weft_span_is_space (span);
+}
 
-  return row->track.type == WEFT_TRACK_CPU && below >= 0 && row->bands[band] != WEFT_NO_LANE
-             ? (WeftTrackId){ WEFT_TRACK_LANE, row->bands[band] }
-             : row->track;
+/* In a CPU's band an interrupt is on top, but a brief one is only in the upper half. */
+static gboolean
+find_in_row (const WeftView *self, const WeftRow *row, double x, double y, WeftSpan *span)
+{
+  double in_band = y - weft_view_get_row_y (self, row) - weft_rows_get_band_y (self->rows);
+  gint64 time = weft_view_x_to_time (self, x);
+
+  if (row->track.type == WEFT_TRACK_LANE)
+    return find_slice (self, row->track.index, x, span);
+  if (!row->has_band || in_band < 0)
+    return find_span (self, row->track, x, span);
+  return (find_slice (self, row->interrupts, x, span)
+          && (in_band < WEFT_BAND_HEIGHT / 2.0
+              || (span->range.start <= time && time < span->range.end)))
+         || find_slice (self, row->softirqs, x, span)
+         || find_slice (self, row->interrupts, x, span);
+}
+
+/* The nearest within reach, if `y` is on the ticks. */
+static gboolean
+find_sample (const WeftView *self, const WeftRow *row, double x, double y, WeftSubject *subject)
+{
+  WeftRange near = { weft_view_x_to_time (self, x - REACH),
+                     weft_view_x_to_time (self, x + REACH) + 1 };
+  gint64 time = weft_view_x_to_time (self, x);
+  WeftSampleRange samples;
+  const WeftSample *sample;
+  guint32 after;
+
+  if (row->track.type != WEFT_TRACK_THREAD
+      || (!self->rows->has_only_samples
+          && y < weft_view_get_row_y (self, row) + row->height - WEFT_SAMPLE_HEIGHT))
+    return FALSE;
+  samples = weft_trace_find_thread_samples (self->trace, row->track.index, near);
+  if (samples.first == samples.end)
+    return FALSE;
+
+  after = MIN (weft_trace_skip_thread_samples (self->trace, samples, time).first, samples.end - 1);
+  sample = weft_trace_get_thread_sample (self->trace, after);
+  if (after > samples.first
+      && time - weft_trace_get_thread_sample (self->trace, after - 1)->time < sample->time - time)
+    sample = weft_trace_get_thread_sample (self->trace, after - 1);
+  *subject = weft_sample_get_subject (sample, self->trace);
+  return TRUE;
 }
 
 static WeftHitKind
@@ -79,7 +121,9 @@ hit_marker_lane (const WeftView *self, double x, WeftHit *hit)
   gboolean has_marker = weft_view_find_marker (self, x, &hit->marker);
 
   hit->incident = weft_view_find_incident (self, x);
-  if (hit->incident != NULL && (!has_marker || weft_marker_is_under_incidents (&hit->marker)))
+  if (hit->incident != NULL
+      && (!has_marker || weft_marker_is_under_incidents (&hit->marker)
+          || hit->incident == weft_view_find_open_incident (self)))
     return WEFT_HIT_INCIDENT;
   return has_marker ? WEFT_HIT_MARKER : WEFT_HIT_RULER;
 }
@@ -92,9 +136,11 @@ weft_view_hit (const WeftView *self, double x, double y)
 
   if (y < WEFT_OVERVIEW_HEIGHT)
     hit.kind = WEFT_HIT_OVERVIEW;
-  else if (y >= WEFT_MARKERS_TOP && y < WEFT_ROWS_TOP && in_plot)
-    hit.kind = hit_marker_lane (self, x, &hit);
-  else if (y < WEFT_ROWS_TOP)
+  else if (y >= WEFT_MARKERS_TOP && y < weft_view_get_rows_top (self) && in_plot)
+    hit.kind = y < WEFT_BOOKMARKS_TOP                           ? hit_marker_lane (self, x, &hit)
+               : weft_view_find_bookmark (self, x, &hit.marker) ? WEFT_HIT_MARKER
+                                                                : WEFT_HIT_RULER;
+  else if (y < weft_view_get_rows_top (self))
     hit.kind = in_plot ? WEFT_HIT_RULER : WEFT_HIT_NOTHING;
   else if (hit.row == NULL)
     hit.kind = in_plot && y < weft_view_get_rows_bottom (self) ? WEFT_HIT_PLOT : WEFT_HIT_NOTHING;
@@ -102,12 +148,10 @@ weft_view_hit (const WeftView *self, double x, double y)
     hit.kind = WEFT_HIT_HEADING;
   else if (!in_plot)
     hit.kind = x < WEFT_PIN_WIDTH ? WEFT_HIT_PIN : WEFT_HIT_NAME;
+  else if (find_sample (self, hit.row, x, y, &hit.sample))
+    hit.kind = WEFT_HIT_SAMPLE;
   else
-    hit.kind =
-        find_span (self, find_track (self, hit.row, y), x, &hit.span)
-                && !(hit.span.track.type == WEFT_TRACK_LANE && weft_span_is_space (&hit.span))
-            ? WEFT_HIT_SPAN
-            : WEFT_HIT_PLOT;
+    hit.kind = find_in_row (self, hit.row, x, y, &hit.span) ? WEFT_HIT_SPAN : WEFT_HIT_PLOT;
   return hit;
 }
 
@@ -362,7 +406,7 @@ weft_view_step_across (WeftView *self, int step)
   g_return_val_if_fail (step == 1 || step == -1, FALSE);
 
   row = from != NULL ? weft_rows_step (self->rows, from, step)
-                     : weft_view_find_row (self, WEFT_ROWS_TOP);
+                     : weft_view_find_row (self, weft_view_get_rows_top (self));
   if (row == NULL)
     return FALSE;
   if (!row->is_heading && weft_span_find (self->trace, row->track, time, &span)
@@ -374,16 +418,30 @@ weft_view_step_across (WeftView *self, int step)
 }
 
 gboolean
+weft_selection_find_span (const WeftSelection *self, const WeftTrace *trace, WeftSpan *span)
+{
+  gint64 length = weft_range_length (self->range);
+
+  if (self->kind == WEFT_SELECTION_SPAN)
+    return weft_span_get (trace, self->track, self->index, span);
+  return self->kind == WEFT_SELECTION_RANGE && self->has_track && self->is_incident
+         && weft_span_find (trace, self->track, self->range.start + length / 2, span)
+         && weft_range_length (weft_range_intersect (span->range, self->range))
+                > length - length / 20;
+}
+
+gboolean
 weft_view_go_to_waker (WeftView *self)
 {
   WeftSpan selected, woken, source;
   WeftWakeup wakeup;
 
-  if (!weft_view_get_selected_span (self, &selected)
+  if (!weft_selection_find_span (&self->selection, self->trace, &selected)
       || !weft_span_find_woken (self->trace, &selected, &woken))
     return FALSE;
   wakeup = weft_span_get_wakeup (self->trace, &woken);
-  if (!weft_wakeup_find_source (self->trace, &wakeup, &source))
+  if (!weft_wakeup_find_handler (self->trace, &wakeup, &source)
+      && !weft_wakeup_find_source (self->trace, &wakeup, &source))
     return FALSE;
 
   weft_view_select_span (self, &source, wakeup.time);
@@ -398,7 +456,7 @@ weft_view_go_to_woken (WeftView *self)
   WeftWakeup wakeup = self->selection.wakeup;
   WeftSpan span;
 
-  if (!weft_view_get_selected_span (self, &span))
+  if (!weft_selection_find_span (&self->selection, self->trace, &span))
     return FALSE;
 
   /* From a wait, continue from the run that follows it, so that repeated key presses walk down a

@@ -20,6 +20,7 @@ typedef enum
   WEFT_HIT_PIN,
   WEFT_HIT_PLOT, /* where no span is */
   WEFT_HIT_SPAN,
+  WEFT_HIT_SAMPLE,
 } WeftHitKind;
 
 typedef struct
@@ -30,6 +31,7 @@ typedef struct
   WeftMarker marker;
   gint64 time;
   const WeftIncident *incident;
+  WeftSubject sample;
 } WeftHit;
 
 /* A span too short to point at is hit from a few pixels away. */
@@ -52,6 +54,10 @@ WeftThreadId weft_view_get_selected_thread (const WeftView *self);
 /* NULL if there is none, or it is folded away or filtered out. */
 const WeftRow *weft_view_get_selected_row (const WeftView *self);
 void weft_view_reveal_selection (WeftView *self);
+
+/* The selected span, or the one that is nearly all of the selected incident. */
+gboolean weft_selection_find_span (const WeftSelection *self, const WeftTrace *trace,
+                                   WeftSpan *span);
 
 /* Each returns FALSE, and changes nothing, if there is nowhere to go. `step` is 1 or -1. */
 gboolean weft_view_step_along (WeftView *self, int step);

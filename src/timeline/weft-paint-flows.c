@@ -28,7 +28,7 @@ add_head (cairo_t *cr, double x, double y, double angle)
 static gboolean
 is_in_sight (WeftPainter *self, double y)
 {
-  return y > WEFT_ROWS_TOP && y < weft_view_get_rows_bottom (&self->view);
+  return y > weft_view_get_rows_top (&self->view) && y < weft_view_get_rows_bottom (&self->view);
 }
 
 static void

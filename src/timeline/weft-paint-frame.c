@@ -2,6 +2,7 @@
 
 /* What surrounds the rows: the overview, the ruler and the legend. */
 
+#include "model/weft-sample.h"
 #include "model/weft-time-display.h"
 #include "timeline/weft-painter-private.h"
 #include "timeline/weft-ruler.h"
@@ -13,6 +14,7 @@
 #define LEAST_VIEWPORT_WIDTH 4
 #define SWATCH_WIDTH 18
 #define MAX_SCALE 8
+#define TICK_GAP 4
 
 static float
 get_activity (const WeftView *view, int x)
@@ -50,7 +52,7 @@ hatch_lost_time (WeftPainter *self, int top, int height)
       shapes[i] = weft_trace_find_unobserved_range (view->trace,
                                                     weft_view_overview_x_to_time (view, x), &lost)
                           && lost.start < weft_view_overview_x_to_time (view, x + 1)
-                      ? weft_state_get_shape (WEFT_STATE_UNKNOWN)
+                      ? WEFT_SHAPE_LINES | WEFT_SHAPE_HATCHED
                       : 0;
     }
   weft_canvas_draw_strip (self->canvas, self->plot_x, top, height,
@@ -81,6 +83,7 @@ weft_painter_paint_overview (WeftPainter *self)
                           x >= left && x < left + width ? self->theme.activity : outside);
     }
   weft_painter_paint_marker_ticks (self, bottom + 1);
+  weft_painter_paint_bookmark_ticks (self, OVERVIEW_INSET, bottom - OVERVIEW_INSET);
   weft_canvas_fill (self->canvas, 0, WEFT_OVERVIEW_HEIGHT - 1, view->width, 1, self->theme.border);
 
   cr = weft_canvas_get_cairo (self->canvas, self->theme.accent, 1);
@@ -89,32 +92,64 @@ weft_painter_paint_overview (WeftPainter *self)
   cairo_stroke (cr);
 }
 
+static WeftRuler
+get_ruler (const WeftPainter *self, gint64 origin)
+{
+  const WeftView *view = &self->view;
+
+  return weft_ruler_for ((WeftRange){ view->range.start - origin, view->range.end - origin },
+                         self->plot_width, weft_trace_get_clock (view->trace));
+}
+
 void
 weft_painter_paint_ruler (WeftPainter *self)
 {
-  const WeftView *view = &self->view;
-  gint64 origin = weft_trace_get_time_origin (view->trace);
-  WeftRuler ruler =
-      weft_ruler_for ((WeftRange){ view->range.start - origin, view->range.end - origin },
-                      self->plot_width, weft_trace_get_clock (view->trace));
-  int middle = WEFT_OVERVIEW_HEIGHT + WEFT_RULER_HEIGHT / 2;
+  gint64 origin = weft_trace_get_time_origin (self->view.trace);
+  WeftRuler ruler = get_ruler (self, origin);
+
   g_array_set_size (self->grid, 0);
-
-  weft_canvas_draw_text (self->canvas, weft_ruler_format_base (&ruler).text, WEFT_FONT_SMALL,
-                         self->theme.dim_text, WEFT_MARGIN, middle, self->plot_x - WEFT_MARGIN);
-
-  for (gint64 time = ruler.first; time + origin <= view->range.end; time += ruler.step)
+  g_array_set_size (self->badges, 0);
+  for (gint64 time = ruler.first; time + origin <= self->view.range.end; time += ruler.step)
     {
-      WeftLabel label = weft_ruler_format_tick (&ruler, time);
-      int x = (int) weft_view_time_to_x (view, time + origin);
+      int x = (int) weft_view_time_to_x (&self->view, time + origin);
 
       weft_canvas_fill (self->canvas, x, WEFT_OVERVIEW_HEIGHT + 6, 1, WEFT_RULER_HEIGHT - 6,
                         self->theme.border);
       g_array_append_vals (self->grid, &(WeftStripe){ x, 1, self->theme.grid }, 1);
-      if (x + 4 + weft_canvas_measure_text (self->canvas, label.text, WEFT_FONT_SMALL)
-          < view->width)
-        weft_canvas_draw_text (self->canvas, label.text, WEFT_FONT_SMALL, self->theme.dim_text,
-                               x + 4, middle, G_MAXINT);
+    }
+}
+
+static gboolean
+is_ruler_free (const WeftPainter *self, int left, int right)
+{
+  for (guint i = 0; i < self->badges->len; i++)
+    {
+      const WeftStripe *badge = &g_array_index (self->badges, WeftStripe, i);
+
+      if (left <= badge->x + badge->width && right + TICK_GAP > badge->x)
+        return FALSE;
+    }
+  return right < self->view.width;
+}
+
+void
+weft_painter_paint_ruler_labels (WeftPainter *self)
+{
+  WeftRuler ruler = get_ruler (self, weft_trace_get_time_origin (self->view.trace));
+  int middle = WEFT_OVERVIEW_HEIGHT + WEFT_RULER_HEIGHT / 2;
+
+  weft_canvas_clip (self->canvas, 0, 0, self->view.width, self->view.height);
+  weft_canvas_draw_text (self->canvas, weft_ruler_format_base (&ruler).text, WEFT_FONT_SMALL,
+                         self->theme.dim_text, WEFT_MARGIN, middle, self->plot_x - WEFT_MARGIN);
+  for (guint i = 0; i < self->grid->len; i++)
+    {
+      WeftLabel label = weft_ruler_format_tick (&ruler, ruler.first + i * ruler.step);
+      int x = g_array_index (self->grid, WeftStripe, i).x + TICK_GAP;
+
+      if (is_ruler_free (self, x,
+                         x + weft_canvas_measure_text (self->canvas, label.text, WEFT_FONT_SMALL)))
+        weft_canvas_draw_text (self->canvas, label.text, WEFT_FONT_SMALL, self->theme.dim_text, x,
+                               middle, G_MAXINT);
     }
 }
 
@@ -155,11 +190,15 @@ weft_painter_paint_legend (WeftPainter *self)
                     WEFT_LEGEND_HEIGHT, self->theme.background);
   weft_canvas_fill (self->canvas, 0, weft_view_get_rows_bottom (&self->view), self->view.width, 1,
                     self->theme.grid);
+  if (weft_trace_count_samples (self->view.trace) > 0)
+    x = paint_key (self, x, _ ("Sample"), self->theme.accent, 0x0f00 | WEFT_SHAPE_SLASHED);
+  if (self->view.rows->has_only_samples)
+    return;
   for (guint i = 1; i <= WEFT_N_STATES; i++)
     x = paint_key (self, x, weft_state_get_title (i % WEFT_N_STATES),
                    self->theme.states[i % WEFT_N_STATES], weft_state_get_shape (i % WEFT_N_STATES));
   x = paint_key (self, x, _ ("Not exact"), self->theme.states[WEFT_STATE_RUNNING],
                  WEFT_SHAPE_LINES | WEFT_SHAPE_SLASHED);
-  x = paint_key (self, x, _ ("Interrupt"), self->theme.interrupt, weft_band_get_shape (FALSE) << 6);
-  paint_key (self, x, _ ("Softirq"), self->theme.softirq, weft_band_get_shape (TRUE) << 6);
+  x = paint_key (self, x, _ ("Interrupt"), self->theme.interrupt, WEFT_BAND_UPPER << 2);
+  paint_key (self, x, _ ("Softirq"), self->theme.softirq, WEFT_BAND_UPPER << 8);
 }

@@ -58,11 +58,11 @@ weft_painter_paint_marker_ticks (WeftPainter *self, int y)
                              &(Ticks){ self, y });
 }
 
-static void
-add_tint (WeftPainter *self, const WeftMarker *marker, gboolean is_selected)
+void
+weft_painter_add_tint (WeftPainter *self, const WeftMarker *marker, gboolean is_selected)
 {
   WeftTint tint = { weft_axis_locate (&self->lane.axis, marker->range, 1) };
-  gboolean is_bookmark = (marker->kind->flags & WEFT_MARKERS_USE_BOOKMARKS) != 0;
+  gboolean is_bookmark = weft_marker_is_bookmark (marker);
   guint strength = tint.stripe.width < WEFT_LEAST_MARKER_WIDTH ? GRID_STRENGTH
                    : is_selected                               ? SELECTED_TINT_STRENGTH
                                                                : TINT_STRENGTH;
@@ -157,12 +157,31 @@ paint_incident_cb (const WeftIncident *incident, gpointer data)
   paint_box (self, place, color, label);
 }
 
+static void
+paint_open_incident (WeftPainter *self)
+{
+  const WeftIncident *incident = weft_view_find_open_incident (&self->view);
+  g_autofree char *label = NULL;
+  WeftStripe place;
+
+  if (incident == NULL || !weft_range_overlaps (incident->harm.work.range, self->view.range))
+    return;
+  place = weft_axis_locate (&self->lane.axis, incident->harm.work.range, WEFT_LEAST_MARKER_WIDTH);
+  if (place.width >= LEAST_LABELLED_WIDTH)
+    label = weft_incident_dup_headline (incident, self->view.trace);
+  /* The gap parts it from a marker of its own colour. */
+  weft_canvas_fill (self->canvas, place.x - 2, WEFT_MARKERS_TOP + LANE_INSET, place.width + 3,
+                    WEFT_MARKERS_HEIGHT - 2 * LANE_INSET, self->theme.background);
+  paint_box (self, place, self->theme.severities[incident->harm.severity], label);
+}
+
 void
 weft_painter_paint_markers (WeftPainter *self)
 {
   const WeftView *view = &self->view;
   const WeftMarker *selected =
-      view->selection.has_marker && weft_range_overlaps (view->selection.marker.range, view->range)
+      view->selection.has_marker && !weft_marker_is_bookmark (&view->selection.marker)
+              && weft_range_overlaps (view->selection.marker.range, view->range)
           ? &view->selection.marker
           : NULL;
   WeftStripe place = { 0 };
@@ -174,6 +193,7 @@ weft_painter_paint_markers (WeftPainter *self)
   paint_layer (self, TRUE);
   weft_view_query_incidents (view, view->range, paint_incident_cb, self);
   paint_layer (self, FALSE);
+  paint_open_incident (self);
 
   g_array_set_size (self->tints, 0);
   if (selected != NULL)
@@ -182,10 +202,10 @@ weft_painter_paint_markers (WeftPainter *self)
       weft_canvas_fill (self->canvas, place.x - 1, WEFT_MARKERS_TOP + 1, place.width + 1,
                         WEFT_MARKERS_HEIGHT - 2, self->theme.text);
       paint_marker (self, selected, place);
-      add_tint (self, selected, TRUE);
+      weft_painter_add_tint (self, selected, TRUE);
     }
   for (guint i = 0; i < self->lane.markers->len; i++)
-    add_tint (self, &g_array_index (self->lane.markers, WeftMarker, i), FALSE);
+    weft_painter_add_tint (self, &g_array_index (self->lane.markers, WeftMarker, i), FALSE);
   if (view->markers != NULL)
     weft_markers_query (
         view->markers,

@@ -2,6 +2,7 @@
 
 /* The rows: their names, bars and labels. */
 
+#include "analysis/waits/weft-lost-time.h"
 #include "analysis/weft-facts.h"
 #include "analysis/weft-priority.h"
 #include "model/weft-task.h"
@@ -20,109 +21,8 @@
 #define LEAST_CUT_LABEL 56
 /* Past this, a thread's runs are marked only where they are a pixel's longest. */
 #define MAX_FOCUS_ITEMS 50000
-
-static char *
-dup_process_title (const WeftTrace *trace, WeftProcessId process)
-{
-  const char *name = weft_trace_get_process_name (trace, process);
-
-  return weft_dup_printable_name (name != NULL ? name : _ ("Process"));
-}
-
-char *
-weft_dup_group_title (const WeftTrace *trace, WeftGroupId group)
-{
-  if (group == WEFT_GROUP_PINNED)
-    return g_strdup (_ ("Pinned"));
-  if (group == WEFT_GROUP_CHAIN)
-    return g_strdup (_ ("Why"));
-  if (group == WEFT_GROUP_NO_MATCH)
-    return g_strdup (_ ("No thread matches the filter"));
-  if (group == weft_group_of_cpu_class (WEFT_CPU_CLASS_LITTLE))
-    return g_strdup (_ ("Little CPUs"));
-  if (group == weft_group_of_cpu_class (WEFT_CPU_CLASS_MIDDLE))
-    return g_strdup (_ ("Middle CPUs"));
-  if (group == weft_group_of_cpu_class (WEFT_CPU_CLASS_BIG))
-    return g_strdup (_ ("Big CPUs"));
-  if (group == WEFT_GROUP_RUN_QUEUES)
-    return g_strdup (_ ("Threads Waiting"));
-  if (group == WEFT_GROUP_FREQUENCIES)
-    return g_strdup (_ ("Frequency"));
-  if (group == WEFT_GROUP_IDLE_STATES)
-    return g_strdup (_ ("Idle State"));
-  if (weft_group_is_devices (group))
-    return g_strdup (_ (weft_lane_kind_get_info (group - WEFT_FIRST_DEVICE_GROUP)->heading));
-  if (group == WEFT_GROUP_CPUS)
-    return g_strdup (_ ("CPUs"));
-  if (group == WEFT_GROUP_NO_PROCESS)
-    return g_strdup (_ ("Process not recorded"));
-  if (weft_group_is_counts (group))
-    return g_strdup (_ ("Task Counters"));
-  if (weft_group_is_memory (group))
-    {
-      g_autofree char *process = dup_process_title (trace, group - WEFT_FIRST_MEMORY_GROUP);
-
-      return g_strdup_printf ("%s · %s", _ ("Memory"), process);
-    }
-  if (weft_group_is_label (group))
-    return weft_dup_row_name (trace, group - WEFT_FIRST_LABEL_GROUP);
-  return dup_process_title (trace, group);
-}
-
-static void
-paint_expander (WeftPainter *self, int middle, gboolean folded)
-{
-  cairo_t *cr = weft_canvas_get_cairo (self->canvas, self->theme.text, 1);
-
-  cairo_save (cr);
-  cairo_translate (cr, WEFT_PIN_WIDTH / 2.0 + 1, middle);
-  cairo_rotate (cr, folded ? -G_PI / 2 : 0);
-  cairo_move_to (cr, -4, -2);
-  cairo_line_to (cr, 4, -2);
-  cairo_line_to (cr, 0, 3);
-  cairo_fill (cr);
-  cairo_restore (cr);
-}
-
-static void
-paint_heading (WeftPainter *self, const WeftRow *row, int y, gboolean selected)
-{
-  g_autofree char *title = weft_dup_group_title (self->view.trace, row->group);
-  g_autoptr (GString) note = g_string_new (NULL);
-  int middle = y + row->height / 2;
-  int x = WEFT_PIN_WIDTH;
-
-  if (weft_group_is_process (row->group)
-      && weft_trace_get_pid (self->view.trace, row->group) != WEFT_UNKNOWN)
-    g_string_append_printf (note, "%" G_GINT64_FORMAT,
-                            weft_trace_get_pid (self->view.trace, row->group));
-  if (weft_group_is_counts (row->group))
-    g_string_append_printf (
-        note, "%" G_GINT64_FORMAT,
-        weft_trace_get_pid (self->view.trace, row->group - WEFT_FIRST_COUNTS_GROUP));
-  if (weft_group_is_memory (row->group))
-    g_string_append_printf (
-        note, "%" G_GINT64_FORMAT,
-        weft_trace_get_pid (self->view.trace, row->group - WEFT_FIRST_MEMORY_GROUP));
-  if (weft_group_is_label (row->group))
-    g_string_append_printf (
-        note, _ ("tasks of %d"),
-        (int) weft_trace_get_thread_pid (self->view.trace, row->group - WEFT_FIRST_LABEL_GROUP));
-  if (row->folded)
-    {
-      g_string_append (note, note->len > 0 ? " · " : "");
-      g_string_append_printf (note, ngettext ("%u row", "%u rows", row->n_members), row->n_members);
-    }
-
-  weft_canvas_fill (self->canvas, 0, y + 1, self->view.width, row->height - 2,
-                    weft_color_mix (self->theme.heading, self->theme.accent, selected ? 50 : 0));
-  if (row->n_members > 0)
-    paint_expander (self, middle, row->folded);
-  x += weft_canvas_draw_text (self->canvas, title, WEFT_FONT_BOLD, self->theme.text, x, middle,
-                              self->view.width / 2);
-  weft_canvas_draw_text (self->canvas, note->str, WEFT_FONT_SMALL, self->theme.dim_text, x + 8,
-                         middle, G_MAXINT);
-}
+/* So many columns are asked for a gap at once. */
+#define GAP_COLUMNS 64
 
 static void
 paint_pin (WeftPainter *self, int middle, gboolean pinned)
@@ -149,10 +49,15 @@ dup_row_name (const WeftTrace *trace, const WeftRow *row)
     return weft_dup_cpu_title (trace, row->track.index);
 
   lane = weft_trace_get_lane (trace, row->track.index);
+  if (lane.owner_type == WEFT_OWNER_CPU && row->is_nested)
+    return weft_dup_printable_name (lane.kind != WEFT_LANE_COUNTER ? lane.name
+                                    : g_str_equal (lane.name, WEFT_COUNTER_RUNNABLE)
+                                        ? _ ("Threads runnable")
+                                        : _ ("Threads waiting"));
   if (row->group != WEFT_GROUP_PINNED && lane.owner_type == WEFT_OWNER_CPU)
     return weft_dup_cpu_title (trace, lane.owner);
-  return (lane.owner_type == WEFT_OWNER_THREAD && (lane.name == NULL || lane.depth > 0))
-                 || (lane.depth > 0 && row->group != WEFT_GROUP_PINNED)
+  return (lane.owner_type == WEFT_OWNER_THREAD && (lane.name == NULL || row->continues))
+                 || (row->continues && row->group != WEFT_GROUP_PINNED)
              ? NULL
              : weft_dup_lane_name (trace, row->track.index);
 }
@@ -179,21 +84,15 @@ paint_class (WeftPainter *self, WeftThreadId thread, int room, int right, int mi
   return width;
 }
 
+/* It ends at `right`. */
 static void
-paint_name (WeftPainter *self, const WeftRow *row, int y, gboolean selected)
+paint_name (WeftPainter *self, const WeftRow *row, int y, int right)
 {
   const WeftTrace *trace = self->view.trace;
   g_autofree char *name = dup_row_name (trace, row);
-  gboolean is_under_thread =
-      row->track.type == WEFT_TRACK_LANE
-      && weft_track_get_pinnable (trace, row->track).type == WEFT_TRACK_THREAD;
-  int x = WEFT_PIN_WIDTH + (row->stands_alone ? 0 : is_under_thread ? 2 * INDENT : INDENT);
-  int middle = y + row->height / 2;
-  int right = self->plot_x - WEFT_MARGIN;
+  int x = WEFT_PIN_WIDTH + (row->stands_alone ? 0 : row->is_nested ? 2 * INDENT : INDENT);
+  int middle = y + (row->height - (row->has_band ? WEFT_BAND_HEIGHT : 0)) / 2;
 
-  if (selected)
-    weft_canvas_fill (self->canvas, 0, y, self->plot_x - LABEL_PADDING, row->height,
-                      weft_color_mix (self->theme.background, self->theme.accent, 40));
   if (row->stands_alone)
     weft_canvas_fill (self->canvas, 0, y, self->view.width, 1, self->theme.grid);
   if (name == NULL)
@@ -261,32 +160,33 @@ fits (WeftPainter *self, const char *label, int start, int end)
          <= get_room (self, start, end);
 }
 
-static gboolean
-draw_label (WeftPainter *self, const char *label, WeftColor color, int start, int end, int middle)
+gboolean
+weft_painter_label_bar (WeftPainter *self, const char *label, WeftColor color, int start, int end,
+                        int middle)
 {
   if (get_room (self, start, end) < LEAST_CUT_LABEL && !fits (self, label, start, end))
     return FALSE;
-  weft_canvas_draw_text (self->canvas, label, WEFT_FONT_SMALL, color,
-                         self->plot_x + start / weft_canvas_get_scale (self->canvas)
-                             + LABEL_PADDING,
-                         middle, get_room (self, start, end));
+  weft_painter_draw_label (self, label, color,
+                           self->plot_x + start / weft_canvas_get_scale (self->canvas)
+                               + LABEL_PADDING,
+                           middle, get_room (self, start, end));
   return TRUE;
 }
 
-/* Text is unreadable over the stripes of a blocked bar, so it gets a plain background. */
+/* Text is unreadable over the stripes of a blocked or inexact bar, so it gets a plain background.
+ */
 static void
-draw_reason (WeftPainter *self, const char *label, const WeftWideItem *item, int middle)
+draw_backing (WeftPainter *self, const char *label, const WeftWideItem *item, WeftColor color,
+              int middle)
 {
   int height = self->view.rows->bar_height - 2, room = get_room (self, item->start, item->end);
   int width = weft_canvas_measure_text (self->canvas, label, WEFT_FONT_SMALL);
 
   if (room < LEAST_CUT_LABEL && width > room)
     return;
-  weft_canvas_fill (
-      self->canvas, self->plot_x + (double) item->start / weft_canvas_get_scale (self->canvas),
-      middle - height / 2, MIN (width, room) + 2 * LABEL_PADDING, height,
-      weft_color_mix (self->theme.background, self->theme.states[WEFT_STATE_BLOCKED], REASON_TINT));
-  draw_label (self, label, self->theme.text, item->start, item->end, middle);
+  weft_canvas_fill (self->canvas,
+                    self->plot_x + (double) item->start / weft_canvas_get_scale (self->canvas),
+                    middle - height / 2, MIN (width, room) + 2 * LABEL_PADDING, height, color);
 }
 
 /* Names each task that a worker carries for long enough. FALSE if there is none. */
@@ -310,7 +210,8 @@ draw_carried (WeftPainter *self, WeftThreadId worker, const WeftWideItem *item, 
           g_autofree char *name = weft_dup_row_name (self->view.trace, task);
           g_autofree char *both = g_strjoin (" · ", name, label, NULL);
 
-          any |= draw_label (self, fits (self, both, x, end) ? both : name, color, x, end, middle);
+          any |= weft_painter_label_bar (self, fits (self, both, x, end) ? both : name, color, x,
+                                         end, middle);
         }
     }
   return any;
@@ -341,10 +242,20 @@ paint_labels (WeftPainter *self, WeftTrackId track, int middle)
       if (has_deadlines && item->value.of_slice.details != 0)
         color = self->theme.background;
       if (item->value.state == WEFT_STATE_BLOCKED)
-        draw_reason (self, label, item, middle);
-      else if (!weft_trace_is_worker (self->view.trace, thread)
-               || !draw_carried (self, thread, item, label, color, middle))
-        draw_label (self, label, color, item->start, item->end, middle);
+        {
+          color = self->theme.text;
+          draw_backing (self, label, item,
+                        weft_color_mix (self->theme.background,
+                                        self->theme.states[WEFT_STATE_BLOCKED], REASON_TINT),
+                        middle);
+        }
+      else if (!item->value.exact
+               || (track.type == WEFT_TRACK_CPU
+                   && self->bar.strip.shapes[item->start] & WEFT_SHAPE_SLASHED))
+        draw_backing (self, label, item, self->bar.strip.colors[item->start], middle);
+      if (!weft_trace_is_worker (self->view.trace, thread)
+          || !draw_carried (self, thread, item, label, color, middle))
+        weft_painter_label_bar (self, label, color, item->start, item->end, middle);
     }
 }
 
@@ -397,6 +308,39 @@ highlight (WeftBar *bar, const guint8 *columns)
       }
 }
 
+static gboolean
+has_gap (const WeftPainter *self, guint cpu, int start, int end)
+{
+  const WeftBar *bar = &self->bar;
+  double column_time = (double) weft_range_length (bar->range) / bar->strip.length;
+
+  return weft_trace_has_gap (self->view.trace, cpu,
+                             (WeftRange){ bar->range.start + (gint64) (start * column_time),
+                                          bar->range.start + (gint64) (end * column_time) + 1 });
+}
+
+/* Where it is not known just when events were lost, the runs are stored as if they were exact. */
+static void
+slash_gaps (WeftPainter *self, guint cpu)
+{
+  WeftStrip *strip = &self->bar.strip;
+
+  for (int start = 0; start < strip->length; start += GAP_COLUMNS)
+    {
+      int end = MIN (start + GAP_COLUMNS, strip->length);
+
+      if (memchr (self->bar.blind + start, TRUE, (gsize) (end - start)) == NULL
+          || !has_gap (self, cpu, start, end))
+        continue;
+      for (int x = start; x < end; x++)
+        if ((strip->shapes[x] & (WEFT_SHAPE_HATCHED | WEFT_SHAPE_SLASHED)) == 0
+            && has_gap (self, cpu, x, x + 1))
+          strip->shapes[x] = WEFT_SHAPE_SLASHED
+                             | (strip->shapes[x] != 0 ? strip->shapes[x]
+                                                      : weft_state_get_shape (WEFT_STATE_SLEEPING));
+    }
+}
+
 /* A CPU's markers lie behind its row, and a thread's behind its states and its slices. */
 static gboolean
 lies_behind (const WeftTint *tint, WeftTrackId owner)
@@ -422,20 +366,6 @@ paint_background (WeftPainter *self, const WeftRow *row, int y, int height)
 }
 
 static void
-paint_bands (WeftPainter *self, const WeftRow *row, int y)
-{
-  for (guint i = 0; i < WEFT_N_BANDS; i++)
-    if (row->bands[i] != WEFT_NO_LANE)
-      {
-        weft_bar_lay_out (&self->bar, self->view.trace,
-                          (WeftTrackId){ WEFT_TRACK_LANE, row->bands[i] });
-        weft_canvas_draw_strip (self->canvas, self->plot_x,
-                                y + weft_rows_get_row_height (self->view.rows) - 1, WEFT_BAR_HEIGHT,
-                                &self->bar.strip);
-      }
-}
-
-static void
 paint_row (WeftPainter *self, const WeftRow *row, GHashTable *focused_runs)
 {
   int y = weft_view_get_row_y (&self->view, row);
@@ -445,31 +375,47 @@ paint_row (WeftPainter *self, const WeftRow *row, GHashTable *focused_runs)
   paint_background (self, row, y, row->height);
   if (row->is_heading)
     {
-      paint_heading (self, row, y, row == self->selected_row);
+      weft_painter_paint_heading (self, row, y);
       return;
     }
 
-  paint_name (self, row, y, row == self->selected_row);
+  if (row == self->selected_row)
+    weft_canvas_fill (self->canvas, 0, y, self->plot_x - LABEL_PADDING, row->height,
+                      weft_color_mix (self->theme.background, self->theme.accent, 40));
   if (row->track.type == WEFT_TRACK_LANE
       && weft_trace_get_lane (self->view.trace, row->track.index).kind == WEFT_LANE_COUNTER)
     {
-      weft_painter_paint_counter (self, row, y + WEFT_BAR_INSET);
+      paint_name (self, row, y, weft_painter_paint_counter (self, row, y + WEFT_BAR_INSET));
       return;
     }
+  paint_name (self, row, y, self->plot_x - WEFT_MARGIN);
   /* With no switches, every thread would be hatched from end to end. */
+  if (row->track.type != WEFT_TRACK_LANE && self->view.rows->has_only_samples)
+    {
+      if (row->track.type == WEFT_TRACK_THREAD)
+        weft_painter_paint_samples (self, row->track.index, y + WEFT_BAR_INSET,
+                                    self->view.rows->bar_height);
+      return;
+    }
   if (row->track.type == WEFT_TRACK_THREAD && weft_trace_count_cpus (self->view.trace) == 0)
     return;
 
-  if (row->track.type == WEFT_TRACK_CPU)
-    paint_bands (self, row, y);
+  if (row->has_band)
+    weft_painter_paint_handlers (self, row, y + weft_rows_get_band_y (self->view.rows));
 
   y += row->track.type == WEFT_TRACK_LANE ? 1 : WEFT_BAR_INSET;
   weft_bar_lay_out (&self->bar, self->view.trace, row->track);
+  if (row->track.type == WEFT_TRACK_CPU && weft_trace_count_losses (self->view.trace) > 0)
+    slash_gaps (self, row->track.index);
   if (row->track.type == WEFT_TRACK_CPU)
     highlight (&self->bar, g_hash_table_lookup (focused_runs, GUINT_TO_POINTER (row->track.index)));
   weft_canvas_draw_strip (self->canvas, self->plot_x, y, self->view.rows->bar_height,
                           &self->bar.strip);
   paint_labels (self, row->track, y + self->view.rows->bar_height / 2);
+  if (row->track.type == WEFT_TRACK_THREAD)
+    weft_painter_paint_samples (self, row->track.index,
+                                y - WEFT_BAR_INSET + row->height - WEFT_SAMPLE_HEIGHT,
+                                WEFT_SAMPLE_HEIGHT);
 }
 
 void
@@ -478,17 +424,21 @@ weft_painter_paint_rows (WeftPainter *self)
   g_autoptr (GHashTable) focused_runs = find_focused_runs (self);
   const WeftView *view = &self->view;
   int fixed = weft_view_get_fixed_height (view);
-  int y = WEFT_ROWS_TOP;
+  int y = weft_view_get_rows_top (&self->view);
   const WeftRow *row;
 
-  self->last_scaled = NULL;
+  self->shared_name = NULL;
+  g_array_set_size (self->labels, 0);
   for (; (row = weft_view_find_row (view, y)) != NULL;
        y = weft_view_get_row_y (view, row) + row->height)
     paint_row (self, row, focused_runs);
 
   weft_canvas_clip (self->canvas, 0, 0, view->width, view->height);
   paint_background (self, NULL, y, MAX (weft_view_get_rows_bottom (view) - y, 0));
+  /* Without it, a row that is scrolled halfway out looks like part of the lane above. */
+  weft_canvas_fill (self->canvas, 0, weft_view_get_rows_top (view) - 1, view->width, 1,
+                    self->theme.border);
   if (fixed > 0)
-    weft_canvas_fill (self->canvas, 0, WEFT_ROWS_TOP + fixed - 1, view->width, 1,
-                      self->theme.dim_text);
+    weft_canvas_fill (self->canvas, 0, weft_view_get_rows_top (&self->view) + fixed - 1,
+                      view->width, 1, self->theme.dim_text);
 }

@@ -20,6 +20,16 @@ typedef enum
 /* For "png", "svg" and "pdf", in any case. */
 gboolean weft_picture_type_from_name (const char *name, WeftPictureType *type);
 
-/* `scale` is the number of a PNG's pixels to one of the view's. */
-gboolean weft_picture_write (WeftPainter *painter, const WeftView *view, WeftPictureType type,
-                             int scale, FILE *out, GError **error);
+const char *weft_picture_type_get_name (WeftPictureType type);
+
+/* Text below the graph. */
+typedef struct
+{
+  const char *markup;      /* Pango's */
+  const char *font_family; /* may be NULL */
+  WeftStyle style;
+} WeftCaption;
+
+/* `scale` is the number of a PNG's pixels to one of the view's. `caption` may be NULL. */
+gboolean weft_picture_write (WeftPainter *painter, const WeftView *view, const WeftCaption *caption,
+                             WeftPictureType type, int scale, FILE *out, GError **error);

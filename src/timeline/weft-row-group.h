@@ -25,9 +25,13 @@ typedef guint32 WeftGroupId;
 #define WEFT_GROUP_FREQUENCIES (WEFT_NO_PROCESS - 9)
 #define WEFT_GROUP_IDLE_STATES (WEFT_NO_PROCESS - 10)
 
+/* Has no rows: it says that some are hidden. */
+#define WEFT_GROUP_EMPTY (WEFT_NO_PROCESS - 11)
 /* This plus a task's id: the tasks of one process that have that task's label. */
 #define WEFT_FIRST_LABEL_GROUP (1U << 31)
 
+/* This plus a thread: the threads of any process that are named like it. It starts folded. */
+#define WEFT_FIRST_NAME_GROUP (9U << 28)
 /* This plus a WeftLaneKind: the devices under that kind's heading. */
 #define WEFT_FIRST_DEVICE_GROUP (5U << 29)
 /* This plus a process: the counters of its tasks. It starts folded. */
@@ -48,6 +52,18 @@ weft_group_is_label (WeftGroupId group)
 }
 
 static inline gboolean
+weft_group_is_name (WeftGroupId group)
+{
+  return group >= WEFT_FIRST_NAME_GROUP && group < WEFT_FIRST_DEVICE_GROUP;
+}
+
+static inline gboolean
+weft_group_has_threads (WeftGroupId group)
+{
+  return group < WEFT_FIRST_DEVICE_GROUP || group == WEFT_GROUP_NO_PROCESS;
+}
+
+static inline gboolean
 weft_group_is_devices (WeftGroupId group)
 {
   return group >= WEFT_FIRST_DEVICE_GROUP && group < WEFT_FIRST_COUNTS_GROUP;
@@ -62,7 +78,18 @@ weft_group_is_counts (WeftGroupId group)
 static inline gboolean
 weft_group_is_memory (WeftGroupId group)
 {
-  return group >= WEFT_FIRST_MEMORY_GROUP && group < WEFT_GROUP_IDLE_STATES;
+  return group >= WEFT_FIRST_MEMORY_GROUP && group < WEFT_GROUP_EMPTY;
+}
+
+/* The process itself, or the one whose counters the group has. Else WEFT_NO_PROCESS. */
+static inline WeftProcessId
+weft_group_get_process (WeftGroupId group)
+{
+  if (weft_group_is_counts (group))
+    return group - WEFT_FIRST_COUNTS_GROUP;
+  if (weft_group_is_memory (group))
+    return group - WEFT_FIRST_MEMORY_GROUP;
+  return weft_group_is_process (group) ? group : WEFT_NO_PROCESS;
 }
 
 static inline WeftGroupId
@@ -87,3 +114,10 @@ WeftGroupId weft_group_of_device_kind (WeftLaneKind kind);
 /* Slices are pinned with their thread, and interrupts with their CPU. */
 WeftTrackId weft_track_get_pinnable (const WeftTrace *trace, WeftTrackId track);
 WeftGroupId weft_group_of_track (const WeftTrace *trace, WeftTrackId track);
+
+/* What the threads that are merged by name have in common, or NULL if `thread` is never merged. The
+ * caller frees it. */
+char *weft_dup_merged_name (const WeftTrace *trace, WeftThreadId thread);
+
+/* The caller frees it. */
+char *weft_dup_group_title (const WeftTrace *trace, WeftGroupId group);

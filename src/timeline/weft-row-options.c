@@ -8,8 +8,10 @@ weft_row_options_new (void)
   WeftRowOptions *self = g_new0 (WeftRowOptions, 1);
 
   self->bar_height = WEFT_BAR_HEIGHT;
+  self->shown = WEFT_RANGE_ALL;
+  self->selected.type = WEFT_N_TRACK_TYPES;
   self->pinned = g_array_new (FALSE, FALSE, sizeof (WeftTrackId));
-  self->chain = g_array_new (FALSE, FALSE, sizeof (WeftThreadId));
+  self->chain = g_array_new (FALSE, FALSE, sizeof (WeftTrackId));
   self->toggled = g_array_new (FALSE, FALSE, sizeof (WeftGroupId));
   return self;
 }
@@ -21,15 +23,11 @@ weft_row_options_copy (const WeftRowOptions *self)
 
   g_return_val_if_fail (self != NULL, NULL);
 
-  copy = weft_row_options_new ();
-  copy->order = self->order;
-  copy->bar_height = self->bar_height;
+  copy = g_memdup2 (self, sizeof *self);
   copy->search = g_strdup (self->search);
-  copy->fold_processes = self->fold_processes;
-  copy->hide_slices = self->hide_slices;
-  g_array_append_vals (copy->pinned, self->pinned->data, self->pinned->len);
-  g_array_append_vals (copy->chain, self->chain->data, self->chain->len);
-  g_array_append_vals (copy->toggled, self->toggled->data, self->toggled->len);
+  copy->pinned = g_array_copy (self->pinned);
+  copy->chain = g_array_copy (self->chain);
+  copy->toggled = g_array_copy (self->toggled);
   return copy;
 }
 
@@ -78,6 +76,12 @@ weft_row_options_toggle_pin (WeftRowOptions *self, WeftTrackId track)
   toggle (self->pinned, &track);
 }
 
+gboolean
+weft_row_options_has_moved (const WeftRowOptions *self, WeftTrackId track)
+{
+  return weft_row_options_is_pinned (self, track) || find (self->chain, &track) < self->chain->len;
+}
+
 WeftGroupId
 weft_row_options_get_group (const WeftRowOptions *self, const WeftTrace *trace, WeftTrackId track)
 {
@@ -85,24 +89,35 @@ weft_row_options_get_group (const WeftRowOptions *self, const WeftTrace *trace, 
 
   if (weft_row_options_is_pinned (self, owner))
     return WEFT_GROUP_PINNED;
-  return owner.type == WEFT_TRACK_THREAD && find (self->chain, &owner.index) < self->chain->len
-             ? WEFT_GROUP_CHAIN
-             : weft_group_of_track (trace, track);
+  return find (self->chain, &owner) < self->chain->len ? WEFT_GROUP_CHAIN
+                                                       : weft_group_of_track (trace, track);
+}
+
+static gboolean
+starts_folded (const WeftRowOptions *self, WeftGroupId group)
+{
+  if (group == WEFT_GROUP_PINNED || group == WEFT_GROUP_CHAIN)
+    return FALSE;
+  if (self->folding != WEFT_FOLD_USUAL)
+    return self->folding == WEFT_FOLD_ALL;
+  if (weft_group_has_threads (group))
+    return self->sum_processes || weft_group_is_name (group);
+  if (weft_group_is_devices (group))
+    return weft_lane_kind_has_flag (group - WEFT_FIRST_DEVICE_GROUP, WEFT_ROWS_START_FOLDED);
+  return group <= WEFT_GROUP_RUN_QUEUES;
 }
 
 gboolean
 weft_row_options_is_folded (const WeftRowOptions *self, WeftGroupId group)
 {
-  gboolean by_default =
-      weft_group_is_process (group) || weft_group_is_label (group) || group == WEFT_GROUP_NO_PROCESS
-          ? self->fold_processes
-      : weft_group_is_devices (group)
-          ? (weft_lane_kind_get_info (group - WEFT_FIRST_DEVICE_GROUP)->flags
-             & WEFT_ROWS_START_FOLDED)
-                != 0
-          : group <= WEFT_GROUP_RUN_QUEUES;
+  return starts_folded (self, group) != (find (self->toggled, &group) < self->toggled->len);
+}
 
-  return by_default != (find (self->toggled, &group) < self->toggled->len);
+void
+weft_row_options_set_folding (WeftRowOptions *self, WeftFolding folding)
+{
+  self->folding = folding;
+  g_array_set_size (self->toggled, 0);
 }
 
 void

@@ -45,15 +45,16 @@ weft_ruler_for (WeftRange range, int width, WeftClock clock)
   if (clock == WEFT_CLOCK_NANOSECONDS && self.step >= clock_face_steps[0])
     period = MAX (self.step, WEFT_HOUR);
 
-  self.base = range.start - range.start % MAX (period, self.step);
+  self.first = (range.start + self.step - 1) / self.step * self.step;
+  self.base = self.first - self.first % MAX (period, self.step);
   if (clock == WEFT_CLOCK_NANOSECONDS && self.step >= 10 * WEFT_MS
       && self.step < clock_face_steps[0] && range.end < LATEST_PLAIN_TIME)
     {
       self.base = 0;
       scale = WEFT_SECOND;
     }
-  self.first = self.base + (range.start - self.base + self.step - 1) / self.step * self.step;
-  self.scale = scale;
+  /* So that no tick reads "1000 µs" */
+  self.scale = MAX (scale, MIN (range.end - self.base, WEFT_SECOND));
   return self;
 }
 

@@ -9,11 +9,11 @@
 
 static const WeftTheme light_theme = {
   .background = 0xffffff, .heading = 0xf3f3f2, .grid = 0xededec, .border = 0xd5d5d3, .text = 0x2e3436, .dim_text = 0x6f7375,
-  .bar_text = 0x15181a, .accent = 0x1c71d8, .activity = 0x99c1f1, .interrupt = 0xe01b24, .softirq = 0x865e3c,
+  .bar_text = 0x15181a, .accent = 0x1c71d8, .activity = 0x99c1f1, .interrupt = 0xf66151, .softirq = 0xc29c7a,
   .severities = { 0x6f7375, 0xc64600, 0xc01c28 },
   .hues = { 0x1c71d8, 0x1b8553, 0x9c6e03, 0xc64600, 0xc01c28, 0x813d9c },
   .states = {
-    [WEFT_STATE_UNKNOWN] = 0xc6c5c2,
+    [WEFT_STATE_UNKNOWN] = 0xd0cfcc,
     [WEFT_STATE_RUNNING] = 0x2ec27e,
     [WEFT_STATE_WOKEN] = 0xe5b50a,
     [WEFT_STATE_PREEMPTED] = 0xff7800,
@@ -29,7 +29,7 @@ static const WeftTheme dark_theme = {
   .severities = { 0xa0a0a0, 0xffa348, 0xff7b63 },
   .hues = { 0x78aeed, 0x57e389, 0xf8e45c, 0xffa348, 0xff7b63, 0xdc8add },
   .states = {
-    [WEFT_STATE_UNKNOWN] = 0x4f4e54,
+    [WEFT_STATE_UNKNOWN] = 0x48474d,
     [WEFT_STATE_RUNNING] = 0x33c481,
     [WEFT_STATE_WOKEN] = 0xf6d32d,
     [WEFT_STATE_PREEMPTED] = 0xff8a2b,
@@ -65,10 +65,12 @@ raise_contrast (WeftTheme *self, WeftColor ink)
   self->grid = weft_color_mix (self->grid, ink, 40);
   self->heading = weft_color_mix (self->heading, ink, 25);
   self->activity = self->accent;
+  self->softirq = weft_color_mix (self->softirq, ink, 40);
   for (WeftState state = 0; state < WEFT_N_STATES; state++)
-    self->states[state] =
-        weft_color_mix (self->states[state], ink,
-                        state == WEFT_STATE_SLEEPING || state == WEFT_STATE_UNKNOWN ? 120 : 60);
+    self->states[state] = weft_color_mix (self->states[state], ink,
+                                          state == WEFT_STATE_SLEEPING  ? 120
+                                          : state == WEFT_STATE_UNKNOWN ? 90
+                                                                        : 60);
 }
 
 void

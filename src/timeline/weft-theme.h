@@ -64,18 +64,22 @@ weft_theme_get_thread_color (const WeftTheme *self, WeftThreadId thread)
   return self->threads[thread % WEFT_N_THREAD_COLORS];
 }
 
-/* A band's lines, counted from the top of the first. */
+/* In a CPU's band, a handler that fills its pixel has all the lines. Briefer interrupts are in the
+ * upper part, and briefer softirqs in the lower. */
+#define WEFT_BAND_UPPER 0x003fU
+#define WEFT_BAND_LOWER 0x1fc0U
+
 static inline WeftShape
-weft_band_get_shape (gboolean is_softirq)
+weft_band_get_brief_shape (gboolean is_softirq)
 {
-  return is_softirq ? 0x18 : 0x03;
+  return is_softirq ? 0x00c0 : 0x000c;
 }
 
 static inline WeftShape
 weft_state_get_shape (WeftState state)
 {
   static const WeftShape shapes[WEFT_N_STATES] = {
-    [WEFT_STATE_UNKNOWN] = 0xffff | WEFT_SHAPE_HATCHED,
+    [WEFT_STATE_UNKNOWN] = 0x07e0 | WEFT_SHAPE_HATCHED,
     [WEFT_STATE_RUNNING] = 0xffff,
     [WEFT_STATE_WOKEN] = 0x07e0,
     [WEFT_STATE_PREEMPTED] = 0x1ff8,

@@ -8,6 +8,12 @@
 
 #include "timeline/weft-row-options.h"
 
-/* Of WeftThreadId, for the first `n_threads`. Those of one process are together. */
+typedef struct
+{
+  WeftThreadId thread;
+  WeftGroupId group; /* its process, a task's label, or its name if names are merged */
+} WeftOrderedThread;
+
+/* Of WeftOrderedThread, for the first `n_threads`. Those of one group are together. */
 GArray *weft_order_threads (const WeftTrace *trace, guint n_threads, const WeftRowOptions *options,
                             const WeftFilter *filter);

@@ -47,11 +47,37 @@ weft_view_reset (WeftView *self, WeftTrace *trace, WeftRows *rows)
   *self = fresh;
 }
 
+/* How far what is in sight has moved in `rows`: the selected row, or else the first that stays. */
+static int
+measure_shift (const WeftView *self, const WeftRows *rows)
+{
+  int top = weft_view_get_rows_top (self) + weft_view_get_fixed_height (self);
+  gboolean found = FALSE;
+  int shift = 0;
+
+  for (const WeftRow *row = weft_view_find_row (self, top);
+       row != NULL && weft_view_get_row_y (self, row) < weft_view_get_rows_bottom (self);
+       row = weft_rows_step (self->rows, row, 1))
+    {
+      const WeftRow *same = row->is_heading ? weft_rows_find_heading (rows, row->group)
+                                            : weft_rows_find_track (rows, row->track);
+
+      if (same == NULL || same->group != row->group)
+        continue;
+      if (!found || (!row->is_heading && weft_track_id_equal (row->track, self->selection.track)))
+        shift = same->y - row->y;
+      found = TRUE;
+    }
+  return shift;
+}
+
 void
 weft_view_set_rows (WeftView *self, WeftRows *rows)
 {
   g_return_if_fail (rows != NULL);
 
+  if (self->scroll > 0 && (rows->hides_empty || self->rows->hides_empty))
+    self->scroll += measure_shift (self, rows);
   weft_rows_free (self->rows);
   self->rows = rows;
   weft_view_set_scroll (self, self->scroll);
@@ -219,15 +245,24 @@ weft_view_overview_x_to_time (const WeftView *self, double x)
 }
 
 int
+weft_view_get_rows_top (const WeftView *self)
+{
+  gboolean has_bookmarks =
+      self->markers != NULL && weft_markers_get_options (self->markers)->bookmarks->len > 0;
+
+  return WEFT_BOOKMARKS_TOP + (has_bookmarks ? WEFT_MARKERS_HEIGHT : 0);
+}
+
+int
 weft_view_get_rows_bottom (const WeftView *self)
 {
-  return MAX (self->height - WEFT_LEGEND_HEIGHT, WEFT_ROWS_TOP);
+  return MAX (self->height - WEFT_LEGEND_HEIGHT, weft_view_get_rows_top (self));
 }
 
 static int
 get_room (const WeftView *self)
 {
-  return weft_view_get_rows_bottom (self) - WEFT_ROWS_TOP;
+  return weft_view_get_rows_bottom (self) - weft_view_get_rows_top (self);
 }
 
 int
@@ -245,13 +280,14 @@ weft_view_set_scroll (WeftView *self, int scroll)
 int
 weft_view_get_row_y (const WeftView *self, const WeftRow *row)
 {
-  return WEFT_ROWS_TOP + row->y - (row->y < weft_view_get_fixed_height (self) ? 0 : self->scroll);
+  return weft_view_get_rows_top (self) + row->y
+         - (row->y < weft_view_get_fixed_height (self) ? 0 : self->scroll);
 }
 
 const WeftRow *
 weft_view_find_row (const WeftView *self, double y)
 {
-  int below_top = (int) floor (y) - WEFT_ROWS_TOP;
+  int below_top = (int) floor (y) - weft_view_get_rows_top (self);
 
   if (below_top < 0 || below_top >= get_room (self))
     return NULL;
@@ -259,23 +295,32 @@ weft_view_find_row (const WeftView *self, double y)
       self->rows, below_top + (below_top < weft_view_get_fixed_height (self) ? 0 : self->scroll));
 }
 
+/* At least that far, but so that no row is left cut at the top. */
+static void
+scroll_to_whole_row (WeftView *self, int least)
+{
+  int fixed = weft_view_get_fixed_height (self);
+  const WeftRow *cut = weft_rows_find_at (self->rows, least + fixed - 1);
+
+  weft_view_set_scroll (self, least > 0 && cut != NULL ? cut->y + cut->height - fixed : least);
+}
+
 void
 weft_view_reveal_chain (WeftView *self)
 {
   const WeftRow *heading = weft_rows_find_heading (self->rows, WEFT_GROUP_CHAIN);
 
-  weft_view_set_scroll (self, heading != NULL ? MIN (self->rows->chain_end - get_room (self),
-                                                     heading->y - weft_view_get_fixed_height (self))
-                                              : 0);
+  scroll_to_whole_row (self, heading != NULL ? MIN (self->rows->chain_end - get_room (self),
+                                                    heading->y - weft_view_get_fixed_height (self))
+                                             : 0);
 }
 
 void
 weft_view_reveal_row (WeftView *self, const WeftRow *row)
 {
   int fixed = weft_view_get_fixed_height (self);
+  int least = row->y + row->height + WEFT_ROW_HEIGHT - get_room (self);
 
-  if (row->y >= fixed)
-    weft_view_set_scroll (
-        self, MIN (MAX (self->scroll, row->y + row->height + WEFT_ROW_HEIGHT - get_room (self)),
-                   row->y - fixed));
+  if (row->y >= fixed && (self->scroll < least || self->scroll > row->y - fixed))
+    scroll_to_whole_row (self, MIN (MAX (self->scroll, least), row->y - fixed));
 }

@@ -17,7 +17,8 @@
 #define WEFT_LEGEND_HEIGHT 28
 #define WEFT_MARKERS_HEIGHT 22
 #define WEFT_MARKERS_TOP (WEFT_OVERVIEW_HEIGHT + WEFT_RULER_HEIGHT)
-#define WEFT_ROWS_TOP (WEFT_MARKERS_TOP + WEFT_MARKERS_HEIGHT)
+/* Bookmarks have a lane of their own, as high as that of the markers, if there are any. */
+#define WEFT_BOOKMARKS_TOP (WEFT_MARKERS_TOP + WEFT_MARKERS_HEIGHT)
 #define WEFT_MARGIN 10
 #define WEFT_PIN_WIDTH 22
 #define WEFT_VIEW_HISTORY 64
@@ -70,7 +71,7 @@ typedef struct
 
 /* Shows all of `trace`, with nothing selected. Takes `rows`. */
 void weft_view_reset (WeftView *self, WeftTrace *trace, WeftRows *rows);
-/* Takes `rows`. */
+/* Takes `rows`. Where empty rows come and go, the user's place among them is kept. */
 void weft_view_set_rows (WeftView *self, WeftRows *rows);
 void weft_view_clear (WeftView *self);
 /* For another thread. The view must have a trace, and the caller clears the copy. */
@@ -101,6 +102,7 @@ double weft_view_time_to_overview_x (const WeftView *self, gint64 time);
 gint64 weft_view_overview_x_to_time (const WeftView *self, double x);
 
 /* Vertical geometry. Pinned rows do not scroll, as long as they take at most half the height. */
+int weft_view_get_rows_top (const WeftView *self);
 int weft_view_get_rows_bottom (const WeftView *self);
 int weft_view_get_fixed_height (const WeftView *self);
 void weft_view_set_scroll (WeftView *self, int scroll);

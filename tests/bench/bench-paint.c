@@ -102,7 +102,9 @@ main (int argc, char **argv)
           /* Every other frame highlights a thread, as selecting one of its runs does. */
           weft_view_select_row (
               &subject->view,
-              weft_view_find_row (&subject->view, frame % 2 == 0 ? WEFT_ROWS_TOP : HEIGHT / 3));
+              weft_view_find_row (&subject->view, frame % 2 == 0
+                                                      ? weft_view_get_rows_top (&subject->view)
+                                                      : HEIGHT / 3));
 
           start = g_get_monotonic_time ();
           weft_painter_paint (subject->painter, &subject->view, surface);

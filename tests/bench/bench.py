@@ -14,6 +14,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import bench_ctf
+import bench_perf
 import bench_tasks
 
 HERE = Path(__file__).resolve().parent
@@ -296,6 +298,8 @@ def main(build: str, names: list[str]) -> int:
         "binary": bench.load_binary,
         "stages": bench.stages,
         "interchange": bench.interchange,
+        "perf": lambda: bench_perf.load(bench),
+        "flame": lambda: bench_perf.draw_flames(bench),
         "markers": bench.markers,
         "sql": bench.sql,
         "cancel": bench.cancel,
@@ -306,6 +310,7 @@ def main(build: str, names: list[str]) -> int:
         "open": bench.first_picture,
         "dtrace": lambda: bench_tasks.load_dtrace(bench),
         "tasks": lambda: bench_tasks.paint_tasks(bench),
+        "ctf": lambda: bench_ctf.load(bench),
     }
     if not set(names) <= set(parts):
         sys.exit(f"usage: tests/bench/run [{'|'.join(parts)}]...")

@@ -73,9 +73,18 @@ def android_packets() -> Iterator[bytes]:
             (7, message((1, pair), (2, pair), (10, message((1, b"ddr"), (2, n))), (11, n),
                         (14, pair), (15, message((2, n), (3, b"skin"))), (17, n))),
             (9, message((1, message((1, 9), (3, n), (10, n))))),
+            (66, message((1, 0), (2, 9), (3, 9), (4, 1), (5, 1), (6, n))),
+            (44, message((1, 9), (2, 9), (6, n))),
+            (54, message((1, 1), (2, n))),
+            (61, message((1, b"/lib"), (3, message((1, 2), (2, message((1, b"inlined"))))))),
+            (64, message((3, message((1, b"a"), (2, b"A"), (4, message((1, b"b"), (2, b"B"))))))),
         ]
 
-    yield message(*((1, message((8, n), payload)) for n in (1, 2) for payload in payloads(n)))
+    interned = message((17, message((1, 1), (2, b"lib"))), (19, message((1, 1), (7, 1))),
+                       (6, message((1, 1), (3, 1), (4, 2))), (7, message((1, 1), (2, 1))))
+    for timebase in message((2, 100), (4, 1)), message((3, message((1, b"sched/sched_switch")))):
+        yield message((1, message((12, interned), (59, message((12, message((1, timebase))))))),
+                      *((1, message((8, n), payload)) for n in (1, 2) for payload in payloads(n)))
 
 
 class Tracefs:
@@ -141,6 +150,20 @@ def packings(text: bytes) -> Iterator[bytes]:
     yield subprocess.check_output(["zstd", "-c"], input=text)
 
 
+def perf_files() -> Iterator[bytes]:
+    def simulate(*options: str) -> bytes:
+        with tempfile.NamedTemporaryFile() as out:
+            script = ROOT / "tests/bench/simulate_perf.py"
+            subprocess.run([sys.executable, script, "--threads=9", *options, out.name], check=True)
+            return out.read()
+
+    for kind in "sched", "chains", "mixed":
+        yield simulate(kind, "16")
+        yield (pipe := simulate("--pipe", kind, "16"))
+        packed = subprocess.check_output(["zstd", "-c", "--no-check"], input=pipe[16:])
+        yield pipe[:16] + struct.pack("<IHH", 81, 0, 8 + len(packed)) + packed
+
+
 def notes() -> Iterator[bytes]:
     rules = [
         'slice "fr*" if duration > 2ms and args ~ a',
@@ -167,8 +190,17 @@ def notes() -> Iterator[bytes]:
         }).encode()
 
 
+def excerpts(cli: str, trace: bytes) -> Iterator[bytes]:
+    """Unpacked, so that a change reaches the packet of notes."""
+    command = [cli, "excerpt", "-", "-o", "-", "--no-notes", "--from", "+0s", "--budget", "1ms"]
+    yield gzip.decompress(subprocess.check_output(command, input=trace))
+    plain = next(exports(cli, [trace], "perfetto"))
+    for text in notes():
+        yield message((1, message((1987, b"system kernel Linux\nnotes " + text + b"\n")))) + plain
+
+
 def found(target: str) -> list[bytes]:
-    """For formats with no recording: files that test-openharmony.c simulates."""
+    """For formats with no recording: files that their tests simulate."""
     return [path.read_bytes() for path in sorted(ROOT.glob(f"tests/fuzz/found/{target}-*"))]
 
 
@@ -177,17 +209,22 @@ def main(cli: str, corpus: Path) -> None:
     text = [piece for path in sorted(TRACES.glob("*.txt*")) for piece in pieces(unzstd(path))]
     tasks = [piece for log in logs("simulated-ffrt.tar.gz") for piece in pieces(log)]
     dtrace = [piece for log in logs("simulated-dtrace.tar.gz") for piece in pieces(log)]
+    early = (TRACES / "early-waking.txt").read_bytes()[:PIECE]
     seeds = {
-        "text": text,
+        "text": text + found("text"),
         "tasks": tasks,
         "dtrace": dtrace,
         "dat": list(tracefs.dats()),
         "pages": list(tracefs.folders()),
         "json": list(exports(cli, text[::6] + tasks + dtrace, "chrome-json")),
-        "perfetto": [*exports(cli, text[::3] + tasks + dtrace, "perfetto"), *android_packets()],
+        "perfetto": [*exports(cli, text[::3] + tasks + dtrace, "perfetto"), *android_packets(),
+                     *excerpts(cli, early)],
+        "ctf": found("ctf"),
+        "perf": [*perf_files(), *found("perf")],
         "hitrace": found("hitrace"),
         "profiler": found("profiler"),
-        "packing": list(packings((TRACES / "early-waking.txt").read_bytes()[:PIECE])),
+        "packing": list(packings(early)),
+        "symbols": found("symbols"),
         "notes": list(notes()),
         "cache": [b"", b"\x80", b"\0\0\x03\xff", b"\0\xc0\0\xff" * 3],
         "blocks": [bytes([choices, 2]) + bytes(range(255, -1, -1)) * 9 for choices in range(8)],

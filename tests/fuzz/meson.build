@@ -3,6 +3,7 @@ fuzz_targets = declare_dependency(
     'weft-fuzz',
     '../weft-block-check.c',
     'weft-exercise.c',
+    'weft-fuzz-symbols.c',
     'weft-fuzz-targets.c',
     include_directories: '..',
     dependencies: core,
@@ -20,7 +21,7 @@ test(
   timeout: 180,
 )
 
-foreach name : ['text', 'tasks', 'dat', 'pages', 'dtrace', 'json', 'perfetto', 'hitrace', 'profiler', 'packing', 'notes', 'cache', 'blocks']
+foreach name : ['text', 'tasks', 'dat', 'pages', 'ctf', 'dtrace', 'json', 'perfetto', 'perf', 'hitrace', 'profiler', 'packing', 'notes', 'cache', 'blocks', 'symbols']
   # They need clang, and tests/fuzz/run asks for them.
   executable(
     'fuzz-' + name,

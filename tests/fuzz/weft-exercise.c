@@ -7,8 +7,9 @@
 #include "analysis/weft-facts.h"
 #include "analysis/weft-why.h"
 #include "export/weft-conversion.h"
-#include "query/weft-table-model.h"
+#include "query/weft-function-model.h"
 #include "query/weft-table-writer.h"
+#include "timeline/weft-flame-svg.h"
 #include "timeline/weft-navigation.h"
 #include "timeline/weft-painter.h"
 
@@ -64,6 +65,24 @@ explain (WeftTrace *trace, WeftMarkers *markers)
 }
 
 static void
+sum_stacks (WeftTrace *trace)
+{
+  WeftFlameSource all = { trace, &WEFT_FILTER_ALL };
+  FILE *out = fopen ("/dev/null", "we");
+
+  for (WeftFlameStacks stacks = WEFT_FLAME_ON_CPU; stacks <= WEFT_FLAME_OFF_CPU; stacks++)
+    {
+      g_autoptr (WeftFlame) flame = weft_flame_new (&all, &all, stacks, NULL, NULL, NULL);
+
+      if (flame == NULL)
+        continue;
+      weft_flame_write_svg (flame, WEFT_ROOT_NODE, "", WIDTH, 0, out);
+      weft_table_model_unref (weft_function_model_new (flame, NULL));
+    }
+  fclose (out);
+}
+
+static void
 write_out (WeftTrace *trace, WeftMarkers *markers)
 {
   g_autoptr (WeftTableModel) events =
@@ -98,5 +117,6 @@ weft_exercise (WeftTrace *trace, const WeftNotes *notes)
 
   paint (trace, markers);
   explain (trace, markers);
+  sum_stacks (trace);
   write_out (trace, markers);
 }

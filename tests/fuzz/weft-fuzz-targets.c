@@ -4,9 +4,12 @@
 
 #include "base/weft-scratch.h"
 #include "import/loader/weft-cache.h"
+#include "notes/weft-sent-notes.h"
+#include "notes/weft-view-notes.h"
 #include "query/weft-table-writer.h"
 #include "weft-block-check.h"
 #include "weft-exercise.h"
+#include "weft-fuzz-symbols.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -48,28 +51,40 @@ load (GFile *file)
                     NULL);
 }
 
+/* As the window does when it opens a trace with them. */
+static void
+apply_notes (WeftTrace *trace, const WeftNotes *notes)
+{
+  g_autoptr (GArray) pins = g_array_new (FALSE, FALSE, sizeof (WeftTrackId));
+
+  weft_notes_find_pins (notes, trace, pins, NULL);
+  weft_notes_find_selection (notes, trace, NULL);
+  g_array_unref (weft_notes_find_gathered (notes, trace));
+  weft_exercise (trace, notes);
+}
+
 /* The format is found from the content, so the targets of files differ in their seeds. */
 static void
 fuzz_file (WeftText input)
 {
   g_autoptr (GFile) file = hold (input);
   g_autoptr (WeftTrace) trace = load (file);
+  g_autoptr (WeftNotes) notes = trace != NULL ? weft_trace_dup_included_notes (trace, NULL) : NULL;
 
-  if (trace != NULL)
+  if (notes != NULL)
+    apply_notes (trace, notes);
+  else if (trace != NULL)
     weft_exercise (trace, NULL);
 }
 
-/* The input is the files of a copy of tracefs, which lets a format's text grow and shrink. */
+/* The input is the files of a folder, which lets each grow and shrink. */
 static void
-fuzz_pages (WeftText input)
+fuzz_folder (WeftText input, const char *title, const char *const *names)
 {
-  static const char *const names[] = { "events/a/b/format",  "events/header_page",
-                                       "printk_formats",     "saved_cmdlines",
-                                       "per_cpu/cpu0/stats", "per_cpu/cpu0/trace_pipe_raw" };
-  g_autoptr (GFile) folder = g_file_new_build_filename (g_get_user_cache_dir (), "pages", NULL);
+  g_autoptr (GFile) folder = g_file_new_build_filename (g_get_user_cache_dir (), title, NULL);
   g_autoptr (WeftTrace) trace = NULL;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+  for (gsize i = 0; names[i] != NULL; i++)
     {
       g_autofree char *path = g_build_filename (g_file_peek_path (folder), names[i], NULL);
       g_autofree char *parent = g_path_get_dirname (path);
@@ -91,13 +106,11 @@ fuzz_notes (WeftText input)
   g_autoptr (GFile) file = hold (weft_text_of (small_trace));
   g_autoptr (WeftNotes) notes = weft_notes_parse (input, NULL), again = NULL;
   g_autoptr (WeftTrace) trace = notes != NULL ? load (file) : NULL;
-  g_autoptr (GArray) pins = g_array_new (FALSE, FALSE, sizeof (WeftTrackId));
   g_autofree char *saved = NULL;
 
   if (notes == NULL)
     return;
-  weft_notes_find_pins (notes, trace, pins, NULL);
-  weft_exercise (trace, notes);
+  apply_notes (trace, notes);
 
   /* What was opened and saved must open again. */
   saved = weft_notes_to_string (notes);
@@ -173,11 +186,19 @@ void
 weft_fuzz (const char *name, WeftText input)
 {
   if (g_str_equal (name, "pages"))
-    fuzz_pages (input);
+    fuzz_folder (input, name,
+                 WEFT_LIST (char, "events/a/b/format", "events/header_page", "printk_formats",
+                            "saved_cmdlines", "per_cpu/cpu0/stats", "per_cpu/cpu0/trace_pipe_raw"));
+  else if (g_str_equal (name, "ctf"))
+    fuzz_folder (
+        input, name,
+        WEFT_LIST (char, "kernel/metadata", "kernel/a_0", "kernel/a_1", "ust/metadata", "ust/a_0"));
   else if (g_str_equal (name, "notes"))
     fuzz_notes (input);
   else if (g_str_equal (name, "cache"))
     fuzz_cache (input);
+  else if (g_str_equal (name, "symbols"))
+    weft_fuzz_symbols (input);
   else if (g_str_equal (name, "blocks"))
     weft_check_blocks (input);
   else

@@ -14,7 +14,7 @@ n_failed=0
 
 # Copies that any user can run, and that load quickly.
 install -d /run/bin
-install "$1/src/weft-cli" "$1/src/weft-record-helper" "$1/tests/plant-stall" /run/bin
+install "$1/src/weft-cli" "$1/src/weft-record-helper" "$1"/tests/plant-{stall,work} /run/bin
 export PATH=/run/bin:$PATH LC_ALL=C.UTF-8 XDG_CACHE_HOME=/run/home
 install -d -m 1777 /run/work
 cd /run/work || exit

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /* A thread "audio" wakes every 5 ms on CPU 0. After some seconds a stronger one, "hog", keeps it
- * from running for 200 ms, as often as the argument says. */
+ * from running for 200 ms, as often as the first argument says. The second says how many
+ * seconds it runs after that. */
 
 #include <pthread.h>
 #include <sched.h>
@@ -53,7 +54,7 @@ main (int argc, char **argv)
 {
   pthread_t audio;
 
-  if (argc != 2 || pthread_create (&audio, NULL, play, NULL) != 0)
+  if (argc != 3 || pthread_create (&audio, NULL, play, NULL) != 0)
     return EXIT_FAILURE;
   become ("hog", 90);
   for (long n = strtol (argv[1], NULL, 10); n > 0; n--)
@@ -62,6 +63,6 @@ main (int argc, char **argv)
       for (long end = get_time () + 200 * MS; get_time () < end;)
         continue;
     }
-  sleep (4);
+  sleep ((unsigned) strtoul (argv[2], NULL, 10));
   return EXIT_SUCCESS;
 }

@@ -15,3 +15,19 @@ test(
   protocol: 'tap',
   timeout: 180,
 )
+
+test('manifest', find_program('test-manifest.sh'), protocol: 'tap')
+
+if gtk[0].get_variable('targets').contains('wayland')
+  test(
+    'wayland',
+    find_program('test-wayland.sh'),
+    args: weft,
+    depends: compiled_schemas,
+    env: test_environment,
+    priority: 1,
+    suite: 'window',
+    protocol: 'tap',
+    timeout: 600,
+  )
+endif

@@ -70,6 +70,8 @@ done
 check_type "$work/.binary" boot.ctrace application/x-compressed-atrace
 check_type "$work/.binary" boot.pftrace application/x-perfetto-trace
 check_type "$work/.binary" boot.perfetto-trace application/x-perfetto-trace
+gzip <"$work/.binary" >"$work/.packed"
+check_type "$work/.packed" stall.weft application/x-weft-excerpt
 check_type "$work/.binary" boot.htrace application/x-openharmony-trace
 
 # Other programs' files stay theirs.

@@ -97,6 +97,7 @@ check "completes a trace" completes "notes.json trace.dat" "$weft_cli" info ""
 check "completes a file after =" completes notes.json "$weft_cli" markers --notes = n
 check "offers formats that exist" takes_what_is_offered --format info
 check "offers picture types that exist" takes_what_is_offered --as render -o -
+check "offers report types that exist" takes_what_is_offered --as report --dry-run
 check "offers severities that exist" takes_what_is_offered --fail-on markers
 
 finish

@@ -51,7 +51,7 @@ window=$(find_window 'forwarded\.dat')
 sleep 5
 echo "The window opens a forwarded file"
 
-xdotool windowfocus --sync "$window" sleep 1 key period ctrl+shift+s
+xdotool windowfocus --sync "$window" sleep 1 key period ctrl+shift+s sleep 2 key alt+k
 xdotool windowfocus --sync "$(find_window 'Save as Image')" sleep 2 key ctrl+a type "$HOME/saved.png"
 # The portal sends no file events, so Weft can notice this only as it gets the focus back.
 touch "$trace"

@@ -3,6 +3,7 @@
 #include "analysis/compare/weft-comparison.h"
 
 #include "analysis/compare/weft-harm-profile.h"
+#include "analysis/weft-search.h"
 #include "base/weft-error.h"
 #include "base/weft-parallel.h"
 #include <glib/gi18n.h>
@@ -15,64 +16,11 @@
 /* Smaller changes than this come and go between any two recordings. */
 #define NOISE (100.0 * WEFT_US)
 
+/* In percent. A long wait may grow by more than that noise, and still be much the same. */
+#define LEAST_CLEAR_CHANGE 10
+
 /* Extra CPU time weighs less than extra latency, because it seldom makes anyone late. */
 #define CPU_WEIGHT 0.05
-
-static const struct
-{
-  const char *name;
-  const char *title;
-  WeftTopic topic;
-  gboolean is_percentile; /* of its times */
-  WeftPercentile percentile;
-} metrics[WEFT_N_METRICS] = {
-  [WEFT_METRIC_WAIT_MAX] = { "wait_max", N_ ("Worst wait"), WEFT_TOPIC_THREAD, TRUE,
-                             WEFT_PERCENTILE_100 },
-  [WEFT_METRIC_WAIT_P99] = { "wait_p99", N_ ("Wait, 99th percentile"), WEFT_TOPIC_THREAD, TRUE,
-                             WEFT_PERCENTILE_99 },
-  [WEFT_METRIC_WAIT_P50] = { "wait_p50", N_ ("Median wait"), WEFT_TOPIC_THREAD, TRUE,
-                             WEFT_PERCENTILE_50 },
-  [WEFT_METRIC_BLOCKED_MAX] = { "blocked_max", N_ ("Longest blocked"), WEFT_TOPIC_THREAD },
-  [WEFT_METRIC_CPU_TIME] = { "cpu_time", N_ ("CPU time"), WEFT_TOPIC_THREAD },
-  [WEFT_METRIC_PREEMPTIONS] = { "preemptions", N_ ("Preemptions"), WEFT_TOPIC_THREAD },
-  [WEFT_METRIC_MIGRATIONS] = { "migrations", N_ ("Migrations"), WEFT_TOPIC_THREAD },
-  [WEFT_METRIC_SLICE_MAX] = { "slice_max", N_ ("Longest slice"), WEFT_TOPIC_SLICE, TRUE,
-                              WEFT_PERCENTILE_100 },
-  [WEFT_METRIC_SLICE_P99] = { "slice_p99", N_ ("Slice, 99th percentile"), WEFT_TOPIC_SLICE, TRUE,
-                              WEFT_PERCENTILE_99 },
-  [WEFT_METRIC_SLICE_P50] = { "slice_p50", N_ ("Median slice"), WEFT_TOPIC_SLICE, TRUE,
-                              WEFT_PERCENTILE_50 },
-  [WEFT_METRIC_FINDINGS] = { "findings", N_ ("Findings"), WEFT_TOPIC_FINDING },
-  [WEFT_METRIC_LATE_FRAMES] = { "late_frames", N_ ("Late frames"), WEFT_TOPIC_FRAMES },
-  [WEFT_METRIC_MISSED_CYCLES] = { "missed_cycles", N_ ("Missed cycles"), WEFT_TOPIC_CYCLES },
-  [WEFT_METRIC_STARTUP_MAX] = { "startup_max", N_ ("Slowest start"), WEFT_TOPIC_STARTUP },
-  [WEFT_METRIC_INCIDENTS] = { "incidents", N_ ("Incidents"), WEFT_TOPIC_INCIDENT },
-};
-
-const char *
-weft_metric_get_name (WeftMetric metric)
-{
-  return metrics[metric].name;
-}
-
-const char *
-weft_metric_get_title (WeftMetric metric)
-{
-  return _ (metrics[metric].title);
-}
-
-gboolean
-weft_metric_is_sum (WeftMetric metric)
-{
-  return !metrics[metric].is_percentile && metric != WEFT_METRIC_BLOCKED_MAX
-         && metric != WEFT_METRIC_STARTUP_MAX;
-}
-
-gboolean
-weft_metric_is_time (WeftMetric metric)
-{
-  return !weft_metric_is_sum (metric) || metric == WEFT_METRIC_CPU_TIME;
-}
 
 static double
 get_seconds (const WeftComparison *self, WeftSide side)
@@ -105,9 +53,10 @@ get_evidence (const WeftComparison *self, WeftSide side)
 static WeftEvidence
 get_needed_evidence (const WeftEntity *entity, WeftMetric metric)
 {
-  if (metric == WEFT_METRIC_PREEMPTIONS)
+  if (metric == WEFT_METRIC_PREEMPTIONS || metric == WEFT_METRIC_PREEMPTED_MAX
+      || metric == WEFT_METRIC_PREEMPTED_TIME)
     return WEFT_EVIDENCE_END_STATES;
-  if (metric <= WEFT_METRIC_BLOCKED_MAX || metric == WEFT_METRIC_INCIDENTS)
+  if (metric <= WEFT_METRIC_WAKEUP_MAX || metric == WEFT_METRIC_INCIDENTS)
     return WEFT_EVIDENCE_OF_WAITS;
   return metric == WEFT_METRIC_FINDINGS ? entity->marker_kind->needs : 0;
 }
@@ -159,41 +108,32 @@ weft_comparison_dup_caveats (const WeftComparison *self)
 static double
 measure (const WeftComparison *self, const WeftEntity *entity, WeftSide side, WeftMetric metric)
 {
-  gint64 value;
-
   if ((entity == NULL && (metric != WEFT_METRIC_INCIDENTS || !self->was_checked[side]))
       || get_needed_evidence (entity, metric) & get_lacking_evidence (self, side))
     return NAN;
   if (entity == NULL)
     return 0;
-  if (metric == WEFT_METRIC_STARTUP_MAX)
-    return (double) entity->worst;
-  if (metrics[metric].is_percentile)
-    return (value = weft_distribution_get_percentile (&entity->times, metrics[metric].percentile))
-                   != WEFT_UNKNOWN
-               ? (double) value
-               : NAN;
-  if (metric == WEFT_METRIC_BLOCKED_MAX)
-    return (double) entity->blocks.longest;
-
-  value = metric == WEFT_METRIC_CPU_TIME     ? entity->total
-          : metric == WEFT_METRIC_MIGRATIONS ? entity->migrations
-                                             : entity->count;
-  return (double) value / (self->uses_rates ? get_seconds (self, side) : 1);
+  return weft_metric_measure (metric, entity)
+         / (self->uses_rates && weft_metric_is_sum (metric) ? get_seconds (self, side) : 1);
 }
 
 static double
 get_unit_cost (const WeftDifference *self)
 {
+  static const double costs[] = {
+    [WEFT_QUANTITY_DURATION] = 1,
+    [WEFT_QUANTITY_TIME_SUM] = CPU_WEIGHT,
+    [WEFT_QUANTITY_COUNT] = SWITCH_COST,
+    [WEFT_QUANTITY_PERCENT] = NOISE,
+  };
   const WeftEntity *entity =
       self->entities[self->values[WEFT_AFTER] > 0 ? WEFT_AFTER : WEFT_BEFORE];
 
   if (self->metric >= WEFT_METRIC_FINDINGS && weft_metric_is_sum (self->metric))
     return entity != NULL && entity->count > 0 ? (double) entity->total / (double) entity->count
                                                : 0;
-  return self->metric == WEFT_METRIC_CPU_TIME ? CPU_WEIGHT
-         : weft_metric_is_sum (self->metric)  ? SWITCH_COST
-                                              : 1;
+  /* A busier CPU is neither good nor bad. */
+  return self->metric != WEFT_METRIC_BUSY ? costs[weft_metric_get_quantity (self->metric)] : 0;
 }
 
 static double
@@ -212,7 +152,7 @@ add_differences (WeftComparison *self, const WeftEntity *before, const WeftEntit
       WeftDifference difference = { { before, after }, metric };
       double *values = difference.values;
 
-      if (metrics[metric].topic != topic)
+      if (!weft_metric_applies_to (metric, topic))
         continue;
       for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
         values[side] = measure (self, difference.entities[side], side, metric);
@@ -224,16 +164,43 @@ add_differences (WeftComparison *self, const WeftEntity *before, const WeftEntit
       if (isnan (values[WEFT_BEFORE]) || isnan (values[WEFT_AFTER]))
         difference.harm = 0;
       if (values[WEFT_BEFORE] > 0 || values[WEFT_AFTER] > 0 || metric == WEFT_METRIC_CPU_TIME
-          || metric == WEFT_METRIC_LATE_FRAMES)
+          || metric == WEFT_METRIC_LATE_FRAMES || metric == WEFT_METRIC_BUSY)
         g_array_append_val (self->differences, difference);
     }
 }
 
-/* What users feel comes before the figures that explain it. */
 static gboolean
-is_felt (const WeftDifference *self)
+is_background (const WeftDifference *self)
 {
-  return self->metric > WEFT_METRIC_FINDINGS && self->harm > NOISE;
+  for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
+    if (self->entities[side] != NULL
+        && (self->entities[side]->topic != WEFT_TOPIC_THREAD
+            || self->entities[side]->has_foreground))
+      return FALSE;
+  return TRUE;
+}
+
+/* What users feel comes before the figures that explain it, and those before background work. */
+static int
+get_tier (const WeftDifference *self)
+{
+  if (self->metric > WEFT_METRIC_FINDINGS && self->harm > NOISE)
+    return 2;
+  return !is_background (self) && weft_difference_judge (self, LEAST_CLEAR_CHANGE) > 0;
+}
+
+/* "cpu10" comes after "cpu9". */
+static int
+compare_parts_of_system (const WeftDifference *a, const WeftDifference *b)
+{
+  const WeftEntity *of_a = weft_difference_get_entity (a), *of_b = weft_difference_get_entity (b);
+
+  if (of_a->topic != of_b->topic)
+    return WEFT_COMPARE (of_a->topic, of_b->topic);
+  if (a->metric == b->metric)
+    return strverscmp (of_a->name, of_b->name);
+  return of_a->topic == WEFT_TOPIC_CPU ? WEFT_COMPARE (b->metric, a->metric)
+                                       : WEFT_COMPARE (a->metric, b->metric);
 }
 
 static int
@@ -242,9 +209,12 @@ compare_worst_first (gconstpointer first, gconstpointer second)
   const WeftDifference *a = first, *b = second;
   const WeftEntity *of_a = weft_difference_get_entity (a), *of_b = weft_difference_get_entity (b);
   int order =
-      is_felt (a) != is_felt (b) ? is_felt (b) - is_felt (a) : WEFT_COMPARE (b->harm, a->harm);
+      get_tier (a) != get_tier (b) ? get_tier (b) - get_tier (a) : WEFT_COMPARE (b->harm, a->harm);
 
   g_assert (of_a != NULL && of_b != NULL);
+
+  if (weft_entity_is_of_system (of_a) || weft_entity_is_of_system (of_b))
+    return compare_parts_of_system (a, b);
 
   if (order == 0)
     order = WEFT_COMPARE (a->entities[WEFT_BEFORE] != NULL, b->entities[WEFT_BEFORE] != NULL);
@@ -357,8 +327,38 @@ weft_difference_get_percent (const WeftDifference *self)
 }
 
 /* A value that grew from 0 has no percentage, so it is compared with the noise threshold alone. */
+int
+weft_difference_judge (const WeftDifference *self, double percent)
+{
+  double change =
+      self->values[WEFT_BEFORE] > 0 ? weft_difference_get_percent (self) : 100 * self->harm / NOISE;
+
+  return fabs (self->harm) > NOISE && fabs (change) > percent ? WEFT_COMPARE (self->harm, 0) : 0;
+}
+
+gboolean
+weft_difference_matches (const WeftDifference *self, const char *search)
+{
+  const WeftEntity *entity = weft_difference_get_entity (self);
+  const char *texts[] = { entity->name, entity->title, entity->process,
+                          weft_metric_get_name (self->metric),
+                          weft_metric_get_title (self->metric) };
+  g_auto (GStrv) words = g_strsplit (search != NULL ? search : "", " ", -1);
+
+  for (char **word = words; *word != NULL; word++)
+    {
+      gboolean is_found = FALSE;
+
+      for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+        is_found = is_found || weft_text_matches (texts[i], *word);
+      if (!is_found)
+        return FALSE;
+    }
+  return TRUE;
+}
+
 const WeftDifference *
-weft_comparison_find_worse (const WeftComparison *self, double percent)
+weft_comparison_find_worse (const WeftComparison *self, double percent, const char *search)
 {
   g_return_val_if_fail (self != NULL, NULL);
 
@@ -366,10 +366,11 @@ weft_comparison_find_worse (const WeftComparison *self, double percent)
     {
       const WeftDifference *difference = &g_array_index (self->differences, WeftDifference, i);
 
-      if (difference->harm > NOISE
-          && (difference->values[WEFT_BEFORE] > 0 ? weft_difference_get_percent (difference)
-                                                  : 100 * difference->harm / NOISE)
-                 > percent)
+      if (weft_difference_judge (difference, percent) > 0
+          && (search != NULL
+                  ? weft_difference_matches (difference, search)
+                  : !weft_metric_is_breakdown (difference->metric)
+                        && !weft_entity_is_of_system (weft_difference_get_entity (difference))))
         return difference;
     }
   return NULL;
@@ -383,10 +384,6 @@ weft_difference_find_worst (const WeftDifference *self, WeftSubject *subject)
               || or_zero (self->values[WEFT_BEFORE]) > or_zero (self->values[WEFT_AFTER])
           ? WEFT_BEFORE
           : WEFT_AFTER;
-  const WeftEntity *entity = self->entities[side];
-
-  *subject = self->metric == WEFT_METRIC_BLOCKED_MAX ? entity->blocks.worst
-             : metrics[self->metric].is_percentile   ? entity->times.worst
-                                                     : entity->subject;
+  *subject = weft_metric_get_worst (self->metric, self->entities[side]);
   return side;
 }

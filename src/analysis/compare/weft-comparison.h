@@ -8,7 +8,7 @@
 
 #pragma once
 
-#include "analysis/compare/weft-profile.h"
+#include "analysis/compare/weft-metric.h"
 
 typedef enum
 {
@@ -16,26 +16,6 @@ typedef enum
   WEFT_AFTER,
   WEFT_N_SIDES,
 } WeftSide;
-
-typedef enum
-{
-  WEFT_METRIC_WAIT_MAX,
-  WEFT_METRIC_WAIT_P99,
-  WEFT_METRIC_WAIT_P50,
-  WEFT_METRIC_BLOCKED_MAX,
-  WEFT_METRIC_CPU_TIME,
-  WEFT_METRIC_PREEMPTIONS,
-  WEFT_METRIC_MIGRATIONS,
-  WEFT_METRIC_SLICE_MAX,
-  WEFT_METRIC_SLICE_P99,
-  WEFT_METRIC_SLICE_P50,
-  WEFT_METRIC_FINDINGS,
-  WEFT_METRIC_LATE_FRAMES,
-  WEFT_METRIC_MISSED_CYCLES,
-  WEFT_METRIC_STARTUP_MAX,
-  WEFT_METRIC_INCIDENTS,
-  WEFT_N_METRICS,
-} WeftMetric;
 
 typedef struct
 {
@@ -50,9 +30,9 @@ typedef struct
   WeftMarkers *markers[WEFT_N_SIDES];
   WeftRange ranges[WEFT_N_SIDES];
   GHashTable *profiles[WEFT_N_SIDES];
-  gboolean uses_rates;          /* sums are given for each second, as the two differ in length */
-  GArray *differences;          /* what got worse by most comes first */
-  guint evidence[WEFT_N_SIDES]; /* which kinds of event each trace has */
+  gboolean uses_rates; /* sums are given for each second, as the two differ in length */
+  GArray *differences; /* what got worse by most comes first; the system and its CPUs last */
+  guint evidence[WEFT_N_SIDES];       /* which kinds of event each trace has */
   gboolean was_checked[WEFT_N_SIDES]; /* for incidents */
 } WeftComparison;
 
@@ -68,8 +48,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftComparison, weft_comparison_unref)
 /* What could not be compared and why, a line each, or NULL. */
 char *weft_comparison_dup_caveats (const WeftComparison *self);
 
-/* The first that grew by more than `percent`, and by more than noise. NULL if there is none. */
-const WeftDifference *weft_comparison_find_worse (const WeftComparison *self, double percent);
+/* The first that got worse by more than `percent`, or NULL. Without a `search`, the system, its
+ * CPUs and the metrics that are breakdowns are left out. */
+const WeftDifference *weft_comparison_find_worse (const WeftComparison *self, double percent,
+                                                  const char *search);
 
 static inline const WeftEntity *
 weft_difference_get_entity (const WeftDifference *self)
@@ -80,12 +62,11 @@ weft_difference_get_entity (const WeftDifference *self)
 /* NaN if either is missing, or if it grew from 0. */
 double weft_difference_get_percent (const WeftDifference *self);
 
+/* 1 if it got worse by more than `percent` and by more than noise, -1 if likewise better, or 0. */
+int weft_difference_judge (const WeftDifference *self, double percent);
+/* Whether each word of `search`, which may be NULL, is part of its name, process or metric. */
+gboolean weft_difference_matches (const WeftDifference *self, const char *search);
+
 /* Returns the side that has the worst case. Sets `subject` to that case, unless the metric
  * counts findings. If it is then none, the case is that side's `worst_range`. */
 WeftSide weft_difference_find_worst (const WeftDifference *self, WeftSubject *subject);
-
-/* The word in tables, and the translated one for people. */
-const char *weft_metric_get_name (WeftMetric metric);
-const char *weft_metric_get_title (WeftMetric metric);
-gboolean weft_metric_is_time (WeftMetric metric);
-gboolean weft_metric_is_sum (WeftMetric metric);

@@ -29,10 +29,6 @@ typedef struct
 /* Where a bucket ends. */
 gint64 weft_bucket_get_limit (guint bucket);
 
-/* Counts the waits that weft_distribution_add_waits() would add. */
-void weft_histogram_add_waits (WeftHistogram *self, const WeftTrace *trace, WeftThreadId thread,
-                               WeftRange range);
-
 typedef enum
 {
   WEFT_PERCENTILE_50,
@@ -62,9 +58,6 @@ typedef struct
 } WeftDistribution;
 
 void weft_distribution_add (WeftDistribution *self, const WeftSpan *span);
-/* Adds the thread's waits for a CPU that touch `range`. Those that are not exact are left out. */
-void weft_distribution_add_waits (WeftDistribution *self, const WeftTrace *trace,
-                                  WeftThreadId thread, WeftRange range);
 
 /* Ends a round. TRUE if the same durations must be added again. */
 gboolean weft_distribution_next_round (WeftDistribution *self);

@@ -4,6 +4,8 @@
 
 #include "analysis/incidents/weft-incidents.h"
 
+#include <glib/gi18n.h>
+
 typedef struct
 {
   GHashTable *profile;
@@ -31,9 +33,8 @@ keep_worst (WeftEntity *entity, const WeftWork *work, gint64 amount)
 }
 
 static void
-add_work_cb (const WeftJudgedWork *judged, gpointer data)
+add_work (const Profiler *self, const WeftJudgedWork *judged)
 {
-  const Profiler *self = data;
   const char *thread = weft_trace_get_thread_name (self->trace, judged->work.thread, WEFT_TIME_MAX);
   const char *process = get_process_name (self, judged->process, thread);
   WeftTopic topic = judged->kind == WEFT_HARM_LATE_FRAME     ? WEFT_TOPIC_FRAMES
@@ -55,6 +56,23 @@ add_work_cb (const WeftJudgedWork *judged, gpointer data)
               topic == WEFT_TOPIC_STARTUP ? weft_range_length (judged->work.range) : judged->late);
 }
 
+static char *
+dup_incident_title (WeftText victim, const WeftIncident *story)
+{
+  static const char *const harms[WEFT_N_HARM_KINDS] = {
+    [WEFT_HARM_LATE_FRAME] = N_ ("Late frame"),
+    [WEFT_HARM_MISSED_PERIOD] = N_ ("Missed period"),
+    [WEFT_HARM_SLOW_STARTUP] = N_ ("Slow start"),
+    [WEFT_HARM_LATENCY_SPIKE] = N_ ("Latency spike"),
+    [WEFT_HARM_STALL] = N_ ("Stall"),
+    [WEFT_HARM_SYSTEM] = N_ ("System trouble"),
+  };
+
+  return g_strdup_printf ("%.*s · %s · %s", (int) victim.length, victim.data,
+                          _ (harms[story->harm.kind]),
+                          weft_delay_cause_get_title (story->delay.cause));
+}
+
 /* Named by words that do not change between recordings: "audio: missed-period, lock". */
 static void
 add_incident (const Profiler *self, const WeftIncident *story, const WeftIncident *one)
@@ -74,6 +92,8 @@ add_incident (const Profiler *self, const WeftIncident *story, const WeftInciden
     return;
   entity =
       weft_profile_get_entity (self->profile, WEFT_TOPIC_INCIDENT, weft_text_of (name), process);
+  if (entity->title == NULL)
+    entity->title = dup_incident_title (stem, story);
   weft_distribution_add (&entity->times, &(WeftSpan){ .range = one->harm.work.range });
   entity->count++;
   entity->total = weft_add_times (entity->total, one->harm.cost);
@@ -90,7 +110,9 @@ weft_profile_add_harms (GHashTable *profile, WeftMarkers *markers, WeftRange ran
   g_return_val_if_fail (profile != NULL && markers != NULL, FALSE);
 
   self = (Profiler){ profile, weft_markers_get_trace (markers), range, names_without_process };
-  incidents = weft_incidents_find_full (markers, add_work_cb, &self, cancellable);
+  incidents = weft_incidents_find_with_works (markers, cancellable);
+  for (guint i = 0; incidents != NULL && i < incidents->works->len; i++)
+    add_work (&self, &g_array_index (incidents->works, WeftJudgedWork, i));
   for (guint i = 0; incidents != NULL && i < incidents->entries->len; i++)
     {
       const WeftIncident *story = incidents->entries->pdata[i];

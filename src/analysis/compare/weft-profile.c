@@ -3,7 +3,12 @@
 #include "analysis/compare/weft-profile.h"
 
 #include "analysis/markers/weft-marker-search.h"
+#include "analysis/weft-facts.h"
+#include "analysis/weft-priority.h"
 #include "analysis/weft-slice-walk.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
 
 typedef struct
 {
@@ -13,6 +18,7 @@ typedef struct
   GCancellable *cancellable;
   GPtrArray *by_thread;  /* of WeftEntity, or NULL */
   GHashTable *by_string; /* of the slices' */
+  WeftEntity *system;    /* NULL if the trace does not say what ran */
 } Profiler;
 
 static void
@@ -21,7 +27,10 @@ entity_free (gpointer data)
   WeftEntity *self = data;
 
   weft_distribution_clear (&self->times);
+  weft_distribution_clear (&self->wakeups);
+  weft_distribution_clear (&self->preemptions);
   weft_distribution_clear (&self->blocks);
+  g_free (self->title);
   g_free (self->name);
   g_free (self);
 }
@@ -37,7 +46,7 @@ weft_profile_get_entity (GHashTable *profile, WeftTopic topic, WeftText name, co
     g_hash_table_insert (profile, g_steal_pointer (&key),
                          entity =
                              g_memdup2 (&(WeftEntity){ topic, g_strndup (name.data, name.length),
-                                                       process, .wants_times = TRUE },
+                                                       .process = process, .wants_times = TRUE },
                                         sizeof *entity));
   return entity;
 }
@@ -65,19 +74,30 @@ weft_list_threads_without_process (const WeftTrace *trace, GHashTable *names)
 }
 
 static void
+add_summary (WeftEntity *entity, const WeftStateSummary *sum, gint64 n_preemptions)
+{
+  entity->total = weft_add_times (entity->total, sum->time[WEFT_STATE_RUNNING]);
+  entity->preempted_time = weft_add_times (entity->preempted_time, sum->time[WEFT_STATE_PREEMPTED]);
+  entity->migrations += sum->migrations;
+  entity->switches += sum->runs;
+  entity->count += n_preemptions;
+}
+
+static void
 add_sums (const Profiler *self, WeftEntity *entity, WeftThreadId thread)
 {
   WeftTrackId track = { WEFT_TRACK_THREAD, thread };
   WeftTrackView view = weft_trace_view_track (self->trace, track);
   WeftStateSummary sum = weft_state_track_sum (&view, self->range);
   WeftRangeIter iter = weft_range_iter (&view, self->range, WEFT_RESOLUTION_ITEMS);
+  gint64 n_preemptions = 0;
   WeftPiece piece;
   WeftSpan span;
 
   if (entity->subject.kind == WEFT_SUBJECT_NONE || sum.time[WEFT_STATE_RUNNING] > entity->total)
     entity->subject = (WeftSubject){ WEFT_SUBJECT_TRACK, track };
-  entity->total = weft_add_times (entity->total, sum.time[WEFT_STATE_RUNNING]);
-  entity->migrations += sum.migrations;
+  entity->has_foreground |=
+      weft_thread_get_urgency (self->trace, thread, self->range.end) != WEFT_URGENCY_BACKGROUND;
 
   while (weft_range_iter_next (&iter, &piece))
     {
@@ -85,11 +105,13 @@ add_sums (const Profiler *self, WeftEntity *entity, WeftThreadId thread)
 
       if (!weft_range_overlaps (piece.range, self->range))
         continue;
-      entity->count += state == WEFT_STATE_PREEMPTED;
+      n_preemptions += state == WEFT_STATE_PREEMPTED;
       if (state == WEFT_STATE_BLOCKED && weft_span_get (self->trace, track, piece.index, &span)
           && weft_span_can_be_trusted (&span, self->trace))
         weft_distribution_add (&entity->blocks, &span);
     }
+  add_summary (entity, &sum, n_preemptions);
+  add_summary (self->system, &sum, n_preemptions);
 }
 
 static gboolean
@@ -107,7 +129,7 @@ is_there (const Profiler *self, WeftThreadId thread)
 static void
 add_threads (const Profiler *self, GHashTable *names_without_process)
 {
-  guint n_threads = weft_trace_has_runs (self->trace) ? weft_trace_count_threads (self->trace) : 0;
+  guint n_threads = self->system != NULL ? weft_trace_count_threads (self->trace) : 0;
 
   g_ptr_array_set_size (self->by_thread, (int) n_threads);
   for (WeftThreadId thread = 0;
@@ -126,6 +148,69 @@ add_threads (const Profiler *self, GHashTable *names_without_process)
     }
 }
 
+static double
+get_busy (double running, double idle)
+{
+  return running + idle > 0 ? 100 * running / (running + idle) : NAN;
+}
+
+static void
+add_cpus (const Profiler *self)
+{
+  double running = 0, idle = 0, least = NAN, most = NAN;
+
+  for (guint cpu = 0; cpu < weft_trace_count_cpus (self->trace); cpu++)
+    {
+      WeftTrackView view = weft_trace_view_cpu (self->trace, cpu);
+      WeftStateSummary sum = weft_state_track_sum (&view, self->range);
+      g_autofree char *name = g_strdup_printf ("cpu%u", cpu);
+      WeftEntity *entity =
+          weft_profile_get_entity (self->entities, WEFT_TOPIC_CPU, weft_text_of (name), NULL);
+
+      entity->title = weft_dup_cpu_title (self->trace, cpu);
+      entity->subject = (WeftSubject){ WEFT_SUBJECT_TRACK, { WEFT_TRACK_CPU, cpu } };
+      entity->switches = sum.runs;
+      entity->busy =
+          get_busy ((double) sum.time[WEFT_STATE_RUNNING], (double) sum.time[WEFT_STATE_SLEEPING]);
+      running += (double) sum.time[WEFT_STATE_RUNNING];
+      idle += (double) sum.time[WEFT_STATE_SLEEPING];
+      least = fmin (least, entity->busy);
+      most = fmax (most, entity->busy);
+      if (entity->busy == most)
+        self->system->subject = entity->subject;
+    }
+  self->system->busy = get_busy (running, idle);
+  self->system->imbalance = most - least;
+}
+
+static void
+add_wait (WeftEntity *entity, const WeftSpan *wait)
+{
+  weft_distribution_add (&entity->times, wait);
+  if (wait->state == WEFT_STATE_WOKEN)
+    weft_distribution_add (&entity->wakeups, wait);
+  else if (entity->times.round == 0)
+    weft_distribution_add (&entity->preemptions, wait);
+}
+
+static void
+add_waits_of (const Profiler *self, WeftEntity *entity, WeftTrackId track)
+{
+  WeftTrackView view = weft_trace_view_track (self->trace, track);
+  WeftRangeIter iter = weft_range_iter (&view, self->range, WEFT_RESOLUTION_ITEMS);
+  WeftSpan wait;
+
+  for (WeftPiece piece; weft_range_iter_next (&iter, &piece);)
+    if (weft_state_is_waiting ((WeftStateValue){ piece.value }.state)
+        && weft_range_overlaps (piece.range, self->range)
+        && weft_span_get (self->trace, track, piece.index, &wait) && wait.exact)
+      {
+        add_wait (entity, &wait);
+        if (self->system != NULL)
+          add_wait (self->system, &wait);
+      }
+}
+
 static void
 add_waits (const Profiler *self)
 {
@@ -134,8 +219,9 @@ add_waits (const Profiler *self)
     {
       WeftEntity *entity = self->by_thread->pdata[thread];
 
-      if (entity != NULL && entity->wants_times)
-        weft_distribution_add_waits (&entity->times, self->trace, thread, self->range);
+      if (entity != NULL
+          && (entity->wants_times || (self->system != NULL && self->system->wants_times)))
+        add_waits_of (self, entity, (WeftTrackId){ WEFT_TRACK_THREAD, thread });
     }
 }
 
@@ -205,6 +291,7 @@ add_findings (const Profiler *self, const WeftMarkers *markers)
                                         weft_text_of (kind->name), NULL);
 
       entity->marker_kind = kind;
+      entity->title = g_strdup (weft_marker_kind_get_title (kind));
       weft_markers_query (markers, WEFT_KIND (kind), self->range, WEFT_EVERY_MARKER, add_finding_cb,
                           entity);
     }
@@ -222,8 +309,11 @@ end_round (const Profiler *self)
     return 0;
   g_hash_table_iter_init (&iter, self->entities);
   while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &entity))
-    if ((entity->wants_times = weft_distribution_next_round (&entity->times)))
-      topics |= 1U << entity->topic;
+    {
+      entity->wants_times = weft_distribution_next_round (&entity->times);
+      entity->wants_times |= weft_distribution_next_round (&entity->wakeups);
+      topics |= entity->wants_times ? 1U << entity->topic : 0;
+    }
   return topics;
 }
 
@@ -244,6 +334,13 @@ weft_profile_new (const WeftMarkers *markers, WeftRange range, GHashTable *names
                      cancellable,
                      by_thread,
                      by_string };
+  if (weft_trace_has_runs (self.trace))
+    {
+      self.system =
+          weft_profile_get_entity (self.entities, WEFT_TOPIC_SYSTEM, weft_text_of ("system"), NULL);
+      self.system->title = g_strdup (_ ("Whole system"));
+      add_cpus (&self);
+    }
   add_threads (&self, names_without_process);
   add_findings (&self, markers);
   for (guint topics = G_MAXUINT; topics != 0; topics = end_round (&self))

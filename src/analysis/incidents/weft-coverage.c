@@ -2,6 +2,9 @@
 
 #include "analysis/incidents/weft-coverage.h"
 
+#include "analysis/flame/weft-flame-words.h"
+#include "model/weft-sample.h"
+
 #include <glib/gi18n.h>
 
 char *
@@ -12,6 +15,22 @@ weft_dup_checked_sentence (const GPtrArray *phrases)
   for (guint i = 0; i < phrases->len; i++)
     g_string_append_printf (list, "%s%s", i > 0 ? ", " : "", (const char *) phrases->pdata[i]);
   return list->len > 0 ? g_strdup_printf (_ ("Checked: %s"), list->str) : NULL;
+}
+
+char *
+weft_dup_empty_verdict (WeftTrace *trace, gboolean has_checked, GCancellable *cancellable)
+{
+  g_autoptr (WeftFlame) flame =
+      !has_checked && weft_trace_has_only_samples (trace)
+          ? weft_flame_new (&(WeftFlameSource){ trace, &WEFT_FILTER_ALL }, NULL, WEFT_FLAME_ON_CPU,
+                            NULL, cancellable, NULL)
+          : NULL;
+  char *profile = flame != NULL ? weft_flame_dup_verdict (flame) : NULL;
+
+  return profile != NULL
+             ? profile
+             : g_strdup (has_checked ? _ ("Nothing that was checked was late")
+                                     : _ ("The trace has nothing that Weft could check"));
 }
 
 static gboolean
@@ -32,6 +51,20 @@ has_cause (const GPtrArray *incidents, WeftDelayCause cause)
   return FALSE;
 }
 
+static gboolean
+lacks_symbols (const GPtrArray *incidents)
+{
+  for (guint i = 0; i < incidents->len; i++)
+    {
+      const WeftIncident *incident = incidents->pdata[i];
+
+      if (incident->hot.lacks_symbols || weft_blocking_function_is_partial (incident->blocked_in)
+          || weft_blocking_function_is_partial (incident->waited_in))
+        return TRUE;
+    }
+  return FALSE;
+}
+
 void
 weft_list_coverage_gaps (const WeftMarkers *markers, const GPtrArray *incidents, GPtrArray *gaps)
 {
@@ -41,6 +74,11 @@ weft_list_coverage_gaps (const WeftMarkers *markers, const GPtrArray *incidents,
 
   for (char **line = lines; *line != NULL; line++)
     g_ptr_array_add (gaps, g_strdup (*line));
+  if (lacks_symbols (incidents) && weft_trace_has_trait (trace, WEFT_TRAIT_OUTSIDE_SYMBOLS))
+    g_ptr_array_add (gaps,
+                     g_strdup (_ ("Symbols are missing, so some functions are only addresses. "
+                                  "Add their binaries’ folder to Symbol Folders in "
+                                  "Preferences, or give it with --symbols")));
   if (!weft_trace_has_runs (trace) || weft_trace_has_trait (trace, WEFT_TRAIT_FOREIGN_KERNEL))
     return;
 

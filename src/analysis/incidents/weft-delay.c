@@ -1,27 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "analysis/incidents/weft-delay.h"
+#include "analysis/incidents/weft-delay-private.h"
 
 #include "analysis/weft-holders.h"
 #include "analysis/weft-priority.h"
 #include "model/weft-events.h"
-#include "model/weft-field-list.h"
 #include "model/weft-kernel-threads.h"
+#include "model/weft-off-cpu.h"
 
 #include <glib/gi18n.h>
 
-/* No idle state takes longer to leave, and no shorter wait is taken for throttling. */
-#define LONGEST_IDLE_EXIT (2 * WEFT_MS)
-/* From the timer that refills a quota until the thread runs. */
-#define UNTHROTTLE_DELAY (500 * WEFT_US)
 /* From a page fault until its thread sleeps for the page. */
 #define FAULT_LEAD (500 * WEFT_US)
-/* The default period of cpu.max */
-#define QUOTA_PERIOD (100 * WEFT_MS)
-#define MOST_CPUS_SEARCHED 64
-/* The fair server's timer is sought this far back. */
-#define SERVER_REACH (200 * WEFT_MS)
-#define MOST_RUNS_SEARCHED 16
+#define MOST_FRAMES_SEARCHED 8
 /* One piece of work may wait for any number of different locks. */
 #define MOST_DELAYS_SEARCHED 256
 
@@ -39,7 +30,7 @@ static const struct
   [WEFT_DELAY_IO] = { "io", N_ ("I/O") },
   [WEFT_DELAY_GPU] = { "gpu", N_ ("GPU") },
   [WEFT_DELAY_INTERRUPTS] = { "interrupts", N_ ("Interrupts") },
-  [WEFT_DELAY_PREEMPTION_OFF] = { "preemption-off", N_ ("Preemption off") },
+  [WEFT_DELAY_PREEMPTION_OFF] = { "preemption-off", N_ ("Preemption or interrupts off") },
   [WEFT_DELAY_THROTTLED] = { "throttled", N_ ("Throttling") },
   [WEFT_DELAY_SLOW_CORE] = { "slow-core", N_ ("Slow core") },
   [WEFT_DELAY_IDLE_EXIT] = { "idle-exit", N_ ("Leaving idle") },
@@ -97,213 +88,41 @@ weft_delays_add (GArray *delays, WeftDelay delay, WeftRange range)
   like[i].time = delay.time;
 }
 
-typedef struct
+static WeftDelayCause
+get_wait_cause (const WeftWait *wait)
 {
-  const WeftTrace *trace;
-  const WeftWhy *why;
-  int victim_priority;
-
-  /* What is known of the last wait for a CPU, which many steps may share */
-  WeftSpan wait;
-  int priority;
-  const char *quota;
-  WeftThreadId quota_user;
-  gboolean had_idle_cpu;
-  int had_server; /* -1 until it is needed */
-} Sorter;
-
-static gboolean
-is_timer_of (const WeftTrace *trace, const WeftEvent *expiry, const char *function)
-{
-  g_autofree char *text = weft_trace_dup_event_text (trace, expiry, NULL);
-
-  return text != NULL && strstr (text, function) != NULL;
+  return weft_delay_cause_from_name (weft_lane_kind_get_info (wait->kind)->wait->name);
 }
 
-/* Throttling has no event, but a throttled thread runs again just after one of these timers. */
-static const char *
-find_quota (const WeftTrace *trace, const WeftSpan *wait)
+/* A thread whose reclaim freed too little is made to sleep, as for a cgroup's memory.high. */
+static const WeftWait *
+find_reclaim_before (const WeftTrace *trace, const WeftStep *step)
 {
-  static const char *const timers[][2] = { { "sched_cfs_period_timer", "cpu.max" },
-                                           { "sched_rt_period_timer", "sched_rt_runtime_us" } };
-  WeftEventIter iter =
-      weft_event_iter (trace, weft_trace_find_event_type (trace, "hrtimer_expire_entry"),
-                       (WeftRange){ wait->range.end - UNTHROTTLE_DELAY, wait->range.end });
+  const WeftWait *wait;
+  WeftSpan span;
+  guint64 n;
 
-  while (weft_event_iter_next (&iter))
-    for (gsize i = 0; i < G_N_ELEMENTS (timers); i++)
-      if (is_timer_of (trace, &iter.event, timers[i][0]))
-        return timers[i][1];
-  return NULL;
-}
-
-/* The threads of a throttled group are all let go at once. Gives the one of them that ran for most
- * of their time before that, if it is another than the one that waited. */
-static WeftThreadId
-find_quota_user (const WeftTrace *trace, const WeftSpan *wait)
-{
-  WeftThreadId user = WEFT_NO_THREAD;
-  gint64 most = 0, total = 0, refill = wait->range.end - UNTHROTTLE_DELAY;
-
-  for (WeftThreadId thread = 0; thread < weft_trace_count_threads (trace); thread++)
-    {
-      WeftTrackView view = weft_trace_view_thread (trace, thread);
-      WeftSpan span;
-      gint64 time;
-
-      if (!weft_trace_is_thread (trace, thread)
-          || !weft_span_find (trace, (WeftTrackId){ WEFT_TRACK_THREAD, thread }, refill, &span)
-          || !weft_state_is_waiting (span.state)
-          || span.range.start > wait->range.start + weft_range_length (wait->range) / 2
-          || span.range.end > wait->range.end + LONGEST_IDLE_EXIT)
-        continue;
-      time = weft_state_track_sum (&view, (WeftRange){ refill - QUOTA_PERIOD, refill })
-                 .time[WEFT_STATE_RUNNING];
-      total += time;
-      user = time > most ? thread : user;
-      most = MAX (most, time);
-    }
-  return user != wait->thread && most > total / 3 * 2 ? user : WEFT_NO_THREAD;
-}
-
-static gboolean
-has_idle_cpu (const WeftTrace *trace, const WeftSpan *wait)
-{
-  for (guint cpu = 0; cpu < MIN (weft_trace_count_cpus (trace), MOST_CPUS_SEARCHED); cpu++)
-    {
-      WeftTrackView view = weft_trace_view_cpu (trace, cpu);
-
-      if (cpu != wait->cpu
-          && weft_state_track_sum (&view, wait->range).time[WEFT_STATE_SLEEPING]
-                 > weft_range_length (wait->range) / 4 * 3)
-        return TRUE;
-    }
-  return FALSE;
+  if (step->reason.state != WEFT_STATE_BLOCKED || !weft_trace_is_thread (trace, step->reason.thread)
+      || !weft_span_find (trace, (WeftTrackId){ WEFT_TRACK_THREAD, step->reason.thread },
+                          step->range.start, &span)
+      || (n = weft_trace_count_waits_until (trace, span.thread, span.range.start)) == 0)
+    return NULL;
+  wait = weft_trace_get_wait (trace, n - 1);
+  return wait->thread == span.thread && span.range.start - wait->range.end < FAULT_LEAD
+                 && get_wait_cause (wait) == WEFT_DELAY_MEMORY
+             ? wait
+             : NULL;
 }
 
 static void
-examine_wait (Sorter *self, const WeftStep *step)
+blame_reclaim (const WeftTrace *trace, const WeftStep *step, WeftDelay *delay)
 {
-  WeftTrackId track = { WEFT_TRACK_THREAD, step->reason.thread };
-  gboolean is_long;
+  const WeftWait *reclaim = find_reclaim_before (trace, step);
 
-  if (weft_track_id_equal (self->wait.track, track) && self->wait.range.start <= step->range.start
-      && step->range.start < self->wait.range.end)
+  if (reclaim == NULL)
     return;
-  if (!weft_span_find (self->trace, track, step->range.start, &self->wait))
-    self->wait = (WeftSpan){ track, .range = step->range };
-
-  is_long = weft_range_length (self->wait.range) > LONGEST_IDLE_EXIT;
-  self->priority = weft_thread_find_priority (self->trace, track.index, step->range.start);
-  self->quota = is_long ? find_quota (self->trace, &self->wait) : NULL;
-  self->quota_user =
-      self->quota != NULL ? find_quota_user (self->trace, &self->wait) : WEFT_NO_THREAD;
-  self->had_server = -1;
-  self->had_idle_cpu = is_long && has_idle_cpu (self->trace, &self->wait);
-}
-
-/* Goes back from `run` to the last run of a real-time thread on its CPU. Gives that thread if it
- * was made to leave, which only throttling does in favour of an ordinary one. */
-static WeftThreadId
-find_ousted_thread (const WeftTrace *trace, WeftSpan run)
-{
-  WeftSpan after;
-
-  for (guint i = 0; i < MOST_RUNS_SEARCHED && weft_span_get (trace, run.track, run.index - 1, &run)
-                    && run.state == WEFT_STATE_RUNNING;
-       i++)
-    if (weft_priority_is_real_time (trace, run.value.of_cpu.priority))
-      return weft_span_find (trace, (WeftTrackId){ WEFT_TRACK_THREAD, run.thread }, run.range.end,
-                             &after)
-                     && after.state == WEFT_STATE_PREEMPTED
-                     && after.range.end > run.range.end + LONGEST_IDLE_EXIT
-                     && after.cpu == run.track.index
-                 ? run.thread
-                 : WEFT_NO_THREAD;
-  return WEFT_NO_THREAD;
-}
-
-static gboolean
-has_server_timer (const WeftTrace *trace, guint cpu, gint64 time)
-{
-  WeftEventIter iter =
-      weft_event_iter (trace, weft_trace_find_event_type (trace, "hrtimer_expire_entry"),
-                       (WeftRange){ time - SERVER_REACH, time });
-
-  while (weft_event_iter_next (&iter))
-    if (iter.event.cpu == cpu && is_timer_of (trace, &iter.event, "dl_task_timer"))
-      return TRUE;
-  return FALSE;
-}
-
-/* From Linux 6.12 on, the fair server stands in for sched_rt_runtime_us. */
-static void
-blame_real_time_quota (Sorter *self, WeftDelay *delay, WeftThreadId ousted, gint64 time)
-{
-  if (self->had_server < 0)
-    self->had_server = has_server_timer (self->trace, delay->cpu, time);
-  *delay = (WeftDelay){ WEFT_DELAY_THROTTLED,
-                        ousted != delay->thread ? ousted : WEFT_NO_THREAD,
-                        self->had_server ? "fair_server" : "sched_rt_runtime_us / fair_server",
-                        .thread = delay->thread,
-                        .cpu = delay->cpu,
-                        .is_unsure = !self->had_server };
-}
-
-static void
-sort_held_cpu (Sorter *self, const WeftStep *step, WeftDelay *delay)
-{
-  const WeftTrace *trace = self->trace;
-  WeftSpan run = { .value.of_cpu.priority = WEFT_NO_PRIORITY };
-  gboolean is_real_time = weft_priority_is_real_time (trace, self->priority);
-  int holder;
-
-  weft_span_find (trace, (WeftTrackId){ WEFT_TRACK_CPU, delay->cpu }, step->range.start, &run);
-  holder = run.value.of_cpu.priority;
-  delay->culprit = step->reason.culprit;
-  delay->cause = WEFT_DELAY_CPU_CONTENTION;
-
-  /* A weaker thread keeps a real-time one waiting only if the scheduler does not get to choose. */
-  if (is_real_time && weft_priority_is_lower (trace, holder, self->priority)
-      && !weft_trace_has_trait (trace, WEFT_TRAIT_HARMONY_KERNEL))
-    {
-      gboolean is_fair = !weft_priority_is_real_time (trace, holder);
-      WeftThreadId ousted = is_fair ? find_ousted_thread (trace, run) : WEFT_NO_THREAD;
-
-      if (ousted == WEFT_NO_THREAD && run.range.start <= self->wait.range.start)
-        delay->cause = WEFT_DELAY_PREEMPTION_OFF;
-      else if (ousted != WEFT_NO_THREAD
-               || (is_fair && weft_range_length (self->wait.range) > LONGEST_IDLE_EXIT))
-        blame_real_time_quota (self, delay, ousted, step->range.start);
-    }
-  else if (step->depth > 0 && weft_priority_is_lower (trace, self->priority, self->victim_priority)
-           && weft_priority_is_lower (trace, holder, self->victim_priority))
-    delay->cause = WEFT_DELAY_PRIORITY_INVERSION;
-  else if (self->had_idle_cpu && !is_real_time
-           && !weft_priority_is_lower (trace, self->priority, holder))
-    delay->cause = WEFT_DELAY_PLACEMENT;
-}
-
-static void
-sort_wait (Sorter *self, const WeftStep *step, WeftDelay *delay)
-{
-  examine_wait (self, step);
-  if (self->quota != NULL)
-    {
-      delay->cause = WEFT_DELAY_THROTTLED;
-      delay->name = self->quota;
-      delay->culprit = self->quota_user;
-    }
-  else if (step->reason.cause == WEFT_CAUSE_CPU_HELD)
-    sort_held_cpu (self, step, delay);
-  else if (weft_range_length (step->range) <= LONGEST_IDLE_EXIT)
-    delay->cause = WEFT_DELAY_IDLE_EXIT;
-  else if (self->wait.state == WEFT_STATE_PREEMPTED)
-    {
-      /* It left a CPU that then had nothing to do. */
-      delay->cause = WEFT_DELAY_THROTTLED;
-      delay->is_unsure = TRUE;
-    }
+  delay->cause = WEFT_DELAY_MEMORY;
+  delay->name = weft_trace_get_string (trace, reclaim->name);
 }
 
 static gboolean
@@ -343,8 +162,28 @@ sort_blocked_reason (const char *function)
                                                                        : WEFT_DELAY_UNKNOWN;
 }
 
+/* The first frames say how it waited. */
+WeftDelayCause
+weft_delay_cause_from_stack (const WeftTrace *trace, const WeftSpan *span)
+{
+  const WeftOffCpu *off = weft_trace_find_off_cpu (trace, span->thread, span->range.start);
+  WeftFrameId id = off != NULL ? off->frames[WEFT_STACK_KERNEL] : 0;
+  WeftDelayCause cause = WEFT_DELAY_UNKNOWN;
+
+  for (guint i = 0; id != 0 && i < MOST_FRAMES_SEARCHED && cause == WEFT_DELAY_UNKNOWN; i++)
+    {
+      WeftFrame frame = weft_trace_get_frame (trace, id);
+
+      cause = has_any_word (frame.name, WEFT_LIST (char, "io_schedule"))
+                  ? WEFT_DELAY_IO
+                  : sort_blocked_reason (frame.name);
+      id = frame.caller;
+    }
+  return cause;
+}
+
 static void
-sort_blocked (Sorter *self, const WeftStep *step, WeftDelay *delay)
+sort_blocked (WeftDelaySorter *self, const WeftStep *step, WeftDelay *delay)
 {
   const WeftTrace *trace = self->trace;
   WeftSpan span;
@@ -356,6 +195,8 @@ sort_blocked (Sorter *self, const WeftStep *step, WeftDelay *delay)
 
   delay->name = step->reason.detail;
   delay->cause = sort_blocked_reason (weft_trace_get_string (trace, span.value.of_blocked.reason));
+  if (span.value.of_blocked.reason == 0)
+    delay->cause = weft_delay_cause_from_stack (trace, &span);
   if (step->reason.cause != WEFT_CAUSE_DISK && span.value.of_blocked.io_wait != WEFT_IO_WAIT_YES)
     return;
 
@@ -368,7 +209,7 @@ sort_blocked (Sorter *self, const WeftStep *step, WeftDelay *delay)
 }
 
 static void
-sort_run (Sorter *self, const WeftStep *step, WeftDelay *delay)
+sort_run (WeftDelaySorter *self, const WeftStep *step, WeftDelay *delay)
 {
   WeftProcessId process = weft_trace_get_thread_process (self->trace, step->reason.thread);
 
@@ -382,7 +223,7 @@ sort_run (Sorter *self, const WeftStep *step, WeftDelay *delay)
 }
 
 static WeftDelay
-sort_step (Sorter *self, const WeftStep *step)
+sort_step (WeftDelaySorter *self, const WeftStep *step)
 {
   const WeftReason *reason = &step->reason;
   WeftDelay delay = WEFT_DELAY_OF (WEFT_DELAY_UNKNOWN, reason->thread);
@@ -393,7 +234,7 @@ sort_step (Sorter *self, const WeftStep *step)
   if (reason->cause == WEFT_CAUSE_RAN)
     sort_run (self, step, &delay);
   else if (reason->cause == WEFT_CAUSE_CPU_HELD || reason->cause == WEFT_CAUSE_CPU_IDLE)
-    sort_wait (self, step, &delay);
+    weft_delay_sorter_sort_cpu_wait (self, step, &delay);
   else if (reason->cause == WEFT_CAUSE_HANDLER)
     {
       delay.cause = WEFT_DELAY_INTERRUPTS;
@@ -417,6 +258,8 @@ sort_step (Sorter *self, const WeftStep *step)
     delay.cause = WEFT_DELAY_SLEEP;
   else if (reason->state == WEFT_STATE_BLOCKED)
     sort_blocked (self, step, &delay);
+  if (delay.cause == WEFT_DELAY_SLEEP || delay.cause == WEFT_DELAY_UNKNOWN)
+    blame_reclaim (self->trace, step, &delay);
 
   /* A doubtful waker that was itself only asleep says nothing of the wait. */
   if (step->depth > 0 && reason->is_unsure && delay.culprit == WEFT_NO_THREAD && delay.name == NULL
@@ -430,21 +273,64 @@ sort_step (Sorter *self, const WeftStep *step)
 static WeftDelay
 apply_waits (WeftDelay delay, const WeftWaitLink *wait)
 {
-  const WeftWaitLink *first;
+  WeftWaitLink first;
 
   if (wait == NULL || delay.cause == WEFT_DELAY_PRIORITY_INVERSION
       || delay.cause == WEFT_DELAY_THROTTLED)
     return delay;
 
-  for (first = wait; first->outer != NULL;)
-    first = first->outer;
-  /* In a queue for one lock, those that passed it on were waiting too. */
-  while (wait != first
-         && (wait->kind != first->kind || wait->name == NULL
-             || g_strcmp0 (wait->name, first->name) != 0))
-    wait = wait->outer;
-  return (WeftDelay){ weft_delay_cause_from_name (wait->kind->name), wait->holder, wait->name,
-                      .thread = first->waiter, .cpu = WEFT_NO_CPU };
+  first = weft_wait_link_resolve (wait);
+  return (WeftDelay){ weft_delay_cause_from_name (first.kind->name), first.holder, first.name,
+                      .thread = first.waiter, .cpu = WEFT_NO_CPU };
+}
+
+static gboolean
+slept_for_lock (const WeftTrace *trace, WeftThreadId thread, gint64 time)
+{
+  const WeftOffCpu *off = weft_trace_find_off_cpu (trace, thread, time);
+  WeftFrameId id = off != NULL ? off->frames[WEFT_STACK_USER] : 0;
+
+  for (guint i = 0; id != 0 && i < MOST_FRAMES_SEARCHED; i++)
+    {
+      if (has_any_word (
+              weft_trace_get_frame (trace, id).name,
+              WEFT_LIST (char, "mutex_lock", "lll_lock_wait", "rwlock_rdlock", "rwlock_wrlock")))
+        return TRUE;
+      id = weft_trace_get_frame (trace, id).caller;
+    }
+  return off != NULL && off->state == WEFT_STATE_BLOCKED
+         && weft_delay_cause_from_stack (trace, &(WeftSpan){ .thread = thread, .range = { time } })
+                == WEFT_DELAY_LOCK;
+}
+
+/* With no events of locks, a stack can still show one. Its holder is whoever ended the wait. */
+static WeftDelay
+apply_stack (WeftDelay delay, const WeftWhy *why, const WeftStep *step)
+{
+  if (step->depth == 1 && (delay.cause == WEFT_DELAY_OWN_WORK || delay.cause == WEFT_DELAY_SLEEP)
+      && slept_for_lock (why->trace, why->thread, step->range.start))
+    return (WeftDelay){ WEFT_DELAY_LOCK,    step->reason.thread,          .thread = why->thread,
+                        .cpu = WEFT_NO_CPU, .is_unsure = delay.is_unsure, .is_blocked = TRUE };
+  return delay;
+}
+
+/* What the thread that sends SIGCONT did until then is no part of the story. */
+static WeftDelay
+apply_stop (WeftDelay delay, const WeftWhy *why, const WeftStep *step)
+{
+  WeftTrackId track = { WEFT_TRACK_THREAD, why->thread };
+  WeftSpan span;
+
+  if ((step->depth == 0 && step->reason.state != WEFT_STATE_STOPPED)
+      || !weft_span_find (why->trace, track, step->range.start, &span)
+      || span.state != WEFT_STATE_STOPPED)
+    return delay;
+  delay = WEFT_DELAY_OF (WEFT_DELAY_SLEEP, why->thread);
+  delay.is_stopped = TRUE;
+  if (weft_span_get (why->trace, track, span.index + 1, &span) && span.has_wakeup
+      && weft_thread_id_is_real (weft_span_get_wakeup (why->trace, &span).waker))
+    delay.culprit = weft_span_get_wakeup (why->trace, &span).waker;
+  return delay;
 }
 
 /* A thread reclaims memory as it runs, and spins for a lock whose holder is running. If `wait` is
@@ -459,7 +345,7 @@ add_inner_wait (GArray *delays, const WeftTrace *trace, WeftDelay run, WeftRange
 
   if (wait == NULL || wait->range.end <= range.start)
     return range.start;
-  inner.cause = weft_delay_cause_from_name (weft_lane_kind_get_info (wait->kind)->wait->name);
+  inner.cause = get_wait_cause (wait);
   if (inner.cause != WEFT_DELAY_MEMORY && inner.cause != WEFT_DELAY_LOCK)
     return range.start;
 
@@ -489,17 +375,19 @@ add_run (GArray *delays, const WeftTrace *trace, WeftDelay run, WeftRange range)
 void
 weft_delays_add_why (GArray *delays, const WeftWhy *why)
 {
-  Sorter sorter;
+  WeftDelaySorter sorter;
 
   g_return_if_fail (delays != NULL && why != NULL);
 
-  sorter = (Sorter){ why->trace, why,
-                     weft_thread_find_priority (why->trace, why->thread, why->range.start) };
+  sorter =
+      (WeftDelaySorter){ why->trace, why,
+                         weft_thread_find_priority (why->trace, why->thread, why->range.start) };
   for (guint i = 0; i < why->steps->len; i++)
     {
       const WeftStep *step = &g_array_index (why->steps, WeftStep, i);
       WeftDelay delay = apply_waits (sort_step (&sorter, step), step->reason.wait);
 
+      delay = apply_stop (apply_stack (delay, why, step), why, step);
       if (step->reason.cause == WEFT_CAUSE_LATE_TIMER)
         weft_delays_add_late_timer (delays, why->trace, step->reason.thread, step->reason.cpu,
                                     step->range);

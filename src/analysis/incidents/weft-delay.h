@@ -41,11 +41,16 @@ typedef struct
   guint cpu;           /* may be WEFT_NO_CPU */
   gboolean is_unsure;
   gboolean is_blocked;    /* in an uninterruptible sleep */
+  gboolean is_stopped;    /* by a signal or a debugger. The culprit let it go on */
+  gboolean is_ready;      /* on a CPU that was idle, for longer than it takes to leave idle */
+  gboolean is_asleep;     /* the culprit was, and not at work */
+  gboolean is_boosted;    /* the culprit's priority was raised while it ran */
   gboolean is_page_fault; /* for a page that had to be read */
   gboolean is_timer_late; /* the time passed before the timer's interrupt */
 
   gboolean is_shared; /* the culprit had the largest part of the time, but not most of it */
   gboolean is_spread; /* much of the time was that of other threads in the chain than `thread` */
+  gint64 others_time; /* the part of `time` that was not the culprit's */
 } WeftDelay;
 
 #define WEFT_DELAY_OF(of_cause, of_thread)                                                         \
@@ -59,6 +64,9 @@ void weft_delays_add_why (GArray *delays, const WeftWhy *why);
 /* `range` is from when `thread`'s timer was due until its interrupt came, on `cpu`. */
 void weft_delays_add_late_timer (GArray *delays, const WeftTrace *trace, WeftThreadId thread,
                                  guint cpu, WeftRange range);
+
+/* What an uninterruptible sleep was for, by the kernel's stack as it began. */
+WeftDelayCause weft_delay_cause_from_stack (const WeftTrace *trace, const WeftSpan *span);
 
 /* The word in tables, which scripts rely on, and the translated one. */
 const char *weft_delay_cause_get_name (WeftDelayCause cause);

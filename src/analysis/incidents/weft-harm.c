@@ -2,6 +2,7 @@
 
 #include "analysis/incidents/weft-harm.h"
 
+#include "analysis/flame/weft-flame.h"
 #include "analysis/incidents/weft-backlog.h"
 
 #include <glib/gi18n.h>
@@ -58,6 +59,28 @@ weft_work_explain (const WeftWork *self, WeftTrace *trace, GCancellable *cancell
 }
 
 void
+weft_work_add_flame_parts (const WeftWork *self, const WeftTrace *trace, double scale,
+                           GArray *flame_parts)
+{
+  g_autoptr (GArray) parts = NULL;
+  WeftSpan slice;
+
+  if (self->slice.kind == WEFT_SUBJECT_SPAN
+      && weft_span_get (trace, self->slice.track, self->slice.index, &slice))
+    parts = weft_span_list_why_parts (trace, &slice);
+  else if (weft_thread_id_is_real (self->thread))
+    g_array_append_vals (flame_parts, &(WeftFlamePart){ self->thread, self->range, scale }, 1);
+
+  for (guint i = 0; parts != NULL && i < parts->len; i++)
+    {
+      const WeftWhyPart *part = &g_array_index (parts, WeftWhyPart, i);
+
+      if (weft_thread_id_is_real (part->thread))
+        g_array_append_vals (flame_parts, &(WeftFlamePart){ part->thread, part->range, scale }, 1);
+    }
+}
+
+void
 weft_harm_search_add (WeftHarmSearch *self, const WeftHarm *harm)
 {
   WeftRange unobserved;
@@ -69,6 +92,15 @@ weft_harm_search_add (WeftHarmSearch *self, const WeftHarm *harm)
     g_array_append_vals (self->harms, harm, 1);
 }
 
+const char *
+weft_harm_search_quote (WeftHarmSearch *self, const char *name)
+{
+  char *printable = weft_dup_printable_name (name);
+
+  g_ptr_array_add (self->quoted, printable);
+  return printable;
+}
+
 void
 weft_harm_search_add_checked (WeftHarmSearch *self, char *phrase)
 {
@@ -77,22 +109,17 @@ weft_harm_search_add_checked (WeftHarmSearch *self, char *phrase)
   g_ptr_array_add (self->checked, phrase);
 }
 
-char *
-weft_dup_unused_deadline_sentence (const char *name)
-{
-  g_autofree char *printable = weft_dup_printable_name (name);
-
-  return g_strdup_printf (
-      _ ("Your deadline for “%s” was not checked: no slices or cycles were found for it"),
-      printable);
-}
-
 void
 weft_harm_search_add_unused_deadline (WeftHarmSearch *self, const char *name)
 {
   g_return_if_fail (name != NULL);
 
-  g_ptr_array_add (self->gaps, weft_dup_unused_deadline_sentence (name));
+  self->has_unused_deadline = TRUE;
+  g_ptr_array_add (
+      self->gaps,
+      g_strdup_printf (
+          _ ("Your deadline for “%s” was not checked: no slices or cycles were found for it"),
+          weft_harm_search_quote (self, name)));
 }
 
 const WeftDeadline *

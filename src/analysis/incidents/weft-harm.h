@@ -70,6 +70,8 @@ struct _WeftHarm
   gboolean stopped_trace; /* a tracer's threshold ended the recording here */
   gboolean is_caught;     /* Weft's flight recorder saved the trace for it */
   gboolean is_gap;        /* in the run of a tracer's thread, and not a late wake-up */
+  gboolean was_demoted;   /* its thread had been real-time, and no longer was */
+  gboolean is_last;       /* a cycle after which the loop did not go on */
 };
 
 /* A frame, a cycle or a start, late or not. */
@@ -81,8 +83,6 @@ typedef struct
   const char *name; /* of the package; may be NULL */
   gint64 late;      /* 0 if it was in time */
 } WeftJudgedWork;
-
-typedef void (*WeftWorkFunc) (const WeftJudgedWork *work, gpointer data);
 
 struct _WeftHarmSearch
 {
@@ -98,10 +98,11 @@ struct _WeftHarmSearch
   /* The platform says what its user waits for, so other threads' waits are no harm. */
   gboolean knows_subject;
 
-  WeftWorkFunc work_func; /* may be NULL */
-  gpointer work_data;
+  GArray *works; /* of WeftJudgedWork; NULL if nobody wants them */
 
-  GPtrArray *gaps; /* sentences on what could not be checked */
+  GPtrArray *gaps;   /* sentences on what could not be checked */
+  GPtrArray *quoted; /* the names that those quote */
+  gboolean has_unused_deadline;
 };
 
 /* Whether the trace was saved because of it. */
@@ -124,15 +125,22 @@ WeftWork weft_work_of_slice (const WeftTrace *trace, const WeftSpan *slice);
 /* NULL if no thread is known, or on a cancel. Reads the file, so it may block. */
 WeftWhy *weft_work_explain (const WeftWork *self, WeftTrace *trace, GCancellable *cancellable);
 
+/* Appends a WeftFlamePart for each thread that did some of the work. */
+void weft_work_add_flame_parts (const WeftWork *self, const WeftTrace *trace, double scale,
+                                GArray *flame_parts);
+
 /* Drops it if events were lost meanwhile. */
 void weft_harm_search_add (WeftHarmSearch *self, const WeftHarm *harm);
 static inline void
 weft_harm_search_count (const WeftHarmSearch *self, const WeftJudgedWork *work)
 {
-  if (self->work_func != NULL)
-    self->work_func (work, self->work_data);
+  if (self->works != NULL)
+    g_array_append_vals (self->works, work, 1);
 }
 
+/* A name as a phrase may quote it. A shared report must tell it from Weft's own words. The search
+ * owns the result. */
+const char *weft_harm_search_quote (WeftHarmSearch *self, const char *name);
 /* Takes `phrase`. */
 void weft_harm_search_add_checked (WeftHarmSearch *self, char *phrase);
 /* Says that the user's deadline for `name` had nothing to judge. */
@@ -143,6 +151,3 @@ const WeftDeadline *weft_harm_search_find_deadline (const WeftHarmSearch *self,
 
 /* The word in tables, which scripts rely on. */
 const char *weft_harm_kind_get_name (WeftHarmKind kind);
-
-/* For a deadline of the user's that had nothing to judge. The caller frees it. */
-char *weft_dup_unused_deadline_sentence (const char *name);

@@ -100,6 +100,34 @@ weft_incident_list_links (const WeftIncident *self, const WeftTrace *trace)
   return links;
 }
 
+static const WeftIncident *
+find_among (const GPtrArray *incidents, WeftRange range)
+{
+  for (guint i = 0; i < incidents->len; i++)
+    {
+      const WeftIncident *incident = incidents->pdata[i];
+
+      if (incident->harm.work.range.start == range.start
+          && incident->harm.work.range.end == range.end)
+        return incident;
+    }
+  return NULL;
+}
+
+const WeftIncident *
+weft_incidents_find_at (const GPtrArray *entries, WeftRange range, const WeftIncident **entry)
+{
+  const WeftIncident *found = *entry = find_among (entries, range);
+
+  for (guint i = 0; found == NULL && i < entries->len; i++)
+    {
+      *entry = entries->pdata[i];
+      if ((found = find_among ((*entry)->repeats, range)) == NULL)
+        found = find_among ((*entry)->effects, range);
+    }
+  return found;
+}
+
 static int
 compare_parts (gconstpointer a, gconstpointer b)
 {

@@ -27,6 +27,11 @@ typedef struct
 /* Of WeftIncidentLink, in the order of the kinds, and within each the largest first. */
 GArray *weft_incident_list_links (const WeftIncident *self, const WeftTrace *trace);
 
+/* Among `entries`, their repeats and their effects, the one whose work is `range`, or NULL. `entry`
+ * is set to the entry that has it. */
+const WeftIncident *weft_incidents_find_at (const GPtrArray *entries, WeftRange range,
+                                            const WeftIncident **entry);
+
 typedef struct
 {
   WeftDelayCause cause;

@@ -3,9 +3,13 @@
 #include "analysis/incidents/weft-incident-words.h"
 
 #include "analysis/weft-facts.h"
+#include "analysis/weft-holders.h"
 #include "analysis/weft-priority.h"
 
 #include <glib/gi18n.h>
+
+/* A holder is given its own time if others had more than this part of the wait. */
+#define LEAST_OTHERS_SHARE 20
 
 /* "audio (player, RT 70)" */
 static char *
@@ -27,16 +31,16 @@ static char *
 dup_in_story (const WeftHarm *harm, const WeftTrace *trace, WeftThreadId thread, gint64 time)
 {
   WeftLabel label = weft_format_priority (trace, weft_thread_find_priority (trace, thread, time));
+  gboolean is_main = weft_trace_get_main_thread (trace, harm->process) == thread;
   g_autofree char *name = NULL;
 
   if ((harm->kind != WEFT_HARM_LATE_FRAME && harm->kind != WEFT_HARM_SLOW_STARTUP)
       || harm->process == WEFT_NO_PROCESS
-      || weft_trace_get_thread_process (trace, thread) != harm->process)
+      || weft_trace_get_thread_process (trace, thread) != harm->process
+      || (!is_main && weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX) == NULL))
     return dup_with_class (trace, thread, time);
 
-  name = weft_trace_get_main_thread (trace, harm->process) == thread
-             ? g_strdup (_ ("its main thread"))
-             : weft_dup_row_name (trace, thread);
+  name = is_main ? g_strdup (_ ("its main thread")) : weft_dup_row_name (trace, thread);
   return *label.text != '\0' ? g_strdup_printf ("%s (%s)", name, label.text)
                              : g_steal_pointer (&name);
 }
@@ -62,6 +66,7 @@ weft_incident_dup_headline (const WeftIncident *self, const WeftTrace *trace)
   WeftLabel took = weft_format_duration (weft_range_length (harm->work.range), clock);
   WeftLabel allowed = weft_format_duration (harm->allowed, clock);
   g_autofree char *thread = dup_with_class (trace, harm->work.thread, harm->work.range.start);
+  gboolean is_open = harm->work.range.end == weft_trace_get_range (trace).end;
   g_autofree char *app = dup_app (harm, trace);
   g_autofree char *name = harm->name != NULL ? weft_dup_printable_name (harm->name) : NULL;
 
@@ -71,6 +76,11 @@ weft_incident_dup_headline (const WeftIncident *self, const WeftTrace *trace)
       return g_strdup_printf (_ ("A frame of %s took %s, where %s were allowed"), app, took.text,
                               allowed.text);
     case WEFT_HARM_MISSED_PERIOD:
+      if (harm->is_last)
+        return g_strdup_printf (
+            is_open ? _ ("A cycle of %s had lasted %s when the trace ended, and its period is %s")
+                    : _ ("The last cycle of %s took %s, and its period is %s"),
+            thread, took.text, allowed.text);
       return name != NULL ? g_strdup_printf (_ ("“%s” of %s took %s, where %s were allowed"), name,
                                              app, took.text, allowed.text)
                           : g_strdup_printf (_ ("A cycle of %s took %s, and its period is %s"),
@@ -89,9 +99,11 @@ weft_incident_dup_headline (const WeftIncident *self, const WeftTrace *trace)
       if (name != NULL)
         return g_strdup_printf (_ ("“%s” of %s took %s, where %s is usual"), name, thread,
                                 took.text, allowed.text);
-      return self->delay.cause == WEFT_DELAY_SLOW_CORE
-                 ? g_strdup_printf (_ ("%s was short of CPU power for %s"), thread, took.text)
-                 : g_strdup_printf (_ ("%s was held up for %s"), thread, took.text);
+      if (self->delay.cause == WEFT_DELAY_SLOW_CORE)
+        return g_strdup_printf (_ ("%s was short of CPU power for %s"), thread, took.text);
+      return is_open ? g_strdup_printf (_ ("%s was still held up when the trace ended, after %s"),
+                                        thread, took.text)
+                     : g_strdup_printf (_ ("%s was held up for %s"), thread, took.text);
     default:
       if (harm->cpu == WEFT_NO_CPU && self->delay.cause == WEFT_DELAY_PLACEMENT)
         return name != NULL
@@ -116,6 +128,8 @@ typedef struct
   gboolean is_system;
   gboolean has_runs;
   gboolean is_spike;
+  gboolean has_stack;
+  const char *culprit_time;
 } Words;
 
 static char *
@@ -150,6 +164,9 @@ dup_cpu_cause (const Words *self)
               : _ ("%s, though weaker, did not give up CPU %u for %s"),
           others, cpu, self->time);
     default:
+      if (self->culprit != NULL && self->delay->is_boosted)
+        return g_strdup_printf (_ ("%s waited %s behind %s, whose priority had been raised"),
+                                self->thread, self->time, others);
       if (self->culprit != NULL && self->delay->is_shared)
         return g_strdup_printf (_ ("%s waited %s for a CPU, longest behind %s"), self->thread,
                                 self->time, others);
@@ -184,16 +201,67 @@ dup_wait_cause (const Words *self)
 {
   gboolean is_lock = self->delay->cause == WEFT_DELAY_LOCK;
   g_autofree char *wait =
-      self->name != NULL ? g_strdup_printf (is_lock ? _ ("%s waited %s for a lock (%s)")
-                                                    : _ ("%s waited %s for a binder call to %s"),
-                                            self->thread, self->time, self->name)
-                         : g_strdup_printf (is_lock ? _ ("%s waited %s for locks")
-                                                    : _ ("%s waited %s for binder calls"),
-                                            self->thread, self->time);
+      self->name != NULL
+          ? g_strdup_printf (is_lock ? _ ("%s waited %s for a lock (%s)")
+                                     : _ ("%s waited %s for a binder call to %s"),
+                             self->thread, self->time, self->name)
+          : g_strdup_printf (is_lock ? self->culprit != NULL ? _ ("%s waited %s for a lock")
+                                                             : _ ("%s waited %s for locks")
+                                     : _ ("%s waited %s for binder calls"),
+                             self->thread, self->time);
 
-  return self->culprit != NULL ? g_strdup_printf (
-             is_lock ? _ ("%s, held by %s") : _ ("%s, served by %s"), wait, self->culprit)
-                               : g_steal_pointer (&wait);
+  if (self->culprit != NULL && self->delay->others_time > self->delay->time / LEAST_OTHERS_SHARE)
+    return g_strdup_printf (is_lock ? _ ("%s, held by %s for %s of that")
+                                    : _ ("%s, served by %s for %s of that"),
+                            wait, self->culprit, self->culprit_time);
+  if (self->culprit == NULL)
+    return g_steal_pointer (&wait);
+  return g_strdup_printf (self->delay->is_asleep ? _ ("%s, held by %s, which slept meanwhile")
+                          : is_lock              ? _ ("%s, held by %s")
+                                                 : _ ("%s, served by %s"),
+                          wait, self->culprit);
+}
+
+static char *
+dup_sleep_cause (const Words *self)
+{
+  if (self->delay->is_stopped)
+    return self->culprit != NULL
+               ? g_strdup_printf (_ ("%s was stopped for %s, until %s let it go on"), self->thread,
+                                  self->time, self->culprit)
+               : g_strdup_printf (_ ("%s was stopped for %s"), self->thread, self->time);
+  if (self->culprit != NULL)
+    return g_strdup_printf (self->delay->is_asleep ? _ ("it waited for %s, which slept for %s")
+                                                   : _ ("it waited for %s, which ran for %s"),
+                            self->culprit, self->time);
+  return self->delay->is_spread ? g_strdup_printf (
+             _ ("it waited %s for threads that were themselves asleep or at work"), self->time)
+                                : g_strdup_printf (_ ("%s slept for %s, and no thread woke it"),
+                                                   self->thread, self->time);
+}
+
+static char *
+dup_unknown_cause (const Words *self)
+{
+  if (self->delay->thread == WEFT_NO_THREAD
+      || (!self->has_runs && self->name == NULL && self->is_spike))
+    return g_strdup (self->name != NULL ? self->name : _ ("the trace does not say why"));
+  if (self->name != NULL)
+    return g_strdup_printf (_ ("%s was blocked for %s (%s)"), self->thread, self->time, self->name);
+  if (self->delay->is_ready)
+    return g_strdup_printf (_ ("%s was ready for %s while CPU %u was idle"), self->thread,
+                            self->time, self->delay->cpu);
+  if (self->has_stack)
+    return g_strdup_printf (self->delay->is_blocked ? _ ("%s was blocked for %s")
+                                                    : _ ("%s was off its CPU for %s"),
+                            self->thread, self->time);
+  if (self->delay->is_blocked)
+    return g_strdup_printf (
+        _ ("%s was in an uninterruptible sleep for %s, and the trace does not say for what"),
+        self->thread, self->time);
+  return g_strdup_printf (self->has_runs ? _ ("the trace does not say what held %s for %s")
+                                         : _ ("%s spent %s"),
+                          self->thread, self->time);
 }
 
 static char *
@@ -204,13 +272,7 @@ dup_other_cause (const Words *self)
     case WEFT_DELAY_OWN_WORK:
       return g_strdup_printf (_ ("%s ran for %s"), self->thread, self->time);
     case WEFT_DELAY_SLEEP:
-      if (self->culprit == NULL && self->delay->is_spread)
-        return g_strdup_printf (
-            _ ("it waited %s for threads that were themselves asleep or at work"), self->time);
-      return self->culprit != NULL ? g_strdup_printf (_ ("it waited for %s, which ran for %s"),
-                                                      self->culprit, self->time)
-                                   : g_strdup_printf (_ ("%s slept for %s, and no thread woke it"),
-                                                      self->thread, self->time);
+      return dup_sleep_cause (self);
     case WEFT_DELAY_GPU:
       return g_strdup_printf (_ ("%s went to the GPU or the display"), self->time);
     case WEFT_DELAY_INTERRUPTS:
@@ -235,19 +297,7 @@ dup_other_cause (const Words *self)
     case WEFT_DELAY_IDLE_EXIT:
       return g_strdup_printf (_ ("CPU %u took %s to leave idle"), self->delay->cpu, self->time);
     default:
-      if (self->delay->thread == WEFT_NO_THREAD
-          || (!self->has_runs && self->name == NULL && self->is_spike))
-        return g_strdup (self->name != NULL ? self->name : _ ("the trace does not say why"));
-      if (self->name != NULL)
-        return g_strdup_printf (_ ("%s was blocked for %s (%s)"), self->thread, self->time,
-                                self->name);
-      if (self->delay->is_blocked)
-        return g_strdup_printf (
-            _ ("%s was in an uninterruptible sleep for %s, and the trace does not say for what"),
-            self->thread, self->time);
-      return g_strdup_printf (self->has_runs ? _ ("the trace does not say what held %s for %s")
-                                             : _ ("%s spent %s"),
-                              self->thread, self->time);
+      return dup_unknown_cause (self);
     }
 }
 
@@ -305,6 +355,34 @@ append_load (GString *text, const WeftLoad *load, const WeftTrace *trace)
                             load->n_peers - 1);
 }
 
+static void
+append_functions (GString *text, const WeftIncident *self, const WeftTrace *trace)
+{
+  const WeftHotFunction *hot = &self->hot;
+  g_autofree char *culprit = weft_dup_thread_name (trace, self->delay.culprit);
+  g_autofree char *victim = weft_dup_thread_name (trace, self->harm.work.thread);
+  g_autofree char *held = weft_dup_thread_name (trace, self->delay.thread);
+
+  if (self->blocked_in != NULL)
+    g_string_append_printf (g_string_append (text, ". "), _ ("%s blocked in %s"), held,
+                            self->blocked_in);
+  if (self->waited_in != NULL)
+    g_string_append_printf (g_string_append (text, ". "), _ ("%s blocked in %s"), victim,
+                            self->waited_in);
+  if (hot->names == NULL)
+    return;
+
+  g_string_append (text, ". ");
+  if (hot->has_grown)
+    g_string_append_printf (text, _ ("What grew was %s"), hot->names);
+  else
+    g_string_append_printf (text, _ ("%s was mostly in %s"),
+                            self->delay.cause == WEFT_DELAY_OWN_WORK ? held : culprit, hot->names);
+  g_string_append_printf (g_string_append_c (text, ' '), _ ("(%s of %s samples)"),
+                          weft_format_count (hot->n_samples).text,
+                          weft_format_count (hot->n_all).text);
+}
+
 /* Who was held up, as the subject of the cause's sentence. */
 static char *
 dup_subject (const WeftIncident *self, const WeftTrace *trace)
@@ -328,32 +406,53 @@ dup_subject (const WeftIncident *self, const WeftTrace *trace)
   return g_strdup_printf (_ ("%s, on which it depended,"), name);
 }
 
+/* A time at which the culprit had its own priority, and not one inherited from the waiter. */
+static gint64
+find_unboosted_time (const WeftDelay *delay, const WeftTrace *trace)
+{
+  gint64 time = delay->longest.start,
+         before = weft_thread_find_last_run (trace, delay->culprit, time);
+  int priority = weft_thread_find_priority (trace, delay->culprit, time);
+
+  return (delay->cause == WEFT_DELAY_LOCK || delay->cause == WEFT_DELAY_SLEEP)
+                 && before != WEFT_UNKNOWN && weft_priority_is_real_time (trace, priority)
+                 && weft_priority_is_lower (
+                     trace, weft_thread_find_priority (trace, delay->culprit, before), priority)
+             ? before
+             : time;
+}
+
 char *
 weft_incident_dup_cause (const WeftIncident *self, const WeftTrace *trace)
 {
   const WeftDelay *delay = &self->delay;
-  gint64 time = delay->longest.start;
+  gint64 time = find_unboosted_time (delay, trace);
   g_autofree char *thread = dup_subject (self, trace);
   g_autofree char *culprit = delay->culprit != WEFT_NO_THREAD
                                  ? dup_in_story (&self->harm, trace, delay->culprit, time)
                                  : NULL;
   g_autofree char *name = dup_delay_name (delay);
   g_autofree char *slice = self->slice != NULL ? weft_dup_printable_name (self->slice) : NULL;
-  g_autofree char *cause = dup_bare_cause (
-      &(Words){ delay, thread, culprit, name,
-                weft_format_duration (delay->time, weft_trace_get_clock (trace)).text,
-                self->harm.kind == WEFT_HARM_SYSTEM, weft_trace_has_runs (trace),
-                self->harm.kind == WEFT_HARM_LATENCY_SPIKE });
+  g_autofree char *cause = dup_bare_cause (&(Words){
+      delay, thread, culprit, name,
+      weft_format_duration (delay->time, weft_trace_get_clock (trace)).text,
+      self->harm.kind == WEFT_HARM_SYSTEM, weft_trace_has_runs (trace),
+      self->harm.kind == WEFT_HARM_LATENCY_SPIKE, self->blocked_in != NULL,
+      weft_format_duration (delay->time - delay->others_time, weft_trace_get_clock (trace)).text });
   GString *text = g_string_new (cause);
 
   if (slice != NULL && !delay->is_spread && slice_tells (delay->cause))
     g_string_append_printf (g_string_append (text, ", "), _ ("in “%s”"), slice);
 
   if (delay->is_unsure)
-    g_string_append_printf (text, " (%s)",
-                            delay->cause == WEFT_DELAY_THROTTLED
-                                ? _ ("likely: no event shows the quota")
-                                : _ ("likely: a waker on the way may have been an interrupt"));
+    g_string_append_printf (
+        text, " (%s)",
+        delay->cause == WEFT_DELAY_THROTTLED ? _ ("likely: no event shows the quota")
+        : delay->is_boosted                  ? _ ("likely: no event shows the priority")
+                            : _ ("likely: a waker on the way may have been an interrupt"));
+  if (self->harm.was_demoted)
+    g_string_append (g_string_append (text, ". "), _ ("It had lost its real-time priority"));
+  append_functions (text, self, trace);
   if (self->load.busy > 0)
     append_load (text, &self->load, trace);
   return g_string_free (text, FALSE);
@@ -380,45 +479,33 @@ weft_incident_dup_culprit (const WeftIncident *self, const WeftTrace *trace)
                                                : g_strdup (self->delay.name);
 }
 
-const char *
-weft_incident_get_advice (const WeftIncident *self)
+char *
+weft_incident_dup_verdict (const WeftIncident *self, const WeftTrace *trace)
 {
-  static const char *const advice[WEFT_N_DELAY_CAUSES] = {
-    [WEFT_DELAY_UNKNOWN] = N_ (
-        "Record again with more events, such as “irq”, “block” and kernel stacks at each switch"),
-    [WEFT_DELAY_OWN_WORK] = N_ ("Profile that work, and shorten it or move it to another thread"),
-    [WEFT_DELAY_SLEEP] = N_ ("Take that wait off the path that the user waits for"),
-    [WEFT_DELAY_CPU_CONTENTION] = N_ (
-        "Raise the waiting thread’s priority, or lower the other work’s or move it to other CPUs"),
-    [WEFT_DELAY_PRIORITY_INVERSION] =
-        N_ ("Use a lock with priority inheritance, or raise the thread that was waited for"),
-    [WEFT_DELAY_LOCK] =
-        N_ ("Hold the lock for less time, or keep the urgent thread from needing it"),
-    [WEFT_DELAY_BINDER] =
-        N_ ("Make the call from another thread or one-way, or speed up its server"),
-    [WEFT_DELAY_IO] = N_ ("Read ahead or on another thread, and limit other I/O to that device"),
-    [WEFT_DELAY_GPU] = N_ ("Draw less, or look at what else used the GPU and the compositor"),
-    [WEFT_DELAY_INTERRUPTS] = N_ ("Steer that interrupt to another CPU, or lower its rate"),
-    [WEFT_DELAY_PREEMPTION_OFF] =
-        N_ ("Find that thread’s section in the kernel with the tracer “preemptirqsoff”"),
-    [WEFT_DELAY_THROTTLED] =
-        N_ ("Raise the quota, or move the work that uses it up out of the group"),
-    [WEFT_DELAY_SLOW_CORE] =
-        N_ ("Check the thread’s affinity, cpuset and uclamp, and the governor"),
-    [WEFT_DELAY_IDLE_EXIT] = N_ ("Rule out deep idle states, as through /dev/cpu_dma_latency"),
-    [WEFT_DELAY_MEMORY] = N_ ("Lock and touch the memory in advance, or ease the memory pressure"),
-    [WEFT_DELAY_PLACEMENT] = N_ ("Check the affinity and the cpuset of the threads that queued"),
-  };
+  g_autofree char *culprit = weft_incident_dup_culprit (self, trace);
+  g_autofree char *name = culprit != NULL ? weft_dup_printable_name (culprit) : NULL;
 
-  if (self->delay.cause == WEFT_DELAY_INTERRUPTS
-      && g_strcmp0 (self->delay.name, "local_timer") == 0)
-    return _ ("Find the timers that fire on that CPU, in the events “hrtimer_expire_entry”");
-  if (self->delay.cause == WEFT_DELAY_THROTTLED && g_strcmp0 (self->delay.name, "cpu.max") != 0
-      && self->delay.name != NULL)
-    return _ ("Keep real-time work within its runtime, or raise that");
-  if (self->harm.kind == WEFT_HARM_SYSTEM && self->delay.cause == WEFT_DELAY_CPU_CONTENTION)
-    return _ ("Run less at once, or give the work that can wait a weaker priority");
-  return self->delay.cause == WEFT_DELAY_SLEEP && self->delay.culprit != WEFT_NO_THREAD
-             ? _ ("Shorten the other thread’s work, or do not wait for it here")
-             : _ (advice[self->delay.cause]);
+  if (name == NULL && self->delay.cause == WEFT_DELAY_OWN_WORK && !self->delay.is_unsure
+      && self->delay.time > weft_range_length (self->harm.work.range) / 2)
+    return g_strdup (_ ("Most of the time went into the work itself"));
+  if (name == NULL)
+    return g_strdup (_ ("The events show no single culprit"));
+  if (self->delay.culprit == WEFT_NO_THREAD && !self->delay.is_unsure)
+    return g_strdup_printf (_ ("The events name no thread, only “%s”"), name);
+  return g_strdup_printf (self->delay.is_unsure   ? _ ("Likely %s, but no event proves it")
+                          : self->delay.is_shared ? _ ("Partly %s, and others had a share")
+                                                  : _ ("%s, as the events show"),
+                          name);
+}
+
+const char *
+weft_incident_explain_no_normal (const WeftIncident *self)
+{
+  if (self->harm.n_normal > 0)
+    return NULL;
+  if (self->harm.kind == WEFT_HARM_LATE_FRAME)
+    return _ ("None of the app’s frames around it was on time, so there is no normal one");
+  return self->harm.kind == WEFT_HARM_MISSED_PERIOD
+             ? _ ("None of those around it was on time, so there is no normal one")
+             : NULL;
 }

@@ -14,5 +14,10 @@ char *weft_incident_dup_cause (const WeftIncident *self, const WeftTrace *trace)
 char *weft_incident_dup_summary (const WeftIncident *self, const WeftTrace *trace);
 /* The culprit's own name, or the device's, interrupt's or lock's. NULL if there is none. */
 char *weft_incident_dup_culprit (const WeftIncident *self, const WeftTrace *trace);
+/* "Likely indexer, but no event proves it": who did it, and how sure that is. */
+char *weft_incident_dup_verdict (const WeftIncident *self, const WeftTrace *trace);
+/* Why there is no normal work to set beside it. It is static; NULL if there is some, or if its kind
+ * has no deadline. */
+const char *weft_incident_explain_no_normal (const WeftIncident *self);
 /* One line on what to try. It is static. */
 const char *weft_incident_get_advice (const WeftIncident *self);

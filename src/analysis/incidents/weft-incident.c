@@ -3,6 +3,8 @@
 #include "analysis/incidents/weft-incident.h"
 
 #include "analysis/weft-call-slices.h"
+#include "model/weft-off-cpu.h"
+#include "model/weft-sample.h"
 
 /* Work is on a slow core if normal work ran this much faster, and did about as many cycles. */
 #define SLOW_CORE_RATIO 1.5
@@ -11,6 +13,8 @@
 /* A thread with a smaller part of a wait for a CPU is not worth naming. */
 #define LEAST_CULPRIT_SHARE 5
 #define SATURATED 0.85
+/* From Ctrl+Z to "fg" */
+#define LEAST_STOP_BY_HAND (250 * WEFT_MS)
 
 static WeftWhy *
 explain (WeftTrace *trace, const WeftHarm *harm, GCancellable *cancellable)
@@ -156,6 +160,10 @@ choose_delay (const GArray *delays, WeftDelayCause cause)
   /* A thread is given only the time that was its own. */
   most.is_spread = of_thread <= total / 3 * 2;
   most.time = most.is_spread ? total : of_thread;
+  for (guint i = 0; i < delays->len; i++)
+    if (all[i].cause == cause && all[i].culprit != most.culprit
+        && (most.is_spread || all[i].thread == most.thread))
+      most.others_time += all[i].time;
   return most;
 }
 
@@ -165,7 +173,8 @@ dup_slice (const WeftIncident *self)
   g_autoptr (GArray) ranges = g_array_new (FALSE, FALSE, sizeof (WeftRange));
   gboolean is_work =
       self->delay.cause == WEFT_DELAY_OWN_WORK || self->delay.cause == WEFT_DELAY_SLOW_CORE
-      || (self->delay.cause == WEFT_DELAY_SLEEP && self->delay.culprit != WEFT_NO_THREAD);
+      || (self->delay.cause == WEFT_DELAY_SLEEP && self->delay.culprit != WEFT_NO_THREAD
+          && !self->delay.is_asleep && !self->delay.is_stopped);
 
   for (guint i = 0; is_work && i < self->why->steps->len; i++)
     {
@@ -179,6 +188,92 @@ dup_slice (const WeftIncident *self)
   return weft_thread_dup_main_call (self->why->trace, self->delay.thread, ranges, SLICE_LEVELS);
 }
 
+/* Of WeftFlamePart: when `thread` ran on the way that `why` took. */
+static void
+add_runs (GArray *parts, const WeftWhy *why, WeftThreadId thread, double scale)
+{
+  for (guint i = 0; why != NULL && i < why->steps->len; i++)
+    {
+      const WeftStep *step = &g_array_index (why->steps, WeftStep, i);
+
+      if (step->reason.culprit == thread && step->reason.cause != WEFT_CAUSE_QUEUED)
+        g_array_append_vals (parts, &(WeftFlamePart){ thread, step->range, scale }, 1);
+    }
+}
+
+static void
+find_hot_function (WeftIncident *self, WeftTrace *trace, GCancellable *cancellable)
+{
+  WeftDelayCause cause = self->delay.cause;
+  WeftThreadId thread = cause == WEFT_DELAY_OWN_WORK ? self->delay.thread : self->delay.culprit;
+  guint n_normal = cause == WEFT_DELAY_OWN_WORK ? self->harm.n_normal : 0;
+  g_autoptr (GArray) late = weft_flame_parts_new (), normal = weft_flame_parts_new ();
+
+  /* What a thread computes while it rightly has a CPU is no part of the story. */
+  if (thread == WEFT_NO_THREAD || self->delay.is_asleep || self->delay.is_stopped
+      || cause == WEFT_DELAY_CPU_CONTENTION || cause == WEFT_DELAY_PLACEMENT
+      || cause == WEFT_DELAY_PRIORITY_INVERSION || weft_trace_count_samples (trace) == 0)
+    return;
+
+  add_runs (late, self->why, thread, 1);
+  for (guint i = 0; i < n_normal; i++)
+    {
+      g_autoptr (WeftWhy) why = weft_work_explain (&self->harm.normal[i], trace, cancellable);
+
+      add_runs (normal, why, thread, 1.0 / n_normal);
+    }
+  self->hot = weft_find_hot_function (trace, late, normal->len > 0 ? normal : NULL);
+}
+
+/* Where `thread` slept during the steps that are about `other`. */
+static char *
+dup_blocking_function (const WeftWhy *why, WeftThreadId thread, WeftThreadId other)
+{
+  g_autoptr (GArray) ranges = g_array_new (FALSE, FALSE, sizeof (WeftRange));
+
+  for (guint i = 0; i < why->steps->len; i++)
+    if (g_array_index (why->steps, WeftStep, i).reason.thread == other)
+      g_array_append_val (ranges, g_array_index (why->steps, WeftStep, i).range);
+  return weft_dup_blocking_function (why->trace, thread, ranges);
+}
+
+static void
+find_blocking_functions (WeftIncident *self)
+{
+  const WeftDelay *delay = &self->delay;
+  WeftThreadId victim = self->harm.work.thread;
+  WeftSpan span;
+
+  if (weft_trace_count_off_cpu (self->why->trace) == 0 || delay->is_spread
+      || !weft_thread_id_is_real (delay->thread))
+    return;
+
+  if (weft_span_find (self->why->trace, (WeftTrackId){ WEFT_TRACK_THREAD, delay->thread },
+                      delay->longest.start, &span)
+      && span.state != WEFT_STATE_RUNNING && !weft_state_is_waiting (span.state)
+      && !delay->is_timer_late)
+    {
+      g_autoptr (GArray) longest = g_array_new (FALSE, FALSE, sizeof (WeftRange));
+
+      g_array_append_val (longest, delay->longest);
+      self->blocked_in = weft_dup_blocking_function (self->why->trace, delay->thread, longest);
+    }
+  if (delay->thread != victim)
+    self->waited_in = dup_blocking_function (self->why, victim, delay->thread);
+}
+
+static gboolean
+was_mostly_blocked (const WeftIncident *self)
+{
+  WeftTrackView view;
+
+  if (self->why == NULL)
+    return FALSE;
+  view = weft_trace_view_thread (self->why->trace, self->why->thread);
+  return weft_state_track_sum (&view, self->why->range).time[WEFT_STATE_BLOCKED]
+         > weft_range_length (self->why->range) / 2;
+}
+
 static gboolean
 is_harm (const WeftIncident *self)
 {
@@ -186,12 +281,18 @@ is_harm (const WeftIncident *self)
   gboolean is_work = cause == WEFT_DELAY_OWN_WORK
                      || (cause == WEFT_DELAY_SLEEP && self->delay.culprit != WEFT_NO_THREAD);
 
+  if ((self->delay.is_ready || self->delay.is_boosted)
+      && self->harm.kind == WEFT_HARM_MISSED_PERIOD)
+    return TRUE;
+  if (self->delay.is_stopped && self->harm.needs == WEFT_HARM_IF_AWAKE)
+    return self->harm.severity == WEFT_SEVERITY_CRITICAL || self->delay.time < LEAST_STOP_BY_HAND;
   switch (self->harm.needs)
     {
     case WEFT_HARM_IF_AWAKE:
-      return !self->delay.is_unsure
-             && (is_work || self->delay.is_blocked
-                 || (cause != WEFT_DELAY_UNKNOWN && cause != WEFT_DELAY_SLEEP));
+      return self->delay.is_unsure
+                 ? was_mostly_blocked (self)
+                 : is_work || self->delay.is_blocked
+                       || (cause != WEFT_DELAY_UNKNOWN && cause != WEFT_DELAY_SLEEP);
     case WEFT_HARM_IF_HELD_UP:
       /* A thread cannot choose to be in an uninterruptible sleep, whatever that is for. */
       return (self->harm.severity == WEFT_SEVERITY_CRITICAL && self->delay.is_blocked
@@ -253,6 +354,31 @@ find_cause (WeftIncident *self, WeftTrace *trace, GArray *delays, GCancellable *
     }
 }
 
+static gboolean
+slept_with_lock (const WeftDelay *delay, const WeftTrace *trace)
+{
+  WeftTrackView view;
+  WeftStateSummary sum;
+
+  if (delay->cause != WEFT_DELAY_LOCK || !weft_thread_id_is_real (delay->culprit)
+      || delay->others_time > 0)
+    return FALSE;
+  view = weft_trace_view_thread (trace, delay->culprit);
+  sum = weft_state_track_sum (&view, delay->longest);
+  return sum.time[WEFT_STATE_SLEEPING] + sum.time[WEFT_STATE_BLOCKED] > delay->time / 4 * 3;
+}
+
+/* Once it is known that the victim had to wait, a thread that slept meanwhile is at fault. */
+static void
+blame_sleeper (WeftDelay *delay, WeftThreadId victim)
+{
+  if (delay->cause != WEFT_DELAY_SLEEP || delay->culprit != WEFT_NO_THREAD || delay->is_spread
+      || delay->thread == victim)
+    return;
+  delay->culprit = delay->thread;
+  delay->is_asleep = TRUE;
+}
+
 WeftIncident *
 weft_incident_new (WeftTrace *trace, const WeftHarm *harm, GCancellable *cancellable)
 {
@@ -274,13 +400,20 @@ weft_incident_new (WeftTrace *trace, const WeftHarm *harm, GCancellable *cancell
   if (g_cancellable_is_cancelled (cancellable) || !is_harm (self))
     return NULL;
 
+  self->delay.is_asleep = slept_with_lock (&self->delay, trace);
+  if (harm->kind == WEFT_HARM_MISSED_PERIOD)
+    blame_sleeper (&self->delay, harm->work.thread);
   if (harm->kind == WEFT_HARM_STALL && self->delay.cause == WEFT_DELAY_UNKNOWN)
     self->harm.severity = MIN (harm->severity, WEFT_SEVERITY_WARNING);
   /* It was within its aim, so only the wait was lost. */
   if (harm->needs == WEFT_HARM_IF_MOSTLY_IDLE)
     self->cost = self->harm.cost = self->delay.time;
   if (self->why != NULL)
-    self->slice = dup_slice (self);
+    {
+      self->slice = dup_slice (self);
+      find_hot_function (self, trace, cancellable);
+      find_blocking_functions (self);
+    }
   return g_steal_pointer (&self);
 }
 
@@ -309,5 +442,8 @@ weft_incident_free (WeftIncident *self)
   g_ptr_array_unref (self->repeats);
   g_ptr_array_unref (self->effects);
   g_free (self->slice);
+  g_free (self->hot.names);
+  g_free (self->blocked_in);
+  g_free (self->waited_in);
   g_free (self);
 }

@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "analysis/flame/weft-hot-functions.h"
 #include "analysis/incidents/weft-harm.h"
 #include "analysis/weft-load.h"
 
@@ -14,6 +15,10 @@ struct _WeftIncident
   WeftDelay delay; /* what held most of the lost time */
   char *slice;     /* that the held-up thread was in meanwhile; may be NULL */
   WeftWhy *why;    /* of the worst; may be NULL */
+  /* From stacks, where the trace has them. Any of the names may be NULL. */
+  WeftHotFunction hot; /* what ran: in the held-up thread, or in one that would not yield */
+  char *blocked_in;    /* where the held-up thread slept */
+  char *waited_in;     /* where the victim slept, if that is another thread */
   /* By cause, how much longer the worst took than normal work does. */
   gint64 lost[WEFT_N_DELAY_CAUSES];
 

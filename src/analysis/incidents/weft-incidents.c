@@ -91,6 +91,21 @@ compare_entries (gconstpointer first, gconstpointer second)
   return compare_ranks (&a->harm, a->cost, &b->harm, b->cost);
 }
 
+/* A thread's missed period leads its lesser spikes, whose cost is counted from an earlier time. */
+static gint64
+get_leading_cost (const WeftIncident *self)
+{
+  return self->harm.kind == WEFT_HARM_LATENCY_SPIKE ? self->cost - WEFT_TIME_MAX : self->cost;
+}
+
+static int
+compare_leads (gconstpointer first, gconstpointer second)
+{
+  const WeftIncident *a = *(WeftIncident *const *) first, *b = *(WeftIncident *const *) second;
+
+  return compare_ranks (&a->harm, get_leading_cost (a), &b->harm, get_leading_cost (b));
+}
+
 static gboolean
 is_in_chain (const WeftIncident *self, WeftThreadId thread)
 {
@@ -165,7 +180,8 @@ is_repeat (const WeftTrace *trace, const WeftIncident *self, const WeftIncident 
     return FALSE;
 
   if (a->cause == WEFT_DELAY_OWN_WORK)
-    return weft_threads_are_peers (trace, a->thread, b->thread);
+    return weft_threads_are_peers (trace, a->thread, b->thread)
+           && !weft_hot_functions_differ (&self->hot, &other->hot);
   /* Who has a lock or serves a call changes from one time to the next. */
   if (a->cause == WEFT_DELAY_LOCK || a->cause == WEFT_DELAY_BINDER
       || a->cause == WEFT_DELAY_INTERRUPTS)
@@ -224,7 +240,7 @@ fold (WeftTrace *trace, WeftIncident **incidents, guint n, GPtrArray *entries)
     else
       g_ptr_array_add (apart, all->pdata[i]);
 
-  g_ptr_array_sort (apart, compare_entries);
+  g_ptr_array_sort (apart, compare_leads);
   for (guint i = 0; i < apart->len; i++)
     {
       WeftIncident *incident = apart->pdata[i];
@@ -237,8 +253,6 @@ fold (WeftTrace *trace, WeftIncident **incidents, guint n, GPtrArray *entries)
       story->cost += incident->cost;
     }
   g_ptr_array_sort (entries, compare_entries);
-  for (guint i = 0; i < MIN (entries->len, MOST_LOADS_MEASURED); i++)
-    weft_incident_measure_load (entries->pdata[i], trace);
 }
 
 typedef struct
@@ -273,15 +287,8 @@ keep_worst (WeftIncidents *self, GArray *harms)
     }
 }
 
-WeftIncidents *
-weft_incidents_find (WeftMarkers *markers, GCancellable *cancellable)
-{
-  return weft_incidents_find_full (markers, NULL, NULL, cancellable);
-}
-
-WeftIncidents *
-weft_incidents_find_full (WeftMarkers *markers, WeftWorkFunc work_func, gpointer data,
-                          GCancellable *cancellable)
+static WeftIncidents *
+find (WeftMarkers *markers, gboolean keeps_works, GCancellable *cancellable)
 {
   g_autoptr (GArray) harms = g_array_new (FALSE, FALSE, sizeof (WeftHarm));
   g_autoptr (GPtrArray) checked = g_ptr_array_new_with_free_func (g_free);
@@ -301,28 +308,47 @@ weft_incidents_find_full (WeftMarkers *markers, WeftWorkFunc work_func, gpointer
                              cancellable,
                              harms,
                              checked,
-                             judged,
-                             .work_func = work_func,
-                             data };
+                             judged };
   self = g_atomic_rc_box_new (WeftIncidents);
   *self = (WeftIncidents){ weft_markers_ref (markers),
                            g_ptr_array_new_with_free_func ((GDestroyNotify) weft_incident_free),
-                           .gaps = g_ptr_array_new_with_free_func (g_free) };
+                           .gaps = g_ptr_array_new_with_free_func (g_free),
+                           .quoted = g_ptr_array_new_with_free_func (g_free),
+                           .works = g_array_new (FALSE, FALSE, sizeof (WeftJudgedWork)) };
   search.gaps = self->gaps;
+  search.quoted = self->quoted;
+  search.works = keeps_works || weft_trace_has_flame (trace) ? self->works : NULL;
 
   /* Later domains know more of what matters, and those that they stand on then see what is left. */
   for (guint i = weft_list_length (weft_domains); i-- > 0;)
-    if (weft_domains[i]->find_harms != NULL)
+    if (weft_domains[i]->find_harms != NULL && !g_cancellable_is_cancelled (cancellable))
       weft_domains[i]->find_harms (&search);
-  self->has_unused_deadline = self->gaps->len > 0;
+  self->has_unused_deadline = search.has_unused_deadline;
   keep_worst (self, harms);
 
   incidents = g_new0 (WeftIncident *, harms->len + 1);
   weft_parallel_for (harms->len, explain_cb, &(Explaining){ &search, incidents });
   fold (trace, incidents, harms->len, self->entries);
+  for (guint i = 0; i < MIN (self->entries->len, MOST_LOADS_MEASURED)
+                    && !g_cancellable_is_cancelled (cancellable);
+       i++)
+    weft_incident_measure_load (self->entries->pdata[i], trace);
   self->checked = weft_dup_checked_sentence (checked);
+  self->empty_verdict = weft_dup_empty_verdict (trace, self->checked != NULL, cancellable);
   weft_list_coverage_gaps (markers, self->entries, self->gaps);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&self);
+}
+
+WeftIncidents *
+weft_incidents_find (WeftMarkers *markers, GCancellable *cancellable)
+{
+  return find (markers, FALSE, cancellable);
+}
+
+WeftIncidents *
+weft_incidents_find_with_works (WeftMarkers *markers, GCancellable *cancellable)
+{
+  return find (markers, TRUE, cancellable);
 }
 
 WeftIncidents *
@@ -338,7 +364,10 @@ clear (gpointer data)
 
   g_ptr_array_unref (self->entries);
   g_ptr_array_unref (self->gaps);
+  g_array_unref (self->works);
   g_free (self->checked);
+  g_ptr_array_unref (self->quoted);
+  g_free (self->empty_verdict);
   weft_markers_unref (self->markers);
 }
 

@@ -12,17 +12,20 @@
 typedef struct
 {
   WeftMarkers *markers;
-  GPtrArray *entries; /* of WeftIncident, worst first */
-  char *checked;      /* a sentence, or NULL if nothing could be */
-  GPtrArray *gaps;    /* sentences: what could not be checked, and what to record next time */
+  GPtrArray *entries;  /* of WeftIncident, worst first */
+  char *checked;       /* a sentence, or NULL if nothing could be */
+  GPtrArray *gaps;     /* sentences: what could not be checked, and what to record next time */
+  GPtrArray *quoted;   /* the names that those quote */
+  char *empty_verdict; /* a sentence with no full stop, for when no entry is shown */
   gboolean has_unused_deadline; /* one of the user's, which is then among the gaps */
+  /* Of WeftJudgedWork: each frame, cycle and start. Empty unless the trace has stacks to compare
+   * them by, or they were asked for. */
+  GArray *works;
 } WeftIncidents;
 
 /* It may block. NULL if it is cancelled. */
 WeftIncidents *weft_incidents_find (WeftMarkers *markers, GCancellable *cancellable);
-/* Also calls `work_func`, on this thread, for each frame, cycle and start that is judged. */
-WeftIncidents *weft_incidents_find_full (WeftMarkers *markers, WeftWorkFunc work_func,
-                                         gpointer data, GCancellable *cancellable);
+WeftIncidents *weft_incidents_find_with_works (WeftMarkers *markers, GCancellable *cancellable);
 WeftIncidents *weft_incidents_ref (WeftIncidents *self);
 void weft_incidents_unref (WeftIncidents *self);
 

@@ -2,6 +2,8 @@
 
 #include "analysis/markers/weft-findings.h"
 
+#include "analysis/weft-search.h"
+
 typedef struct
 {
   guint entry;
@@ -24,14 +26,11 @@ static void
 append_without_numbers (GString *cause, const WeftTrace *trace, WeftThreadId thread)
 {
   const char *name = weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX);
+  g_autofree char *alike = weft_dup_with_numbers_as (name != NULL ? name : "", "0");
 
-  if (name == NULL || *name == '\0')
+  if (*alike == '\0')
     g_string_append_printf (cause, "%u", thread);
-  for (const char *p = name; p != NULL && *p != '\0'; p++)
-    if (!weft_is_digit (*p))
-      g_string_append_c (cause, *p);
-    else if (!weft_is_digit (p[1]))
-      g_string_append_c (cause, '0');
+  g_string_append (cause, alike);
 }
 
 static const char *

@@ -62,7 +62,7 @@ weft_marker_dup_label (const WeftMarker *self, const WeftTrace *trace)
   if (self->note_id != NULL)
     return weft_marker_dup_sentence (self, trace);
   return g_strjoin (
-      " · ", weft_marker_kind_get_title (self->kind),
+      " · ", weft_marker_get_title (self),
       weft_format_duration (weft_range_length (self->range), weft_trace_get_clock (trace)).text,
       NULL);
 }
@@ -98,6 +98,12 @@ const char *
 weft_marker_kind_get_title (const WeftMarkerKind *kind)
 {
   return _ (kind->title);
+}
+
+const char *
+weft_marker_get_title (const WeftMarker *self)
+{
+  return _ (self->kind->get_title != NULL ? self->kind->get_title (self) : self->kind->title);
 }
 
 const char *

@@ -132,7 +132,11 @@ struct _WeftMarkerKind
   char *(*describe) (const WeftMarker *marker, const WeftMarkerStrings *words);
   WeftMarkerFlags flags;
   WeftEvidence needs; /* traces are compared by this kind only if both have it, or neither */
+  /* Untranslated. For a kind whose title claims more than is known of some markers; else NULL. */
+  const char *(*get_title) (const WeftMarker *marker);
 };
+
+const char *weft_marker_get_title (const WeftMarker *self);
 
 static inline WeftMarker
 weft_marker_over (WeftRange range)

@@ -2,16 +2,14 @@
 
 #include "app/dialogs/weft-compare-window.h"
 
+#include "app/dialogs/weft-comparison-view.h"
 #include "app/weft-compat.h"
 #include "app/weft-export.h"
 #include "app/weft-settings.h"
-#include "app/widgets/weft-histogram-view.h"
-#include "app/widgets/weft-table-model-view.h"
+#include "app/widgets/weft-widget-image.h"
 #include "app/window/weft-tab.h"
 #include "config.h"
 #include "document/weft-refresher.h"
-#include "model/weft-time-display.h"
-#include "query/weft-comparison-model.h"
 
 #include <glib/gi18n.h>
 
@@ -36,17 +34,14 @@ struct _WeftCompareWindow
   GtkStack *stack;
   AdwStatusPage *status;
   GtkWidget *open_button;
-  GtkWidget *results;
-  GtkLabel *caption;
-  WeftTableModelView *rows;
-  WeftHistogramView *histogram;
+  GtkWidget *page; /* all below the header bar */
+  WeftComparisonView *results;
 
   AdwTabView *tabs;    /* weak */
   GListStore *choices; /* the tabs' pages; their own model changes only after the signals */
   WeftRefresher refresher;
   WeftTrace *traces[WEFT_N_SIDES];
   WeftRange ranges[WEFT_N_SIDES]; /* each applies while its toggle button is active */
-  WeftComparison *comparison;
 };
 
 G_DEFINE_FINAL_TYPE (WeftCompareWindow, weft_compare_window, ADW_TYPE_WINDOW)
@@ -81,6 +76,7 @@ offer_table (WeftCompareWindow *self, gboolean is_there)
 {
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "compare.copy", is_there);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "compare.save", is_there);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "compare.save-image", is_there);
 }
 
 static void
@@ -126,62 +122,11 @@ work (gpointer data, GCancellable *cancellable)
     job->comparison = weft_comparison_new (before, after, job->ranges, cancellable, &job->error);
 }
 
-static const WeftDifference *
-get_difference (WeftCompareWindow *self, guint64 index)
-{
-  return &g_array_index (self->comparison->differences, WeftDifference, index);
-}
-
-static void
-show_distributions (WeftCompareWindow *self, const WeftDifference *difference)
-{
-  const WeftEntity *entity = weft_difference_get_entity (difference);
-  gboolean is_blocked = difference->metric == WEFT_METRIC_BLOCKED_MAX;
-  g_autofree char *name = weft_dup_printable_name (entity->name);
-  g_autofree char *title =
-      g_strdup_printf (entity->topic == WEFT_TOPIC_FINDING ? _ ("%s: findings have no distribution")
-                       : entity->topic != WEFT_TOPIC_THREAD ? _ ("%s: durations")
-                       : is_blocked                         ? _ ("%s: blocked stretches")
-                                                            : _ ("%s: exact waits for a CPU"),
-                       name);
-  WeftHistogram histograms[WEFT_N_SIDES] = { 0 };
-
-  for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
-    if (difference->entities[side] != NULL)
-      histograms[side] = is_blocked ? difference->entities[side]->blocks.histogram
-                                    : difference->entities[side]->times.histogram;
-  weft_histogram_view_show (self->histogram, title, histograms,
-                            entity->topic != WEFT_TOPIC_FINDING ? WEFT_N_SIDES : 0,
-                            weft_trace_get_clock (self->traces[WEFT_AFTER]));
-}
-
-static void
-show_caption (WeftCompareWindow *self)
-{
-  g_autofree char *caveats = weft_comparison_dup_caveats (self->comparison);
-  g_autoptr (GString) caption = g_string_new (
-      self->comparison->uses_rates ? _ ("What got worse by most comes first. The traces "
-                                        "differ in length, so sums are given for each second")
-                                   : _ ("What got worse by most comes first"));
-
-  for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
-    if (gtk_toggle_button_get_active (get_range_button (self, side)))
-      g_string_append_printf (
-          g_string_append_c (caption, '\n'),
-          side == WEFT_BEFORE ? _ ("Before: from %s to %s") : _ ("After: from %s to %s"),
-          weft_trace_format_time (self->traces[side], self->ranges[side].start).text,
-          weft_trace_format_time (self->traces[side], self->ranges[side].end).text);
-  if (caveats != NULL)
-    g_string_append_printf (caption, "\n%s", caveats);
-  gtk_label_set_text (self->caption, caption->str);
-}
-
 static void
 apply (gpointer owner, gpointer data, gboolean outdated)
 {
   WeftCompareWindow *self = owner;
-  Job *job = data;
-  g_autoptr (WeftTableModel) model = NULL;
+  const Job *job = data;
 
   if (job->error != NULL || job->comparison->differences->len == 0)
     {
@@ -190,14 +135,9 @@ apply (gpointer owner, gpointer data, gboolean outdated)
                                       : _ ("The traces have no threads, slices or findings"));
       return;
     }
-  self->comparison = g_steal_pointer (&job->comparison);
-  model = weft_comparison_model_new (self->comparison, TRUE);
-  weft_table_model_view_set_columns (self->rows, &model->table, NULL);
-  weft_table_model_view_set_model (self->rows, model);
-  show_caption (self);
-  show_distributions (self, get_difference (self, 0));
+  weft_comparison_view_set_comparison (self->results, job->comparison);
   offer_table (self, TRUE);
-  gtk_stack_set_visible_child (self->stack, self->results);
+  gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->results));
 }
 
 static void
@@ -213,7 +153,7 @@ job_free (gpointer data)
 }
 
 static void
-show_worst_case (WeftCompareWindow *self, const WeftDifference *difference)
+show_worst_case_cb (WeftCompareWindow *self, const WeftDifference *difference, gboolean raises)
 {
   WeftSubject worst;
   WeftSide side = weft_difference_find_worst (difference, &worst);
@@ -226,27 +166,14 @@ show_worst_case (WeftCompareWindow *self, const WeftDifference *difference)
     weft_document_show (document, &worst);
   else if (weft_range_length (difference->entities[side]->worst_range) > 0)
     weft_document_set_range (document, difference->entities[side]->worst_range);
+  if (raises)
+    gtk_window_present (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self->tabs))));
 }
 
 static void
-row_selected_cb (WeftCompareWindow *self, const WeftSubject *row)
-{
-  show_distributions (self, get_difference (self, row->index));
-  show_worst_case (self, get_difference (self, row->index));
-}
-
-static void
-row_activated_cb (WeftCompareWindow *self, const WeftSubject *row)
-{
-  row_selected_cb (self, row);
-  gtk_window_present (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self->tabs))));
-}
-
-static void
-release_comparison (WeftCompareWindow *self)
+release_traces (WeftCompareWindow *self)
 {
   weft_refresher_stop (&self->refresher);
-  g_clear_pointer (&self->comparison, weft_comparison_unref);
   for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
     weft_set_trace (&self->traces[side], NULL);
 }
@@ -254,9 +181,8 @@ release_comparison (WeftCompareWindow *self)
 static void
 compare_again (WeftCompareWindow *self)
 {
-  weft_table_model_view_set_model (self->rows, NULL);
+  weft_comparison_view_set_comparison (self->results, NULL);
   weft_refresher_stop (&self->refresher);
-  g_clear_pointer (&self->comparison, weft_comparison_unref);
   show_status (self, _ ("Comparing…"), "");
   weft_refresher_queue (&self->refresher);
 }
@@ -297,8 +223,8 @@ choice_changed_cb (WeftCompareWindow *self)
 
   for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
     keeps_range[side] = traces[side] != NULL && traces[side] == self->traces[side];
-  weft_table_model_view_set_model (self->rows, NULL);
-  release_comparison (self);
+  weft_comparison_view_set_comparison (self->results, NULL);
+  release_traces (self);
   for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
     {
       if (!keeps_range[side])
@@ -371,26 +297,55 @@ swap_cb (GtkWidget *widget, const char *action, GVariant *parameter)
     }
 }
 
-static void
-export_table (gpointer widget, GFile *file)
+/* The one whose notices tell how an export went. NULL if there is nothing to export, or if `file`
+ * is the other trace. */
+static WeftDocument *
+get_exporter (WeftCompareWindow *self, GFile *file)
 {
-  WeftCompareWindow *self = WEFT_COMPARE_WINDOW (widget);
-  g_autoptr (WeftTableModel) model = NULL;
   g_autoptr (GError) error = NULL;
-  WeftDocument *document;
+  WeftDocument *documents[WEFT_N_SIDES];
 
-  if (self->comparison == NULL)
-    return;
-  document = weft_page_get_document (get_page (get_choice (self, WEFT_AFTER)));
-  model = weft_comparison_model_new (self->comparison, FALSE);
+  if (gtk_stack_get_visible_child (self->stack) != GTK_WIDGET (self->results))
+    return NULL;
+  for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
+    documents[side] = weft_page_get_document (get_page (get_choice (self, side)));
   if (file == NULL
-      || weft_check_not_input (file,
-                               weft_document_get_file (weft_page_get_document (
-                                   get_page (get_choice (self, WEFT_BEFORE)))),
-                               &error))
+      || weft_check_not_input (file, weft_document_get_file (documents[WEFT_BEFORE]), &error))
+    return documents[WEFT_AFTER];
+  weft_document_report (documents[WEFT_AFTER], _ ("The comparison cannot be saved"), error);
+  return NULL;
+}
+
+static void
+export_table (gpointer self, GFile *file)
+{
+  WeftDocument *document = get_exporter (self, file);
+  g_autoptr (WeftTableModel) model =
+      weft_comparison_view_dup_table (WEFT_COMPARE_WINDOW (self)->results);
+
+  if (document != NULL && model != NULL)
     weft_export_table (model, file, document);
-  else
-    weft_document_report (document, _ ("The table cannot be written"), error);
+}
+
+static void
+export_image (gpointer self, GFile *file)
+{
+  WeftDocument *document = get_exporter (self, file);
+
+  if (document != NULL)
+    weft_widget_save_image (WEFT_COMPARE_WINDOW (self)->page, file, document);
+}
+
+static void
+save_image_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  weft_choose_file_to_save (widget, _ ("Save as Image"), "comparison.png", export_image, widget);
+}
+
+static void
+find_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  weft_comparison_view_focus_search (WEFT_COMPARE_WINDOW (widget)->results);
 }
 
 static void
@@ -456,7 +411,7 @@ weft_compare_window_dispose (GObject *object)
 
   g_clear_weak_pointer (&self->tabs);
   g_clear_object (&self->choices);
-  release_comparison (self);
+  release_traces (self);
 
   G_OBJECT_CLASS (weft_compare_window_parent_class)->dispose (object);
 }
@@ -468,12 +423,17 @@ weft_compare_window_class_init (WeftCompareWindowClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = weft_compare_window_dispose;
 
-  g_type_ensure (WEFT_TYPE_HISTOGRAM_VIEW);
-  g_type_ensure (WEFT_TYPE_TABLE_MODEL_VIEW);
+  g_type_ensure (WEFT_TYPE_COMPARISON_VIEW);
   gtk_widget_class_install_action (widget_class, "compare.swap", NULL, swap_cb);
   gtk_widget_class_install_action (widget_class, "compare.open", NULL, open_cb);
   gtk_widget_class_install_action (widget_class, "compare.copy", NULL, copy_cb);
   gtk_widget_class_install_action (widget_class, "compare.save", NULL, save_cb);
+  gtk_widget_class_install_action (widget_class, "compare.save-image", NULL, save_image_cb);
+  gtk_widget_class_install_action (widget_class, "compare.find", NULL, find_cb);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_f, GDK_CONTROL_MASK, "compare.find",
+                                       NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_s, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
+                                       "compare.save-image", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "compare.copy",
                                        NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_s, GDK_CONTROL_MASK, "compare.save",
@@ -491,13 +451,10 @@ weft_compare_window_class_init (WeftCompareWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, status);
   gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, open_button);
   gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, results);
-  gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, caption);
-  gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, rows);
-  gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, histogram);
+  gtk_widget_class_bind_template_child (widget_class, WeftCompareWindow, page);
   gtk_widget_class_bind_template_callback (widget_class, choice_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, range_toggled_cb);
-  gtk_widget_class_bind_template_callback (widget_class, row_activated_cb);
-  gtk_widget_class_bind_template_callback (widget_class, row_selected_cb);
+  gtk_widget_class_bind_template_callback (widget_class, show_worst_case_cb);
 }
 
 static void

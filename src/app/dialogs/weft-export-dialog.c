@@ -3,6 +3,7 @@
 #include "app/dialogs/weft-export-dialog.h"
 
 #include "app/dialogs/weft-form.h"
+#include "app/weft-settings.h"
 #include "base/weft-error.h"
 #include "config.h"
 #include "model/weft-task.h"
@@ -40,6 +41,7 @@ struct _WeftExportDialog
   AdwComboRow *rows;
   GtkWidget *notes_row;
   GtkSwitch *with_notes;
+  GtkSwitch *replaces_names;
   GtkWidget *json_options;
   GtkSpinButton *max_size;
   GtkSwitch *distinct;
@@ -136,6 +138,9 @@ save (WeftForm *form, GError **error)
   job->conversion.max_size = (guint64) gtk_spin_button_get_value_as_int (self->max_size) * MEBIBYTE;
   job->conversion.distinct = gtk_switch_get_active (self->distinct);
   job->conversion.with_notes = gtk_switch_get_active (self->with_notes);
+  if (gtk_switch_get_active (self->replaces_names))
+    weft_export_job_replace_names (job, view, weft_document_get_row_options (self->document),
+                                   weft_document_get_selected_incident (self->document));
 
   if (adw_combo_row_get_selected (self->time) == TIME_IN_VIEW)
     job->filter.range = weft_view_get_range (view);
@@ -160,14 +165,15 @@ save (WeftForm *form, GError **error)
 }
 
 static void
-format_changed_cb (WeftExportDialog *self)
+changed_cb (WeftExportDialog *self)
 {
   WeftConversionFormat format = self->document != NULL ? get_format (self) : WEFT_AS_CHROME_JSON;
 
   adw_action_row_set_subtitle (ADW_ACTION_ROW (self->format),
                                _ (weft_export_format_get (format)->purpose));
   gtk_widget_set_sensitive (self->json_options, format == WEFT_AS_CHROME_JSON);
-  gtk_widget_set_sensitive (self->notes_row, weft_export_format_get (format)->holds_markers);
+  gtk_widget_set_sensitive (self->notes_row, weft_export_format_get (format)->holds_markers
+                                                 && !gtk_switch_get_active (self->replaces_names));
 }
 
 static void
@@ -218,7 +224,9 @@ weft_ask_export (WeftDocument *document, WeftExportBar *bar)
   if (has_range && view->selection.kind == WEFT_SELECTION_RANGE)
     adw_combo_row_set_selected (self->time, TIME_SELECTED);
   gtk_spin_button_set_value (self->max_size, (double) WEFT_DEFAULT_MAX_SIZE / MEBIBYTE);
-  format_changed_cb (self);
+  gtk_switch_set_active (self->replaces_names,
+                         g_settings_get_boolean (weft_get_settings (), "share-replaces-names"));
+  changed_cb (self);
 
   weft_form_present (WEFT_FORM (self), GTK_WIDGET (bar));
   gtk_widget_grab_focus (GTK_WIDGET (self->format));
@@ -249,10 +257,11 @@ weft_export_dialog_class_init (WeftExportDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftExportDialog, rows);
   gtk_widget_class_bind_template_child (widget_class, WeftExportDialog, notes_row);
   gtk_widget_class_bind_template_child (widget_class, WeftExportDialog, with_notes);
+  gtk_widget_class_bind_template_child (widget_class, WeftExportDialog, replaces_names);
   gtk_widget_class_bind_template_child (widget_class, WeftExportDialog, json_options);
   gtk_widget_class_bind_template_child (widget_class, WeftExportDialog, max_size);
   gtk_widget_class_bind_template_child (widget_class, WeftExportDialog, distinct);
-  gtk_widget_class_bind_template_callback (widget_class, format_changed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, changed_cb);
 }
 
 static void

@@ -14,6 +14,7 @@ typedef struct
 {
   AdwBin *fields;
   GtkLabel *error;
+  GtkWidget *save;
 } WeftFormPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (WeftForm, weft_form, ADW_TYPE_WINDOW)
@@ -26,6 +27,17 @@ weft_form_present (WeftForm *self, GtkWidget *parent)
 
   gtk_window_set_transient_for (GTK_WINDOW (self), GTK_WINDOW (gtk_widget_get_root (parent)));
   gtk_window_present (GTK_WINDOW (self));
+}
+
+void
+weft_form_set_ready (WeftForm *self, gboolean is_ready)
+{
+  WeftFormPrivate *priv;
+
+  g_return_if_fail (WEFT_IS_FORM (self));
+
+  priv = weft_form_get_instance_private (self);
+  gtk_widget_set_sensitive (priv->save, is_ready);
 }
 
 void
@@ -42,6 +54,8 @@ weft_form_submit (WeftForm *self)
       gtk_window_destroy (GTK_WINDOW (self));
       return;
     }
+  if (error == NULL)
+    return;
   gtk_label_set_text (priv->error, error->message);
   gtk_widget_set_visible (GTK_WIDGET (priv->error), TRUE);
 }
@@ -68,6 +82,7 @@ weft_form_class_init (WeftFormClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCE_PATH "/weft-form.ui");
   gtk_widget_class_bind_template_child_private (widget_class, WeftForm, fields);
   gtk_widget_class_bind_template_child_private (widget_class, WeftForm, error);
+  gtk_widget_class_bind_template_child_private (widget_class, WeftForm, save);
   gtk_widget_class_bind_template_callback (widget_class, weft_form_submit);
 }
 

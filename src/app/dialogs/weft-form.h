@@ -15,10 +15,12 @@ struct _WeftFormClass
 {
   AdwWindowClass parent_class;
 
-  /* A failure is shown, and the window stays. */
+  /* A failure is shown, and the window stays. It also stays if this gives FALSE with no error. */
   gboolean (*save) (WeftForm *self, GError **error);
 };
 
 void weft_form_present (WeftForm *self, GtkWidget *parent);
+/* Whether Save can be pressed. At first it can. */
+void weft_form_set_ready (WeftForm *self, gboolean is_ready);
 /* For Enter in a row. */
 void weft_form_submit (WeftForm *self);

@@ -26,6 +26,8 @@ struct _WeftPreferences
   AdwComboRow *row_height;
   GtkEditable *budget;
   GtkLabel *budget_error;
+  GtkListBox *symbol_folders;
+  GtkSwitch *debuginfod;
   AdwActionRow *cache;
 
   WeftRefresher cache_keeper;
@@ -82,6 +84,78 @@ apply_budget_cb (WeftPreferences *self)
   gtk_widget_set_visible (GTK_WIDGET (self->budget_error), error != NULL);
 }
 
+/* Takes `path` out of the list, and puts it at the end if it is wanted. */
+static void
+list_symbol_folder (const char *path, gboolean is_wanted)
+{
+  g_auto (GStrv) before = g_settings_get_strv (weft_get_settings (), "symbol-folders");
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) after = NULL;
+
+  for (char **folder = before; *folder != NULL; folder++)
+    if (!g_str_equal (*folder, path))
+      g_strv_builder_add (builder, *folder);
+  if (is_wanted)
+    g_strv_builder_add (builder, path);
+  after = g_strv_builder_end (builder);
+  g_settings_set_strv (weft_get_settings (), "symbol-folders", (const char *const *) after);
+}
+
+static void
+symbol_folder_chosen_cb (gpointer self, GFile *folder)
+{
+  const char *path = g_file_peek_path (folder);
+
+  if (path != NULL && g_utf8_validate (path, -1, NULL))
+    list_symbol_folder (path, TRUE);
+  else
+    weft_show_message (self, _ ("Cannot Use the Folder"),
+                       _ ("It must be on this computer, and its name must be valid UTF-8."),
+                       (const char *[]){ "close", _ ("_Close"), NULL });
+}
+
+static void
+add_symbol_folder_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  weft_choose_file_to_open (widget, _ ("Add Symbol Folder"), G_FILE_TYPE_DIRECTORY,
+                            symbol_folder_chosen_cb, widget);
+}
+
+static void
+remove_symbol_folder_cb (GtkWidget *widget, const char *action, GVariant *path)
+{
+  g_autofree char *copy = g_variant_dup_string (path, NULL);
+
+  list_symbol_folder (copy, FALSE);
+}
+
+static GtkWidget *
+create_folder_row (gpointer item, gpointer data)
+{
+  const char *path = gtk_string_object_get_string (item);
+  GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "title-lines", 2, NULL);
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_BUTTON, "icon-name", "list-remove-symbolic", "tooltip-text",
+                    _ ("Remove Folder"), "valign", GTK_ALIGN_CENTER, "has-frame", FALSE, NULL);
+
+  adw_preferences_row_set_title (ADW_PREFERENCES_ROW (row), path);
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", path);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "preferences.remove-symbol-folder");
+  adw_action_row_add_suffix (ADW_ACTION_ROW (row), button);
+  return row;
+}
+
+static void
+show_symbol_folders (WeftPreferences *self)
+{
+  g_auto (GStrv) paths = g_settings_get_strv (weft_get_settings (), "symbol-folders");
+  g_autoptr (GtkStringList) model = gtk_string_list_new ((const char *const *) paths);
+
+  gtk_list_box_bind_model (self->symbol_folders, G_LIST_MODEL (model), create_folder_row, NULL,
+                           NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->symbol_folders), *paths != NULL);
+}
+
 /* The job holds the size to trim the cache to, and afterwards the size that remains. */
 static gpointer
 prepare (gpointer owner)
@@ -117,6 +191,7 @@ clear_cache_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 weft_preferences_dispose (GObject *object)
 {
+  g_signal_handlers_disconnect_by_data (weft_get_settings (), object);
   weft_refresher_stop (&WEFT_PREFERENCES (object)->cache_keeper);
 
   G_OBJECT_CLASS (weft_preferences_parent_class)->dispose (object);
@@ -136,6 +211,10 @@ weft_preferences_class_init (WeftPreferencesClass *klass)
   G_OBJECT_CLASS (klass)->dispose = weft_preferences_dispose;
 
   gtk_widget_class_install_action (widget_class, "preferences.clear-cache", NULL, clear_cache_cb);
+  gtk_widget_class_install_action (widget_class, "preferences.add-symbol-folder", NULL,
+                                   add_symbol_folder_cb);
+  gtk_widget_class_install_action (widget_class, "preferences.remove-symbol-folder", "s",
+                                   remove_symbol_folder_cb);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                WEFT_RESOURCE_PATH "/weft-preferences.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftPreferences, color_scheme);
@@ -143,6 +222,8 @@ weft_preferences_class_init (WeftPreferencesClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftPreferences, row_height);
   gtk_widget_class_bind_template_child (widget_class, WeftPreferences, budget);
   gtk_widget_class_bind_template_child (widget_class, WeftPreferences, budget_error);
+  gtk_widget_class_bind_template_child (widget_class, WeftPreferences, symbol_folders);
+  gtk_widget_class_bind_template_child (widget_class, WeftPreferences, debuginfod);
   gtk_widget_class_bind_template_child (widget_class, WeftPreferences, cache);
   gtk_widget_class_bind_template_callback (widget_class, apply_budget_cb);
 }
@@ -159,6 +240,11 @@ weft_preferences_init (WeftPreferences *self)
   offer_choice (self->color_scheme, "color-scheme");
   offer_choice (self->time_display, "time-display");
   offer_choice (self->row_height, "row-height");
+  g_settings_bind (weft_get_settings (), "use-debuginfod", self->debuginfod, "active",
+                   G_SETTINGS_BIND_DEFAULT);
+  g_signal_connect_swapped (weft_get_settings (), "changed::symbol-folders",
+                            G_CALLBACK (show_symbol_folders), self);
+  show_symbol_folders (self);
   gtk_editable_set_text (self->budget,
                          weft_format_exact (budget, budget, WEFT_CLOCK_NANOSECONDS).text);
 }

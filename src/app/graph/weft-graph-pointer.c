@@ -4,6 +4,7 @@
 
 #include "analysis/incidents/weft-incident-words.h"
 #include "analysis/weft-facts.h"
+#include "analysis/weft-stacks.h"
 #include "app/graph/weft-graph-private.h"
 #include "model/weft-time-display.h"
 #include "timeline/weft-marker-lane.h"
@@ -28,6 +29,8 @@ select_hit (WeftGraph *self, const WeftHit *hit)
 {
   if (hit->kind == WEFT_HIT_SPAN)
     weft_view_select_span (self->view, &hit->span, hit->time);
+  else if (hit->kind == WEFT_HIT_SAMPLE)
+    weft_view_show_subject (self->view, &hit->sample);
   else if (hit->kind == WEFT_HIT_MARKER)
     weft_view_select_marker (self->view, &hit->marker);
   else if (hit->kind == WEFT_HIT_INCIDENT)
@@ -287,7 +290,7 @@ leave_cb (WeftGraph *self)
 }
 
 static char *
-dup_tooltip (const WeftView *view, const WeftHit *hit)
+dup_tooltip (const WeftView *view, const WeftHit *hit, int x)
 {
   g_autoptr (WeftFacts) facts = NULL;
 
@@ -297,6 +300,12 @@ dup_tooltip (const WeftView *view, const WeftHit *hit)
     return weft_marker_dup_sentence (&hit->marker, view->trace);
   if (hit->kind == WEFT_HIT_INCIDENT)
     return weft_incident_dup_summary (hit->incident, view->trace);
+  if (hit->kind == WEFT_HIT_SAMPLE)
+    return weft_dup_sample_outline (view->trace, hit->sample.index);
+  if (hit->kind == WEFT_HIT_HEADING && hit->row->sum != NULL)
+    return x >= weft_view_get_plot_x (view)
+               ? weft_row_sum_dup_moment (hit->row->sum, view->trace, hit->time)
+               : weft_dup_group_title (view->trace, hit->row->group);
   if (hit->kind == WEFT_HIT_PIN)
     return g_strdup (hit->row->group == WEFT_GROUP_PINNED ? _ ("Unpin") : _ ("Pin to the Top"));
   if (hit->kind == WEFT_HIT_SPAN)
@@ -318,7 +327,7 @@ weft_graph_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard, Gt
     return FALSE;
 
   hit = weft_view_hit (self->view, x, y);
-  text = dup_tooltip (self->view, &hit);
+  text = dup_tooltip (self->view, &hit, x);
   gtk_tooltip_set_text (tooltip, text);
   gtk_tooltip_set_tip_area (tooltip, &(GdkRectangle){ x - EDGE_REACH, y - WEFT_ROW_HEIGHT / 2,
                                                       2 * EDGE_REACH, WEFT_ROW_HEIGHT });

@@ -53,6 +53,10 @@ struct _WeftGraph
   double pointer_x;
   double pointer_y;
   WeftDrag drag;
+
+  /* Of the image that was asked for last */
+  WeftPictureType image_type;
+  gboolean image_replaces_names;
 };
 
 void weft_graph_init_pointer (WeftGraph *self);

@@ -38,7 +38,7 @@ weft_graph_repaint (WeftGraph *self)
 static void
 view_changed_cb (WeftGraph *self)
 {
-  int room = weft_view_get_rows_bottom (self->view) - WEFT_ROWS_TOP;
+  int room = weft_view_get_rows_bottom (self->view) - weft_view_get_rows_top (self->view);
 
   gtk_adjustment_configure (self->adjustment, self->view->scroll, 0,
                             MAX (self->view->rows->height, room), WEFT_ROW_HEIGHT, room, room);
@@ -145,7 +145,7 @@ popup_menu_cb (GtkWidget *widget, const char *action, GVariant *parameter)
   row = weft_view_get_selected_row (view);
   weft_graph_show_menu (self, weft_view_get_plot_x (view),
                         row != NULL ? CLAMP (weft_view_get_row_y (view, row), 0, view->height)
-                                    : WEFT_ROWS_TOP);
+                                    : weft_view_get_rows_top (self->view));
 }
 
 const char *

@@ -16,7 +16,10 @@ G_DECLARE_FINAL_TYPE (WeftGraph, weft_graph, WEFT, GRAPH, GtkWidget)
 
 /* Once, before the graph is shown. */
 void weft_graph_set_document (WeftGraph *self, WeftDocument *document);
-void weft_graph_save_image (WeftGraph *self, GFile *file, WeftPictureType type);
+/* Asks whether to keep the names, and where to save it. */
+void weft_graph_ask_save_image (WeftGraph *self, WeftPictureType type);
+void weft_graph_save_image (WeftGraph *self, GFile *file, WeftPictureType type,
+                            gboolean replaces_names);
 
 /* The graph owns what these return. The description is for screen readers. */
 const char *weft_graph_get_description (WeftGraph *self);

@@ -6,13 +6,10 @@
 
 #pragma once
 
-#include "timeline/weft-view.h"
-
-#include <adwaita.h>
+#include "app/panes/weft-pane.h"
 
 #define WEFT_TYPE_DETAILS_PANE (weft_details_pane_get_type ())
 
 G_DECLARE_FINAL_TYPE (WeftDetailsPane, weft_details_pane, WEFT, DETAILS_PANE, AdwBin)
 
-void weft_details_pane_show (WeftDetailsPane *self, WeftTrace *trace,
-                             const WeftSelection *selection);
+GtkWidget *weft_details_pane_new (WeftDocument *document);

@@ -114,7 +114,7 @@ weft_domain_page_new (const WeftPanePage *page, WeftDocument *document)
   self = g_object_new (WEFT_TYPE_DOMAIN_PAGE, NULL);
   self->document = document;
   weft_table_view_set_table (self->table, page->table, page->sort_column);
-  g_object_bind_property (document, "search", self->table, "search", G_BINDING_SYNC_CREATE);
+
   g_signal_connect_object (get_rows (self), "row-activated", G_CALLBACK (weft_document_show),
                            document, G_CONNECT_SWAPPED);
   if (page->bar_column != NULL)

@@ -3,6 +3,7 @@
 #include "app/panes/weft-domain-pane.h"
 
 #include "app/panes/weft-domain-page.h"
+#include "app/widgets/weft-page-list.h"
 #include "config.h"
 
 #include <glib/gi18n.h>
@@ -18,9 +19,12 @@ struct _WeftDomainPane
   const WeftPaneInfo *info;
 };
 
-G_DEFINE_FINAL_TYPE (WeftDomainPane, weft_domain_pane, ADW_TYPE_BIN)
+static void pane_init (WeftPaneInterface *iface);
 
-WeftDomainPane *
+G_DEFINE_FINAL_TYPE_WITH_CODE (WeftDomainPane, weft_domain_pane, ADW_TYPE_BIN,
+                               G_IMPLEMENT_INTERFACE (WEFT_TYPE_PANE, pane_init))
+
+GtkWidget *
 weft_domain_pane_new (const WeftPaneInfo *info, WeftDocument *document)
 {
   WeftDomainPane *self;
@@ -34,26 +38,32 @@ weft_domain_pane_new (const WeftPaneInfo *info, WeftDocument *document)
   WEFT_FOREACH (page, info->pages)
     gtk_stack_add_titled (self->stack, GTK_WIDGET (weft_domain_page_new (page, document)),
                           page->table->name, _ (page->title));
-  return self;
+  return GTK_WIDGET (self);
 }
 
-void
-weft_domain_pane_show (WeftDomainPane *self, WeftTrace *trace, WeftRange range)
+static WeftTableModelView *
+get_rows (WeftPane *pane)
 {
-  g_return_if_fail (WEFT_IS_DOMAIN_PANE (self));
+  return weft_table_view_get_rows (weft_domain_page_get_table (
+      WEFT_DOMAIN_PAGE (gtk_stack_get_visible_child (WEFT_DOMAIN_PANE (pane)->stack))));
+}
+
+static void
+show_subset (WeftPane *pane, WeftSubset *subset)
+{
+  WeftDomainPane *self = WEFT_DOMAIN_PANE (pane);
 
   WEFT_FOREACH (page, self->info->pages)
     weft_table_view_show (weft_domain_page_get_table (WEFT_DOMAIN_PAGE (
                               gtk_stack_get_child_by_name (self->stack, page->table->name))),
-                          trace, range);
+                          subset);
 }
 
-WeftTableView *
-weft_domain_pane_get_table (WeftDomainPane *self)
+static void
+pane_init (WeftPaneInterface *iface)
 {
-  g_return_val_if_fail (WEFT_IS_DOMAIN_PANE (self), NULL);
-
-  return weft_domain_page_get_table (WEFT_DOMAIN_PAGE (gtk_stack_get_visible_child (self->stack)));
+  iface->get_rows = get_rows;
+  iface->show_subset = show_subset;
 }
 
 static void
@@ -61,6 +71,7 @@ weft_domain_pane_class_init (WeftDomainPaneClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  g_type_ensure (WEFT_TYPE_PAGE_LIST);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                WEFT_RESOURCE_PATH "/weft-domain-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftDomainPane, stack);

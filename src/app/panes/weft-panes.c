@@ -2,153 +2,166 @@
 
 #include "app/panes/weft-panes.h"
 
-#include "app/panes/weft-details-pane.h"
-#include "app/panes/weft-domain-pane.h"
-#include "app/panes/weft-events-pane.h"
-#include "app/panes/weft-query-pane.h"
-#include "app/panes/weft-threads-pane.h"
+#include "app/panes/weft-pane-switcher.h"
 #include "app/panes/weft-why-pane.h"
 #include "app/weft-compat.h"
 #include "app/weft-export.h"
 #include "config.h"
 #include "document/weft-actions.h"
 
-#include "model/weft-time-display.h"
-
 #include <glib/gi18n.h>
-
-/* Details are worked out again this often while the trace grows. */
-#define DETAILS_INTERVAL G_TIME_SPAN_SECOND
-/* So much of the next tab stays in sight, to show that there is one. */
-#define TAB_MARGIN 30
 
 struct _WeftPanes
 {
   AdwBin parent_instance;
 
   /* Template */
-  GtkWidget *switcher;
-  GtkAdjustment *tabs_adjustment;
-  GtkMenuButton *list_button;
-  GtkLabel *range_label;
-  GtkStack *stack;
-  WeftDetailsPane *details;
-  AdwBin *threads_place;
-  WeftTableView *slices;
-  AdwBin *why_place;
-  AdwBin *events_place;
+  WeftPaneSwitcher *switcher;
+  GtkLabel *caption;
+  GtkWidget *clear;
+  GtkStack *stack; /* a pane is made when it is first shown, to start sooner */
 
-  GtkStackPage *stats_page;
-  WeftTableView *stats;
-
-  AdwBin *query_place; /* it is added after the domains' panes */
-
-  /* Made when first shown, to start sooner */
-  WeftWhyPane *why;
-  WeftEventsPane *events;
-
-  WeftThreadsPane *threads;
-  WeftQueryPane *query;
   GSimpleActionGroup *actions;
-
   WeftDocument *document;
-  WeftTrace *trace;
-
-  WeftRange table_range;
-  gint64 next_details_time;
+  const WeftPaneType *chosen;
+  const WeftPaneType *last_of_group[WEFT_N_PANE_GROUPS];
+  guint64 offered;    /* a bit for each type that the trace has data for */
+  guint64 up_to_date; /* likewise, for each pane that has been shown the subset */
+  guint focus_tick;
 };
 
 G_DEFINE_FINAL_TYPE (WeftPanes, weft_panes, ADW_TYPE_BIN)
 
-static gboolean
-is_on_show (WeftPanes *self, gpointer pane)
+static guint64
+get_bit (const WeftPaneType *type)
 {
-  return gtk_stack_get_visible_child (self->stack) == pane;
+  return (guint64) 1 << (type - weft_list_pane_types ());
 }
 
-/* The domain whose pane is visible, or NULL. */
-static const WeftPaneInfo *
-get_shown_info (WeftPanes *self)
+/* NULL if there is none of that name. */
+static const WeftPaneType *
+find_type (const char *name)
 {
-  WEFT_FOREACH (domain, weft_domains)
-    if (domain->pane != NULL
-        && g_strcmp0 (gtk_stack_get_visible_child_name (self->stack), domain->pane->name) == 0)
-      return domain->pane;
+  for (const WeftPaneType *type = weft_list_pane_types (); type->name != NULL; type++)
+    if (g_str_equal (type->name, name))
+      return type;
   return NULL;
 }
 
-static void
-update_domain_pane (WeftPanes *self, const WeftPaneInfo *info)
+static WeftPane *
+get_pane (WeftPanes *self)
 {
-  GtkWidget *place = gtk_stack_get_child_by_name (self->stack, info->name);
-  GtkWidget *pane = adw_bin_get_child (ADW_BIN (place));
+  return WEFT_PANE (gtk_stack_get_visible_child (self->stack));
+}
 
-  if (pane != NULL)
-    weft_domain_pane_show (WEFT_DOMAIN_PANE (pane), self->trace, self->table_range);
-  gtk_stack_page_set_visible (gtk_stack_get_page (self->stack, place),
-                              info->applies_to (self->trace));
+static char *
+dup_caption (const WeftPaneType *type, const WeftSubset *subset)
+{
+  g_autoptr (WeftSubset) listed =
+      weft_subset_with_thread (subset, type->lists_threads ? WEFT_NO_THREAD : subset->thread);
+
+  return weft_subset_dup_caption (listed);
 }
 
 static void
-update_tables (WeftPanes *self)
+update_caption (WeftPanes *self, const WeftSubset *subset)
 {
-  WeftRange range = self->table_range;
-  WeftClock clock = weft_trace_get_clock (self->trace);
-  g_autofree char *caption = NULL;
+  gboolean has_caption = subset != NULL && self->chosen->has_caption;
+  g_autofree char *caption =
+      !has_caption ? g_strdup ("")
+      : weft_document_is_loading (self->document)
+          ? g_strdup (_ ("Part of the trace. This is measured again once it is loaded"))
+          : dup_caption (self->chosen, subset);
 
-  if (range.end == WEFT_TIME_MAX && weft_document_is_loading (self->document))
-    caption = g_strdup (_ ("Part of the trace. This is measured again once it is loaded"));
-  else if (range.end == WEFT_TIME_MAX)
-    caption = g_strdup (_ ("The whole trace. Drag in the graph to measure a range"));
-  else
-    caption = g_strdup_printf (_ ("The %s from %s"),
-                               weft_format_duration (weft_range_length (range), clock).text,
-                               weft_trace_format_time (self->trace, range.start).text);
-  gtk_label_set_text (self->range_label, caption);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->range_label), caption);
-  if (self->threads != NULL)
-    weft_threads_pane_show (self->threads, self->trace, range);
-  weft_table_view_show (self->stats, self->trace, WEFT_RANGE_ALL);
-  weft_table_view_show (self->slices, self->trace, range);
-  WEFT_FOREACH (domain, weft_domains)
-    if (domain->pane != NULL)
-      update_domain_pane (self, domain->pane);
-  gtk_stack_page_set_visible (self->stats_page, weft_trace_has_call_means (self->trace));
+  gtk_label_set_text (self->caption, caption);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->caption), has_caption ? caption : NULL);
+  gtk_widget_set_visible (self->clear, has_caption && !weft_subset_is_all (subset));
 }
 
 static void
-reload_events (WeftPanes *self)
+set_state (WeftPanes *self, const char *action, GVariant *state)
 {
-  if (self->events != NULL && self->trace != NULL)
-    weft_events_pane_reload (self->events);
+  g_simple_action_set_state (
+      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), action)), state);
+}
+
+static void
+choose (WeftPanes *self, const WeftPaneType *type)
+{
+  WeftSubset *subset = weft_document_get_subset (self->document);
+
+  self->last_of_group[type->group] = self->chosen = type;
+  if (gtk_stack_get_child_by_name (self->stack, type->name) == NULL)
+    gtk_stack_add_titled (self->stack, weft_pane_type_create (type, self->document), type->name,
+                          _ (type->title));
+  gtk_stack_set_visible_child_name (self->stack, type->name);
+  if (subset != NULL && !(self->up_to_date & get_bit (type)))
+    {
+      self->up_to_date |= get_bit (type);
+      weft_pane_show_subset (get_pane (self), subset);
+    }
+
+  update_caption (self, subset);
+  weft_pane_switcher_show (self->switcher, type, self->offered);
+  set_state (self, "show", g_variant_new_string (type->name));
+  set_state (self, "group", g_variant_new_uint32 (type->group));
+  weft_enable_action (self->actions, "copy-table", weft_pane_get_rows (get_pane (self)) != NULL);
+  weft_enable_action (self->actions, "save-table", weft_pane_get_rows (get_pane (self)) != NULL);
+}
+
+static const WeftPaneType *
+choose_in_group (WeftPanes *self, WeftPaneGroup group)
+{
+  const WeftPaneType *type = self->last_of_group[group];
+
+  if (type != NULL && self->offered & get_bit (type))
+    return type;
+  for (type = weft_list_pane_types (); type->group != group || !(self->offered & get_bit (type));)
+    type++;
+  return type;
+}
+
+gboolean
+weft_panes_has_chart (WeftPanes *self)
+{
+  g_return_val_if_fail (WEFT_IS_PANES (self), FALSE);
+
+  return self->chosen->has_chart;
+}
+
+void
+weft_panes_update (WeftPanes *self)
+{
+  const WeftTrace *trace;
+
+  g_return_if_fail (WEFT_IS_PANES (self));
+
+  trace = weft_document_get_view (self->document)->trace;
+  self->offered = self->up_to_date = 0;
+  for (const WeftPaneType *type = weft_list_pane_types (); type->name != NULL; type++)
+    self->offered |= weft_pane_type_applies_to (type, trace) ? get_bit (type) : 0;
+  choose (self, choose_in_group (self, self->chosen->group));
+}
+
+void
+weft_panes_suggest (WeftPanes *self, const char *name)
+{
+  g_return_if_fail (WEFT_IS_PANES (self));
+  g_return_if_fail (find_type (name) != NULL);
+
+  /* Someone in a summary or a list is looking into something there. */
+  if (self->chosen->group == WEFT_PANES_DETAILS)
+    choose (self, find_type (name));
 }
 
 static void
 selection_changed_cb (WeftPanes *self)
 {
-  const WeftView *view = weft_document_get_view (self->document);
-  WeftSelection selection = view->selection;
+  const WeftSelection *selection = &weft_document_get_view (self->document)->selection;
 
-  if (view->trace != self->trace)
-    {
-      weft_set_trace (&self->trace, view->trace);
-      reload_events (self);
-    }
-  weft_details_pane_show (self->details, view->trace, &selection);
-  /* Someone in Query or Events is looking into the findings there. */
-  if (((selection.has_marker && selection.marker.note_id == NULL) || selection.is_incident
-       || selection.late.start < selection.late.end)
-      && !is_on_show (self, self->query_place) && !is_on_show (self, self->events_place))
-    gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->why_place));
-
-  /* Picking a span leaves the tables alone, so that one can go through their rows. */
-  if (selection.kind == WEFT_SELECTION_NONE)
-    self->table_range = WEFT_RANGE_ALL;
-  else if (selection.kind == WEFT_SELECTION_RANGE && weft_range_length (selection.range) > 0)
-    self->table_range = selection.range;
-  else
-    return;
-  update_tables (self);
+  if ((selection->has_marker && selection->marker.note_id == NULL) || selection->is_incident
+      || selection->late.start < selection->late.end)
+    weft_panes_suggest (self, "why");
 }
 
 void
@@ -156,38 +169,8 @@ weft_panes_explain (WeftPanes *self)
 {
   g_return_if_fail (WEFT_IS_PANES (self));
 
-  gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->why_place));
-  weft_why_pane_gather (self->why);
-}
-
-void
-weft_panes_update (WeftPanes *self)
-{
-  gboolean loading;
-
-  g_return_if_fail (WEFT_IS_PANES (self));
-
-  loading = weft_document_is_loading (self->document);
-  if (self->trace == NULL || weft_document_get_trace (self->document) == NULL
-      || (loading && g_get_monotonic_time () < self->next_details_time))
-    return;
-
-  self->next_details_time = g_get_monotonic_time () + DETAILS_INTERVAL;
-  weft_details_pane_show (self->details, self->trace,
-                          &weft_document_get_view (self->document)->selection);
-  /* Filling a table again loses its selection, so it is not done while loading goes on. */
-  if (!loading)
-    {
-      update_tables (self);
-      reload_events (self);
-    }
-}
-
-static void
-show_activated_rows (WeftPanes *self, WeftTableView *table)
-{
-  g_signal_connect_object (weft_table_view_get_rows (table), "row-activated",
-                           G_CALLBACK (weft_document_show), self->document, G_CONNECT_SWAPPED);
+  choose (self, find_type ("why"));
+  weft_why_pane_gather (WEFT_WHY_PANE (get_pane (self)));
 }
 
 void
@@ -198,100 +181,23 @@ weft_panes_set_document (WeftPanes *self, WeftDocument *document)
   g_return_if_fail (self->document == NULL);
 
   self->document = document;
-  g_signal_connect_object (document, "load-changed", G_CALLBACK (weft_panes_update), self,
+  g_signal_connect_object (document, "subset-changed", G_CALLBACK (weft_panes_update), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->document, "selection-changed", G_CALLBACK (selection_changed_cb),
-                           self, G_CONNECT_SWAPPED);
-  show_activated_rows (self, self->slices);
-}
-
-/* NULL if the pane has none. */
-static WeftTableModelView *
-get_rows_on_show (WeftPanes *self)
-{
-  if (is_on_show (self, self->why_place))
-    return weft_why_pane_get_rows (self->why);
-  if (is_on_show (self, self->events_place))
-    return weft_events_pane_get_rows (self->events);
-  if (is_on_show (self, self->query_place))
-    return weft_query_pane_get_rows (self->query);
-  if (get_shown_info (self) != NULL)
-    return weft_table_view_get_rows (weft_domain_pane_get_table (WEFT_DOMAIN_PANE (
-        adw_bin_get_child (ADW_BIN (gtk_stack_get_visible_child (self->stack))))));
-  if (is_on_show (self, self->threads_place))
-    return weft_table_view_get_rows (weft_threads_pane_get_table (self->threads));
-  return is_on_show (self, self->details) ? NULL
-                                          : weft_table_view_get_rows (WEFT_TABLE_VIEW (
-                                              gtk_stack_get_visible_child (self->stack)));
-}
-
-static void
-fill_place (WeftPanes *self, AdwBin *place)
-{
-  if (place == self->events_place)
-    {
-      adw_bin_set_child (place, GTK_WIDGET (self->events = weft_events_pane_new (self->document)));
-      reload_events (self);
-    }
-  else if (place == self->why_place)
-    adw_bin_set_child (place, GTK_WIDGET (self->why = weft_why_pane_new (self->document)));
-  else if (place == self->query_place)
-    adw_bin_set_child (place, GTK_WIDGET (self->query = weft_query_pane_new (self->document)));
-  else if (get_shown_info (self) != NULL)
-    {
-      adw_bin_set_child (place,
-                         GTK_WIDGET (weft_domain_pane_new (get_shown_info (self), self->document)));
-      update_domain_pane (self, get_shown_info (self));
-    }
-  else if (place == self->threads_place)
-    {
-      adw_bin_set_child (place,
-                         GTK_WIDGET (self->threads = g_object_new (WEFT_TYPE_THREADS_PANE, NULL)));
-      show_activated_rows (self, weft_threads_pane_get_table (self->threads));
-      g_object_bind_property (self->document, "search", weft_threads_pane_get_table (self->threads),
-                              "search", G_BINDING_SYNC_CREATE);
-      weft_threads_pane_show (self->threads, self->trace, self->table_range);
-    }
-}
-
-/* The tabs scroll when there is no room for them all. */
-static void
-reveal_tab (WeftPanes *self)
-{
-  graphene_rect_t bounds;
-
-  for (GtkWidget *tab = gtk_widget_get_first_child (self->switcher); tab != NULL;
-       tab = gtk_widget_get_next_sibling (tab))
-    if (gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (tab))
-        && gtk_widget_compute_bounds (tab, self->switcher, &bounds))
-      gtk_adjustment_clamp_page (self->tabs_adjustment, bounds.origin.x - TAB_MARGIN,
-                                 bounds.origin.x + bounds.size.width + TAB_MARGIN);
-}
-
-static void
-pane_changed_cb (WeftPanes *self)
-{
-  GtkWidget *pane = gtk_stack_get_visible_child (self->stack);
-
-  if (ADW_IS_BIN (pane) && adw_bin_get_child (ADW_BIN (pane)) == NULL)
-    fill_place (self, ADW_BIN (pane));
-  reveal_tab (self);
-
-  gtk_widget_set_visible (GTK_WIDGET (self->range_label), is_on_show (self, self->threads_place)
-                                                              || is_on_show (self, self->slices)
-                                                              || get_shown_info (self) != NULL);
-  weft_enable_action (self->actions, "copy-table", get_rows_on_show (self) != NULL);
-  weft_enable_action (self->actions, "save-table", get_rows_on_show (self) != NULL);
+  g_signal_connect_object (document, "selection-changed", G_CALLBACK (selection_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  weft_panes_update (self);
 }
 
 static void
 export_table (gpointer widget, GFile *file)
 {
   WeftPanes *self = WEFT_PANES (widget);
-  WeftTableModelView *rows = get_rows_on_show (self);
+  WeftTableModelView *rows = weft_pane_get_rows (get_pane (self));
   WeftTableModel *model = rows != NULL ? weft_table_model_view_get_model (rows) : NULL;
 
-  if (model != NULL)
+  if (file == NULL && weft_pane_get_headline (get_pane (self)) != NULL)
+    weft_copy_headed_table (weft_pane_get_headline (get_pane (self)), model, self->document);
+  else if (model != NULL)
     weft_export_table (model, file, self->document);
   else
     weft_document_notice (self->document, _ ("The table is not ready yet"));
@@ -306,70 +212,84 @@ copy_table_cb (GSimpleAction *action, GVariant *parameter, gpointer widget)
 static void
 save_table_cb (GSimpleAction *action, GVariant *parameter, gpointer widget)
 {
-  g_autofree char *name =
-      g_strconcat (gtk_stack_get_visible_child_name (WEFT_PANES (widget)->stack), ".csv", NULL);
+  g_autofree char *name = g_strconcat (WEFT_PANES (widget)->chosen->name, ".csv", NULL);
 
   weft_choose_file_to_save (widget, _ ("Save the Table"), name, export_table, widget);
 }
 
+/* A new pane has no size yet, and its table no rows, so nothing in it takes the focus at once. */
 static gboolean
-has_tab (WeftPanes *self, GtkWidget *pane)
+focus_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer deadline)
 {
-  return pane != NULL && gtk_stack_page_get_visible (gtk_stack_get_page (self->stack, pane));
+  WeftPanes *self = WEFT_PANES (widget);
+  GtkWidget *pane = GTK_WIDGET (get_pane (self));
+
+  if (!(gtk_widget_get_state_flags (pane) & GTK_STATE_FLAG_FOCUS_WITHIN)
+      && (gtk_widget_get_width (pane) == 0 || !gtk_widget_child_focus (pane, GTK_DIR_TAB_FORWARD))
+      && g_get_monotonic_time () < *(gint64 *) deadline)
+    return G_SOURCE_CONTINUE;
+  self->focus_tick = 0;
+  return G_SOURCE_REMOVE;
 }
 
 static void
-go_to_pane (WeftPanes *self, GtkWidget *pane)
+go_to_pane (WeftPanes *self, const WeftPaneType *type)
 {
-  gtk_stack_set_visible_child (self->stack, pane);
-  if (!(gtk_widget_get_state_flags (pane) & GTK_STATE_FLAG_FOCUS_WITHIN))
-    gtk_widget_child_focus (pane, GTK_DIR_TAB_FORWARD);
+  gint64 deadline = g_get_monotonic_time () + G_TIME_SPAN_SECOND;
+
+  choose (self, type);
+  if (self->focus_tick != 0)
+    gtk_widget_remove_tick_callback (GTK_WIDGET (self), self->focus_tick);
+  if (focus_cb (GTK_WIDGET (self), NULL, &deadline) == G_SOURCE_CONTINUE)
+    self->focus_tick = gtk_widget_add_tick_callback (
+        GTK_WIDGET (self), focus_cb, g_memdup2 (&deadline, sizeof deadline), g_free);
 }
 
+/* "go-to" is for keys, and moves the focus too. */
 static void
 show_cb (GSimpleAction *action, GVariant *name, gpointer data)
 {
   WeftPanes *self = data;
-  GtkWidget *pane = gtk_stack_get_child_by_name (self->stack, g_variant_get_string (name, NULL));
+  const WeftPaneType *type = find_type (g_variant_get_string (name, NULL));
 
-  if (has_tab (self, pane))
-    go_to_pane (self, pane);
+  if (type == NULL || !(self->offered & get_bit (type)))
+    weft_document_notice (self->document, _ ("This trace has nothing for that pane"));
+  else if (g_str_equal (g_action_get_name (G_ACTION (action)), "go-to"))
+    go_to_pane (self, type);
+  else
+    choose (self, type);
+}
+
+static void
+group_cb (GSimpleAction *action, GVariant *group, gpointer self)
+{
+  choose (self, choose_in_group (self, MIN (g_variant_get_uint32 (group), WEFT_PANES_LISTS)));
 }
 
 static void
 step_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   WeftPanes *self = data;
+  const WeftPaneType *types = weft_list_pane_types ();
   gboolean forward = g_str_equal (g_action_get_name (G_ACTION (action)), "next");
-  GtkWidget *stack = GTK_WIDGET (self->stack);
-  GtkWidget *pane = gtk_stack_get_visible_child (self->stack);
+  guint i = (guint) (self->chosen - types), n = 0;
 
+  while (types[n].name != NULL)
+    n++;
   do
-    {
-      pane = forward ? gtk_widget_get_next_sibling (pane) : gtk_widget_get_prev_sibling (pane);
-      if (pane == NULL)
-        pane = forward ? gtk_widget_get_first_child (stack) : gtk_widget_get_last_child (stack);
-    }
-  while (!has_tab (self, pane));
-  go_to_pane (self, pane);
+    i = (forward ? i + 1 : i + n - 1) % MAX (n, 1);
+  while (!(self->offered & get_bit (&types[i])));
+  go_to_pane (self, &types[i]);
 }
 
 static void
-list_panes_cb (GtkMenuButton *button, gpointer data)
+show_all_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   WeftPanes *self = data;
-  g_autoptr (GMenu) menu = g_menu_new ();
 
-  for (GtkWidget *pane = gtk_widget_get_first_child (GTK_WIDGET (self->stack)); pane != NULL;
-       pane = gtk_widget_get_next_sibling (pane))
-    {
-      GtkStackPage *page = gtk_stack_get_page (self->stack, pane);
-      g_autofree char *action = g_strconcat ("panes.show::", gtk_stack_page_get_name (page), NULL);
-
-      if (has_tab (self, pane))
-        g_menu_append (menu, gtk_stack_page_get_title (page), action);
-    }
-  gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));
+  g_object_set (self->document, "search", "", NULL);
+  g_action_group_activate_action (weft_document_get_view_actions (self->document), "select-nothing",
+                                  NULL);
 }
 
 GActionGroup *
@@ -385,11 +305,10 @@ weft_panes_dispose (GObject *object)
 {
   WeftPanes *self = WEFT_PANES (object);
 
-  if (self->stack != NULL)
-    g_signal_handlers_disconnect_by_data (self->stack, self);
-  self->stack = NULL;
+  if (self->document != NULL)
+    g_signal_handlers_disconnect_by_data (self->document, self);
+  self->document = NULL;
   g_clear_object (&self->actions);
-  weft_set_trace (&self->trace, NULL);
 
   G_OBJECT_CLASS (weft_panes_parent_class)->dispose (object);
 }
@@ -401,51 +320,33 @@ weft_panes_class_init (WeftPanesClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = weft_panes_dispose;
 
-  g_type_ensure (WEFT_TYPE_DETAILS_PANE);
-  g_type_ensure (WEFT_TYPE_TABLE_VIEW);
-
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK,
+                                       "panes.copy-table", NULL);
+  g_type_ensure (WEFT_TYPE_PANE_SWITCHER);
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCE_PATH "/weft-panes.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftPanes, switcher);
-  gtk_widget_class_bind_template_child (widget_class, WeftPanes, tabs_adjustment);
-  gtk_widget_class_bind_template_child (widget_class, WeftPanes, list_button);
-  gtk_widget_class_bind_template_child (widget_class, WeftPanes, range_label);
+  gtk_widget_class_bind_template_child (widget_class, WeftPanes, caption);
+  gtk_widget_class_bind_template_child (widget_class, WeftPanes, clear);
   gtk_widget_class_bind_template_child (widget_class, WeftPanes, stack);
-  gtk_widget_class_bind_template_child (widget_class, WeftPanes, details);
-  gtk_widget_class_bind_template_child (widget_class, WeftPanes, threads_place);
-  gtk_widget_class_bind_template_child (widget_class, WeftPanes, stats_page);
-  gtk_widget_class_bind_template_child (widget_class, WeftPanes, stats);
-
-  gtk_widget_class_bind_template_child (widget_class, WeftPanes, slices);
-  gtk_widget_class_bind_template_child (widget_class, WeftPanes, why_place);
-  gtk_widget_class_bind_template_child (widget_class, WeftPanes, events_place);
 }
 
 static void
 weft_panes_init (WeftPanes *self)
 {
   static const GActionEntry actions[] = {
-    { "show", show_cb, "s" },        { "next", step_cb },
-    { "previous", step_cb },         { "copy-table", copy_table_cb },
+    { "show", show_cb, "s", "'details'" },
+    { "go-to", show_cb, "s" },
+    { "group", group_cb, "u", "uint32 0" },
+    { "next", step_cb },
+    { "previous", step_cb },
+    { "show-all", show_all_cb },
+    { "copy-table", copy_table_cb },
     { "save-table", save_table_cb },
   };
 
   self->actions = g_simple_action_group_new ();
   g_action_map_add_action_entries (G_ACTION_MAP (self->actions), actions, G_N_ELEMENTS (actions),
                                    self);
-  self->table_range = WEFT_RANGE_ALL;
+  self->chosen = weft_list_pane_types ();
   gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_menu_button_set_create_popup_func (self->list_button, list_panes_cb, self, NULL);
-  WEFT_FOREACH (domain, weft_domains)
-    if (domain->pane != NULL)
-      gtk_stack_page_set_visible (gtk_stack_add_titled (self->stack, adw_bin_new (),
-                                                        domain->pane->name,
-                                                        _ (domain->pane->title)),
-                                  FALSE);
-  self->query_place = ADW_BIN (adw_bin_new ());
-  gtk_stack_add_titled (self->stack, GTK_WIDGET (self->query_place), "query", _ ("Query"));
-  g_signal_connect_swapped (self->stack, "notify::visible-child", G_CALLBACK (pane_changed_cb),
-                            self);
-  weft_table_view_set_table (self->stats, &weft_call_means_table, "mean_ns");
-  weft_table_view_set_table (self->slices, &weft_slice_totals_table, "total_ns");
-  pane_changed_cb (self);
 }

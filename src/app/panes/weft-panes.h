@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The tabs below the graph, which follow the document's selection. Actions: panes.show,
- * panes.next, panes.previous, panes.copy-table, panes.save-table.
+/* The panes below the graph, and their bar. Actions: panes.show and panes.go-to (with a pane's
+ * name; the second moves the focus too), panes.group, panes.next, panes.previous, panes.show-all,
+ * panes.copy-table and panes.save-table.
  *
  * Main thread only. Arguments are borrowed. Getters return what the widget owns. */
 
@@ -20,6 +21,11 @@ GActionGroup *weft_panes_get_actions (WeftPanes *self);
 
 /* Shows the Why tab, and brings the chain's rows together. */
 void weft_panes_explain (WeftPanes *self);
+/* Shows that pane in place of Details, but of no other. */
+void weft_panes_suggest (WeftPanes *self, const char *name);
+
+/* Of the pane that is shown. */
+gboolean weft_panes_has_chart (WeftPanes *self);
 
 /* Fills the panes again, as after a change of how times are shown. */
 void weft_panes_update (WeftPanes *self);

@@ -9,6 +9,7 @@
 #include "document/weft-refresher.h"
 #include "query/sql/weft-database.h"
 #include "query/sql/weft-kept-queries.h"
+#include "query/weft-sorted-model.h"
 
 #include <glib/gi18n.h>
 
@@ -18,6 +19,7 @@ typedef struct
   WeftMarkers *markers; /* may be NULL */
   char *sql;
   gboolean makes_counter;
+  WeftSubset *subset; /* NULL for all of the trace */
 
   WeftTableModel *result;
   WeftLaneId lane;
@@ -25,6 +27,14 @@ typedef struct
   gint64 took;
   GError *error;
 } Job;
+
+typedef struct
+{
+  WeftTableModel *result;
+  guint column;
+  gboolean descending;
+  WeftTableModel *sorted;
+} Sorting;
 
 struct _WeftQueryPane
 {
@@ -37,25 +47,31 @@ struct _WeftQueryPane
   GtkLabel *status;
   GtkWidget *run_button;
   GtkWidget *cancel_button;
+  GtkCheckButton *only_subset;
   WeftTableModelView *rows;
 
   WeftDocument *document;
   GSimpleActionGroup *actions;
   WeftRefresher refresher;
+  WeftRefresher sorter;
   WeftTrace *trace;
-  char *sql; /* of the result, or of the query that is running */
+  WeftSubset *subset;
+  WeftTableModel *result; /* in the query's own order */
+  char *sql;              /* of the result, or of the query that is running */
   gboolean makes_counter;
 };
 
-G_DEFINE_FINAL_TYPE (WeftQueryPane, weft_query_pane, ADW_TYPE_BIN)
+static void pane_init (WeftPaneInterface *iface);
+
+G_DEFINE_FINAL_TYPE_WITH_CODE (WeftQueryPane, weft_query_pane, ADW_TYPE_BIN,
+                               G_IMPLEMENT_INTERFACE (WEFT_TYPE_PANE, pane_init))
 
 static void
 update_actions (WeftQueryPane *self)
 {
   gboolean is_running = self->refresher.running != NULL;
-  const WeftTableModel *result = is_running || weft_document_get_notebook (self->document) == NULL
-                                     ? NULL
-                                     : weft_table_model_view_get_model (self->rows);
+  const WeftTableModel *result =
+      is_running || weft_document_get_notebook (self->document) == NULL ? NULL : self->result;
 
   weft_enable_action (self->actions, "run", self->trace != NULL);
   weft_enable_action (self->actions, "use", self->trace != NULL);
@@ -91,10 +107,14 @@ prepare (gpointer owner)
 {
   WeftQueryPane *self = owner;
   WeftMarkers *markers = weft_document_get_markers (self->document);
+  gboolean is_confined = gtk_check_button_get_active (self->only_subset) && self->subset != NULL
+                         && self->subset->trace == self->trace
+                         && !weft_subset_is_all (self->subset);
 
   return g_memdup2 (&(Job){ weft_trace_ref (self->trace),
                             markers != NULL ? weft_markers_ref (markers) : NULL,
-                            g_strdup (self->sql), self->makes_counter },
+                            g_strdup (self->sql), self->makes_counter,
+                            is_confined ? weft_subset_ref (self->subset) : NULL },
                     sizeof (Job));
 }
 
@@ -102,8 +122,11 @@ static void
 work (gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
-  g_autoptr (WeftDatabase) database =
-      weft_database_new (job->trace, &(WeftDatabaseExtras){ job->markers });
+  g_auto (WeftFilter) filter =
+      job->subset != NULL ? weft_subset_dup_filter (job->subset) : WEFT_FILTER_ALL;
+  g_autoptr (WeftDatabase) database = weft_database_new (
+      job->trace,
+      &(WeftDatabaseExtras){ job->markers, .within = job->subset != NULL ? &filter : NULL });
   gint64 start = g_get_monotonic_time ();
   WeftQuery query = { job->sql };
 
@@ -132,11 +155,27 @@ point_at_place (WeftQueryPane *self, const Job *job)
 }
 
 static void
+show_result (WeftQueryPane *self, const Job *job)
+{
+  g_autofree char *caption = job->subset != NULL ? weft_subset_dup_caption (job->subset) : NULL;
+  g_autofree char *count =
+      g_strdup_printf (ngettext ("%s row in %s", "%s rows in %s", job->result->n_rows),
+                       weft_format_count (job->result->n_rows).text,
+                       weft_format_duration (job->took, WEFT_CLOCK_NANOSECONDS).text);
+  g_autofree char *status = g_strjoin (" · ", count, caption, NULL);
+
+  weft_table_model_view_set_columns (self->rows, &job->result->table, WEFT_NO_SORT_AT_FIRST);
+  weft_table_model_view_set_model (self->rows, job->result);
+  self->result = weft_table_model_ref (job->result);
+  gtk_widget_set_visible (GTK_WIDGET (self->rows), TRUE);
+  show_status (self, status, FALSE);
+}
+
+static void
 apply (gpointer owner, gpointer data, gboolean outdated)
 {
   WeftQueryPane *self = owner;
   const Job *job = data;
-  g_autofree char *summary = NULL;
 
   if (job->error != NULL)
     {
@@ -149,15 +188,7 @@ apply (gpointer owner, gpointer data, gboolean outdated)
       show_status (self, _ ("The counter is pinned above the rows. Unpin it to drop it"), FALSE);
     }
   else
-    {
-      weft_table_model_view_set_columns (self->rows, &job->result->table, NULL);
-      weft_table_model_view_set_model (self->rows, job->result);
-      gtk_widget_set_visible (GTK_WIDGET (self->rows), TRUE);
-      summary = g_strdup_printf (ngettext ("%s row in %s", "%s rows in %s", job->result->n_rows),
-                                 weft_format_count (job->result->n_rows).text,
-                                 weft_format_duration (job->took, WEFT_CLOCK_NANOSECONDS).text);
-      show_status (self, summary, FALSE);
-    }
+    show_result (self, job);
 }
 
 static void
@@ -169,8 +200,55 @@ job_free (gpointer data)
   g_clear_pointer (&job->result, weft_table_model_unref);
   g_clear_pointer (&job->markers, weft_markers_unref);
   weft_trace_unref (job->trace);
+  g_clear_pointer (&job->subset, weft_subset_unref);
   g_free (job->sql);
   g_free (job);
+}
+
+static gpointer
+prepare_sorting (gpointer owner)
+{
+  WeftQueryPane *self = owner;
+  Sorting sorting = { self->result };
+
+  if (self->result == NULL
+      || (sorting.column = weft_table_model_view_get_sort (self->rows, &sorting.descending))
+             == WEFT_UNSORTED)
+    return NULL;
+  weft_table_model_ref (sorting.result);
+  return g_memdup2 (&sorting, sizeof sorting);
+}
+
+static void
+sort (gpointer data, GCancellable *cancellable)
+{
+  Sorting *sorting = data;
+
+  sorting->sorted =
+      weft_sorted_model_new (sorting->result, sorting->column, sorting->descending, cancellable);
+}
+
+static void
+apply_sorting (gpointer owner, gpointer sorting, gboolean outdated)
+{
+  weft_table_model_view_set_model (WEFT_QUERY_PANE (owner)->rows, ((Sorting *) sorting)->sorted);
+}
+
+static void
+sorting_free (gpointer data)
+{
+  Sorting *sorting = data;
+
+  g_clear_pointer (&sorting->sorted, weft_table_model_unref);
+  weft_table_model_unref (sorting->result);
+  g_free (sorting);
+}
+
+static void
+sort_changed_cb (WeftQueryPane *self)
+{
+  weft_refresher_stop (&self->sorter);
+  weft_refresher_queue (&self->sorter);
 }
 
 static void
@@ -185,8 +263,20 @@ start (WeftQueryPane *self, gboolean makes_counter)
 static void
 forget_result (WeftQueryPane *self)
 {
+  weft_refresher_stop (&self->sorter);
+  g_clear_pointer (&self->result, weft_table_model_unref);
   weft_table_model_view_set_model (self->rows, NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->rows), FALSE);
+}
+
+/* A query that failed or was cancelled is left as it is. */
+static void
+run_again (WeftQueryPane *self)
+{
+  if (self->refresher.running != NULL ? self->makes_counter : self->result == NULL)
+    return;
+  forget_result (self);
+  start (self, FALSE);
 }
 
 static void
@@ -283,7 +373,7 @@ markers_changed_cb (WeftQueryPane *self)
   update_actions (self);
 }
 
-WeftQueryPane *
+GtkWidget *
 weft_query_pane_new (WeftDocument *document)
 {
   WeftQueryPane *self;
@@ -296,15 +386,32 @@ weft_query_pane_new (WeftDocument *document)
   g_signal_connect_object (self->rows, "row-activated", G_CALLBACK (weft_document_show), document,
                            G_CONNECT_SWAPPED);
   follow_trace (self);
-  return self;
+  return GTK_WIDGET (self);
 }
 
-WeftTableModelView *
-weft_query_pane_get_rows (WeftQueryPane *self)
+static WeftTableModelView *
+get_rows (WeftPane *pane)
 {
-  g_return_val_if_fail (WEFT_IS_QUERY_PANE (self), NULL);
+  return WEFT_QUERY_PANE (pane)->rows;
+}
 
-  return self->rows;
+static void
+show_subset (WeftPane *pane, WeftSubset *subset)
+{
+  WeftQueryPane *self = WEFT_QUERY_PANE (pane);
+  gboolean is_new = self->subset == NULL || !weft_subset_equal (subset, self->subset);
+
+  weft_set_subset (&self->subset, subset);
+  gtk_widget_set_sensitive (GTK_WIDGET (self->only_subset), !weft_subset_is_all (subset));
+  if (is_new && subset->trace == self->trace && gtk_check_button_get_active (self->only_subset))
+    run_again (self);
+}
+
+static void
+pane_init (WeftPaneInterface *iface)
+{
+  iface->show_subset = show_subset;
+  iface->get_rows = get_rows;
 }
 
 static void
@@ -313,6 +420,9 @@ weft_query_pane_dispose (GObject *object)
   WeftQueryPane *self = WEFT_QUERY_PANE (object);
 
   weft_refresher_stop (&self->refresher);
+  weft_refresher_stop (&self->sorter);
+  g_clear_pointer (&self->result, weft_table_model_unref);
+  weft_set_subset (&self->subset, NULL);
   if (self->document != NULL)
     g_signal_handlers_disconnect_by_data (self->document, self);
   g_clear_object (&self->document);
@@ -340,7 +450,10 @@ weft_query_pane_class_init (WeftQueryPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftQueryPane, run_button);
   gtk_widget_class_bind_template_child (widget_class, WeftQueryPane, cancel_button);
   gtk_widget_class_bind_template_child (widget_class, WeftQueryPane, rows);
+  gtk_widget_class_bind_template_child (widget_class, WeftQueryPane, only_subset);
   gtk_widget_class_bind_template_callback (widget_class, key_pressed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, run_again);
+  gtk_widget_class_bind_template_callback (widget_class, sort_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, show_schema_cb);
 }
 
@@ -348,6 +461,7 @@ static void
 weft_query_pane_init (WeftQueryPane *self)
 {
   static const WeftRefresherFuncs funcs = { prepare, work, apply, job_free };
+  static const WeftRefresherFuncs sorting = { prepare_sorting, sort, apply_sorting, sorting_free };
   static const GActionEntry actions[] = {
     { "run", run_cb },
     { "use", run_cb, "s" },
@@ -357,6 +471,7 @@ weft_query_pane_init (WeftQueryPane *self)
   };
 
   weft_refresher_init (&self->refresher, &funcs, self);
+  weft_refresher_init (&self->sorter, &sorting, self);
   self->actions = g_simple_action_group_new ();
   g_action_map_add_action_entries (G_ACTION_MAP (self->actions), actions, G_N_ELEMENTS (actions),
                                    self);

@@ -3,18 +3,14 @@
 /* SQL over the document's trace. Actions: query.run, query.cancel, query.use (with the text of a
  * query), query.keep-rule and query.keep-counter.
  *
- * Main thread only. Arguments are borrowed. Getters return what the widget owns. */
+ * Main thread only. Arguments are borrowed. */
 
 #pragma once
 
-#include "app/widgets/weft-table-model-view.h"
-#include "document/weft-document.h"
-
-#include <adwaita.h>
+#include "app/panes/weft-pane.h"
 
 #define WEFT_TYPE_QUERY_PANE (weft_query_pane_get_type ())
 
 G_DECLARE_FINAL_TYPE (WeftQueryPane, weft_query_pane, WEFT, QUERY_PANE, AdwBin)
 
-WeftQueryPane *weft_query_pane_new (WeftDocument *document);
-WeftTableModelView *weft_query_pane_get_rows (WeftQueryPane *self);
+GtkWidget *weft_query_pane_new (WeftDocument *document);

@@ -2,19 +2,8 @@
 
 #include "app/panes/weft-threads-pane.h"
 
-#include "app/widgets/weft-histogram-view.h"
+#include "app/widgets/weft-table-view.h"
 #include "config.h"
-#include "document/weft-refresher.h"
-
-#include <glib/gi18n.h>
-
-typedef struct
-{
-  WeftTrace *trace;
-  WeftRange range;
-  WeftThreadId thread; /* WEFT_NO_THREAD for all */
-  WeftHistogram waits;
-} Job;
 
 struct _WeftThreadsPane
 {
@@ -22,112 +11,78 @@ struct _WeftThreadsPane
 
   /* Template */
   WeftTableView *table;
-  WeftHistogramView *histogram;
 
-  WeftRefresher refresher;
-  Job wanted;
-  gboolean stale;
+  WeftDocument *document;
+  WeftThreadId thread; /* the subset's, until its row is selected. A new order starts at the top */
+  gboolean is_choosing;
 };
 
-G_DEFINE_FINAL_TYPE (WeftThreadsPane, weft_threads_pane, ADW_TYPE_BIN)
+static void pane_init (WeftPaneInterface *iface);
 
-static gpointer
-prepare (gpointer owner)
+G_DEFINE_FINAL_TYPE_WITH_CODE (WeftThreadsPane, weft_threads_pane, ADW_TYPE_BIN,
+                               G_IMPLEMENT_INTERFACE (WEFT_TYPE_PANE, pane_init))
+
+static WeftTableModelView *
+get_rows (WeftPane *pane)
 {
-  WeftThreadsPane *self = owner;
-
-  if (!self->stale || self->wanted.trace == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
-    return NULL;
-  self->stale = FALSE;
-  weft_trace_ref (self->wanted.trace);
-  return g_memdup2 (&self->wanted, sizeof self->wanted);
+  return weft_table_view_get_rows (WEFT_THREADS_PANE (pane)->table);
 }
 
 static void
-work (gpointer data, GCancellable *cancellable)
+model_changed_cb (WeftThreadsPane *self)
 {
-  Job *job = data;
+  WeftTableModelView *rows = get_rows (WEFT_PANE (self));
+  const WeftTableModel *model = weft_table_model_view_get_model (rows);
 
-  for (WeftThreadId thread = 0;
-       thread < weft_trace_count_threads (job->trace) && !g_cancellable_is_cancelled (cancellable);
-       thread++)
-    if (job->thread == WEFT_NO_THREAD ? weft_trace_is_thread (job->trace, thread)
-                                      : thread == job->thread)
-      weft_histogram_add_waits (&job->waits, job->trace, thread, job->range);
+  for (guint64 row = 0; self->thread != WEFT_NO_THREAD && model != NULL && row < model->n_rows;
+       row++)
+    if (weft_table_model_get_row (model, row, NULL).track.index == self->thread)
+      {
+        self->thread = WEFT_NO_THREAD;
+        weft_table_model_view_go_to_row (rows, row);
+      }
 }
 
 static void
-apply (gpointer owner, gpointer data, gboolean outdated)
+row_activated_cb (WeftThreadsPane *self, const WeftSubject *subject)
 {
-  const Job *job = data;
-  const char *name = job->thread != WEFT_NO_THREAD
-                         ? weft_trace_get_thread_name (job->trace, job->thread, WEFT_TIME_MAX)
-                         : _ ("All threads");
-  g_autofree char *printable = weft_dup_printable_name (name != NULL ? name : "?");
-  g_autofree char *title = g_strdup_printf (
-      ngettext ("%s: %s exact wait for a CPU", "%s: %s exact waits for a CPU", job->waits.total),
-      printable, weft_format_count (job->waits.total).text);
+  WeftThreadId thread = subject->track.index;
 
-  weft_histogram_view_show (WEFT_THREADS_PANE (owner)->histogram, title, &job->waits, 1,
-                            weft_trace_get_clock (job->trace));
+  weft_document_show (self->document, subject);
+  /* The rows stay as they are, unless they were those of one CPU. */
+  self->is_choosing = weft_document_get_subset (self->document)->cpu == WEFT_NO_CPU;
+  weft_document_choose_thread (self->document, thread);
+  self->is_choosing = FALSE;
+}
+
+GtkWidget *
+weft_threads_pane_new (WeftDocument *document)
+{
+  WeftThreadsPane *self;
+
+  g_return_val_if_fail (WEFT_IS_DOCUMENT (document), NULL);
+
+  self = g_object_new (WEFT_TYPE_THREADS_PANE, NULL);
+  self->document = document;
+  return GTK_WIDGET (self);
 }
 
 static void
-job_free (gpointer job)
+show_subset (WeftPane *pane, WeftSubset *subset)
 {
-  weft_trace_unref (((Job *) job)->trace);
-  g_free (job);
+  WeftThreadsPane *self = WEFT_THREADS_PANE (pane);
+  g_autoptr (WeftSubset) others = weft_subset_with_thread (subset, WEFT_NO_THREAD);
+
+  self->thread = self->is_choosing ? WEFT_NO_THREAD : subset->thread;
+  if (!self->is_choosing)
+    weft_table_view_show (self->table, others);
 }
 
 static void
-map_cb (WeftThreadsPane *self)
+pane_init (WeftPaneInterface *iface)
 {
-  weft_refresher_queue (&self->refresher);
-}
-
-static void
-count_waits_of (WeftThreadsPane *self, WeftThreadId thread)
-{
-  self->wanted.thread = thread;
-  self->stale = TRUE;
-  weft_refresher_stop (&self->refresher);
-  weft_refresher_queue (&self->refresher);
-}
-
-static void
-row_selected_cb (WeftThreadsPane *self, const WeftSubject *subject)
-{
-  count_waits_of (self, subject->track.index);
-}
-
-void
-weft_threads_pane_show (WeftThreadsPane *self, WeftTrace *trace, WeftRange range)
-{
-  g_return_if_fail (WEFT_IS_THREADS_PANE (self));
-
-  weft_table_view_show (self->table, trace, range);
-  weft_set_trace (&self->wanted.trace, trace);
-  self->wanted.range = range;
-  count_waits_of (self, WEFT_NO_THREAD);
-}
-
-WeftTableView *
-weft_threads_pane_get_table (WeftThreadsPane *self)
-{
-  g_return_val_if_fail (WEFT_IS_THREADS_PANE (self), NULL);
-
-  return self->table;
-}
-
-static void
-weft_threads_pane_dispose (GObject *object)
-{
-  WeftThreadsPane *self = WEFT_THREADS_PANE (object);
-
-  weft_refresher_stop (&self->refresher);
-  weft_set_trace (&self->wanted.trace, NULL);
-
-  G_OBJECT_CLASS (weft_threads_pane_parent_class)->dispose (object);
+  iface->get_rows = get_rows;
+  iface->show_subset = show_subset;
 }
 
 static void
@@ -135,25 +90,19 @@ weft_threads_pane_class_init (WeftThreadsPaneClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = weft_threads_pane_dispose;
-
-  g_type_ensure (WEFT_TYPE_HISTOGRAM_VIEW);
   g_type_ensure (WEFT_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                WEFT_RESOURCE_PATH "/weft-threads-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftThreadsPane, table);
-  gtk_widget_class_bind_template_child (widget_class, WeftThreadsPane, histogram);
-  gtk_widget_class_bind_template_callback (widget_class, map_cb);
+  gtk_widget_class_bind_template_callback (widget_class, model_changed_cb);
 }
 
 static void
 weft_threads_pane_init (WeftThreadsPane *self)
 {
-  static const WeftRefresherFuncs funcs = { prepare, work, apply, job_free };
-
-  weft_refresher_init (&self->refresher, &funcs, self);
+  self->thread = WEFT_NO_THREAD;
   gtk_widget_init_template (GTK_WIDGET (self));
   weft_table_view_set_table (self->table, &weft_threads_table, "running_ns");
-  g_signal_connect_swapped (weft_table_view_get_rows (self->table), "row-selected",
-                            G_CALLBACK (row_selected_cb), self);
+  g_signal_connect_swapped (get_rows (WEFT_PANE (self)), "row-activated",
+                            G_CALLBACK (row_activated_cb), self);
 }

@@ -1,16 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The table of threads, and beside it the waits of the one that is selected, or else of all.
+/* The table of threads. The subset's thread is the selected row, and activating a row makes its
+ * thread the subset's.
  *
- * Main thread only. Arguments are borrowed. Getters return what the widget owns. */
+ * Main thread only. Arguments are borrowed. */
 
 #pragma once
 
-#include "app/widgets/weft-table-view.h"
+#include "app/panes/weft-pane.h"
 
 #define WEFT_TYPE_THREADS_PANE (weft_threads_pane_get_type ())
 
 G_DECLARE_FINAL_TYPE (WeftThreadsPane, weft_threads_pane, WEFT, THREADS_PANE, AdwBin)
 
-void weft_threads_pane_show (WeftThreadsPane *self, WeftTrace *trace, WeftRange range);
-WeftTableView *weft_threads_pane_get_table (WeftThreadsPane *self);
+GtkWidget *weft_threads_pane_new (WeftDocument *document);

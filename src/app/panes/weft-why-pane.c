@@ -8,18 +8,16 @@
 #include "config.h"
 #include "document/weft-refresher.h"
 #include "query/weft-answer-models.h"
-#include "timeline/weft-navigation.h"
 #include "timeline/weft-theme.h"
+#include "timeline/weft-why-question.h"
 
 #include <glib/gi18n.h>
 
+#define HINT N_ ("Select a state, a slice or a finding, or drag along a thread’s row")
+
 typedef struct
 {
-  WeftTrace *trace;
-  WeftThreadId thread;
-  WeftRange range;
-  GArray *parts;     /* of a selected slice, in place of the thread and the range */
-  const char *slice; /* the name of the one that is explained, if any */
+  WeftWhyQuestion question; /* with a reference to its trace */
   gboolean gathers;
   WeftWhy *why;
   WeftTableModel *model;
@@ -43,7 +41,10 @@ struct _WeftWhyPane
   gboolean has_columns;
 };
 
-G_DEFINE_FINAL_TYPE (WeftWhyPane, weft_why_pane, ADW_TYPE_BIN)
+static void pane_init (WeftPaneInterface *iface);
+
+G_DEFINE_FINAL_TYPE_WITH_CODE (WeftWhyPane, weft_why_pane, ADW_TYPE_BIN,
+                               G_IMPLEMENT_INTERFACE (WEFT_TYPE_PANE, pane_init))
 
 static void
 show (WeftWhyPane *self, const char *sentence, WeftWhy *why, WeftTableModel *model)
@@ -55,22 +56,11 @@ show (WeftWhyPane *self, const char *sentence, WeftWhy *why, WeftTableModel *mod
   self->has_columns |= model != NULL;
 
   gtk_label_set_text (self->sentence, sentence);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->sentence), sentence);
   gtk_widget_set_visible (self->breakdown, why != NULL);
   gtk_widget_queue_draw (GTK_WIDGET (self->bar));
   weft_table_model_view_set_model (self->rows, model);
   weft_document_set_why (self->document, why);
-}
-
-static const char *
-get_selected_slice (const WeftView *view)
-{
-  WeftSpan span;
-
-  return weft_view_get_selected_span (view, &span) && span.track.type == WEFT_TRACK_LANE
-                 && weft_trace_get_lane (view->trace, span.track.index).kind != WEFT_LANE_COUNTER
-                 && span.state == WEFT_STATE_RUNNING
-             ? weft_trace_get_string (view->trace, span.value.of_slice.name)
-             : NULL;
 }
 
 /* It has been explained already, and may be selected on a CPU's row. */
@@ -79,7 +69,7 @@ show_incident (WeftWhyPane *self, const WeftIncident *incident, const WeftTrace 
 {
   g_autofree char *sentence = weft_incident_dup_summary (incident, trace);
   g_autoptr (WeftTableModel) model =
-      incident->why != NULL ? weft_share_model_new (incident->why) : NULL;
+      incident->why != NULL ? weft_share_model_new_with_priorities (incident->why) : NULL;
 
   show (self, sentence, incident->why, model);
 }
@@ -90,9 +80,8 @@ prepare (gpointer owner)
   WeftWhyPane *self = owner;
   const WeftView *view = weft_document_get_view (self->document);
   const WeftMarker *marker = view->selection.has_marker ? &view->selection.marker : NULL;
-  Job job = { view->trace, .gathers = self->gathers || marker != NULL };
+  Job job = { .gathers = self->gathers || marker != NULL };
   g_autofree char *sentence = NULL;
-  WeftSpan span;
 
   if (view->trace == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return NULL;
@@ -102,25 +91,17 @@ prepare (gpointer owner)
       show_incident (self, weft_document_get_selected_incident (self->document), view->trace);
       return NULL;
     }
-  job.thread = weft_view_get_selected_thread (view);
-  if (job.thread != WEFT_NO_THREAD && !weft_view_get_selected_range (view, &job.range))
-    job.range = weft_trace_get_thread_life (view->trace, job.thread);
+  job.question = weft_view_dup_why_question (view);
   if (marker != NULL && marker->note_id == NULL)
     sentence = weft_marker_dup_sentence (marker, view->trace);
 
-  if (weft_range_length (job.range) == 0)
+  if (weft_range_length (job.question.range) == 0)
     {
-      show (self,
-            sentence != NULL
-                ? sentence
-                : _ ("Select a state, a slice or a finding, or drag along a thread’s row"),
-            NULL, NULL);
+      weft_why_question_clear (&job.question);
+      show (self, sentence != NULL ? sentence : _ (HINT), NULL, NULL);
       return NULL;
     }
-  weft_trace_ref (job.trace);
-  job.slice = get_selected_slice (view);
-  if (job.slice != NULL && weft_view_get_selected_span (view, &span))
-    job.parts = weft_span_list_why_parts (view->trace, &span);
+  weft_trace_ref (job.question.trace);
   job.sentence = g_steal_pointer (&sentence);
   return g_memdup2 (&job, sizeof job);
 }
@@ -129,13 +110,13 @@ static void
 work (gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
-  g_autofree char *slice = job->slice != NULL ? weft_dup_printable_name (job->slice) : NULL;
+  g_autofree char *slice =
+      job->question.slice != NULL ? weft_dup_printable_name (job->question.slice) : NULL;
 
-  job->why = job->parts != NULL ? weft_why_new_for_parts (job->trace, job->parts, cancellable)
-                                : weft_why_new (job->trace, job->thread, job->range, cancellable);
+  job->why = weft_why_question_answer (&job->question, cancellable);
   if (job->why == NULL)
     return;
-  job->model = weft_share_model_new (job->why);
+  job->model = weft_share_model_new_with_priorities (job->why);
   if (job->sentence == NULL)
     job->sentence = slice != NULL ? weft_why_dup_sentence_about (job->why, slice)
                                   : weft_why_dup_sentence (job->why);
@@ -159,9 +140,9 @@ job_free (gpointer data)
 
   g_clear_pointer (&job->why, weft_why_unref);
   g_clear_pointer (&job->model, weft_table_model_unref);
-  g_clear_pointer (&job->parts, g_array_unref);
+  weft_why_question_clear (&job->question);
   g_free (job->sentence);
-  weft_trace_unref (job->trace);
+  weft_trace_unref (job->question.trace);
   g_free (job);
 }
 
@@ -201,7 +182,7 @@ draw_bar_cb (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer 
     }
 }
 
-WeftWhyPane *
+GtkWidget *
 weft_why_pane_new (WeftDocument *document)
 {
   WeftWhyPane *self;
@@ -214,15 +195,7 @@ weft_why_pane_new (WeftDocument *document)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->rows, "row-activated", G_CALLBACK (weft_document_show), document,
                            G_CONNECT_SWAPPED);
-  return self;
-}
-
-WeftTableModelView *
-weft_why_pane_get_rows (WeftWhyPane *self)
-{
-  g_return_val_if_fail (WEFT_IS_WHY_PANE (self), NULL);
-
-  return self->rows;
+  return GTK_WIDGET (self);
 }
 
 void
@@ -232,6 +205,27 @@ weft_why_pane_gather (WeftWhyPane *self)
 
   self->gathers = TRUE;
   update_cb (self);
+}
+
+static WeftTableModelView *
+get_rows (WeftPane *pane)
+{
+  return WEFT_WHY_PANE (pane)->rows;
+}
+
+static const char *
+get_headline (WeftPane *pane)
+{
+  const char *sentence = gtk_label_get_text (WEFT_WHY_PANE (pane)->sentence);
+
+  return !g_str_equal (sentence, _ (HINT)) ? sentence : NULL;
+}
+
+static void
+pane_init (WeftPaneInterface *iface)
+{
+  iface->get_headline = get_headline;
+  iface->get_rows = get_rows;
 }
 
 static void

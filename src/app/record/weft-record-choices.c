@@ -18,14 +18,14 @@ accepts (WeftTargetKind kind, WeftRecordOptions options)
   return weft_record_options_check (&options, NULL);
 }
 
-/* The recorder is asked for what it refuses. It accepts stacks for a phone, but records none. */
+/* The recorder is asked for what it refuses. It accepts stacks for hitrace, but records none. */
 WeftTargetAbilities
 weft_target_kind_get_abilities (WeftTargetKind kind)
 {
   char thread[] = "any";
 
   return (WeftTargetAbilities){
-    .stacks = kind != WEFT_TARGET_ADB && kind != WEFT_TARGET_HDC,
+    .stacks = kind != WEFT_TARGET_HDC,
     .ring = accepts (kind, (WeftRecordOptions){ .ring = WEFT_DEFAULT_RING }),
     .watch = accepts (kind, (WeftRecordOptions){ .late_thread = thread, .late_limit = WEFT_MS }),
   };

@@ -27,6 +27,7 @@ struct _WeftIncidentDetails
   GtkLabel *advice;
   GtkWidget *compare;
   GtkLabel *compare_label;
+  GtkLabel *no_normal;
   GtkMenuButton *menu;
   GtkBox *steps;
   GtkBox *effects;
@@ -88,25 +89,6 @@ show_parts (WeftIncidentDetails *self, const WeftIncident *incident)
   gtk_widget_set_visible (GTK_WIDGET (self->parts), parts->len > 0);
 }
 
-static char *
-dup_verdict (const WeftIncident *incident, const WeftTrace *trace)
-{
-  g_autofree char *culprit = weft_incident_dup_culprit (incident, trace);
-  g_autofree char *name = culprit != NULL ? weft_dup_printable_name (culprit) : NULL;
-
-  if (name == NULL && incident->delay.cause == WEFT_DELAY_OWN_WORK && !incident->delay.is_unsure
-      && incident->delay.time > weft_range_length (incident->harm.work.range) / 2)
-    return g_strdup (_ ("Most of the time went into the work itself"));
-  if (name == NULL)
-    return g_strdup (_ ("The events show no single culprit"));
-  if (incident->delay.culprit == WEFT_NO_THREAD && !incident->delay.is_unsure)
-    return g_strdup_printf (_ ("The events name no thread, only “%s”"), name);
-  return g_strdup_printf (incident->delay.is_unsure   ? _ ("Likely %s, but no event proves it")
-                          : incident->delay.is_shared ? _ ("Partly %s, and others had a share")
-                                                      : _ ("%s, as the events show"),
-                          name);
-}
-
 static GtkWidget *
 link_button_new (WeftIncidentDetails *self, const WeftIncidentLink *link, guint index)
 {
@@ -163,8 +145,10 @@ more_cb (GtkWidget *widget, const char *action, GVariant *kind)
 }
 
 static void
-show_comparison (WeftIncidentDetails *self, const WeftHarm *harm)
+show_comparison (WeftIncidentDetails *self, const WeftIncident *incident)
 {
+  const WeftHarm *harm = &incident->harm;
+  const char *lack = weft_incident_explain_no_normal (incident);
   WeftLabel took = weft_format_duration (weft_range_length (harm->normal[0].range),
                                          weft_trace_get_clock (get_trace (self)));
   g_autofree char *label =
@@ -176,6 +160,8 @@ show_comparison (WeftIncidentDetails *self, const WeftHarm *harm)
 
   gtk_label_set_text (self->compare_label, label);
   gtk_widget_set_visible (self->compare, harm->n_normal > 0);
+  gtk_label_set_text (self->no_normal, lack != NULL ? lack : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->no_normal), lack != NULL);
 }
 
 static void
@@ -266,12 +252,12 @@ weft_incident_details_new (WeftDocument *document)
   self = g_object_new (WEFT_TYPE_INCIDENT_DETAILS, NULL);
   self->document = document;
   incident = weft_document_get_chosen_incident (document);
-  verdict = dup_verdict (incident, get_trace (self));
+  verdict = weft_incident_dup_verdict (incident, get_trace (self));
 
   show_parts (self, incident);
   gtk_label_set_text (self->culprit, verdict);
   gtk_label_set_text (self->advice, weft_incident_get_advice (incident));
-  show_comparison (self, &incident->harm);
+  show_comparison (self, incident);
   for (WeftLinkKind kind = 0; kind < N_LINK_KINDS; kind++)
     add_links (self, kind, FIRST_LINKS);
   return GTK_WIDGET (self);
@@ -291,6 +277,7 @@ weft_incident_details_class_init (WeftIncidentDetailsClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftIncidentDetails, advice);
   gtk_widget_class_bind_template_child (widget_class, WeftIncidentDetails, compare);
   gtk_widget_class_bind_template_child (widget_class, WeftIncidentDetails, compare_label);
+  gtk_widget_class_bind_template_child (widget_class, WeftIncidentDetails, no_normal);
   gtk_widget_class_bind_template_child (widget_class, WeftIncidentDetails, menu);
   gtk_widget_class_bind_template_child (widget_class, WeftIncidentDetails, steps);
   gtk_widget_class_bind_template_child (widget_class, WeftIncidentDetails, effects);

@@ -62,8 +62,7 @@ get_status (WeftIncidentList *self)
     return NULL;
   if (list->n_hidden > 0)
     return _ ("All incidents are hidden");
-  return list->incidents->checked != NULL ? _ ("Nothing that was checked was late")
-                                          : _ ("The trace has nothing that Weft could check");
+  return list->incidents->empty_verdict;
 }
 
 static void

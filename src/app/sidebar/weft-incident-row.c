@@ -3,6 +3,7 @@
 #include "app/sidebar/weft-incident-row.h"
 
 #include "analysis/incidents/weft-incident-words.h"
+#include "app/sidebar/weft-severity-icon.h"
 #include "app/widgets/weft-cause-bar.h"
 #include "config.h"
 
@@ -16,7 +17,7 @@ struct _WeftIncidentRow
   GtkListBoxRow parent_instance;
 
   /* Template */
-  GtkWidget *stripe;
+  GtkImage *severity;
   GtkLabel *headline;
   WeftCauseBar *bar;
   GtkLabel *outline;
@@ -45,7 +46,7 @@ dup_outline (const WeftIncident *incident, const WeftTrace *trace)
 WeftIncidentRow *
 weft_incident_row_new (const WeftIncident *incident, const WeftTrace *trace)
 {
-  g_autofree char *headline = NULL, *cause = NULL, *sentence = NULL, *outline = NULL, *style = NULL;
+  g_autofree char *headline = NULL, *cause = NULL, *sentence = NULL, *outline = NULL;
   g_autoptr (GArray) parts = NULL;
   WeftIncidentRow *self;
 
@@ -56,7 +57,7 @@ weft_incident_row_new (const WeftIncident *incident, const WeftTrace *trace)
   /* Translators: the cause is a clause, such as "it waited 5 ms for a CPU" */
   sentence = g_strdup_printf (_ ("Why: %s"), cause);
   outline = dup_outline (incident, trace);
-  style = g_strconcat ("weft-", weft_severity_get_name (incident->harm.severity), NULL);
+
   parts = weft_incident_list_parts (incident);
 
   self = g_object_new (WEFT_TYPE_INCIDENT_ROW, NULL);
@@ -64,8 +65,7 @@ weft_incident_row_new (const WeftIncident *incident, const WeftTrace *trace)
   gtk_label_set_text (self->outline, outline);
   gtk_label_set_text (self->cause, sentence);
   weft_cause_bar_show (self->bar, (const WeftLostPart *) parts->data, parts->len);
-  gtk_widget_add_css_class (self->stripe, style);
-  gtk_widget_set_tooltip_text (self->stripe, weft_severity_get_title (incident->harm.severity));
+  weft_image_show_severity (self->severity, incident->harm.severity);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, headline,
                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, sentence, -1);
   weft_incident_row_set_details (self, NULL);
@@ -101,7 +101,7 @@ weft_incident_row_class_init (WeftIncidentRowClass *klass)
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                WEFT_RESOURCE_PATH "/weft-incident-row.ui");
-  gtk_widget_class_bind_template_child (widget_class, WeftIncidentRow, stripe);
+  gtk_widget_class_bind_template_child (widget_class, WeftIncidentRow, severity);
   gtk_widget_class_bind_template_child (widget_class, WeftIncidentRow, headline);
   gtk_widget_class_bind_template_child (widget_class, WeftIncidentRow, bar);
   gtk_widget_class_bind_template_child (widget_class, WeftIncidentRow, outline);

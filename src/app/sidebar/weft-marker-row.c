@@ -2,6 +2,7 @@
 
 #include "app/sidebar/weft-marker-row.h"
 
+#include "app/sidebar/weft-severity-icon.h"
 #include "config.h"
 #include "model/weft-time-display.h"
 
@@ -14,12 +15,11 @@ struct _WeftMarkerRow
   AdwBin parent_instance;
 
   GtkWidget *stripe;
+  GtkImage *severity;
   GtkLabel *title;
   GtkLabel *cost;
   GtkLabel *sentence;
   GtkButton *expander;
-  GtkActionable *edit;
-  GtkActionable *remove;
 };
 
 G_DEFINE_FINAL_TYPE (WeftMarkerRow, weft_marker_row, ADW_TYPE_BIN)
@@ -48,7 +48,8 @@ show_marker (WeftMarkerRow *self, const WeftTrace *trace, const WeftMarker *mark
                           ? weft_format_duration (marker->cost, weft_trace_get_clock (trace)).text
                           : "");
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->cost), _ ("The time that this cause cost"));
-  gtk_widget_set_tooltip_text (self->stripe, weft_severity_get_title (marker->severity));
+  weft_image_show_severity (self->severity, marker->severity);
+  gtk_widget_set_visible (GTK_WIDGET (self->severity), marker->note_id == NULL);
 }
 
 void
@@ -61,7 +62,7 @@ weft_marker_row_show_finding (WeftMarkerRow *self, const WeftFindings *findings,
                        weft_format_count (finding->count).text);
 
   show_marker (self, weft_markers_get_trace (findings->markers), &finding->marker,
-               weft_marker_kind_get_title (finding->marker.kind));
+               weft_marker_get_title (&finding->marker));
   if (finding->count > 1 && finding->marker.cost > 0)
     {
       g_autofree char *sum = g_strconcat ("Σ ", gtk_label_get_text (self->cost), NULL);
@@ -85,26 +86,6 @@ weft_marker_row_show_member (WeftMarkerRow *self, const WeftTrace *trace, const 
 }
 
 static void
-offer (GtkActionable *button, const char *action, const char *id)
-{
-  gtk_actionable_set_action_target (button, "s", id);
-  gtk_actionable_set_action_name (button, action);
-  gtk_widget_set_visible (GTK_WIDGET (button), TRUE);
-}
-
-void
-weft_marker_row_show_note (WeftMarkerRow *self, const char *id, const char *title,
-                           const char *subtitle, WeftHue hue)
-{
-  g_autofree char *printable = weft_dup_printable_name (title);
-
-  show (self, printable, subtitle, weft_hue_get_name (hue));
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->title), title);
-  offer (self->edit, "notes.edit", id);
-  offer (self->remove, "markers.delete", id);
-}
-
-static void
 weft_marker_row_class_init (WeftMarkerRowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
@@ -112,12 +93,11 @@ weft_marker_row_class_init (WeftMarkerRowClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class,
                                                WEFT_RESOURCE_PATH "/weft-marker-row.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftMarkerRow, stripe);
+  gtk_widget_class_bind_template_child (widget_class, WeftMarkerRow, severity);
   gtk_widget_class_bind_template_child (widget_class, WeftMarkerRow, title);
   gtk_widget_class_bind_template_child (widget_class, WeftMarkerRow, cost);
   gtk_widget_class_bind_template_child (widget_class, WeftMarkerRow, sentence);
   gtk_widget_class_bind_template_child (widget_class, WeftMarkerRow, expander);
-  gtk_widget_class_bind_template_child (widget_class, WeftMarkerRow, edit);
-  gtk_widget_class_bind_template_child (widget_class, WeftMarkerRow, remove);
 }
 
 static void

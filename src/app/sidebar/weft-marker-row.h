@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A finding or a note, as a row of the sidebar.
+/* A finding, as a row of the sidebar.
  *
  * Main thread only. Arguments are borrowed. */
 
@@ -18,6 +18,3 @@ void weft_marker_row_show_finding (WeftMarkerRow *self, const WeftFindings *find
                                    gboolean is_expanded);
 void weft_marker_row_show_member (WeftMarkerRow *self, const WeftTrace *trace,
                                   const WeftMarker *marker);
-/* With buttons to edit and to delete it. */
-void weft_marker_row_show_note (WeftMarkerRow *self, const char *id, const char *title,
-                                const char *subtitle, WeftHue hue);

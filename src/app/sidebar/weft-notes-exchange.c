@@ -5,6 +5,7 @@
 #include "app/weft-compat.h"
 #include "app/weft-export.h"
 #include "notes/weft-notes-file.h"
+#include "notes/weft-sent-notes.h"
 
 #include <glib/gi18n.h>
 
@@ -39,12 +40,10 @@ loaded_cb (GObject *source, GAsyncResult *result, gpointer data)
 
   can_undo = weft_document_import_notes (document, notes);
   weft_document_send_notice (
-      document,
-      &(WeftNotice){ g_str_equal (weft_notes_get_fingerprint (notes),
-                                  weft_trace_get_fingerprint (weft_document_get_trace (document)))
-                         ? _ ("The notes were imported")
-                         : _ ("The notes were imported, but are from another trace"),
-                     .offers_undo = can_undo });
+      document, &(WeftNotice){ weft_notes_belong_to (notes, weft_document_get_trace (document))
+                                   ? _ ("The notes were imported")
+                                   : _ ("The notes were imported, but are from another trace"),
+                               .offers_undo = can_undo });
 }
 
 void
@@ -71,16 +70,15 @@ write_text (FILE *out, gpointer text, GError **error)
 void
 weft_export_notes (WeftDocument *document, GFile *file)
 {
-  WeftNotebook *notebook;
+  g_autoptr (WeftNotes) notes = NULL;
 
   g_return_if_fail (WEFT_IS_DOCUMENT (document));
   g_return_if_fail (G_IS_FILE (file));
 
-  notebook = weft_document_get_notebook (document);
-  if (notebook != NULL)
+  notes = weft_document_dup_notes (document);
+  if (notes != NULL)
     weft_export (document, file,
-                 (WeftExport){ write_text,
-                               weft_notes_to_string (weft_notebook_get_notes (notebook)), g_free,
+                 (WeftExport){ write_text, weft_notes_to_string (notes), g_free,
                                _ ("The notes were exported"), _ ("The notes cannot be exported") });
 }
 

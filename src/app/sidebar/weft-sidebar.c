@@ -5,7 +5,7 @@
 #include "analysis/weft-rhythm.h"
 #include "app/sidebar/weft-findings-list.h"
 #include "app/sidebar/weft-incident-list.h"
-#include "app/sidebar/weft-marker-row.h"
+#include "app/sidebar/weft-note-row.h"
 #include "config.h"
 #include "model/weft-time-display.h"
 #include "notes/weft-note-entries.h"
@@ -21,8 +21,7 @@ struct _WeftSidebar
   AdwBin parent_instance;
 
   /* Template */
-  GtkWidget *add_deadline;
-  GtkMenuButton *kinds;
+  GtkMenuButton *options;
   GtkWidget *searching;
   GtkWidget *search_again;
   GtkStack *lists;
@@ -93,10 +92,7 @@ update_suggestion (WeftSidebar *self, const WeftFindings *findings)
 static void
 add_note (WeftSidebar *self, const char *id, const char *title, const char *subtitle, WeftHue hue)
 {
-  WeftMarkerRow *row = g_object_new (WEFT_TYPE_MARKER_ROW, NULL);
-
-  weft_marker_row_show_note (row, id, title, subtitle, hue);
-  gtk_list_box_append (self->notes, GTK_WIDGET (row));
+  gtk_list_box_append (self->notes, weft_note_row_new (id, title, subtitle, hue));
 }
 
 static void
@@ -201,14 +197,21 @@ note_activated_cb (WeftSidebar *self, GtkListBoxRow *row)
     weft_document_notice (document, _ ("Nothing in this trace matches"));
 }
 
-static void
-list_changed_cb (WeftSidebar *self)
+void
+weft_sidebar_focus_list (WeftSidebar *self, const char *name)
 {
-  gboolean shows_findings =
-      g_strcmp0 (gtk_stack_get_visible_child_name (self->lists), "findings") == 0;
+  GtkWidget *list = GTK_WIDGET (self->notes);
 
-  gtk_widget_set_visible (self->add_deadline, !shows_findings);
-  gtk_widget_set_visible (GTK_WIDGET (self->kinds), shows_findings);
+  g_return_if_fail (WEFT_IS_SIDEBAR (self));
+
+  if (gtk_stack_get_child_by_name (self->lists, name) != NULL)
+    {
+      gtk_stack_set_visible_child_name (self->lists, name);
+      list = g_str_equal (name, "findings") ? GTK_WIDGET (self->findings)
+                                            : GTK_WIDGET (self->incidents);
+    }
+  if (!(gtk_widget_get_state_flags (list) & GTK_STATE_FLAG_FOCUS_WITHIN))
+    gtk_widget_child_focus (list, GTK_DIR_TAB_FORWARD);
 }
 
 /* A key can choose an incident while the findings are on show. */
@@ -239,22 +242,26 @@ weft_sidebar_new (WeftDocument *document)
 }
 
 static void
-make_kinds_menu_cb (GtkMenuButton *button, gpointer unused)
+make_menu_cb (GtkMenuButton *button, gpointer unused)
 {
-  g_autoptr (GMenuModel) menu =
-      gtk_menu_button_get_menu_model (button) == NULL ? weft_marker_kinds_menu_new () : NULL;
+  g_autoptr (GMenu) menu = g_menu_new ();
+  g_autoptr (GMenuModel) kinds = NULL;
 
-  if (menu != NULL)
-    gtk_menu_button_set_menu_model (button, menu);
+  if (gtk_menu_button_get_menu_model (button) != NULL)
+    return;
+  g_menu_append (menu, _ ("_Add a Deadline…"), "notes.add-deadline");
+  g_menu_append (menu, _ ("Budget and _Deadline…"), "notes.limits");
+  kinds = weft_marker_kinds_menu_new ();
+  g_menu_append_submenu (menu, _ ("_Kinds of Finding"), kinds);
+  gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));
 }
 
-static void
-weft_sidebar_dispose (GObject *object)
+GAction *
+weft_sidebar_dup_list_action (WeftSidebar *self, const char *name)
 {
-  /* The action holds the stack. */
-  gtk_widget_insert_action_group (GTK_WIDGET (object), "sidebar", NULL);
+  g_return_val_if_fail (WEFT_IS_SIDEBAR (self), NULL);
 
-  G_OBJECT_CLASS (weft_sidebar_parent_class)->dispose (object);
+  return G_ACTION (g_property_action_new (name, self->lists, "visible-child-name"));
 }
 
 static void
@@ -270,14 +277,12 @@ weft_sidebar_class_init (WeftSidebarClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = weft_sidebar_dispose;
   G_OBJECT_CLASS (klass)->finalize = weft_sidebar_finalize;
   g_type_ensure (WEFT_TYPE_FINDINGS_LIST);
   g_type_ensure (WEFT_TYPE_INCIDENT_LIST);
 
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCE_PATH "/weft-sidebar.ui");
-  gtk_widget_class_bind_template_child (widget_class, WeftSidebar, add_deadline);
-  gtk_widget_class_bind_template_child (widget_class, WeftSidebar, kinds);
+  gtk_widget_class_bind_template_child (widget_class, WeftSidebar, options);
   gtk_widget_class_bind_template_child (widget_class, WeftSidebar, searching);
   gtk_widget_class_bind_template_child (widget_class, WeftSidebar, search_again);
   gtk_widget_class_bind_template_child (widget_class, WeftSidebar, lists);
@@ -294,17 +299,8 @@ weft_sidebar_class_init (WeftSidebarClass *klass)
 static void
 weft_sidebar_init (WeftSidebar *self)
 {
-  g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
-  g_autoptr (GPropertyAction) list = NULL;
 
   self->listed = weft_marker_options_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_menu_button_set_create_popup_func (self->kinds, make_kinds_menu_cb, NULL, NULL);
-
-  list = g_property_action_new ("list", self->lists, "visible-child-name");
-  g_action_map_add_action (G_ACTION_MAP (actions), G_ACTION (list));
-  gtk_widget_insert_action_group (GTK_WIDGET (self), "sidebar", G_ACTION_GROUP (actions));
-  g_signal_connect_object (self->lists, "notify::visible-child", G_CALLBACK (list_changed_cb), self,
-                           G_CONNECT_SWAPPED);
-  list_changed_cb (self);
+  gtk_menu_button_set_create_popup_func (self->options, make_menu_cb, NULL, NULL);
 }

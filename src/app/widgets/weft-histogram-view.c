@@ -11,8 +11,9 @@
 
 #define MOST_SERIES 2
 #define GAP 4
-/* From this width, in heights of a line, every tick has room for a label. */
-#define ROOMY_LINES 30
+#define LEAST_BUCKETS 8
+/* From this width of a bucket, in heights of a line, every tick has room for a label. */
+#define ROOMY_LINES 1
 
 struct _WeftHistogramView
 {
@@ -24,6 +25,7 @@ struct _WeftHistogramView
 
   WeftHistogram histograms[MOST_SERIES];
   guint n_series;
+  guint first_bucket, n_buckets; /* those on show */
   WeftClock clock;
   graphene_rect_t plot; /* as it was last drawn */
 };
@@ -56,6 +58,20 @@ get_most (WeftHistogramView *self, guint bucket)
   return MAX (self->histograms[0].counts[bucket], self->histograms[1].counts[bucket]);
 }
 
+/* Leaves out the empty buckets at both ends, but keeps enough for two labels. */
+static void
+fit_buckets (WeftHistogramView *self)
+{
+  guint first = 0, end = WEFT_N_BUCKETS;
+
+  while (end - first > LEAST_BUCKETS && get_most (self, end - 1) == 0)
+    end--;
+  while (end - first > LEAST_BUCKETS && get_most (self, first) == 0)
+    first++;
+  self->first_bucket = first;
+  self->n_buckets = end - first;
+}
+
 void
 weft_histogram_view_show (WeftHistogramView *self, const char *title,
                           const WeftHistogram *histograms, guint count, WeftClock clock)
@@ -78,6 +94,7 @@ weft_histogram_view_show (WeftHistogramView *self, const char *title,
         g_string_append_printf (speech, "%s\n", words);
       }
 
+  fit_buckets (self);
   gtk_label_set_text (self->title, title);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->area), GTK_ACCESSIBLE_PROPERTY_LABEL, title,
                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, speech->str, -1);
@@ -108,7 +125,8 @@ get_level (WeftHistogramView *self, double count, int decades)
 static double
 get_edge (WeftHistogramView *self, double bucket)
 {
-  return round (self->plot.origin.x + self->plot.size.width * bucket / WEFT_N_BUCKETS);
+  return round (self->plot.origin.x
+                + self->plot.size.width * (bucket - self->first_bucket) / self->n_buckets);
 }
 
 static void
@@ -136,9 +154,11 @@ draw_axes (WeftHistogramView *self, cairo_t *cr, PangoLayout *layout, const Weft
     {
       double x = get_edge (self, 1 + log2 ((double) time / WEFT_US));
 
+      if (x < self->plot.origin.x || x > self->plot.origin.x + self->plot.size.width)
+        continue;
       cairo_rectangle (cr, x, bottom, 1, GAP);
       cairo_fill (cr);
-      if (self->plot.size.width > (float) (ROOMY_LINES * line)
+      if (self->plot.size.width / (float) self->n_buckets > (float) (ROOMY_LINES * line)
           || (int) round (log10 ((double) time)) % 3 == 0)
         draw_text (cr, layout, weft_format_duration (time, self->clock).text, x, bottom + GAP, 0.5);
     }
@@ -208,12 +228,12 @@ static gboolean
 query_tooltip_cb (WeftHistogramView *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
   double bucket =
-      ((float) x - self->plot.origin.x) * WEFT_N_BUCKETS / MAX (self->plot.size.width, 1);
+      ((float) x - self->plot.origin.x) * (float) self->n_buckets / MAX (self->plot.size.width, 1);
   g_autofree char *words = NULL;
 
-  if (self->n_series == 0 || bucket < 0 || bucket >= WEFT_N_BUCKETS)
+  if (self->n_series == 0 || bucket < 0 || bucket >= self->n_buckets)
     return FALSE;
-  words = dup_bucket_words (self, (guint) bucket);
+  words = dup_bucket_words (self, self->first_bucket + (guint) bucket);
   gtk_tooltip_set_text (tooltip, words);
   return TRUE;
 }

@@ -4,19 +4,14 @@
 
 #include "app/weft-compat.h"
 #include "app/widgets/weft-lazy-list.h"
+#include "app/widgets/weft-table-cells.h"
 #include "config.h"
 #include "document/weft-refresher.h"
 
 #include <glib/gi18n.h>
 
-#define COLUMN_INDEX "weft-column-index"
-#define COLUMN_INFO "weft-column-info"
-#define SORTS_DESCENDING "weft-sorts-descending"
-#define TEXT_CHARACTERS 16
-#define ID_CHARACTERS 6
-#define TIME_CHARACTERS 15
-#define AMOUNT_CHARACTERS 7
-#define VALUE_CHARACTERS 10
+/* The WeftTableCells of a column's factory. */
+#define CELLS "weft-cells"
 #define MAX_KEPT_ROWS 4096
 /* GTK holds a list's height in an int. */
 #define PAGE_ROWS 25000000
@@ -24,6 +19,7 @@
 typedef struct
 {
   WeftSubject subject;
+  WeftTone tone;
   GStrv cells;
 } Row;
 
@@ -49,7 +45,7 @@ struct _WeftTableModelView
   WeftTableModel *model;
   guint64 first_row; /* of the page, from which positions count */
   GHashTable *rows;  /* that have been read, by position */
-  GHashTable *cells; /* the index of each bound GtkListItem's column */
+  GHashTable *cells; /* the WeftTableCells of each bound GtkListItem */
   gboolean selection_is_news;
   gboolean selection_wants_focus;
   guint scroll_tick;
@@ -74,34 +70,14 @@ find_row (WeftTableModelView *self, guint position)
   return g_hash_table_lookup (self->rows, GUINT_TO_POINTER (position));
 }
 
-/* Such as "com.android.server.wm.Task.resume", whose end says most. */
 static gboolean
-is_qualified_name (const char *text)
-{
-  return strchr (text, '.') != strrchr (text, '.') && strchr (text, ' ') == NULL;
-}
-
-static void
-fit_cell (GtkInscription *cell, const char *text, WeftCellType type)
-{
-  /* A clock that has run for days needs more digits. */
-  if (type == WEFT_CELL_TIME)
-    gtk_inscription_set_min_chars (cell, MAX (TIME_CHARACTERS, (guint) g_utf8_strlen (text, -1)));
-  else if (type == WEFT_CELL_TEXT)
-    gtk_inscription_set_text_overflow (cell, is_qualified_name (text)
-                                                 ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_START
-                                                 : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
-}
-
-static gboolean
-fill_cell (WeftTableModelView *self, GtkListItem *item, guint column)
+fill_cell (WeftTableModelView *self, GtkListItem *item, WeftTableCells *column)
 {
   const Row *row = find_row (self, gtk_list_item_get_position (item));
-  GtkInscription *cell = GTK_INSCRIPTION (gtk_list_item_get_child (item));
 
-  gtk_inscription_set_text (cell, row != NULL ? row->cells[column] : NULL);
-  if (row != NULL)
-    fit_cell (cell, row->cells[column], self->model->table.columns[column].type);
+  weft_table_cells_fill (column, gtk_list_item_get_child (item),
+                         row != NULL ? row->cells[column->index] : NULL,
+                         row != NULL ? row->tone : WEFT_TONE_NONE);
   return row != NULL;
 }
 
@@ -152,10 +128,10 @@ read_row_cb (gpointer position, gpointer value, gpointer data)
 
   weft_cursor_next (&cursor, cells);
   row->subject = cursor.subject;
+  row->tone = cursor.tone;
   row->cells = g_new0 (char *, model->table.n_columns + 1);
   for (guint i = 0; i < model->table.n_columns; i++)
-    row->cells[i] = weft_shorten (weft_table_format_cell (&model->table, cells, i, model->trace),
-                                  WEFT_LONGEST_LINE);
+    row->cells[i] = weft_dup_cell_text (&model->table, cells, i, model->trace);
 
   /* What could not be read from the file must not look like an empty field. */
   if (cursor.error != NULL)
@@ -182,7 +158,7 @@ apply (gpointer owner, gpointer data, gboolean outdated)
        g_hash_table_iter_next (&iter, &key, &value); g_hash_table_iter_steal (&iter))
     g_hash_table_insert (self->rows, key, value);
   for (g_hash_table_iter_init (&iter, self->cells); g_hash_table_iter_next (&iter, &key, &value);)
-    fill_cell (self, key, GPOINTER_TO_UINT (value));
+    fill_cell (self, key, value);
   announce_selection (self);
 }
 
@@ -196,46 +172,19 @@ job_free (gpointer data)
   g_free (job);
 }
 
-static gboolean
-cell_tooltip_cb (GtkInscription *cell, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
-{
-  const char *text = gtk_inscription_get_text (cell);
-  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (cell), text);
-  int width;
-
-  pango_layout_get_pixel_size (layout, &width, NULL);
-  gtk_tooltip_set_text (tooltip, text);
-  return width > gtk_widget_get_width (GTK_WIDGET (cell));
-}
-
 static void
 setup_cell_cb (GObject *factory, GtkListItem *item)
 {
-  const WeftTableColumn *about = g_object_get_data (factory, COLUMN_INFO);
-  WeftCellType type = about->type;
-  guint least = about->characters > 0     ? about->characters
-                : type == WEFT_CELL_TEXT  ? TEXT_CHARACTERS
-                : type == WEFT_CELL_TIME  ? TIME_CHARACTERS
-                : type == WEFT_CELL_ID    ? ID_CHARACTERS
-                : type == WEFT_CELL_VALUE ? VALUE_CHARACTERS
-                                          : AMOUNT_CHARACTERS;
-
-  gtk_list_item_set_child (item, g_object_new (GTK_TYPE_INSCRIPTION, "xalign",
-                                               type == WEFT_CELL_TEXT ? 0.0 : 1.0, "nat-chars",
-                                               least, "min-chars", least, "text-overflow",
-                                               GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END,
-                                               "has-tooltip", type == WEFT_CELL_TEXT, NULL));
-  g_signal_connect (gtk_list_item_get_child (item), "query-tooltip", G_CALLBACK (cell_tooltip_cb),
-                    NULL);
+  gtk_list_item_set_child (item, weft_table_cells_new_cell (g_object_get_data (factory, CELLS)));
 }
 
 static void
 bind_cell_cb (WeftTableModelView *self, GtkListItem *item, GObject *factory)
 {
-  gpointer column = g_object_get_data (factory, COLUMN_INDEX);
+  WeftTableCells *column = g_object_get_data (factory, CELLS);
 
   g_hash_table_insert (self->cells, item, column);
-  if (!fill_cell (self, item, GPOINTER_TO_UINT (column)))
+  if (!fill_cell (self, item, column))
     weft_refresher_queue (&self->reader);
 }
 
@@ -245,39 +194,64 @@ unbind_cell_cb (WeftTableModelView *self, GtkListItem *item)
   g_hash_table_remove (self->cells, item);
 }
 
-static void
-add_column (WeftTableModelView *self, const WeftTable *table, guint index, const char *sort_column)
+static const WeftTableCells *
+get_cells (GtkColumnViewColumn *column)
 {
-  const WeftTableColumn *about = &table->columns[index];
+  return g_object_get_data (G_OBJECT (gtk_column_view_column_get_factory (column)), CELLS);
+}
+
+static void
+add_column (WeftTableModelView *self, const WeftTableColumn *about, const WeftTableCells *cells,
+            const char *sort_column)
+{
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
   g_autofree char *title = weft_shorten (
       g_strdup (about->title == about->name ? about->name : _ (about->title)), WEFT_LONGEST_LINE);
   g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (title, factory);
   g_autoptr (GtkSorter) sorter = sort_column != NULL ? weft_column_sorter_new (column) : NULL;
+  gboolean has_numbers = weft_table_cells_are_numbers (cells);
 
-  g_object_set_data (G_OBJECT (factory), COLUMN_INDEX, GUINT_TO_POINTER (index));
-  g_object_set_data (G_OBJECT (column), COLUMN_INDEX, GUINT_TO_POINTER (index));
-  /* Durations and counts sort descending first, since people look for the largest. */
-  if (about->type == WEFT_CELL_DURATION || about->type == WEFT_CELL_COUNT)
-    g_object_set_data (G_OBJECT (column), SORTS_DESCENDING, column);
-  /* A copy, since a query's columns go with its model. */
-  g_object_set_data_full (G_OBJECT (factory), COLUMN_INFO, g_memdup2 (about, sizeof *about),
-                          g_free);
+  g_object_set_data_full (G_OBJECT (factory), CELLS, g_memdup2 (cells, sizeof *cells), g_free);
   g_signal_connect (factory, "setup", G_CALLBACK (setup_cell_cb), NULL);
   g_signal_connect_swapped (factory, "bind", G_CALLBACK (bind_cell_cb), self);
   g_signal_connect_swapped (factory, "unbind", G_CALLBACK (unbind_cell_cb), self);
 
   gtk_column_view_column_set_sorter (column, sorter);
   gtk_column_view_column_set_resizable (column, TRUE);
-  gtk_column_view_column_set_expand (column, about->type == WEFT_CELL_TEXT && about->characters == 0
-                                                 && (sort_column != NULL
-                                                     || table->columns[0].type == WEFT_CELL_TEXT
-                                                     || index + 1 == table->n_columns));
+  gtk_column_view_column_set_expand (column, cells->is_last && !has_numbers);
   gtk_column_view_append_column (self->column_view, column);
-  if (about->type != WEFT_CELL_TEXT)
-    weft_column_view_align_last_title_to_end (self->column_view);
+  weft_column_view_style_last_title (self->column_view, has_numbers,
+                                     about->help != NULL ? _ (about->help) : NULL);
   if (g_strcmp0 (about->name, sort_column) == 0)
     gtk_column_view_sort_by_column (self->column_view, column, GTK_SORT_DESCENDING);
+}
+
+/* The indices of the table's columns, as they stand on screen. */
+static GArray *
+arrange_columns (const WeftTable *table)
+{
+  GArray *order = g_array_new (FALSE, FALSE, sizeof (guint));
+  guint past_text = 0;
+
+  for (guint i = 0; i < table->n_columns; i++)
+    {
+      const WeftTableColumn *about = &table->columns[i];
+
+      if (about->title == NULL)
+        continue;
+      if (about->flags & WEFT_COLUMN_COMES_SECOND && order->len > 0)
+        {
+          g_array_insert_val (order, 1, i);
+          past_text += past_text > 0;
+        }
+      else if (about->leads && past_text > 0)
+        g_array_insert_val (order, past_text++, i);
+      else
+        g_array_append_val (order, i);
+      if (past_text == 0 && about->type == WEFT_CELL_TEXT)
+        past_text = order->len;
+    }
+  return order;
 }
 
 void
@@ -285,7 +259,7 @@ weft_table_model_view_set_columns (WeftTableModelView *self, const WeftTable *ta
                                    const char *sort_column)
 {
   GListModel *columns;
-  gboolean past_text = FALSE;
+  g_autoptr (GArray) order = NULL;
 
   g_return_if_fail (WEFT_IS_TABLE_MODEL_VIEW (self));
   g_return_if_fail (table != NULL);
@@ -298,18 +272,15 @@ weft_table_model_view_set_columns (WeftTableModelView *self, const WeftTable *ta
 
       gtk_column_view_remove_column (self->column_view, column);
     }
-  for (guint i = 0; i < table->n_columns; i++)
+  order = arrange_columns (table);
+  for (guint i = 0; i < order->len; i++)
     {
-      if (table->columns[i].title == NULL || table->columns[i].leads)
-        continue;
-      add_column (self, table, i, sort_column);
-      if (past_text || table->columns[i].type != WEFT_CELL_TEXT)
-        continue;
+      guint index = g_array_index (order, guint, i);
+      const WeftTableColumn *about = &table->columns[index];
 
-      past_text = TRUE;
-      for (guint later = i + 1; later < table->n_columns; later++)
-        if (table->columns[later].leads)
-          add_column (self, table, later, sort_column);
+      add_column (self, about,
+                  &(WeftTableCells){ index, about->type, about->flags, i + 1 == order->len },
+                  sort_column);
     }
 }
 
@@ -323,8 +294,15 @@ weft_table_model_view_get_sort (WeftTableModelView *self, gboolean *descending)
 
   column = weft_column_view_get_sort (self->column_view, &direction);
   *descending = direction == GTK_SORT_DESCENDING;
-  return column != NULL ? GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (column), COLUMN_INDEX))
-                        : 0;
+  return column != NULL ? get_cells (column)->index : WEFT_UNSORTED;
+}
+
+/* People look for the largest amounts. */
+static gboolean
+sorts_descending_first (const WeftTableCells *cells)
+{
+  return weft_table_cells_are_numbers (cells) && cells->type != WEFT_CELL_ID
+         && cells->type != WEFT_CELL_TIME;
 }
 
 static void
@@ -335,8 +313,7 @@ sort_changed_cb (WeftTableModelView *self)
   gboolean is_new = column != NULL && column != self->sort_column;
 
   self->sort_column = column;
-  if (is_new && direction == GTK_SORT_ASCENDING
-      && g_object_get_data (G_OBJECT (column), SORTS_DESCENDING) != NULL)
+  if (is_new && direction == GTK_SORT_ASCENDING && sorts_descending_first (get_cells (column)))
     gtk_column_view_sort_by_column (self->column_view, column, GTK_SORT_DESCENDING);
   else
     g_signal_emit (self, sort_changed_signal, 0);
@@ -411,6 +388,20 @@ focus_selection (WeftTableModelView *self)
       }
 }
 
+/* A row that is out of sight goes to the top, since a list is read downwards from it. */
+static void
+scroll_to_row (WeftTableModelView *self, guint row)
+{
+  GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->column_view));
+  double height = gtk_adjustment_get_upper (adjustment)
+                  / g_list_model_get_n_items (G_LIST_MODEL (self->selection));
+  double y = row * height - gtk_adjustment_get_value (adjustment);
+
+  if (y >= gtk_adjustment_get_page_size (adjustment))
+    gtk_adjustment_set_value (adjustment, row * height);
+  weft_column_view_scroll_to (self->column_view, row);
+}
+
 /* A list that has not been laid out with its present rows would scroll to nowhere. */
 static gboolean
 scroll_to_selection_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer first_frame)
@@ -421,8 +412,7 @@ scroll_to_selection_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer first_
     return G_SOURCE_CONTINUE;
   self->scroll_tick = 0;
   if (gtk_single_selection_get_selected (self->selection) != GTK_INVALID_LIST_POSITION)
-    weft_column_view_scroll_to (self->column_view,
-                                gtk_single_selection_get_selected (self->selection));
+    scroll_to_row (self, gtk_single_selection_get_selected (self->selection));
   if (self->selection_wants_focus)
     focus_selection (self);
   self->selection_wants_focus = FALSE;

@@ -19,9 +19,14 @@
 
 G_DECLARE_FINAL_TYPE (WeftTableModelView, weft_table_model_view, WEFT, TABLE_MODEL_VIEW, AdwBin)
 
-/* Empties the view. With a `sort_column`, every heading sorts, and that one starts descending. */
+/* For `sort_column`: the rows keep their own order until the user chooses another. */
+#define WEFT_NO_SORT_AT_FIRST ""
+
+/* Empties the view. With a `sort_column`, every heading sorts, and that one starts descending.
+ * Columns widen to fit the rows that have been on show. */
 void weft_table_model_view_set_columns (WeftTableModelView *self, const WeftTable *table,
                                         const char *sort_column);
+/* The table's column, or WEFT_UNSORTED. */
 guint weft_table_model_view_get_sort (WeftTableModelView *self, gboolean *descending);
 /* It must have the columns that were set. May be NULL. */
 void weft_table_model_view_set_model (WeftTableModelView *self, WeftTableModel *model);

@@ -2,15 +2,12 @@
 
 #include "app/widgets/weft-table-view.h"
 
-#include "analysis/weft-search.h"
 #include "document/weft-refresher.h"
 
 typedef struct
 {
   const WeftTable *table;
-  WeftTrace *trace;
-  WeftFilter filter;
-  char *search;
+  WeftSubset *subset;
   GArray *cell_filters;
   guint sort_column;
   gboolean descending;
@@ -26,19 +23,12 @@ struct _WeftTableView
   const WeftTable *table;
   const char *first_sort;
   gboolean has_columns; /* making them waits for the view to be shown */
-  WeftTrace *trace;
-  WeftRange range;
-  char *search;
+  WeftSubset *subset;
   GArray *cell_filters; /* may be NULL */
   gboolean stale;
 };
 
 G_DEFINE_FINAL_TYPE (WeftTableView, weft_table_view, ADW_TYPE_BIN)
-
-enum
-{
-  PROP_SEARCH = 1,
-};
 
 static guint model_changed_signal;
 
@@ -46,14 +36,13 @@ static gpointer
 prepare (gpointer owner)
 {
   WeftTableView *self = owner;
-  Job job = { self->table, self->trace, { .range = self->range } };
+  Job job = { self->table, self->subset };
 
-  if (!self->stale || self->trace == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
+  if (!self->stale || self->subset == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return NULL;
 
   self->stale = FALSE;
-  weft_trace_ref (job.trace);
-  job.search = g_strdup (self->search);
+  weft_subset_ref (job.subset);
   job.cell_filters = self->cell_filters != NULL ? g_array_ref (self->cell_filters) : NULL;
   job.sort_column = self->first_sort != NULL
                         ? weft_table_model_view_get_sort (self->rows, &job.descending)
@@ -66,15 +55,10 @@ work (gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
 
-  if (job->search != NULL && *job->search != '\0')
-    {
-      job->filter.threads = g_hash_table_new (NULL, NULL);
-      for (WeftThreadId thread = 0; thread < weft_trace_count_threads (job->trace); thread++)
-        if (weft_thread_matches (job->trace, thread, job->search))
-          g_hash_table_add (job->filter.threads, GUINT_TO_POINTER (thread));
-    }
+  g_auto (WeftFilter) filter = weft_subset_dup_filter (job->subset);
+
   job->model =
-      weft_table_model_collect_matching (job->table, job->trace, &job->filter, job->cell_filters,
+      weft_table_model_collect_matching (job->table, job->subset->trace, &filter, job->cell_filters,
                                          job->sort_column, job->descending, cancellable);
 }
 
@@ -89,6 +73,8 @@ static void
 apply (gpointer owner, gpointer data, gboolean outdated)
 {
   set_model (owner, ((Job *) data)->model);
+  if (!WEFT_TABLE_VIEW (owner)->stale)
+    gtk_widget_remove_css_class (owner, "weft-stale");
 }
 
 static void
@@ -97,10 +83,9 @@ job_free (gpointer data)
   Job *job = data;
 
   g_clear_pointer (&job->model, weft_table_model_unref);
-  weft_filter_clear (&job->filter);
-  g_free (job->search);
+
   g_clear_pointer (&job->cell_filters, g_array_unref);
-  weft_trace_unref (job->trace);
+  weft_subset_unref (job->subset);
   g_free (job);
 }
 
@@ -108,22 +93,21 @@ static void
 invalidate (WeftTableView *self)
 {
   self->stale = TRUE;
+  gtk_widget_add_css_class (GTK_WIDGET (self), "weft-stale");
   weft_refresher_queue (&self->refresher);
 }
 
 void
-weft_table_view_show (WeftTableView *self, WeftTrace *trace, WeftRange range)
+weft_table_view_show (WeftTableView *self, WeftSubset *subset)
 {
   g_return_if_fail (WEFT_IS_TABLE_VIEW (self));
 
+  /* Some tables take seconds, and the new subset should not wait for the old one's. */
+  weft_refresher_stop (&self->refresher);
   /* The old rows name threads by their indices in the old trace. */
-  if (trace != self->trace)
-    {
-      weft_refresher_stop (&self->refresher);
-      set_model (self, NULL);
-    }
-  weft_set_trace (&self->trace, trace);
-  self->range = range;
+  if (self->subset != NULL && subset->trace != self->subset->trace)
+    set_model (self, NULL);
+  weft_set_subset (&self->subset, subset);
   invalidate (self);
 }
 
@@ -167,28 +151,12 @@ weft_table_view_get_rows (WeftTableView *self)
 }
 
 static void
-weft_table_view_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
-{
-  WeftTableView *self = WEFT_TABLE_VIEW (object);
-
-  if (id != PROP_SEARCH)
-    {
-      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
-      return;
-    }
-  g_free (self->search);
-  self->search = g_value_dup_string (value);
-  invalidate (self);
-}
-
-static void
 weft_table_view_dispose (GObject *object)
 {
   WeftTableView *self = WEFT_TABLE_VIEW (object);
 
   weft_refresher_stop (&self->refresher);
-  weft_set_trace (&self->trace, NULL);
-  g_clear_pointer (&self->search, g_free);
+  weft_set_subset (&self->subset, NULL);
   g_clear_pointer (&self->cell_filters, g_array_unref);
 
   G_OBJECT_CLASS (weft_table_view_parent_class)->dispose (object);
@@ -197,14 +165,8 @@ weft_table_view_dispose (GObject *object)
 static void
 weft_table_view_class_init (WeftTableViewClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  G_OBJECT_CLASS (klass)->dispose = weft_table_view_dispose;
 
-  object_class->set_property = weft_table_view_set_property;
-  object_class->dispose = weft_table_view_dispose;
-
-  g_object_class_install_property (
-      object_class, PROP_SEARCH,
-      g_param_spec_string ("search", NULL, NULL, NULL, G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
   model_changed_signal = g_signal_new ("model-changed", G_TYPE_FROM_CLASS (klass),
                                        G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }

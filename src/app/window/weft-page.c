@@ -4,20 +4,26 @@
 
 #include "analysis/weft-facts.h"
 #include "app/dialogs/weft-export-dialog.h"
+#include "app/graph/weft-row-tools.h"
 #include "app/panes/weft-panes.h"
 #include "app/sidebar/weft-note-actions.h"
 #include "app/sidebar/weft-sidebar.h"
 #include "app/weft-compat.h"
 #include "app/weft-settings.h"
+#include "app/widgets/weft-split-view.h"
 #include "app/window/weft-find-bar.h"
+#include "app/window/weft-share-actions.h"
 #include "app/window/weft-shortcuts.h"
 #include "config.h"
 #include "document/weft-actions.h"
+#include "model/weft-sample.h"
 
 #include <glib/gi18n.h>
 
 #define NOTICE_SECONDS 3
 #define OFFER_SECONDS 8
+#define TOOLS_MARGIN 5
+#define CHART_PANE_HEIGHT 270
 
 struct _WeftPage
 {
@@ -25,27 +31,27 @@ struct _WeftPage
 
   /* Template */
   AdwToastOverlay *toasts;
-  GtkEditable *filter_entry;
-  GtkWidget *order;
+  WeftSplitView *split;
+  GtkWidget *graph_place;
+  WeftRowTools *row_tools;
   GtkWidget *loading_box;
   GtkProgressBar *progress;
   WeftExportBar *export_bar;
-  GtkMenuButton *time_button;
+  GtkPopover *time_popover;
   GtkEditable *time_entry;
   GtkLabel *time_error;
   WeftGraph *graph;
   GtkScrollbar *scrollbar;
   AdwBin *find_place;
   WeftPanes *panes;
-  AdwBin *sidebar_place;
-  GtkPaned *beside_sidebar;
+
+  WeftSidebar *sidebar;
 
   GSimpleActionGroup *actions;
   GActionGroup *note_actions;
   WeftFindBar *find_bar; /* made when first shown, to start sooner */
   WeftDocument *document;
-  AdwToast *toast;            /* weak */
-  WeftPictureType image_type; /* that was asked for last */
+  AdwToast *toast; /* weak */
 };
 
 G_DEFINE_FINAL_TYPE (WeftPage, weft_page, ADW_TYPE_BIN)
@@ -71,6 +77,8 @@ weft_page_focus_graph (WeftPage *self)
 {
   g_return_if_fail (WEFT_IS_PAGE (self));
 
+  weft_split_view_dismiss (self->split);
+  gtk_widget_set_visible (self->graph_place, TRUE);
   gtk_widget_grab_focus (GTK_WIDGET (self->graph));
 }
 
@@ -164,6 +172,36 @@ update_export_cb (WeftPage *self)
                           && !gtk_widget_get_visible (GTK_WIDGET (self->export_bar)));
 }
 
+/* The answer is the incidents, which a narrow window would hide, or a profile's flame graph. */
+static void
+offer_answer_cb (WeftPage *self)
+{
+  const WeftScopedIncidents *incidents = weft_document_get_incidents (self->document);
+
+  if (incidents == NULL || weft_document_get_markers (self->document) == NULL)
+    return;
+  g_signal_handlers_disconnect_by_func (self->document, offer_answer_cb, self);
+  if (weft_document_get_view (self->document)->selection.kind != WEFT_SELECTION_NONE)
+    return;
+  if (incidents->entries->len > 0)
+    weft_split_view_offer (self->split);
+  else if (weft_trace_has_only_samples (weft_document_get_trace (self->document)))
+    weft_panes_suggest (self->panes, "flame");
+}
+
+/* The keys must keep working when the widget that has the focus goes. */
+static void
+sidebar_toggled_cb (WeftPage *self)
+{
+  GtkRoot *root = gtk_widget_get_root (GTK_WIDGET (self));
+  GtkWidget *focus = root != NULL ? gtk_root_get_focus (root) : NULL;
+  gboolean is_shown;
+
+  g_object_get (self->split, "show-sidebar", &is_shown, NULL);
+  if (!is_shown && focus != NULL && gtk_widget_is_ancestor (focus, GTK_WIDGET (self->sidebar)))
+    gtk_widget_grab_focus (GTK_WIDGET (self->graph));
+}
+
 /* The panes' size request has set the handle's first position. Drop it, so that the user can
  * shrink them. */
 static void
@@ -180,6 +218,18 @@ panes_placed_cb (WeftPage *self, GParamSpec *pspec, GtkPaned *paned)
   gtk_widget_set_size_request (GTK_WIDGET (self->panes), -1, -1);
 }
 
+/* On a small screen the panes are too low for a chart. */
+static void
+pane_shown_cb (WeftPage *self)
+{
+  GtkWidget *panes = GTK_WIDGET (self->panes), *paned = gtk_widget_get_parent (panes);
+  int height = gtk_widget_get_height (panes),
+      wanted = MIN (CHART_PANE_HEIGHT, gtk_widget_get_height (paned) / 2);
+
+  if (weft_panes_has_chart (self->panes) && height > 0 && height < wanted)
+    gtk_paned_set_position (GTK_PANED (paned), gtk_widget_get_height (paned) - wanted);
+}
+
 static void
 update_actions (WeftPage *self)
 {
@@ -192,7 +242,6 @@ update_actions (WeftPage *self)
   weft_enable_action (self->actions, "save-image", has_trace);
   weft_enable_action (self->actions, "focus-filter", has_trace);
   update_export_cb (self);
-  gtk_widget_set_sensitive (GTK_WIDGET (self->time_button), has_trace);
 }
 
 static void
@@ -234,11 +283,21 @@ key_pressed_cb (WeftPage *self, guint keyval, guint keycode, GdkModifierType sta
   return GDK_EVENT_PROPAGATE;
 }
 
-static void
-clear_filter_cb (WeftPage *self)
+static gboolean
+place_row_tools_cb (WeftPage *self, GtkWidget *child, GdkRectangle *place)
 {
-  gtk_editable_set_text (self->filter_entry, "");
-  weft_page_focus_graph (self);
+  int width, height;
+
+  if (child != GTK_WIDGET (self->row_tools))
+    return FALSE;
+  gtk_widget_measure (child, GTK_ORIENTATION_HORIZONTAL, -1, &width, NULL, NULL, NULL);
+  gtk_widget_measure (child, GTK_ORIENTATION_VERTICAL, -1, &height, NULL, NULL, NULL);
+  *place = (GdkRectangle){
+    TOOLS_MARGIN, TOOLS_MARGIN,
+    MAX (width, weft_view_get_plot_x (weft_document_get_view (self->document)) - 2 * TOOLS_MARGIN),
+    height
+  };
+  return TRUE;
 }
 
 static void
@@ -252,7 +311,7 @@ go_to_time_cb (WeftPage *self)
   gtk_widget_set_visible (GTK_WIDGET (self->time_error), !went);
   if (went)
     {
-      gtk_menu_button_popdown (self->time_button);
+      gtk_popover_popdown (self->time_popover);
       gtk_widget_grab_focus (GTK_WIDGET (self->graph));
     }
 }
@@ -266,7 +325,13 @@ cancel_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 static void
 ask_time_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  gtk_menu_button_popup (WEFT_PAGE (self)->time_button);
+  WeftPage *page = self;
+
+  weft_page_focus_graph (page);
+  gtk_popover_set_pointing_to (
+      page->time_popover,
+      &(GdkRectangle){ 0, 0, gtk_widget_get_width (GTK_WIDGET (page->graph)), WEFT_MARKERS_TOP });
+  gtk_popover_popup (page->time_popover);
 }
 
 static void
@@ -287,12 +352,43 @@ why_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
-sidebar_cb (GSimpleAction *action, GVariant *state, gpointer self)
+show_list_cb (GSimpleAction *action, GVariant *name, gpointer data)
 {
-  g_simple_action_set_state (action, state);
-  gtk_widget_set_visible (GTK_WIDGET (WEFT_PAGE (self)->sidebar_place),
-                          g_variant_get_boolean (state));
-  g_settings_set_value (weft_get_settings (), "sidebar-visible", state);
+  WeftPage *self = data;
+
+  g_object_set (self->split, "show-sidebar", TRUE, NULL);
+  weft_sidebar_focus_list (self->sidebar, g_variant_get_string (name, NULL));
+}
+
+static void
+enlarge_panes_cb (GSimpleAction *action, GVariant *state, gpointer data)
+{
+  WeftPage *self = data;
+
+  if (!g_variant_get_boolean (state))
+    {
+      gtk_widget_set_visible (self->graph_place, TRUE);
+      return;
+    }
+  if (gtk_widget_get_state_flags (self->graph_place) & GTK_STATE_FLAG_FOCUS_WITHIN)
+    gtk_widget_child_focus (GTK_WIDGET (self->panes), GTK_DIR_TAB_FORWARD);
+  gtk_widget_set_visible (self->graph_place, FALSE);
+}
+
+static void
+graph_shown_cb (WeftPage *self)
+{
+  g_simple_action_set_state (
+      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), "enlarge-panes")),
+      g_variant_new_boolean (!gtk_widget_get_visible (self->graph_place)));
+}
+
+/* A pane that leads to a place in the graph means to show it. */
+static void
+range_changed_cb (WeftPage *self)
+{
+  if (!weft_document_is_loading (self->document))
+    gtk_widget_set_visible (self->graph_place, TRUE);
 }
 
 static void
@@ -302,27 +398,12 @@ focus_graph_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
-save_image (gpointer data, GFile *file)
+save_image_cb (GSimpleAction *action, GVariant *name, gpointer self)
 {
-  WeftPage *self = data;
-  g_autofree char *name = g_file_get_basename (file);
-  const char *dot = strrchr (name, '.');
-  WeftPictureType named;
+  WeftPictureType type;
 
-  if (weft_document_get_view (self->document)->trace != NULL)
-    weft_graph_save_image (
-        self->graph, file,
-        dot != NULL && weft_picture_type_from_name (dot + 1, &named) ? named : self->image_type);
-}
-
-static void
-save_image_cb (GSimpleAction *action, GVariant *type, gpointer self)
-{
-  g_autofree char *name = g_strconcat ("timeline.", g_variant_get_string (type, NULL), NULL);
-
-  if (weft_picture_type_from_name (g_variant_get_string (type, NULL),
-                                   &WEFT_PAGE (self)->image_type))
-    weft_choose_file_to_save (self, _ ("Save as Image"), name, save_image, self);
+  if (weft_picture_type_from_name (g_variant_get_string (name, NULL), &type))
+    weft_graph_ask_save_image (WEFT_PAGE (self)->graph, type);
 }
 
 static void
@@ -355,15 +436,26 @@ bind_document (WeftPage *self)
   WeftDocument *document = self->document;
   g_autoptr (GPropertyAction) hide_slices =
       g_property_action_new ("hide-slices", document, "hide-slices");
+  g_autoptr (GAction) list = NULL;
+  g_autoptr (GPropertyAction) sidebar =
+      g_property_action_new ("sidebar", self->split, "show-sidebar");
 
   weft_graph_set_document (self->graph, document);
+  weft_row_tools_set_document (self->row_tools, document);
   weft_panes_set_document (self->panes, document);
-  adw_bin_set_child (self->sidebar_place, GTK_WIDGET (weft_sidebar_new (document)));
+  g_signal_connect_object (weft_panes_get_actions (self->panes), "action-state-changed::show",
+                           G_CALLBACK (pane_shown_cb), self, G_CONNECT_SWAPPED);
+  self->sidebar = g_object_ref_sink (weft_sidebar_new (document));
+  g_object_set (self->split, "sidebar", self->sidebar, NULL);
+  g_signal_connect_object (self->split, "notify::show-sidebar", G_CALLBACK (sidebar_toggled_cb),
+                           self, G_CONNECT_SWAPPED);
+  g_action_map_add_action (G_ACTION_MAP (self->actions), G_ACTION (sidebar));
+  list = weft_sidebar_dup_list_action (self->sidebar, "list");
+  g_action_map_add_action (G_ACTION_MAP (self->actions), list);
   self->note_actions = weft_note_actions_new (GTK_WIDGET (self), document);
+  weft_add_share_actions (G_ACTION_MAP (self->actions), GTK_WIDGET (self), document);
   g_action_map_add_action (G_ACTION_MAP (self->actions), G_ACTION (hide_slices));
 
-  g_object_bind_property (document, "search", self->filter_entry, "text", G_BINDING_BIDIRECTIONAL);
-  g_object_bind_property (document, "order", self->order, "selected", G_BINDING_BIDIRECTIONAL);
   g_object_bind_property (document, "loading", self->loading_box, "visible", G_BINDING_SYNC_CREATE);
   g_settings_bind (weft_get_settings (), "wait-budget-ns", document, "default-budget",
                    G_SETTINGS_BIND_GET);
@@ -375,21 +467,25 @@ bind_document (WeftPage *self)
 
   g_signal_connect_swapped (document, "load-changed", G_CALLBACK (load_changed_cb), self);
   g_signal_connect_swapped (document, "markers-changed", G_CALLBACK (update_export_cb), self);
+  g_signal_connect_swapped (document, "markers-changed", G_CALLBACK (offer_answer_cb), self);
+  g_signal_connect_swapped (document, "range-changed", G_CALLBACK (range_changed_cb), self);
   g_signal_connect_swapped (document, "notice", G_CALLBACK (notice_cb), self);
 }
 
 void
 weft_page_store_layout (WeftPage *self)
 {
+  int width;
+
   g_return_if_fail (WEFT_IS_PAGE (self));
 
-  if (gtk_widget_get_height (GTK_WIDGET (self->panes)) > 0)
-    {
-      g_settings_set_int (weft_get_settings (), "sidebar-width",
-                          gtk_paned_get_position (self->beside_sidebar));
-      g_settings_set_int (weft_get_settings (), "panes-height",
-                          gtk_widget_get_height (GTK_WIDGET (self->panes)));
-    }
+  if (gtk_widget_get_height (GTK_WIDGET (self->panes)) == 0)
+    return;
+  g_object_get (self->split, "sidebar-width", &width, NULL);
+  g_settings_set_int (weft_get_settings (), "sidebar-width", width);
+  if (gtk_widget_get_visible (self->graph_place))
+    g_settings_set_int (weft_get_settings (), "panes-height",
+                        gtk_widget_get_height (GTK_WIDGET (self->panes)));
 }
 
 static void
@@ -412,7 +508,8 @@ show_error_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 static void
 focus_filter_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  gtk_widget_grab_focus (GTK_WIDGET (WEFT_PAGE (self)->filter_entry));
+  weft_page_focus_graph (self);
+  weft_row_tools_focus_filter (WEFT_PAGE (self)->row_tools);
 }
 
 static void
@@ -425,8 +522,13 @@ weft_page_dispose (GObject *object)
     {
       g_signal_handlers_disconnect_by_data (self->document, self);
       g_signal_handlers_disconnect_by_data (self->export_bar, self);
+      g_signal_handlers_disconnect_by_data (self->graph_place, self);
       weft_document_close (self->document);
+      /* They hold widgets. */
+      g_action_map_remove_action (G_ACTION_MAP (self->actions), "list");
+      g_action_map_remove_action (G_ACTION_MAP (self->actions), "sidebar");
     }
+  g_clear_object (&self->sidebar);
   g_clear_object (&self->note_actions);
   g_clear_object (&self->actions);
 
@@ -456,26 +558,26 @@ weft_page_class_init (WeftPageClass *klass)
   g_type_ensure (WEFT_TYPE_EXPORT_BAR);
   g_type_ensure (WEFT_TYPE_GRAPH);
   g_type_ensure (WEFT_TYPE_PANES);
+  g_type_ensure (WEFT_TYPE_ROW_TOOLS);
+  g_type_ensure (WEFT_TYPE_SPLIT_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCE_PATH "/weft-page.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftPage, toasts);
-  gtk_widget_class_bind_template_child (widget_class, WeftPage, filter_entry);
-  gtk_widget_class_bind_template_child (widget_class, WeftPage, order);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, split);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, graph_place);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, row_tools);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, loading_box);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, progress);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, export_bar);
-  gtk_widget_class_bind_template_child (widget_class, WeftPage, time_button);
+  gtk_widget_class_bind_template_child (widget_class, WeftPage, time_popover);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, time_entry);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, time_error);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, graph);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, scrollbar);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, find_place);
   gtk_widget_class_bind_template_child (widget_class, WeftPage, panes);
-  gtk_widget_class_bind_template_child (widget_class, WeftPage, sidebar_place);
-  gtk_widget_class_bind_template_child (widget_class, WeftPage, beside_sidebar);
-  gtk_widget_class_bind_template_callback (widget_class, clear_filter_cb);
+  gtk_widget_class_bind_template_callback (widget_class, place_row_tools_cb);
   gtk_widget_class_bind_template_callback (widget_class, go_to_time_cb);
   gtk_widget_class_bind_template_callback (widget_class, key_pressed_cb);
-  gtk_widget_class_bind_template_callback (widget_class, weft_page_focus_graph);
 
   gtk_widget_class_bind_template_callback (widget_class, panes_placed_cb);
 }
@@ -492,7 +594,8 @@ weft_page_init (WeftPage *self)
     { "save-image", save_image_cb, "s" },
     { "export", export_cb },
     { "why", why_cb },
-    { "sidebar", .state = "true", .change_state = sidebar_cb },
+    { "show-list", show_list_cb, "s" },
+    { "enlarge-panes", .state = "false", .change_state = enlarge_panes_cb },
     { "show-error", show_error_cb, "(ss)" },
   };
 
@@ -509,13 +612,14 @@ weft_page_init (WeftPage *self)
   gtk_scrollbar_set_adjustment (self->scrollbar, weft_graph_get_adjustment (self->graph));
   update_actions (self);
 
-  gtk_paned_set_position (self->beside_sidebar,
-                          g_settings_get_int (weft_get_settings (), "sidebar-width"));
+  g_signal_connect_swapped (self->graph_place, "notify::visible", G_CALLBACK (graph_shown_cb),
+                            self);
+  g_object_set (self->split, "sidebar-width",
+                g_settings_get_int (weft_get_settings (), "sidebar-width"), NULL);
   gtk_widget_set_size_request (GTK_WIDGET (self->panes), -1,
                                g_settings_get_int (weft_get_settings (), "panes-height"));
-  g_action_group_change_action_state (
-      G_ACTION_GROUP (self->actions), "sidebar",
-      g_variant_new_boolean (g_settings_get_boolean (weft_get_settings (), "sidebar-visible")));
+  g_settings_bind (weft_get_settings (), "sidebar-visible", self->split, "pinned",
+                   G_SETTINGS_BIND_SET | G_SETTINGS_BIND_GET | G_SETTINGS_BIND_GET_NO_CHANGES);
   g_signal_connect_object (weft_get_settings (), "changed::time-display",
                            G_CALLBACK (time_display_changed_cb), self,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);

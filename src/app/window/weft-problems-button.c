@@ -32,11 +32,12 @@ show_problem (WeftProblemsButton *self, int index, const WeftTrace *trace,
 }
 
 void
-weft_problems_button_show (WeftProblemsButton *self, const WeftTrace *trace)
+weft_problems_button_show (WeftProblemsButton *self, const WeftTrace *trace, gboolean is_brief)
 {
   g_autoptr (GArray) problems = trace != NULL ? weft_trace_list_problems (trace) : NULL;
   guint count = problems != NULL ? problems->len : 0;
-  g_autofree char *label = g_strdup_printf (ngettext ("%u Problem", "%u Problems", count), count);
+  g_autofree char *label =
+      g_strdup_printf (is_brief ? "%u" : ngettext ("%u Problem", "%u Problems", count), count);
   GtkListBoxRow *surplus;
 
   g_return_if_fail (WEFT_IS_PROBLEMS_BUTTON (self));

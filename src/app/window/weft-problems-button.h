@@ -15,4 +15,5 @@
 G_DECLARE_FINAL_TYPE (WeftProblemsButton, weft_problems_button, WEFT, PROBLEMS_BUTTON, AdwBin)
 
 /* `trace` may be NULL. */
-void weft_problems_button_show (WeftProblemsButton *self, const WeftTrace *trace);
+void weft_problems_button_show (WeftProblemsButton *self, const WeftTrace *trace,
+                                gboolean is_brief);

@@ -3,8 +3,10 @@
 #include "app/window/weft-tab.h"
 
 #include "app/weft-file-watch.h"
+#include "app/weft-settings.h"
 #include "app/window/weft-recent.h"
 #include "config.h"
+#include "model/weft-stack.h"
 
 #include <glib/gi18n.h>
 
@@ -60,6 +62,12 @@ static void
 load (WeftTab *self, GFile *file, const char *encoding)
 {
   g_autofree char *old_encoding = self->encoding;
+  g_auto (GStrv) folders = g_settings_get_strv (weft_get_settings (), "symbol-folders");
+  WeftReadOptions options = {
+    *encoding != '\0' ? encoding : NULL,
+    .symbols = { (const char *const *) folders,
+                 g_settings_get_boolean (weft_get_settings (), "use-debuginfod") },
+  };
 
   self->encoding = g_strdup (encoding);
   g_clear_object (&self->watch);
@@ -69,8 +77,24 @@ load (WeftTab *self, GFile *file, const char *encoding)
 
   gtk_revealer_set_reveal_child (self->banner, FALSE);
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->page));
-  weft_document_load (self->document, file, *encoding != '\0' ? encoding : NULL);
+  weft_document_load (self->document, file, &options);
   weft_page_focus_graph (self->page);
+}
+
+/* A load that is under way may yet meet stacks. A pipe cannot be read again, and notes that could
+ * not be saved would be lost. */
+static void
+symbols_changed_cb (WeftTab *self)
+{
+  const WeftTrace *trace = weft_document_get_trace (self->document);
+  WeftNotebook *notebook = weft_document_get_notebook (self->document);
+  GFile *file = weft_document_get_file (self->document);
+
+  if ((weft_document_is_loading (self->document)
+       || (trace != NULL && weft_trace_count_frames (trace) > 0))
+      && !weft_file_is_private_to_process (file)
+      && (notebook == NULL || !weft_notebook_has_unsaved_work (notebook)))
+    load (self, file, self->encoding);
 }
 
 WeftTab *
@@ -125,11 +149,19 @@ weft_tab_get_encoding (WeftTab *self)
   return self->encoding;
 }
 
+/* "document" is the only property. */
+static void
+weft_tab_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  g_value_set_object (value, WEFT_TAB (object)->document);
+}
+
 static void
 weft_tab_dispose (GObject *object)
 {
   WeftTab *self = WEFT_TAB (object);
 
+  g_signal_handlers_disconnect_by_data (weft_get_settings (), self);
   g_clear_object (&self->watch);
   g_clear_pointer (&self->encoding, g_free);
 
@@ -142,6 +174,10 @@ weft_tab_class_init (WeftTabClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = weft_tab_dispose;
+  G_OBJECT_CLASS (klass)->get_property = weft_tab_get_property;
+  g_object_class_install_property (G_OBJECT_CLASS (klass), 1,
+                                   g_param_spec_object ("document", NULL, NULL, WEFT_TYPE_DOCUMENT,
+                                                        G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
   changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
                                  NULL, NULL, G_TYPE_NONE, 0);
 
@@ -159,6 +195,10 @@ weft_tab_init (WeftTab *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   self->document = weft_page_get_document (self->page);
+  g_signal_connect_object (weft_get_settings (), "changed::symbol-folders",
+                           G_CALLBACK (symbols_changed_cb), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (weft_get_settings (), "changed::use-debuginfod",
+                           G_CALLBACK (symbols_changed_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->document, "load-changed", G_CALLBACK (document_changed_cb), self,
                            G_CONNECT_SWAPPED);
 }

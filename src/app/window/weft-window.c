@@ -18,18 +18,27 @@
 
 #include <glib/gi18n.h>
 
+/* Below this, the header bar has room for the title only if its buttons give way. */
+#define ROOMY_WIDTH 1000
+
 struct _WeftWindow
 {
   AdwApplicationWindow parent_instance;
 
   /* Template */
   AdwWindowTitle *window_title;
+  GtkWidget *sidebar_button;
+  AdwButtonContent *record_content;
+  GtkWidget *tools;
+  GtkWidget *zoom_buttons;
   GtkMenuButton *recent;
   WeftProblemsButton *problems;
   WeftRecordBar *record_bar;
   GtkStack *stack;
   AdwBin *welcome_place;
   AdwTabView *tabs;
+
+  gboolean is_roomy;
 };
 
 G_DEFINE_FINAL_TYPE (WeftWindow, weft_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -74,7 +83,12 @@ update_header (WeftWindow *self)
 
   gtk_window_set_title (GTK_WINDOW (self), title);
   adw_window_title_set_subtitle (self->window_title, outline);
-  weft_problems_button_show (self->problems, trace);
+  weft_problems_button_show (self->problems, trace, !self->is_roomy);
+  adw_button_content_set_label (self->record_content,
+                                self->is_roomy || trace == NULL ? _ ("Record") : "");
+  gtk_widget_set_visible (self->zoom_buttons, self->is_roomy);
+  gtk_widget_set_visible (self->sidebar_button, trace != NULL);
+  gtk_widget_set_visible (self->tools, trace != NULL);
   weft_enable_action (self, "reload", tab != NULL);
   weft_enable_action (self, "compare", tab != NULL);
   weft_enable_action (self, "save-copy",
@@ -84,6 +98,25 @@ update_header (WeftWindow *self)
   g_simple_action_set_state (
       G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), "encoding")),
       g_variant_new_string (tab != NULL ? weft_tab_get_encoding (tab) : ""));
+}
+
+static void
+width_changed_cb (WeftWindow *self, GParamSpec *pspec, GdkSurface *surface)
+{
+  if (self->tabs == NULL || self->is_roomy == (gdk_surface_get_width (surface) >= ROOMY_WIDTH))
+    return;
+  self->is_roomy = !self->is_roomy;
+  update_header (self);
+}
+
+static void
+realize_cb (WeftWindow *self)
+{
+  GdkSurface *surface = gtk_native_get_surface (GTK_NATIVE (self));
+
+  g_signal_connect_object (surface, "notify::width", G_CALLBACK (width_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  width_changed_cb (self, NULL, surface);
 }
 
 /* The welcome is made only when it is seen, to show a trace sooner. */
@@ -251,8 +284,8 @@ open_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 static void
 open_folder_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  weft_choose_file_to_open (self, _ ("Open a Folder of Raw Pages"), G_FILE_TYPE_DIRECTORY,
-                            open_file, self);
+  weft_choose_file_to_open (self, _ ("Open a Trace Folder"), G_FILE_TYPE_DIRECTORY, open_file,
+                            self);
 }
 
 static void
@@ -358,6 +391,10 @@ weft_window_class_init (WeftWindowClass *klass)
   g_type_ensure (WEFT_TYPE_RECORD_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCE_PATH "/weft-window.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, window_title);
+  gtk_widget_class_bind_template_child (widget_class, WeftWindow, sidebar_button);
+  gtk_widget_class_bind_template_child (widget_class, WeftWindow, record_content);
+  gtk_widget_class_bind_template_child (widget_class, WeftWindow, tools);
+  gtk_widget_class_bind_template_child (widget_class, WeftWindow, zoom_buttons);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, recent);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, problems);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, record_bar);
@@ -368,6 +405,7 @@ weft_window_class_init (WeftWindowClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, close_page_cb);
   gtk_widget_class_bind_template_callback (widget_class, close_request_cb);
   gtk_widget_class_bind_template_callback (widget_class, create_window_cb);
+  gtk_widget_class_bind_template_callback (widget_class, realize_cb);
   gtk_widget_class_bind_template_callback (widget_class, tab_attached_cb);
   gtk_widget_class_bind_template_callback (widget_class, tab_detached_cb);
   gtk_widget_class_bind_template_callback (widget_class, tab_selected_cb);

@@ -3,4 +3,4 @@ domain_sources += files(
   'weft-binder-domain.c',
   'weft-binder-table.c',
 )
-domain_tests += {'binder': files('test-binder.c')}
+folder_tests += {'binder': files('test-binder.c')}

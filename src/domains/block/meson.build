@@ -5,4 +5,4 @@ domain_sources += files(
   'weft-block-table.c',
   'weft-block-why.c',
 )
-domain_tests += {'block': files('test-block.c')}
+folder_tests += {'block': files('test-block.c')}

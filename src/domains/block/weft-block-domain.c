@@ -43,10 +43,11 @@ facts_of_span (const WeftTrace *trace, const WeftSpan *span)
         facts, _ ("Size"),
         g_format_size_full ((guint64) request->n_sectors * SECTOR_SIZE, G_FORMAT_SIZE_IEC_UNITS));
   if (request->inserted != WEFT_UNKNOWN)
-    weft_facts_take (facts, _ ("Queued"),
+    weft_facts_take (facts, _ ("Queued before issue"),
                      weft_dup_duration (trace, request->issued - request->inserted, TRUE));
   if (request->error != WEFT_UNKNOWN && request->error != 0)
-    weft_facts_add (facts, _ ("Error"), weft_number_format (weft_number_of (request->error)).text);
+    weft_facts_add (facts, _ ("Failed with errno"),
+                    weft_number_format (weft_number_of (request->error)).text);
   return facts;
 }
 

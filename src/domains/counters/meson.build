@@ -4,4 +4,4 @@ domain_sources += files(
   'weft-device-counters.c',
   'weft-process-counters.c',
 )
-domain_tests += {'counters': files('test-counters.c')}
+folder_tests += {'counters': files('test-counters.c')}

@@ -1,7 +1,8 @@
 domain_sources += files(
   'weft-cycle-finder.c',
   'weft-cycle-harms.c',
+  'weft-cycle-sleeps.c',
   'weft-cycles-domain.c',
   'weft-cycles-table.c',
 )
-domain_tests += {'cycles': files('test-cycles.c')}
+folder_tests += {'cycles': files('test-cycles.c')}

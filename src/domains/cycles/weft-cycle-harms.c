@@ -17,6 +17,9 @@
 /* One whose usual cycle fills this part of its period is producing something, as a game's loop is.
  */
 #define LEAST_WORKING_SHARE 20
+/* A wake-up is on the beat within this part of the period. */
+#define BEAT_SHARE 20
+#define MOST_NAMED 3
 
 typedef struct
 {
@@ -26,7 +29,7 @@ typedef struct
   WeftUrgency urgency;
   gboolean is_users; /* the deadline is the user's word */
   gint64 usual_latency;
-  gboolean is_regular; /* nearly all its intervals are within a tenth of the period */
+  gboolean is_regular; /* nearly all cycles begin a period after one that was on time */
   guint n_late;
   guint n_working;
 } Series;
@@ -36,6 +39,37 @@ get_work (const WeftCycle *cycle)
 {
   return (WeftWork){ cycle->row.range, cycle->row.thread,
                      weft_slice_row_get_subject (&cycle->row) };
+}
+
+static gboolean
+is_on_the_beat (gint64 interval, gint64 period)
+{
+  return weft_get_distance_from_beat (interval, period) <= period / BEAT_SHARE;
+}
+
+/* A sleep within a cycle ends with a timer too, and so seems to begin another. It shows where the
+ * loop's own timer then comes back on the old beat. */
+static gboolean
+ends_inner_sleep (const Series *self, guint index)
+{
+  const WeftCycle *cycle = &self->cycles[index];
+
+  return index > 0 && index + 1 < self->n && cycle->interval / 2 >= cycle->period
+         && cycle->interval <= WEFT_LONGEST_SLEEP_IN_CYCLE
+         && weft_cycle_get_lateness (cycle - 1) == 0
+         && !is_on_the_beat (cycle->interval, cycle->period)
+         && is_on_the_beat (cycle->interval + cycle[1].interval, cycle->period);
+}
+
+static gboolean
+began_as_expected (const Series *self, guint index)
+{
+  const WeftCycle *cycle = &self->cycles[index];
+
+  return index == 0 || ABS (cycle->interval - cycle->period) <= cycle->period / 10
+         || weft_cycle_get_lateness (cycle - 1) > 0
+         || (self->urgency == WEFT_URGENCY_REAL_TIME
+             && (ends_inner_sleep (self, index) || ends_inner_sleep (self, index - 1)));
 }
 
 static void
@@ -49,9 +83,9 @@ survey (Series *self)
       const WeftCycle *cycle = &self->cycles[i];
 
       latencies[i] = cycle->latency;
-      n_regular += ABS (cycle->interval - cycle->period) <= cycle->period / 10;
+      n_regular += began_as_expected (self, i);
       self->n_late += weft_cycle_get_lateness (cycle) > 0;
-      self->n_working += weft_range_length (cycle->row.range) - cycle->latency
+      self->n_working += weft_range_length (cycle->row.range) - MAX (cycle->latency, 0)
                          >= cycle->period / LEAST_WORKING_SHARE;
     }
   qsort (latencies, self->n, sizeof *latencies, weft_compare_times);
@@ -72,6 +106,14 @@ is_producer (const Series *self)
          && self->urgency != WEFT_URGENCY_BACKGROUND;
 }
 
+static WeftLoopKind
+get_kind (const Series *self)
+{
+  return !is_producer (self) ? WEFT_LOOP_POLL
+         : is_urgent (self)  ? WEFT_LOOP_URGENT_PRODUCER
+                             : WEFT_LOOP_PRODUCER;
+}
+
 static gboolean
 has_deadline (const Series *self)
 {
@@ -79,17 +121,44 @@ has_deadline (const Series *self)
          || (!self->search->knows_subject && self->cycles->period <= LONGEST_ORDINARY_PERIOD);
 }
 
-static void
-add_miss (Series *self, guint index)
+/* Gives the last of them, or NULL. */
+static const WeftCycle *
+add_normal_works (const Series *self, guint index, WeftHarm *harm)
 {
-  const WeftCycle *cycle = &self->cycles[index];
-  WeftHarm harm = weft_harm_new (self->search->trace, WEFT_HARM_MISSED_PERIOD, get_work (cycle));
+  const WeftCycle *cycle = &self->cycles[index], *normal = NULL;
+
+  for (guint i = 1; i <= WEFT_NORMAL_WORK_REACH && harm->n_normal < WEFT_MAX_NORMAL_WORKS; i++)
+    {
+      const WeftCycle *other = i <= index ? cycle - i : i < self->n ? self->cycles + i : cycle;
+
+      if (other != cycle && weft_range_length (other->row.range) <= other->period)
+        harm->normal[harm->n_normal++] = get_work (normal = other);
+    }
+  return normal;
+}
+
+static gboolean
+is_real_time_in (const WeftTrace *trace, const WeftCycle *cycle)
+{
+  return weft_priority_is_real_time (
+      trace, weft_thread_find_priority (trace, cycle->row.thread, cycle->row.range.start));
+}
+
+/* `cycle` is, or begins as, the one at `index`. */
+static void
+add_miss (Series *self, guint index, const WeftCycle *cycle, WeftHarmCondition needs)
+{
+  const WeftTrace *trace = self->search->trace;
+  WeftHarm harm = weft_harm_new (trace, WEFT_HARM_MISSED_PERIOD, get_work (cycle));
+  const WeftCycle *normal;
 
   harm.cost = weft_cycle_get_lateness (cycle);
   harm.allowed = cycle->period;
-  harm.needs = self->is_users                           ? WEFT_HARM_ALWAYS
-               : is_urgent (self) || is_producer (self) ? WEFT_HARM_IF_AWAKE
-                                                        : WEFT_HARM_IF_HELD_UP;
+  harm.is_last = cycle->is_last;
+  /* One cycle alone may have been boosted. */
+  harm.was_demoted = index > 1 && is_real_time_in (trace, self->cycles)
+                     && is_real_time_in (trace, self->cycles + 1)
+                     && !is_real_time_in (trace, cycle);
   if (is_urgent (self) && weft_overrun_is_critical (harm.cost, cycle->period))
     harm.severity = WEFT_SEVERITY_CRITICAL;
   if (!has_deadline (self)
@@ -97,14 +166,60 @@ add_miss (Series *self, guint index)
           && harm.cost < MAX (self->search->budget, cycle->period / (is_producer (self) ? 2 : 1))))
     return;
 
-  for (guint i = 1; i <= WEFT_NORMAL_WORK_REACH && harm.n_normal < WEFT_MAX_NORMAL_WORKS; i++)
-    {
-      const WeftCycle *other = i <= index ? cycle - i : i < self->n ? self->cycles + i : cycle;
-
-      if (weft_cycle_get_lateness (other) == 0)
-        harm.normal[harm.n_normal++] = get_work (other);
-    }
+  normal = add_normal_works (self, index, &harm);
+  harm.needs = needs == WEFT_HARM_IF_AWAKE
+                       && weft_cycle_waited_for_thread (
+                           trace, cycle, normal,
+                           index + 1 < self->n ? &self->cycles[index + 1] : NULL, get_kind (self))
+                   ? WEFT_HARM_ALWAYS
+                   : needs;
   weft_harm_search_add (self->search, &harm);
+}
+
+/* Whether the thread that it preempted was still waiting halfway through, as in a livelock. */
+static gboolean
+starves_another (const WeftTrace *trace, const WeftCycle *cycle)
+{
+  WeftRange range = cycle->row.range;
+  WeftSpan span;
+
+  return weft_span_find (trace, (WeftTrackId){ WEFT_TRACK_THREAD, cycle->row.thread },
+                         range.start + MAX (cycle->latency, 0), &span)
+         && span.state == WEFT_STATE_RUNNING && weft_span_find_on_cpu (trace, &span, &span)
+         && weft_span_get (trace, span.track, span.index - 1, &span)
+         && weft_thread_id_is_real (span.thread)
+         && weft_thread_get_urgency (trace, span.thread, range.start) != WEFT_URGENCY_BACKGROUND
+         && weft_span_find (trace, (WeftTrackId){ WEFT_TRACK_THREAD, span.thread },
+                            range.start + weft_range_length (range) / 2, &span)
+         && span.state == WEFT_STATE_PREEMPTED && span.range.start <= range.start + cycle->period;
+}
+
+static WeftHarmCondition
+get_condition (const Series *self, const WeftCycle *cycle)
+{
+  const WeftTrace *trace = self->search->trace;
+
+  /* A thread that has left its loop may go on to write its results. */
+  if (cycle->is_last)
+    return is_urgent (self)
+                   && (cycle->row.range.end == weft_trace_get_range (trace).end
+                       || starves_another (trace, cycle))
+               ? WEFT_HARM_IF_AWAKE
+               : WEFT_HARM_IF_HELD_UP;
+  return self->is_users                           ? WEFT_HARM_ALWAYS
+         : is_urgent (self) || is_producer (self) ? WEFT_HARM_IF_AWAKE
+                                                  : WEFT_HARM_IF_HELD_UP;
+}
+
+static void
+add_sleep_as_miss (Series *self, guint index)
+{
+  const WeftCycle *cycle = &self->cycles[index];
+  WeftCycle whole = cycle[-1];
+
+  whole.row.range.end = cycle->row.range.end;
+  whole.row.slice = WEFT_NO_SLICE;
+  add_miss (self, index - 1, &whole, WEFT_HARM_ALWAYS);
 }
 
 /* A wake-up off the beat shows a late interrupt if a thread had that CPU and no interrupt came, or
@@ -112,7 +227,6 @@ add_miss (Series *self, guint index)
 static gboolean
 was_interrupt_late (const WeftTrace *trace, const WeftCycle *cycle, WeftRange delay)
 {
-  gint64 off_beat = cycle->interval % cycle->period;
   WeftLaneId lane = cycle->cpu != WEFT_NO_CPU
                         ? weft_trace_get_cpu_handlers (trace, cycle->cpu, FALSE)
                         : WEFT_NO_LANE;
@@ -120,7 +234,7 @@ was_interrupt_late (const WeftTrace *trace, const WeftCycle *cycle, WeftRange de
   WeftStateSummary sum;
   WeftSpan run;
 
-  if (lane == WEFT_NO_LANE || MIN (off_beat, cycle->period - off_beat) <= cycle->period / 20)
+  if (lane == WEFT_NO_LANE || is_on_the_beat (cycle->interval, cycle->period))
     return FALSE;
   handlers = weft_trace_view_lane (trace, lane);
   sum = weft_state_track_sum (&handlers, delay);
@@ -142,6 +256,8 @@ check_latency (Series *self, guint index)
                         && was_interrupt_late (self->search->trace, cycle, delay);
   WeftHarm harm;
 
+  if (!began_late && is_producer (self) && ends_inner_sleep (self, index))
+    add_sleep_as_miss (self, index);
   range.start = began_late ? delay.start : range.start;
   if (weft_range_length (range) <= cycle->period / 2
       || weft_range_length (range) / SPIKE_RATIO <= self->usual_latency)
@@ -181,8 +297,8 @@ judge (WeftHarmSearch *search, const GArray *cycles, gboolean is_users)
                                 &(WeftJudgedWork){ WEFT_HARM_MISSED_PERIOD, get_work (cycle),
                                                    cycle->row.process, .late = late });
       if (late > 0)
-        add_miss (&self, i);
-      else if (self.urgency == WEFT_URGENCY_REAL_TIME)
+        add_miss (&self, i, cycle, get_condition (&self, cycle));
+      else if (self.urgency == WEFT_URGENCY_REAL_TIME && cycle->latency != WEFT_UNKNOWN)
         check_latency (&self, i);
     }
 }
@@ -220,6 +336,36 @@ judge_by_deadlines (WeftHarmSearch *search)
   return n_judged;
 }
 
+/* With no deadline, an overrun of theirs would pass in silence. */
+static void
+tell_of_unjudged_threads (WeftHarmSearch *search)
+{
+  const WeftTrace *trace = search->trace;
+  g_autoptr (GString) names = g_string_new (NULL);
+  guint n = 0;
+
+  for (WeftThreadId thread = 0; thread < weft_trace_count_threads (trace); thread++)
+    if (weft_trace_is_thread (trace, thread)
+        && weft_trace_view_thread (trace, thread).length >= WEFT_LEAST_SPANS_FOR_RHYTHM
+        && weft_thread_get_urgency (trace, thread, WEFT_TIME_MAX) == WEFT_URGENCY_REAL_TIME
+        && weft_trace_get_thread_name (trace, thread, WEFT_TIME_MAX) != NULL
+        && !g_hash_table_contains (search->judged, GUINT_TO_POINTER (thread)) && n++ < MOST_NAMED)
+      g_string_append_printf (names, "%s“%s”", n > 1 ? ", " : "",
+                              weft_harm_search_quote (search, weft_trace_get_thread_name (
+                                                                  trace, thread, WEFT_TIME_MAX)));
+  if (n > MOST_NAMED)
+    g_string_append (names, ", …");
+  if (n > 0)
+    g_ptr_array_add (
+        search->gaps,
+        g_strdup_printf (ngettext ("No rhythm was found in the real-time thread %s, so its work "
+                                   "was not judged. Give it a deadline",
+                                   "No rhythm was found in the real-time threads %s, so their work "
+                                   "was not judged. Give each a deadline",
+                                   n),
+                         names->str));
+}
+
 void
 weft_find_cycle_harms (WeftHarmSearch *search)
 {
@@ -238,6 +384,8 @@ weft_find_cycle_harms (WeftHarmSearch *search)
     }
 
   n_judged += judge_by_deadlines (search);
+  if (!search->knows_subject)
+    tell_of_unjudged_threads (search);
   if (n_judged > 0)
     weft_harm_search_add_checked (
         search, g_strdup_printf (ngettext ("the cycles of %u periodic thread",

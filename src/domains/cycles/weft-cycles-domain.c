@@ -4,16 +4,21 @@
 
 #include "analysis/weft-facts.h"
 #include "analysis/weft-priority.h"
+#include "base/weft-parallel.h"
 #include "import/decode/weft-lanes.h"
 
 #include <glib/gi18n.h>
 
-/* Twenty cycles have a sleep, a wait and a run each. */
-#define LEAST_SPANS 60
 /* A busy machine starts thousands of short-lived threads, and to try each would slow the load. */
 #define LEAST_LIFE WEFT_SECOND
 #define LEAST_LIFE_SHARE 4
 #define SHRINK_STEP 8192
+
+typedef struct
+{
+  const WeftTrace *trace;
+  GArray **by_thread; /* of WeftCycle; NULL for a thread that has none */
+} Search;
 
 static const WeftLaneKindInfo cycle_slices = { "cycle", WEFT_SLICES_ARE_DERIVED
                                                             | WEFT_SLICES_HAVE_DEADLINES };
@@ -44,7 +49,7 @@ may_keep_a_rhythm (const WeftTrace *trace, WeftThreadId thread)
   WeftUrgency urgency;
 
   if (!weft_trace_is_thread (trace, thread)
-      || weft_trace_view_thread (trace, thread).length < LEAST_SPANS)
+      || weft_trace_view_thread (trace, thread).length < WEFT_LEAST_SPANS_FOR_RHYTHM)
     return FALSE;
   urgency = weft_thread_get_urgency (trace, thread, WEFT_TIME_MAX);
   return urgency > WEFT_URGENCY_NORMAL
@@ -77,25 +82,40 @@ store_cycles (WeftScope *scope, WeftCycle *cycles, guint n)
 }
 
 static void
+find_cycles_cb (guint thread, gpointer data)
+{
+  const Search *search = data;
+  g_autoptr (GArray) cycles = NULL;
+
+  if (!may_keep_a_rhythm (search->trace, thread))
+    return;
+  cycles = g_array_new (FALSE, FALSE, sizeof (WeftCycle));
+  weft_thread_find_cycles (search->trace, thread, 0, cycles);
+  if (cycles->len > 0)
+    search->by_thread[thread] = g_steal_pointer (&cycles);
+}
+
+static void
 finish (gpointer state, WeftScope *scope)
 {
-  WeftTrace *trace = scope->trace;
+  guint n_threads = weft_trace_count_threads (scope->trace);
+  g_autofree GArray **by_thread = g_new0 (GArray *, n_threads);
   g_autoptr (GArray) cycles = g_array_new (FALSE, FALSE, sizeof (WeftCycle));
   WeftCycle *all;
   gsize n;
 
-  for (WeftThreadId thread = 0; thread < weft_trace_count_threads (trace)
-                                && weft_trace_get_clock (trace) == WEFT_CLOCK_NANOSECONDS;
-       thread++)
+  if (weft_trace_get_clock (scope->trace) != WEFT_CLOCK_NANOSECONDS)
+    return;
+  weft_parallel_for (n_threads, find_cycles_cb, &(Search){ scope->trace, by_thread });
+  for (WeftThreadId thread = 0; thread < n_threads; thread++)
     {
-      guint first = cycles->len;
+      g_autoptr (GArray) own = by_thread[thread];
 
-      if (!may_keep_a_rhythm (trace, thread))
+      if (own == NULL)
         continue;
-      weft_thread_find_cycles (trace, thread, 0, cycles);
-      if (cycles->len > first)
-        add_slices (scope, &g_array_index (cycles, WeftCycle, first),
-                    &g_array_index (cycles, WeftCycle, cycles->len));
+      add_slices (scope, &g_array_index (own, WeftCycle, 0),
+                  &g_array_index (own, WeftCycle, own->len));
+      g_array_append_vals (cycles, own->data, own->len);
     }
 
   all = g_array_steal (cycles, &n);
@@ -133,9 +153,11 @@ facts_of_span (const WeftTrace *trace, const WeftSpan *span)
     return NULL;
 
   facts = weft_facts_of_lane_span (trace, span);
-  weft_facts_take (facts, _ ("Latency"), weft_dup_duration (trace, cycle->latency, TRUE));
+  if (cycle->latency != WEFT_UNKNOWN)
+    weft_facts_take (facts, _ ("Wake-up latency"), weft_dup_duration (trace, cycle->latency, TRUE));
   if (cycle->interval > 0)
-    weft_facts_take (facts, _ ("Since the last"), weft_dup_duration (trace, cycle->interval, TRUE));
+    weft_facts_take (facts, _ ("Since the last cycle"),
+                     weft_dup_duration (trace, cycle->interval, TRUE));
   if (weft_cycle_get_lateness (cycle) > 0)
     weft_facts_take (facts, _ ("Past its deadline by"),
                      weft_dup_duration (trace, weft_cycle_get_lateness (cycle), TRUE));

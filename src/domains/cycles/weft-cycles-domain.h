@@ -9,30 +9,57 @@
 #include "import/decode/weft-decoder.h"
 #include "model/weft-slice-table.h"
 
+/* A loop that stands still for longer has more likely been paused. */
+#define WEFT_LONGEST_SLEEP_IN_CYCLE WEFT_SECOND
+/* Enough to tell whether a thread keeps a rhythm: twenty cycles of a sleep, a wait and a run. */
+#define WEFT_LEAST_SPANS_FOR_RHYTHM 60
+
 typedef struct
 {
   WeftSliceRow row;
   gint64 period;
-  gint64 interval; /* since the cycle before began, or 0 for the first */
-  gint64 latency;  /* from the wake-up until it ran */
-  guint cpu;       /* of the interrupt that woke it, or WEFT_NO_CPU */
+  gint64 interval;   /* since the cycle before began, or 0 for the first */
+  gint64 latency;    /* from the wake-up until it ran; WEFT_UNKNOWN if the trace has no wake-ups */
+  guint cpu;         /* of the interrupt that woke it, or WEFT_NO_CPU */
+  guint is_last : 1; /* the thread never came back to its beat */
+  guint is_at_slower_rate : 1; /* of a stretch with a longer period of its own */
 } WeftCycle;
+
+typedef enum
+{
+  WEFT_LOOP_POLL,
+  WEFT_LOOP_PRODUCER, /* its beat is regular, and it works in most cycles */
+  WEFT_LOOP_URGENT_PRODUCER,
+} WeftLoopKind;
 
 static inline gint64
 weft_cycle_get_lateness (const WeftCycle *self)
 {
-  return MAX (weft_range_length (self->row.range) - self->period, 0);
+  return self->is_at_slower_rate ? 0 : MAX (weft_range_length (self->row.range) - self->period, 0);
+}
+
+/* How far `interval` is from a whole number of periods. */
+static inline gint64
+weft_get_distance_from_beat (gint64 interval, gint64 period)
+{
+  return MIN (interval % period, period - interval % period);
 }
 
 extern const WeftDomain weft_cycles_domain;
 extern const WeftTable weft_cycles_table;
 extern const WeftTable weft_cycle_totals_table;
 
-/* Appends a WeftCycle for each, if the thread keeps a rhythm. With a `period` that is not 0, each
- * wake-up begins a cycle, steady or not. */
+/* Fills the empty `cycles` with a WeftCycle for each, if the thread keeps a rhythm. With a `period`
+ * that is not 0, each wake-up begins a cycle, steady or not. */
 void weft_thread_find_cycles (const WeftTrace *trace, WeftThreadId thread, gint64 period,
                               GArray *cycles);
 /* Of a GArray of WeftCycle for each thread that has any. The caller frees it. */
 GPtrArray *weft_cycles_split_by_thread (const WeftTrace *trace);
+
+/* Whether a sleep within the late `cycle` was a wait for another thread, and not a pause of the
+ * loop. `normal` was on time, and `next` follows it; either may be NULL. */
+gboolean weft_cycle_waited_for_thread (const WeftTrace *trace, const WeftCycle *cycle,
+                                       const WeftCycle *normal, const WeftCycle *next,
+                                       WeftLoopKind kind);
 
 void weft_find_cycle_harms (WeftHarmSearch *search);

@@ -14,4 +14,4 @@ domain_sources += files(
   'weft-task-workers-table.c',
   'weft-tasks-table.c',
 )
-domain_tests += {'tasks': files('test-tasks.c')}
+folder_tests += {'tasks': files('test-tasks.c')}

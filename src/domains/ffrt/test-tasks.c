@@ -46,11 +46,13 @@ recover (WeftTrace *trace, char **text)
 {
   g_autoptr (GError) error = NULL;
   gsize size;
+  WeftConversion conversion = { trace, &WEFT_FILTER_ALL };
   FILE *out = open_memstream (text, &size);
 
-  weft_conversion_write (
-      &(WeftConversion){ trace, &WEFT_FILTER_ALL, NULL, WEFT_N_COMMON_EXPORT_FORMATS }, out,
-      &error);
+  while (!g_str_equal (weft_export_format_get (conversion.format)->name, "ffrt-recovered"))
+    conversion.format++;
+
+  weft_conversion_write (&conversion, out, &error);
   fclose (out);
   g_assert_no_error (error);
   g_assert_true (g_utf8_validate (*text, -1, NULL));

@@ -88,12 +88,13 @@ weft_facts_of_task (const WeftTrace *trace, WeftThreadId task)
   weft_facts_add_process (self, trace, task);
   weft_facts_add (self, _ ("Outcome"), weft_task_fate_get_title (weft_task_get_fate (trace, task)));
   weft_facts_take (self, _ ("On a CPU"), weft_dup_duration (trace, measured.on_cpu, TRUE));
-  weft_facts_take (self, _ ("Execution"), weft_dup_duration (trace, measured.execution, TRUE));
-  weft_facts_take (self, _ ("Waiting"), weft_dup_duration (trace, measured.wait, TRUE));
-  weft_facts_take (self, _ ("Longest ready"),
+  weft_facts_take (self, _ ("On a worker"), weft_dup_duration (trace, measured.execution, TRUE));
+  weft_facts_take (self, _ ("Blocked or ready again"),
+                   weft_dup_duration (trace, measured.wait, TRUE));
+  weft_facts_take (self, _ ("Longest wait for a worker"),
                    weft_dup_duration (trace, measured.longest_ready, TRUE));
-  weft_facts_add (self, _ ("Blocks"),
+  weft_facts_add (self, _ ("Times blocked"),
                   weft_format_count (weft_trace_get_task (trace, task)->n_block_marks).text);
-  weft_facts_add (self, _ ("Workers"), weft_format_count (workers->len).text);
+  weft_facts_add (self, _ ("Workers used"), weft_format_count (workers->len).text);
   return self;
 }

@@ -8,4 +8,4 @@ domain_sources += files(
   'weft-frames-table.c',
   'weft-harmony-frames.c',
 )
-domain_tests += {'frames': files('test-frames.c')}
+folder_tests += {'frames': files('test-frames.c')}

@@ -21,7 +21,7 @@ get_work (const WeftTrace *trace, const WeftAppFrame *frame)
   return (WeftWork){ frame->row.range, thread, weft_slice_row_get_subject (&frame->row) };
 }
 
-/* The nearest in time, on either side. */
+/* The nearest in time, on either side. One that met its deadline may still have been shown late. */
 static void
 find_normal_frames (const WeftTrace *trace, guint64 index, WeftHarm *harm)
 {
@@ -33,7 +33,7 @@ find_normal_frames (const WeftTrace *trace, guint64 index, WeftHarm *harm)
       const WeftAppFrame *frame =
           other < n ? weft_slice_table_get (trace, &weft_frames_domain, other) : NULL;
 
-      if (frame != NULL && frame->row.process == harm->process
+      if (frame != NULL && frame->row.process == harm->process && !frame->is_late
           && frame->row.range.end <= frame->deadline)
         harm->normal[harm->n_normal++] = get_work (trace, frame);
     }

@@ -26,10 +26,10 @@ facts_of_span (const WeftTrace *trace, const WeftSpan *span)
 
       weft_facts_take (facts, overrun > 0 ? _ ("Past its deadline by") : _ ("Time to spare"),
                        weft_dup_duration (trace, ABS (overrun), TRUE));
-      weft_facts_take (facts, _ ("Allowed"), weft_dup_duration (trace, frame->period, TRUE));
+      weft_facts_take (facts, _ ("Time allowed"), weft_dup_duration (trace, frame->period, TRUE));
     }
   if (frame->jank > 1)
-    weft_facts_take (facts, _ ("Jank"), weft_frame_dup_jank (frame));
+    weft_facts_take (facts, _ ("Kind of jank"), weft_frame_dup_jank (frame));
   if (frame->row.thread != WEFT_NO_THREAD)
     weft_facts_take (facts, _ ("UI thread"), weft_dup_thread_title (trace, frame->row.thread));
   if (frame->render_thread != WEFT_NO_THREAD)

@@ -1,4 +1,4 @@
 domain_sources += files(
   'weft-gpu-domain.c',
 )
-domain_tests += {'gpu': files('test-gpu.c')}
+folder_tests += {'gpu': files('test-gpu.c')}

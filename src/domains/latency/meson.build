@@ -1,2 +1,2 @@
 domain_sources += files('weft-latency-domain.c', 'weft-noise-split.c')
-domain_tests += {'latency': files('test-latency.c')}
+folder_tests += {'latency': files('test-latency.c')}

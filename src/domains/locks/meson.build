@@ -3,4 +3,4 @@ domain_sources += files(
   'weft-locks-domain.c',
   'weft-runtime-locks.c',
 )
-domain_tests += {'locks': files('test-locks.c')}
+folder_tests += {'locks': files('test-locks.c')}

@@ -28,7 +28,7 @@ static const WeftTableColumn columns[] = {
   { "tid", NULL, WEFT_CELL_ID },
   { "start_ns", N_ ("Start"), WEFT_CELL_TIME },
   { "end_ns", NULL, WEFT_CELL_TIME },
-  { "kind", N_ ("Kind"), WEFT_CELL_TEXT, .characters = 8 },
+  { "kind", N_ ("Kind"), WEFT_CELL_TEXT },
   { "name", N_ ("Lock"), WEFT_CELL_TEXT },
   { "owner_tid", NULL, WEFT_CELL_ID },
   { "duration_ns", N_ ("Duration"), WEFT_CELL_DURATION, .leads = TRUE },
@@ -89,13 +89,13 @@ facts_of_span (const WeftTrace *trace, const WeftSpan *span)
 
   facts = weft_facts_of_lane_span (trace, span);
   weft_facts_take (facts, _ ("Thread"), weft_dup_thread_title (trace, wait->row.thread));
-  weft_facts_take (facts, _ ("Owner"),
+  weft_facts_take (facts, _ ("Lock held by"),
                    wait->owner != WEFT_NO_THREAD ? weft_dup_thread_title (trace, wait->owner)
                    : wait->owner_tid != WEFT_UNKNOWN
                        ? g_strdup (weft_number_format (weft_number_of (wait->owner_tid)).text)
                        : g_strdup (_ ("Unknown")));
   if (wait->waiter_method != 0)
-    weft_facts_take (facts, _ ("Waiting In"),
+    weft_facts_take (facts, _ ("Waiting in"),
                      weft_dup_printable (weft_trace_get_string (trace, wait->waiter_method)));
   return facts;
 }

@@ -1,4 +1,4 @@
 domain_sources += files(
   'weft-logs-domain.c',
 )
-domain_tests += {'logs': files('test-logs.c')}
+folder_tests += {'logs': files('test-logs.c')}

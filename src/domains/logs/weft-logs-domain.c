@@ -115,12 +115,9 @@ static const WeftDecoder decoder = {
 };
 
 static const WeftTableColumn columns[] = {
-  { "time_ns", N_ ("Time"), WEFT_CELL_TIME },
-  { "pid", NULL, WEFT_CELL_ID },
-  { "tid", N_ ("TID"), WEFT_CELL_ID },
-  { "level", N_ ("Level"), WEFT_CELL_TEXT, .characters = 7 },
-  { "tag", N_ ("Tag"), WEFT_CELL_TEXT, .characters = 14 },
-  { "message", N_ ("Message"), WEFT_CELL_TEXT },
+  { "time_ns", N_ ("Time"), WEFT_CELL_TIME }, { "pid", NULL, WEFT_CELL_ID },
+  { "tid", N_ ("TID"), WEFT_CELL_ID },        { "level", N_ ("Level"), WEFT_CELL_TEXT },
+  { "tag", N_ ("Tag"), WEFT_CELL_TEXT },      { "message", N_ ("Message"), WEFT_CELL_TEXT },
 };
 
 static gboolean

@@ -78,37 +78,13 @@ judge (gpointer name, gpointer value, gpointer data)
     }
 }
 
-static gboolean
-has_name (const char *name, gconstpointer unused)
-{
-  return *name != '\0';
-}
-
-static Series *
-get_series (GHashTable *by_stem, const char *name)
-{
-  WeftText stem = weft_slice_name_get_stem (weft_text_of (name));
-  g_autofree char *key = g_strndup (stem.data, stem.length);
-  Series *series = g_hash_table_lookup (by_stem, key);
-
-  if (series == NULL)
-    {
-      series = g_new (Series, 1);
-      *series = (Series){ 0, g_array_new (FALSE, FALSE, sizeof (WeftSpan)),
-                          g_array_new (FALSE, FALSE, sizeof (WeftSpan)) };
-      g_hash_table_insert (by_stem, g_steal_pointer (&key), series);
-    }
-  return series;
-}
-
 void
 weft_find_outlier_harms (WeftHarmSearch *search)
 {
-  g_autoptr (GHashTable) by_stem =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, series_free);
-  g_autoptr (GPtrArray) by_string = g_ptr_array_new ();
-  g_auto (WeftSliceWalk) walk = weft_slice_walk (search->trace, weft_lane_kind_is_marked, has_name,
-                                                 NULL, search->cancellable);
+  g_auto (WeftSliceGroups) groups =
+      weft_slice_groups_new (search->trace, sizeof (Series), series_free);
+  g_auto (WeftSliceWalk) walk = weft_slice_walk (search->trace, weft_lane_kind_is_marked,
+                                                 weft_slice_name_is_set, NULL, search->cancellable);
   WeftSpan slice;
 
   if (search->budget == 0 || !weft_trace_has_runs (search->trace))
@@ -116,21 +92,19 @@ weft_find_outlier_harms (WeftHarmSearch *search)
 
   while (weft_slice_walk_next (&walk, &slice))
     {
-      WeftString name = slice.value.of_slice.name;
       Series *series;
 
       if (!slice.exact || slice.thread == WEFT_NO_THREAD)
         continue;
-      if (name >= by_string->len)
-        g_ptr_array_set_size (by_string, (int) name + 1);
-      if ((series = by_string->pdata[name]) == NULL)
-        series = by_string->pdata[name] =
-            get_series (by_stem, weft_trace_get_string (search->trace, name));
+      series = weft_slice_groups_get (&groups, &slice);
+      if (series->count == 0)
+        *series = (Series){ 0, g_array_new (FALSE, FALSE, sizeof (WeftSpan)),
+                            g_array_new (FALSE, FALSE, sizeof (WeftSpan)) };
 
       if (series->count++ < MOST_SAMPLES)
         g_array_append_val (series->samples, slice);
       if (weft_range_length (slice.range) / LEAST_EXCESS >= search->budget)
         g_array_append_val (series->candidates, slice);
     }
-  g_hash_table_foreach (by_stem, judge, search);
+  g_hash_table_foreach (groups.by_stem, judge, search);
 }

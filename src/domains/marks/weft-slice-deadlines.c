@@ -25,7 +25,6 @@ static void
 judge (WeftHarmSearch *search, const WeftSliceDeadline *deadline)
 {
   g_autoptr (GArray) slices = weft_list_slices_of_stem (search, deadline->slice);
-  g_autofree char *name = weft_dup_printable_name (deadline->slice);
   WeftHarmKind kind = strcasestr (deadline->slice, "frame") != NULL ? WEFT_HARM_LATE_FRAME
                                                                     : WEFT_HARM_MISSED_PERIOD;
 
@@ -40,7 +39,8 @@ judge (WeftHarmSearch *search, const WeftSliceDeadline *deadline)
     weft_harm_search_add_checked (
         search, g_strdup_printf (ngettext ("%s slice “%s” against your deadline",
                                            "%s slices “%s” against your deadline", slices->len),
-                                 weft_format_count (slices->len).text, name));
+                                 weft_format_count (slices->len).text,
+                                 weft_harm_search_quote (search, deadline->slice)));
   else
     weft_harm_search_add_unused_deadline (search, deadline->slice);
 }

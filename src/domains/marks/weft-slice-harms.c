@@ -90,7 +90,6 @@ static gboolean
 judge (WeftHarmSearch *search, const char *stem, gint64 period, Standing standing)
 {
   g_autoptr (GArray) slices = weft_list_slices_of_stem (search, stem);
-  g_autofree char *name = weft_dup_printable_name (stem);
   guint n_late = 0;
 
   for (guint i = 0; i < slices->len; i++)
@@ -114,7 +113,8 @@ judge (WeftHarmSearch *search, const char *stem, gint64 period, Standing standin
   if (standing != ONLY_STEADY)
     weft_harm_search_add_checked (
         search, g_strdup_printf (ngettext ("%s frame (“%s”)", "%s frames (“%s”)", slices->len),
-                                 weft_format_count (slices->len).text, name));
+                                 weft_format_count (slices->len).text,
+                                 weft_harm_search_quote (search, stem)));
   return TRUE;
 }
 

@@ -248,7 +248,10 @@ add_row_cb (const WeftMarker *row, gpointer data)
 static char *
 dup_rule_warning (const WeftRuleNote *note, const GError *error)
 {
-  return g_strdup_printf (_ ("Rule “%s”: %s"), note->match, error->message);
+  g_autofree char *warning = g_strdup_printf (_ ("Rule “%s”: %s"), note->match, error->message);
+
+  /* A caveat is one line, and a query may have several. */
+  return weft_dup_printable (warning);
 }
 
 static void

@@ -4,4 +4,4 @@ domain_sources += files(
   'weft-power-domain.c',
   'weft-slow-core-harms.c',
 )
-domain_tests += {'power': files('test-power.c')}
+folder_tests += {'power': files('test-power.c')}

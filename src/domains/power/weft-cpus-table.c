@@ -9,7 +9,7 @@ static const WeftTableColumn columns[] = {
   { "cpu", N_ ("CPU"), WEFT_CELL_ID },
   { "cluster", N_ ("Cluster"), WEFT_CELL_ID },
   { "class", N_ ("Class"), WEFT_CELL_TEXT },
-  { "max_khz", N_ ("Top Speed in kHz"), WEFT_CELL_COUNT },
+  { "max_khz", N_ ("Top Speed"), WEFT_CELL_COUNT },
   { "capacity", N_ ("Capacity"), WEFT_CELL_COUNT },
   { "core", N_ ("Core"), WEFT_CELL_ID },
   { "package", N_ ("Package"), WEFT_CELL_ID },

@@ -145,7 +145,8 @@ has_clusters (const WeftTrace *trace)
   return weft_trace_get_cpu_info (trace, 0).cluster != WEFT_UNKNOWN;
 }
 
-static const WeftPanePage page = { &weft_cpus_table, N_ ("CPUs"), "max_khz" };
+/* By its name, it is a page of the window's own CPUs pane. */
+static const WeftPanePage page = { &weft_cpus_table, N_ ("Clusters"), "max_khz" };
 static const WeftPaneInfo pane = { "cpus", N_ ("CPUs"), has_clusters,
                                    WEFT_LIST (WeftPanePage, &page) };
 

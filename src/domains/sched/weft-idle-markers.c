@@ -35,12 +35,34 @@ was_plainly_busy (const WeftTrace *trace, Queue *queue)
          && (queue->range.end == weft_trace_get_range (trace).end || sum.inexact_time * 2 < length);
 }
 
-/* The thread whose run ended the longest wait in this queue, of the first few. */
+/* The thread that has waited longest of those that are in the CPU's queue as the trace ends. */
+static WeftThreadId
+find_last_waiter (const WeftTrace *trace, guint cpu, gint64 *longest)
+{
+  WeftThreadId waiter = WEFT_NO_THREAD;
+  WeftSpan wait;
+
+  for (WeftTrackId track = { WEFT_TRACK_THREAD, 0 }; track.index < weft_trace_count_threads (trace);
+       track.index++)
+    if (weft_span_get (trace, track, weft_trace_view_track (trace, track).length - 1, &wait)
+        && weft_state_value_is_queued (wait.value) && wait.cpu == cpu
+        && weft_range_length (wait.range) > *longest)
+      {
+        *longest = weft_range_length (wait.range);
+        waiter = track.index;
+      }
+  return waiter;
+}
+
+/* The thread with the longest wait in this queue, of the first few that ran and those that never
+ * did. */
 static WeftThreadId
 find_longest_waiter (const WeftTrace *trace, guint cpu, WeftRange range)
 {
-  WeftThreadId waiter = WEFT_NO_THREAD;
   gint64 longest = 0;
+  WeftThreadId waiter = range.end == weft_trace_get_range (trace).end
+                            ? find_last_waiter (trace, cpu, &longest)
+                            : WEFT_NO_THREAD;
   WeftSpan run, wait;
   gboolean found = weft_span_find (trace, (WeftTrackId){ WEFT_TRACK_CPU, cpu }, range.start, &run);
 

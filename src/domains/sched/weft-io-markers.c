@@ -2,12 +2,15 @@
 
 /* Long uninterruptible sleeps: for I/O, or for something else where the kernel says so. */
 
+#include "analysis/flame/weft-hot-functions.h"
+#include "analysis/incidents/weft-delay.h"
 #include "analysis/markers/weft-marker-search.h"
 #include "analysis/weft-devices.h"
 #include "analysis/weft-priority.h"
 #include "analysis/weft-rhythm.h"
 #include "analysis/weft-wake-links.h"
 #include "domains/sched/weft-sched-domain.h"
+#include "model/weft-off-cpu.h"
 
 #include <glib/gi18n.h>
 
@@ -38,13 +41,55 @@ has_sign_of_io (const WeftTrace *trace, const WeftSpan *blocked)
   WeftSpan woken;
 
   return blocked->value.of_blocked.io_wait == WEFT_IO_WAIT_YES
+         || weft_delay_cause_from_stack (trace, blocked) == WEFT_DELAY_IO
          || (weft_span_find_woken (trace, blocked, &woken)
              && g_strcmp0 (weft_trace_get_wakeup_detail (trace, woken.value.of_thread.cause),
                            "BLOCK")
                     == 0);
 }
 
-/* A driver's thread that wakes only to block again waits there for work. */
+static gboolean
+has_user_stacks (const WeftTrace *trace)
+{
+  for (guint64 i = 0; i < weft_trace_count_off_cpu (trace); i++)
+    if (weft_trace_get_off_cpu (trace, i)->frames[WEFT_STACK_USER] != 0)
+      return TRUE;
+  return FALSE;
+}
+
+/* `off` may be NULL. */
+static gboolean
+begins_in_kthread (const WeftTrace *trace, const WeftOffCpu *off)
+{
+  for (WeftFrameId id = off != NULL ? off->frames[WEFT_STACK_KERNEL] : 0; id != 0;
+       id = weft_trace_get_frame (trace, id).caller)
+    if (g_strcmp0 (weft_trace_get_frame (trace, id).name, "kthread") == 0)
+      return TRUE;
+  return FALSE;
+}
+
+/* With no symbols, it still shows by having no program's stack where others have one. */
+static gboolean
+is_of_kernel_thread (const WeftTrace *trace, const WeftMarker *marker)
+{
+  const WeftOffCpu *off = weft_trace_find_off_cpu (trace, marker->victim, marker->range.start);
+
+  return begins_in_kthread (trace, off)
+         || (off != NULL && off->frames[WEFT_STACK_KERNEL] != 0 && off->frames[WEFT_STACK_USER] == 0
+             && has_user_stacks (trace));
+}
+
+/* A kernel thread that calls msleep() means to wait. */
+static gboolean
+is_kernel_thread_pause (const WeftTrace *trace, const WeftSpan *blocked)
+{
+  return weft_delay_cause_from_stack (trace, blocked) == WEFT_DELAY_SLEEP
+         && begins_in_kthread (
+             trace, weft_trace_find_off_cpu (trace, blocked->thread, blocked->range.start));
+}
+
+/* A driver's thread that wakes only to block again waits there for work. Unless it is known to be
+ * the kernel's, it must be seen to do so twice, and for most of the trace. */
 static gboolean
 is_parked (const WeftTrace *trace, const GArray *markers)
 {
@@ -52,13 +97,16 @@ is_parked (const WeftTrace *trace, const GArray *markers)
   WeftTrackView view;
   WeftStateSummary sum;
 
-  if (markers->len < 2)
+  if (markers->len == 0)
     return FALSE;
   view = weft_trace_view_thread (trace, all->victim);
   sum = weft_state_track_sum (&view, WEFT_RANGE_ALL);
-  return sum.time[WEFT_STATE_SLEEPING] == 0
-         && sum.time[WEFT_STATE_RUNNING] < sum.time[WEFT_STATE_BLOCKED] / MOST_AWAKE_SHARE
-         && sum.time[WEFT_STATE_BLOCKED] > weft_range_length (weft_trace_get_range (trace)) / 2;
+  if (sum.time[WEFT_STATE_SLEEPING] > 0
+      || sum.time[WEFT_STATE_RUNNING] >= sum.time[WEFT_STATE_BLOCKED] / MOST_AWAKE_SHARE)
+    return FALSE;
+  return (markers->len > 1
+          && sum.time[WEFT_STATE_BLOCKED] > weft_range_length (weft_trace_get_range (trace)) / 2)
+         || is_of_kernel_thread (trace, all);
 }
 
 /* The median of an ordinary thread that often sleeps so, as a driver does for its device. Else 0.
@@ -124,6 +172,10 @@ examine_sleep (WeftMarkerSearch *search, const WeftSpan *blocked, gpointer data)
   marker.detail = device != NULL
                       ? device
                       : weft_trace_get_string (search->trace, blocked->value.of_blocked.reason);
+  if (marker.detail == NULL)
+    marker.detail = weft_span_find_kernel_function (search->trace, blocked);
+  if (is_kernel_thread_pause (search->trace, blocked))
+    marker.severity = WEFT_SEVERITY_INFO;
   marker.amount = device != NULL  ? EVIDENCE_DEVICE
                   : error != NULL ? EVIDENCE_UNREAD
                   : search->kind == &weft_io_wait_markers && has_sign_of_io (search->trace, blocked)
@@ -175,10 +227,19 @@ describe (const WeftMarker *marker, const WeftMarkerStrings *words)
                           words->victim, words->duration, words->detail);
 }
 
+static const char *
+get_io_title (const WeftMarker *marker)
+{
+  return marker->amount == EVIDENCE_IO || marker->amount == EVIDENCE_DEVICE
+             ? weft_io_wait_markers.title
+             : weft_blocked_markers.title;
+}
+
 const WeftMarkerKind weft_io_wait_markers = {
   "io-wait",
   N_ ("I/O wait"),
   find,
+  .get_title = get_io_title,
   .describe = describe,
   .flags = WEFT_MARKERS_USE_BUDGET,
   .needs = WEFT_EVIDENCE_OF_WAITS | WEFT_EVIDENCE_BLOCKED_REASONS,

@@ -4,13 +4,13 @@
  * shows an imbalance also where the threads' states cannot be trusted. */
 
 #include "analysis/incidents/weft-harm.h"
+#include "analysis/waits/weft-lost-time.h"
 #include "analysis/weft-load.h"
 #include "domains/sched/weft-sched-domain.h"
 #include "import/decode/weft-decoder.h"
 
 #include <glib/gi18n.h>
 
-#define COUNTER "nr_running"
 /* In budgets */
 #define WINDOW 20
 #define LEAST_WINDOWS 2
@@ -30,8 +30,9 @@ read_event (gpointer state, WeftScope *scope, const char *name, const WeftFieldL
   if (cpu >= scope->n_cpus || count < 0 || count > G_MAXUINT16)
     return;
   if (lanes[cpu].stored == NULL)
-    lanes[cpu] = weft_lane_writer (scope->trace, WEFT_LANE_COUNTER, WEFT_OWNER_CPU, (guint32) cpu,
-                                   weft_trace_intern (scope->trace, weft_text_of (COUNTER)));
+    lanes[cpu] =
+        weft_lane_writer (scope->trace, WEFT_LANE_COUNTER, WEFT_OWNER_CPU, (guint32) cpu,
+                          weft_trace_intern (scope->trace, weft_text_of (WEFT_COUNTER_RUNNABLE)));
   weft_lane_writer_sample (&lanes[cpu], scope->trace, scope->record->time, weft_number_of (count));
 }
 
@@ -146,7 +147,7 @@ weft_find_imbalance_harms (WeftHarmSearch *search)
     {
       WeftLane lane = weft_trace_get_lane (search->trace, id);
 
-      if (lane.owner_type == WEFT_OWNER_CPU && g_strcmp0 (lane.name, COUNTER) == 0)
+      if (lane.owner_type == WEFT_OWNER_CPU && g_strcmp0 (lane.name, WEFT_COUNTER_RUNNABLE) == 0)
         list_changes (search->trace, id, changes);
     }
   if (changes->len == 0)

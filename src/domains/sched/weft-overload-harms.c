@@ -29,23 +29,35 @@ is_full (const WeftTrace *trace, WeftRange range)
   return spare >= 0;
 }
 
+/* By thread. They are looked up once, since a build has many threads and many overloads. */
+static WeftRange *
+list_lives (const WeftTrace *trace)
+{
+  WeftRange *lives = g_new0 (WeftRange, weft_trace_count_threads (trace));
+
+  for (WeftThreadId thread = 0; thread < weft_trace_count_threads (trace); thread++)
+    lives[thread] = weft_trace_get_thread_life (trace, thread);
+  return lives;
+}
+
 static void
-add_overload (WeftHarmSearch *search, WeftRange range)
+add_overload (WeftHarmSearch *search, WeftRange range, const WeftRange *lives)
 {
   const WeftTrace *trace = search->trace;
   WeftHarm harm = weft_harm_new (trace, WEFT_HARM_SYSTEM, (WeftWork){ range, WEFT_NO_THREAD });
   WeftDelay delay = WEFT_DELAY_OF (WEFT_DELAY_CPU_CONTENTION, WEFT_NO_THREAD);
+  guint n_threads = weft_trace_count_threads (trace);
   gint64 harmful = 0;
 
-  for (WeftThreadId thread = 0; thread < weft_trace_count_threads (trace); thread++)
+  for (WeftThreadId thread = 0; thread < n_threads; thread++)
     {
-      WeftTrackView view = weft_trace_view_thread (trace, thread);
+      WeftTrackView view;
       WeftStateSummary sum;
       gint64 waited;
 
-      if (!weft_trace_is_thread (trace, thread)
-          || !weft_range_overlaps (weft_trace_get_thread_life (trace, thread), range))
+      if (!weft_range_overlaps (lives[thread], range) || !weft_trace_is_thread (trace, thread))
         continue;
+      view = weft_trace_view_thread (trace, thread);
       sum = weft_state_track_sum (&view, range);
       waited = sum.time[WEFT_STATE_WOKEN] + sum.time[WEFT_STATE_PREEMPTED];
       delay.time = weft_add_times (delay.time, waited);
@@ -68,6 +80,7 @@ weft_find_overload_harms (WeftHarmSearch *search)
   WeftRange whole = weft_trace_get_range (search->trace), full = { whole.start, whole.start };
   gint64 window = MAX (WINDOW * MIN (search->budget, WEFT_TIME_MAX / WINDOW / LEAST_WINDOWS),
                        weft_range_length (whole) / MOST_WINDOWS);
+  g_autofree WeftRange *lives = NULL;
 
   while (weft_trace_has_runs (search->trace) && full.end < whole.end
          && !g_cancellable_is_cancelled (search->cancellable))
@@ -76,7 +89,11 @@ weft_find_overload_harms (WeftHarmSearch *search)
              && is_full (search->trace, (WeftRange){ full.end, full.end + window }))
         full.end += window;
       if (weft_range_length (full) >= LEAST_WINDOWS * window)
-        add_overload (search, full);
+        {
+          if (lives == NULL)
+            lives = list_lives (search->trace);
+          add_overload (search, full, lives);
+        }
       full.start = full.end = full.end + window;
     }
 }

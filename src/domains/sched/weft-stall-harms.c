@@ -8,6 +8,7 @@
 #include "analysis/weft-holders.h"
 #include "analysis/weft-priority.h"
 #include "domains/sched/weft-sched-domain.h"
+#include "model/weft-events.h"
 
 #include <glib/gi18n.h>
 
@@ -81,16 +82,27 @@ add_queue (WeftHarmSearch *search, const WeftMarker *marker)
   weft_harm_search_add (search, &harm);
 }
 
+static gboolean
+is_seen_to_last (const WeftTrace *trace, const WeftMarker *wait)
+{
+  return wait->culprit != WEFT_NO_THREAD
+         && weft_trace_cpu_saw_end (trace, wait->cpu,
+                                    (WeftRange){ wait->range.end - wait->cost, wait->range.end });
+}
+
 static void
 marker_cb (const WeftMarker *marker, gpointer data)
 {
   WeftHarmSearch *search = data;
+  gboolean is_cpu_wait =
+      marker->kind == &weft_wakeup_latency_markers || marker->kind == &weft_starvation_markers;
 
-  if (marker->severity == WEFT_SEVERITY_INFO || marker->is_open)
+  if (marker->severity == WEFT_SEVERITY_INFO
+      || (marker->is_open && !(is_cpu_wait && is_seen_to_last (search->trace, marker))))
     return;
   if (marker->kind == &weft_idle_while_waiting_markers)
     add_queue (search, marker);
-  else if (marker->kind == &weft_wakeup_latency_markers || marker->kind == &weft_starvation_markers)
+  else if (is_cpu_wait)
     {
       if (marker->cost
           >= UNUSUAL_RATIO * get_mean_wait (search->trace, marker->victim, marker->cost))

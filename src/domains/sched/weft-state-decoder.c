@@ -6,6 +6,16 @@
 #include "domains/sched/weft-sched-domain.h"
 #include "import/decode/weft-runs.h"
 
+static WeftText
+get_leaving_state (const WeftRecord *record, WeftText direction, const WeftLiveThread *thread)
+{
+  if (record->perf_switch.prev_state.data != NULL)
+    return record->perf_switch.prev_state;
+  if (weft_text_is (direction, "OUT preempt"))
+    return weft_text_of ("R");
+  return thread != NULL && thread->exiting ? weft_text_of ("X") : (WeftText){ 0 };
+}
+
 /* perf writes OUT as one thread leaves and IN as the next arrives. Where it records a whole CPU,
  * each names the other thread. sched_switch says more, so it wins where both were recorded. */
 static void
@@ -35,9 +45,7 @@ on_perf_switch (gpointer state, WeftScope *scope)
   cpu->prev_tid = tid;
   weft_run_end (scope,
                 weft_end_states_find (&scope->end_states, scope->trace,
-                                      weft_text_is (direction, "OUT preempt") ? weft_text_of ("R")
-                                      : thread != NULL && thread->exiting     ? weft_text_of ("X")
-                                                                              : (WeftText){ 0 }),
+                                      get_leaving_state (record, direction, thread)),
                 FALSE);
 
   next = weft_thread_table_ensure (&scope->threads, record->perf_switch.other_tid, record->time,

@@ -2,11 +2,10 @@
 
 /* sched_switch: who runs on each CPU, and the state in which a thread leaves it. */
 
+#include "analysis/weft-priority.h"
 #include "domains/sched/weft-sched-domain.h"
 #include "import/decode/weft-runs.h"
 #include "model/weft-kernel-threads.h"
-
-#define DEADLINE_PRIORITY (-1)
 
 /* Other kernels write ftrace's text too, and only the name of idle tells them from Linux. */
 static void
@@ -35,7 +34,7 @@ is_throttled_deadline_thread (const WeftScope *scope)
                                                   ? record->sched_switch.next_comm
                                                   : weft_text_of (""));
 
-  return record->sched_switch.next_prio > DEADLINE_PRIORITY && !weft_comm_is_stopper (next)
+  return record->sched_switch.next_prio > WEFT_DEADLINE_PRIORITY && !weft_comm_is_stopper (next)
          && !weft_trace_has_trait (scope->trace, WEFT_TRAIT_HIGH_PRIORITY_IS_URGENT);
 }
 
@@ -67,7 +66,7 @@ weft_scope_decode_switch (WeftScope *scope)
 
   cpu->prev_tid = prev_tid;
   weft_run_end (scope, end,
-                G_UNLIKELY (record->sched_switch.prev_prio == DEADLINE_PRIORITY)
+                G_UNLIKELY (record->sched_switch.prev_prio == WEFT_DEADLINE_PRIORITY)
                     && end.state == WEFT_STATE_PREEMPTED && is_throttled_deadline_thread (scope));
   weft_run_begin (scope, next_tid,
                   weft_thread_table_ensure (&scope->threads, next_tid, record->time,

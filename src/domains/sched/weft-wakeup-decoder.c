@@ -6,6 +6,7 @@
 
 #include "domains/sched/weft-sched-domain.h"
 #include "import/decode/weft-run-queue.h"
+#include "model/weft-stack.h"
 
 /* The events of one wake-up, and the migration that is part of it, lie closer together than this.
  */
@@ -43,6 +44,10 @@ add_wakeup (WeftScope *scope, const WeftLiveThread *thread)
   else if (context == WEFT_CONTEXT_UNKNOWN && scope->has_irq_handlers
            && weft_trace_has_trait (scope->trace, WEFT_TRAIT_HARMONY_KERNEL))
     context = WEFT_CONTEXT_TASK;
+
+  /* perf script prints no flags. */
+  else if (context == WEFT_CONTEXT_UNKNOWN && scope->record->has_frames)
+    context = weft_frame_list_find_context (scope->record->frames);
 
   /* In interrupt context, the current thread is not the waker. */
   if (scope->writer != NULL && (context == WEFT_CONTEXT_TASK || context == WEFT_CONTEXT_UNKNOWN)

@@ -4,4 +4,4 @@ domain_sources += files(
   'weft-startup-harms.c',
   'weft-startups-domain.c',
 )
-domain_tests += {'startups': files('test-startups.c')}
+folder_tests += {'startups': files('test-startups.c')}

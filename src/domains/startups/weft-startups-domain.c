@@ -71,7 +71,7 @@ static const WeftTableColumn columns[] = {
   { "pid", NULL, WEFT_CELL_ID },
   { "start_ns", N_ ("Start"), WEFT_CELL_TIME },
   { "end_ns", NULL, WEFT_CELL_TIME },
-  { "kind", N_ ("Kind"), WEFT_CELL_TEXT, .characters = 5 },
+  { "kind", N_ ("Kind"), WEFT_CELL_TEXT },
   { "duration_ns", N_ ("Duration"), WEFT_CELL_DURATION, .leads = TRUE },
   { "launch_ns", N_ ("Launch"), WEFT_CELL_DURATION },
   { "load_ns", N_ ("Load the App"), WEFT_CELL_DURATION },

@@ -4,14 +4,12 @@
 #include "import/binary/weft-binary-reader-private.h"
 
 #include "import/binary/weft-event-flags.h"
-#include "import/binary/weft-event-text.h"
+
 #include <glib/gi18n.h>
 
-#define TEXTS_STEP 4096
 /* This many records fit in the L1 cache until they are decoded. */
 #define RUN_RECORDS 96
 #define PREFETCH_DISTANCE 320
-#define N_EVENT_IDS (G_MAXUINT16 + 1)
 
 /* The start of every event, on nearly every kernel. */
 typedef struct
@@ -34,8 +32,7 @@ typedef struct
 typedef struct
 {
   GPtrArray *spent; /* the bytes of extents */
-  WeftMessages messages;
-  WeftStateCache states;
+  WeftPayloadTexts texts;
   Task tasks[512];
 } Scratch;
 
@@ -55,8 +52,7 @@ scratch_free (gpointer data)
   Scratch *scratch = data;
 
   g_ptr_array_unref (scratch->spent);
-  weft_state_cache_clear (&scratch->states);
-  g_clear_pointer (&scratch->messages.texts, g_string_chunk_free);
+  weft_payload_texts_clear (&scratch->texts);
   g_free (scratch);
 }
 
@@ -66,8 +62,7 @@ scratch_reset (gpointer data)
   Scratch *scratch = data;
 
   g_ptr_array_set_size (scratch->spent, 0);
-  if (scratch->messages.texts != NULL)
-    g_string_chunk_clear (scratch->messages.texts);
+  weft_payload_texts_reset (&scratch->texts);
 }
 
 static inline Scratch *
@@ -124,94 +119,6 @@ get_task (const WeftKernel *kernel, Scratch *scratch, gint64 number)
   return task;
 }
 
-static WeftText
-keep_text (WeftMessages *messages, const GString *text)
-{
-  if (messages->texts == NULL)
-    messages->texts = g_string_chunk_new (TEXTS_STEP);
-  return (WeftText){ g_string_chunk_insert_len (messages->texts, text->str, (gssize) text->len),
-                     text->len };
-}
-
-static WeftText
-get_message (const WeftBinding *binding, WeftKernel *kernel, WeftText payload,
-             WeftMessages *messages)
-{
-  g_autoptr (GString) formatted = NULL;
-
-  if (binding->message != NULL)
-    {
-      WeftText text = weft_kernel_field_get_string (binding->message, payload, kernel->big_endian);
-
-      text.length -= weft_text_has_suffix (text, "\n");
-      return text.data != NULL ? text : weft_text_of ("");
-    }
-
-  formatted = g_string_new (NULL);
-  weft_event_printer_append (binding->printer, kernel, payload, formatted);
-  return keep_text (messages, formatted);
-}
-
-WeftNamedType *
-weft_binary_reader_unwrap (WeftBinaryReader *self, const WeftBinding *binding, WeftKernel *kernel,
-                           WeftText *payload, WeftMessages *messages)
-{
-  gint64 caller = weft_binary_reader_get_common (self, &binding->caller, *payload);
-
-  if (caller != messages->last_caller && binding->type->wrapper == WEFT_WRAPPER_PRINT)
-    {
-      const char *symbol = weft_kernel_find_symbol (kernel, (guint64) caller, NULL);
-
-      messages->last_caller = caller;
-      messages->last_was_marker = symbol != NULL && weft_is_marker_name (weft_text_of (symbol));
-    }
-  *payload = get_message (binding, kernel, *payload, messages);
-  return weft_event_names_classify (self->types, &messages->names, binding->type,
-                                    caller == messages->last_caller && messages->last_was_marker,
-                                    payload);
-}
-
-G_NO_INLINE static void
-fill_message (WeftBinaryReader *self, const WeftBinding *binding, WeftText payload,
-              WeftMessages *messages, WeftRecord *record)
-{
-  WeftNamedType *type = weft_binary_reader_unwrap (
-      self, binding, self->recording->kernels[record->instance], &payload, messages);
-
-  weft_named_type_fill_unwrapped (type, payload, record);
-}
-
-G_NO_INLINE static void
-fill_frames (const WeftBinding *binding, WeftKernel *kernel, WeftText payload,
-             WeftMessages *messages, WeftRecord *record)
-{
-  g_autoptr (GString) frames = g_string_new (NULL);
-
-  weft_event_list_frames (binding->format, kernel, payload, frames);
-  record->frames = keep_text (messages, frames);
-  record->has_frames = TRUE;
-}
-
-/* For all but the plain events: stacks, messages, and those whose format lacks a field. */
-G_NO_INLINE static void
-fill_slow_path (WeftBinaryReader *self, const WeftBinding *binding, WeftText payload,
-                WeftBatch *batch, WeftRecord *record)
-{
-  WeftKernel *kernel = self->recording->kernels[record->instance];
-  Scratch *scratch = batch->scratch;
-
-  if (record->kind == WEFT_RECORD_STACK)
-    fill_frames (binding, kernel, payload, &scratch->messages, record);
-  else if (binding->type->wrapper != WEFT_WRAPPER_NONE)
-    fill_message (self, binding, payload, &scratch->messages, record);
-  else
-    weft_binding_fill (binding, kernel, payload, &scratch->states, record);
-
-  if (binding->problem != NULL)
-    weft_batch_add_problem (batch, (WeftProblem){ WEFT_PROBLEM_MISSING_FIELD, WEFT_WHERE_TIME,
-                                                  record->time, .detail = binding->problem });
-}
-
 /* `is_usual` is a constant. */
 G_ALWAYS_INLINE static inline void
 fill_record (WeftBinaryReader *self, WeftText payload, gboolean is_usual, WeftBatch *batch,
@@ -236,7 +143,7 @@ fill_record (WeftBinaryReader *self, WeftText payload, gboolean is_usual, WeftBa
                        weft_binary_reader_get_common (self, &self->tid_field, payload));
     }
 
-  binding = weft_binary_reader_get_binding (self, header.id);
+  binding = weft_tracepoints_get_binding (&self->tracepoints, header.id);
   record->comm = task->comm;
   record->tid = task->tid;
   record->pid = task->pid;
@@ -245,9 +152,14 @@ fill_record (WeftBinaryReader *self, WeftText payload, gboolean is_usual, WeftBa
   record->has_frames = FALSE;
 
   if (is_usual && G_LIKELY (payload.length >= binding->plain_size))
-    weft_binding_fill_usual (binding, self->recording->kernels, payload, &scratch->states, record);
+    weft_binding_fill_usual (binding, self->recording->kernels, payload, &scratch->texts.states,
+                             record);
+  else if (binding->is_profiled && self->recording->profile != NULL)
+    weft_dat_profile_fill (self->recording->profile, &self->recording->kernel, payload, batch,
+                           record);
   else
-    fill_slow_path (self, binding, payload, batch, record);
+    weft_tracepoints_fill (&self->tracepoints, binding, self->recording->kernels[record->instance],
+                           payload, &scratch->texts, batch, record);
   if (!is_usual && self->recording->kernel.is_hongmeng)
     weft_record_correct_hongmeng (
         record, weft_binary_reader_get_common (self, &self->flags_field, payload));
@@ -410,16 +322,11 @@ reader_free (WeftEventSource *source)
   if (self->progress.error != NULL)
     g_error_free (self->progress.error);
   weft_state_cache_clear (&self->states);
-  for (guint id = 0; id < N_EVENT_IDS; id++)
-    if (self->bindings[id] != NULL)
-      weft_binding_free (self->bindings[id]);
   for (guint i = 0; i < WEFT_N_KEPT_EXTENTS; i++)
     g_free (self->kept[i].bytes);
-  g_free ((gpointer) self->bindings);
-  weft_event_names_free (self->types);
+  weft_tracepoints_clear (&self->tracepoints);
 
   weft_recording_free (self->recording);
-  pthread_mutex_destroy (&self->binding_lock);
   pthread_mutex_destroy (&self->kept_lock);
   g_free (self);
 }
@@ -465,12 +372,10 @@ weft_binary_reader_new (const WeftFormat *format, WeftRecording *recording,
                    && self->tid_field.end == 8;
   for (guint flags = 0; flags < G_N_ELEMENTS (self->contexts); flags++)
     self->contexts[flags] = weft_context_of_flags (flags);
-  self->types = weft_event_names_new ();
-  self->bindings = g_malloc0_n (N_EVENT_IDS, sizeof *self->bindings);
+  weft_tracepoints_init (&self->tracepoints, &recording->kernel);
   self->progress.recording = recording;
   self->parent.cpus = list_cpus (self);
 
-  pthread_mutex_init (&self->binding_lock, NULL);
   pthread_mutex_init (&self->kept_lock, NULL);
   return &self->parent;
 }

@@ -2,6 +2,8 @@
 
 #include "import/binary/weft-binding.h"
 
+#include "import/binary/weft-dat-profile.h"
+
 #include <glib/gi18n.h>
 
 WeftBoundNumber
@@ -28,7 +30,9 @@ choose_operation (const WeftRecordField *wanted, const WeftKernelField *field)
     return field->storage == WEFT_STORED_IN_PLACE && wanted->type == WEFT_FIELD_COMM
                ? WEFT_BIND_COMM
                : WEFT_BIND_STRING;
-  if (field->type == WEFT_KERNEL_SYMBOL)
+  /* Old kernels print function_graph's address as a number. */
+  if (field->type == WEFT_KERNEL_SYMBOL
+      || (field->type == WEFT_KERNEL_INTEGER && g_str_equal (wanted->name, "func")))
     return WEFT_BIND_SYMBOL;
   return field->type == WEFT_KERNEL_STRING_POINTER ? WEFT_BIND_STRING_POINTER : WEFT_BIND_MISSING;
 }
@@ -106,12 +110,15 @@ weft_binding_new (const WeftKernel *kernel, guint id, WeftEventNames *types)
   WeftBinding *self = g_new0 (WeftBinding, 1);
   g_autofree char *fallback_name = g_strdup_printf ("unknown_%u", id);
   g_autoptr (GString) missing = g_string_new (NULL);
+  const char *name;
 
   self->format = weft_kernel_parse_format (kernel, id);
   if (self->format != NULL && self->format->name == NULL)
     g_clear_pointer (&self->format, weft_event_format_free);
-  self->type = weft_event_names_look_up (
-      types, NULL, NULL, weft_text_of (self->format != NULL ? self->format->name : fallback_name));
+  name = self->format != NULL ? self->format->name : fallback_name;
+  if ((self->is_profiled = weft_dat_profile_rename_event (name) != NULL))
+    name = weft_dat_profile_rename_event (name);
+  self->type = weft_event_names_look_up (types, NULL, NULL, weft_text_of (name));
   if (self->format != NULL)
     self->printer = weft_event_printer_new (self->format, kernel->long_size);
   if (self->type->wrapper != WEFT_WRAPPER_NONE)
@@ -134,7 +141,7 @@ weft_binding_new (const WeftKernel *kernel, guint id, WeftEventNames *types)
     self->problem = g_strdup (missing->str);
   self->kind = self->type->kind;
   self->plain_size = self->problem == NULL && self->type->wrapper == WEFT_WRAPPER_NONE
-                             && self->kind != WEFT_RECORD_STACK
+                             && self->kind != WEFT_RECORD_STACK && !self->is_profiled
                          ? self->usual_size
                          : G_MAXUINT;
   return self;

@@ -90,6 +90,7 @@ typedef struct
   guint usual_size;               /* a payload this long has all the numbers and names */
   guint plain_size; /* the same, but G_MAXUINT if the event needs more than its fields bound */
   WeftRecordKind kind;
+  gboolean is_profiled; /* see weft-dat-profile.h */
   guint n_numbers;
   guint n_comms;
   guint n_texts;
@@ -125,7 +126,7 @@ weft_binding_fill_usual (const WeftBinding *self, WeftKernel *const *kernels, We
                          WeftStateCache *states, WeftRecord *record)
 {
   /* With constant bounds the compiler unrolls these loops, leaving only the tests of the count. */
-#pragma GCC unroll 4
+#pragma GCC unroll 5
   for (guint i = 0; i < WEFT_MAX_RECORD_NUMBERS; i++)
     {
       if (i == self->n_numbers)

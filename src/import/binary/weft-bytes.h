@@ -32,6 +32,13 @@ weft_get_unsigned (const char *p, guint size, gboolean big_endian)
   return (guchar) *p;
 }
 
+static inline void
+weft_set_unsigned (char *p, guint64 value, guint size, gboolean big_endian)
+{
+  for (guint i = 0; i < size; i++)
+    p[big_endian ? size - 1 - i : i] = (char) (value >> 8 * i);
+}
+
 static inline gint64
 weft_get_integer (const char *p, guint size, gboolean is_signed, gboolean big_endian)
 {

@@ -8,13 +8,12 @@
 
 #include <glib/gi18n.h>
 
-#define MAGIC "\x17\x08\x44tracing"
 #define LEAST_PAGE_SIZE 64
 
 static gboolean
 recognize (WeftText head)
 {
-  return weft_text_has_prefix (head, MAGIC);
+  return weft_text_has_prefix (head, WEFT_DAT_MAGIC);
 }
 
 static void
@@ -32,11 +31,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftDat, dat_clear)
 static gboolean
 read_header (WeftDat *self, GError **error)
 {
-  WeftDatCursor cursor = weft_dat_cursor_at (self, strlen (MAGIC));
+  WeftDatCursor cursor = weft_dat_cursor_at (self, strlen (WEFT_DAT_MAGIC));
   g_autofree char *version_text = weft_dat_take_string (&cursor);
   gint64 version = weft_text_to_number (weft_text_of (version_text));
 
-  self->recording->kernel.big_endian = weft_dat_take_number (&cursor, 1) != 0;
+  self->recording->kernel.big_endian = cursor.big_endian = weft_dat_take_number (&cursor, 1) != 0;
   /* Skip the size of a long in user space; only the kernel's matters. */
   weft_dat_take_number (&cursor, 1);
   self->page_size = (guint) weft_dat_take_number (&cursor, 4);
@@ -112,6 +111,7 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
                            .last_boots =
                                g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref) };
 
+  dat.symbols = &options->symbols;
   if (size < 0 || !read_header (&dat, error))
     return NULL;
   if (dat.is_text)

@@ -26,4 +26,5 @@ enum
   WEFT_DAT_TEXT_BUFFER = 22,
   WEFT_DAT_LAST_BOOT = 24,
   WEFT_DAT_DESCRIPTION = 0x5746, /* Weft's own: text, as docs/user/formats.md describes it */
+  WEFT_DAT_PROFILE = 0x5747,     /* likewise: the binaries and the names of its samples' frames */
 };

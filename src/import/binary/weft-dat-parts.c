@@ -14,7 +14,9 @@
 WeftDatCursor
 weft_dat_cursor_at (const WeftDat *dat, guint64 offset)
 {
-  return (WeftDatCursor){ dat->recording, NULL, offset, dat->file_size, FALSE };
+  return (WeftDatCursor){
+    dat->recording->store, dat->recording->kernel.big_endian, NULL, offset, dat->file_size, FALSE
+  };
 }
 
 static gboolean
@@ -34,8 +36,8 @@ take (WeftDatCursor *self, char *buffer, gsize size)
   if (self->memory != NULL)
     memcpy (buffer, self->memory + self->offset, size);
   else
-    self->overrun = weft_byte_source_read (self->recording->store, self->offset, buffer, size, NULL)
-                    != (gssize) size;
+    self->overrun =
+        weft_byte_source_read (self->store, self->offset, buffer, size, NULL) != (gssize) size;
   self->offset += size;
   return !self->overrun;
 }
@@ -45,9 +47,7 @@ weft_dat_take_number (WeftDatCursor *self, guint size)
 {
   char bytes[8] = { 0 };
 
-  return take (self, bytes, size)
-             ? weft_get_unsigned (bytes, size, self->recording->kernel.big_endian)
-             : 0;
+  return take (self, bytes, size) ? weft_get_unsigned (bytes, size, self->big_endian) : 0;
 }
 
 GBytes *
@@ -109,9 +109,8 @@ read_formats (WeftKernel *kernel, WeftDatCursor *cursor)
 }
 
 gboolean
-weft_dat_read_part (WeftDat *self, guint id, WeftDatCursor *cursor, GError **error)
+weft_dat_read_part (WeftKernel *kernel, guint id, WeftDatCursor *cursor, GError **error)
 {
-  WeftKernel *kernel = &self->recording->kernel;
   g_autoptr (GBytes) text =
       id >= WEFT_DAT_KALLSYMS ? weft_dat_take_blob (cursor, id == WEFT_DAT_CMDLINES ? 8 : 4) : NULL;
 
@@ -167,6 +166,12 @@ weft_dat_apply_option (WeftDat *self, guint id, GBytes *content)
       break;
     case WEFT_DAT_DESCRIPTION:
       weft_dat_read_description (self, bytes.rest);
+      break;
+    case WEFT_DAT_PROFILE:
+      if (recording->profile == NULL)
+        recording->profile = weft_dat_profile_new (
+            weft_bytes_take_string (&bytes), self->symbols,
+            weft_byte_source_get_cancellable (recording->store), recording->problems);
       break;
     case WEFT_DAT_BUFFER:
       g_ptr_array_add (self->buffers, g_bytes_ref (content));

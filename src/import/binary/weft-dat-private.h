@@ -7,11 +7,14 @@
 #include "import/binary/weft-dat-options.h"
 #include "import/binary/weft-recording.h"
 
+#define WEFT_DAT_MAGIC "\x17\x08\x44tracing"
+
 /* A place in the file, or in an unpacked section. As with WeftBytes, reading past the end gives
  * zeros and sets `overrun`. */
 typedef struct
 {
-  const WeftRecording *recording;
+  WeftByteSource *store;
+  gboolean big_endian;
   const char *memory; /* NULL to read the file */
   guint64 offset;
   guint64 end;
@@ -29,6 +32,7 @@ typedef struct
   GPtrArray *stats;      /* of GBytes: these options too name buffers, which may come later */
   GPtrArray *last_boots; /* likewise */
   gboolean is_text;      /* the recording's one stream is latency text, not pages */
+  const WeftSymbolOptions *symbols;
 } WeftDat;
 
 WeftDatCursor weft_dat_cursor_at (const WeftDat *dat, guint64 offset);
@@ -41,7 +45,7 @@ GBytes *weft_dat_take_blob (WeftDatCursor *self, guint length_size);
 char *weft_dat_take_string (WeftDatCursor *self);
 
 /* Reads the part of the metadata that has this id, from WEFT_DAT_HEADERS to WEFT_DAT_CMDLINES. */
-gboolean weft_dat_read_part (WeftDat *self, guint id, WeftDatCursor *cursor, GError **error);
+gboolean weft_dat_read_part (WeftKernel *kernel, guint id, WeftDatCursor *cursor, GError **error);
 /* Applies an option that means the same in both versions, and skips one that it does not know. */
 void weft_dat_apply_option (WeftDat *self, guint id, GBytes *content);
 /* Each takes the content of its option. */

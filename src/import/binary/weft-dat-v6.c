@@ -62,7 +62,7 @@ weft_dat_read_v6 (WeftDat *self, WeftDatCursor *cursor, GError **error)
   guint64 n_cpus;
 
   for (guint part = WEFT_DAT_HEADERS; part <= WEFT_DAT_CMDLINES; part++)
-    if (!weft_dat_read_part (self, part, cursor, error))
+    if (!weft_dat_read_part (&recording->kernel, part, cursor, error))
       return FALSE;
 
   n_cpus = weft_dat_take_number (cursor, 4);

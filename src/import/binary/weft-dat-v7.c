@@ -64,10 +64,14 @@ open_section (const WeftDat *dat, guint64 offset, guint id, char **unpacked)
   size = weft_dat_take_number (&cursor, 4);
   packed = weft_dat_take_bytes (&cursor, packed_size);
   if (cursor.overrun || !weft_is_plausibly_packed (packed_size, size))
-    return (WeftDatCursor){ dat->recording, .overrun = TRUE };
+    return (WeftDatCursor){ .overrun = TRUE };
 
   *unpacked = g_malloc (size + 1);
-  return (WeftDatCursor){ dat->recording, *unpacked, 0, size,
+  return (WeftDatCursor){ NULL,
+                          dat->recording->kernel.big_endian,
+                          *unpacked,
+                          0,
+                          size,
                           !weft_unpack_exactly (dat->recording->packing,
                                                 weft_text_of_bytes (packed), *unpacked, size) };
 }
@@ -138,7 +142,8 @@ read_parts (Index *self, GError **error)
         continue;
 
       cursor = open_section (self->dat, self->parts[id], id, &unpacked);
-      if (weft_dat_read_part (self->dat, id, &cursor, id == WEFT_DAT_HEADERS ? error : NULL))
+      if (weft_dat_read_part (&self->dat->recording->kernel, id, &cursor,
+                              id == WEFT_DAT_HEADERS ? error : NULL))
         continue;
       if (id == WEFT_DAT_HEADERS)
         return FALSE;

@@ -4,12 +4,9 @@
 
 #pragma once
 
+#include "model/weft-event-flags.h"
 #include "model/weft-kernel-threads.h"
 #include "model/weft-record.h"
-
-#define WEFT_FLAG_HARDIRQ 0x08
-#define WEFT_FLAG_SOFTIRQ 0x10
-#define WEFT_FLAG_NMI 0x40
 
 static inline WeftContext
 weft_context_of_flags (gint64 flags)

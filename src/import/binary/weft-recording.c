@@ -45,6 +45,7 @@ weft_recording_free (WeftRecording *self)
   g_free (self->clock_name);
   g_string_free (self->description, TRUE);
   g_array_unref (self->threads);
+  g_clear_pointer (&self->profile, weft_dat_profile_free);
   g_array_unref (self->streams);
   g_array_unref (self->extents);
   g_array_unref (self->problems);

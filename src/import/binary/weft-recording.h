@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/weft-time.h"
+#include "import/binary/weft-dat-profile.h"
 #include "import/binary/weft-kernel.h"
 #include "import/binary/weft-time-shift.h"
 #include "import/input/weft-byte-source.h"
@@ -49,9 +50,10 @@ typedef struct
   WeftTimeShift time_shift;
   WeftCompression packing;
   guint n_cpus;
-  char *clock_name;     /* NULL if the file does not say */
-  GString *description; /* of the machine: see weft-description.h */
-  GArray *threads;      /* of WeftListedThread, without names */
+  char *clock_name;        /* NULL if the file does not say */
+  GString *description;    /* of the machine: see weft-description.h */
+  GArray *threads;         /* of WeftListedThread, without names */
+  WeftDatProfile *profile; /* NULL unless Weft recorded samples */
 
   GArray *streams;
   GArray *extents;

@@ -5,6 +5,45 @@
 #include "base/weft-number.h"
 #include "model/weft-mark.h"
 
+/* "12" for "12us", but all of "12ab". */
+static WeftText
+drop_glued_unit (WeftText value)
+{
+  static const char *const units[] = { "ns", "us", "ms", "s",  "%",   "B",
+                                       "kB", "KB", "MB", "Hz", "kHz", "MHz" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (units) && !weft_text_has_prefix (value, "0x"); i++)
+    if (weft_text_has_suffix (value, units[i]))
+      {
+        WeftText number = { value.data, value.length - strlen (units[i]) };
+
+        if (weft_number_parse (number).type != WEFT_NUMBER_NONE)
+          return number;
+      }
+  return value;
+}
+
+/* What a programmer wrote follows no format: "flushed (depth=3,took=12us) early". A pair is one
+ * word. */
+static void
+list_loose_pairs (WeftText message, WeftFieldFunc func, gpointer data)
+{
+  for (WeftText rest = message; rest.length > 0;)
+    {
+      WeftText word = { rest.data, 0 }, key;
+
+      while (word.length < rest.length
+             && !weft_letter_is_among (rest.data[word.length], " \t\n,;()[]{}"))
+        word.length++;
+      rest = weft_text_after (rest, MIN (word.length + 1, rest.length));
+      if (!weft_payload_starts_with_field (word))
+        continue;
+      key = weft_text_split (&word, '=');
+      if (word.length > 0 && !weft_text_is (key, "string"))
+        func (key, drop_glued_unit (word), data);
+    }
+}
+
 static void
 list_mark (WeftText payload, WeftFieldFunc func, gpointer data)
 {
@@ -13,6 +52,7 @@ list_mark (WeftText payload, WeftFieldFunc func, gpointer data)
   if (mark.letter == '\0')
     {
       func (weft_text_of ("string"), payload, data);
+      list_loose_pairs (payload, func, data);
       return;
     }
   func (weft_text_of ("event"), (WeftText){ &mark.letter, 1 }, data);
@@ -80,14 +120,27 @@ is_unit (WeftText key, WeftText words)
   return n_letters == words.length || g_ascii_ispunct (words.data[0]);
 }
 
-/* After a number may come its unit, "runtime=262875 [ns]", or a field, "vec=1 [action=TIMER]". */
+/* After a number may come its unit, "runtime=262875 [ns]", or a field, "vec=1 [action=TIMER]".
+ * Text names a trace_printk() after its caller, like any event, so "took=12us,depth=3" comes here.
+ */
 static void
 list_value (WeftText key, WeftText value, WeftFieldFunc func, gpointer data)
 {
   WeftText rest = value;
   WeftText first = weft_text_split (&rest, ' ');
+  WeftText others = first;
+  WeftText number = drop_glued_unit (weft_text_split (&others, ','));
+
+  if (weft_payload_starts_with_field (others)
+      && weft_number_parse (number).type != WEFT_NUMBER_NONE)
+    {
+      func (key, number, data);
+      list_loose_pairs (others, func, data);
+      return;
+    }
 
   first.length -= weft_text_has_suffix (first, ",");
+  first = drop_glued_unit (first);
   rest = weft_text_trim (rest);
   if (weft_number_parse (first).type == WEFT_NUMBER_NONE || !is_unit (key, rest))
     {

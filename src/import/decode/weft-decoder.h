@@ -118,6 +118,14 @@ struct _WeftDecoder
   WeftDecodeFunc finish;
 };
 
+static inline WeftThreadId
+weft_scope_get_writer (const WeftScope *self)
+{
+  return self->writer != NULL     ? self->writer->id
+         : self->record->tid == 0 ? WEFT_IDLE_THREAD
+                                  : WEFT_NO_THREAD;
+}
+
 /* TRUE if a decoder took it. */
 gboolean weft_scope_offer_mark (WeftScope *self, WeftMarkOffer *offer);
 

@@ -33,18 +33,25 @@ typedef struct
   gboolean is_process;
 } ListedThread;
 
+typedef struct
+{
+  guint cpu;
+  gint64 since;
+} WideLoss;
+
 struct _WeftDecoding
 {
   WeftScope scope; /* first, so that a scope can be cast to this */
   WeftCpuDecoding *first_phase;
   GArray *listed_threads;
   GArray *waits;
+  GArray *wide_losses;
   const WeftDecoder *const *decoders;
   gsize n_decoders;
   gpointer *states;
   Listener *listeners[WEFT_N_RECORD_KINDS];
   GPtrArray *event_types; /* of WeftRecordType, by number */
-  GHashTable *frames;
+  WeftFrameTable *frames;
   guint64 n_events;
   GArray *lost_tails; /* of WeftRecord: stand-ins for the events that never came */
   WeftRecord end;     /* stands for the end of the trace */
@@ -101,6 +108,7 @@ weft_decoding_new (WeftTrace *trace)
   self->listed_threads = g_array_new (FALSE, FALSE, sizeof (ListedThread));
   self->allowance = weft_get_memory_allowance ();
   self->waits = g_array_new (FALSE, FALSE, sizeof (WeftWait));
+  self->wide_losses = g_array_new (FALSE, FALSE, sizeof (WideLoss));
   self->time = -1;
   self->decoders = weft_registry.decoders;
   self->n_decoders = weft_list_length (self->decoders);
@@ -135,10 +143,11 @@ weft_decoding_free (WeftDecoding *self)
     g_free (self->listeners[kind]);
   weft_cpu_decoding_free (self->first_phase);
   g_ptr_array_unref (self->event_types);
-  g_hash_table_unref (self->frames);
+  weft_frame_table_free (self->frames);
   g_array_unref (self->lost_tails);
   g_array_unref (self->listed_threads);
   g_array_unref (self->waits);
+  g_array_unref (self->wide_losses);
   weft_thread_table_clear (&self->scope.threads);
   weft_lanes_free (self->scope.lanes);
   for (guint i = 0; i < self->scope.n_cpus; i++)
@@ -281,17 +290,8 @@ find_writer (WeftScope *scope, const WeftLiveCpu *cpu, const WeftRecord *record)
 static void
 keep_stack (WeftDecoding *self, const WeftRecord *record)
 {
-  if (record->has_frames || record->kind == WEFT_RECORD_STACK)
-    weft_trace_add_stack (self->scope.trace, self->frames, self->scope.event,
-                          record->has_frames ? record->frames : (WeftText){ 0 });
-}
-
-static inline WeftThreadId
-get_writer (const WeftScope *scope)
-{
-  return scope->writer != NULL     ? scope->writer->id
-         : scope->record->tid == 0 ? WEFT_IDLE_THREAD
-                                   : WEFT_NO_THREAD;
+  if (record->has_frames || record->kind == WEFT_RECORD_STACK || record->kind == WEFT_RECORD_SAMPLE)
+    weft_trace_add_stack (self->scope.trace, self->frames, self->scope.event, record);
 }
 
 /* Events that skipped the merge still prove that the CPU and its thread were being traced. */
@@ -302,14 +302,39 @@ apply_local_events (WeftLiveCpu *cpu, const WeftCpuNote *note)
   cpu->seen_until = MAX (cpu->seen_until, note->local_until);
 }
 
+/* A gap is never widened into the CPU's last one. */
+static gint64
+take_start_of_loss (WeftDecoding *self, guint cpu)
+{
+  WeftTrace *trace = self->scope.trace;
+  gint64 last_time = self->scope.cpus[cpu].last_time, since = last_time;
+
+  for (guint i = 0; i < self->wide_losses->len; i++)
+    if (g_array_index (self->wide_losses, WideLoss, i).cpu == cpu)
+      {
+        since = MAX (g_array_index (self->wide_losses, WideLoss, i).since, trace->root->start);
+        g_array_remove_index (self->wide_losses, i);
+        break;
+      }
+  for (guint64 i = weft_column_length (&trace->root->gaps); since < last_time && i > 0; i--)
+    {
+      const WeftGap *gap = weft_trace_row (trace, gaps, WeftGap, i - 1);
+
+      if (gap->end <= since || gap->cpu == cpu)
+        return MIN (MAX (since, gap->end), last_time);
+    }
+  return MIN (since, last_time);
+}
+
 static void
 handle_lost_events (WeftDecoding *self, const WeftRecord *record)
 {
   WeftScope *scope = &self->scope;
+  gint64 start = take_start_of_loss (self, record->cpu);
 
-  if (scope->cpu->last_time < record->time)
-    weft_trace_add_gap (scope->trace, record->cpu,
-                        (WeftRange){ scope->cpu->last_time, record->time }, record->lost);
+  if (start < record->time)
+    weft_trace_add_gap (scope->trace, record->cpu, (WeftRange){ start, record->time },
+                        record->lost);
   scope->gap_end = record->time;
   for (gsize i = self->n_decoders; i-- > 0;)
     if (self->decoders[i]->lose != NULL)
@@ -432,7 +457,7 @@ decode_without_scheduling (WeftDecoding *self, const WeftRecord *record)
   scope->trace->lanes_are_given = record->kind >= WEFT_RECORD_PROGRAM;
   call_listeners (self, record);
   scope->trace->lanes_are_given = FALSE;
-  return get_writer (scope);
+  return weft_scope_get_writer (scope);
 }
 
 G_ALWAYS_INLINE static inline WeftThreadId
@@ -441,7 +466,7 @@ decode_merged (WeftDecoding *self, WeftLiveCpu *cpu, const WeftRecord *record, W
   WeftScope *scope = &self->scope;
 
   find_writer (scope, cpu, record);
-  cpu->last_writer = get_writer (scope);
+  cpu->last_writer = weft_scope_get_writer (scope);
   if (!weft_live_cpu_doubts_writer (cpu, record))
     note_writer (cpu, record, scope->writer);
 
@@ -523,7 +548,7 @@ weft_decoding_feed (WeftDecoding *self, const WeftRecord *records, gsize n_recor
       self->n_events += is_event (record);
       self->scope.event = self->n_events - 1;
 
-      if (G_UNLIKELY (record->cpu == WEFT_NO_CPU || record->kind >= WEFT_RECORD_PROGRAM))
+      if (G_UNLIKELY (record->cpu == WEFT_NO_CPU || record->kind >= WEFT_RECORD_SAMPLE))
         writer = decode_without_scheduling (self, record);
       else
         {
@@ -580,6 +605,12 @@ weft_decoding_lose_tail (WeftDecoding *self, guint cpu, guint instance)
   g_array_append_vals (
       self->lost_tails,
       &(WeftRecord){ .lost = WEFT_LOST_UNCOUNTED, .cpu = (guint16) cpu, .instance = instance }, 1);
+}
+
+void
+weft_decoding_widen_loss (WeftDecoding *self, guint cpu, gint64 since)
+{
+  g_array_append_vals (self->wide_losses, &(WideLoss){ cpu, since }, 1);
 }
 
 void

@@ -52,4 +52,6 @@ void weft_decoding_list_thread (WeftDecoding *self, gint32 tid, gint32 pid, Weft
                                 gboolean is_process);
 /* Whatever follows this CPU's last event in that buffer is missing. */
 void weft_decoding_lose_tail (WeftDecoding *self, guint cpu, guint instance);
+/* This CPU's next loss may have begun as early as `since`. Each call is for one loss, in order. */
+void weft_decoding_widen_loss (WeftDecoding *self, guint cpu, gint64 since);
 void weft_decoding_finish (WeftDecoding *self);

@@ -158,7 +158,8 @@ take_line (DtraceReader *self, WeftBatch *batch, WeftText text, guint64 place)
 
   if (G_UNLIKELY (self->stack->len > 0))
     end_stack (self, batch);
-  if (text.data[text.length - 1] == ':' && weft_text_find (text, "stack\t") != NULL)
+  if (text.data[text.length - 1] == ':'
+      && (weft_text_find (text, "stack\t") != NULL || weft_text_has_prefix (rest, "cpu-clock\t")))
     {
       self->stack_line = (Line){ place, self->n_lines };
       self->stack_time = time;
@@ -234,12 +235,14 @@ get_type (const DtraceReader *self, const WeftDtraceLayout *layout)
 }
 
 static void
-give_frames (WeftBatch *batch, WeftText lines)
+give_frames (WeftBatch *batch, WeftDtraceRole role, WeftText lines)
 {
   WeftRecord *record = &batch->records[batch->n_records - 1];
   WeftStagedPart *part = batch->scratch;
   GString *list = g_string_truncate (part->buffer, 0);
 
+  if (role == WEFT_DTRACE_SAMPLE)
+    weft_dtrace_list_sampled_frames (list, lines);
   for (WeftStackKind kind = 0; kind < WEFT_N_STACK_KINDS; kind++)
     while (lines.length > 0 && g_str_equal (record->type->name, weft_stack_kind_get_name (kind)))
       {
@@ -296,8 +299,8 @@ parse (WeftReader *reader, WeftBatch *batch)
 
       weft_batch_add_record (batch, part->events[i].time, body->place, get_type (self, line.layout))
           ->line = body->number;
-      if (line.layout->role == WEFT_DTRACE_STACK)
-        give_frames (batch, frames);
+      if (weft_dtrace_role_has_frames (line.layout->role))
+        give_frames (batch, line.layout->role, frames);
       if (!weft_dtrace_translate (&translator, &line))
         {
           batch->n_records = n_before;

@@ -3,6 +3,7 @@
 #include "import/dtrace/weft-dtrace-line.h"
 
 #include "base/weft-time.h"
+#include "import/common/weft-printed-frames.h"
 
 #define IDS "#pid", "#tid"
 #define JOB "#ring", "#channel", "#stamp"
@@ -32,6 +33,7 @@ const WeftDtraceLayout weft_dtrace_layouts[] = {
   { WEFT_TEXT_INIT ("ustack"), { IDS }, WEFT_DTRACE_STACK },
   { WEFT_TEXT_INIT ("kstack"), { IDS }, WEFT_DTRACE_STACK },
   { WEFT_TEXT_INIT ("jstack"), { IDS }, WEFT_DTRACE_STACK },
+  { WEFT_TEXT_INIT ("cpu-clock"), { IDS, "name", "#cpu", "#period" }, WEFT_DTRACE_SAMPLE },
   HOOK ("PrepareQueueKMD", PREPARE, "#context", "#type", JOB),
   HOOK ("PrepareQueueKMD", PREPARE, "#context", "#stamp", "#type"),
   HOOK ("SubmitQueueKMD", QUEUE, "#context", "#type", JOB, "#submission", "#calls"),
@@ -127,7 +129,7 @@ match (WeftText rest, WeftDtraceLine *line)
 {
   const char *const *fields = line->layout->fields;
 
-  if (line->layout->role == WEFT_DTRACE_STACK)
+  if (weft_dtrace_role_has_frames (line->layout->role))
     {
       rest = weft_text_trim_end (rest);
       rest.length -= weft_text_has_suffix (rest, ":");
@@ -202,4 +204,32 @@ weft_dtrace_append_frame (GString *out, WeftText line)
       g_string_append (out, "...");
     else
       g_string_append_c (out, line.data[i]);
+}
+
+/* "module`symbol+0x10", "module`0x4a10" or "0x4a10" */
+void
+weft_dtrace_list_sampled_frames (GString *list, WeftText lines)
+{
+  g_autoptr (GString) frame = g_string_new (NULL);
+  WeftStackKind kind = WEFT_STACK_KERNEL;
+
+  while (lines.length > 0)
+    {
+      WeftText symbol, module = { 0 };
+      gint64 address;
+
+      weft_dtrace_append_frame (g_string_truncate (frame, 0), weft_text_split (&lines, '\n'));
+      symbol = weft_text_of_string (frame);
+      if (weft_text_find (symbol, "`") != NULL)
+        module = weft_text_split (&symbol, '`');
+
+      if (module.data == NULL && weft_text_is (symbol, "user:"))
+        kind = WEFT_STACK_USER;
+      else if (weft_text_has_prefix (symbol, "0x")
+               && weft_scan_number (symbol.data, weft_text_end (symbol), &address)
+                      == weft_text_end (symbol))
+        weft_frame_list_add_address (list, kind, (guint64) address, module);
+      else if (symbol.length > 0)
+        weft_list_printed_symbol (list, kind, symbol, module);
+    }
 }

@@ -22,9 +22,17 @@ typedef enum
   WEFT_DTRACE_INTERRUPT_RETURN,
   WEFT_DTRACE_FILE,
   WEFT_DTRACE_STACK,
+  WEFT_DTRACE_SAMPLE,
   WEFT_DTRACE_FLIP,
   WEFT_DTRACE_GPU,
 } WeftDtraceRole;
+
+/* Indented lines follow these, one for each frame. */
+static inline gboolean
+weft_dtrace_role_has_frames (WeftDtraceRole role)
+{
+  return role == WEFT_DTRACE_STACK || role == WEFT_DTRACE_SAMPLE;
+}
 
 /* One way in which a kind of record is written. */
 typedef struct
@@ -66,6 +74,10 @@ const char *weft_dtrace_get_primitive (guint64 number);
 
 /* Appends the function's name in a line of a stack. */
 void weft_dtrace_append_frame (GString *out, WeftText line);
+
+/* Appends a sample's lines to a list, as weft-stack.h describes it. The kernel's frames come first,
+ * then the line "user:", then the program's. */
+void weft_dtrace_list_sampled_frames (GString *list, WeftText lines);
 
 /* Takes the next line off `rest`, without its end. */
 static inline WeftText

@@ -186,6 +186,11 @@ fill_of_thread (WeftDtraceTranslator *self, WeftRecord *record, const WeftDtrace
     case WEFT_DTRACE_STACK:
       record->kind = WEFT_RECORD_STACK;
       break;
+    case WEFT_DTRACE_SAMPLE:
+      record->kind = WEFT_RECORD_SAMPLE;
+      record->comm = line->texts[2];
+      record->sample.period = (gint64) line->numbers[4];
+      return set_cpu (record, line->numbers[3]);
     case WEFT_DTRACE_FLIP:
       record->program = (WeftProgramRecord){ .phase = WEFT_PHASE_VSYNC };
       break;

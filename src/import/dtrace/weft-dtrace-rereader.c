@@ -88,7 +88,7 @@ weft_dtrace_read_again (WeftByteSource *store, guint64 place, const WeftEventReq
 
   for (guint i = 0; line.layout->fields[i] != NULL; i++)
     visit_field (&line, i, request);
-  if (request->text != NULL && line.layout->role == WEFT_DTRACE_STACK)
+  if (request->text != NULL && weft_dtrace_role_has_frames (line.layout->role))
     append_frames (request->text, rest);
   return TRUE;
 }

@@ -10,7 +10,7 @@
 #include <sys/vfs.h>
 
 /* tracefs has about ten thousand entries, so these are met only in a folder opened by mistake. */
-#define MAX_DEPTH 6
+#define MAX_DEPTH 8
 #define MAX_ENTRIES 200000
 
 typedef struct
@@ -25,8 +25,6 @@ typedef struct
   GFile *folder;
   GCancellable *cancellable;
   GQueue paths;
-  guint n_entries;
-  gboolean has_format_marker;
   GInputStream *stream;
 } Gatherer;
 
@@ -137,9 +135,16 @@ weft_bundle_gather_archive (WeftByteSource *archive, WeftJudgeFunc judge, GArray
       error);
 }
 
+typedef struct
+{
+  GPtrArray *paths;
+  guint n_entries;
+  GCancellable *cancellable;
+} Listing;
+
 /* A folder that cannot be listed is passed over. */
 static void
-list_folder (Gatherer *self, GFile *folder, const char *path, guint depth)
+list_folder (Listing *self, GFile *folder, const char *path, guint depth)
 {
   g_autoptr (GFileEnumerator) children = g_file_enumerate_children (
       folder, "standard::name,standard::type", G_FILE_QUERY_INFO_NONE, self->cancellable, NULL);
@@ -151,22 +156,40 @@ list_folder (Gatherer *self, GFile *folder, const char *path, guint depth)
          && info != NULL)
     {
       g_autofree char *child_path = g_strconcat (path, "/", g_file_info_get_name (info), NULL);
-      WeftMemberUse use = g_file_info_get_file_type (info) == G_FILE_TYPE_REGULAR
-                              ? self->judge (child_path)
-                              : WEFT_MEMBER_IGNORED;
 
       if (g_file_info_get_file_type (info) == G_FILE_TYPE_DIRECTORY && depth < MAX_DEPTH)
         list_folder (self, child, child_path, depth + 1);
-      self->has_format_marker |= use == WEFT_MEMBER_TELLING;
-      if (use != WEFT_MEMBER_IGNORED)
-        g_queue_push_tail (&self->paths, g_steal_pointer (&child_path));
+      else if (g_file_info_get_file_type (info) == G_FILE_TYPE_REGULAR)
+        g_ptr_array_add (self->paths, g_steal_pointer (&child_path));
     }
 }
 
 static int
-compare_paths (gconstpointer a, gconstpointer b, gpointer unused)
+compare_paths (gconstpointer a, gconstpointer b)
 {
-  return strcmp (a, b);
+  return strcmp (*(char *const *) a, *(char *const *) b);
+}
+
+GPtrArray *
+weft_bundle_list_folder (GFile *folder, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+  Listing listing = { paths, 0, cancellable };
+
+  g_return_val_if_fail (G_IS_FILE (folder), NULL);
+  g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  list_folder (&listing, folder, "", 0);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
+  if (listing.n_entries > MAX_ENTRIES)
+    {
+      weft_fail (error, WEFT_ERROR_UNUSABLE, _ ("This folder is too large to be a trace"));
+      return NULL;
+    }
+  g_ptr_array_sort (paths, compare_paths);
+  return g_steal_pointer (&paths);
 }
 
 /* Reading a live tracefs' pages would consume them, and then block. */
@@ -188,13 +211,13 @@ reaches_live_tracefs (const Gatherer *self)
 }
 
 WeftByteSource *
-weft_bundle_gather_folder (GFile *folder, WeftJudgeFunc judge, GArray **members,
-                           GCancellable *cancellable, GError **error)
+weft_bundle_gather_folder (GFile *folder, const GPtrArray *paths, WeftJudgeFunc judge,
+                           GArray **members, GCancellable *cancellable, GError **error)
 {
   g_autoptr (Gatherer) self = NULL;
-  const char *refusal;
 
   g_return_val_if_fail (G_IS_FILE (folder), NULL);
+  g_return_val_if_fail (paths != NULL, NULL);
   g_return_val_if_fail (judge != NULL, NULL);
   g_return_val_if_fail (members != NULL, NULL);
   g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), NULL);
@@ -203,24 +226,18 @@ weft_bundle_gather_folder (GFile *folder, WeftJudgeFunc judge, GArray **members,
   self = gatherer_new (judge);
   self->folder = folder;
   self->cancellable = cancellable;
-  list_folder (self, folder, "", 0);
-  if (g_cancellable_set_error_if_cancelled (cancellable, error))
-    return NULL;
+  for (guint i = 0; i < paths->len; i++)
+    if (judge (paths->pdata[i]) != WEFT_MEMBER_IGNORED)
+      g_queue_push_tail (&self->paths, g_strdup (paths->pdata[i]));
 
-  refusal =
-      self->n_entries > MAX_ENTRIES ? _ ("This folder is too large to be a copy of tracefs")
-      : !self->has_format_marker
-          ? _ ("This folder is not a trace: it has no raw pages with their format files")
-      : reaches_live_tracefs (self) ? _ (
-            "This is the running kernel's tracefs. Open its file “trace”, or a copy of its pages")
-                                    : NULL;
-  if (refusal != NULL)
+  if (reaches_live_tracefs (self))
     {
-      weft_fail (error, WEFT_ERROR_UNUSABLE, "%s", refusal);
+      weft_fail (error, WEFT_ERROR_UNUSABLE,
+                 _ ("This is the running kernel's tracefs. Open its file “trace”, or a copy of its "
+                    "pages"));
       return NULL;
     }
 
-  g_queue_sort (&self->paths, compare_paths, NULL);
   *members = g_array_ref (self->members);
   return gather (
       weft_byte_source_spool (cancellable, fill, g_steal_pointer (&self), gatherer_free, error),

@@ -24,8 +24,12 @@ typedef struct
   guint64 size;
 } WeftMember;
 
+/* The paths of the regular files in a folder and below it, sorted. */
+GPtrArray *weft_bundle_list_folder (GFile *folder, GCancellable *cancellable, GError **error);
+
 /* Each gives the store, and in `*members` an array of WeftMember. */
 WeftByteSource *weft_bundle_gather_archive (WeftByteSource *archive, WeftJudgeFunc judge,
                                             GArray **members, GError **error);
-WeftByteSource *weft_bundle_gather_folder (GFile *folder, WeftJudgeFunc judge, GArray **members,
+WeftByteSource *weft_bundle_gather_folder (GFile *folder, const GPtrArray *paths,
+                                           WeftJudgeFunc judge, GArray **members,
                                            GCancellable *cancellable, GError **error);

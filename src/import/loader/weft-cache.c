@@ -5,6 +5,9 @@
 #include "base/weft-error.h"
 #include "base/weft-scratch.h"
 #include "import/loader/weft-source-file.h"
+#include "import/symbols/weft-symbol-search.h"
+#include "model/weft-description.h"
+#include "model/weft-stack.h"
 #include "model/weft-trace-private.h"
 #include "store/weft-arena-image.h"
 
@@ -37,22 +40,38 @@ dup_path (const char *key)
   return g_strconcat (folder, G_DIR_SEPARATOR_S, key, SUFFIX, NULL);
 }
 
-/* Takes `original` if it succeeds. */
-static WeftTrace *
-map_cached_trace (WeftSourceFile *source_file)
+/* An entry's time is that of its last use, when this was last asked. */
+static gboolean
+may_have_more_symbols (const WeftTrace *trace, int fd, const WeftSymbolOptions *options)
 {
-  g_autofree char *path = dup_path (weft_source_file_get_key (source_file));
+  guint position = 0;
+  struct stat status;
+  WeftText lack;
+
+  return weft_trace_next_described (trace, "system symbols", &position, &lack)
+         && fstat (fd, &status) == 0 && weft_symbol_places_have_changed (options, &status.st_mtim);
+}
+
+/* Takes the source file if there is an entry, even one that turns out to be stale. */
+static WeftTrace *
+map_cached_trace (WeftSourceFile **source_file, const WeftSymbolOptions *symbols)
+{
+  const char *key = weft_source_file_get_key (*source_file);
+  g_autofree char *path = dup_path (key);
   int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   WeftTrace *trace = NULL;
   WeftArena arena;
 
   if (fd < 0)
     return NULL;
-  if (weft_arena_map_image (&arena, fd, weft_source_file_get_key (source_file)))
-    {
-      trace = weft_trace_new_for_arena (&arena, weft_source_file_as_source (source_file));
-      futimens (fd, NULL);
-    }
+  if (weft_arena_map_image (&arena, fd, key))
+    trace = weft_trace_new_for_arena (&arena,
+                                      weft_source_file_as_source (g_steal_pointer (source_file)));
+  if (trace != NULL && may_have_more_symbols (trace, fd, symbols))
+    g_clear_pointer (&trace, weft_trace_unref);
+
+  if (trace != NULL)
+    futimens (fd, NULL);
   else
     g_unlink (path);
   close (fd);
@@ -64,6 +83,14 @@ is_complete (const WeftTrace *trace)
 {
   return !weft_trace_has_problem (trace, WEFT_PROBLEM_CANCELLED)
          && !weft_trace_has_problem (trace, WEFT_PROBLEM_INCOMPLETE);
+}
+
+/* The binaries may come, go or change while the trace's file stays the same. */
+static gboolean
+depends_on_binaries (const WeftTrace *trace)
+{
+  return weft_trace_has_trait (trace, WEFT_TRAIT_OUTSIDE_SYMBOLS)
+         && weft_trace_count_stacks (trace) > 0;
 }
 
 WeftTrace *
@@ -81,18 +108,21 @@ weft_cache_load (GFile *file, const WeftLoadOptions *options, WeftCacheRules rul
   g_return_val_if_fail (error == NULL || *error == NULL, NULL);
 
   source_file = weft_source_file_open (file, &options->read);
-  trace = source_file != NULL ? map_cached_trace (source_file) : NULL;
-  start = g_get_monotonic_time ();
-  if (trace != NULL)
+  if (source_file != NULL)
     {
-      source_file = NULL;
-      return trace;
+      if ((trace = map_cached_trace (&source_file, &options->read.symbols)) != NULL)
+        return trace;
+      if (source_file == NULL)
+        source_file = weft_source_file_open (file, &options->read);
     }
+
+  start = g_get_monotonic_time ();
 
   trace = weft_load (source_file != NULL ? weft_source_file_get_file (source_file) : file, options,
                      cancellable, error);
   if (trace != NULL && source_file != NULL && g_get_monotonic_time () - start >= rules.slow_load
-      && is_complete (trace) && weft_source_file_check (source_file, NULL))
+      && is_complete (trace) && !depends_on_binaries (trace)
+      && weft_source_file_check (source_file, NULL))
     *entry = g_memdup2 (&(WeftCacheEntry){ weft_trace_ref (trace),
                                            g_strdup (weft_source_file_get_key (source_file)),
                                            rules.capacity },

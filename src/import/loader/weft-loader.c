@@ -104,18 +104,13 @@ add_cause (const WeftInput *input, GError **error)
   g_prefix_error (error, "%s. ", cause);
 }
 
-WeftTrace *
-weft_load (GFile *file, const WeftLoadOptions *options, GCancellable *cancellable, GError **error)
+static WeftTrace *
+load (GFile *file, const WeftLoadOptions *options, GCancellable *cancellable, GError **error)
 {
   g_autoptr (WeftSorter) sorter = weft_sorter_new (cancellable);
   g_auto (WeftInput) input = { 0 };
   g_auto (WeftPass) first = { options, sorter, .mode = WEFT_PASS_IN_ORDER };
   g_auto (WeftPass) second = { options, sorter, .mode = WEFT_PASS_SORTING };
-
-  g_return_val_if_fail (G_IS_FILE (file), NULL);
-  g_return_val_if_fail (options != NULL, NULL);
-  g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), NULL);
-  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
 
   if (!weft_input_open (&input, file, &options->read, cancellable, error)
       || !weft_pass_run (&first, &input, cancellable, error))
@@ -138,6 +133,25 @@ weft_load (GFile *file, const WeftLoadOptions *options, GCancellable *cancellabl
   g_clear_error (&first.stop);
   first.stop = g_steal_pointer (&second.stop);
   return finish (&first, &input, error);
+}
+
+WeftTrace *
+weft_load (GFile *file, const WeftLoadOptions *options, GCancellable *cancellable, GError **error)
+{
+  WeftLoadOptions dated;
+  const char *path;
+  struct stat status;
+
+  g_return_val_if_fail (G_IS_FILE (file), NULL);
+  g_return_val_if_fail (options != NULL, NULL);
+  g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  dated = *options;
+  path = g_file_peek_path (file);
+  if (path != NULL && stat (path, &status) == 0 && !S_ISFIFO (status.st_mode))
+    dated.read.symbols.trace_time = status.st_mtime;
+  return load (file, &dated, cancellable, error);
 }
 
 GFile *

@@ -66,7 +66,7 @@ parse (gpointer data, guint number)
 
   if (slot->cpus != NULL)
     weft_cpu_batch_sort (slot->cpus, &slot->batch);
-  else
+  else if (self->pass->reader->format->parse != NULL)
     self->pass->reader->format->parse (self->pass->reader, &slot->batch);
 }
 
@@ -82,6 +82,13 @@ apply_batch_metadata (WeftPass *self, const WeftBatch *batch)
       const WeftLostTail *tail = &g_array_index (batch->lost_tails, WeftLostTail, i);
 
       weft_decoding_lose_tail (self->decoding, tail->cpu, tail->instance);
+    }
+
+  for (guint i = 0; i < batch->wide_losses->len; i++)
+    {
+      const WeftWideLoss *loss = &g_array_index (batch->wide_losses, WeftWideLoss, i);
+
+      weft_decoding_widen_loss (self->decoding, loss->cpu, loss->since);
     }
 
   for (guint i = 0; i < batch->tasks->len; i++)

@@ -4,6 +4,8 @@
 
 #include "base/weft-error.h"
 #include "base/weft-scratch.h"
+#include "import/ctf/weft-ctf-folder.h"
+#include "import/loader/weft-read-options.h"
 #include "import/weft-input.h"
 #include "model/weft-trace-private.h"
 
@@ -22,7 +24,7 @@ struct _WeftSourceFile
   struct stat status;
   GFile *file;
   char *key;
-  char *encoding;
+
   WeftLoadOptions options;
 
   GCancellable *closing;
@@ -142,7 +144,7 @@ weft_source_file_free (WeftSourceFile *self)
   close (self->fd);
   g_object_unref (self->file);
   g_free (self->key);
-  g_free (self->encoding);
+  weft_read_options_clear (&self->options.read);
   g_free (self);
 }
 
@@ -152,13 +154,13 @@ static char *
 dup_key (const WeftSourceFile *self, WeftByteSource *store)
 {
   g_autofree char *samples = weft_byte_source_dup_fingerprint (store);
+  g_autofree char *options = weft_read_options_dup_key (&self->options.read);
   g_autofree char *facts =
-      g_strdup_printf ("%s %d %zu %s %ju %jd.%09ld %jd.%09ld %zu %s %s", weft_cache_version,
+      g_strdup_printf ("%s %d %zu %s %ju %jd.%09ld %jd.%09ld %s %s", weft_cache_version,
                        G_BYTE_ORDER, sizeof (gpointer), samples, (uintmax_t) self->status.st_ino,
                        (intmax_t) self->status.st_mtim.tv_sec, self->status.st_mtim.tv_nsec,
                        (intmax_t) self->status.st_ctim.tv_sec, self->status.st_ctim.tv_nsec,
-                       self->options.read.batch_size, self->encoding != NULL ? self->encoding : "",
-                       _ ("There is not enough memory"));
+                       options, _ ("There is not enough memory"));
 
   return g_compute_checksum_for_string (G_CHECKSUM_SHA256, facts, -1);
 }
@@ -169,12 +171,18 @@ weft_source_file_open (GFile *file, const WeftReadOptions *options)
   const char *path;
   g_autoptr (WeftSourceFile) self = NULL;
   g_autoptr (WeftByteSource) store = NULL;
+  g_autoptr (GFile) folder = NULL;
   g_autofree char *own_path = NULL;
   struct stat status;
   int fd;
 
   g_return_val_if_fail (G_IS_FILE (file), NULL);
   g_return_val_if_fail (options != NULL, NULL);
+
+  /* The other files of a folder could change unnoticed. */
+  folder = weft_ctf_find_folder (file, NULL);
+  if (folder != NULL)
+    return NULL;
 
   path = g_file_peek_path (file);
   /* Opening a pipe would use it up, and the files of tracefs claim to be regular and empty. */
@@ -188,9 +196,9 @@ weft_source_file_open (GFile *file, const WeftReadOptions *options)
                             fd,
                             status,
                             g_file_new_for_path (own_path),
-                            .encoding = g_strdup (options->encoding),
+                            .options.read = weft_read_options_copy (options),
                             .closing = g_cancellable_new () };
-  self->options.read = (WeftReadOptions){ self->encoding, options->batch_size };
+  self->options.read.symbols.trace_time = status.st_mtime;
   if ((store = weft_byte_source_open (self->file, NULL, NULL)) == NULL)
     return NULL;
   self->key = dup_key (self, store);

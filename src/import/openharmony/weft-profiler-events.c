@@ -256,6 +256,9 @@ weft_profiler_describe (WeftProfilerReader *self, const WeftProfilerBody *body,
   const WeftNamedType *type = find_type (self, body, NULL, &mark);
   gssize start = request->text != NULL ? (gssize) request->text->len : 0;
 
+  if (request->flags != NULL && body->flags >= 0)
+    *request->flags =
+        weft_event_flags_of_bits (body->flags & ~WEFT_FLAG_SOFTIRQS_OFF, body->preempt_count);
   if (request->fields != NULL && mark.data != NULL)
     weft_visit_printed_fields (type, mark, request->fields);
   else if (request->fields != NULL)

@@ -35,6 +35,7 @@
 #define EVENT_COMMON 50
 #define EVENT_FIRST_KIND 100
 #define COMMON_FLAGS 2
+#define COMMON_PREEMPT_COUNT 3
 #define COMMON_TID 4
 
 #define CLOCK_ID_BOOT 1
@@ -132,6 +133,7 @@ take_event (WeftProfilerReader *self, guint cpu, WeftText rest)
       {
         body.tid = (gint32) common[COMMON_TID].value;
         body.flags = (guint8) common[COMMON_FLAGS].value;
+        body.preempt_count = (guint8) common[COMMON_PREEMPT_COUNT].value;
       }
     else if (field.number >= EVENT_FIRST_KIND)
       {

@@ -66,7 +66,8 @@ typedef struct
   gint32 pid;
   guint16 cpu;
   gint16 flags; /* negative if unknown */
-  guint8 kind;  /* WeftProfilerBodyKind */
+  guint8 preempt_count;
+  guint8 kind; /* WeftProfilerBodyKind */
   guint8 follows_loss;
 } WeftProfilerBody;
 

@@ -8,6 +8,7 @@
 #include <glib.h>
 
 #define WEFT_CLOCK_REAL_TIME 1
+#define WEFT_CLOCK_MONOTONIC 3
 #define WEFT_CLOCK_BOOT 6
 
 typedef struct _WeftClocks WeftClocks;

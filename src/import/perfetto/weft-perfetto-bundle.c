@@ -2,6 +2,7 @@
 
 /* A bundle: the kernel's events from one CPU, as messages and as parallel arrays. */
 
+#include "import/binary/weft-event-flags.h"
 #include "import/perfetto/weft-perfetto-private.h"
 
 #include <glib/gi18n.h>
@@ -21,12 +22,12 @@ typedef struct
   gint64 earliest_time;
 } Bundle;
 
-static WeftContext
-get_context (guint64 flags)
+/* They may be WEFT_UNKNOWN. */
+static void
+set_flags (WeftKernelBody *body, gint64 flags)
 {
-  return flags & (PB_FLAG_HARDIRQ | PB_FLAG_NMI) ? WEFT_CONTEXT_IRQ
-         : flags & PB_FLAG_SOFTIRQ               ? WEFT_CONTEXT_SOFTIRQ
-                                                 : WEFT_CONTEXT_TASK;
+  body->flags = (guint8) flags;
+  body->context = weft_context_of_flags (flags);
 }
 
 static WeftKernelBody *
@@ -112,8 +113,8 @@ take_event (Bundle *self, WeftText message)
              ? add_body (self, common[PB_EVENT_TIMESTAMP].value, WEFT_BODY_MARK, event.number, mark)
              : add_message (self, common[PB_EVENT_TIMESTAMP].value, event.number, event.bytes);
   body->tid = common[PB_EVENT_PID].number != 0 ? (gint32) common[PB_EVENT_PID].value : -1;
-  body->context = common[PB_EVENT_FLAGS].number != 0 ? get_context (common[PB_EVENT_FLAGS].value)
-                                                     : WEFT_CONTEXT_UNKNOWN;
+  set_flags (body, common[PB_EVENT_FLAGS].number != 0 ? (gint64) common[PB_EVENT_FLAGS].value
+                                                      : WEFT_UNKNOWN);
 }
 
 /* `columns` are the fields with the times, the pids, the priorities, the names, and the states or
@@ -142,8 +143,8 @@ take_arrays (Bundle *self, WeftText message, const GPtrArray *names, guint32 num
           WeftKernelBody *body = add_body (self, time += values[0], WEFT_BODY_COMPACT, number,
                                            (WeftText){ (const char *) &event, sizeof event });
 
-          body->context = weft_proto_numbers_next (&flags, &values[0]) ? get_context (values[0])
-                                                                       : WEFT_CONTEXT_UNKNOWN;
+          set_flags (body, weft_proto_numbers_next (&flags, &values[0]) ? (gint64) values[0]
+                                                                        : WEFT_UNKNOWN);
         }
     }
   while (n_read == G_N_ELEMENTS (arrays) && weft_staging_has_room (&self->reader->staging));
@@ -312,7 +313,7 @@ weft_perfetto_complete_compact_events (WeftPerfettoReader *self)
     {
       WeftKernelBody *body = weft_staging_get_body (&self->staging, &self->staging.events[i]);
 
-      if (body->parent.type == WEFT_BODY_TRACK || body->cpu == WEFT_NO_CPU)
+      if (body->parent.type >= WEFT_BODY_TRACK || body->cpu == WEFT_NO_CPU)
         continue;
       if (body->follows_loss)
         switches[body->cpu] = NULL;

@@ -46,6 +46,9 @@ typedef struct
   const char *fields; /* in the order of their numbers from 1, with "-" for one that is not used */
 } WeftPerfettoEvent;
 
+/* After a tracepoint's name, for a stack whose event is not in the trace. */
+#define WEFT_LONE_STACK_SUFFIX "_callstack"
+
 extern const WeftPerfettoEvent weft_perfetto_events[];
 extern const guint weft_perfetto_n_events;
 

@@ -3,7 +3,8 @@
 #include "import/perfetto/weft-perfetto-format.h"
 
 #include "base/weft-error.h"
-#include "import/perfetto/weft-perfetto-private.h"
+#include "import/common/weft-printed-frames.h"
+#include "import/perfetto/weft-perfetto-profile.h"
 
 #include <glib/gi18n.h>
 
@@ -134,12 +135,16 @@ before_sorting (gpointer reader, WeftBatch *batch)
   weft_perfetto_mark_late_starts (self);
   convert_times (self);
   weft_perfetto_trim_early_packets (self);
+  weft_perfetto_list_frames (self);
+  batch->description = weft_text_of_string (self->description);
 }
 
 static void
 after_sorting (gpointer reader, WeftBatch *batch)
 {
   weft_perfetto_complete_compact_events (reader);
+  weft_perfetto_find_periods (reader);
+  weft_perfetto_attach_stacks (reader);
 }
 
 static gboolean
@@ -160,12 +165,17 @@ parse (WeftReader *reader, WeftBatch *batch)
   for (gsize i = 0; i < part->n_events; i++)
     {
       const WeftBody *body = weft_staging_get_body (&self->staging, &part->events[i]);
+      WeftRecord *record =
+          weft_batch_add_record (batch, part->events[i].time, part->events[i].body, NULL);
 
-      weft_batch_add_record (batch, part->events[i].time, part->events[i].body, NULL);
       if (body->type == WEFT_BODY_TRACK)
         weft_perfetto_fill_track_record (self, (const WeftTrackBody *) body, batch);
+      else if (body->type == WEFT_BODY_SAMPLE)
+        weft_perfetto_fill_sample_record ((const WeftSampleBody *) body, record);
       else
         weft_perfetto_fill_kernel_record (self, (const WeftKernelBody *) body, &cache, batch);
+      if (self->profile->event_stacks != NULL && body->type <= WEFT_BODY_COMPACT)
+        weft_perfetto_add_stack_records (self, &cache, batch);
     }
 }
 
@@ -174,7 +184,7 @@ explain_empty (WeftReader *reader, GError **error)
 {
   g_autofree char *unread = weft_unread_packets_dup_text (((WeftPerfettoReader *) reader)->unread);
   const char *message =
-      _ ("This Perfetto trace has no kernel events and no track events. Record with the "
+      _ ("This Perfetto trace has no kernel events, track events or samples. Record with the "
          "data source “linux.ftrace”");
   g_autofree char *skipped =
       weft_problem_dup_message (&(WeftProblem){ WEFT_PROBLEM_UNREAD_DATA, .detail = unread });
@@ -187,10 +197,19 @@ read_again (WeftEventSource *source, const WeftEvent *event, const WeftEventRequ
             GError **error)
 {
   WeftPerfettoReader *self = (WeftPerfettoReader *) source;
-  const WeftBody *body = weft_arena_at (&self->staging.bodies, event->place);
+  WeftStackKind kind =
+      event->place & WEFT_PLACE_OF_USER_STACK ? WEFT_STACK_USER : WEFT_STACK_KERNEL;
+  const WeftBody *body =
+      weft_arena_at (&self->staging.bodies, event->place & ~(guint64) WEFT_PLACE_OF_USER_STACK);
+  const WeftSampleBody *sample =
+      body->type == WEFT_BODY_SAMPLE ? (const WeftSampleBody *) body : NULL;
 
   if (body->type == WEFT_BODY_TRACK)
     weft_perfetto_describe_track_event ((const WeftTrackBody *) body, request);
+  else if (sample != NULL && sample->is_attached)
+    weft_print_stack (request->text, weft_sample_body_get_stack (sample, kind));
+  else if (sample != NULL)
+    weft_perfetto_describe_sample (sample, request);
   else
     weft_perfetto_describe_kernel_event (self, (const WeftKernelBody *) body, request);
   return TRUE;
@@ -226,6 +245,8 @@ reader_free (WeftEventSource *source)
   g_hash_table_unref (self->idle_tids);
   weft_pid_namespaces_free (self->namespaces);
   weft_unread_packets_free (self->unread);
+  weft_perfetto_profile_free (self->profile);
+  g_string_free (self->description, TRUE);
   g_string_free (self->buffer, TRUE);
   g_array_unref (self->flows);
   g_array_unref (self->cpu_starts);
@@ -252,6 +273,8 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
   self->idle_tids = g_hash_table_new (NULL, NULL);
   self->namespaces = weft_pid_namespaces_new ();
   self->unread = weft_unread_packets_new ();
+  self->description = g_string_new (NULL);
+  self->profile = weft_perfetto_profile_new (&options->symbols, self->staging.cancellable);
   self->block = g_byte_array_new ();
   self->buffer = g_string_new (NULL);
   self->flows = g_array_new (FALSE, FALSE, sizeof (WeftPerfettoFlow));

@@ -425,6 +425,9 @@ weft_perfetto_describe_kernel_event (WeftPerfettoReader *self, const WeftKernelB
       body->parent.type == WEFT_BODY_MARK ? classify_mark (self, NULL, &mark) : NULL;
   g_autoptr (GString) text = g_string_new (NULL);
 
+  if (request->flags != NULL && body->context != WEFT_CONTEXT_UNKNOWN)
+    *request->flags =
+        weft_event_flags_of_bits (body->flags & ~WEFT_FLAG_SOFTIRQS_OFF, WEFT_UNKNOWN);
   if (request->fields != NULL && type != NULL)
     weft_visit_printed_fields (type, mark, request->fields);
   else if (request->fields != NULL)

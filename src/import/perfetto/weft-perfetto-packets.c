@@ -3,7 +3,8 @@
 /* Packets, and the state that each sequence of them builds up. */
 
 #include "import/input/weft-unpacker.h"
-#include "import/perfetto/weft-perfetto-private.h"
+#include "import/perfetto/weft-perfetto-profile.h"
+#include "model/weft-description.h"
 
 #include <glib/gi18n.h>
 
@@ -76,7 +77,7 @@ get_sequence (WeftPerfettoReader *self, guint32 id)
 const char *
 weft_sequence_look_up (const WeftSequence *self, guint table, guint64 id)
 {
-  return g_hash_table_lookup (self->interned, GSIZE_TO_POINTER (id << 5 | table));
+  return g_hash_table_lookup (self->interned, weft_interned_key (table, id));
 }
 
 static void
@@ -85,13 +86,18 @@ take_interned (WeftPerfettoReader *self, WeftSequence *sequence, WeftText messag
   const guint32 tables = 1U << PB_INTERNED_CATEGORIES | 1U << PB_INTERNED_NAMES
                          | 1U << PB_INTERNED_ANNOTATION_NAMES | 1U << PB_INTERNED_KERNEL_SYMBOLS
                          | 1U << PB_INTERNED_STRINGS;
+  const guint32 profile_tables = 1U << PB_INTERNED_FUNCTIONS | 1U << PB_INTERNED_FRAMES
+                                 | 1U << PB_INTERNED_CALLSTACKS | 1U << PB_INTERNED_BUILD_IDS
+                                 | 1U << PB_INTERNED_PATHS | 1U << PB_INTERNED_MAPPINGS;
   WeftProtoField table, entry[PB_INTERNED_TEXT + 1];
 
   while (weft_proto_take (&message, &table))
-    if (table.number < 32 && tables >> table.number & 1
-        && weft_proto_index (table.bytes, entry, G_N_ELEMENTS (entry)))
+    if (table.number < 32 && profile_tables >> table.number & 1)
+      weft_perfetto_intern_for_profile (self, sequence, &table);
+    else if (table.number < 32 && tables >> table.number & 1
+             && weft_proto_index (table.bytes, entry, G_N_ELEMENTS (entry)))
       g_hash_table_insert (sequence->interned,
-                           GSIZE_TO_POINTER (entry[PB_INTERNED_ID].value << 5 | table.number),
+                           weft_interned_key (table.number, entry[PB_INTERNED_ID].value),
                            (gpointer) weft_perfetto_keep (self, entry[PB_INTERNED_TEXT].bytes));
 }
 
@@ -103,6 +109,8 @@ take_defaults (WeftPerfettoReader *self, WeftSequence *sequence, WeftText messag
   weft_proto_index (message, fields, G_N_ELEMENTS (fields));
   weft_proto_index (fields[PB_DEFAULTS_TRACK_EVENT].bytes, event, G_N_ELEMENTS (event));
   sequence->default_clock = (guint32) fields[PB_DEFAULTS_CLOCK_ID].value;
+  if (fields[PB_DEFAULTS_PERF_SAMPLE].number != 0)
+    sequence->timebase = weft_perfetto_take_timebase (self, fields[PB_DEFAULTS_PERF_SAMPLE].bytes);
   forget_extra_tracks (sequence);
   for (guint is_real = 0; is_real < G_N_ELEMENTS (sequence->extra_tracks); is_real++)
     {
@@ -185,9 +193,27 @@ take_time (WeftPerfettoReader *self, WeftSequence *sequence, const Packet *packe
 }
 
 static void
+describe_system (WeftPerfettoReader *self, const char *key, const WeftText *words, guint n_words)
+{
+  if (self->description->len > WEFT_LONGEST_DESCRIPTION)
+    return;
+  g_string_append_printf (self->description, "system %s", key);
+  for (guint i = 0; i < n_words; i++)
+    {
+      g_autofree char *word = words[i].length > 0
+                                  ? weft_shorten (weft_text_dup_utf8 (words[i]), WEFT_LONGEST_LINE)
+                                  : NULL;
+
+      if (word != NULL)
+        g_string_append_printf (self->description, " %s", g_strdelimit (word, "\n", ' '));
+    }
+  g_string_append_c (self->description, '\n');
+}
+
+static void
 take_system_info (WeftPerfettoReader *self, WeftText message)
 {
-  WeftProtoField fields[PB_SYSTEM_N_CPUS + 1], names[PB_UTSNAME_RELEASE + 1];
+  WeftProtoField fields[PB_SYSTEM_N_CPUS + 1], names[PB_UTSNAME_MACHINE + 1];
   WeftText release;
   gint64 major, minor;
 
@@ -198,6 +224,15 @@ take_system_info (WeftPerfettoReader *self, WeftText message)
   if (weft_text_is (names[PB_UTSNAME_SYSNAME].bytes, "Linux") && major > 0 && major < 100
       && weft_scan_digits (release.data, weft_text_end (release), &minor) != NULL && minor < 1000)
     self->kernel_version = (guint) WEFT_KERNEL_VERSION (major, minor);
+
+  /* Weft's own exports name no machine, and their release only says how states are numbered. */
+  if (names[PB_UTSNAME_MACHINE].bytes.length > 0)
+    describe_system (self, "kernel",
+                     (WeftText[]){ names[PB_UTSNAME_SYSNAME].bytes, names[PB_UTSNAME_RELEASE].bytes,
+                                   names[PB_UTSNAME_MACHINE].bytes },
+                     3);
+  if (fields[PB_SYSTEM_ANDROID_BUILD].bytes.length > 0)
+    describe_system (self, "os", &fields[PB_SYSTEM_ANDROID_BUILD].bytes, 1);
 }
 
 /* The kernel's counts as the recording starts, and as it ends. */
@@ -246,6 +281,33 @@ take_compressed (WeftPerfettoReader *self, const Packet *packet, guint depth)
 }
 
 static void
+take_own_thread (WeftPerfettoReader *self, WeftSequence *sequence, WeftText descriptor)
+{
+  WeftProtoField fields[PB_THREAD_N_FIELDS];
+
+  weft_proto_index (descriptor, fields, G_N_ELEMENTS (fields));
+  sequence->reference_us = fields[PB_THREAD_REFERENCE_US].value;
+  sequence->default_track =
+      weft_perfetto_get_track (self, weft_id_add (PB_PACKET_THREAD_DESCRIPTOR, sequence->id));
+  sequence->default_track->writer = weft_perfetto_take_thread (self, descriptor);
+}
+
+static void
+take_description (WeftPerfettoReader *self, WeftText lines)
+{
+  g_autofree char *text = NULL;
+
+  if (self->description->len + lines.length > WEFT_LONGEST_DESCRIPTION)
+    {
+      weft_perfetto_report (self, WEFT_PROBLEM_SKIPPED_PART,
+                            _ ("the excerpt’s notes, which are too large"));
+      return;
+    }
+  text = weft_text_dup_utf8 (lines);
+  g_string_append (self->description, text);
+}
+
+static void
 take_payload (WeftPerfettoReader *self, WeftSequence *sequence, const Packet *packet,
               WeftClockReading time)
 {
@@ -259,6 +321,8 @@ take_payload (WeftPerfettoReader *self, WeftSequence *sequence, const Packet *pa
     weft_perfetto_take_process_tree (self, packet->payload);
   else if (packet->payload_number == PB_PACKET_GENERIC_TREE)
     weft_perfetto_take_generic_tree (self, packet->payload);
+  else if (packet->payload_number == PB_PACKET_WEFT_DESCRIPTION)
+    take_description (self, packet->payload);
   else if (packet->payload_number >= PB_PACKET_GENERIC_TASK_STATE)
     weft_perfetto_take_kernel_packet (self, WEFT_PERFETTO_PACKET_EVENT (packet->payload_number),
                                       packet->payload, time);
@@ -285,9 +349,54 @@ take_payload (WeftPerfettoReader *self, WeftSequence *sequence, const Packet *pa
   else if (packet->payload_number == PB_PACKET_PROCESS_DESCRIPTOR)
     weft_perfetto_take_process (self, packet->payload);
   else if (packet->payload_number == PB_PACKET_THREAD_DESCRIPTOR)
-    (sequence->default_track =
-         weft_perfetto_get_track (self, weft_id_add (PB_PACKET_THREAD_DESCRIPTOR, sequence->id)))
-        ->writer = weft_perfetto_take_thread (self, packet->payload);
+    take_own_thread (self, sequence, packet->payload);
+  else if (packet->payload_number == PB_PACKET_PERF_SAMPLE)
+    weft_perfetto_take_sample (self, sequence, packet->payload, time);
+  else if (packet->payload_number == PB_PACKET_STREAMED_SAMPLES)
+    weft_perfetto_take_streamed_samples (self, sequence, packet->payload,
+                                         get_clock (self, sequence, WEFT_CLOCK_MONOTONIC)->number);
+  else if (packet->payload_number == PB_PACKET_MODULE_SYMBOLS)
+    weft_perfetto_take_module_symbols (self, packet->payload);
+  else if (packet->payload_number == PB_PACKET_DEOBFUSCATION)
+    weft_perfetto_take_deobfuscation (self, packet->payload);
+}
+
+static gboolean
+is_payload (guint64 number)
+{
+  switch (number)
+    {
+    case PB_PACKET_FTRACE_EVENTS:
+    case PB_PACKET_PROCESS_TREE:
+    case PB_PACKET_CLOCK_SNAPSHOT:
+    case PB_PACKET_TRACK_EVENT:
+    case PB_PACKET_FTRACE_STATS:
+    case PB_PACKET_PROCESS_DESCRIPTOR:
+    case PB_PACKET_THREAD_DESCRIPTOR:
+    case PB_PACKET_SYSTEM_INFO:
+    case PB_PACKET_COMPRESSED:
+    case PB_PACKET_TRACK_DESCRIPTOR:
+    case PB_PACKET_ANDROID_LOG:
+    case PB_PACKET_CPU_INFO:
+    case PB_PACKET_POWER_RAILS:
+    case PB_PACKET_BATTERY:
+    case PB_PACKET_SYS_STATS:
+    case PB_PACKET_PROCESS_STATS:
+    case PB_PACKET_FRAME_TIMELINE:
+    case PB_PACKET_PERF_SAMPLE:
+    case PB_PACKET_STREAMED_SAMPLES:
+    case PB_PACKET_MODULE_SYMBOLS:
+    case PB_PACKET_DEOBFUSCATION:
+    case PB_PACKET_GENERIC_TASK_STATE:
+    case PB_PACKET_GENERIC_FREQUENCY:
+    case PB_PACKET_GENERIC_RENAME:
+    case PB_PACKET_GENERIC_TREE:
+    case PB_PACKET_ZSTD_COMPRESSED:
+    case PB_PACKET_WEFT_DESCRIPTION:
+      return TRUE;
+    default:
+      return FALSE;
+    }
 }
 
 /* FALSE if the field is one that is known, and is of the wrong kind. */
@@ -329,32 +438,13 @@ note_field (Packet *self, const WeftProtoField *field)
     case PB_PACKET_DEFAULTS:
       self->defaults = field->bytes;
       return is_bytes;
-    case PB_PACKET_FTRACE_EVENTS:
-    case PB_PACKET_PROCESS_TREE:
-    case PB_PACKET_CLOCK_SNAPSHOT:
-    case PB_PACKET_TRACK_EVENT:
-    case PB_PACKET_FTRACE_STATS:
-    case PB_PACKET_PROCESS_DESCRIPTOR:
-    case PB_PACKET_THREAD_DESCRIPTOR:
-    case PB_PACKET_SYSTEM_INFO:
-    case PB_PACKET_COMPRESSED:
-    case PB_PACKET_TRACK_DESCRIPTOR:
-    case PB_PACKET_ANDROID_LOG:
-    case PB_PACKET_CPU_INFO:
-    case PB_PACKET_POWER_RAILS:
-    case PB_PACKET_BATTERY:
-    case PB_PACKET_SYS_STATS:
-    case PB_PACKET_PROCESS_STATS:
-    case PB_PACKET_FRAME_TIMELINE:
-    case PB_PACKET_GENERIC_TASK_STATE:
-    case PB_PACKET_GENERIC_FREQUENCY:
-    case PB_PACKET_GENERIC_RENAME:
-    case PB_PACKET_GENERIC_TREE:
-    case PB_PACKET_ZSTD_COMPRESSED:
-      self->payload_number = field->number;
-      self->payload = field->bytes;
-      return is_bytes;
     default:
+      if (is_payload (field->number))
+        {
+          self->payload_number = field->number;
+          self->payload = field->bytes;
+          return is_bytes;
+        }
       if (is_bytes)
         self->unread_number = field->number;
       return TRUE;

@@ -27,7 +27,9 @@ typedef enum
   WEFT_BODY_GENERIC,    /* a message that names its fields */
   WEFT_BODY_NUMBERED,   /* any other; a descriptor may name it */
   WEFT_BODY_MISMATCHED, /* its number is a listed event's, but its fields are not that one's */
+  /* From here on, it is no WeftKernelBody. */
   WEFT_BODY_TRACK,
+  WEFT_BODY_SAMPLE,
 } WeftBodyType;
 
 typedef struct
@@ -45,8 +47,9 @@ typedef struct
   guint32 length;
   gint32 tid;
   guint16 cpu;
-  guint8 context;
-  guint8 follows_loss;
+  guint8 flags; /* if the context is known */
+  guint8 context : 2;
+  guint8 follows_loss : 1;
 } WeftKernelBody;
 
 typedef struct
@@ -95,6 +98,10 @@ typedef struct
   gboolean is_incremental;
 } WeftSequenceClock;
 
+/* See weft-perfetto-profile.h. */
+typedef struct _WeftTimebase WeftTimebase;
+typedef struct _WeftPerfettoProfile WeftPerfettoProfile;
+
 typedef struct
 {
   guint32 id;
@@ -106,8 +113,16 @@ typedef struct
   GArray *clocks;
   guint32 default_clock;
   WeftPerfettoTrack *default_track;
-  GPtrArray *extra_tracks[2]; /* the defaults for whole and for real samples; may be NULL */
+  GPtrArray *extra_tracks[2];   /* the defaults for whole and for real samples; may be NULL */
+  const WeftTimebase *timebase; /* may be NULL */
+  guint64 reference_us;         /* the time of Chrome's last sample */
 } WeftSequence;
+
+static inline gpointer
+weft_interned_key (guint table, guint64 id)
+{
+  return GSIZE_TO_POINTER (id << 5 | table);
+}
 
 /* What is known of one of weft_perfetto_events in this load. */
 typedef struct
@@ -137,6 +152,8 @@ typedef struct
   WeftPrevStates states;
   const char *common_states[257];
   WeftRecordWriter *nobody;
+  WeftPerfettoProfile *profile;
+  GString *description; /* see weft-description.h */
 
   /* For scanning */
   GByteArray *block;

@@ -3,6 +3,7 @@
 #include "import/text/weft-chunk.h"
 
 #include "import/common/weft-printed-frames.h"
+#include "import/text/weft-funcgraph-call.h"
 #include "model/weft-state.h"
 
 #include <glib/gi18n.h>
@@ -18,6 +19,8 @@ typedef struct
   WeftText rest;
   gboolean in_banner;
   gboolean in_free_text;
+  gboolean in_stack;
+  gboolean in_dropped_event; /* whose frames are dropped too */
 } Parser;
 
 WeftChunk *
@@ -26,6 +29,7 @@ weft_chunk_new (void)
   WeftChunk *self = g_new0 (WeftChunk, 1);
 
   self->losses = g_array_new (FALSE, FALSE, sizeof (WeftTextLoss));
+  self->handovers = g_array_new (FALSE, FALSE, sizeof (WeftPlacedHandover));
   self->buffer = g_byte_array_new ();
   return self;
 }
@@ -34,6 +38,7 @@ void
 weft_chunk_free (WeftChunk *self)
 {
   g_array_unref (self->losses);
+  g_array_unref (self->handovers);
   g_byte_array_unref (self->buffer);
   if (self->frames != NULL)
     g_string_free (self->frames, TRUE);
@@ -163,7 +168,7 @@ take_perf_notice (Parser *self, const WeftNamedType *type, const WeftEventLine *
       add_loss (self, line->cpu, n_lost);
       return TRUE;
     }
-  if (line->time == 0)
+  if (line->time == 0 || line->cpu == WEFT_NO_CPU)
     list_perf_task (self, type, line->payload);
   return line->time == 0;
 }
@@ -173,10 +178,111 @@ take_perf_notice (Parser *self, const WeftNamedType *type, const WeftEventLine *
 static inline WeftContext
 get_context (const WeftEventLine *line, WeftRecordKind kind)
 {
-  return G_UNLIKELY (line->has_blank_flags) && line->context == WEFT_CONTEXT_TASK
-                 && weft_record_kind_is_wakeup (kind)
+  return weft_record_kind_is_wakeup (kind) && line->context == WEFT_CONTEXT_TASK
+                 && line->flags != NULL && G_UNLIKELY (*line->flags == '.')
              ? WEFT_CONTEXT_UNKNOWN
              : line->context;
+}
+
+/* Frames come innermost first, so the first that tells a context is right. */
+static void
+add_frame (Parser *self, WeftText text)
+{
+  WeftRecord *record;
+  GString *frames;
+  gsize start;
+
+  self->in_stack = TRUE;
+  if (self->batch->n_records == 0 || self->in_dropped_event)
+    return;
+  if (self->chunk->frames == NULL)
+    self->chunk->frames = g_string_new (NULL);
+
+  record = &self->batch->records[self->batch->n_records - 1];
+  frames = self->chunk->frames;
+  start = frames->len;
+  weft_list_printed_frame (
+      frames, g_ascii_isspace (text.data[0]) ? text : weft_line_skip_log_prefix (text), record);
+  record->frames.length = (record->has_frames ? record->frames.length : 0) + frames->len - start;
+  record->has_frames = TRUE;
+  if (record->context == WEFT_CONTEXT_UNKNOWN && weft_record_kind_is_wakeup (record->kind))
+    record->context = weft_frame_line_get_context (text);
+}
+
+/* The buffer moves as it grows, so records have only the lengths of their lists until the end. */
+static void
+point_at_frames (WeftBatch *batch, const GString *frames)
+{
+  const char *next = frames->str;
+
+  for (WeftRecord *record = batch->records; record < batch->records + batch->n_records; record++)
+    if (record->has_frames)
+      {
+        record->frames.data = next;
+        next += record->frames.length;
+      }
+}
+
+/* With no call chain, the line itself ends with the one frame. */
+static void
+add_sample (Parser *self, const WeftEventLine *line, WeftRecord *record)
+{
+  const char *branch = weft_text_find (line->payload, " => ");
+  WeftText frame = branch != NULL ? weft_text_between (line->payload.data, branch) : line->payload;
+
+  record->kind = WEFT_RECORD_SAMPLE;
+  record->sample.period = line->period;
+  self->batch->n_records++;
+  if (frame.length > 0 && !weft_text_has_prefix (self->rest, "\t"))
+    add_frame (self, frame);
+}
+
+static void
+add_call (Parser *self, const WeftNamedType *type, WeftText payload, WeftRecord *record)
+{
+  WeftFuncgraphCall call;
+  gboolean is_read = weft_funcgraph_call_parse (payload, type->kind, &call);
+
+  /* What is left of a line that is cut short may well look whole. */
+  if (is_unfinished (self) && (!is_read || call.is_raw))
+    {
+      report (self, WEFT_PROBLEM_TRUNCATED, 0, NULL);
+      return;
+    }
+  if (is_read)
+    weft_funcgraph_call_fill (&call, record);
+  else
+    {
+      report (self, WEFT_PROBLEM_UNREADABLE_FIELDS, 0, type->parent.name);
+      record->kind = WEFT_RECORD_OTHER;
+    }
+  self->batch->n_records++;
+}
+
+/* A switch or a wake-up that names no CPU has no place in the history. */
+static gboolean
+needs_cpu (const WeftNamedType *type, const WeftEventLine *line)
+{
+  return line->is_perf_record
+             ? type->kind == WEFT_RECORD_PERF_SWITCH
+             : type->kind != WEFT_RECORD_OTHER && !weft_record_kind_is_function (type->kind);
+}
+
+static inline gboolean
+is_dropped (Parser *self, WeftNamedType *type, const WeftEventLine *line)
+{
+  /* systrace ends a trace with a made-up line at time zero. */
+  if (G_UNLIKELY (line->time == 0 && weft_text_is (line->comm, "dummy")))
+    return TRUE;
+  if (G_UNLIKELY (line->is_perf_record) && take_perf_notice (self, type, line))
+    return TRUE;
+  if (G_UNLIKELY (line->cpu == WEFT_NO_CPU) && needs_cpu (type, line))
+    report (self, WEFT_PROBLEM_UNREAD_DATA, 0, _ ("events that name no CPU"));
+  else if (G_UNLIKELY (line->cpu >= WEFT_MAX_CPUS && line->cpu != WEFT_NO_CPU))
+    report (self, WEFT_PROBLEM_LIMIT, 0, "CPU ≥ " G_STRINGIFY (WEFT_MAX_CPUS));
+  else
+    return FALSE;
+  return TRUE;
 }
 
 static void
@@ -188,17 +294,10 @@ add_event (Parser *self, WeftText text, const WeftEventLine *line)
   WeftRecord *record = weft_batch_prepare (self->batch);
 
   self->in_banner = FALSE;
-  self->in_free_text = FALSE;
-  /* systrace ends a trace with a made-up line at time zero. */
-  if (G_UNLIKELY (line->time == 0 && weft_text_is (line->comm, "dummy")))
+  self->in_free_text = self->in_stack = FALSE;
+  self->in_dropped_event = TRUE;
+  if (is_dropped (self, type, line))
     return;
-  if (G_UNLIKELY (line->is_perf_record) && take_perf_notice (self, type, line))
-    return;
-  if (G_UNLIKELY (line->cpu >= WEFT_MAX_CPUS))
-    {
-      report (self, WEFT_PROBLEM_LIMIT, 0, "CPU ≥ " G_STRINGIFY (WEFT_MAX_CPUS));
-      return;
-    }
 
   record->time = line->time;
   record->place = self->chunk->offset + (guint64) (text.data - self->chunk->text.data);
@@ -215,7 +314,25 @@ add_event (Parser *self, WeftText text, const WeftEventLine *line)
                          ? weft_event_names_number_instance (self->types, line->instance)
                          : 0;
 
-  if (type->wrapper != WEFT_WRAPPER_NONE)
+  self->in_dropped_event = FALSE;
+  if (self->batch->n_records == 0)
+    self->batch->clock = line->clock;
+
+  self->chunk->lacks_tasks |= line->tid == WEFT_FUNCGRAPH_NO_TASK;
+  if (G_UNLIKELY (line->is_sample) && type->kind == WEFT_RECORD_OTHER
+      && type->wrapper == WEFT_WRAPPER_NONE)
+    {
+      add_sample (self, line, record);
+      return;
+    }
+  if (weft_record_kind_is_function (type->kind))
+    {
+      add_call (self, type, payload, record);
+      return;
+    }
+  if (G_UNLIKELY (line->cpu == WEFT_NO_CPU) && line->is_perf_record)
+    record->kind = WEFT_RECORD_OTHER;
+  else if (type->wrapper != WEFT_WRAPPER_NONE)
     {
       const char *glued = weft_mark_cut_glued_event (&payload);
 
@@ -227,12 +344,13 @@ add_event (Parser *self, WeftText text, const WeftEventLine *line)
       type = weft_event_names_unwrap (self->types, &self->chunk->type_cache, type, &payload);
       weft_named_type_fill_unwrapped (type, payload, record);
       self->in_free_text = is_free_text (type, payload);
+      if (G_UNLIKELY (line->cpu == WEFT_NO_CPU) && record->kind != WEFT_RECORD_MARK)
+        record->kind = WEFT_RECORD_OTHER;
     }
   else if (type->shapes != NULL && !weft_shapes_match (type->shapes, payload, record)
            && !read_nonstandard_fields (self, type, payload, record))
     return;
-  if (self->batch->n_records++ == 0)
-    self->batch->clock = line->clock;
+  self->batch->n_records++;
 }
 
 static void
@@ -247,6 +365,10 @@ add_junk (Parser *self, WeftText text)
     return;
   if (starts_split_name (text, next))
     return;
+  /* `perf script -F +srcline` puts a line of source under each frame. */
+  if (self->in_stack && text.length > 2 && weft_text_has_prefix (text, "  ") && text.data[2] != ' '
+      && weft_text_find (text, ": ") == NULL)
+    return;
   if (self->in_free_text)
     {
       WeftText *mark = &self->batch->records[self->batch->n_records - 1].mark.text;
@@ -256,35 +378,6 @@ add_junk (Parser *self, WeftText text)
     }
   report (self, is_unfinished (self) ? WEFT_PROBLEM_TRUNCATED : WEFT_PROBLEM_UNREADABLE_LINE, 0,
           NULL);
-}
-
-/* Frames come innermost first, so the first that tells a context is right. */
-static void
-add_frame (Parser *self, WeftText text)
-{
-  WeftRecord *record =
-      self->batch->n_records > 0 ? &self->batch->records[self->batch->n_records - 1] : NULL;
-
-  WeftChunk *chunk = self->chunk;
-
-  if (record == NULL)
-    return;
-
-  /* Allocated at the size of the whole chunk, so that it is never reallocated. */
-  if (chunk->frames == NULL)
-    chunk->frames = g_string_new (NULL);
-  if (chunk->frames->len == 0 && chunk->frames->allocated_len <= chunk->text.length)
-    g_string_truncate (g_string_set_size (chunk->frames, chunk->text.length), 0);
-
-  if (!record->has_frames)
-    record->frames.data = chunk->frames->str + chunk->frames->len;
-  record->has_frames = TRUE;
-  weft_list_printed_frame (chunk->frames,
-                           g_ascii_isspace (text.data[0]) ? text : weft_line_skip_log_prefix (text),
-                           record);
-  record->frames = weft_text_between (record->frames.data, chunk->frames->str + chunk->frames->len);
-  if (record->context == WEFT_CONTEXT_UNKNOWN && weft_record_kind_is_wakeup (record->kind))
-    record->context = weft_frame_line_get_context (text);
 }
 
 static void
@@ -320,6 +413,10 @@ add_other (Parser *self, WeftText text)
     case WEFT_LINE_TASK:
       g_array_append_val (self->batch->tasks, line.task);
       break;
+    case WEFT_LINE_HANDOVER:
+      g_array_append_vals (self->chunk->handovers,
+                           &(WeftPlacedHandover){ self->batch->n_records, line.handover }, 1);
+      break;
     case WEFT_LINE_FRAME:
       add_frame (self, text);
       break;
@@ -345,7 +442,9 @@ weft_chunk_parse (WeftChunk *self, WeftEventNames *types, WeftBatch *batch)
 
   self->n_lines = 0;
   self->has_header = FALSE;
+  self->lacks_tasks = FALSE;
   g_array_set_size (self->losses, 0);
+  g_array_set_size (self->handovers, 0);
   if (self->frames != NULL)
     g_string_truncate (self->frames, 0);
 
@@ -360,6 +459,8 @@ weft_chunk_parse (WeftChunk *self, WeftEventNames *types, WeftBatch *batch)
       else
         add_other (&parser, text);
     }
+  if (self->frames != NULL)
+    point_at_frames (batch, self->frames);
 }
 
 WeftText

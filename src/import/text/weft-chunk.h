@@ -6,6 +6,7 @@
 #pragma once
 
 #include "import/common/weft-event-names.h"
+#include "import/text/weft-funcgraph-writers.h"
 #include "import/text/weft-line.h"
 
 #define WEFT_MAX_STRETCH_MIB 16
@@ -32,6 +33,8 @@ typedef struct
   guint64 n_lines;
   gboolean has_header;
   GArray *losses;
+  GArray *handovers;    /* of WeftPlacedHandover */
+  gboolean lacks_tasks; /* a record has WEFT_FUNCGRAPH_NO_TASK */
 
   GByteArray *buffer;
   GString *frames; /* of its records; may be NULL */

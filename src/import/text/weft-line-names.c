@@ -2,12 +2,10 @@
 
 #include "import/text/weft-line-names.h"
 
-#define PERF_RECORD "PERF_RECORD_"
-#define PERF_MODIFIERS "ukhIGHpPSDWebR"
 #define OSNOISE_COLUMNS 9
 
-static gboolean
-is_made_of (WeftText text, const char *characters)
+gboolean
+weft_text_is_made_of (WeftText text, const char *characters)
 {
   for (gsize i = 0; i < text.length; i++)
     if (text.data[i] == '\0' || strchr (characters, text.data[i]) == NULL)
@@ -20,7 +18,7 @@ is_osnoise_sample (WeftText text)
 {
   guint n_columns = 0;
 
-  if (!is_made_of (text, G_CSET_DIGITS ". "))
+  if (!weft_text_is_made_of (text, G_CSET_DIGITS ". "))
     return FALSE;
   for (; (text = weft_text_trim (text)).length > 0; n_columns++)
     weft_text_split (&text, ' ');
@@ -33,8 +31,8 @@ name_context_switch (WeftText text)
 {
   WeftText pid = weft_text_split (&text, ':'), priority = weft_text_split (&text, ':');
 
-  if (!is_made_of (pid, G_CSET_DIGITS) || !is_made_of (priority, G_CSET_DIGITS " -")
-      || text.length == 0)
+  if (!weft_text_is_made_of (pid, G_CSET_DIGITS)
+      || !weft_text_is_made_of (priority, G_CSET_DIGITS " -") || text.length == 0)
     return NULL;
   text = weft_text_trim (weft_text_after (text, 1));
   return weft_text_has_prefix (text, "+ [")     ? "sched_wakeup"
@@ -84,54 +82,4 @@ weft_event_line_name_bare (WeftEventLine *line, WeftText rest)
     line->name = weft_text_of ("function");
   else
     line->name = weft_text_of ("unnamed");
-}
-
-/* "PERF_RECORD_COMM: reed:400/411", "PERF_RECORD_FORK(400:411):(400:410)", "PERF_RECORD_LOST lost
- * 2" */
-static void
-name_perf_record (WeftEventLine *line, WeftText rest)
-{
-  line->name = (WeftText){ rest.data, 0 };
-  while (line->name.length < rest.length
-         && (g_ascii_isalnum (rest.data[line->name.length]) || rest.data[line->name.length] == '_'))
-    line->name.length++;
-  rest = weft_text_after (rest, line->name.length);
-  weft_text_take (&rest, ":");
-  line->payload = weft_text_trim (rest);
-  line->is_perf_record = TRUE;
-}
-
-/* "sched:sched_switch:", perhaps with terms and modifiers: "sched:sched_switch/max-stack=2/k:". A
- * sample has its period first, and no system: "250000 cycles:uppp:", "1 cpu/event=0x3c/:". */
-void
-weft_event_line_name_perf (WeftEventLine *line, WeftText rest)
-{
-  WeftText after = rest, word = weft_text_split (&after, ' '), first, second;
-  gboolean has_period =
-      weft_is_digit (word.data[0]) && is_made_of (word, G_CSET_DIGITS) && after.length > 0;
-
-  if (weft_text_has_prefix (rest, PERF_RECORD))
-    {
-      name_perf_record (line, rest);
-      return;
-    }
-  if (has_period)
-    {
-      rest = after = weft_text_trim (after);
-      word = weft_text_split (&after, ' ');
-    }
-  if (!weft_text_has_suffix (word, ":"))
-    {
-      line->name = word;
-      weft_event_line_name_bare (line, rest);
-      return;
-    }
-
-  first = weft_text_split (&word, ':');
-  second = weft_text_split (&word, ':');
-  line->payload = weft_text_trim (after);
-  if (is_made_of (second, PERF_MODIFIERS) && (has_period || second.length <= 2))
-    line->name = first;
-  else
-    line->name = weft_text_split (&second, '/');
 }

@@ -6,6 +6,7 @@
 
 #include "import/text/weft-event-line.h"
 
-/* Each sets the line's name and payload from `rest`, which is what follows the time. */
+/* Sets the line's name and payload from `rest`, which is what follows the time. */
 void weft_event_line_name_bare (WeftEventLine *line, WeftText rest);
-void weft_event_line_name_perf (WeftEventLine *line, WeftText rest);
+
+gboolean weft_text_is_made_of (WeftText text, const char *characters);

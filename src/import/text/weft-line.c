@@ -2,23 +2,19 @@
 
 #include "import/text/weft-line.h"
 
+#include "import/text/weft-funcgraph-line.h"
 #include "import/text/weft-line-names.h"
+#include "import/text/weft-perf-line.h"
 #include "model/weft-kernel-threads.h"
 
 #define LONGEST_SYSLOG_PREFIX 100
 /* An instance's name, a padded comm, and room for recorders that allow longer ones. */
 #define LONGEST_TASK_COLUMN 160
-#define MAX_FLAGS 8
+
 /* "E", a padded name and "-1 [0] 1.0: x:" */
 #define SHORTEST_GLUED_LINE 31
 
 /* Each step takes where it starts and returns where it ends, or NULL. */
-
-static inline const char *
-skip_blanks (const char *p, const char *end)
-{
-  return weft_scan_bytes (p, end, TRUE, ' ', '\t', '\t');
-}
 
 static inline const char *
 scan_id (const char *p, const char *end, gint32 *id)
@@ -34,31 +30,13 @@ scan_id (const char *p, const char *end, gint32 *id)
 static const char *
 scan_tgid (const char *p, const char *end, WeftEventLine *line)
 {
-  p = skip_blanks (p + 1, end);
+  p = weft_skip_blanks (p + 1, end);
   if (p < end && *p == '-')
     while (p < end && *p == '-')
       p++;
   else
     p = scan_id (p, end, &line->pid);
   return p != NULL && p < end && *p == ')' ? p + 1 : NULL;
-}
-
-/* The column has 3 to 7 characters, and real-time kernels insert one before the context's. */
-static const char *
-scan_flags (const char *start, const char *end, WeftEventLine *line)
-{
-  const char *p = start;
-
-  line->context = WEFT_CONTEXT_TASK;
-  line->has_blank_flags = p < end && *p == '.';
-  for (; p < end && *p != ' ' && *p != '\t'; p++)
-    if (p - start < 2)
-      continue;
-    else if ((*p | 0x20) == 'h' || (*p | 0x20) == 'z')
-      line->context = WEFT_CONTEXT_IRQ;
-    else if (*p == 's')
-      line->context = WEFT_CONTEXT_SOFTIRQ;
-  return p - start >= 3 && p - start <= MAX_FLAGS ? p : NULL;
 }
 
 /* "50.000100:", or a whole number of ticks. */
@@ -95,11 +73,11 @@ scan_standard_columns (const char *p, const char *end, WeftEventLine *line)
   if (p == NULL || p == end || *p != ']')
     return NULL;
 
-  p = skip_blanks (p + 1, end);
+  p = weft_skip_blanks (p + 1, end);
   line->context = WEFT_CONTEXT_UNKNOWN;
   if (p < end && !weft_is_digit (*p))
-    p = scan_flags (p, end, line);
-  return p != NULL ? scan_time (skip_blanks (p, end), end, line) : NULL;
+    p = weft_event_line_scan_flags (p, end, line);
+  return p != NULL ? scan_time (weft_skip_blanks (p, end), end, line) : NULL;
 }
 
 /* "3d..2.  95us!:", or from `trace-cmd report -l`, "3d..2. 50.000100:" */
@@ -108,11 +86,12 @@ scan_latency_columns (const char *p, const char *end, WeftEventLine *line)
 {
   const char *time;
 
-  if ((p = weft_scan_digits (p, end, &line->cpu)) == NULL
-      || (p = scan_flags (p, end, line)) == NULL)
+  /* A slash is of perf's "pool-1 400/410". */
+  if ((p = weft_scan_digits (p, end, &line->cpu)) == NULL || (p < end && *p == '/')
+      || (p = weft_event_line_scan_flags (p, end, line)) == NULL)
     return NULL;
 
-  time = skip_blanks (p, end);
+  time = weft_skip_blanks (p, end);
   p = weft_scan_digits (time, end, &line->time);
   if (p == NULL || end - p < 4 || p[0] != 'u' || p[1] != 's')
     return scan_time (time, end, line);
@@ -131,12 +110,12 @@ scan_columns (const char *p, const char *end, WeftEventLine *line)
   if ((p = scan_id (p, end, &line->tid)) == NULL)
     return NULL;
 
-  p = skip_blanks (p, end);
+  p = weft_skip_blanks (p, end);
   if (p < end && *p == '(')
     {
       if ((p = scan_tgid (p, end, line)) == NULL)
         return NULL;
-      p = skip_blanks (p, end);
+      p = weft_skip_blanks (p, end);
     }
   return p < end && *p == '[' ? scan_standard_columns (p, end, line)
                               : scan_latency_columns (p, end, line);
@@ -145,7 +124,7 @@ scan_columns (const char *p, const char *end, WeftEventLine *line)
 static inline void
 set_comm (WeftEventLine *line, const char *start, const char *end)
 {
-  line->comm = weft_text_between (skip_blanks (start, end), end);
+  line->comm = weft_text_between (weft_skip_blanks (start, end), end);
   if (weft_text_is (line->comm, "<...>"))
     line->comm = (WeftText){ 0 };
   /* The Harmony kernel's idle has a tid of its own in the prefix, but 0 in every field. */
@@ -189,21 +168,6 @@ scan_unaligned_task (WeftText text, WeftEventLine *line)
   return NULL;
 }
 
-/* The tid, or "pid/tid", that `text` ends with. An exiting thread's is -1. */
-static gboolean
-take_perf_ids (WeftText *text, WeftEventLine *line)
-{
-  const char *space = memrchr (text->data, ' ', text->length);
-  WeftText ids = weft_text_between (space != NULL ? space + 1 : text->data, weft_text_end (*text));
-  gint64 first = weft_text_to_number (weft_text_split (&ids, '/'));
-  gint64 tid = ids.length > 0 ? weft_text_to_number (ids) : first;
-
-  line->pid = ids.length > 0 && first > 0 && first <= G_MAXINT32 ? (gint32) first : 0;
-  line->tid = (gint32) tid;
-  text->length = space != NULL ? (gsize) (space - text->data) : 0;
-  return space != NULL && tid >= -1 && tid <= G_MAXINT32;
-}
-
 /* "comm 410 [001] 50.000100:" */
 static const char *
 scan_perf (WeftText text, WeftEventLine *line)
@@ -217,10 +181,8 @@ scan_perf (WeftText text, WeftEventLine *line)
       const char *rest = scan_standard_columns (bracket, end, line);
       WeftText task = weft_text_trim (weft_text_between (text.data, bracket));
 
-      if (rest == NULL || !take_perf_ids (&task, line))
-        continue;
-      line->comm = line->tid >= 0 ? weft_text_trim (task) : (WeftText){ 0 };
-      return rest;
+      if (rest != NULL && weft_perf_line_set_task (line, task))
+        return rest;
     }
   return NULL;
 }
@@ -233,20 +195,20 @@ skip_time_difference (const char *start, const char *end)
   const char *p =
       end - start > 2 && start[1] == '+' ? weft_scan_number (start + 2, end, &unused) : NULL;
 
-  return p != NULL && p < end && *p == ')' ? skip_blanks (p + 1, end) : start;
+  return p != NULL && p < end && *p == ')' ? weft_skip_blanks (p + 1, end) : start;
 }
 
 static inline gboolean
 scan_event (const char *p, const char *end, WeftEventLine *line)
 {
-  const char *name = skip_blanks (p, end);
+  const char *name = weft_skip_blanks (p, end);
 
   if (G_UNLIKELY (name < end && *name == '('))
     name = skip_time_difference (name, end);
   p = weft_scan_bytes (name, end, FALSE, ':', ' ', '(');
   line->name = weft_text_between (name, p);
   if (G_LIKELY (p < end && *p == ':' && p > name && !weft_is_digit (*name)))
-    line->payload = weft_text_between (skip_blanks (p + 1, end), end);
+    line->payload = weft_text_between (weft_skip_blanks (p + 1, end), end);
   else if (name < end)
     weft_event_line_name_bare (line, weft_text_between (name, end));
   return name < end;
@@ -298,19 +260,21 @@ weft_event_line_parse (WeftText text, WeftEventLine *line)
 
   line->instance.length = 0;
   line->name_prefix = NULL;
-  line->has_blank_flags = line->is_perf_record = FALSE;
+  line->flags = NULL;
+  line->is_perf_record = line->is_sample = FALSE;
   /* The kernel pads a name to this width, so the dash before the tid is nearly always here. */
   if (text.length > WEFT_COMM_SIZE && text.data[WEFT_COMM_SIZE] == '-')
     rest = scan_columns (text.data + WEFT_COMM_SIZE + 1, end, line);
   if (rest != NULL)
     set_comm (line, text.data, text.data + WEFT_COMM_SIZE);
+  else if (weft_funcgraph_line_parse (text, line))
+    return TRUE;
   if (rest != NULL || (rest = scan_unaligned_task (text, line)) != NULL)
     return scan_event (rest, end, line);
 
-  if ((rest = scan_perf (text, line)) == NULL || (rest = skip_blanks (rest, end)) == end)
-    return FALSE;
-  weft_event_line_name_perf (line, weft_text_between (rest, end));
-  return TRUE;
+  rest = scan_perf (text, line);
+  return rest != NULL ? weft_perf_line_set_event (line, weft_text_between (rest, end))
+                      : weft_perf_line_parse (text, line);
 }
 
 const char *

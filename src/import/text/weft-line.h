@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "import/text/weft-event-line.h"
+#include "import/text/weft-funcgraph-line.h"
 #include "import/weft-batch.h"
 
 gboolean weft_event_line_parse (WeftText text, WeftEventLine *line);
@@ -28,6 +28,7 @@ typedef enum
   WEFT_LINE_CPU_START,  /* the first event of `cpu` in a wrapped buffer follows */
   WEFT_LINE_FRAME,      /* of the stack of the event above */
   WEFT_LINE_TASK,       /* gives `task` */
+  WEFT_LINE_HANDOVER,   /* gives `handover` */
   WEFT_LINE_PARTIAL,    /* WEFT_PARTIAL_NOTE */
   WEFT_LINE_JSON_BLOCK, /* WEFT_JSON_NOTE */
 } WeftLineKind;
@@ -39,6 +40,7 @@ typedef struct
   gint64 n_cpus;
   gint64 events;
   WeftListedThread task;
+  WeftFuncgraphHandover handover;
   WeftText file; /* one of several that trace-cmd merged */
 
 } WeftOtherLine;

@@ -35,8 +35,11 @@ is_perf_frame (WeftText text, WeftText trimmed)
   gint64 address;
   const char *after = weft_scan_hex (trimmed.data, weft_text_end (trimmed), &address);
 
-  return trimmed.data > text.data && after != NULL && after < weft_text_end (trimmed)
-         && *after == ' ' && (text.data[0] == '\t' || weft_text_has_suffix (trimmed, ")"));
+  if (trimmed.data == text.data || after == NULL)
+    return FALSE;
+  if (after == weft_text_end (trimmed))
+    return text.data[0] == '\t';
+  return *after == ' ' && (text.data[0] == '\t' || weft_text_has_suffix (trimmed, ")"));
 }
 
 static WeftOtherLine
@@ -181,6 +184,7 @@ weft_other_line_parse (WeftText text)
   WeftText message =
       text.length > 0 && !g_ascii_isspace (text.data[0]) ? weft_line_skip_log_prefix (text) : text;
   WeftText trimmed = weft_text_trim (message);
+  WeftFuncgraphHandover handover;
   WeftOtherLine header;
 
   if (trimmed.length == 0)
@@ -196,6 +200,10 @@ weft_other_line_parse (WeftText text)
                                 MAX (count_after (trimmed, "[LOST "), count_after (trimmed, "[")) };
   if (parse_cpu_count (trimmed, &header))
     return header;
+  if (weft_funcgraph_line_is_ornament (trimmed))
+    return (WeftOtherLine){ .kind = WEFT_LINE_REMARK };
+  if (weft_funcgraph_handover_parse (trimmed, &handover))
+    return (WeftOtherLine){ .kind = WEFT_LINE_HANDOVER, .handover = handover };
   if (is_event_with_smaller_numbers (text))
     return (WeftOtherLine){ .kind = WEFT_LINE_OUT_OF_RANGE };
   /* A buffer that is dumped to the kernel's log has other messages around it. */

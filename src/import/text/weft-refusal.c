@@ -9,22 +9,30 @@
 
 #include <glib/gi18n.h>
 
+static gboolean
+has_calls_without_times (WeftText head)
+{
+  while (head.length > 0)
+    if (weft_funcgraph_line_lacks_time (weft_line_take (&head, '\n')))
+      return TRUE;
+  return FALSE;
+}
+
 static const char *
 explain_other_format (WeftText head)
 {
-  if (weft_text_has_prefix (head, "PERFILE2") || weft_text_has_prefix (head, "2ELIFREP"))
-    return _ ("This is a perf.data. Make text of it with “perf script > trace.txt”");
   if (weft_text_has_prefix (head, "BZh") || weft_text_has_prefix (head, "\x04\x22\x4d\x18")
       || weft_text_has_prefix (head, "7z\xbc\xaf"))
     return _ ("Unpack this file first: Weft unpacks only gzip, xz, zstd, zip and tar");
   if (head.length > 0 && memchr (head.data, '\0', head.length) != NULL)
     return _ ("This is binary data, and not a trace that Weft reads");
 
-  if (weft_text_find (head, "# tracer: function_graph") != NULL
-      || (weft_text_find (head, "() {") != NULL && weft_text_find (head, " us ") != NULL
-          && weft_text_find (head, " |  ") != NULL))
-    return _ ("This is function_graph text, which Weft does not read. Save the same buffer with "
-              "“trace-cmd extract”, or record again with the “nop” tracer");
+  if (has_calls_without_times (head)
+      || (weft_text_find (head, "# tracer: function_graph") != NULL
+          && weft_text_find (head, "\n}") != NULL))
+    return _ (
+        "This function_graph text has no times. In tracefs, write 1 to options/funcgraph-abstime "
+        "and options/funcgraph-proc, and read the trace again: there is no need to record again");
   return NULL;
 }
 
@@ -48,6 +56,10 @@ explain_text (WeftText head, gboolean has_header)
       || weft_text_find (head, " PERF_RECORD_SWITCH") != NULL)
     return _ ("This perf text lacks the CPU or the time. Record with “perf record -a”, and print "
               "with “perf script -F comm,tid,cpu,time,event,trace”");
+  if (weft_text_find (head, " cycles:") != NULL || weft_text_find (head, "-clock:") != NULL
+      || weft_text_find (head, "([kernel.kallsyms])") != NULL)
+    return _ ("These samples have no times. Print them with “perf script” and no “-F”, or add "
+              "“time” to its fields");
   if (weft_text_find (head, "sched_switch: ") != NULL
       || weft_text_find (head, "tracing_mark_write: ") != NULL)
     return _ ("No line is a whole event with its task, CPU and time. Record again with the tracefs "

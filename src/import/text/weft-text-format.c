@@ -34,8 +34,9 @@ typedef struct
   gboolean has_overwritten;
   gboolean *noticed; /* for each CPU: a notice named it in its pending loss */
   guint switch_instance;
-  guint main_file; /* the instance of the merged file that the history is of, or 0 */
-  guint32 *lost;   /* before each CPU's next event; NULL until there is a loss */
+  guint main_file;               /* the instance of the merged file that the history is of, or 0 */
+  guint32 *lost;                 /* before each CPU's next event; NULL until there is a loss */
+  WeftFuncgraphWriters *writers; /* NULL until a line lacks its task */
 } TextReader;
 
 static char
@@ -45,17 +46,22 @@ find_newline (WeftText head)
 }
 
 static gboolean
-recognize (WeftText head)
+find_first_event (WeftText head, WeftEventLine *line)
 {
   char newline = find_newline (head);
-  WeftEventLine line;
 
-  if (weft_systrace_page_recognize (head))
-    return TRUE;
   while (head.length > 0)
-    if (weft_event_line_parse (weft_line_take (&head, newline), &line))
+    if (weft_event_line_parse (weft_line_take (&head, newline), line))
       return TRUE;
   return FALSE;
+}
+
+static gboolean
+recognize (WeftText head)
+{
+  WeftEventLine line;
+
+  return weft_systrace_page_recognize (head) || find_first_event (head, &line);
 }
 
 /* Text copied from a web page or an email has no-break spaces between its columns. */
@@ -176,7 +182,8 @@ attach_loss (TextReader *self, WeftRecord *record)
 {
   if (record->kind == WEFT_RECORD_SWITCH)
     self->switch_instance = self->main_file != 0 ? self->main_file : record->instance;
-  if (record->instance != self->switch_instance)
+  if (record->instance != self->switch_instance || record->cpu == WEFT_NO_CPU
+      || record->kind == WEFT_RECORD_SAMPLE)
     return;
 
   record->lost = MAX (record->lost, self->lost[record->cpu]);
@@ -248,6 +255,10 @@ settle (WeftReader *reader, WeftBatch *batch)
     }
   g_array_set_size (batch->problems, kept);
 
+  if (chunk->lacks_tasks && self->writers == NULL)
+    self->writers = weft_funcgraph_writers_new ();
+  if (self->writers != NULL)
+    weft_funcgraph_writers_settle (self->writers, batch, chunk->handovers);
   if (self->lost != NULL || chunk->losses->len > 0)
     attach_losses (self, batch, chunk->losses);
   if (weft_event_names_get_files (self->types) != 0)
@@ -286,6 +297,7 @@ reader_free (WeftEventSource *source)
   weft_event_names_free (self->types);
   g_free (self->lost);
   g_free (self->noticed);
+  g_clear_pointer (&self->writers, weft_funcgraph_writers_free);
   g_free (self);
 }
 
@@ -293,6 +305,7 @@ static WeftReader *
 reader_open (const WeftInput *input, const WeftReadOptions *options, GError **error)
 {
   GBytes *head = weft_byte_source_read_head (input->store, error);
+  WeftEventLine first;
   TextReader *self;
 
   if (head == NULL)
@@ -309,6 +322,9 @@ reader_open (const WeftInput *input, const WeftReadOptions *options, GError **er
   self->offset = self->first_offset =
       weft_text_has_prefix (weft_text_of_bytes (head), WEFT_UTF8_MARK) ? strlen (WEFT_UTF8_MARK)
                                                                        : 0;
+  if (find_first_event (weft_text_of_bytes (head), &first) && first.tid == WEFT_FUNCGRAPH_NO_TASK)
+    weft_funcgraph_writers_find_first (self->writers = weft_funcgraph_writers_new (), self->store,
+                                       self->newline);
   return &self->parent;
 }
 

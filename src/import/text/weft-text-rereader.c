@@ -5,6 +5,7 @@
 #include "base/weft-error.h"
 #include "import/common/weft-printed-fields.h"
 #include "import/text/weft-chunk.h"
+#include "import/text/weft-funcgraph-call.h"
 
 #include <glib/gi18n.h>
 #include <pthread.h>
@@ -90,6 +91,27 @@ append_text (GString *text, WeftText payload, gboolean is_logged)
   g_string_append_len (text, payload.data, (gssize) payload.length);
 }
 
+static void
+visit_fields (const WeftNamedType *type, const WeftEventLine *line, const WeftFieldVisitor *visitor)
+{
+  WeftText rest = line->payload;
+  WeftFuncgraphCall call;
+
+  if (line->is_sample && line->period != WEFT_UNKNOWN)
+    {
+      WeftField period = weft_field_of_integer (weft_text_of ("period"), (guint64) line->period,
+                                                WEFT_NOTATION_SIGNED);
+
+      visitor->field (&period, visitor->data);
+    }
+  if (weft_record_kind_is_function (type->kind)
+      && weft_funcgraph_call_parse (weft_text_split (&rest, '\n'), type->kind, &call)
+      && !call.is_raw)
+    weft_funcgraph_call_visit (&call, visitor);
+  else
+    weft_visit_printed_fields (type, line->payload, visitor);
+}
+
 static gboolean
 read_locked (WeftTextRereader *self, guint64 place, const WeftEventRequest *request, GError **error)
 {
@@ -114,10 +136,13 @@ read_locked (WeftTextRereader *self, guint64 place, const WeftEventRequest *requ
     type = weft_event_names_unwrap (self->names, &self->cache, type, &line.payload);
   weft_chunk_extend_payload (type, &line.payload, rest, self->newline);
 
+  if (request->flags != NULL && line.flags != NULL && line.context != WEFT_CONTEXT_UNKNOWN)
+    *request->flags = weft_event_flags_of_text (
+        weft_text_between (line.flags, weft_text_end (get_window (self))));
   if (request->text != NULL)
     append_text (request->text, line.payload, is_logged);
   if (request->fields != NULL)
-    weft_visit_printed_fields (type, line.payload, request->fields);
+    visit_fields (type, &line, request->fields);
   return TRUE;
 }
 

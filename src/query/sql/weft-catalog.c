@@ -15,8 +15,10 @@ const WeftExampleQuery weft_example_queries[] = {
     "SELECT start_ns, end_ns, end_ns - start_ns AS wait_ns, tid, name\nFROM states JOIN threads "
     "USING (tid)\nWHERE state IN ('woken', 'preempted') AND exact ORDER BY wait_ns DESC LIMIT 20" },
   { N_ ("Who wakes whom"),
-    "SELECT waker.name AS waker, woken.name AS woken, n\nFROM (SELECT waker_tid, tid, count(*) AS "
-    "n FROM wakeups GROUP BY 1, 2) AS pairs\nJOIN threads AS waker ON waker.tid = "
+    "SELECT waker_tid, waker.name AS waker, woken.name AS woken, n\nFROM (SELECT waker_tid, tid, "
+    "count(*) AS "
+    "n FROM wakeups\n      WHERE waker_tid > 0 GROUP BY 1, 2) AS pairs\nLEFT JOIN threads AS waker "
+    "ON waker.tid = "
     "pairs.waker_tid\nJOIN threads AS woken ON woken.tid = pairs.tid ORDER BY n DESC LIMIT 20" },
   { N_ ("Switches in each 10 ms"), "SELECT start_ns / 10000000 * 10000000 AS time_ns, count(*) AS "
                                    "value\nFROM runs GROUP BY 1 ORDER BY 1" },

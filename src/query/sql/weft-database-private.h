@@ -59,7 +59,8 @@ int weft_virtual_table_choose_index (sqlite3_vtab *table, sqlite3_index_info *in
 int weft_virtual_table_fail (sqlite3_vtab *table, const GError *error);
 
 /* Every row that meets the conditions is within the filter. SQLite checks them all again. */
-void weft_filter_from_plan (WeftFilter *filter, const char *plan, sqlite3_value **values);
+void weft_filter_from_plan (WeftFilter *filter, const sqlite3_vtab *table, const char *plan,
+                            sqlite3_value **values);
 void weft_set_sql_result (sqlite3_context *context, WeftCellType type, WeftCell cell);
 
 /* weft-result-model.c */

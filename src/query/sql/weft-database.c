@@ -156,6 +156,8 @@ weft_database_new (WeftTrace *trace, const WeftDatabaseExtras *extras)
 
   self = g_atomic_rc_box_new (WeftDatabase);
   *self = (WeftDatabase){ weft_trace_ref (trace), .lock = PTHREAD_MUTEX_INITIALIZER };
+  if (extras != NULL)
+    self->extras.within = extras->within;
   if (extras != NULL && extras->markers != NULL)
     self->extras.markers = weft_markers_ref (extras->markers);
   if (extras != NULL && extras->comparison != NULL)

@@ -17,6 +17,7 @@ typedef struct
 {
   WeftMarkers *markers; /* with none, they are found with the default options */
   WeftTableModel *comparison;
+  const WeftFilter *within; /* the tables hold only what passes it. It must outlive the database */
 } WeftDatabaseExtras;
 
 WeftDatabase *weft_database_new (WeftTrace *trace, const WeftDatabaseExtras *extras);

@@ -84,7 +84,7 @@ filter (sqlite3_vtab_cursor *cursor, int number, const char *plan, int n_values,
 {
   Cursor *self = (Cursor *) cursor;
 
-  weft_filter_from_plan (&self->filter, plan, values);
+  weft_filter_from_plan (&self->filter, cursor->pVtab, plan, values);
   self->iter = weft_event_iter (self->model->trace, weft_event_model_get_type (self->model),
                                 self->filter.range);
   return next (cursor);

@@ -3,7 +3,7 @@
 #include "query/sql/weft-kept-queries.h"
 
 #include "base/weft-error.h"
-#include "model/weft-derived-counter.h"
+#include "model/weft-derived-lanes.h"
 #include "query/sql/weft-database.h"
 
 #include <glib/gi18n.h>
@@ -135,7 +135,8 @@ weft_query_markers (WeftTrace *trace, const char *sql, WeftMarkerFunc func, gpoi
 static int
 compare_samples (gconstpointer a, gconstpointer b)
 {
-  return WEFT_COMPARE (((const WeftSample *) a)->time, ((const WeftSample *) b)->time);
+  return WEFT_COMPARE (((const WeftCounterSample *) a)->time,
+                       ((const WeftCounterSample *) b)->time);
 }
 
 /* A comment on its first line names it. */
@@ -155,7 +156,7 @@ weft_query_counter (WeftTrace *trace, const char *sql, WeftLaneId *lane, GCancel
                     GError **error)
 {
   g_autoptr (WeftTableModel) result = NULL;
-  g_autoptr (GArray) samples = g_array_new (FALSE, FALSE, sizeof (WeftSample));
+  g_autoptr (GArray) samples = g_array_new (FALSE, FALSE, sizeof (WeftCounterSample));
   g_autofree char *title = NULL, *origin = NULL;
   g_auto (WeftCursor) cursor = { NULL, trace, &WEFT_FILTER_ALL };
   g_autofree WeftCell *row = NULL;
@@ -178,8 +179,8 @@ weft_query_counter (WeftTrace *trace, const char *sql, WeftLaneId *lane, GCancel
   for (cursor.table = &result->table; weft_cursor_next (&cursor, row);)
     if (get_whole (cursor.table, row, "time_ns") != WEFT_UNKNOWN)
       g_array_append_vals (samples,
-                           &(WeftSample){ get_whole (cursor.table, row, "time_ns"),
-                                          get_number (cursor.table, row, "value") },
+                           &(WeftCounterSample){ get_whole (cursor.table, row, "time_ns"),
+                                                 get_number (cursor.table, row, "value") },
                            1);
   g_array_sort (samples, compare_samples);
   return weft_trace_derive_counter (trace, title, origin, samples, lane, error);

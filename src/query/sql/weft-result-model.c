@@ -4,6 +4,7 @@
 
 #include "base/weft-error.h"
 #include "query/sql/weft-database-private.h"
+#include "query/sql/weft-row-subject.h"
 
 #include <glib/gi18n.h>
 
@@ -45,31 +46,29 @@ get_whole (const Result *self, const Value *values, const char *name)
              : WEFT_UNKNOWN;
 }
 
-/* What a click on the row shows: its thread at its time, as far as its columns give those. */
+static const char *
+get_text (const Result *self, const Value *values, const char *name)
+{
+  guint column = weft_table_find_column (&self->parent.table, name);
+
+  return column < self->parent.table.n_columns ? values[column].text : NULL;
+}
+
 static WeftSubject
 find_subject (const Result *self, const Value *values)
 {
-  const WeftTrace *trace = self->parent.trace;
-  gint64 time =
-      MIN (MAX (get_whole (self, values, "start_ns"), get_whole (self, values, "time_ns")),
-           WEFT_TIME_MAX);
-  WeftTrackId track = {
-    WEFT_TRACK_THREAD,
-    weft_find_thread (trace,
-                      MAX (get_whole (self, values, "tid"), get_whole (self, values, "event_tid")),
-                      time >= 0 ? (WeftRange){ time, time + 1 } : WEFT_RANGE_ALL)
-  };
-  guint64 event = time >= 0 ? weft_trace_count_events_before (trace, time) : G_MAXUINT64;
-  WeftSpan span;
-
-  if (track.index != WEFT_NO_THREAD)
-    return time >= 0 && weft_span_find (trace, track, time, &span)
-               ? weft_subject_of_span (&span)
-               : (WeftSubject){ WEFT_SUBJECT_TRACK, track };
-  return event < weft_trace_count_events (trace)
-             ? (WeftSubject){ WEFT_SUBJECT_EVENT, .index = event,
-                              .time = weft_trace_get_event (trace, event).time }
-             : (WeftSubject){ 0 };
+  return weft_find_row_subject (
+      self->parent.trace,
+      &(WeftRowClues){
+          .start_ns = get_whole (self, values, "start_ns"),
+          .end_ns = get_whole (self, values, "end_ns"),
+          .time_ns = get_whole (self, values, "time_ns"),
+          .tid = MAX (get_whole (self, values, "tid"), get_whole (self, values, "event_tid")),
+          .cpu = get_whole (self, values, "cpu"),
+          .depth = get_whole (self, values, "depth"),
+          .name = get_text (self, values, "name"),
+          .state = get_text (self, values, "state"),
+      });
 }
 
 static gboolean
@@ -109,7 +108,11 @@ guess_type (const char *name)
                                          "deadline_ns", "server_start_ns", "server_end_ns", NULL },
                        name))
     return WEFT_CELL_TIME;
-  return g_str_has_suffix (name, "_ns") ? WEFT_CELL_DURATION : WEFT_CELL_ID;
+  if (g_str_has_suffix (name, "_ns"))
+    return WEFT_CELL_DURATION;
+  return g_regex_match_simple ("(^|_)([tpg]?id|tgid|cpu|irq)$", name, G_REGEX_CASELESS, 0)
+             ? WEFT_CELL_ID
+             : WEFT_CELL_VALUE;
 }
 
 static void

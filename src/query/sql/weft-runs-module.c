@@ -140,7 +140,6 @@ set_run (Cursor *self, guint cpu, guint64 index, WeftRange range, guint64 bits)
   self->run.range = range;
   self->run.value.bits = bits;
   self->run.thread = self->run.value.of_cpu.thread;
-  self->run.exact = self->run.value.exact;
 }
 
 static void
@@ -174,15 +173,34 @@ step_by_cpu (Cursor *self)
     }
 }
 
+static gboolean
+step (Cursor *self)
+{
+  if (self->end == NULL)
+    return step_by_cpu (self);
+  if (self->entry == self->end)
+    return FALSE;
+  set_entry (self, *self->entry++);
+  return TRUE;
+}
+
+static gboolean
+is_within (const Cursor *self, const WeftFilter *within)
+{
+  return weft_range_overlaps (self->run.range, within->range)
+         && weft_filter_has_cpu (within, self->run.cpu)
+         && weft_filter_matches_thread (within, self->trace, self->run.thread);
+}
+
 static int
 next (sqlite3_vtab_cursor *cursor)
 {
+  const WeftFilter *within = ((WeftVirtualTable *) cursor->pVtab)->database->extras.within;
   Cursor *self = (Cursor *) cursor;
 
-  self->has_row = self->end != NULL ? self->entry < self->end : step_by_cpu (self);
-
-  if (self->end != NULL && self->has_row)
-    set_entry (self, *self->entry++);
+  do
+    self->has_row = step (self);
+  while (self->has_row && within != NULL && !is_within (self, within));
   return SQLITE_OK;
 }
 
@@ -212,7 +230,7 @@ filter (sqlite3_vtab_cursor *cursor, int kind, const char *plan, int n_values,
   WeftVirtualTable *table = (WeftVirtualTable *) cursor->pVtab;
   Cursor *self = (Cursor *) cursor;
 
-  weft_filter_from_plan (&self->filter, plan, values);
+  weft_filter_from_plan (&self->filter, cursor->pVtab, plan, values);
   self->iter = (WeftRangeIter){ 0 };
   self->next_cpu = 0;
   self->end = NULL;
@@ -238,8 +256,10 @@ is_at_end (sqlite3_vtab_cursor *cursor)
 static int
 get_column (sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column)
 {
-  const Cursor *self = (const Cursor *) cursor;
+  Cursor *self = (Cursor *) cursor;
 
+  if (weft_runs_table.columns[column].type == WEFT_CELL_BOOLEAN)
+    self->run.exact = weft_run_is_exact (self->trace, &self->run);
   weft_set_sql_result (context, weft_runs_table.columns[column].type,
                        weft_run_get_cell (self->trace, &self->run, (guint) column));
   return SQLITE_OK;

@@ -17,6 +17,7 @@ typedef struct
   WeftFilter filter;
   WeftTableModel *model; /* made for this scan only, or NULL */
   WeftCursor cursor;
+  GHashTable *memo; /* lasts from one scan to the next */
   gboolean has_row;
   gint64 number;
   WeftCell row[];
@@ -61,19 +62,28 @@ ref_markers (const WeftModuleData *data)
                                   database->cancellable);
 }
 
+static WeftFilter
+get_within (const WeftModuleData *data)
+{
+  const WeftFilter *within = data->database->extras.within;
+
+  return within != NULL ? *within : WEFT_FILTER_ALL;
+}
+
 static int
 connect_incidents (sqlite3 *connection, void *data, int argc, const char *const *argv,
                    sqlite3_vtab **table, char **message)
 {
   g_autoptr (WeftMarkers) markers = ref_markers (data);
+  WeftFilter within = get_within (data);
   g_autoptr (WeftIncidents) incidents =
       markers != NULL
           ? weft_incidents_find (markers, ((WeftModuleData *) data)->database->cancellable)
           : NULL;
 
-  return incidents != NULL ? connect_model (
-             data, weft_incident_model_new (incidents, &WEFT_FILTER_ALL), "", table)
-                           : SQLITE_INTERRUPT;
+  return incidents != NULL
+             ? connect_model (data, weft_incident_model_new (incidents, &within), "", table)
+             : SQLITE_INTERRUPT;
 }
 
 static int
@@ -81,9 +91,10 @@ connect_markers (sqlite3 *connection, void *data, int argc, const char *const *a
                  sqlite3_vtab **table, char **message)
 {
   g_autoptr (WeftMarkers) markers = ref_markers (data);
+  WeftFilter within = get_within (data);
   g_autoptr (WeftFindings) findings =
       markers != NULL
-          ? weft_findings_new (markers, &WEFT_FILTER_ALL, WEFT_ALL_KINDS, WEFT_MARKERS_USE_BUDGET)
+          ? weft_findings_new (markers, &within, WEFT_ALL_KINDS, WEFT_MARKERS_USE_BUDGET)
           : NULL;
 
   return findings != NULL ? connect_model (data, weft_marker_model_new (findings), "", table)
@@ -128,6 +139,7 @@ close_cursor (sqlite3_vtab_cursor *cursor)
 
   weft_cursor_clear (&self->cursor);
   weft_filter_clear (&self->filter);
+  g_clear_pointer (&self->memo, g_hash_table_unref);
   g_clear_pointer (&self->model, weft_table_model_unref);
   g_free (self);
   return SQLITE_OK;
@@ -140,26 +152,37 @@ next (sqlite3_vtab_cursor *cursor)
 
   self->has_row = weft_cursor_next (&self->cursor, self->row);
   self->number++;
+  if (g_cancellable_is_cancelled (self->cursor.cancellable))
+    return SQLITE_INTERRUPT;
   return self->cursor.error != NULL ? weft_virtual_table_fail (cursor->pVtab, self->cursor.error)
                                     : SQLITE_OK;
 }
 
 static int
-start (Cursor *self, const WeftTable *table)
+start (Cursor *self, const WeftTable *table, guint32 unread_columns)
 {
+  WeftDatabase *database = ((WeftVirtualTable *) self->parent.pVtab)->database;
+
+  if (self->memo == NULL)
+    self->memo = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   weft_cursor_clear (&self->cursor);
-  self->cursor = (WeftCursor){ table, ((WeftVirtualTable *) self->parent.pVtab)->database->trace,
-                               &self->filter };
+  self->cursor = (WeftCursor){ table,
+                               database->trace,
+                               &self->filter,
+                               .cancellable = database->cancellable,
+                               .unread_columns = unread_columns,
+                               .memo = self->memo };
   self->number = 0;
   return next (&self->parent);
 }
 
 static int
-filter (sqlite3_vtab_cursor *cursor, int number, const char *plan, int n_values,
+filter (sqlite3_vtab_cursor *cursor, int unread_columns, const char *plan, int n_values,
         sqlite3_value **values)
 {
-  weft_filter_from_plan (&((Cursor *) cursor)->filter, plan, values);
-  return start ((Cursor *) cursor, ((WeftVirtualTable *) cursor->pVtab)->table);
+  weft_filter_from_plan (&((Cursor *) cursor)->filter, cursor->pVtab, plan, values);
+  return start ((Cursor *) cursor, ((WeftVirtualTable *) cursor->pVtab)->table,
+                (guint32) unread_columns);
 }
 
 static int
@@ -219,7 +242,7 @@ filter_why (sqlite3_vtab_cursor *cursor, int given, const char *plan, int n_valu
     return SQLITE_INTERRUPT;
   g_clear_pointer (&self->model, weft_table_model_unref);
   self->model = weft_step_model_new (why);
-  return start (self, &self->model->table);
+  return start (self, &self->model->table, 0);
 }
 
 static int

@@ -110,6 +110,7 @@ weft_virtual_table_choose_index (sqlite3_vtab *table, sqlite3_index_info *info)
       rows /= letter == '=' ? 1000 : letter == 'c' || letter == 'p' ? 4 : 30;
     }
 
+  info->idxNum = (int) (~info->colUsed & G_MAXINT32);
   info->idxStr = sqlite3_mprintf ("%s", plan->str);
   info->needToFreeIdxStr = TRUE;
   info->estimatedRows = (sqlite3_int64) rows + 1;
@@ -124,9 +125,27 @@ narrow_ids (GArray **ids, gint64 id)
     *ids = g_array_append_val (g_array_new (FALSE, FALSE, sizeof id), id);
 }
 
-void
-weft_filter_from_plan (WeftFilter *filter, const char *plan, sqlite3_value **values)
+/* SQLite checks its own conditions again, so where both cannot be kept, those give way. */
+static void
+confine (WeftFilter *filter, const WeftFilter *within)
 {
+  filter->range = weft_range_overlaps (filter->range, within->range)
+                      ? weft_range_intersect (filter->range, within->range)
+                      : within->range;
+  if (within->threads != NULL)
+    filter->threads = g_hash_table_ref (within->threads);
+  if (within->cpus != NULL)
+    {
+      g_clear_pointer (&filter->cpus, g_array_unref);
+      filter->cpus = g_array_ref (within->cpus);
+    }
+}
+
+void
+weft_filter_from_plan (WeftFilter *filter, const sqlite3_vtab *table, const char *plan,
+                       sqlite3_value **values)
+{
+  const WeftFilter *within = ((const WeftVirtualTable *) table)->database->extras.within;
   WeftRange range = WEFT_RANGE_ALL;
 
   weft_filter_clear (filter);
@@ -152,6 +171,8 @@ weft_filter_from_plan (WeftFilter *filter, const char *plan, sqlite3_value **val
 
   /* What starts before one time and ends after a later one covers all between them. */
   filter->range = (WeftRange){ MIN (range.start, range.end), MAX (range.start, range.end) };
+  if (within != NULL)
+    confine (filter, within);
 }
 
 void

@@ -73,7 +73,7 @@ static const WeftDevicePlan buffered_atrace = {
 typedef struct
 {
   gint64 sdk;
-  gboolean has_perfetto, can_clone;
+  gboolean has_perfetto, can_clone, is_debug_build;
   GStrv offered;
 } Phone;
 
@@ -93,6 +93,7 @@ examine (WeftRecordJob *job, Phone *phone, GError **error)
   g_autofree char *answer = weft_device_client_ask (
       &adb, job,
       "echo \"sdk=$(getprop ro.build.version.sdk)\"; echo \"traced=$(getprop init.svc.traced)\"; "
+      "echo \"debuggable=$(getprop ro.debuggable)\"; "
       "perfetto --help 2>&1 | grep -e " CLONE "; "
       "for file in " IN_TRACEFS ("available_events") "; do cat $file 2>/dev/null && break; done; "
                                                      "atrace --list_categories",
@@ -103,6 +104,7 @@ examine (WeftRecordJob *job, Phone *phone, GError **error)
   phone->sdk = weft_text_number_after (weft_text_of (answer), "sdk=");
   phone->has_perfetto = phone->sdk >= ANDROID_10 && strstr (answer, "traced=running") != NULL;
   phone->can_clone = strstr (answer, CLONE) != NULL;
+  phone->is_debug_build = strstr (answer, "debuggable=1") != NULL;
 
   all = weft_categories_parse (answer);
   for (char **name = all; *name != NULL; name++)
@@ -117,8 +119,8 @@ record_with_perfetto (WeftRecordJob *job, const Phone *phone, GStrv categories, 
 {
   const WeftRecordOptions *options = weft_record_job_get_options (job);
   g_autofree char *session = g_strdup_printf ("weft-%08x", g_random_int ());
-  g_autofree char *config =
-      weft_dup_perfetto_config (options, (const char *const *) categories, phone->sdk, session);
+  g_autofree char *config = weft_dup_perfetto_config (options, (const char *const *) categories,
+                                                      phone->sdk, phone->is_debug_build, session);
   WeftDevicePlan plan = { perfetto_script, .output = WEFT_OUTPUT_BYTES };
 
   if (phone->can_clone)
@@ -155,6 +157,26 @@ record_with_atrace (WeftRecordJob *job, const Phone *phone, GStrv categories, GE
                                   &adb, job, (const char *const *) arguments, error);
 }
 
+static void
+tell_limits_of_stacks (WeftRecordJob *job, const Phone *phone)
+{
+  if (!phone->has_perfetto || phone->sdk < WEFT_ANDROID_11)
+    {
+      weft_record_job_notify (
+          job,
+          _ ("Stacks and samples need Perfetto, and Android 11 or later. The rest is recorded"));
+      return;
+    }
+
+  if (phone->sdk < WEFT_ANDROID_12)
+    weft_record_job_notify (job, _ ("Android 11 takes CPU samples, but no stacks at sleeps and "
+                                    "wake-ups, and none of the kernel"));
+  if (!phone->is_debug_build)
+    weft_record_job_notify (
+        job, _ ("This is no debug build of Android, so only apps that are profileable or "
+                "debuggable get stacks, and those lack the kernel’s part"));
+}
+
 static gboolean
 record (WeftRecordJob *job, GError **error)
 {
@@ -168,7 +190,8 @@ record (WeftRecordJob *job, GError **error)
                                        (const char *const *) phone.offered, error);
   if (categories == NULL)
     return FALSE;
-  weft_categories_decline_stacks (job);
+  if (weft_record_job_get_options (job)->stacks)
+    tell_limits_of_stacks (job, &phone);
   return phone.has_perfetto ? record_with_perfetto (job, &phone, categories, error)
                             : record_with_atrace (job, &phone, categories, error);
 }

@@ -81,12 +81,3 @@ weft_category_is_event (const char *name)
 
   return strchr (name, ':') != NULL;
 }
-
-void
-weft_categories_decline_stacks (WeftRecordJob *job)
-{
-  g_return_if_fail (job != NULL);
-
-  if (weft_record_job_get_options (job)->stacks)
-    weft_record_job_notify (job, _ ("Weft records no stacks on a phone. The rest is recorded"));
-}

@@ -17,6 +17,3 @@ GStrv weft_categories_choose (WeftRecordJob *job, const char *of_preset, const c
 
 /* Whether it is a kernel's event, SYSTEM:NAME. */
 gboolean weft_category_is_event (const char *name);
-
-/* Tells the user, if stacks were asked for. */
-void weft_categories_decline_stacks (WeftRecordJob *job);

@@ -99,7 +99,9 @@ record (WeftRecordJob *job, GError **error)
   categories = weft_categories_choose (job, wanted, (const char *const *) offered, error);
   if (categories == NULL)
     return FALSE;
-  weft_categories_decline_stacks (job);
+  if (options->stacks)
+    weft_record_job_notify (job, _ ("hitrace takes no stacks or samples. The rest is recorded. For "
+                                    "those, run “hiperf record” on the device, and open its file"));
 
   size = g_strdup_printf ("%u", weft_size_device_buffer (options, 2048, 18432, 65536)
                                     * (is_hongmeng ? HONGMENG_FACTOR : 1));

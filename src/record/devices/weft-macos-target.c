@@ -80,6 +80,13 @@ static const char stack_clause[] =
     "sched:::off-cpu /pid != 0 && pid != $pid/ { " STACK ("kstack", "stack()")
         STACK ("ustack", "ustack()") "} ";
 
+/* An odd rate does not fall in step with periodic work. stack() and ustack() each begin with a line
+ * end, so both stacks make one block. */
+static const char sample_clause[] = "profile:::profile-997 /pid != 0 && pid != $pid/ { " PRINT (
+    "cpu-clock", "\\t%s\\t%x\\t%x:",
+    ", stringof(curpsinfo->pr_fname), cpu, 1000000000 / 997") "stack(); printf(\" user:\"); "
+                                                              "ustack(); printf(\"\\n\"); } ";
+
 static const char *const offered[] = { "sched", "syscall", NULL };
 
 static gboolean
@@ -94,7 +101,7 @@ record (WeftRecordJob *job, GError **error)
     return FALSE;
   /* A stack belongs to the run that it ends, so it comes before the switch. */
   if (options->stacks)
-    g_string_append (program, stack_clause);
+    g_string_append (g_string_append (program, stack_clause), sample_clause);
   if (g_strv_contains ((const char *const *) categories, "sched"))
     g_string_append (g_string_append (program, switch_clause), wakeup_clause);
   if (g_strv_contains ((const char *const *) categories, "syscall"))

@@ -20,6 +20,9 @@
 #define SMALLEST_BUFFER 512
 #define MOST_MEMORY_SHARE 32
 #define PATH_SIZE 512
+/* A ring of perf's, as a share of a CPU's buffer. Its size must be a power of two. */
+#define RING_SHARE 16
+#define SMALLEST_RING 256
 
 static bool
 set (struct tracefs_instance *instance, const char *file, const char *value)
@@ -132,8 +135,9 @@ weft_tracer_add_event (WeftTracer *self, const char *event)
 void
 weft_tracer_add_stacks (WeftTracer *self)
 {
+  self->has_stacks = true;
   if (tracefs_event_file_append (self->instance, "sched", "sched_switch", "trigger",
-                                 "stacktrace if prev_state & 3")
+                                 "stacktrace if " WEFT_SLEEP_FILTER)
           <= 0
       || tracefs_event_file_append (self->instance, "sched", "sched_waking", "trigger",
                                     "stacktrace")
@@ -151,8 +155,8 @@ size_buffers (WeftTracer *self)
     self->page_size = (int) page_kb * 1024;
   while (size > SMALLEST_BUFFER && size * self->n_cpus > memory_kb / MOST_MEMORY_SHARE)
     size /= 2;
-  for (; size >= SMALLEST_BUFFER; size /= 2)
-    if (tracefs_instance_set_buffer_size (self->instance, (size_t) size, -1) == 0)
+  for (self->buffer_kb = size; self->buffer_kb >= SMALLEST_BUFFER; self->buffer_kb /= 2)
+    if (tracefs_instance_set_buffer_size (self->instance, (size_t) self->buffer_kb, -1) == 0)
       return true;
   errno = ENOMEM;
   return false;
@@ -225,6 +229,16 @@ prepare_marks (WeftTracer *self)
   self->lost_marks_before = count_lost (NULL, self->n_cpus);
 }
 
+static void
+start_sampler (WeftTracer *self)
+{
+  long long ring_kb = self->buffer_kb / RING_SHARE;
+
+  weft_sampler_start (&self->sampler, self->n_cpus,
+                      (size_t) (ring_kb > SMALLEST_RING ? ring_kb : SMALLEST_RING) * 1024,
+                      self->page_size);
+}
+
 bool
 weft_tracer_start (WeftTracer *self)
 {
@@ -246,6 +260,8 @@ weft_tracer_start (WeftTracer *self)
   weft_reply_file (self->instance, "trace_clock", "trace_clock");
   weft_reply_file (NULL, "printk_formats", "printk_formats");
   weft_reply_path ("kallsyms", "/proc/kallsyms");
+  if (self->has_stacks)
+    start_sampler (self);
   weft_replies_flush ();
 
   if (self->has_marks && (weft_top_is_wanted () || weft_top_holds_a_trace (true)))
@@ -257,18 +273,21 @@ weft_tracer_start (WeftTracer *self)
   if (self->has_marks)
     tracefs_trace_on (NULL);
   weft_reply ("started");
+  weft_sampler_send (&self->sampler, self->instance);
   return true;
 }
 
 void
 weft_tracer_stop (WeftTracer *self)
 {
+  weft_sampler_stop (&self->sampler);
   tracefs_trace_off (self->instance);
 }
 
 void
 weft_tracer_send_events (WeftTracer *self, bool all)
 {
+  weft_sampler_send (&self->sampler, self->instance);
   for (int cpu = 0; cpu < self->n_cpus; cpu++)
     if (self->raws[cpu] >= 0)
       weft_reply_pages (self->raws[cpu], WEFT_BUFFER_EVENTS, cpu, self->page_size, all);
@@ -316,6 +335,7 @@ weft_tracer_clear (WeftTracer *self)
     if (self->raws[cpu] >= 0)
       close (self->raws[cpu]);
   free (self->raws);
+  weft_sampler_clear (&self->sampler);
   if (self->keeper >= 0)
     close (self->keeper);
   tracefs_instance_free (self->instance);

@@ -4,6 +4,8 @@
 
 #pragma once
 
+#include "record/helper/weft-sampler.h"
+
 #include <stdbool.h>
 #include <tracefs.h>
 
@@ -15,7 +17,9 @@ typedef struct
   int n_cpus;
   int *raws; /* by CPU; -1 for one that has no buffer */
   int page_size;
-  bool has_marks;
+  long long buffer_kb;
+  bool has_marks, has_stacks;
+  WeftSampler sampler;
   long long lost_marks_before, lost_marks;
 } WeftTracer;
 

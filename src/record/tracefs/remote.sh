@@ -93,7 +93,7 @@ start_listener() {
       if [ "$wish" = sync ]; then kill -USR1 $$; else kill -USR2 $$; fi
     done
     echo 0 >"$instance/tracing_on"
-kill -TERM $$
+    kill -TERM $$
     remove_own_instance
   ) <&3 >/dev/null 2>&1 4>&- &
 }
@@ -110,18 +110,29 @@ set_up() {
     [ ! -e "$instance/${setting%=*}" ] || echo "${setting#*=}" >"$instance/${setting%=*}"
   done
 
-  exact=
+  exact='' stacks=''
   while [ "$request" != start ]; do
     case $request in
       event) echo "$argument" >>"$instance/set_event" || echo "missing $argument" ;;
       exact) exact=1 ;;
       stacks)
+        stacks=1
         { echo 'stacktrace if prev_state & 3' >>"$instance/events/sched/sched_switch/trigger" &&
           echo stacktrace >>"$instance/events/sched/sched_waking/trigger"; } || echo note no-stacks
         ;;
     esac
     read -r request argument || exit 1
   done
+}
+
+# A shell cannot use perf's events, but the timer's tick can take the kernel's stack of what runs.
+sample_ticks() {
+  ticks=$(grep -E ' (tick_sched_timer|tick_nohz_highres_handler|tick_nohz_handler)$' /proc/kallsyms |
+    sed -n 's/^\(0*[1-9a-f][0-9a-f]*\) .*/function == 0x\1 ||/p')
+  # shellcheck disable=SC2086  # the lines become one
+  set -- $ticks
+  [ $# -gt 0 ] && echo timer:hrtimer_expire_entry >>"$instance/set_event" &&
+    echo "stacktrace if ($* function == 0) && common_pid != 0" >>"$instance/events/timer/hrtimer_expire_entry/trigger"
 }
 
 size_buffers() {
@@ -249,11 +260,22 @@ record() {
   send_names
 }
 
+# Only the helper has the user's stacks, so it takes over if the machine has one that runs.
+hand_over() {
+  for helper in "$(command -v weft-record-helper)" /usr/libexec/weft-record-helper /usr/local/libexec/weft-record-helper; do
+    if "$helper" </dev/null | grep -q '^weft-record 1$'; then
+      describe | send_text description
+      exec "$helper"
+    fi
+  done
+}
+
 main() {
   exec 2>/dev/null
   export LC_ALL=C
   printf '\nweft-record 1\n'
   enter_tracefs
+  [ -z "${wants_helper-}" ] || hand_over
   read -r request argument || exit 1
   if [ "$request" = list ]; then
     send_file available_events available_events
@@ -268,7 +290,9 @@ main() {
   trap 'wants_stop=1' USR2
   start_listener
   size_buffers
+  [ -z "$stacks" ] || sample_ticks || stacks=
   send_metadata
+  [ -z "$stacks" ] || echo sampling ticks
   record
   exec 4>&-
   remove_own_instance

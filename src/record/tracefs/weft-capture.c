@@ -75,20 +75,19 @@ weft_capture_add_text (WeftCapture *self, const char *name, WeftText text, GErro
 gboolean
 weft_capture_add_pages (WeftCapture *self, guint buffer, guint cpu, WeftText pages, GError **error)
 {
+  gint64 end = 0;
+
   g_return_val_if_fail (buffer < WEFT_N_BUFFERS && cpu < self->n_cpus, FALSE);
   g_return_val_if_fail (self->kernel.page_size > 0 && pages.length >= self->kernel.page_size,
                         FALSE);
 
-  if (!weft_page_store_add (&self->pages, buffer, cpu, pages, error))
+  if (self->pages.fd < 0)
+    end = weft_capture_get_page_end (self, weft_text_end (pages) - self->kernel.page_size);
+  if (!weft_page_store_add (&self->pages, buffer, cpu, pages, end, error))
     return FALSE;
   if (self->symbols != NULL)
     weft_used_symbols_scan (self->symbols, pages, self->kernel.long_size, self->kernel.big_endian);
-  if (self->pages.fd < 0)
-    {
-      gint64 end = weft_capture_get_page_end (self, weft_text_end (pages) - self->kernel.page_size);
-
-      self->latest = MAX (self->latest, end);
-    }
+  self->latest = MAX (self->latest, end);
   return TRUE;
 }
 

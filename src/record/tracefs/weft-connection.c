@@ -216,7 +216,8 @@ weft_connect (WeftRecordJob *job, WeftConnectedFunc func, gpointer data, GError 
   describe = dup_script ("describe.sh");
   remote = dup_script ("remote.sh");
   /* Nothing may follow the call, or it would be read as a request. */
-  script = g_strconcat (describe, remote, "main; exit", NULL);
+  script =
+      g_strconcat (describe, remote, options->stacks ? "wants_helper=1\n" : "", "main; exit", NULL);
   return try_link (job, (const char *[]){ "ssh", "-T", "--", options->address, "sh", NULL }, script,
                    func, data, error);
 }

@@ -5,7 +5,7 @@
 #include "import/binary/weft-dat-options.h"
 #include "record/tracefs/weft-tracefs-protocol.h"
 
-#define MARKS_NAME "marks"
+static const char *const buffer_names[WEFT_N_BUFFERS] = { "", "marks", "samples", "user-stacks" };
 
 /* What is written of a chunk. */
 typedef struct
@@ -23,9 +23,7 @@ typedef struct
 static void
 set_number (const Header *self, gsize at, guint64 number, guint size)
 {
-  for (guint i = 0; i < size; i++)
-    self->bytes->str[at + (self->capture->kernel.big_endian ? size - 1 - i : i)] =
-        (char) (number >> 8 * i);
+  weft_set_unsigned (self->bytes->str + at, number, size, self->capture->kernel.big_endian);
 }
 
 static void
@@ -144,25 +142,33 @@ put_buffer (const Header *self)
   return table;
 }
 
+/* A buffer that has no pages is left out, and its table stays 0. */
 static void
-put_buffers (const Header *self, gboolean has_marks, gsize tables[WEFT_N_BUFFERS])
+put_buffers (const Header *self, const GArray *parts, gsize tables[WEFT_N_BUFFERS])
 {
-  gsize link = self->bytes->len + 2 + 4;
+  gsize links[WEFT_N_BUFFERS] = { 0 };
 
-  if (has_marks)
+  for (guint i = 0; i < parts->len; i++)
     {
+      guint buffer = g_array_index (parts, Part, i).chunk->buffer;
+
+      if (buffer == WEFT_BUFFER_EVENTS || links[buffer] != 0)
+        continue;
       put_number (self, WEFT_DAT_BUFFER, 2);
-      put_number (self, 8 + sizeof MARKS_NAME, 4);
+      put_number (self, 8 + strlen (buffer_names[buffer]) + 1, 4);
+      links[buffer] = self->bytes->len;
       put_number (self, 0, 8);
-      put_string (self, MARKS_NAME);
+      put_string (self, buffer_names[buffer]);
     }
   put_number (self, WEFT_DAT_OPTIONS, 2);
+
   tables[WEFT_BUFFER_EVENTS] = put_buffer (self);
-  if (has_marks)
-    {
-      set_number (self, link, self->bytes->len, 8);
-      tables[WEFT_BUFFER_MARKS] = put_buffer (self);
-    }
+  for (guint buffer = 0; buffer < WEFT_N_BUFFERS; buffer++)
+    if (links[buffer] != 0)
+      {
+        set_number (self, links[buffer], self->bytes->len, 8);
+        tables[buffer] = put_buffer (self);
+      }
   while (self->bytes->len % self->capture->kernel.page_size != 0)
     g_string_append_c (self->bytes, '\0');
 }
@@ -201,13 +207,13 @@ list_parts (const WeftDatOutput *self)
 }
 
 static void
-fill_tables (const Header *self, const GArray *parts, const gsize *tables, guint n_buffers)
+fill_tables (const Header *self, const GArray *parts, const gsize tables[WEFT_N_BUFFERS])
 {
   const Part *part = (const Part *) parts->data;
   guint64 offset = self->bytes->len;
 
-  for (guint buffer = 0, i = 0; buffer < n_buffers; buffer++)
-    for (gsize cpu = 0; cpu < self->capture->n_cpus; cpu++)
+  for (guint buffer = 0, i = 0; buffer < WEFT_N_BUFFERS; buffer++)
+    for (gsize cpu = 0; tables[buffer] != 0 && cpu < self->capture->n_cpus; cpu++)
       {
         guint64 start = offset;
 
@@ -225,9 +231,6 @@ weft_dat_output_write (FILE *out, gpointer data, GError **error)
   g_autoptr (GString) bytes = g_string_new (NULL);
   g_autoptr (GArray) parts = list_parts (self);
   Header header = { self->capture, bytes };
-  gboolean has_marks =
-      parts->len > 0
-      && g_array_index (parts, Part, parts->len - 1).chunk->buffer == WEFT_BUFFER_MARKS;
   gsize tables[WEFT_N_BUFFERS] = { 0 };
 
   g_return_val_if_fail (self->capture->kernel.page_size > 0, FALSE);
@@ -236,8 +239,10 @@ weft_dat_output_write (FILE *out, gpointer data, GError **error)
   put_string (&header, "options  ");
   put_text_option (&header, WEFT_DAT_CLOCKS, "");
   put_description (&header, self->description);
-  put_buffers (&header, has_marks, tables);
-  fill_tables (&header, parts, tables, has_marks ? WEFT_N_BUFFERS : 1);
+  if (self->profile != NULL)
+    put_text_option (&header, WEFT_DAT_PROFILE, self->profile);
+  put_buffers (&header, parts, tables);
+  fill_tables (&header, parts, tables);
 
   fwrite (bytes->str, 1, bytes->len, out);
   for (guint i = 0; i < parts->len && !ferror (out); i++)

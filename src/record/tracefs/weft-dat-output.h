@@ -11,6 +11,7 @@ typedef struct
   WeftCapture *capture;
   gint64 since;            /* a ring's pages that ended before this are left out */
   const char *description; /* more lines for Weft's own option */
+  const char *profile;     /* the text of that option, or NULL */
 } WeftDatOutput;
 
 /* A WeftWriteFunc that takes a WeftDatOutput. */

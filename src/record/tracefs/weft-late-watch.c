@@ -46,6 +46,7 @@ struct _WeftLateWatch
 
   GArray *changes;     /* that are not judged yet */
   GHashTable *threads; /* of Thread, by tid: those that are running or waiting */
+  gint64 earliest_start;
   gboolean has_seen;
 };
 
@@ -178,6 +179,7 @@ weft_late_watch_judge (WeftLateWatch *self, gint64 time)
   for (; n < self->changes->len && g_array_index (self->changes, Change, n).time <= time; n++)
     apply (self, &g_array_index (self->changes, Change, n), &longest);
   g_array_remove_range (self->changes, 0, n);
+  self->earliest_start = time;
 
   for (g_hash_table_iter_init (&iter, self->threads); g_hash_table_iter_next (&iter, NULL, &value);)
     {
@@ -188,8 +190,16 @@ weft_late_watch_judge (WeftLateWatch *self, gint64 time)
           keep_longer (self, (WeftRange){ since, time }, &longest);
           g_hash_table_iter_remove (&iter);
         }
+      else if (since != 0)
+        self->earliest_start = MIN (self->earliest_start, since);
     }
   return longest;
+}
+
+gint64
+weft_late_watch_get_earliest_start (const WeftLateWatch *self)
+{
+  return self->earliest_start;
 }
 
 gboolean

@@ -22,5 +22,7 @@ void weft_late_watch_lose_events (WeftLateWatch *self);
 /* All events until `time` have been scanned. Gives the longest wait that is newly found to be over
  * the limit, or an empty range. */
 WeftRange weft_late_watch_judge (WeftLateWatch *self, gint64 time);
+/* No wait that is still to be found began before this. */
+gint64 weft_late_watch_get_earliest_start (const WeftLateWatch *self);
 /* Whether a thread of that name has run. */
 gboolean weft_late_watch_has_seen (const WeftLateWatch *self);

@@ -72,9 +72,10 @@ append_to_file (WeftPageStore *self, WeftText pages, GError **error)
 }
 
 gboolean
-weft_page_store_add (WeftPageStore *self, guint buffer, guint cpu, WeftText pages, GError **error)
+weft_page_store_add (WeftPageStore *self, guint buffer, guint cpu, WeftText pages, gint64 end,
+                     GError **error)
 {
-  WeftChunk chunk = { buffer, cpu, pages.length, g_get_monotonic_time (), self->size };
+  WeftChunk chunk = { buffer, cpu, pages.length, end, self->size };
 
   if (self->fd < 0)
     chunk.pages = g_memdup2 (pages.data, pages.length);
@@ -94,9 +95,9 @@ weft_page_store_trim (WeftPageStore *self, gint64 time)
   g_return_val_if_fail (self->fd < 0, FALSE);
 
   while ((oldest = g_queue_peek_head (&self->chunks)) != NULL
-         && (oldest->arrival < time || self->size > WEFT_LARGEST_RING))
+         && (oldest->end < time || self->size > WEFT_LARGEST_RING))
     {
-      has_fitted &= oldest->arrival < time;
+      has_fitted &= oldest->end < time;
       self->size -= oldest->size;
       chunk_free (g_queue_pop_head (&self->chunks));
     }

@@ -17,7 +17,7 @@ typedef struct
 {
   guint buffer, cpu;
   gsize size;
-  gint64 arrival; /* on the monotonic clock */
+  gint64 end;     /* the time of its last event, if it is in a ring */
   guint64 offset; /* in the file */
   char *pages;    /* NULL if they are in the file */
 } WeftChunk;
@@ -39,8 +39,8 @@ void weft_page_store_clear (WeftPageStore *self);
 
 /* Fails while the disk still has the room to save the rest. */
 gboolean weft_page_store_add (WeftPageStore *self, guint buffer, guint cpu, WeftText pages,
-                              GError **error);
-/* Drops what arrived before `time`, and what exceeds the largest ring. FALSE if there was such. */
+                              gint64 end, GError **error);
+/* Drops what ended before `time`, and what exceeds the largest ring. FALSE if there was such. */
 gboolean weft_page_store_trim (WeftPageStore *self, gint64 time);
 
 /* Writes a chunk from `skipped` bytes on. One in the file can be written only once: it gives up its

@@ -8,6 +8,7 @@
 #include "record/tracefs/weft-connection.h"
 #include "record/tracefs/weft-dat-output.h"
 #include "record/tracefs/weft-late-watch.h"
+#include "record/tracefs/weft-sampling.h"
 #include "record/tracefs/weft-tracefs-protocol.h"
 
 #include <glib/gi18n.h>
@@ -17,11 +18,9 @@
 #define POLL_MS 50
 /* How much of the time after a late wake-up is saved with it. */
 #define AFTERMATH (500 * WEFT_MS)
-/* A late wake-up is known only some ticks later, so the ring holds this much more. */
-#define RING_SLACK (3 * WEFT_SECOND)
 /* A target that is silent for this long is taken for lost. */
 #define LONGEST_SILENCE (60 * G_TIME_SPAN_SECOND)
-#define MOST_NOTES 3
+#define MOST_NOTES 4
 #define MOST_EVENTS 100000
 #define SMALLEST_PAGE 4096
 
@@ -31,6 +30,7 @@ typedef struct
   const WeftRecordOptions *options;
   GStrv events;
   WeftCapture *capture;
+  WeftSampling *sampling; /* NULL if nothing is sampled */
   GString *missing;
   guint n_notes;
   gint64 lost;
@@ -69,12 +69,43 @@ take_note (Recording *self, const char *note)
   else if (g_str_equal (note, "no-stacks"))
     weft_record_job_notify (self->job, "%s",
                             _ ("This kernel cannot add stacks to events, so there are none"));
+  else if (g_str_equal (note, "no-user-stacks"))
+    weft_record_job_notify (self->job, "%s",
+                            _ ("The kernel does not let perf use its tracepoints, so sleeps and "
+                               "wake-ups have only the kernel’s stack"));
+}
+
+static gboolean
+knows_its_buffers (const WeftCapture *capture)
+{
+  return capture->n_cpus > 0 && capture->kernel.page_size >= SMALLEST_PAGE
+         && capture->kernel.page_size <= WEFT_LARGEST_PAGE;
+}
+
+static void
+take_sampling (Recording *self, const char *method)
+{
+  gboolean by_ticks = g_str_equal (method, "ticks");
+
+  if (self->sampling != NULL || !knows_its_buffers (self->capture))
+    return;
+  self->sampling = weft_sampling_new (self->capture, by_ticks);
+  if (by_ticks)
+    weft_record_job_notify (
+        self->job, "%s",
+        _ ("That machine has only a shell, so samples are taken at the timer’s tick, and no stack "
+           "has the program’s own functions. To get those, put weft-record-helper in its PATH"));
 }
 
 static gboolean
 take_metadata (Recording *self, const WeftReply *reply, GError **error)
 {
-  if (g_str_equal (reply->word, "text"))
+  if (g_str_equal (reply->word, "text") && g_str_has_prefix (reply->argument, "maps ")
+      && self->sampling != NULL)
+    weft_sampling_add_maps (
+        self->sampling, (gint32) weft_text_number_after (weft_text_of (reply->argument), "maps "),
+        reply->content);
+  else if (g_str_equal (reply->word, "text"))
     return weft_capture_add_text (self->capture, reply->argument, reply->content, error);
   if (g_str_equal (reply->word, "note") && self->n_notes++ < MOST_NOTES)
     take_note (self, reply->argument);
@@ -108,7 +139,9 @@ set_up_cb (WeftLink *link, gpointer data, GError **error)
       return weft_connection_fail (self->job, link, &reply, error);
     else if (g_str_equal (reply.word, "missing"))
       take_missing (self, reply.argument);
-    else if (g_str_equal (reply.word, "cpus"))
+    else if (g_str_equal (reply.word, "sampling"))
+      take_sampling (self, reply.argument);
+    else if (g_str_equal (reply.word, "cpus") && capture->n_cpus == 0)
       capture->n_cpus =
           (guint) MIN (g_ascii_strtoull (reply.argument, NULL, 10), WEFT_TRACEFS_MAX_CPUS);
     else if (g_str_equal (reply.word, "big-endian"))
@@ -116,8 +149,7 @@ set_up_cb (WeftLink *link, gpointer data, GError **error)
     else if (!take_metadata (self, &reply, error))
       return FALSE;
 
-  if (capture->n_cpus == 0 || capture->kernel.page_size < SMALLEST_PAGE
-      || capture->kernel.page_size > WEFT_LARGEST_PAGE)
+  if (!knows_its_buffers (capture))
     return weft_record_fail (error, _ ("The target did not describe its trace buffers"));
   weft_link_set_page_size (link, capture->kernel.page_size);
   return TRUE;
@@ -140,6 +172,19 @@ sync_names (Recording *self, WeftLink *link)
   self->is_syncing = TRUE;
 }
 
+/* A late wake-up is found and saved only some ticks later, which on a slow target is seconds. */
+static gint64
+get_ring_start (const Recording *self)
+{
+  gint64 time = self->capture->latest;
+
+  if (self->watch != NULL)
+    time = MIN (time, weft_late_watch_get_earliest_start (self->watch));
+  if (weft_range_length (self->caught) > 0)
+    time = MIN (time, self->caught.start);
+  return time - self->options->ring;
+}
+
 static void
 take_pages (Recording *self, const WeftReply *reply)
 {
@@ -147,8 +192,12 @@ take_pages (Recording *self, const WeftReply *reply)
   guint64 buffer = g_ascii_strtoull (reply->argument, &rest, 10),
           cpu = g_ascii_strtoull (rest, NULL, 10);
 
-  if (buffer >= WEFT_N_BUFFERS || cpu >= self->capture->n_cpus || reply->content.length == 0
-      || self->failure != NULL
+  if (cpu >= self->capture->n_cpus || reply->content.length == 0 || self->failure != NULL)
+    return;
+  if (self->sampling != NULL)
+    weft_sampling_add_pages (self->sampling, (guint) buffer, (guint) cpu, reply->content,
+                             &self->failure);
+  if (buffer > WEFT_BUFFER_MARKS || self->failure != NULL
       || !weft_capture_add_pages (self->capture, (guint) buffer, (guint) cpu, reply->content,
                                   &self->failure))
     return;
@@ -156,9 +205,7 @@ take_pages (Recording *self, const WeftReply *reply)
     weft_late_watch_scan (self->watch, reply->content);
 
   if (self->options->ring > 0
-      && !weft_page_store_trim (&self->capture->pages,
-                                g_get_monotonic_time () - self->options->ring / WEFT_US
-                                    - self->options->late_limit / WEFT_US - RING_SLACK / WEFT_US)
+      && !weft_page_store_trim (&self->capture->pages, get_ring_start (self))
       && !self->has_overflowed)
     {
       g_autofree char *size = g_format_size_full (WEFT_LARGEST_RING, G_FORMAT_SIZE_IEC_UNITS);
@@ -169,6 +216,17 @@ take_pages (Recording *self, const WeftReply *reply)
                                  "asked for. Record fewer events"),
                               size);
     }
+}
+
+static void
+take_clocks (Recording *self, const char *argument)
+{
+  char *rest;
+  gint64 perf_time = g_ascii_strtoll (argument, &rest, 10);
+
+  if (self->sampling != NULL)
+    weft_sampling_add_clocks (self->sampling, perf_time, g_ascii_strtoll (rest, NULL, 10),
+                              &self->failure);
 }
 
 static void
@@ -193,6 +251,9 @@ take_tick (Recording *self, WeftLink *link, const char *argument)
 {
   gint64 lost = g_ascii_strtoll (argument, NULL, 10), known_until = self->latest_at_tick;
 
+  /* A ring drops pages by their age, so none may hold a long time. */
+  if (self->sampling != NULL && self->options->ring > 0)
+    weft_sampling_flush (self->sampling, FALSE, &self->failure);
   self->latest_at_tick = self->capture->latest;
   if (self->watch != NULL && lost > self->lost)
     weft_late_watch_lose_events (self->watch);
@@ -213,7 +274,7 @@ save (Recording *self, gboolean is_last, GError **error)
   g_autoptr (GString) description = g_string_new ("system recorder Weft " WEFT_VERSION "\n");
   WeftDatOutput output = { self->capture,
                            options->ring > 0 ? self->capture->latest - options->ring : 0 };
-  g_autofree char *reason = NULL;
+  g_autofree char *reason = NULL, *profile = NULL;
 
   if (is_last ? weft_range_length (self->caught) > 0
               : options->keep_watching && is_catch_due (self))
@@ -234,6 +295,10 @@ save (Recording *self, gboolean is_last, GError **error)
   if (options->preset != NULL)
     g_string_append_printf (description, "system preset %s\n", options->preset->name);
   output.description = description->str;
+  if (self->sampling != NULL)
+    profile = weft_sampling_dup_option (self->sampling, options->target == WEFT_TARGET_LOCAL,
+                                        weft_record_job_get_cancellable (self->job));
+  output.profile = profile;
   return weft_record_job_save (self->job, is_last, reason, weft_dat_output_write, &output, error);
 }
 
@@ -242,11 +307,15 @@ take_reply (Recording *self, WeftLink *link, const WeftReply *reply)
 {
   if (g_str_equal (reply->word, "pages"))
     take_pages (self, reply);
+  else if (g_str_equal (reply->word, "clocks"))
+    take_clocks (self, reply->argument);
   else if (g_str_equal (reply->word, "tick"))
     take_tick (self, link, reply->argument);
   else if (g_str_equal (reply->word, "synced") && self->is_syncing)
     {
       self->is_syncing = FALSE;
+      if (self->sampling != NULL)
+        weft_sampling_flush (self->sampling, TRUE, &self->failure);
       if (self->failure == NULL)
         save (self, FALSE, &self->failure);
     }
@@ -296,6 +365,11 @@ begin (Recording *self, GError **error)
     weft_record_job_notify (self->job, "%s",
                             _ ("The kernel hides its addresses, so its functions have no names. "
                                "Set kernel.kptr_restrict to 1"));
+  if (options->stacks && self->sampling == NULL)
+    weft_record_job_notify (
+        self->job, "%s",
+        _ ("The kernel does not allow sampling, so there are no CPU samples or user stacks. That "
+           "needs root, and a kernel with CONFIG_PERF_EVENTS"));
   if (options->late_thread != NULL
       && (self->watch =
               weft_late_watch_new (self->capture, options->late_thread, options->late_limit))
@@ -308,6 +382,14 @@ begin (Recording *self, GError **error)
 static void
 tell_outcome (Recording *self)
 {
+  guint64 n_lost_stacks = self->sampling != NULL ? weft_sampling_count_lost (self->sampling) : 0;
+
+  if (n_lost_stacks > 0)
+    weft_record_job_notify (self->job,
+                            ngettext ("%s sample or user stack was lost",
+                                      "%s samples or user stacks were lost",
+                                      (gulong) n_lost_stacks),
+                            weft_format_count (n_lost_stacks).text);
   if (self->lost > 0)
     weft_record_job_notify (self->job,
                             ngettext ("%s event was lost. Record fewer events",
@@ -347,6 +429,13 @@ run (Recording *self, GError **error)
     weft_record_fail (&self->failure, self->options->target == WEFT_TARGET_SSH
                                           ? _ ("The connection was lost")
                                           : _ ("Weft’s helper was killed"));
+  if (self->sampling != NULL)
+    {
+      g_autoptr (GError) late_failure = NULL;
+
+      weft_sampling_flush (self->sampling, TRUE,
+                           self->failure != NULL ? &late_failure : &self->failure);
+    }
   tell_outcome (self);
   if (self->capture->pages.size == 0)
     return self->failure != NULL
@@ -364,10 +453,11 @@ record (WeftRecordJob *job, GError **error)
 {
   const WeftRecordOptions *options = weft_record_job_get_options (job);
   Recording self = { job, options, weft_record_options_dup_events (options), weft_capture_new (),
-                     g_string_new (NULL) };
+                     .missing = g_string_new (NULL) };
   gboolean is_recorded = run (&self, error);
 
   g_clear_pointer (&self.watch, weft_late_watch_free);
+  g_clear_pointer (&self.sampling, weft_sampling_free);
   weft_capture_free (self.capture);
   g_string_free (self.missing, TRUE);
   g_strfreev (self.events);

@@ -80,19 +80,41 @@ weft_used_symbols_free (WeftUsedSymbols *self)
   g_free (self);
 }
 
-static void
-use (WeftUsedSymbols *self, guint64 address)
+/* The last that is not above the address, or else the first. */
+static guint
+search (const WeftUsedSymbols *self, guint64 address)
 {
-  Symbol *symbols = (Symbol *) self->symbols->data;
+  const Symbol *symbols = (const Symbol *) self->symbols->data;
   guint low = 0, high = self->symbols->len;
 
-  self->recent[address / 16 % N_RECENT] = address;
   while (high - low > 1)
     {
       guint middle = low + (high - low) / 2;
 
       *(symbols[middle].address <= address ? &low : &high) = middle;
     }
+  return low;
+}
+
+WeftText
+weft_used_symbols_find (const WeftUsedSymbols *self, guint64 address)
+{
+  const Symbol *symbol = &g_array_index (self->symbols, Symbol, search (self, address));
+  WeftText line = { self->text + symbol->start, symbol->length };
+
+  weft_text_split (&line, ' ');
+  weft_text_split (&line, ' ');
+  return address - symbol->address < LARGEST_FUNCTION ? weft_text_split (&line, '\t')
+                                                      : weft_text_of ("");
+}
+
+static void
+use (WeftUsedSymbols *self, guint64 address)
+{
+  Symbol *symbols = (Symbol *) self->symbols->data;
+  guint low = search (self, address);
+
+  self->recent[address / 16 % N_RECENT] = address;
   /* trace-cmd takes a function's end from the next one. */
   symbols[low].is_used = symbols[MIN (low + 1, self->symbols->len - 1)].is_used = TRUE;
 }

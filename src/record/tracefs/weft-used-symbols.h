@@ -15,6 +15,8 @@ void weft_used_symbols_free (WeftUsedSymbols *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftUsedSymbols, weft_used_symbols_free)
 
+/* The name of the function that it points into; empty if it points into none. */
+WeftText weft_used_symbols_find (const WeftUsedSymbols *self, guint64 address);
 /* Takes every word that points into the kernel's code for an address. */
 void weft_used_symbols_scan (WeftUsedSymbols *self, WeftText pages, guint long_size,
                              gboolean big_endian);
