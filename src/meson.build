@@ -29,6 +29,7 @@ core_sources = files(
   'analysis/compare/weft-profile.c',
   'analysis/cpus/weft-cpu-usage.c',
   'analysis/cpus/weft-occupant.c',
+  'analysis/flame/weft-call-tree-builder.c',
   'analysis/flame/weft-call-tree.c',
   'analysis/flame/weft-flame-words.c',
   'analysis/flame/weft-flame.c',

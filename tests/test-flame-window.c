@@ -55,6 +55,29 @@ test_the_pane_follows_the_selection (WeftDriver *driver, gconstpointer data)
   weft_wait_until (find_cell (driver, "do_nanosleep") != NULL);
 }
 
+/* The pane draws a pruned graph first. */
+static void
+test_a_large_profile_is_saved_whole (WeftDriver *driver, gconstpointer data)
+{
+  g_autoptr (GRand) rand = weft_test_rand_new ();
+  g_autoptr (GHashTable) periods = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autofree char *text = weft_dup_scattered_script (rand, 15000, periods), *folded = NULL;
+  g_autoptr (GFile) file = weft_test_write ("t.txt", weft_text_of (text));
+  g_autoptr (GFile) saved = g_file_new_build_filename (weft_test_get_folder (), "f.folded", NULL);
+  g_auto (GStrv) lines = NULL;
+
+  weft_driver_load (driver, file);
+  weft_wait_until (weft_driver_has_markers (driver));
+  show_flame (driver);
+  weft_wait_until (find_cell (driver, "k?") != NULL);
+  gtk_widget_activate_action (weft_driver_find (driver, WEFT_TYPE_FLAME_VIEW, "*"),
+                              "flame.save-folded", NULL);
+  weft_driver_choose_file (driver, saved);
+  weft_wait_until (g_file_load_contents (saved, NULL, &folded, NULL, NULL, NULL));
+  lines = g_strsplit (g_strchomp (folded), "\n", -1);
+  g_assert_cmpuint (g_strv_length (lines), ==, g_hash_table_size (periods));
+}
+
 static void
 test_two_traces_are_compared (WeftDriver *driver, gconstpointer data)
 {
@@ -104,6 +127,8 @@ main (int argc, char **argv)
 
   weft_driver_add_test ("/flame-window/the-pane-follows-the-selection",
                         test_the_pane_follows_the_selection);
+  weft_driver_add_test ("/flame-window/a-large-profile-is-saved-whole",
+                        test_a_large_profile_is_saved_whole);
   weft_driver_add_test ("/flame-window/two-traces-are-compared", test_two_traces_are_compared);
   weft_driver_add_test ("/flame-window/a-tick-shows-its-stack", test_a_tick_shows_its_stack);
 

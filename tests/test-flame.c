@@ -326,6 +326,58 @@ test_layout_and_search (void)
 }
 
 static void
+test_random_stacks_are_summed (void)
+{
+  g_autoptr (GRand) rand = weft_test_rand_new ();
+  g_autoptr (GHashTable) periods = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autofree char *text = weft_dup_scattered_script (rand, 3000, periods);
+  g_autoptr (WeftTrace) trace = weft_test_load_text (text);
+  g_autofree char *folded = dup_folded (trace, WEFT_FLAME_ON_CPU, &WEFT_FILTER_ALL);
+  g_auto (GStrv) lines = g_strsplit (g_strchomp (folded), "\n", -1);
+
+  g_assert_cmpuint (g_strv_length (lines), ==, g_hash_table_size (periods));
+  for (guint i = 0; lines[i] != NULL; i++)
+    {
+      g_auto (GStrv) parts = g_strsplit (lines[i], " ", 2);
+
+      g_assert_cmpuint (g_ascii_strtoull (parts[1], NULL, 10), ==,
+                        GPOINTER_TO_UINT (g_hash_table_lookup (periods, parts[0])));
+    }
+}
+
+static void
+test_pruning_changes_no_box (void)
+{
+  g_autoptr (GRand) rand = weft_test_rand_new ();
+  g_autofree char *text = weft_dup_scattered_script (rand, 15000, NULL);
+  g_autoptr (WeftTrace) trace = weft_test_load_text (text);
+  g_autoptr (WeftFlame) whole = weft_flame_new (&(WeftFlameSource){ trace, &WEFT_FILTER_ALL }, NULL,
+                                                WEFT_FLAME_ON_CPU, NULL, NULL, NULL);
+  g_autoptr (WeftFlame) pruned =
+      weft_flame_new (&(WeftFlameSource){ trace, &WEFT_FILTER_ALL, .may_prune = TRUE }, NULL,
+                      WEFT_FLAME_ON_CPU, NULL, NULL, NULL);
+  g_autoptr (GArray) expected = weft_flame_lay_out (whole, WEFT_ROOT_NODE, 7680);
+  g_autoptr (GArray) boxes = weft_flame_lay_out (pruned, WEFT_ROOT_NODE, 7680);
+
+  g_assert_true (pruned->is_pruned && !whole->is_pruned);
+  g_assert_cmpuint (weft_call_tree_count_nodes (pruned->tree), <,
+                    weft_call_tree_count_nodes (whole->tree));
+  g_assert_cmpuint (boxes->len, ==, expected->len);
+  for (guint i = 0; i < boxes->len; i++)
+    {
+      const WeftFlameBox *box = &g_array_index (boxes, WeftFlameBox, i);
+      const WeftFlameBox *same = &g_array_index (expected, WeftFlameBox, i);
+
+      g_assert_cmpuint (weft_call_tree_find_same_node (whole->tree, pruned->tree, box->node), ==,
+                        same->node);
+      g_assert_cmpfloat (box->x, ==, same->x);
+      g_assert_cmpfloat (box->width, ==, same->width);
+      g_assert_cmpuint (weft_call_tree_get_node (pruned->tree, box->node)->count, ==,
+                        weft_call_tree_get_node (whole->tree, same->node)->count);
+    }
+}
+
+static void
 test_a_thread_has_its_own_samples (void)
 {
   g_autoptr (GRand) rand = weft_test_rand_new ();
@@ -372,6 +424,8 @@ main (int argc, char **argv)
                    test_a_parked_kernel_thread_is_no_finding);
   g_test_add_func ("/flame/names-stay-text", test_names_stay_text);
   g_test_add_func ("/flame/layout-and-search", test_layout_and_search);
+  g_test_add_func ("/flame/random-stacks-are-summed", test_random_stacks_are_summed);
+  g_test_add_func ("/flame/pruning-changes-no-box", test_pruning_changes_no_box);
   g_test_add_func ("/flame/a-thread-has-its-own-samples", test_a_thread_has_its_own_samples);
 
   return g_test_run ();

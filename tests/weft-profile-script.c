@@ -95,3 +95,47 @@ weft_dup_profile_script (int extra_ms, int blocked_ms)
     }
   return g_string_free (self.text, FALSE);
 }
+
+/* Callers vary less than what they call. Appends to `folded`, and prepends to `frames`. */
+static void
+add_random_frames (GRand *rand, gboolean is_kernel, GString *folded, GString *frames)
+{
+  for (int depth = 0, n = g_rand_int_range (rand, 0, 6); depth < n; depth++)
+    {
+      g_autofree char *name = g_strdup_printf ("%c%d", is_kernel ? 'k' : 'u',
+                                               g_rand_int_range (rand, 0, 2 << 2 * depth));
+      g_autofree char *frame = g_strdup_printf (
+          is_kernel ? "\tffffffff81000010 %s+0x1 ([kernel.kallsyms])\n" : "\t1010 %s+0x1 (/a)\n",
+          name);
+
+      g_string_append_printf (folded, ";%s", name);
+      g_string_prepend (frames, frame);
+    }
+}
+
+char *
+weft_dup_scattered_script (GRand *rand, guint n_samples, GHashTable *periods)
+{
+  static const char *const names[] = { "pool", "decoder", "pool", "mixer" };
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < n_samples; i++)
+    {
+      int thread = g_rand_int_range (rand, 0, G_N_ELEMENTS (names));
+      guint period = g_rand_int_range (rand, 0, 100) == 0 ? 50000 : g_rand_int_range (rand, 1, 100);
+      g_autoptr (GString) folded = g_string_new (names[thread]);
+      g_autoptr (GString) frames = g_string_new ("\t1010 main+0x1 (/a)\n");
+
+      g_string_append (folded, ";main");
+      add_random_frames (rand, FALSE, folded, frames);
+      add_random_frames (rand, TRUE, folded, frames);
+      g_string_append_printf (text, "%s %d 1.%06u: %u cycles:\n%s\n", names[thread], 7 + thread, i,
+                              period, frames->str);
+      if (periods != NULL)
+        g_hash_table_insert (
+            periods, g_strdup (folded->str),
+            GUINT_TO_POINTER (GPOINTER_TO_UINT (g_hash_table_lookup (periods, folded->str))
+                              + period));
+    }
+  return g_string_free (text, FALSE);
+}

@@ -11,3 +11,7 @@
  * layout → rebuild_cache → rasterize, and in cycle 70 it blocks for `blocked_ms` in load_texture,
  * until "reader" (9) wakes it. The caller frees the text. */
 char *weft_dup_profile_script (int extra_ms, int blocked_ms);
+
+/* `n_samples` samples of cycles in four threads, two of which have the same name. Few stacks are
+ * alike. If `periods` is not NULL, it gets their sums by the stack, as folded stacks name it. */
+char *weft_dup_scattered_script (GRand *rand, guint n_samples, GHashTable *periods);

@@ -30,6 +30,12 @@ weft_id_finish (guint64 id)
   return weft_id_mix (id, 1) | (guint64) 1 << 63;
 }
 
+static inline guint64
+weft_id_of_pair (guint32 first, guint32 second)
+{
+  return weft_id_finish (weft_id_mix (1, (guint64) first << 32 | second));
+}
+
 WeftIdMap weft_id_map_new (gsize value_size);
 /* `destroy` is for values that are pointers, and may be NULL. */
 void weft_id_map_clear (WeftIdMap *self, GDestroyNotify destroy);

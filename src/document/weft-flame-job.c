@@ -73,10 +73,10 @@ weft_flame_job_run (WeftFlameJob *self, GCancellable *cancellable)
 
   self->caption = weft_subset_dup_caption (subset);
   if (self->mode != WEFT_FLAME_MODE_DIFFERENCE)
-    self->flame = weft_flame_new (&(WeftFlameSource){ trace, &filter, parts }, NULL,
-                                  self->mode == WEFT_FLAME_MODE_ON_CPU ? WEFT_FLAME_ON_CPU
-                                                                       : WEFT_FLAME_OFF_CPU,
-                                  self->event, cancellable, &self->error);
+    self->flame = weft_flame_new (
+        &(WeftFlameSource){ trace, &filter, parts, self->may_prune }, NULL,
+        self->mode == WEFT_FLAME_MODE_ON_CPU ? WEFT_FLAME_ON_CPU : WEFT_FLAME_OFF_CPU, self->event,
+        cancellable, &self->error);
   else if (self->other == NULL)
     compare_late_work (self, &filter, cancellable);
   else

@@ -23,6 +23,7 @@ typedef struct
   char *event;
   WeftTrace *other;
   const WeftIncident *incident; /* of the view's */
+  gboolean may_prune;           /* the owner may set it before the job runs */
 
   /* The result: a flame graph and what it is of, or else an error */
   WeftFlame *flame;

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Prints, in milliseconds, the slowest flame graph with its layout among the whole trace and random
- * ranges: on CPU, and off CPU. A kind that the trace lacks gives 0. */
+/* Prints a line for on CPU and one for off CPU, each with two times in milliseconds: until the pane
+ * has a flame graph to draw, at worst among the whole trace and random ranges, and for the whole
+ * trace's complete tree. A kind that the trace lacks gives 0. */
 
 #include "import/loader/weft-loader.h"
 #include "timeline/weft-flame-layout.h"
@@ -13,7 +14,7 @@
 #define WIDTH 1920
 
 static double
-time_flame (WeftTrace *trace, WeftFlameStacks stacks, WeftRange range)
+time_flame (WeftTrace *trace, WeftFlameStacks stacks, WeftRange range, gboolean may_prune)
 {
   gint64 least = G_MAXINT64;
 
@@ -21,7 +22,8 @@ time_flame (WeftTrace *trace, WeftFlameStacks stacks, WeftRange range)
     {
       gint64 start = g_get_monotonic_time ();
       g_autoptr (WeftFlame) flame = weft_flame_new (
-          &(WeftFlameSource){ trace, &(WeftFilter){ range } }, NULL, stacks, NULL, NULL, NULL);
+          &(WeftFlameSource){ trace, &(WeftFilter){ range }, .may_prune = may_prune }, NULL, stacks,
+          NULL, NULL, NULL);
 
       if (flame == NULL)
         return 0;
@@ -43,7 +45,7 @@ main (int argc, char **argv)
   for (WeftFlameStacks stacks = WEFT_FLAME_ON_CPU; stacks <= WEFT_FLAME_OFF_CPU; stacks++)
     {
       WeftRange whole = weft_trace_get_range (trace);
-      double slowest = time_flame (trace, stacks, whole);
+      double slowest = time_flame (trace, stacks, whole, TRUE);
 
       for (guint i = 0; i < N_RANGES; i++)
         {
@@ -51,11 +53,12 @@ main (int argc, char **argv)
           double time = time_flame (
               trace, stacks,
               (WeftRange){ whole.start + (gint64) (g_rand_double (rand) * (double) half),
-                           whole.end - (gint64) (g_rand_double (rand) * (double) half) });
+                           whole.end - (gint64) (g_rand_double (rand) * (double) half) },
+              TRUE);
 
           slowest = MAX (slowest, time);
         }
-      printf ("%.1f ", slowest);
+      printf ("%.1f %.1f\n", slowest, time_flame (trace, stacks, whole, FALSE));
     }
   return 0;
 }

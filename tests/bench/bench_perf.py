@@ -21,9 +21,7 @@ ROUNDS = 3
 
 
 def make(bench: Bench, kind: str) -> Path:
-    # Simulated threads wake each other at random, and real ones have few wakers.
-    n_threads = 24 if kind == "waits" else 200
-    command = [sys.executable, str(SIMULATOR), f"--threads={n_threads}", kind, str(N_EVENTS)]
+    command = [sys.executable, str(SIMULATOR), kind, str(N_EVENTS)]
     return bench.make(f"{kind}.data", lambda out: [*command, str(out)], to_stdout=False)
 
 
@@ -56,5 +54,6 @@ def load(bench: Bench) -> None:
 
 def draw_flames(bench: Bench) -> None:
     for kind, view in ("chains", 0), ("scattered", 0), ("waits", 1):
-        times = subprocess.check_output([bench.program("bench-flame"), make(bench, kind)]).split()
-        bench.report(f"flame graph of {kind}.data, ms", float(times[view]), 100)
+        output = subprocess.check_output([bench.program("bench-flame"), make(bench, kind)])
+        shown, whole = map(float, output.splitlines()[view].split())
+        bench.report(f"flame graph of {kind}.data, ms", shown, 100, f"every stack: {whole:.0f} ms")

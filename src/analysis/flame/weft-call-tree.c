@@ -2,93 +2,19 @@
 
 #include "analysis/flame/weft-call-tree.h"
 
+#include "base/weft-id-map.h"
 #include "base/weft-symbol.h"
 
 #include <glib/gi18n.h>
-
-#define FIRST_MAP_BITS 6
-
-/* From a pair of ids to a number that is not 0. It is asked once or more for each sample, where
- * GHashTable would take three times as long. */
-typedef struct
-{
-  struct
-  {
-    guint32 first, second, value;
-  } * slots;
-  guint bits;
-  guint length;
-} PairMap;
 
 struct _WeftCallTree
 {
   WeftTrace *trace;
   GArray *nodes;
   GArray *functions;
+  GStringChunk *labels;
   WeftCallTree *baseline; /* kept for its names */
-
-  /* Until it is finished */
-  PairMap children;   /* from a parent and a function to the node */
-  PairMap stacks;     /* from the node above a stack and one of its frames to that frame's node */
-  PairMap by_string;  /* from the ids of a name and a module to the function */
-  GHashTable *labels; /* from a text, after a letter for its kind, to the function */
-  GArray *path;
 };
-
-static inline gsize
-get_home (const PairMap *self, guint32 first, guint32 second)
-{
-  return ((guint64) first << 32 | second) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)
-         >> (64 - self->bits);
-}
-
-static inline guint32 *
-find_slot (const PairMap *self, guint32 first, guint32 second)
-{
-  gsize i = get_home (self, first, second), mask = ((gsize) 1 << self->bits) - 1;
-
-  for (; self->slots[i].value != 0; i = (i + 1) & mask)
-    if (self->slots[i].first == first && self->slots[i].second == second)
-      return &self->slots[i].value;
-  /* An empty slot stays empty until its value is set. */
-  self->slots[i].first = first;
-  self->slots[i].second = second;
-  return &self->slots[i].value;
-}
-
-static PairMap
-pair_map_new (guint bits)
-{
-  PairMap self = { .bits = bits };
-
-  self.slots = g_malloc0_n ((gsize) 1 << bits, sizeof *self.slots);
-  return self;
-}
-
-static guint32
-insert (PairMap *self, guint32 first, guint32 second, guint32 value)
-{
-  *find_slot (self, first, second) = value;
-  if (++self->length > (gsize) 1 << (self->bits - 1))
-    {
-      PairMap larger = pair_map_new (self->bits + 2);
-
-      for (gsize i = 0; i < (gsize) 1 << self->bits; i++)
-        if (self->slots[i].value != 0)
-          *find_slot (&larger, self->slots[i].first, self->slots[i].second) = self->slots[i].value;
-      larger.length = self->length;
-      g_free (self->slots);
-      *self = larger;
-    }
-  return value;
-}
-
-static guint32
-add_function (WeftCallTree *self, WeftFunction function)
-{
-  g_array_append_val (self->functions, function);
-  return self->functions->len - 1;
-}
 
 WeftCallTree *
 weft_call_tree_new (WeftTrace *trace)
@@ -98,37 +24,21 @@ weft_call_tree_new (WeftTrace *trace)
   g_return_val_if_fail (trace != NULL, NULL);
 
   self = g_new (WeftCallTree, 1);
-  *self = (WeftCallTree){ weft_trace_ref (trace),
-                          g_array_new (FALSE, TRUE, sizeof (WeftCallNode)),
-                          g_array_new (FALSE, FALSE, sizeof (WeftFunction)),
-                          NULL,
-                          pair_map_new (FIRST_MAP_BITS),
-                          pair_map_new (FIRST_MAP_BITS),
-                          pair_map_new (FIRST_MAP_BITS),
-                          g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
-                          g_array_new (FALSE, FALSE, sizeof (WeftFrameId)) };
-  add_function (self, (WeftFunction){ _ ("All"), NULL, WEFT_FUNCTION_THREAD });
-  g_array_set_size (self->nodes, 1);
+  *self =
+      (WeftCallTree){ weft_trace_ref (trace), g_array_new (FALSE, FALSE, sizeof (WeftCallNode)),
+                      g_array_new (FALSE, FALSE, sizeof (WeftFunction)), g_string_chunk_new (256) };
+  weft_call_tree_add_label (self, WEFT_FUNCTION_THREAD, _ ("All"));
+  g_array_append_vals (self->nodes, &(WeftCallNode){ 0 }, 1);
   return self;
-}
-
-static void
-drop_maps (WeftCallTree *self)
-{
-  g_clear_pointer (&self->children.slots, g_free);
-  g_clear_pointer (&self->stacks.slots, g_free);
-  g_clear_pointer (&self->by_string.slots, g_free);
 }
 
 void
 weft_call_tree_free (WeftCallTree *self)
 {
-  drop_maps (self);
   g_clear_pointer (&self->baseline, weft_call_tree_free);
-  g_hash_table_unref (self->labels);
-  g_array_unref (self->path);
+  g_string_chunk_free (self->labels);
   g_array_unref (self->functions);
-  g_array_unref (self->nodes);
+  g_clear_pointer (&self->nodes, g_array_unref);
   weft_trace_unref (self->trace);
   g_free (self);
 }
@@ -139,144 +49,30 @@ get_node (const WeftCallTree *self, guint32 node)
   return &g_array_index (self->nodes, WeftCallNode, node);
 }
 
-static guint32
-add_child (WeftCallTree *self, guint32 parent, guint32 function)
+guint32
+weft_call_tree_add_function (WeftCallTree *self, WeftFunction function)
 {
-  guint32 node = *find_slot (&self->children, parent, function);
-
-  if (node != 0)
-    return node;
-  g_array_append_vals (self->nodes, &(WeftCallNode){ function, parent }, 1);
-  return insert (&self->children, parent, function, self->nodes->len - 1);
+  g_array_append_val (self->functions, function);
+  return self->functions->len - 1;
 }
 
 guint32
-weft_call_tree_add_label (WeftCallTree *self, guint32 parent, WeftFunctionKind kind,
-                          const char *text)
+weft_call_tree_add_label (WeftCallTree *self, WeftFunctionKind kind, const char *text)
 {
-  g_autofree char *key = g_strdup_printf ("%c%s", 'a' + kind, text);
-  guint32 function = GPOINTER_TO_UINT (g_hash_table_lookup (self->labels, key));
-
-  if (function == 0)
-    {
-      function = add_function (self, (WeftFunction){ key + 1, NULL, kind });
-      g_hash_table_insert (self->labels, g_steal_pointer (&key), GUINT_TO_POINTER (function));
-    }
-  return add_child (self, parent, function);
-}
-
-static guint32
-find_function (WeftCallTree *self, WeftFrameId id, WeftStackKind kind)
-{
-  WeftFrameKey key = weft_trace_get_frame_key (self->trace, id);
-  guint32 second = key.module * WEFT_N_STACK_KINDS + kind;
-  guint32 function = *find_slot (&self->by_string, key.name, second);
-  WeftFrame frame;
-
-  if (function != 0)
-    return function;
-  frame = weft_trace_get_frame (self->trace, id);
-  return insert (&self->by_string, key.name, second,
-                 add_function (self, (WeftFunction){ frame.name != NULL ? frame.name : "",
-                                                     frame.module, (WeftFunctionKind) kind }));
-}
-
-/* Of x86, arm64 and RISC-V */
-static gboolean
-enters_interrupt (const char *name)
-{
-  return name != NULL
-         && (g_str_has_prefix (name, "asm_sysvec_") || g_str_equal (name, "asm_common_interrupt")
-             || g_str_equal (name, "el1h_64_irq") || g_str_equal (name, "el1_irq")
-             || g_str_equal (name, "handle_riscv_irq"));
-}
-
-static guint32
-add_frames (WeftCallTree *self, guint32 base, WeftFrameId innermost, WeftStackKind kind,
-            gboolean stops_at_interrupt)
-{
-  guint32 node = 0;
-
-  for (WeftFrameId id = innermost; id != 0 && (node = *find_slot (&self->stacks, base, id)) == 0;
-       id = weft_trace_get_frame_key (self->trace, id).caller)
-    {
-      g_array_append_val (self->path, id);
-      if (stops_at_interrupt && enters_interrupt (weft_trace_get_frame (self->trace, id).name))
-        break;
-    }
-
-  if (node == 0)
-    node = base;
-  for (; self->path->len > 0; self->path->len--)
-    {
-      WeftFrameId id = g_array_index (self->path, WeftFrameId, self->path->len - 1);
-
-      node =
-          insert (&self->stacks, base, id, add_child (self, node, find_function (self, id, kind)));
-    }
-  return node;
-}
-
-/* A Java stack has the native frames too. */
-static WeftStackKind
-get_program_kind (const WeftFrameId *frames)
-{
-  return frames[WEFT_STACK_JAVA] != 0 ? WEFT_STACK_JAVA : WEFT_STACK_USER;
+  return weft_call_tree_add_function (
+      self, (WeftFunction){ g_string_chunk_insert (self->labels, text), NULL, kind });
 }
 
 guint32
-weft_call_tree_add_stack (WeftCallTree *self, guint32 parent, const WeftFrameId *frames)
+weft_call_tree_add_node (WeftCallTree *self, const WeftCallNode *node)
 {
-  WeftStackKind kind = get_program_kind (frames);
-
-  return add_frames (self, add_frames (self, parent, frames[kind], kind, FALSE),
-                     frames[WEFT_STACK_KERNEL], WEFT_STACK_KERNEL, FALSE);
-}
-
-guint32
-weft_call_tree_add_interrupt (WeftCallTree *self, guint32 parent, WeftFrameId innermost)
-{
-  return add_frames (self, parent, innermost, WEFT_STACK_KERNEL, TRUE);
-}
-
-void
-weft_call_tree_add_weight (WeftCallTree *self, guint32 node, double weight, guint64 count)
-{
-  get_node (self, node)->weight.self += weight;
-  get_node (self, node)->count += count;
-}
-
-static inline void
-prefetch_stack (const WeftCallTree *self, guint32 node, WeftFrameId frame)
-{
-  __builtin_prefetch (&self->stacks.slots[get_home (&self->stacks, node, frame)]);
-}
-
-/* Nearly every look-up misses the processor's cache, so each pass asks for the next one's memory.
- */
-void
-weft_call_tree_add_samples (WeftCallTree *self, WeftCallSample *samples, guint n_samples)
-{
-  const WeftCallSample *end = samples + n_samples;
-
-  for (WeftCallSample *sample = samples; sample < end; sample++)
-    prefetch_stack (self, sample->node, sample->frames[get_program_kind (sample->frames)]);
-  for (WeftCallSample *sample = samples; sample < end; sample++)
+  if (node->parent == WEFT_ROOT_NODE)
     {
-      WeftStackKind kind = get_program_kind (sample->frames);
-
-      sample->node = add_frames (self, sample->node, sample->frames[kind], kind, FALSE);
-      if (sample->frames[WEFT_STACK_KERNEL] != 0)
-        prefetch_stack (self, sample->node, sample->frames[WEFT_STACK_KERNEL]);
+      get_node (self, WEFT_ROOT_NODE)->count += node->count;
+      get_node (self, WEFT_ROOT_NODE)->weight.total += node->weight.total;
     }
-  for (WeftCallSample *sample = samples; sample < end; sample++)
-    {
-      sample->node = add_frames (self, sample->node, sample->frames[WEFT_STACK_KERNEL],
-                                 WEFT_STACK_KERNEL, FALSE);
-      __builtin_prefetch (&get_node (self, sample->node)->count);
-    }
-  for (const WeftCallSample *sample = samples; sample < end; sample++)
-    weft_call_tree_add_weight (self, sample->node, sample->weight, 1);
+  g_array_append_vals (self->nodes, node, 1);
+  return self->nodes->len - 1;
 }
 
 static guint
@@ -327,12 +123,32 @@ match_functions (const WeftCallTree *self, const WeftCallTree *baseline)
   return matches;
 }
 
+/* `children` has the nodes by their parent and function. */
+static guint32
+ensure_child (WeftCallTree *self, WeftIdMap *children, guint32 parent, guint32 function)
+{
+  guint64 id = weft_id_of_pair (parent, function);
+  const guint32 *known = weft_id_map_find (children, id);
+
+  if (known == NULL)
+    known = weft_id_map_add (
+        children, id,
+        &(guint32){ weft_call_tree_add_node (self, &(WeftCallNode){ function, parent }) });
+  return *known;
+}
+
 void
 weft_call_tree_set_baseline (WeftCallTree *self, WeftCallTree *baseline)
 {
   g_autofree guint32 *functions = NULL, *nodes = NULL;
+  WeftIdMap children;
 
   g_return_if_fail (self->baseline == NULL && baseline != NULL);
+
+  children = weft_id_map_new (sizeof (guint32));
+  for (guint32 i = 1; i < self->nodes->len; i++)
+    weft_id_map_add (
+        &children, weft_id_of_pair (get_node (self, i)->parent, get_node (self, i)->function), &i);
 
   functions = match_functions (self, baseline);
   nodes = g_new0 (guint32, baseline->nodes->len);
@@ -341,33 +157,28 @@ weft_call_tree_set_baseline (WeftCallTree *self, WeftCallTree *baseline)
       const WeftCallNode *node = get_node (baseline, i);
 
       if (functions[node->function] == 0)
-        functions[node->function] =
-            add_function (self, *weft_call_tree_get_function (baseline, node->function));
-      nodes[i] = add_child (self, nodes[node->parent], functions[node->function]);
+        functions[node->function] = weft_call_tree_add_function (
+            self, *weft_call_tree_get_function (baseline, node->function));
+      nodes[i] = ensure_child (self, &children, nodes[node->parent], functions[node->function]);
     }
   for (guint i = 0; i < baseline->nodes->len; i++)
-    get_node (self, nodes[i])->baseline.self += get_node (baseline, i)->weight.self;
+    {
+      get_node (self, nodes[i])->baseline.self += get_node (baseline, i)->weight.self;
+      get_node (self, nodes[i])->baseline.total += get_node (baseline, i)->weight.total;
+    }
 
-  drop_maps (baseline);
-  g_array_set_size (baseline->nodes, 0);
+  weft_id_map_clear (&children, NULL);
+  g_clear_pointer (&baseline->nodes, g_array_unref);
   self->baseline = baseline;
 }
 
 void
 weft_call_tree_finish (WeftCallTree *self)
 {
-  drop_maps (self);
-  for (guint i = self->nodes->len; i-- > 0;)
+  for (guint32 i = self->nodes->len - 1; i > WEFT_ROOT_NODE; i--)
     {
       WeftCallNode *node = get_node (self, i), *parent = get_node (self, node->parent);
 
-      node->weight.total += node->weight.self;
-      node->baseline.total += node->baseline.self;
-      if (i == WEFT_ROOT_NODE)
-        break;
-      parent->weight.total += node->weight.total;
-      parent->baseline.total += node->baseline.total;
-      parent->count += node->count;
       node->next_sibling = parent->first_child;
       parent->first_child = i;
     }
@@ -411,6 +222,27 @@ weft_call_tree_step (const WeftCallTree *self, guint32 node, gboolean descend)
   while (node != WEFT_ROOT_NODE && get_node (self, node)->next_sibling == 0)
     node = get_node (self, node)->parent;
   return get_node (self, node)->next_sibling;
+}
+
+guint32
+weft_call_tree_find_same_node (const WeftCallTree *self, const WeftCallTree *other, guint32 node)
+{
+  g_autoptr (GPtrArray) functions = g_ptr_array_new ();
+  guint32 same = WEFT_ROOT_NODE;
+
+  for (; node != WEFT_ROOT_NODE; node = get_node (other, node)->parent)
+    g_ptr_array_add (functions, (gpointer) weft_call_tree_get_node_function (other, node));
+  for (guint32 i = get_node (self, same)->first_child; i != 0 && functions->len > 0;)
+    if (functions_and_modules_equal (weft_call_tree_get_node_function (self, i),
+                                     functions->pdata[functions->len - 1]))
+      {
+        g_ptr_array_remove_index (functions, functions->len - 1);
+        same = i;
+        i = get_node (self, i)->first_child;
+      }
+    else
+      i = get_node (self, i)->next_sibling;
+  return same;
 }
 
 char *

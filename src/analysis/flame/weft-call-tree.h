@@ -46,13 +46,6 @@ typedef struct
   WeftCallWeight baseline;
 } WeftCallNode;
 
-typedef struct
-{
-  guint32 node;
-  const WeftFrameId *frames; /* one of each kind */
-  double weight;
-} WeftCallSample;
-
 typedef struct _WeftCallTree WeftCallTree;
 
 WeftCallTree *weft_call_tree_new (WeftTrace *trace);
@@ -60,23 +53,17 @@ void weft_call_tree_free (WeftCallTree *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftCallTree, weft_call_tree_free)
 
-/* Each gives a node under `parent`, and adds it if need be. */
-guint32 weft_call_tree_add_label (WeftCallTree *self, guint32 parent, WeftFunctionKind kind,
-                                  const char *text);
-/* That of the innermost frame, or `parent` if there are none. `frames` has one of each kind. */
-guint32 weft_call_tree_add_stack (WeftCallTree *self, guint32 parent, const WeftFrameId *frames);
+/* These three are for WeftCallTreeBuilder, and give the index of what they add. */
+guint32 weft_call_tree_add_function (WeftCallTree *self, WeftFunction function);
+/* Adds a function, with a copy of `text` as its name. */
+guint32 weft_call_tree_add_label (WeftCallTree *self, WeftFunctionKind kind, const char *text);
+/* The node has its totals, and its parent's include them, unless that is the root. */
+guint32 weft_call_tree_add_node (WeftCallTree *self, const WeftCallNode *node);
 
-/* Likewise for a kernel stack in an interrupt, less the frames of what it interrupted. No other
- * stacks may be added under `parent`. */
-guint32 weft_call_tree_add_interrupt (WeftCallTree *self, guint32 parent, WeftFrameId innermost);
-
-void weft_call_tree_add_weight (WeftCallTree *self, guint32 node, double weight, guint64 count);
-/* Adds each one's stack under its node, and its weight. Overwrites the nodes. */
-void weft_call_tree_add_samples (WeftCallTree *self, WeftCallSample *samples, guint n_samples);
 /* Takes `baseline`, which may be of another trace, and is not finished. Functions are matched by
  * name. Call it once, after all else is added. */
 void weft_call_tree_set_baseline (WeftCallTree *self, WeftCallTree *baseline);
-/* Sums the totals. Nothing is added afterwards. */
+/* Links each node to its children. Nothing is added afterwards. */
 void weft_call_tree_finish (WeftCallTree *self);
 
 gboolean weft_call_tree_has_baseline (const WeftCallTree *self);
@@ -95,6 +82,10 @@ weft_call_tree_get_node_function (const WeftCallTree *self, guint32 node)
 /* The node after `node` in a walk that takes callers first. With `descend` unset, it leaves out
  * all that `node` called. 0 at the end. */
 guint32 weft_call_tree_step (const WeftCallTree *self, guint32 node, gboolean descend);
+
+/* The node that has the same stack as `other`'s `node`, or else its nearest caller that is here. */
+guint32 weft_call_tree_find_same_node (const WeftCallTree *self, const WeftCallTree *other,
+                                       guint32 node);
 
 static inline gboolean
 weft_function_is_label (const WeftFunction *function)

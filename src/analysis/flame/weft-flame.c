@@ -2,6 +2,7 @@
 
 #include "analysis/flame/weft-flame.h"
 
+#include "analysis/flame/weft-call-tree-builder.h"
 #include "analysis/weft-facts.h"
 #include "analysis/weft-stacks.h"
 #include "base/weft-error.h"
@@ -11,7 +12,6 @@
 
 #include <glib/gi18n.h>
 
-#define EXCLUDED G_MAXUINT32
 #define ROWS_PER_CHECK 4096
 #define BATCH_SIZE 64
 /* Lengths that differ by less are compared as they are. */
@@ -19,43 +19,25 @@
 
 typedef struct
 {
-  WeftCallTree *tree;
+  WeftCallTreeBuilder *tree;
   const WeftTrace *trace;
   const WeftFilter *filter; /* may be NULL */
   guint type;               /* of the samples */
   double last_period;
   GCancellable *cancellable;
 
-  guint n_threads;
-  guint32 *thread_nodes; /* by thread; 0 until it is met */
-  WeftIdMap labels;      /* from a sleeper's node, and a waker if there is one, to a label's node */
+  WeftCallStep wait_label;
+  WeftIdMap waker_labels;
   WeftFrameId *own_frames; /* by kernel frame: the first that is not the scheduler's, or 0 */
-  guint n_batched;
-  WeftCallSample batch[BATCH_SIZE];
 } Builder;
 
-/* Threads of one name share a node, as those of a pool should, and as two traces need. */
-static guint32
-add_thread_node (Builder *self, WeftThreadId thread)
+typedef struct
 {
-  g_autofree char *name = NULL;
-
-  if (self->filter != NULL && !weft_filter_matches_thread (self->filter, self->trace, thread))
-    return EXCLUDED;
-  name = weft_dup_row_name (self->trace, thread);
-  return weft_call_tree_add_label (self->tree, WEFT_ROOT_NODE, WEFT_FUNCTION_THREAD, name);
-}
-
-static inline guint32
-get_thread_node (Builder *self, WeftThreadId thread)
-{
-  /* The idle task is among these, and so is a thread that was loaded since this began. */
-  if (thread >= self->n_threads)
-    return EXCLUDED;
-  if (self->thread_nodes[thread] == 0)
-    self->thread_nodes[thread] = add_thread_node (self, thread);
-  return self->thread_nodes[thread];
-}
+  WeftCallStep label; /* of its thread */
+  WeftFlamePart part;
+  WeftSampleRange samples;
+  gboolean has_off_cpu;
+} ThreadPart;
 
 static gboolean
 goes_on (const Builder *self, guint64 row)
@@ -64,51 +46,42 @@ goes_on (const Builder *self, guint64 row)
 }
 
 static void
-flush_samples (Builder *self)
+add_sample (Builder *self, const WeftSample *sample, const WeftStack *stack, double scale)
 {
-  weft_call_tree_add_samples (self->tree, self->batch, self->n_batched);
-  self->n_batched = 0;
-}
+  WeftCallPath path = { .count = 1 };
 
-static void
-add_sample (Builder *self, const WeftSample *sample, double scale)
-{
-  guint32 node = sample->type == self->type ? get_thread_node (self, sample->thread) : EXCLUDED;
-
-  if (node == EXCLUDED)
+  if (sample->type != self->type
+      || (self->filter != NULL && self->filter->cpus != NULL
+          && !weft_filter_has_cpu (self->filter, sample->cpu)))
     return;
   /* Perfetto gives no period for each CPU's first sample. */
   if (sample->period != WEFT_UNKNOWN)
     self->last_period = (double) sample->period;
-  self->batch[self->n_batched++] =
-      (WeftCallSample){ node, weft_trace_get_stack (self->trace, sample->stack)->innermost,
-                        self->last_period * scale };
-  if (self->n_batched == BATCH_SIZE)
-    flush_samples (self);
+  path.weight = self->last_period * scale;
+  weft_call_steps_add_stack (path.steps, stack->innermost);
+  weft_call_tree_builder_add (self->tree, &path);
 }
 
+/* A thread's samples lie far apart, so each pass asks for the memory that the next one reads. */
 static void
-add_filtered_samples (Builder *self, double scale)
+add_samples (Builder *self, WeftSampleRange left, double scale)
 {
-  guint64 end = weft_trace_count_samples_before (self->trace, self->filter->range.end + 1);
-
-  for (guint64 i = weft_trace_count_samples_before (self->trace, self->filter->range.start);
-       i < end && goes_on (self, i); i++)
+  while (left.first < left.end && !g_cancellable_is_cancelled (self->cancellable))
     {
-      const WeftSample *sample = weft_trace_get_sample (self->trace, i);
+      guint n = MIN (left.end - left.first, BATCH_SIZE);
+      const WeftSample *samples[BATCH_SIZE];
+      const WeftStack *stacks[BATCH_SIZE];
 
-      if (self->filter->cpus == NULL || weft_filter_has_cpu (self->filter, sample->cpu))
-        add_sample (self, sample, scale);
+      for (guint i = 0; i < n; i++)
+        __builtin_prefetch (samples[i] = weft_trace_get_thread_sample (self->trace, left.first++));
+      for (guint i = 0; i < n; i++)
+        {
+          stacks[i] = weft_trace_get_stack (self->trace, samples[i]->stack);
+          __builtin_prefetch (stacks[i]->innermost);
+        }
+      for (guint i = 0; i < n; i++)
+        add_sample (self, samples[i], stacks[i], scale);
     }
-}
-
-static void
-add_samples (Builder *self, const WeftFlamePart *part)
-{
-  WeftSampleRange samples = weft_trace_find_thread_samples (self->trace, part->thread, part->range);
-
-  for (guint32 i = samples.first; i < samples.end && goes_on (self, i); i++)
-    add_sample (self, weft_trace_get_thread_sample (self->trace, i), part->scale);
 }
 
 static WeftFrameId
@@ -119,80 +92,70 @@ skip_scheduler (Builder *self, WeftFrameId kernel)
   return self->own_frames[kernel];
 }
 
-static guint32
-add_own_frames (Builder *self, guint32 parent, const WeftFrameId *all)
+static WeftCallStep *
+add_own_frames (Builder *self, WeftCallStep *steps, const WeftFrameId *all)
 {
   WeftFrameId frames[] = { all[0], all[1], all[2] };
 
   frames[WEFT_STACK_KERNEL] = skip_scheduler (self, all[WEFT_STACK_KERNEL]);
-  return weft_call_tree_add_stack (self->tree, parent, frames);
+  return weft_call_steps_add_stack (steps, frames);
 }
 
-static guint32
-add_waker (Builder *self, guint32 sleeper, const WeftOffCpu *off)
+static WeftCallStep
+add_waker_label (Builder *self, const WeftOffCpu *off)
 {
-  guint64 id = weft_id_finish (weft_id_mix (weft_id_mix (WEFT_FUNCTION_WAKER, sleeper),
-                                            (guint64) off->waker << 1 | off->woken_by_interrupt));
-  const guint32 *known = weft_id_map_find (&self->labels, id);
-  guint32 node = known != NULL ? *known : 0;
+  g_autofree char *name = weft_dup_row_name (self->trace, off->waker);
+  g_autofree char *label =
+      off->waker != WEFT_NO_THREAD
+          ? g_strdup_printf (_ ("Woken by %s"), name)
+          : g_strdup (off->woken_by_interrupt ? _ ("Woken by an interrupt")
+                                              : _ ("Woken by something unknown"));
 
-  if (node == 0)
-    {
-      g_autofree char *name = weft_dup_row_name (self->trace, off->waker);
-      g_autofree char *label =
-          off->waker != WEFT_NO_THREAD
-              ? g_strdup_printf (_ ("Woken by %s"), name)
-              : g_strdup (off->woken_by_interrupt ? _ ("Woken by an interrupt")
-                                                  : _ ("Woken by something unknown"));
-
-      node = weft_call_tree_add_label (self->tree, sleeper, WEFT_FUNCTION_WAKER, label);
-      weft_id_map_add (&self->labels, id, &node);
-    }
-  return off->waker != WEFT_NO_THREAD
-             ? add_own_frames (self, node, off->waker_frames)
-             : weft_call_tree_add_interrupt (
-                 self->tree, node, skip_scheduler (self, off->waker_frames[WEFT_STACK_KERNEL]));
+  return weft_call_tree_builder_get_label (self->tree, WEFT_FUNCTION_WAKER, label);
 }
 
-static guint32
-add_wait (Builder *self, guint32 sleeper)
+static void
+add_waker (Builder *self, WeftCallStep *steps, const WeftOffCpu *off)
 {
-  guint64 id =
-      weft_id_finish (weft_id_mix (weft_id_mix (WEFT_FUNCTION_WAIT, sleeper), G_MAXUINT64));
-  const guint32 *known = weft_id_map_find (&self->labels, id);
-  guint32 node;
+  guint64 id = weft_id_of_pair (off->waker, off->woken_by_interrupt);
+  const WeftCallStep *label = weft_id_map_find (&self->waker_labels, id);
 
-  if (known != NULL)
-    return *known;
-  node =
-      weft_call_tree_add_label (self->tree, sleeper, WEFT_FUNCTION_WAIT, _ ("Waiting for a CPU"));
-  weft_id_map_add (&self->labels, id, &node);
-  return node;
+  if (label == NULL)
+    label =
+        weft_id_map_add (&self->waker_labels, id, &(WeftCallStep){ add_waker_label (self, off) });
+  steps[0] = *label;
+  if (off->waker != WEFT_NO_THREAD)
+    add_own_frames (self, steps + 1, off->waker_frames);
+  else
+    steps[1] = weft_call_tree_builder_get_interrupt (
+        self->tree, skip_scheduler (self, off->waker_frames[WEFT_STACK_KERNEL]));
 }
 
 /* Gives the time that it added. */
 static gint64
-add_off_cpu (Builder *self, guint32 thread_node, const WeftOffCpu *off, const WeftFlamePart *part)
+add_off_cpu (Builder *self, const WeftOffCpu *off, const WeftFlamePart *part)
 {
   gint64 asleep =
       weft_range_length (weft_range_intersect ((WeftRange){ off->start, off->ready }, part->range));
   gint64 ready =
       weft_range_length (weft_range_intersect ((WeftRange){ off->ready, off->end }, part->range));
-  guint32 node;
+  WeftCallPath path = { .count = 1, .weight = (double) asleep * part->scale };
+  WeftCallStep *next = add_own_frames (self, path.steps, off->frames);
 
-  if (asleep + ready == 0)
-    return 0;
-  node = add_own_frames (self, thread_node, off->frames);
   if (asleep > 0)
-    weft_call_tree_add_weight (self->tree,
-                               off->waker != WEFT_NO_THREAD
-                                       || !weft_frames_are_empty (off->waker_frames)
-                                   ? add_waker (self, node, off)
-                                   : node,
-                               (double) asleep * part->scale, 1);
+    {
+      if (off->waker != WEFT_NO_THREAD || !weft_frames_are_empty (off->waker_frames))
+        add_waker (self, next, off);
+      weft_call_tree_builder_add (self->tree, &path);
+    }
   if (ready > 0)
-    weft_call_tree_add_weight (self->tree, add_wait (self, node), (double) ready * part->scale,
-                               asleep == 0);
+    {
+      next[0] = self->wait_label;
+      next[1] = 0;
+      path.count = asleep == 0;
+      path.weight = (double) ready * part->scale;
+      weft_call_tree_builder_add (self->tree, &path);
+    }
   return asleep + ready;
 }
 
@@ -203,7 +166,6 @@ add_off_cpu_time (Builder *self, const WeftFlamePart *part)
   WeftStateSummary sum = weft_state_track_sum (&view, part->range);
   gboolean has_losses = weft_trace_count_losses (self->trace) > 0;
   guint64 end = weft_trace_count_off_cpu (self->trace);
-  guint32 node = get_thread_node (self, part->thread);
   gint64 rest = 0;
 
   for (WeftState state = WEFT_STATE_WOKEN; state < WEFT_N_STATES; state++)
@@ -218,37 +180,73 @@ add_off_cpu_time (Builder *self, const WeftFlamePart *part)
       /* While events were lost, it may have run and left with another stack. */
       if (!has_losses
           || weft_trace_trusts_off_cpu (self->trace, (WeftRange){ off->start, off->end }))
-        rest -= add_off_cpu (self, node, off, part);
+        rest -= add_off_cpu (self, off, part);
     }
   if (rest > 0)
-    weft_call_tree_add_weight (
-        self->tree,
-        weft_call_tree_add_label (self->tree, node, WEFT_FUNCTION_NOTE, _ ("No stack recorded")),
-        (double) rest * part->scale, 0);
+    weft_call_tree_builder_add (
+        self->tree, &(WeftCallPath){ { weft_call_tree_builder_get_label (
+                                         self->tree, WEFT_FUNCTION_NOTE, _ ("No stack recorded")) },
+                                     .weight = (double) rest * part->scale });
 }
 
 static void
-add_source (Builder *self, const WeftFlameSource *source, WeftFlameStacks stacks, double scale)
+list_part (Builder *self, GArray *thread_parts, ThreadPart one)
 {
-  for (guint i = 0; source->parts != NULL && i < source->parts->len; i++)
-    {
-      const WeftFlamePart *part = &g_array_index (source->parts, WeftFlamePart, i);
+  g_autofree char *name = NULL;
 
-      if (stacks & WEFT_FLAME_ON_CPU)
-        add_samples (self, part);
-      if (stacks & WEFT_FLAME_OFF_CPU)
-        add_off_cpu_time (self, part);
-    }
-  if (source->parts != NULL)
+  if (one.samples.first == one.samples.end && !one.has_off_cpu)
     return;
+  name = weft_dup_row_name (self->trace, one.part.thread);
+  one.label = weft_call_tree_builder_get_label (self->tree, WEFT_FUNCTION_THREAD, name);
+  g_array_append_val (thread_parts, one);
+}
 
-  if (stacks & WEFT_FLAME_ON_CPU)
-    add_filtered_samples (self, scale);
-  for (WeftThreadId thread = 0;
-       stacks & WEFT_FLAME_OFF_CPU && thread < weft_trace_count_threads (self->trace); thread++)
-    if (weft_trace_is_thread (self->trace, thread)
-        && weft_filter_has_thread (self->filter, self->trace, thread))
-      add_off_cpu_time (self, &(WeftFlamePart){ thread, self->filter->range, scale });
+static GArray *
+list_parts (Builder *self, const GArray *parts, WeftFlameStacks stacks, double scale)
+{
+  GArray *thread_parts = g_array_new (FALSE, FALSE, sizeof (ThreadPart));
+
+  for (guint i = 0; i < (parts != NULL ? parts->len : weft_trace_count_threads (self->trace)); i++)
+    {
+      ThreadPart one = { .part = parts != NULL ? g_array_index (parts, WeftFlamePart, i)
+                                               : (WeftFlamePart){ i, self->filter->range, scale } };
+      WeftRange range = one.part.range;
+
+      if (parts == NULL && !weft_filter_matches_thread (self->filter, self->trace, i))
+        continue;
+      /* A filter's range includes its end. */
+      range.end += parts == NULL;
+      if (stacks & WEFT_FLAME_ON_CPU)
+        one.samples = weft_trace_find_thread_samples (self->trace, one.part.thread, range);
+      one.has_off_cpu = stacks & WEFT_FLAME_OFF_CPU
+                        && weft_trace_is_thread (self->trace, one.part.thread)
+                        && (parts != NULL || weft_filter_has_thread (self->filter, self->trace, i));
+      list_part (self, thread_parts, one);
+    }
+  return thread_parts;
+}
+
+static int
+compare_labels (gconstpointer a, gconstpointer b)
+{
+  return WEFT_COMPARE (((const ThreadPart *) a)->label, ((const ThreadPart *) b)->label);
+}
+
+/* Threads of one name share a node, as those of a pool should, and as two traces need. */
+static void
+add_parts (Builder *self, GArray *thread_parts)
+{
+  g_array_sort (thread_parts, compare_labels);
+  for (guint i = 0; i < thread_parts->len && !g_cancellable_is_cancelled (self->cancellable); i++)
+    {
+      const ThreadPart *one = &g_array_index (thread_parts, ThreadPart, i);
+
+      add_samples (self, one->samples, one->part.scale);
+      if (one->has_off_cpu)
+        add_off_cpu_time (self, &one->part);
+      if (i + 1 == thread_parts->len || one[1].label != one->label)
+        weft_call_tree_builder_end_thread (self->tree, one->label);
+    }
 }
 
 static guint
@@ -279,29 +277,29 @@ find_first_period (const WeftTrace *trace, guint type)
 }
 
 static WeftCallTree *
-build (const WeftFlame *flame, const WeftFlameSource *source, double scale,
+build (WeftFlame *flame, const WeftFlameSource *source, double scale, gboolean may_prune,
        GCancellable *cancellable)
 {
-  guint n_threads = weft_trace_count_threads (source->trace);
-  g_autofree guint32 *threads = g_new0 (guint32, n_threads);
+  WeftCallTreeBuilder *tree = weft_call_tree_builder_new (source->trace, may_prune);
   g_autofree WeftFrameId *own_frames =
       g_new0 (WeftFrameId, weft_trace_count_frames (source->trace) + 1);
   guint type = find_sample_type (source->trace, flame->event);
-  Builder self = { weft_call_tree_new (source->trace),
-                   source->trace,
-                   source->parts == NULL ? source->filter : NULL,
-                   type,
-                   (double) MAX (find_first_period (source->trace, type), 1),
-                   cancellable,
-                   n_threads,
-                   threads,
-                   weft_id_map_new (sizeof (guint32)),
-                   own_frames };
+  Builder self = {
+    tree,
+    source->trace,
+    source->parts == NULL ? source->filter : NULL,
+    type,
+    (double) MAX (find_first_period (source->trace, type), 1),
+    cancellable,
+    weft_call_tree_builder_get_label (tree, WEFT_FUNCTION_WAIT, _ ("Waiting for a CPU")),
+    weft_id_map_new (sizeof (WeftCallStep)),
+    own_frames,
+  };
+  g_autoptr (GArray) thread_parts = list_parts (&self, source->parts, flame->stacks, scale);
 
-  add_source (&self, source, flame->stacks, scale);
-  flush_samples (&self);
-  weft_id_map_clear (&self.labels, NULL);
-  return self.tree;
+  add_parts (&self, thread_parts);
+  weft_id_map_clear (&self.waker_labels, NULL);
+  return weft_call_tree_builder_free_to_tree (tree, &flame->is_pruned);
 }
 
 static gboolean
@@ -363,10 +361,10 @@ weft_flame_new (const WeftFlameSource *source, const WeftFlameSource *baseline,
   if (baseline != NULL && baseline->parts == NULL && source->parts == NULL)
     scale = measure_length (source) / measure_length (baseline);
   self->is_scaled = MAX (scale, 1 / scale) > LIKE_LENGTHS;
-  self->tree = build (self, source, 1, cancellable);
+  self->tree = build (self, source, 1, source->may_prune && baseline == NULL, cancellable);
   if (baseline != NULL)
-    weft_call_tree_set_baseline (self->tree,
-                                 build (self, baseline, self->is_scaled ? scale : 1, cancellable));
+    weft_call_tree_set_baseline (
+        self->tree, build (self, baseline, self->is_scaled ? scale : 1, FALSE, cancellable));
   weft_call_tree_finish (self->tree);
   return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&self);
 }

@@ -33,6 +33,8 @@ typedef struct
   WeftTrace *trace;
   const WeftFilter *filter;
   const GArray *parts; /* of WeftFlamePart, in place of the filter; may be NULL */
+  /* For a first look at a large profile. It has no effect with a baseline. */
+  gboolean may_prune;
 } WeftFlameSource;
 
 typedef struct
@@ -43,6 +45,7 @@ typedef struct
   const char *event;  /* that was sampled; NULL if only off-CPU time is summed */
   gboolean is_time;   /* else the weights are amounts of `event` */
   gboolean is_scaled; /* the baseline is of another length, and was scaled to match */
+  gboolean is_pruned; /* it lacks nodes that are too narrow to see until one zooms in */
 } WeftFlame;
 
 /* `event` names the samples to sum, or is NULL for the main ones. `baseline` may be NULL. Fails,

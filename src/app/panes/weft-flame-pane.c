@@ -38,7 +38,8 @@ struct _WeftFlamePane
   WeftFlameChoices choices;
   WeftRefresher refresher;
   WeftFlameMode mode;
-  WeftFlame *flame;
+  WeftFlame *flame;       /* NULL while the one that is shown is pruned */
+  gboolean is_completing; /* the next flame graph is the whole of that one */
 };
 
 static void pane_init (WeftPaneInterface *iface);
@@ -52,14 +53,17 @@ static gpointer
 prepare (gpointer owner)
 {
   WeftFlamePane *self = owner;
+  WeftFlameJob *job;
 
   if (!gtk_widget_get_mapped (GTK_WIDGET (self)) || self->document == NULL
       || weft_document_get_loaded_trace (self->document) == NULL)
     return NULL;
-  return weft_flame_job_new (
+  job = weft_flame_job_new (
       self->document, self->mode, weft_flame_choices_get_event (&self->choices),
       self->mode == WEFT_FLAME_MODE_DIFFERENCE ? weft_flame_choices_get_baseline (&self->choices)
                                                : NULL);
+  job->may_prune = !self->is_completing;
+  return job;
 }
 
 static void
@@ -79,8 +83,17 @@ apply (gpointer owner, gpointer data, gboolean outdated)
   g_autofree char *outline = !is_empty ? weft_flame_dup_outline (job->flame) : NULL;
   g_autofree char *caption = g_strjoin (" · ", job->caption, outline, NULL);
 
+  if (self->is_completing && !is_empty)
+    weft_flame_view_complete (self->view, job->flame);
+  else
+    weft_flame_view_set_flame (self->view, is_empty ? NULL : job->flame);
+
+  /* The table, the search and the exports need every stack. */
+  self->is_completing = !is_empty && job->flame->is_pruned;
   g_clear_pointer (&self->flame, weft_flame_unref);
-  if (!is_empty)
+  if (self->is_completing)
+    weft_refresher_queue (&self->refresher);
+  else if (!is_empty)
     self->flame = g_steal_pointer (&job->flame);
 
   gtk_label_set_text (self->caption, caption);
@@ -90,15 +103,15 @@ apply (gpointer owner, gpointer data, gboolean outdated)
                                         ? _ ("No thread was off its CPU here")
                                         : _ ("No sample was taken here"));
   gtk_stack_set_visible_child (self->stack, is_empty ? GTK_WIDGET (self->status) : self->results);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "flame.save-svg", !is_empty);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "flame.save-folded", !is_empty);
-  weft_flame_view_set_flame (self->view, self->flame);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "flame.save-svg", self->flame != NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "flame.save-folded", self->flame != NULL);
   weft_function_list_set_flame (self->functions, self->flame);
 }
 
 static void
 update_cb (WeftFlamePane *self)
 {
+  self->is_completing = FALSE;
   weft_refresher_stop (&self->refresher);
   weft_refresher_queue (&self->refresher);
 }

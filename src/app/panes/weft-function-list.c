@@ -34,6 +34,7 @@ struct _WeftFunctionList
   WeftRefresher refresher;
   WeftFlame *flame;
 
+  gboolean is_time, has_baseline; /* what the columns are for */
   gboolean has_new_columns;
 };
 
@@ -146,10 +147,17 @@ weft_function_list_set_flame (WeftFunctionList *self, WeftFlame *flame)
 {
   g_return_if_fail (WEFT_IS_FUNCTION_LIST (self));
 
-  self->has_new_columns |= flame == NULL || self->flame == NULL
-                           || flame->is_time != self->flame->is_time
-                           || weft_call_tree_has_baseline (flame->tree)
-                                  != weft_call_tree_has_baseline (self->flame->tree);
+  if (flame != NULL)
+    {
+      gboolean has_baseline = weft_call_tree_has_baseline (flame->tree);
+
+      self->has_new_columns |=
+          flame->is_time != self->is_time || has_baseline != self->has_baseline;
+      self->is_time = flame->is_time;
+      self->has_baseline = has_baseline;
+    }
+  else
+    gtk_widget_set_visible (GTK_WIDGET (self->matches), FALSE);
   /* The old rows have the numbers of the old functions. */
   weft_table_model_view_set_model (self->rows, NULL);
   g_clear_pointer (&self->flame, weft_flame_unref);
@@ -198,6 +206,7 @@ weft_function_list_init (WeftFunctionList *self)
 {
   static const WeftRefresherFuncs funcs = { prepare, work, apply, job_free };
 
+  self->has_new_columns = TRUE;
   weft_refresher_init (&self->refresher, &funcs, self);
   gtk_widget_init_template (GTK_WIDGET (self));
 }

@@ -98,6 +98,25 @@ weft_flame_view_set_flame (WeftFlameView *self, WeftFlame *flame)
 }
 
 void
+weft_flame_view_complete (WeftFlameView *self, WeftFlame *whole)
+{
+  guint32 cursor;
+
+  g_return_if_fail (WEFT_IS_FLAME_VIEW (self) && self->flame != NULL && self->found == NULL);
+
+  cursor = weft_call_tree_find_same_node (whole->tree, self->flame->tree,
+                                          get_box (self, self->cursor)->node);
+  self->zoomed = weft_call_tree_find_same_node (whole->tree, self->flame->tree, self->zoomed);
+  weft_flame_unref (self->flame);
+  self->flame = weft_flame_ref (whole);
+  lay_out (self);
+  update_height (g_object_ref (self));
+  for (guint i = 0; i < self->boxes->len; i++)
+    if (get_box (self, i)->node == cursor)
+      self->cursor = i;
+}
+
+void
 weft_flame_view_highlight (WeftFlameView *self, guint8 *found)
 {
   g_return_if_fail (WEFT_IS_FLAME_VIEW (self));

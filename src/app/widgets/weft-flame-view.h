@@ -16,6 +16,8 @@ G_DECLARE_FINAL_TYPE (WeftFlameView, weft_flame_view, WEFT, FLAME_VIEW, AdwBin)
 
 /* May be NULL. */
 void weft_flame_view_set_flame (WeftFlameView *self, WeftFlame *flame);
+/* Puts the whole of the pruned flame graph that it shows in its place, and keeps the zoom. */
+void weft_flame_view_complete (WeftFlameView *self, WeftFlame *whole);
 /* Dims all but some functions. Takes `found`, which has a flag for each function, or is NULL. */
 void weft_flame_view_highlight (WeftFlameView *self, guint8 *found);
 void weft_flame_view_zoom (WeftFlameView *self, guint32 node);
