@@ -419,6 +419,11 @@ test_a_narrow_window (WeftDriver *driver, gconstpointer data)
   weft_wait_until (find_label (driver, "Findings") == NULL);
   g_assert_true (gtk_window_get_focus (GTK_WINDOW (window))
                  == GTK_WIDGET (weft_page_get_graph (driver->page)));
+  weft_driver_send ("key F9");
+  weft_wait_until (find_label (driver, "Findings") != NULL);
+  gtk_widget_grab_focus (GTK_WIDGET (weft_page_get_graph (driver->page)));
+  weft_driver_send ("key ctrl+shift+l");
+  weft_wait_until (find_label (driver, "Findings") == NULL);
 
   weft_driver_load (driver, lossy);
   gtk_widget_measure (window, GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL, NULL, NULL);

@@ -348,6 +348,7 @@ find_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 why_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
+  weft_split_view_dismiss (WEFT_PAGE (self)->split);
   weft_panes_explain (WEFT_PAGE (self)->panes);
 }
 
@@ -445,6 +446,10 @@ bind_document (WeftPage *self)
   weft_panes_set_document (self->panes, document);
   g_signal_connect_object (weft_panes_get_actions (self->panes), "action-state-changed::show",
                            G_CALLBACK (pane_shown_cb), self, G_CONNECT_SWAPPED);
+  /* It moves the focus to a pane, which a floating sidebar would cover. */
+  g_signal_connect_object (
+      g_action_map_lookup_action (G_ACTION_MAP (weft_panes_get_actions (self->panes)), "go-to"),
+      "activate", G_CALLBACK (weft_split_view_dismiss), self->split, G_CONNECT_SWAPPED);
   self->sidebar = g_object_ref_sink (weft_sidebar_new (document));
   g_object_set (self->split, "sidebar", self->sidebar, NULL);
   g_signal_connect_object (self->split, "notify::show-sidebar", G_CALLBACK (sidebar_toggled_cb),
