@@ -13,7 +13,8 @@
 #include <glib/gi18n.h>
 
 #define ROWS_PER_CHECK 4096
-#define BATCH_SIZE 64
+#define LOOK_AHEAD 16
+#define RING_SIZE (2 * LOOK_AHEAD)
 /* Lengths that differ by less are compared as they are. */
 #define LIKE_LENGTHS 1.05
 
@@ -62,25 +63,35 @@ add_sample (Builder *self, const WeftSample *sample, const WeftStack *stack, dou
   weft_call_tree_builder_add (self->tree, &path);
 }
 
-/* A thread's samples lie far apart, so each pass asks for the memory that the next one reads. */
+/* A thread's samples lie far apart, so their memory is asked for ahead: first a sample's, and then
+ * its stack's. */
 static void
-add_samples (Builder *self, WeftSampleRange left, double scale)
+add_samples (Builder *self, WeftSampleRange range, double scale)
 {
-  while (left.first < left.end && !g_cancellable_is_cancelled (self->cancellable))
-    {
-      guint n = MIN (left.end - left.first, BATCH_SIZE);
-      const WeftSample *samples[BATCH_SIZE];
-      const WeftStack *stacks[BATCH_SIZE];
+  const WeftSample *samples[RING_SIZE];
+  const WeftStack *stacks[RING_SIZE];
+  guint32 n = range.end - range.first;
 
-      for (guint i = 0; i < n; i++)
-        __builtin_prefetch (samples[i] = weft_trace_get_thread_sample (self->trace, left.first++));
-      for (guint i = 0; i < n; i++)
+  for (guint32 i = 0; i < n + 2 * LOOK_AHEAD && goes_on (self, i); i++)
+    {
+      guint32 fetched = i - LOOK_AHEAD, due = i - 2 * LOOK_AHEAD;
+
+      if (due < n)
+        add_sample (self, samples[due % RING_SIZE], stacks[due % RING_SIZE], scale);
+      if (fetched < n)
         {
-          stacks[i] = weft_trace_get_stack (self->trace, samples[i]->stack);
-          __builtin_prefetch (stacks[i]->innermost);
+          const WeftStack *stack =
+              weft_trace_get_stack (self->trace, samples[fetched % RING_SIZE]->stack);
+
+          __builtin_prefetch (&stack->innermost[0]);
+          __builtin_prefetch (&stack->innermost[WEFT_N_STACK_KINDS - 1]);
+          stacks[fetched % RING_SIZE] = stack;
         }
-      for (guint i = 0; i < n; i++)
-        add_sample (self, samples[i], stacks[i], scale);
+      if (i < n)
+        {
+          samples[i % RING_SIZE] = weft_trace_get_thread_sample (self->trace, range.first + i);
+          __builtin_prefetch (samples[i % RING_SIZE]);
+        }
     }
 }
 
