@@ -56,6 +56,15 @@ weft_id_map_find_slot (const WeftIdMap *self, guint64 id)
     }
 }
 
+static inline void
+weft_id_map_prefetch (const WeftIdMap *self, guint64 id)
+{
+  const guint64 *slot = self->slots + (id & self->mask) * self->slot_words;
+
+  __builtin_prefetch (slot);
+  __builtin_prefetch (slot + self->slot_words);
+}
+
 /* NULL if it has none. */
 static inline gpointer
 weft_id_map_find (const WeftIdMap *self, guint64 id)

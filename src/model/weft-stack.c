@@ -187,6 +187,18 @@ weft_frame_table_free (WeftFrameTable *self)
   g_free (self);
 }
 
+static guint64
+identify_shared_list (WeftText list)
+{
+  return weft_id_finish (weft_id_mix (1, GPOINTER_TO_SIZE (list.data)));
+}
+
+void
+weft_frame_table_prefetch (const WeftFrameTable *self, WeftText list)
+{
+  weft_id_map_prefetch (&self->shared, identify_shared_list (list));
+}
+
 static WeftFrameId
 intern_frame (WeftTrace *self, GHashTable *known, WeftFrameKey frame)
 {
@@ -231,7 +243,7 @@ weft_trace_add_stack (WeftTrace *self, WeftFrameTable *table, guint64 event,
 {
   WeftText list = record->has_frames ? record->frames : (WeftText){ 0 };
   gboolean is_shared = record->has_frames == WEFT_FRAMES_ARE_SHARED && list.length > 0;
-  guint64 id = weft_id_finish (weft_id_mix (1, GPOINTER_TO_SIZE (list.data)));
+  guint64 id = identify_shared_list (list);
   const WeftStack *same = is_shared ? weft_id_map_find (&table->shared, id) : NULL;
   WeftStack stack = same != NULL ? *same : intern_frames (self, table->frames, list);
 

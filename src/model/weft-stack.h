@@ -77,6 +77,8 @@ typedef struct _WeftFrameTable WeftFrameTable;
 
 WeftFrameTable *weft_frame_table_new (void);
 void weft_frame_table_free (WeftFrameTable *self);
+/* Asks for the memory that will be needed to add a shared list. */
+void weft_frame_table_prefetch (const WeftFrameTable *self, WeftText list);
 
 /* Stores the record's frames as the stack of `event`. */
 void weft_trace_add_stack (WeftTrace *self, WeftFrameTable *table, guint64 event,

@@ -544,6 +544,9 @@ weft_decoding_feed (WeftDecoding *self, const WeftRecord *records, gsize n_recor
       const WeftRecord *record = &records[i];
       WeftThreadId writer;
 
+      if (n_records - i > RECORDS_AHEAD
+          && record[RECORDS_AHEAD].has_frames == WEFT_FRAMES_ARE_SHARED)
+        weft_frame_table_prefetch (self->frames, record[RECORDS_AHEAD].frames);
       self->time = record->time;
       self->n_events += is_event (record);
       self->scope.event = self->n_events - 1;
