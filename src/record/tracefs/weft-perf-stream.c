@@ -103,27 +103,27 @@ weft_perf_stream_add_maps (WeftPerfStream *self, gint32 pid, WeftText maps)
 }
 
 static void
-add_record (WeftPerfStream *self, Record header, WeftText body)
+add_record (WeftPerfStream *self, const Record *header, WeftText body)
 {
   gboolean big_endian = self->kernel->big_endian;
   Record *record;
 
   if (body.length < 2 * sizeof (guint64))
     return;
-  if (header.type == PERF_RECORD_LOST)
+  if (header->type == PERF_RECORD_LOST)
     self->n_lost += (guint32) weft_get_unsigned (body.data + sizeof (guint64), 8, big_endian);
   else if (self->pending_bytes > MOST_PENDING_BYTES)
     self->n_lost++;
   else
     {
-      header.time = (gint64) (weft_get_unsigned (header.type == PERF_RECORD_SAMPLE
-                                                     ? body.data + sizeof (guint64)
-                                                     : weft_text_end (body) - sizeof (guint64),
-                                                 8, big_endian)
-                              & G_MAXINT64);
-      header.length = (guint16) body.length;
-      record = g_malloc (sizeof header + body.length);
-      *record = header;
+      record = g_malloc (sizeof *record + body.length);
+      *record = *header;
+      record->time = (gint64) (weft_get_unsigned (header->type == PERF_RECORD_SAMPLE
+                                                      ? body.data + sizeof (guint64)
+                                                      : weft_text_end (body) - sizeof (guint64),
+                                                  8, big_endian)
+                               & G_MAXINT64);
+      record->length = (guint16) body.length;
       memcpy (record->body, body.data, body.length);
       g_ptr_array_add (self->pending, record);
       self->pending_bytes += sizeof header + body.length;
@@ -143,7 +143,7 @@ weft_perf_stream_add_pages (WeftPerfStream *self, guint stream, guint cpu, WeftT
         header.stream = (guint16) stream;
         header.cpu = (guint16) cpu;
         /* The zeros after the last make a size that no page has. */
-        add_record (self, header,
+        add_record (self, &header,
                     weft_bytes_take (&page, weft_bytes_take_number (&page, 2) - HEADER_SIZE));
       }
 }
