@@ -229,6 +229,13 @@ test_the_programs_function_is_named_before_a_librarys (void)
 }
 
 static void
+test_a_spin_lock_is_not_to_be_shortened (void)
+{
+  write_deeper_profile ("rasterize", "\t1010 pool_spin_lock+0x1 (/usr/bin/painter)\n");
+  weft_assert_command ("weft incidents t.txt", 0, "*To try: That function spins for a lock*", "*");
+}
+
+static void
 test_overruns_in_other_functions_are_no_repeats (void)
 {
   char names[][40] = { "frame → decode → inflate", "frame → decode", "frame → layout" };
@@ -416,6 +423,8 @@ main (int argc, char **argv)
                    test_the_programs_function_is_named_before_a_librarys);
   g_test_add_func ("/flame/overruns-in-other-functions-are-no-repeats",
                    test_overruns_in_other_functions_are_no_repeats);
+  g_test_add_func ("/flame/a-spin-lock-is-not-to-be-shortened",
+                   test_a_spin_lock_is_not_to_be_shortened);
   g_test_add_func ("/flame/a-stack-tells-the-context", test_a_stack_tells_the_context);
   g_test_add_func ("/flame/late-work-against-normal", test_late_work_against_normal);
   g_test_add_func ("/flame/recursion-counts-once", test_recursion_counts_once);

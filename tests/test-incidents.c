@@ -251,7 +251,7 @@ test_the_fair_server_is_not_taken_for_preemption_off (void)
   weft_script_switch (script, 0, 1100 * MS, "S", THIRD);
   weft_script_switch (script, 0, 1101 * MS, "S", 0);
   weft_script_assert_incidents (script, "stall warning servo throttled hog 1",
-                                "*their quota fair_server");
+                                "*the shared quota fair_server");
 }
 
 static void

@@ -81,6 +81,16 @@ weft_script_wake_by_interrupt (WeftScript *self, int cpu, int time, int tid)
   wake (self, cpu, time, tid, "d.h3");
 }
 
+void
+weft_script_wake_by_network (WeftScript *self, int cpu, int time, int tid)
+{
+  g_string_append (begin_line (self, cpu, time - 1, "..s1"),
+                   "softirq_entry: vec=3 [action=NET_RX]\n");
+  wake (self, cpu, time, tid, "d.s3");
+  g_string_append (begin_line (self, cpu, time + 1, "..s1"),
+                   "softirq_exit: vec=3 [action=NET_RX]\n");
+}
+
 WeftTrace *
 weft_script_load (const WeftScript *self)
 {

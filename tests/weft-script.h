@@ -30,6 +30,7 @@ void weft_script_write (WeftScript *self, int cpu, int time, const char *format,
 void weft_script_switch (WeftScript *self, int cpu, int time, const char *state, int next);
 void weft_script_wake (WeftScript *self, int cpu, int time, int tid);
 void weft_script_wake_by_interrupt (WeftScript *self, int cpu, int time, int tid);
+void weft_script_wake_by_network (WeftScript *self, int cpu, int time, int tid);
 WeftTrace *weft_script_load (const WeftScript *self);
 
 WeftIncidents *weft_test_find_incidents (WeftTrace *trace);

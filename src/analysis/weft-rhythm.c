@@ -19,13 +19,27 @@ typedef struct
   gint64 period;
 } Series;
 
+static gboolean
+keeps_period (const GArray *times, const GArray *ends, gboolean may_drift, gint64 period)
+{
+  const gint64 *time = (const gint64 *) times->data;
+  guint n_strays = 0, n_overruns = 0;
+
+  for (guint i = 0; i + 1 < times->len && period > 0; i++)
+    if (ends != NULL && g_array_index (ends, gint64, i) - time[i] > period
+        && (may_drift || weft_is_on_the_beat (time[i + 1] - time[i], period)))
+      n_overruns++;
+    else
+      n_strays += ABS (time[i + 1] - time[i] - period) > period / TOLERANCE_SHARE;
+  return n_strays * STRAY_SHARE <= times->len - 1 - n_overruns;
+}
+
 gint64
-weft_find_loop_period (const GArray *times, const GArray *ends)
+weft_find_loop_period (const GArray *times, const GArray *ends, gboolean may_drift)
 {
   g_autoptr (GArray) intervals = g_array_new (FALSE, FALSE, sizeof (gint64));
   const gint64 *time = (const gint64 *) times->data;
-  guint n_strays = 0, n_overruns = 0;
-  gint64 median;
+  gint64 median, quartile;
 
   for (guint i = 1; i < times->len; i++)
     g_array_append_vals (intervals, &(gint64){ time[i] - time[i - 1] }, 1);
@@ -34,18 +48,19 @@ weft_find_loop_period (const GArray *times, const GArray *ends)
 
   g_array_sort (intervals, weft_compare_times);
   median = g_array_index (intervals, gint64, intervals->len / 2);
-  for (guint i = 0; i < intervals->len; i++)
-    if (ends != NULL && g_array_index (ends, gint64, i) - time[i] > median)
-      n_overruns++;
-    else
-      n_strays += ABS (time[i + 1] - time[i] - median) > median / TOLERANCE_SHARE;
-  return n_strays * STRAY_SHARE <= intervals->len - n_overruns ? median : 0;
+  if (keeps_period (times, ends, may_drift, median))
+    return median;
+  /* Most cycles may have overrun. */
+  quartile = g_array_index (intervals, gint64, intervals->len / 4);
+  return ends != NULL && quartile < median / 3 * 2 && keeps_period (times, ends, FALSE, quartile)
+             ? quartile
+             : 0;
 }
 
 gint64
 weft_find_steady_period (const GArray *times)
 {
-  return weft_find_loop_period (times, NULL);
+  return weft_find_loop_period (times, NULL, FALSE);
 }
 
 /* Rounds a period to a common display refresh period if it is within 1% of one. */

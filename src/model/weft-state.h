@@ -134,6 +134,13 @@ weft_state_value_is_queued (WeftStateValue value)
   return weft_state_is_waiting (value.state) && !value.of_thread.is_off_queue;
 }
 
+/* Whether a deadline thread waited for its next period. */
+static inline gboolean
+weft_state_value_is_throttled (WeftStateValue value)
+{
+  return value.state == WEFT_STATE_PREEMPTED && value.of_thread.is_off_queue;
+}
+
 static inline guint
 weft_state_track_peak_states (const WeftTrackView *view)
 {

@@ -88,8 +88,8 @@ weft_list_coverage_gaps (const WeftMarkers *markers, const GPtrArray *incidents,
                                         "“irq” events to tell it apart")));
   if (!has_any_event (trace, WEFT_LIST (char, "block_rq_issue", "sched_blocked_reason")))
     g_ptr_array_add (gaps,
-                     g_strdup (_ ("Waits for a disk cannot be told from other uninterruptible "
-                                  "sleeps. Record the “block” events")));
+                     g_strdup (_ ("There are no “block” events. If they were not recorded, a wait "
+                                  "for a disk looks like any uninterruptible sleep")));
   if (!has_any_event (trace, WEFT_LIST (char, "sys_enter_futex", "sys_enter", "contention_begin"))
       && (has_cause (incidents, WEFT_DELAY_SLEEP) || has_cause (incidents, WEFT_DELAY_UNKNOWN)
           || has_cause (incidents, WEFT_DELAY_PRIORITY_INVERSION)))

@@ -255,7 +255,10 @@ sort_step (WeftDelaySorter *self, const WeftStep *step)
   else if (reason->cause == WEFT_CAUSE_LOST_EVENTS)
     return delay;
   else if (reason->state == WEFT_STATE_SLEEPING || reason->cause == WEFT_CAUSE_TIMER)
-    delay.cause = WEFT_DELAY_SLEEP;
+    {
+      delay.cause = WEFT_DELAY_SLEEP;
+      delay.ended_by_network = g_strcmp0 (reason->detail, "NET_RX") == 0;
+    }
   else if (reason->state == WEFT_STATE_BLOCKED)
     sort_blocked (self, step, &delay);
   if (delay.cause == WEFT_DELAY_SLEEP || delay.cause == WEFT_DELAY_UNKNOWN)

@@ -47,6 +47,7 @@ typedef struct
   gboolean is_boosted;    /* the culprit's priority was raised while it ran */
   gboolean is_page_fault; /* for a page that had to be read */
   gboolean is_timer_late; /* the time passed before the timer's interrupt */
+  gboolean ended_by_network;
 
   gboolean is_shared; /* the culprit had the largest part of the time, but not most of it */
   gboolean is_spread; /* much of the time was that of other threads in the chain than `thread` */

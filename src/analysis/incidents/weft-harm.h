@@ -72,6 +72,7 @@ struct _WeftHarm
   gboolean is_gap;        /* in the run of a tracer's thread, and not a late wake-up */
   gboolean was_demoted;   /* its thread had been real-time, and no longer was */
   gboolean is_last;       /* a cycle after which the loop did not go on */
+  gboolean is_inferred;   /* no event shows that it was one piece of work */
 };
 
 /* A frame, a cycle or a start, late or not. */

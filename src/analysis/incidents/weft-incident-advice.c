@@ -62,6 +62,11 @@ advise_on_work (const WeftIncident *self)
                ? _ ("Name that function by giving its missing symbols, in Symbol Folders or with "
                     "--symbols. Then shorten it")
                : _ ("Name that function by recording again with its symbols. Then shorten it");
+  if (self->hot.names != NULL
+      && (strcasestr (self->hot.names, "spin_lock") != NULL
+          || strcasestr (self->hot.names, "spinlock") != NULL))
+    return _ ("That function spins for a lock. Find what kept the lock’s holder from going on, or "
+              "use a lock that sleeps and has priority inheritance");
   if (self->hot.names != NULL)
     return _ ("Shorten that function, or move its work to another thread");
   return self->harm.is_last
@@ -97,6 +102,8 @@ advise_on_sleep (const WeftDelay *delay)
               "thread too");
   if (delay->is_asleep)
     return _ ("Do not wait for that thread here, or keep it from sleeping while it is needed");
+  if (delay->ended_by_network && delay->culprit == WEFT_NO_THREAD)
+    return _ ("Do not wait for the reply here. If it takes about 40 ms over TCP, try TCP_NODELAY");
   return delay->culprit != WEFT_NO_THREAD
              ? _ ("Shorten the other thread’s work, or do not wait for it here")
              : NULL;

@@ -234,6 +234,8 @@ dup_sleep_cause (const Words *self)
     return g_strdup_printf (self->delay->is_asleep ? _ ("it waited for %s, which slept for %s")
                                                    : _ ("it waited for %s, which ran for %s"),
                             self->culprit, self->time);
+  if (self->delay->ended_by_network && !self->delay->is_spread)
+    return g_strdup_printf (_ ("%s waited %s for a network packet"), self->thread, self->time);
   return self->delay->is_spread ? g_strdup_printf (
              _ ("it waited %s for threads that were themselves asleep or at work"), self->time)
                                 : g_strdup_printf (_ ("%s slept for %s, and no thread woke it"),
@@ -282,7 +284,7 @@ dup_other_cause (const Words *self)
                                                    self->delay->cpu);
     case WEFT_DELAY_THROTTLED:
       if (self->culprit != NULL)
-        return g_strdup_printf (_ ("%s was throttled for %s, since %s used up their quota %s"),
+        return g_strdup_printf (_ ("%s was throttled for %s, since %s used up the shared quota %s"),
                                 self->thread, self->time, self->culprit, self->name);
       return self->name != NULL
                  ? g_strdup_printf (_ ("%s was throttled for %s, since the quota %s was used up"),
@@ -447,8 +449,9 @@ weft_incident_dup_cause (const WeftIncident *self, const WeftTrace *trace)
   if (delay->is_unsure)
     g_string_append_printf (
         text, " (%s)",
-        delay->cause == WEFT_DELAY_THROTTLED ? _ ("likely: no event shows the quota")
-        : delay->is_boosted                  ? _ ("likely: no event shows the priority")
+        self->harm.is_inferred ? _ ("likely: only the lengths of its runs tell that from a yield")
+        : delay->cause == WEFT_DELAY_THROTTLED ? _ ("likely: no event shows the quota")
+        : delay->is_boosted                    ? _ ("likely: no event shows the priority")
                             : _ ("likely: a waker on the way may have been an interrupt"));
   if (self->harm.was_demoted)
     g_string_append (g_string_append (text, ". "), _ ("It had lost its real-time priority"));

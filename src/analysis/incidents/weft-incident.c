@@ -400,6 +400,7 @@ weft_incident_new (WeftTrace *trace, const WeftHarm *harm, GCancellable *cancell
   if (g_cancellable_is_cancelled (cancellable) || !is_harm (self))
     return NULL;
 
+  self->delay.is_unsure |= harm->is_inferred;
   self->delay.is_asleep = slept_with_lock (&self->delay, trace);
   if (harm->kind == WEFT_HARM_MISSED_PERIOD)
     blame_sleeper (&self->delay, harm->work.thread);

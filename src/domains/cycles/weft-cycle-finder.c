@@ -6,7 +6,6 @@
 #include "model/weft-events.h"
 #include "model/weft-kernel-threads.h"
 
-#define LEAST_CYCLES 20
 /* A thread is tried on this much of its track, so that most cost the load next to nothing. */
 #define SAMPLED_SPANS 384
 /* There are few of these, and a stretch of overruns must not hide the rhythm. */
@@ -20,6 +19,8 @@
 #define LEAST_LAST_CYCLE (500 * WEFT_MS)
 #define WAKERS_TRIED 4
 #define ANY_WAKER WEFT_IDLE_THREAD
+/* Interrupts, but not the softirqs that bring a socket's data. */
+#define HARD_INTERRUPT (WEFT_NO_THREAD + 1)
 
 typedef struct
 {
@@ -28,6 +29,7 @@ typedef struct
   gint64 slept_since;
   WeftThreadId waker; /* WEFT_NO_THREAD for an interrupt */
   guint cpu;
+  gboolean is_from_softirq;
   gboolean is_inner; /* it lies within a cycle */
 } Activation;
 
@@ -79,7 +81,8 @@ list_activations (const WeftTrace *trace, WeftThreadId thread, guint64 first, gu
         wakeup.waker = WEFT_NO_THREAD;
       g_array_append_vals (activations,
                            &(Activation){ span.range.start, weft_range_length (span.range),
-                                          sleep.range.start, wakeup.waker, wakeup.cpu },
+                                          sleep.range.start, wakeup.waker, wakeup.cpu,
+                                          wakeup.context == WEFT_CONTEXT_SOFTIRQ },
                            1);
     }
   return activations;
@@ -88,6 +91,8 @@ list_activations (const WeftTrace *trace, WeftThreadId thread, guint64 first, gu
 static gboolean
 is_from (const Activation *self, WeftThreadId waker)
 {
+  if (waker == HARD_INTERRUPT)
+    return self->waker == WEFT_NO_THREAD && !self->is_from_softirq;
   return waker == ANY_WAKER || (self->waker == waker && !self->is_inner);
 }
 
@@ -106,8 +111,7 @@ measure_period (const GArray *activations, WeftThreadId waker, gboolean is_real_
         g_array_append_vals (ends,
                              i + 1 < activations->len ? &all[i + 1].slept_since : &all[i].time, 1);
       }
-  period =
-      times->len >= LEAST_CYCLES ? weft_find_loop_period (times, is_real_time ? ends : NULL) : 0;
+  period = times->len >= WEFT_LEAST_CYCLES ? weft_find_loop_period (times, ends, is_real_time) : 0;
   return period <= (is_real_time ? LONGEST_REAL_TIME_PERIOD : LONGEST_PERIOD) ? period : 0;
 }
 
@@ -131,11 +135,11 @@ get_mean_sleep (const GArray *activations, WeftThreadId waker)
 static gboolean
 find_beat (const GArray *sample, gboolean is_real_time, WeftThreadId *waker)
 {
-  WeftThreadId choices[2 + WAKERS_TRIED] = { WEFT_NO_THREAD, ANY_WAKER };
+  WeftThreadId choices[3 + WAKERS_TRIED] = { WEFT_NO_THREAD, ANY_WAKER, HARD_INTERRUPT };
   gint64 longest = -1;
 
   for (guint i = 0; i < WAKERS_TRIED; i++)
-    choices[2 + i] = g_array_index (sample, Activation, sample->len / 2 + i).waker;
+    choices[3 + i] = g_array_index (sample, Activation, sample->len / 2 + i).waker;
   for (gsize i = 0; i < G_N_ELEMENTS (choices); i++)
     {
       gint64 sleep = get_mean_sleep (sample, choices[i]);
@@ -182,8 +186,7 @@ mark_inner_wakeups (GArray *activations)
       continue;
     else if (one->time - last >= period - period / 10
              && (one->time - one->slept_since >= least
-                 || (last != 0
-                     && weft_get_distance_from_beat (one->time - last, period) <= period / 20)))
+                 || (last != 0 && weft_is_on_the_beat (one->time - last, period))))
       last = one->time;
     else
       one->is_inner = TRUE;
@@ -292,9 +295,9 @@ weft_thread_find_cycles (const WeftTrace *trace, WeftThreadId thread, gint64 per
     { { 0 }, thread, weft_trace_get_thread_process (trace, thread), WEFT_NO_SLICE }, period
   };
   WeftThreadId waker = ANY_WAKER;
-  gboolean is_steady = sample->len >= LEAST_CYCLES && find_beat (sample, is_real_time, &waker);
+  gboolean is_steady = sample->len >= WEFT_LEAST_CYCLES && find_beat (sample, is_real_time, &waker);
   /* Without sched_waking, a thread's wake-up from another CPU looks like an interrupt's. */
-  gboolean has_inner_sleeps = !is_steady && is_real_time && sample->len >= 2 * LEAST_CYCLES
+  gboolean has_inner_sleeps = !is_steady && is_real_time && sample->len >= 2 * WEFT_LEAST_CYCLES
                               && weft_trace_has_event (trace, "sched_waking");
   gint64 own_period;
 
@@ -304,7 +307,9 @@ weft_thread_find_cycles (const WeftTrace *trace, WeftThreadId thread, gint64 per
       waker = WEFT_NO_THREAD;
       is_steady = has_inner_sleeps = measure_period (sample, waker, is_real_time) > 0;
     }
-  if (!is_steady && period == 0)
+  if (!is_steady && weft_thread_find_class (trace, thread) == WEFT_CLASS_DEADLINE)
+    weft_find_yielding_cycles (trace, cycle, cycles);
+  if (cycles->len > 0 || (!is_steady && period == 0))
     return;
 
   all = list_activations (trace, thread, 0, length);

@@ -17,8 +17,9 @@
 /* One whose usual cycle fills this part of its period is producing something, as a game's loop is.
  */
 #define LEAST_WORKING_SHARE 20
-/* A wake-up is on the beat within this part of the period. */
-#define BEAT_SHARE 20
+/* A producer that overruns so often in a row has dropped its rate, however small each overrun is.
+ */
+#define LEAST_LATE_STRETCH 5
 #define MOST_NAMED 3
 
 typedef struct
@@ -30,7 +31,7 @@ typedef struct
   gboolean is_users; /* the deadline is the user's word */
   gint64 usual_latency;
   gboolean is_regular; /* nearly all cycles begin a period after one that was on time */
-  guint n_late;
+  guint n_late_stretches;
   guint n_working;
 } Series;
 
@@ -39,12 +40,6 @@ get_work (const WeftCycle *cycle)
 {
   return (WeftWork){ cycle->row.range, cycle->row.thread,
                      weft_slice_row_get_subject (&cycle->row) };
-}
-
-static gboolean
-is_on_the_beat (gint64 interval, gint64 period)
-{
-  return weft_get_distance_from_beat (interval, period) <= period / BEAT_SHARE;
 }
 
 /* A sleep within a cycle ends with a timer too, and so seems to begin another. It shows where the
@@ -57,8 +52,8 @@ ends_inner_sleep (const Series *self, guint index)
   return index > 0 && index + 1 < self->n && cycle->interval / 2 >= cycle->period
          && cycle->interval <= WEFT_LONGEST_SLEEP_IN_CYCLE
          && weft_cycle_get_lateness (cycle - 1) == 0
-         && !is_on_the_beat (cycle->interval, cycle->period)
-         && is_on_the_beat (cycle->interval + cycle[1].interval, cycle->period);
+         && !weft_is_on_the_beat (cycle->interval, cycle->period)
+         && weft_is_on_the_beat (cycle->interval + cycle[1].interval, cycle->period);
 }
 
 static gboolean
@@ -84,7 +79,8 @@ survey (Series *self)
 
       latencies[i] = cycle->latency;
       n_regular += began_as_expected (self, i);
-      self->n_late += weft_cycle_get_lateness (cycle) > 0;
+      self->n_late_stretches += weft_cycle_get_lateness (cycle) > 0
+                                && (i == 0 || weft_cycle_get_lateness (cycle - 1) == 0);
       self->n_working += weft_range_length (cycle->row.range) - MAX (cycle->latency, 0)
                          >= cycle->period / LEAST_WORKING_SHARE;
     }
@@ -144,6 +140,17 @@ is_real_time_in (const WeftTrace *trace, const WeftCycle *cycle)
       trace, weft_thread_find_priority (trace, cycle->row.thread, cycle->row.range.start));
 }
 
+static gboolean
+is_in_late_stretch (const Series *self, guint index)
+{
+  guint n = 0;
+
+  for (guint i = index - MIN (index, LEAST_LATE_STRETCH - 1);
+       i < MIN (index + LEAST_LATE_STRETCH, self->n) && n < LEAST_LATE_STRETCH; i++)
+    n = weft_cycle_get_lateness (&self->cycles[i]) > 0 ? n + 1 : 0;
+  return n == LEAST_LATE_STRETCH;
+}
+
 /* `cycle` is, or begins as, the one at `index`. */
 static void
 add_miss (Series *self, guint index, const WeftCycle *cycle, WeftHarmCondition needs)
@@ -155,6 +162,7 @@ add_miss (Series *self, guint index, const WeftCycle *cycle, WeftHarmCondition n
   harm.cost = weft_cycle_get_lateness (cycle);
   harm.allowed = cycle->period;
   harm.is_last = cycle->is_last;
+  harm.is_inferred = cycle->is_inferred;
   /* One cycle alone may have been boosted. */
   harm.was_demoted = index > 1 && is_real_time_in (trace, self->cycles)
                      && is_real_time_in (trace, self->cycles + 1)
@@ -162,7 +170,7 @@ add_miss (Series *self, guint index, const WeftCycle *cycle, WeftHarmCondition n
   if (is_urgent (self) && weft_overrun_is_critical (harm.cost, cycle->period))
     harm.severity = WEFT_SEVERITY_CRITICAL;
   if (!has_deadline (self)
-      || (!is_urgent (self)
+      || (!is_urgent (self) && !(is_producer (self) && is_in_late_stretch (self, index))
           && harm.cost < MAX (self->search->budget, cycle->period / (is_producer (self) ? 2 : 1))))
     return;
 
@@ -234,7 +242,7 @@ was_interrupt_late (const WeftTrace *trace, const WeftCycle *cycle, WeftRange de
   WeftStateSummary sum;
   WeftSpan run;
 
-  if (lane == WEFT_NO_LANE || is_on_the_beat (cycle->interval, cycle->period))
+  if (lane == WEFT_NO_LANE || weft_is_on_the_beat (cycle->interval, cycle->period))
     return FALSE;
   handlers = weft_trace_view_lane (trace, lane);
   sum = weft_state_track_sum (&handlers, delay);
@@ -283,7 +291,8 @@ judge (WeftHarmSearch *search, const GArray *cycles, gboolean is_users)
   self.urgency =
       weft_thread_get_urgency (search->trace, middle->row.thread, middle->row.range.start);
   survey (&self);
-  if (!is_users && self.urgency != WEFT_URGENCY_REAL_TIME && self.n_late > self.n / MOST_LATE_SHARE)
+  if (!is_users && self.urgency != WEFT_URGENCY_REAL_TIME
+      && self.n_late_stretches > self.n / MOST_LATE_SHARE)
     return;
 
   g_hash_table_add (search->judged, GUINT_TO_POINTER (middle->row.thread));

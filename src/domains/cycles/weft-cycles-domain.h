@@ -6,12 +6,14 @@
 #pragma once
 
 #include "analysis/incidents/weft-harm.h"
+#include "analysis/weft-rhythm.h"
 #include "import/decode/weft-decoder.h"
 #include "model/weft-slice-table.h"
 
 /* A loop that stands still for longer has more likely been paused. */
 #define WEFT_LONGEST_SLEEP_IN_CYCLE WEFT_SECOND
-/* Enough to tell whether a thread keeps a rhythm: twenty cycles of a sleep, a wait and a run. */
+#define WEFT_LEAST_CYCLES 20
+/* Enough to tell whether a thread keeps a rhythm: each cycle has a sleep, a wait and a run. */
 #define WEFT_LEAST_SPANS_FOR_RHYTHM 60
 
 typedef struct
@@ -23,6 +25,7 @@ typedef struct
   guint cpu;         /* of the interrupt that woke it, or WEFT_NO_CPU */
   guint is_last : 1; /* the thread never came back to its beat */
   guint is_at_slower_rate : 1; /* of a stretch with a longer period of its own */
+  guint is_inferred : 1;       /* several runs of a deadline thread, which seem to be one job */
 } WeftCycle;
 
 typedef enum
@@ -38,13 +41,6 @@ weft_cycle_get_lateness (const WeftCycle *self)
   return self->is_at_slower_rate ? 0 : MAX (weft_range_length (self->row.range) - self->period, 0);
 }
 
-/* How far `interval` is from a whole number of periods. */
-static inline gint64
-weft_get_distance_from_beat (gint64 interval, gint64 period)
-{
-  return MIN (interval % period, period - interval % period);
-}
-
 extern const WeftDomain weft_cycles_domain;
 extern const WeftTable weft_cycles_table;
 extern const WeftTable weft_cycle_totals_table;
@@ -53,6 +49,9 @@ extern const WeftTable weft_cycle_totals_table;
  * that is not 0, each wake-up begins a cycle, steady or not. */
 void weft_thread_find_cycles (const WeftTrace *trace, WeftThreadId thread, gint64 period,
                               GArray *cycles);
+/* Likewise for a deadline thread that yields and does not sleep. `cycle` has the thread and that
+ * period. */
+void weft_find_yielding_cycles (const WeftTrace *trace, WeftCycle cycle, GArray *cycles);
 /* Of a GArray of WeftCycle for each thread that has any. The caller frees it. */
 GPtrArray *weft_cycles_split_by_thread (const WeftTrace *trace);
 

@@ -4,6 +4,7 @@
  * long. */
 
 #include "analysis/incidents/weft-harm.h"
+#include "analysis/weft-holders.h"
 #include "analysis/weft-priority.h"
 #include "domains/sched/weft-sched-domain.h"
 
@@ -40,6 +41,19 @@ list_lives (const WeftTrace *trace)
   return lives;
 }
 
+/* A deadline thread that waits for its next period is in no queue. */
+static gint64
+sum_throttled_time (const WeftTrackView *view, WeftRange range)
+{
+  WeftRangeIter iter = weft_range_iter (view, range, WEFT_RESOLUTION_ITEMS);
+  gint64 sum = 0;
+
+  for (WeftPiece piece; weft_range_iter_next (&iter, &piece);)
+    if (weft_state_value_is_throttled ((WeftStateValue){ piece.value }))
+      sum += weft_range_length (weft_range_intersect (piece.range, range));
+  return sum;
+}
+
 static void
 add_overload (WeftHarmSearch *search, WeftRange range, const WeftRange *lives)
 {
@@ -60,6 +74,9 @@ add_overload (WeftHarmSearch *search, WeftRange range, const WeftRange *lives)
       view = weft_trace_view_thread (trace, thread);
       sum = weft_state_track_sum (&view, range);
       waited = sum.time[WEFT_STATE_WOKEN] + sum.time[WEFT_STATE_PREEMPTED];
+      if (waited > 0
+          && weft_thread_find_priority (trace, thread, range.end) == WEFT_DEADLINE_PRIORITY)
+        waited -= sum_throttled_time (&view, range);
       delay.time = weft_add_times (delay.time, waited);
       if (sum.peak > search->budget
           && weft_thread_get_urgency (trace, thread, range.start) != WEFT_URGENCY_BACKGROUND)
