@@ -347,7 +347,7 @@ add_nodes (WeftCallTreeBuilder *self, Level *level)
 static guint32 *
 sort_longer_paths (Level *level, guint depth)
 {
-  guint32 *order = g_new (guint32, level->n_longer), end = 0;
+  guint32 *order = g_new0 (guint32, level->n_longer), end = 0;
 
   for (Sum *sum = level->sums; sum < level->sums + level->n_sums; sum++)
     {

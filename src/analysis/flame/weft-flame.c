@@ -68,8 +68,8 @@ add_sample (Builder *self, const WeftSample *sample, const WeftStack *stack, dou
 static void
 add_samples (Builder *self, WeftSampleRange range, double scale)
 {
-  const WeftSample *samples[RING_SIZE];
-  const WeftStack *stacks[RING_SIZE];
+  const WeftSample *samples[RING_SIZE] = { 0 };
+  const WeftStack *stacks[RING_SIZE] = { 0 };
   guint32 n = range.end - range.first;
 
   for (guint32 i = 0; i < n + 2 * LOOK_AHEAD && goes_on (self, i); i++)

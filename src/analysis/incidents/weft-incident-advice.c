@@ -9,6 +9,8 @@
 
 #include <glib/gi18n.h>
 
+#define DELAYED_ACK (40 * WEFT_MS)
+
 /* Whether the thread that waited is real-time. Gives its priority and the culprit's. */
 static gboolean
 is_real_time_waiter (const WeftIncident *self, int *waiter, int *culprit)
@@ -103,7 +105,9 @@ advise_on_sleep (const WeftDelay *delay)
   if (delay->is_asleep)
     return _ ("Do not wait for that thread here, or keep it from sleeping while it is needed");
   if (delay->ended_by_network && delay->culprit == WEFT_NO_THREAD)
-    return _ ("Do not wait for the reply here. If it takes about 40 ms over TCP, try TCP_NODELAY");
+    return ABS (weft_range_length (delay->longest) - DELAYED_ACK) < DELAYED_ACK / 4
+               ? _ ("That is about as long as TCP’s delayed ACK, so try TCP_NODELAY")
+               : _ ("Do not wait for the reply here, or find what held up its sender");
   return delay->culprit != WEFT_NO_THREAD
              ? _ ("Shorten the other thread’s work, or do not wait for it here")
              : NULL;

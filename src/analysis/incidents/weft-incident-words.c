@@ -449,7 +449,7 @@ weft_incident_dup_cause (const WeftIncident *self, const WeftTrace *trace)
   if (delay->is_unsure)
     g_string_append_printf (
         text, " (%s)",
-        self->harm.is_inferred ? _ ("likely: only the lengths of its runs tell that from a yield")
+        self->harm.is_inferred                 ? _ ("likely: no event tells that from a yield")
         : delay->cause == WEFT_DELAY_THROTTLED ? _ ("likely: no event shows the quota")
         : delay->is_boosted                    ? _ ("likely: no event shows the priority")
                             : _ ("likely: a waker on the way may have been an interrupt"));

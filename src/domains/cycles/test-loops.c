@@ -100,9 +100,10 @@ play_round_trips (gboolean is_over_network, gboolean pauses)
       begin_cycle (script, time);
       time = wait_for_server (script, time + 2 * MS, n == ODD_CYCLE && !pauses ? 43 * MS : 200,
                               is_over_network);
+      time += MS;
       if (n == ODD_CYCLE && pauses)
-        time = wait_for_server (script, time + MS, 43 * MS, is_over_network);
-      weft_script_switch (script, 0, time += MS, "S", 0);
+        time = wait_for_server (script, time, 43 * MS, is_over_network) + 20;
+      weft_script_switch (script, 0, time, "S", 0);
     }
   return script;
 }
@@ -124,6 +125,21 @@ test_a_slow_reply_is_late_but_a_pause_is_not (void)
     }
 }
 
+/* A tick ends a run whose length is negative. */
+static void
+add_run (WeftScript *script, int start, int length)
+{
+  int end = start + ABS (length);
+
+  weft_script_switch (script, 0, start, "R", LOOP);
+  if (length < 0)
+    {
+      weft_script_write (script, 0, end - 8, "local_timer_entry: vector=236");
+      weft_script_write (script, 0, end - 2, "local_timer_exit: vector=236");
+    }
+  weft_script_switch (script, 0, end, "R", 0);
+}
+
 /* From the odd cycle on, it runs for each of `runs` in turn. A 0 is a period without a run. */
 static WeftScript *
 play_yields (const int *runs, int n_runs)
@@ -134,10 +150,8 @@ play_yields (const int *runs, int n_runs)
     {
       int run = n >= ODD_CYCLE && n < ODD_CYCLE + n_runs ? runs[n - ODD_CYCLE] : MS + n % 7 * 20;
 
-      if (run == 0)
-        continue;
-      weft_script_switch (script, 0, n * PERIOD, "R", LOOP);
-      weft_script_switch (script, 0, n * PERIOD + run, "R", 0);
+      if (run != 0)
+        add_run (script, n * PERIOD, run);
     }
   return script;
 }
@@ -146,14 +160,38 @@ static void
 test_a_deadline_job_may_outlast_its_runtime (void)
 {
   g_autoptr (WeftScript) cut = play_yields ((int[]){ 2000, 2001, 1999, 700 }, 4),
-                         ticked = play_yields ((int[]){ 3900, 0, 500 }, 3),
-                         varied = play_yields ((int[]){ 1900, 1500, 1800, 1000, 1900 }, 5);
+                         ticked = play_yields ((int[]){ -3900, 0, -900, 500 }, 4);
 
-  weft_script_assert_incidents (cut, "missed-period critical loop throttled sched_runtime 1",
+  weft_script_assert_incidents (cut, "missed-period warning loop throttled sched_runtime 1",
                                 "*took 30.7 ms, and its period is 10.0 ms*(likely: *yield)");
   weft_script_assert_incidents (ticked, "missed-period warning loop throttled sched_runtime 1",
-                                "*took 20.5 ms*");
-  weft_script_assert_incidents (varied, "", NULL);
+                                "*took 30.5 ms*");
+}
+
+static void
+test_a_long_deadline_job_is_no_overrun (void)
+{
+  g_autoptr (WeftScript) varied = play_yields ((int[]){ 2000, 1990, 2000, 1850, 1000 }, 5),
+                         slower = play_yields ((int[]){ 3000, 0, 0, 3000, 0, 0, 3000, 0, 0 }, 9),
+                         by_chance = play_yields ((int[]){ -1050 }, 1);
+  g_autoptr (WeftTrace) trace = weft_script_load (varied);
+  g_autoptr (WeftIncidents) incidents = weft_test_find_incidents (trace);
+
+  weft_assert_incidents (trace, "", NULL);
+  g_assert_true (
+      g_pattern_match_simple ("*looks like one that yielded*", incidents->gaps->pdata[0]));
+  weft_script_assert_incidents (slower, "", NULL);
+  weft_script_assert_incidents (by_chance, "", NULL);
+}
+
+static void
+test_a_runtime_may_cap_endless_work (void)
+{
+  g_autoptr (WeftScript) script = script_new (-1);
+
+  for (int n = 0; n < N_CYCLES; n++)
+    add_run (script, n * PERIOD, -3000);
+  weft_script_assert_incidents (script, "", NULL);
 }
 
 static void
@@ -181,6 +219,9 @@ main (int argc, char **argv)
                    test_a_slow_reply_is_late_but_a_pause_is_not);
   g_test_add_func ("/loops/a-deadline-job-may-outlast-its-runtime",
                    test_a_deadline_job_may_outlast_its_runtime);
+  g_test_add_func ("/loops/a-long-deadline-job-is-no-overrun",
+                   test_a_long_deadline_job_is_no_overrun);
+  g_test_add_func ("/loops/a-runtime-may-cap-endless-work", test_a_runtime_may_cap_endless_work);
   g_test_add_func ("/loops/a-yield-is-no-overload", test_a_yield_is_no_overload);
 
   return g_test_run ();

@@ -167,7 +167,8 @@ add_miss (Series *self, guint index, const WeftCycle *cycle, WeftHarmCondition n
   harm.was_demoted = index > 1 && is_real_time_in (trace, self->cycles)
                      && is_real_time_in (trace, self->cycles + 1)
                      && !is_real_time_in (trace, cycle);
-  if (is_urgent (self) && weft_overrun_is_critical (harm.cost, cycle->period))
+  if (is_urgent (self) && !cycle->is_inferred
+      && weft_overrun_is_critical (harm.cost, cycle->period))
     harm.severity = WEFT_SEVERITY_CRITICAL;
   if (!has_deadline (self)
       || (!is_urgent (self) && !(is_producer (self) && is_in_late_stretch (self, index))
@@ -283,6 +284,16 @@ check_latency (Series *self, guint index)
 }
 
 static void
+tell_of_hidden_overruns (WeftHarmSearch *search)
+{
+  const char *gap = _ ("A deadline thread that used up its runtime looks like one that yielded. "
+                       "Record the timer’s interrupts, such as “irq_vectors”, to tell them apart");
+
+  if (!g_ptr_array_find_with_equal_func (search->gaps, gap, g_str_equal, NULL))
+    g_ptr_array_add (search->gaps, g_strdup (gap));
+}
+
+static void
 judge (WeftHarmSearch *search, const GArray *cycles, gboolean is_users)
 {
   Series self = { search, (const WeftCycle *) cycles->data, cycles->len, .is_users = is_users };
@@ -296,6 +307,8 @@ judge (WeftHarmSearch *search, const GArray *cycles, gboolean is_users)
     return;
 
   g_hash_table_add (search->judged, GUINT_TO_POINTER (middle->row.thread));
+  if (middle->may_hide_overrun)
+    tell_of_hidden_overruns (search);
   for (guint i = 0; i < self.n; i++)
     {
       const WeftCycle *cycle = &self.cycles[i];

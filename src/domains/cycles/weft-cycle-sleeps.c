@@ -13,7 +13,6 @@ typedef struct
   WeftRange range;
   WeftThreadId waker; /* WEFT_NO_THREAD if no thread is known to be */
   gboolean is_for_softirq;
-  guint n_in_cycle;
 } Sleep;
 
 static Sleep
@@ -25,16 +24,12 @@ find_longest_sleep (const WeftTrace *trace, const WeftCycle *cycle)
   WeftPiece longest = { 0 };
   WeftWakeup wakeup;
   WeftSpan woken;
-  guint n = 0;
 
   for (WeftPiece piece; weft_range_iter_next (&iter, &piece);)
     if ((WeftStateValue){ piece.value }.state == WEFT_STATE_SLEEPING
-        && piece.range.start > cycle->row.range.start && piece.range.end < cycle->row.range.end)
-      {
-        n++;
-        if (weft_range_length (piece.range) > weft_range_length (longest.range))
-          longest = piece;
-      }
+        && piece.range.start > cycle->row.range.start && piece.range.end < cycle->row.range.end
+        && weft_range_length (piece.range) > weft_range_length (longest.range))
+      longest = piece;
   if (weft_range_length (longest.range) == 0
       || !weft_span_get (trace, track, longest.index + 1, &woken) || !woken.has_wakeup)
     return (Sleep){ .waker = WEFT_NO_THREAD };
@@ -44,7 +39,7 @@ find_longest_sleep (const WeftTrace *trace, const WeftCycle *cycle)
                   wakeup.context == WEFT_CONTEXT_TASK && weft_thread_id_is_real (wakeup.waker)
                       ? wakeup.waker
                       : WEFT_NO_THREAD,
-                  wakeup.context == WEFT_CONTEXT_SOFTIRQ, n };
+                  wakeup.context == WEFT_CONTEXT_SOFTIRQ };
 }
 
 /* As with system(). */
@@ -57,19 +52,12 @@ was_for_child (const WeftTrace *trace, const WeftCycle *cycle, const Sleep *slee
 }
 
 static gint64
-measure_work_before (const WeftCycle *cycle, const Sleep *sleep)
+measure_work_after (const WeftTrace *trace, const WeftCycle *cycle, const Sleep *sleep)
 {
-  return sleep->range.start - cycle->row.range.start - MAX (cycle->latency, 0);
-}
+  WeftTrackView view = weft_trace_view_thread (trace, cycle->row.thread);
 
-/* A pause would be one sleep more than the usual requests and their replies. */
-static gboolean
-is_usual_round_trip (const WeftCycle *cycle, const Sleep *sleep, const WeftCycle *normal,
-                     const Sleep *usual)
-{
-  return sleep->waker == usual->waker && sleep->is_for_softirq == usual->is_for_softirq
-         && sleep->n_in_cycle == usual->n_in_cycle
-         && measure_work_before (cycle, sleep) >= measure_work_before (normal, usual) / 2;
+  return weft_state_track_sum (&view, (WeftRange){ sleep->range.end, cycle->row.range.end })
+      .time[WEFT_STATE_RUNNING];
 }
 
 static gboolean
@@ -77,7 +65,7 @@ interrupted_work (const WeftCycle *cycle, const WeftCycle *normal, const Sleep *
 {
   gint64 usual = weft_range_length (normal->row.range);
 
-  return measure_work_before (cycle, sleep) < usual / 4 * 3
+  return sleep->range.start - cycle->row.range.start - MAX (cycle->latency, 0) < usual / 4 * 3
          && cycle->row.range.end - sleep->range.end > usual / 4;
 }
 
@@ -94,6 +82,21 @@ kept_its_timer (const WeftCycle *cycle, const WeftCycle *next, const Sleep *slee
              && weft_get_distance_from_beat (next->interval, cycle->period) <= tolerance);
 }
 
+/* A reply is followed by the rest of the usual work, and a pause by next to none or by all of it. A
+ * window's animation waits for the display server in both. */
+static gboolean
+was_for_reply (const WeftTrace *trace, const WeftCycle *cycle, const Sleep *sleep,
+               const WeftCycle *next, gint64 usual_rest)
+{
+  gint64 rest = measure_work_after (trace, cycle, sleep);
+
+  if (rest < usual_rest / 2)
+    return FALSE;
+  return (cycle->row.process != WEFT_NO_PROCESS
+          && weft_trace_get_thread_process (trace, sleep->waker) == cycle->row.process)
+         || (rest / 2 <= usual_rest && next != NULL && kept_its_timer (cycle, next, sleep));
+}
+
 gboolean
 weft_cycle_waited_for_thread (const WeftTrace *trace, const WeftCycle *cycle,
                               const WeftCycle *normal, const WeftCycle *next, WeftLoopKind kind)
@@ -108,16 +111,12 @@ weft_cycle_waited_for_thread (const WeftTrace *trace, const WeftCycle *cycle,
     return FALSE;
 
   usual = find_longest_sleep (trace, normal);
-  if (is_short && is_usual_round_trip (cycle, &sleep, normal, &usual))
-    return TRUE;
-  if (sleep.waker == WEFT_NO_THREAD)
-    return FALSE;
-  /* A window's animation also waits for the display server, which later ends its pause. */
-  if (usual.waker == sleep.waker)
-    return kind == WEFT_LOOP_URGENT_PRODUCER
-           || (is_short && cycle->row.process != WEFT_NO_PROCESS
-               && weft_trace_get_thread_process (trace, sleep.waker) == cycle->row.process);
-  return kind == WEFT_LOOP_URGENT_PRODUCER && is_short
+  if (usual.waker == sleep.waker && usual.is_for_softirq == sleep.is_for_softirq)
+    return (kind == WEFT_LOOP_URGENT_PRODUCER && sleep.waker != WEFT_NO_THREAD)
+           || (is_short
+               && was_for_reply (trace, cycle, &sleep, next,
+                                 measure_work_after (trace, normal, &usual)));
+  return kind == WEFT_LOOP_URGENT_PRODUCER && is_short && sleep.waker != WEFT_NO_THREAD
          && (interrupted_work (cycle, normal, &sleep)
              || (next != NULL && kept_its_timer (cycle, next, &sleep)));
 }

@@ -26,6 +26,7 @@ typedef struct
   guint is_last : 1; /* the thread never came back to its beat */
   guint is_at_slower_rate : 1; /* of a stretch with a longer period of its own */
   guint is_inferred : 1;       /* several runs of a deadline thread, which seem to be one job */
+  guint may_hide_overrun : 1; /* a run that may have ended with a yield, or at an unrecorded tick */
 } WeftCycle;
 
 typedef enum
