@@ -197,10 +197,7 @@ convert_sample (WeftPerfReader *self, const WeftPerfRecord *from, WeftBatch *bat
   if (self->file->follows_threads)
     confine_to_threads (self, from, batch, record, writer);
   if (weft_perf_event_has_stacks (event) && !record->has_frames)
-    {
-      record->frames = weft_perf_stacks_list_frames (self->stacks, from, &sample);
-      record->has_frames = WEFT_FRAMES_ARE_SHARED;
-    }
+    weft_perf_stacks_add_frames (self->stacks, from, &sample, batch);
   end_loss (self, record);
 }
 
@@ -369,6 +366,8 @@ convert_other (WeftPerfReader *self, const WeftPerfRecord *from, WeftBatch *batc
   gboolean is_named = weft_perf_record_get_name (from) != NULL;
   WeftPerfTask task = { 0 };
 
+  if (self->stacks != NULL)
+    weft_perf_stacks_flush (self->stacks, batch);
   if ((self->stacks != NULL && !weft_perf_stacks_follow (self->stacks, from))
       || (is_named && !weft_perf_task_parse (&task, from)))
     report (batch, WEFT_PROBLEM_UNREADABLE_EVENT, from, 0, NULL);

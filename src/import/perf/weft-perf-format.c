@@ -91,12 +91,13 @@ read_records (WeftPerfReader *self, WeftBatch *batch)
       const WeftPerfRecord *record = weft_perf_merge_next (self->merge, &self->failure);
 
       if ((self->has_ended = record == NULL))
-        {
-          finish (self, batch);
-          return;
-        }
+        break;
       weft_perf_reader_convert (self, record, batch);
     }
+  if (self->stacks != NULL)
+    weft_perf_stacks_flush (self->stacks, batch);
+  if (self->has_ended)
+    finish (self, batch);
 }
 
 /* Names, maps and losses depend on all earlier records, so nothing is left to parse in parallel. */

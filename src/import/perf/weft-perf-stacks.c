@@ -13,12 +13,21 @@
 #define ROOM_IN_FRONT 2
 #define BRANCH_SIZE 24
 #define BUILD_ID_SIZE 20
+#define MOST_QUEUED 16
 
 /* What <linux/perf_event.h> may lack */
 #define CONTEXT_USER_DEFERRED ((guint64) -640)
 #define MISC_HAS_BUILD_ID (1 << 14)
 #define MISC_HAS_BUILD_ID_SIZE (1 << 15)
 #define KSYMBOL_IS_GONE 1
+
+/* A chain waits here while its entry comes into the processor's cache. */
+typedef struct
+{
+  WeftCallChain chain;
+  guint64 id;
+  gsize record; /* in the batch */
+} Queued;
 
 struct _WeftPerfStacks
 {
@@ -28,9 +37,12 @@ struct _WeftPerfStacks
   WeftPerfWindow window;    /* for deferred chains */
 
   guint64 registers[64];
-  guint64 *chain; /* within `addresses` */
+  guint64 *chain; /* within `addresses`, after those that are queued */
   gsize length;
-  guint64 addresses[ROOM_IN_FRONT + MOST_ADDRESSES];
+  guint n_queued;
+  gsize n_queued_addresses; /* at most MOST_ADDRESSES */
+  Queued queue[MOST_QUEUED];
+  guint64 addresses[ROOM_IN_FRONT + 2 * MOST_ADDRESSES];
 };
 
 static gboolean
@@ -299,7 +311,7 @@ start_with (WeftPerfStacks *self, guint64 ip, guint64 marker)
 static inline void
 gather_chain (WeftPerfStacks *self, const WeftPerfRecord *record, const WeftPerfSample *sample)
 {
-  self->chain = self->addresses + ROOM_IN_FRONT;
+  self->chain = self->addresses + self->n_queued_addresses + ROOM_IN_FRONT;
   self->length = copy_words (self->chain, MOST_ADDRESSES, sample->chain, record->big_endian);
 
   if (self->length == 0 && self->hiperf != NULL
@@ -319,15 +331,27 @@ gather_chain (WeftPerfStacks *self, const WeftPerfRecord *record, const WeftPerf
                 get_marker (record));
 }
 
-WeftText
-weft_perf_stacks_list_frames (WeftPerfStacks *self, const WeftPerfRecord *record,
-                              const WeftPerfSample *sample)
+void
+weft_perf_stacks_flush (WeftPerfStacks *self, WeftBatch *batch)
+{
+  for (const Queued *one = self->queue; one < self->queue + self->n_queued; one++)
+    batch->records[one->record].frames =
+        weft_symbolizer_look_up_chain (self->symbolizer, &one->chain, one->id);
+  self->n_queued = 0;
+  self->n_queued_addresses = 0;
+}
+
+void
+weft_perf_stacks_add_frames (WeftPerfStacks *self, const WeftPerfRecord *record,
+                             const WeftPerfSample *sample, WeftBatch *batch)
 {
   WeftCallChain chain = { weft_perf_record_get_pid (record),
                           (record->misc & PERF_RECORD_MISC_CPUMODE_MASK)
                               == PERF_RECORD_MISC_KERNEL };
+  gsize last = batch->n_records - 1;
   WeftUserState user;
 
+  batch->records[last].has_frames = WEFT_FRAMES_ARE_SHARED;
   gather_chain (self, record, sample);
   chain.addresses = self->chain;
   chain.n_addresses = self->length;
@@ -338,8 +362,15 @@ weft_perf_stacks_list_frames (WeftPerfStacks *self, const WeftPerfRecord *record
       user = (WeftUserState){ sample->abi == PERF_SAMPLE_REGS_ABI_32, record->event->register_mask,
                               self->registers, sample->stack };
       chain.user = &user;
+      batch->records[last].frames = weft_symbolizer_list_frames (self->symbolizer, &chain);
+      return;
     }
-  return weft_symbolizer_list_frames (self->symbolizer, &chain);
+
+  self->queue[self->n_queued++] =
+      (Queued){ chain, weft_symbolizer_identify_chain (self->symbolizer, &chain), last };
+  self->n_queued_addresses = (gsize) (self->chain + self->length - self->addresses);
+  if (self->n_queued == MOST_QUEUED || self->n_queued_addresses > MOST_ADDRESSES)
+    weft_perf_stacks_flush (self, batch);
 }
 
 void

@@ -23,10 +23,12 @@ WeftPerfStacks *weft_perf_stacks_new (WeftPerfFile *file, const WeftSymbolOption
 void weft_perf_stacks_free (WeftPerfStacks *self);
 
 /* Call these two in order of time. The first takes any record that is not a sample, and is FALSE
- * if that is too short. The second gives a list for WEFT_FRAMES_ARE_SHARED. */
+ * if that is too short. The second sets the frames of the batch's last record, but perhaps only at
+ * the next flush. Flush before following a record, and before the batch is handed on. */
 gboolean weft_perf_stacks_follow (WeftPerfStacks *self, const WeftPerfRecord *record);
-WeftText weft_perf_stacks_list_frames (WeftPerfStacks *self, const WeftPerfRecord *record,
-                                       const WeftPerfSample *sample);
+void weft_perf_stacks_add_frames (WeftPerfStacks *self, const WeftPerfRecord *record,
+                                  const WeftPerfSample *sample, WeftBatch *batch);
+void weft_perf_stacks_flush (WeftPerfStacks *self, WeftBatch *batch);
 
 /* Lines for the trace's description, on the symbols that were missing. */
 void weft_perf_stacks_describe (WeftPerfStacks *self, GString *out);

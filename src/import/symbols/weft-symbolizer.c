@@ -321,9 +321,10 @@ list_new (WeftSymbolizer *self, Place *const *places, guint n_places)
 }
 
 static List *
-resolve_chain (WeftSymbolizer *self, const WeftCallChain *chain, const WeftAddressSpace *user,
-               const WeftAddressSpace *kernel)
+resolve_chain (WeftSymbolizer *self, const WeftCallChain *chain)
 {
+  const WeftAddressSpace *kernel = weft_processes_get (self->kernel, WEFT_KERNEL_PID);
+  const WeftAddressSpace *user = weft_processes_get (self->processes, chain->pid);
   const WeftMap whole_kernel = { .module = self->modules.kernel };
   guint64 context = chain->starts_in_kernel ? WEFT_CHAIN_KERNEL : WEFT_CHAIN_USER, id = 0;
   gboolean is_return = FALSE;
@@ -425,29 +426,43 @@ add_chain (WeftSymbolizer *self, guint64 id, List *list)
                           &(Chain){ list, list->text.data, (guint32) list->text.length });
 }
 
-WeftText
-weft_symbolizer_list_frames (WeftSymbolizer *self, const WeftCallChain *chain)
+guint64
+weft_symbolizer_identify_chain (WeftSymbolizer *self, const WeftCallChain *chain)
 {
   const WeftAddressSpace *kernel = weft_processes_get (self->kernel, WEFT_KERNEL_PID);
   const WeftAddressSpace *user = weft_processes_get (self->processes, chain->pid);
   guint64 id = weft_id_mix (weft_id_mix (1, user->version),
                             kernel->version << 1 | (chain->starts_in_kernel != 0));
-  WeftCallChain unwound;
-  Chain *known;
-
-  if (chain->user != NULL && chain->user->mask != 0 && chain->user->stack.length > 0)
-    {
-      unwound = unwind (self, chain, user);
-      chain = &unwound;
-    }
 
   for (gsize i = 0; i < chain->n_addresses; i++)
     id = weft_id_mix (id, chain->addresses[i]);
   id = weft_id_finish (id);
-  if ((known = weft_id_map_find (&self->chains, id)) == NULL)
-    known = add_chain (self, id, resolve_chain (self, chain, user, kernel));
+  weft_id_map_prefetch (&self->chains, id);
+  return id;
+}
+
+WeftText
+weft_symbolizer_look_up_chain (WeftSymbolizer *self, const WeftCallChain *chain, guint64 id)
+{
+  Chain *known = weft_id_map_find (&self->chains, id);
+
+  if (known == NULL)
+    known = add_chain (self, id, resolve_chain (self, chain));
   known->n_uses++;
   return (WeftText){ known->text, known->length };
+}
+
+WeftText
+weft_symbolizer_list_frames (WeftSymbolizer *self, const WeftCallChain *chain)
+{
+  WeftCallChain unwound;
+
+  if (chain->user != NULL && chain->user->mask != 0 && chain->user->stack.length > 0)
+    {
+      unwound = unwind (self, chain, weft_processes_get (self->processes, chain->pid));
+      chain = &unwound;
+    }
+  return weft_symbolizer_look_up_chain (self, chain, weft_symbolizer_identify_chain (self, chain));
 }
 
 void

@@ -56,6 +56,12 @@ void weft_symbolizer_add_kernel_symbol (WeftSymbolizer *self, guint64 address, g
  * that it has seen costs one lookup. */
 WeftText weft_symbolizer_list_frames (WeftSymbolizer *self, const WeftCallChain *chain);
 
+/* The same in two steps, for a chain with no user state. The first asks for the memory that the
+ * second reads, so do other work between them, but change no maps. */
+guint64 weft_symbolizer_identify_chain (WeftSymbolizer *self, const WeftCallChain *chain);
+WeftText weft_symbolizer_look_up_chain (WeftSymbolizer *self, const WeftCallChain *chain,
+                                        guint64 id);
+
 /* For formats that give each frame's binary and its offset in that file. Appends to a list. */
 void weft_symbolizer_add_frame (WeftSymbolizer *self, GString *list, WeftText path,
                                 WeftText build_id, guint64 file_offset);
