@@ -126,7 +126,7 @@ add_record (WeftPerfStream *self, const Record *header, WeftText body)
       record->length = (guint16) body.length;
       memcpy (record->body, body.data, body.length);
       g_ptr_array_add (self->pending, record);
-      self->pending_bytes += sizeof header + body.length;
+      self->pending_bytes += sizeof *record + body.length;
     }
 }
 
