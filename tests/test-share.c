@@ -461,8 +461,8 @@ test_own_words_are_not_replaced (void)
       dup_shared (names, "report trace.txt -o - --as markdown --replace-names");
 
   assert_has (checked, "Checked: waits of over");
-  assert_has (text, "Waits for a disk cannot be told");
-  assert_has (text, "Record the “block” events");
+  assert_has (text, "a wait for a disk looks like");
+  assert_has (text, "There are no “block” events");
   assert_has (text, "No slice is called “draw process-");
 }
 

@@ -76,9 +76,9 @@ add_samples (Builder *self, WeftSampleRange range, double scale)
     {
       guint32 fetched = i - LOOK_AHEAD, due = i - 2 * LOOK_AHEAD;
 
-      if (due < n)
+      if (i >= 2 * LOOK_AHEAD)
         add_sample (self, samples[due % RING_SIZE], stacks[due % RING_SIZE], scale);
-      if (fetched < n)
+      if (i >= LOOK_AHEAD && fetched < n)
         {
           const WeftStack *stack =
               weft_trace_get_stack (self->trace, samples[fetched % RING_SIZE]->stack);
