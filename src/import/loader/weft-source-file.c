@@ -115,11 +115,13 @@ read_event (WeftEventSource *source, const WeftEvent *event, const WeftEventRequ
 {
   WeftSourceFile *self = (WeftSourceFile *) source;
 
-  if (!self->is_preparing && !atomic_exchange (&self->is_preparing, TRUE))
-    self->preparer = g_thread_new ("original", prepare, self);
   for (; !self->is_prepared; g_usleep (CANCEL_CHECK_INTERVAL))
-    if (g_cancellable_set_error_if_cancelled (g_cancellable_get_current (), error))
-      return FALSE;
+    {
+      if (g_cancellable_set_error_if_cancelled (g_cancellable_get_current (), error))
+        return FALSE;
+      if (!atomic_exchange (&self->is_preparing, TRUE))
+        self->preparer = g_thread_new ("original", prepare, self);
+    }
 
   return self->events != NULL ? self->events->read (self->events, event, request, error)
                               : weft_propagate_if_error (g_error_copy (self->failure), error);
