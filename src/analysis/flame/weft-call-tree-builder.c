@@ -15,13 +15,13 @@
 
 G_STATIC_ASSERT (OWN_KIND <= KIND_MASK);
 
-/* A label, or a frame of an interrupt's stack. */
+/* What is known of a step. A frame's function and caller are 0 until they are needed. */
 typedef struct
 {
   guint32 function;
   WeftCallStep caller;
-  guint32 sum;
-} OwnStep;
+  guint32 sum; /* in the level that is being summed, or 0 */
+} StepInfo;
 
 /* What becomes one node. */
 typedef struct
@@ -50,8 +50,8 @@ struct _WeftCallTreeBuilder
   gboolean may_prune, is_pruned;
 
   Level levels[WEFT_MAX_CALL_STEPS];
-  guint32 *frame_sums[WEFT_N_STACK_KINDS]; /* in the level that is being summed, or 0 */
-  GArray *own_steps;
+  StepInfo *infos[OWN_KIND + 1]; /* by a step's kind and index */
+  GArray *own_steps;             /* labels, and the frames of interrupts */
 
   GHashTable *labels;         /* from a text, after a letter for its kind, to its step */
   WeftIdMap functions;        /* by a kind and the ids of a name and a module */
@@ -87,14 +87,14 @@ weft_call_tree_builder_new (WeftTrace *trace, gboolean may_prune)
     weft_call_tree_new (trace),
     trace,
     may_prune,
-    .own_steps = g_array_new (FALSE, FALSE, sizeof (OwnStep)),
+    .own_steps = g_array_new (FALSE, FALSE, sizeof (StepInfo)),
     .labels = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
     .functions = weft_id_map_new (sizeof (guint32)),
     .interrupt_frames = weft_id_map_new (sizeof (WeftCallStep)),
     .interrupts = weft_id_map_new (sizeof (WeftCallStep)),
   };
   for (guint i = 0; i < WEFT_N_STACK_KINDS; i++)
-    self->frame_sums[i] = g_new0 (guint32, weft_trace_count_frames (trace) + 1);
+    self->infos[i] = g_new0 (StepInfo, weft_trace_count_frames (trace) + 1);
   for (guint i = 0; i < WEFT_MAX_CALL_STEPS; i++)
     reset_level (&self->levels[i]);
   return self;
@@ -112,7 +112,7 @@ weft_call_tree_builder_free_to_tree (WeftCallTreeBuilder *self, gboolean *is_pru
       g_free (self->levels[i].longer);
     }
   for (guint i = 0; i < WEFT_N_STACK_KINDS; i++)
-    g_free (self->frame_sums[i]);
+    g_free (self->infos[i]);
   g_array_unref (self->own_steps);
   g_hash_table_unref (self->labels);
   weft_id_map_clear (&self->functions, NULL);
@@ -125,17 +125,9 @@ weft_call_tree_builder_free_to_tree (WeftCallTreeBuilder *self, gboolean *is_pru
 static WeftCallStep
 add_own_step (WeftCallTreeBuilder *self, guint32 function, WeftCallStep caller)
 {
-  g_array_append_vals (self->own_steps, &(OwnStep){ function, caller }, 1);
+  g_array_append_vals (self->own_steps, &(StepInfo){ function, caller }, 1);
+  self->infos[OWN_KIND] = (StepInfo *) self->own_steps->data;
   return (self->own_steps->len - 1) << WEFT_CALL_STEP_KIND_BITS | OWN_KIND;
-}
-
-/* NULL if the step is a frame of the trace. */
-static inline OwnStep *
-get_own_step (const WeftCallTreeBuilder *self, WeftCallStep step)
-{
-  return (step & KIND_MASK) == OWN_KIND
-             ? &g_array_index (self->own_steps, OwnStep, step >> WEFT_CALL_STEP_KIND_BITS)
-             : NULL;
 }
 
 WeftCallStep
@@ -222,34 +214,35 @@ weft_call_tree_builder_get_interrupt (WeftCallTreeBuilder *self, WeftFrameId inn
   return *known;
 }
 
-static inline guint32 *
-get_sum_index (const WeftCallTreeBuilder *self, WeftCallStep step)
+static inline StepInfo *
+get_info (const WeftCallTreeBuilder *self, WeftCallStep step)
 {
-  OwnStep *own = get_own_step (self, step);
-
-  return own != NULL ? &own->sum
-                     : &self->frame_sums[step & KIND_MASK][step >> WEFT_CALL_STEP_KIND_BITS];
+  return &self->infos[step & KIND_MASK][step >> WEFT_CALL_STEP_KIND_BITS];
 }
 
 static inline WeftCallStep
 get_caller (const WeftCallTreeBuilder *self, WeftCallStep step)
 {
-  const OwnStep *own = get_own_step (self, step);
-  WeftFrameId caller;
+  StepInfo *info = get_info (self, step);
 
-  if (own != NULL)
-    return own->caller;
-  caller = weft_trace_get_frame_key (self->trace, step >> WEFT_CALL_STEP_KIND_BITS).caller;
-  return caller != 0 ? caller << WEFT_CALL_STEP_KIND_BITS | (step & KIND_MASK) : 0;
+  if (G_UNLIKELY (info->caller == 0) && (step & KIND_MASK) != OWN_KIND)
+    {
+      WeftFrameId caller =
+          weft_trace_get_frame_key (self->trace, step >> WEFT_CALL_STEP_KIND_BITS).caller;
+
+      info->caller = caller != 0 ? caller << WEFT_CALL_STEP_KIND_BITS | (step & KIND_MASK) : 0;
+    }
+  return info->caller;
 }
 
 static guint32
 get_function (WeftCallTreeBuilder *self, WeftCallStep step)
 {
-  const OwnStep *own = get_own_step (self, step);
+  StepInfo *info = get_info (self, step);
 
-  return own != NULL ? own->function
-                     : find_function (self, step >> WEFT_CALL_STEP_KIND_BITS, step & KIND_MASK);
+  if (info->function == 0)
+    info->function = find_function (self, step >> WEFT_CALL_STEP_KIND_BITS, step & KIND_MASK);
+  return info->function;
 }
 
 /* Adds a sum for the step and for each of its callers that has none, and gives the step's. */
@@ -258,7 +251,7 @@ add_sums (WeftCallTreeBuilder *self, Level *level, WeftCallStep step)
 {
   guint32 first = (guint32) level->n_sums, caller;
 
-  for (; (caller = *get_sum_index (self, step)) == 0 && step != 0; step = get_caller (self, step))
+  for (; (caller = get_info (self, step)->sum) == 0 && step != 0; step = get_caller (self, step))
     add_sum (level, step);
 
   for (Sum *a = level->sums + first, *b = level->sums + level->n_sums - 1; a < b; a++, b--)
@@ -270,7 +263,7 @@ add_sums (WeftCallTreeBuilder *self, Level *level, WeftCallStep step)
   for (guint32 i = first; i < level->n_sums; caller = i++)
     {
       level->sums[i].caller = caller;
-      *get_sum_index (self, level->sums[i].step) = i;
+      get_info (self, level->sums[i].step)->sum = i;
     }
   return caller;
 }
@@ -279,7 +272,7 @@ static inline void
 add_path (WeftCallTreeBuilder *self, guint depth, const WeftCallPath *path)
 {
   Level *level = &self->levels[depth];
-  guint32 index = *get_sum_index (self, path->steps[depth]);
+  guint32 index = get_info (self, path->steps[depth])->sum;
   Sum *sum;
 
   if (index == 0)
@@ -315,7 +308,7 @@ close_level (WeftCallTreeBuilder *self, Level *level)
     {
       level->sums[sum->caller].count += sum->count;
       level->sums[sum->caller].weight.total += sum->weight.total;
-      *get_sum_index (self, sum->step) = 0;
+      get_info (self, sum->step)->sum = 0;
     }
 }
 
