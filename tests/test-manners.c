@@ -54,6 +54,10 @@ test_dropped_files_are_tabs_and_then_recent (WeftDriver *driver, gconstpointer d
   g_assert_cmpint (adw_tab_view_get_n_pages (tabs), ==, 2);
   g_assert_true (has_title (driver, "first_one"));
 
+  /* Only a trace that has loaded is recent. */
+  weft_driver_follow_tab (driver);
+  weft_wait_until (weft_driver_has_markers (driver));
+
   /* Keys go to the tab on show. */
   weft_driver_send ("key ctrl+w");
   weft_wait_until (has_title (driver, "forms-v6.dat.zst"));

@@ -264,6 +264,9 @@ test_ring (Run *run, gconstpointer data)
 {
   run->options->ring = 2 * WEFT_SECOND;
   start (run);
+  /* Weft itself keeps DTrace's ring, so something must have arrived. */
+  weft_wait_until (!g_str_equal (((const Case *) data)->name, "dtrace")
+                   || weft_recorder_get_size (run->recorder) > 0);
   weft_recorder_save (run->recorder);
   weft_wait_until (run->saved->len == 1);
   g_assert_false (run->is_done);

@@ -182,7 +182,10 @@ test_events_are_picked_and_remembered (WeftDriver *driver, gconstpointer data)
   wait_for_label (driver, "Only the events that you pick");
   press_record (driver);
   weft_wait_until (target_saw ("*host target\nevent sched:sched_switch\nstart\n"));
-  weft_driver_press (driver, "Stop");
+  /* A click could still go to the dialog, which is closing. */
+  weft_wait_until (find_label (driver, "Stop") != NULL
+                   && gtk_widget_is_sensitive (find_label (driver, "Stop")));
+  gtk_widget_activate_action (find_label (driver, "Stop"), "record.stop", NULL);
   weft_wait_until (gtk_widget_is_sensitive (find_label (driver, "Record")));
 
   open_dialog (driver);
